@@ -1,0 +1,11 @@
+//! The C interface. It checks arguments and translates, and holds no physics.
+//!
+//! The doc comments here become `keel.h`. Every `unsafe` function has the same contract, which that header states:
+//! each pointer is null or valid for what its type and count say.
+#![allow(missing_docs, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
+
+mod memory;
+mod registry;
+
+pub mod status;
+pub mod types;

@@ -1,0 +1,80 @@
+/// A set of indices that lists them in rising order. A second level of bits lets it skip empty stretches.
+#[derive(Debug, Default)]
+pub(crate) struct BitSet {
+    words: Vec<u64>,
+    /// One bit for each word that is not zero.
+    occupied: Vec<u64>,
+}
+
+impl BitSet {
+    #[inline]
+    pub fn contains(&self, index: u32) -> bool {
+        self.words.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+    }
+
+    /// Returns whether the index is new.
+    #[inline]
+    pub fn insert(&mut self, index: u32) -> bool {
+        let (word, is_new) = (index as usize / 64, !self.contains(index));
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+            self.occupied.resize(word / 64 + 1, 0);
+        }
+        self.words[word] |= 1 << (index % 64);
+        self.occupied[word / 64] |= 1 << (word % 64);
+        is_new
+    }
+
+    /// Returns whether the index was there.
+    #[inline]
+    pub fn remove(&mut self, index: u32) -> bool {
+        let (word, was_there) = (index as usize / 64, self.contains(index));
+        if was_there {
+            self.words[word] &= !(1 << (index % 64));
+            if self.words[word] == 0 {
+                self.occupied[word / 64] &= !(1 << (word % 64));
+            }
+        }
+        was_there
+    }
+
+    pub fn clear(&mut self) {
+        for (block, occupied) in self.occupied.iter_mut().enumerate() {
+            for word in bits_of(core::mem::take(occupied), block) {
+                self.words[word] = 0;
+            }
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        let words = self.occupied.iter().enumerate().flat_map(|(block, &occupied)| bits_of(occupied, block));
+        words.flat_map(|word| bits_of(self.words[word], word)).map(|index| index as u32)
+    }
+
+    /// Replaces the contents of `list` with this set's.
+    pub fn list_into(&self, list: &mut Vec<u32>) {
+        list.clear();
+        self.iter().for_each(|index| list.push(index));
+    }
+}
+
+/// The numbers of the set bits of the word at `position`.
+#[inline]
+fn bits_of(mut word: u64, position: usize) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let bit = (word != 0).then_some(64 * position + word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+impl Clone for BitSet {
+    fn clone(&self) -> Self {
+        Self { words: self.words.clone(), occupied: self.occupied.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        self.occupied.clone_from(&source.occupied);
+    }
+}

@@ -1,0 +1,34 @@
+//! 3D rigid-body physics on SIMD kernels.
+#![allow(dead_code, unused_imports, unused_macros)]
+
+// Floor 0
+mod error;
+mod id;
+mod math;
+mod parallel;
+mod simd;
+
+// Floor 1
+
+// Floor 2
+
+// Floor 3
+
+// Floor 4
+
+// Floor 5
+
+// Floor 6
+
+// Floor 7
+#[doc(hidden)]
+pub mod ffi;
+
+#[cfg(test)]
+mod testing;
+
+pub use error::{Error, ErrorKind, Result};
+pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
+pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
+pub use parallel::{Pool, Scheduler, Task};
+pub use simd::Backend;
