@@ -1,0 +1,47 @@
+# `make demo` and `make test` need only Rust, make and a C/C++ compiler.
+
+CARGO ?= cargo
+WARNINGS := -Wall -Wextra -pedantic -Werror
+# Without contraction the examples compute the same inputs, and so the same state hash, on every CPU.
+CFLAGS ?= -O2 -ffp-contract=off
+CXXFLAGS ?= -O2 -ffp-contract=off
+# `release` or `debug`: the build of the library that C programs link.
+PROFILE ?= release
+LIB_DIR := $(CURDIR)/target/$(PROFILE)
+LINK := -L$(LIB_DIR) -Wl,-rpath,$(LIB_DIR) -lkeel -lm -pthread
+
+HEADERS := $(wildcard include/* c_examples/common/* tests/c/*.h)
+programs = $(patsubst %,target/%,$(basename $(wildcard $(1)/*.c $(1)/*.cpp)))
+EXAMPLES := $(call programs,c_examples)
+C_TESTS := $(call programs,tests/c)
+
+.PHONY: library examples demo test test-rust test-c header bench-peers
+
+library:
+	$(CARGO) build --lib $(if $(filter release,$(PROFILE)),--release)
+
+target/%: %.c $(HEADERS) | library
+	@mkdir -p $(@D)
+	$(CC) -std=c99 $(WARNINGS) $(CFLAGS) -Iinclude $< -o $@ $(LINK)
+
+target/%: %.cpp $(HEADERS) | library
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 $(WARNINGS) $(CXXFLAGS) -Iinclude $< -o $@ $(LINK)
+
+examples: library $(EXAMPLES)
+
+demo: library target/c_examples/demo
+	target/c_examples/demo
+
+test: test-rust test-c
+
+test-rust:
+	$(CARGO) test
+
+test-c: examples $(C_TESTS)
+	@set -e; for program in $(C_TESTS); do echo $$program; $$program; done
+
+header:
+	KEEL_UPDATE_HEADER=1 $(CARGO) test --test engine header
+
+include $(wildcard make/*.mk)
