@@ -9,6 +9,7 @@ mod parallel;
 mod simd;
 
 // Floor 1
+pub mod kernel;
 
 // Floor 2
 
