@@ -2,3 +2,4 @@
 
 pub(crate) mod refit;
 pub(crate) mod support;
+pub(crate) mod sweep;
