@@ -78,6 +78,15 @@ impl Quat {
     pub(crate) fn to_f64(self) -> Quat<f64> {
         Quat::from_parts(self.vector().to_f64(), self.w.into())
     }
+
+    /// In double precision and at unit length to match, so that it stretches no long vector.
+    #[inline(always)]
+    pub(crate) fn to_unit_f64(self) -> Quat<f64> {
+        let wide = self.to_f64();
+        // One Newton step for the inverse root is enough, this close to one.
+        let scale = 1.5 - 0.5 * wide.dot(wide);
+        Quat::from_parts(wide.vector() * scale, wide.w * scale)
+    }
 }
 
 impl<T: Real> Quat<T> {
