@@ -18,21 +18,17 @@
 // The version of this header: major * 10000 + minor * 100 + patch.
 #define KEEL_VERSION 100
 
-// The instruction set that kernels run on. Every back end gives the same bits.
-typedef uint32_t KeelBackend;
-
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
 
-typedef uint64_t KeelWorld;
-
 typedef uint64_t KeelShape;
 
-typedef uint64_t KeelBody;
-
-typedef uint64_t KeelCollider;
-
-typedef uint64_t KeelJoint;
+// A vector, or a point in some local frame.
+typedef struct KeelVec3 {
+    float x;
+    float y;
+    float z;
+} KeelVec3;
 
 // Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
 //
@@ -47,6 +43,49 @@ typedef struct KeelArray {
     uint32_t reserved;
 } KeelArray;
 
+// The sort of a shape.
+typedef uint32_t KeelShapeKind;
+
+// An axis-aligned box.
+typedef struct KeelAabb {
+    struct KeelVec3 min;
+    struct KeelVec3 max;
+} KeelAabb;
+
+// A symmetric 3x3 matrix, such as an inertia tensor.
+typedef struct KeelSym3 {
+    float xx;
+    float yy;
+    float zz;
+    float xy;
+    float xz;
+    float yz;
+} KeelSym3;
+
+// What keel_shape_get_info reports, in the shape's frame.
+typedef struct KeelShapeInfo {
+    // Set this to sizeof(KeelShapeInfo) before the call.
+    uint32_t size;
+    KeelShapeKind kind;
+    struct KeelAabb bounds;
+    // In cubic metres. Zero for a plane, a height field or an open mesh.
+    float volume;
+    struct KeelVec3 centroid;
+    // About the centroid, at a density of 1 kg/m^3.
+    struct KeelSym3 inertia;
+} KeelShapeInfo;
+
+// The instruction set that kernels run on. Every back end gives the same bits.
+typedef uint32_t KeelBackend;
+
+typedef uint64_t KeelWorld;
+
+typedef uint64_t KeelBody;
+
+typedef uint64_t KeelCollider;
+
+typedef uint64_t KeelJoint;
+
 // Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
 typedef struct KeelBuffer {
     void *data;
@@ -56,13 +95,6 @@ typedef struct KeelBuffer {
     // Zero.
     uint32_t reserved;
 } KeelBuffer;
-
-// A vector, or a point in some local frame.
-typedef struct KeelVec3 {
-    float x;
-    float y;
-    float z;
-} KeelVec3;
 
 // A point in the world.
 typedef struct KeelPosition {
@@ -91,27 +123,31 @@ typedef struct KeelTransform {
     struct KeelQuat rotation;
 } KeelTransform;
 
-// An axis-aligned box.
-typedef struct KeelAabb {
-    struct KeelVec3 min;
-    struct KeelVec3 max;
-} KeelAabb;
-
 // The points p with dot(normal, p) = offset.
 typedef struct KeelPlane {
     struct KeelVec3 normal;
     float offset;
 } KeelPlane;
 
-// A symmetric 3x3 matrix, such as an inertia tensor.
-typedef struct KeelSym3 {
-    float xx;
-    float yy;
-    float zz;
-    float xy;
-    float xz;
-    float yz;
-} KeelSym3;
+#define KEEL_SHAPE_SPHERE 0
+
+#define KEEL_SHAPE_CAPSULE 1
+
+#define KEEL_SHAPE_BOX 2
+
+#define KEEL_SHAPE_CYLINDER 3
+
+#define KEEL_SHAPE_HULL 4
+
+#define KEEL_SHAPE_PLANE 5
+
+#define KEEL_SHAPE_MESH 6
+
+#define KEEL_SHAPE_HEIGHT_FIELD 7
+
+#define KEEL_SHAPE_COMPOUND 8
+
+#define KEEL_SHAPE_FIELD 9
 
 #define KEEL_OK 0
 
@@ -150,6 +186,32 @@ typedef struct KeelSym3 {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
+KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);
+
+// The points within `radius` of the segment from y = -half_height to y = half_height, which may be zero.
+KeelStatus keel_shape_create_capsule(float radius, float half_height, KeelShape *shape);
+
+// A box about the origin.
+KeelStatus keel_shape_create_box(const struct KeelVec3 *half_extents, KeelShape *shape);
+
+// A round cylinder about the origin, along y.
+KeelStatus keel_shape_create_cylinder(float radius, float half_height, KeelShape *shape);
+
+// Everything below y = 0. It cannot be dynamic.
+KeelStatus keel_shape_create_plane(KeelShape *shape);
+
+// The convex hull of `points` (KeelVec3), which must not lie in one plane.
+//
+// It keeps the `max_vertices` most prominent: from 4 to 255, or 0 for 255.
+KeelStatus keel_shape_create_hull(const struct KeelArray *points, uint32_t max_vertices, KeelShape *shape);
+
+// Ends the handle. Colliders and compounds that use the shape keep it for as long as they need it.
+KeelStatus keel_shape_destroy(KeelShape shape);
+
+// Reports a shape's kind, bounds and mass properties.
+KeelStatus keel_shape_get_info(KeelShape shape, struct KeelShapeInfo *info);
 
 // The version of the library that is loaded, in the form of KEEL_VERSION.
 uint32_t keel_version(void);

@@ -7,5 +7,6 @@
 mod memory;
 mod registry;
 
+pub mod shape;
 pub mod status;
 pub mod types;

@@ -1,0 +1,62 @@
+//! Any shape as triangles, for drawing and cooking.
+
+use super::{Geometry, Hull, Shape};
+use crate::math::Vec3;
+use core::f32::consts::TAU;
+
+/// The sides of a circle. A multiple of four.
+const SIDES: u32 = 24;
+/// In metres: half the side of the square that stands for a plane.
+const PLANE_REACH: f32 = 1000.0;
+
+type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
+
+impl Shape {
+    /// Vertices, and triangles that are counter-clockwise from outside. A circle has 24 sides; a plane is 2 km square.
+    pub fn tessellate(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        match *self.geometry() {
+            Geometry::Sphere { radius } => capsule(radius, 0.0),
+            Geometry::Capsule { radius, half_height } => capsule(radius, half_height),
+            Geometry::Cuboid { half_extents } => polyhedron(&Hull::cuboid(half_extents)),
+            Geometry::Cylinder { radius, half_height: h } => lathe(&[(radius, h), (radius, -h)], h),
+            Geometry::Hull(ref hull) => polyhedron(hull),
+            Geometry::Plane => {
+                let corners = [Vec3::X + Vec3::Z, Vec3::X - Vec3::Z, -Vec3::X - Vec3::Z, Vec3::Z - Vec3::X];
+                (corners.map(|corner| corner * PLANE_REACH).into(), vec![[0, 1, 2], [0, 2, 3]])
+            }
+        }
+    }
+}
+
+fn polyhedron(hull: &Hull) -> Triangles {
+    (hull.vertices.clone(), hull.triangles().map(|triangle| triangle.map(u32::from)).collect())
+}
+
+fn turn(step: u32) -> (f32, f32) {
+    libm::sincosf(TAU * step as f32 / SIDES as f32)
+}
+
+fn capsule(radius: f32, half_height: f32) -> Triangles {
+    let cap = (1..=SIDES / 4).map(turn).map(|(sin, cos)| (radius * sin, half_height + radius * cos));
+    let shared_rings = usize::from(half_height == 0.0);
+    let rings: Vec<_> = cap.clone().chain(cap.rev().skip(shared_rings).map(|(r, y)| (r, -y))).collect();
+    lathe(&rings, half_height + radius)
+}
+
+/// The surface through `rings`, each a radius and a height, from the top down, closed at y = ±`pole`.
+fn lathe(rings: &[(f32, f32)], pole: f32) -> Triangles {
+    let circle = |&(radius, y): &(f32, f32)| {
+        (0..SIDES).map(turn).map(move |(sin, cos)| Vec3::new(radius * sin, y, radius * cos))
+    };
+    let vertices = rings.iter().flat_map(circle).chain([Vec3::Y * pole, Vec3::Y * -pole]).collect();
+    let top = rings.len() as u32 * SIDES;
+    let last_ring = top - SIDES;
+    let mut triangles = Vec::new();
+    for (a, b) in (0..SIDES).map(|side| (side, (side + 1) % SIDES)) {
+        triangles.extend([[top, a, b], [top + 1, last_ring + b, last_ring + a]]);
+        for (a, b) in (0..last_ring).step_by(SIDES as usize).map(|ring| (ring + a, ring + b)) {
+            triangles.extend([[a, a + SIDES, b + SIDES], [a, b + SIDES, b]]);
+        }
+    }
+    (vertices, triangles)
+}
