@@ -15,6 +15,7 @@ pub mod kernel;
 mod shape;
 
 // Floor 3
+mod narrow;
 
 // Floor 4
 

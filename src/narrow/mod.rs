@@ -1,0 +1,3 @@
+//! The distance, cast and manifold of two shapes.
+
+pub(crate) mod gjk;
