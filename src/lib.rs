@@ -13,6 +13,7 @@ pub mod kernel;
 
 // Floor 2
 mod shape;
+mod tree;
 
 // Floor 3
 mod narrow;

@@ -1,0 +1,16 @@
+//! Bounding trees with eight children a node, so that one lane operation tests them all.
+
+mod build;
+mod node;
+mod packed;
+mod split;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use node::Node;
+pub(crate) use packed::PackedTree;
+pub(crate) use walk::Cast;
+
+/// No path from the root holds more nodes than this, so a walk's stack has a fixed size.
+const MAX_DEPTH: usize = 18;
