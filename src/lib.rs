@@ -16,6 +16,7 @@ mod shape;
 mod tree;
 
 // Floor 3
+mod broad;
 mod narrow;
 
 // Floor 4
@@ -31,6 +32,7 @@ pub mod ffi;
 #[cfg(test)]
 mod testing;
 
+pub use broad::BroadPhaseKind;
 pub use error::{Error, ErrorKind, Result};
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
 pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};

@@ -48,6 +48,12 @@ impl Builder {
         self.write(top, nodes, free, root);
     }
 
+    /// Makes room for a build over `count` items.
+    pub fn reserve(&mut self, count: usize) {
+        self.items.reserve(count.saturating_sub(self.items.len()));
+        self.forks.reserve((count / 2).saturating_sub(self.forks.len()));
+    }
+
     pub fn bytes(&self) -> usize {
         self.items.capacity() * size_of::<Item>() + self.forks.capacity() * size_of::<Fork>()
     }

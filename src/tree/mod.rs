@@ -1,15 +1,19 @@
 //! Bounding trees with eight children a node, so that one lane operation tests them all.
 
 mod build;
+mod dynamic;
 mod node;
 mod packed;
+mod pairs;
+mod repair;
 mod split;
 #[cfg(test)]
 mod tests;
 mod walk;
 
-pub(crate) use node::Node;
+pub(crate) use dynamic::DynamicTree;
 pub(crate) use packed::PackedTree;
+pub(crate) use pairs::{Among, PairSink};
 pub(crate) use walk::Cast;
 
 /// No path from the root holds more nodes than this, so a walk's stack has a fixed size.

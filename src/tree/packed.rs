@@ -1,8 +1,7 @@
 use super::MAX_DEPTH;
 use super::build::Builder;
-use super::node::{LEAF, Node, ROOT};
+use super::node::{LEAF, Node, Nodes, ROOT};
 use super::split::Item;
-use super::walk::Nodes;
 use crate::error::{Result, check};
 use crate::math::Aabb;
 use core::ops::{Deref, Range};

@@ -1,4 +1,4 @@
-use super::walk::Nodes;
+use super::node::Nodes;
 use super::*;
 use crate::math::{Aabb, Vec3};
 use crate::simd::{Real, with_lanes};
@@ -108,4 +108,90 @@ fn packed_trees_match_brute_force() {
             (0..5).for_each(|_| check_queries(&tree, &leaves, &mut rng));
         }
     }
+}
+
+/// The expected number of nodes that a ray visits, up to a factor.
+fn total_area(nodes: &Nodes) -> f32 {
+    let mut area = nodes.bounds().half_area();
+    nodes.for_each_node(&EVERYWHERE, |bounds, _| area += bounds.half_area());
+    area
+}
+
+fn area_against_built(tree: &DynamicTree) -> f32 {
+    let mut built = tree.clone();
+    built.rebuild();
+    total_area(tree) / total_area(&built)
+}
+
+fn inserted(boxes: &[Aabb]) -> DynamicTree {
+    let mut tree = DynamicTree::default();
+    (0..).zip(boxes).for_each(|(id, &bounds)| tree.insert(id, bounds));
+    tree
+}
+
+#[test]
+fn dynamic_trees_match_brute_force_through_edits() {
+    let mut rng = Rng::new(3);
+    for boxes in layouts(40).into_iter().chain(layouts(5000)) {
+        let (mut tree, mut leaves) = (inserted(&boxes), (0..).zip(boxes).collect::<Vec<_>>());
+        for round in 0..12 {
+            assert!(depth(&tree) <= MAX_DEPTH && tree.len() == leaves.len());
+            check_queries(&tree, &leaves, &mut rng);
+            let (reach, mut moves) = (rng.range(0.0, 4.0), Vec::new());
+            for (id, bounds) in leaves.iter_mut().step_by(1 + round) {
+                *bounds = Aabb::around(bounds.center() + rng.in_cube(reach), bounds.half_extents());
+                moves.push((*id, *bounds));
+            }
+            match round % 3 {
+                0 => moves.iter().for_each(|&(id, bounds)| tree.update(id, bounds)),
+                _ => tree.update_many(moves.into_iter()),
+            }
+            for _ in 0..leaves.len().div_ceil(if round < 11 { 4 } else { 1 }) {
+                tree.remove(leaves.swap_remove(rng.below(leaves.len())).0);
+            }
+        }
+        assert_eq!((tree.len(), tree.bounds()), (0, Aabb::EMPTY));
+    }
+}
+
+#[test]
+fn trees_made_by_insertion_are_nearly_as_good_as_built_ones() {
+    let row_by_row = |i: u32| Aabb::around(Vec3::new((i % 90) as f32, 0.0, (i / 90) as f32), Vec3::splat(0.4));
+    for boxes in [layouts(7000).swap_remove(0), (0..7000).map(row_by_row).collect()] {
+        let mut tree = inserted(&boxes);
+        assert!(area_against_built(&tree) < 1.35, "{}", area_against_built(&tree));
+        tree.settle();
+        assert!(area_against_built(&tree) < 1.02);
+    }
+}
+
+#[test]
+fn trees_stay_good_while_their_leaves_wander() {
+    let mut rng = Rng::new(4);
+    for (stride, speed) in [(1, 0.05), (1, 3.0), (20, 0.3)] {
+        let mut boxes = layouts(2000).swap_remove(0);
+        let mut velocities: Vec<_> = boxes.iter().map(|_| rng.direction() * speed).collect();
+        let mut tree = inserted(&boxes);
+        for step in 1..=200 {
+            for (bounds, velocity) in boxes.iter_mut().zip(&mut velocities).step_by(stride) {
+                *velocity *= if (bounds.center() + *velocity).abs().greatest() > 20.0 { -1.0 } else { 1.0 };
+                *bounds = Aabb::new(bounds.min + *velocity, bounds.max + *velocity);
+            }
+            tree.update_many((0..boxes.len()).step_by(stride).map(|id| (id as u32, boxes[id])));
+            assert!(
+                step % 25 != 0 || area_against_built(&tree) < 1.6,
+                "{stride} {speed} {}",
+                area_against_built(&tree)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_plane_does_not_swell_the_nodes_of_small_boxes() {
+    let mut tree = inserted(&layouts(3000)[1]);
+    tree.settle();
+    let mut swollen = 0;
+    tree.for_each_node(&EVERYWHERE, |bounds, _| swollen += usize::from(bounds.half_extents().x > 100.0));
+    assert!(swollen <= 1);
 }

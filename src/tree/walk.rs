@@ -1,13 +1,13 @@
 //! The queries that both kinds of tree answer. None allocates.
 
 use super::MAX_DEPTH;
-use super::node::{LEAF, Node, ROOT};
+use super::node::{LEAF, Node, Nodes, ROOT};
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
 use crate::simd::{F8, LANES, Lanes, Mask, Real, set_bits};
 
 /// A power of two, so that indexing needs no check.
-const STACK: usize = (MAX_DEPTH * (LANES - 1) + 1).next_power_of_two();
+pub(super) const STACK: usize = (MAX_DEPTH * (LANES - 1) + 1).next_power_of_two();
 /// Relative. Covers the rounding of a subtraction, a reciprocal and two products in a slab test (Ize, 2013).
 const SLAB_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
@@ -19,15 +19,12 @@ pub(crate) struct Cast {
     pub half_extents: Vec3,
 }
 
-/// The nodes of a tree, root first. A visitor that touches lanes must be marked `#[inline(always)]`.
-#[derive(Clone, Debug)]
-pub(crate) struct Nodes(pub(super) Vec<Node>);
-
+/// A visitor that touches lanes must be marked `#[inline(always)]`.
 impl Nodes {
     /// Visits each leaf whose box overlaps `bounds`, while the visitor returns true.
     #[inline(always)]
     pub fn overlap<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
-        let (nodes, mut stack) = (self.0.as_slice(), Stack::new(ROOT));
+        let (nodes, mut stack) = (self.0.as_slice(), <Stack<_>>::new(ROOT));
         while let Some(index) = stack.pop() {
             let node = &nodes[index as usize];
             let hits = node.bounds.overlaps::<F>(bounds);
@@ -58,15 +55,15 @@ impl Nodes {
 
     /// The box around everything.
     pub fn bounds(&self) -> Aabb {
-        let root = &self.0[ROOT as usize];
+        let root = &self[ROOT];
         set_bits(root.used()).fold(Aabb::EMPTY, |bounds, lane| bounds.union(&root.bounds.lane(lane)))
     }
 
     /// Visits the box and depth of each node below the root that overlaps `region`.
     pub fn for_each_node(&self, region: &Aabb, mut visit: impl FnMut(&Aabb, usize)) {
-        let mut stack = Stack::new((ROOT, 1));
+        let mut stack = <Stack<_>>::new((ROOT, 1));
         while let Some((index, depth)) = stack.pop() {
-            let node = &self.0[index as usize];
+            let node = &self[index];
             for lane in set_bits(node.branches.into()).filter(|&lane| node.bounds.lane(lane).overlaps(region)) {
                 visit(&node.bounds.lane(lane), depth);
                 stack.push((node.children[lane], depth + 1));
@@ -76,7 +73,7 @@ impl Nodes {
 
     #[inline(always)]
     fn near_to_far<F: Lanes>(&self, probe: &impl Probe<F>, mut limit: f32, mut visit: impl FnMut(u32, f32) -> f32) {
-        let (nodes, mut stack) = (self.0.as_slice(), Stack::new(Visit::new(ROOT, 0.0)));
+        let (nodes, mut stack) = (self.0.as_slice(), <Stack<_>>::new(Visit::new(ROOT, 0.0)));
         'stack: while let Some(next) = stack.pop() {
             if next.distance() > limit {
                 continue;
@@ -173,30 +170,43 @@ impl Visit {
     }
 }
 
-pub(super) struct Stack<T> {
-    entries: [T; STACK],
+pub(super) struct Stack<T, const N: usize = STACK> {
+    entries: [T; N],
     len: usize,
 }
 
-impl<T: Copy + Default> Stack<T> {
+impl<T: Copy + Default, const N: usize> Default for Stack<T, N> {
+    #[inline(always)]
+    fn default() -> Self {
+        Stack { entries: [T::default(); N], len: 0 }
+    }
+}
+
+impl<T: Copy + Default, const N: usize> Stack<T, N> {
     #[inline(always)]
     pub fn new(first: T) -> Self {
-        let mut stack = Stack { entries: [T::default(); STACK], len: 0 };
+        let mut stack = Stack::default();
         stack.push(first);
         stack
     }
 
     #[inline(always)]
     pub fn push(&mut self, entry: T) {
-        debug_assert!(self.len < STACK);
-        self.entries[self.len % STACK] = entry;
-        self.len += 1;
+        self.push_if(true, entry);
+    }
+
+    /// Does not branch.
+    #[inline(always)]
+    pub fn push_if(&mut self, wanted: bool, entry: T) {
+        debug_assert!(self.len < N);
+        self.entries[self.len % N] = entry;
+        self.len += usize::from(wanted);
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;
-        Some(self.entries[self.len % STACK])
+        Some(self.entries[self.len % N])
     }
 }
 
