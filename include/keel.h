@@ -15,20 +15,17 @@
 
 #include <stdint.h>
 
+// The back of each triangle collides too.
+#define KEEL_MESH_TWO_SIDED 1
+
+// The material of a height field's cell that is not there.
+#define KEEL_HOLE 65535
+
 // The version of this header: major * 10000 + minor * 100 + patch.
 #define KEEL_VERSION 100
 
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
-
-typedef uint64_t KeelShape;
-
-// A vector, or a point in some local frame.
-typedef struct KeelVec3 {
-    float x;
-    float y;
-    float z;
-} KeelVec3;
 
 // Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
 //
@@ -42,6 +39,87 @@ typedef struct KeelArray {
     // Zero.
     uint32_t reserved;
 } KeelArray;
+
+// A triangle mesh. It may be open, unwelded or non-manifold. Keel copies what it needs.
+typedef struct KeelMeshDef {
+    uint32_t size;
+    // KEEL_MESH_ bits.
+    uint32_t flags;
+    // KeelVec3.
+    struct KeelArray vertices;
+    // One record for each triangle, counter-clockwise from the front: three uint32_t (record_size 12) or three
+    // uint16_t (record_size 6). At most 67,108,864.
+    struct KeelArray triangles;
+    // A uint16_t for each triangle, or empty for all zero.
+    struct KeelArray materials;
+    // In metres: vertices this near become one, and cracks this wide count as closed.
+    // 0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
+    float weld_distance;
+    uint32_t reserved;
+} KeelMeshDef;
+
+typedef uint64_t KeelShape;
+
+// What cooking found in a mesh. Edges are counted after welding. None of it stops the mesh from working.
+typedef struct KeelMeshReport {
+    // Set this to sizeof(KeelMeshReport) before the call.
+    uint32_t size;
+    // Those that were kept.
+    uint32_t triangles;
+    // Vertices that were merged into others.
+    uint32_t welded_vertices;
+    // Triangles that were dropped because two corners are one vertex.
+    uint32_t degenerate_triangles;
+    // Triangles too narrow to have a normal. Rays hit them, but they make no contacts.
+    uint32_t slivers;
+    // Edges of one triangle.
+    uint32_t open_edges;
+    // Edges of more than two triangles.
+    uint32_t non_manifold_edges;
+    // Edges between two triangles that face opposite ways.
+    uint32_t inverted_edges;
+    // 1 if the mesh encloses a volume, and so has mass properties.
+    uint32_t is_closed;
+    // 1 if it is closed and its fronts face inward.
+    uint32_t is_inside_out;
+    // The memory that it holds.
+    uint64_t bytes;
+} KeelMeshReport;
+
+// Terrain that collides from above. Sample (x, z) lies at (x * spacing_x, its height, z * spacing_z).
+//
+// Cell c holds triangles 2c and 2c + 1, which meet along its diagonal from (x, z) to (x + 1, z + 1).
+typedef struct KeelHeightFieldDef {
+    uint32_t size;
+    // From 2 to 65,536 each way, and at most 134,217,728 in all. There is one cell fewer each way.
+    uint32_t samples_x;
+    uint32_t samples_z;
+    // In metres. The default is 1.
+    float spacing_x;
+    float spacing_z;
+    uint32_t reserved;
+    // A float for each sample, in metres, with x running fastest.
+    struct KeelArray heights;
+    // A uint16_t for each cell, with x running fastest, or empty for all zero. KEEL_HOLE makes a hole.
+    struct KeelArray materials;
+} KeelHeightFieldDef;
+
+// A vector, or a point in some local frame.
+typedef struct KeelVec3 {
+    float x;
+    float y;
+    float z;
+} KeelVec3;
+
+// The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
+typedef struct KeelGrid {
+    struct KeelVec3 origin;
+    float cell_size;
+    // From 3 to 65,536 each way, and at most 134,217,728 in all.
+    uint32_t samples_x;
+    uint32_t samples_y;
+    uint32_t samples_z;
+} KeelGrid;
 
 // The sort of a shape.
 typedef uint32_t KeelShapeKind;
@@ -78,6 +156,27 @@ typedef struct KeelShapeInfo {
 // The instruction set that kernels run on. Every back end gives the same bits.
 typedef uint32_t KeelBackend;
 
+// A rotation. Any length but zero is accepted.
+typedef struct KeelQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} KeelQuat;
+
+// The place of one frame within a nearby one.
+typedef struct KeelTransform {
+    struct KeelVec3 translation;
+    struct KeelQuat rotation;
+} KeelTransform;
+
+// One part of a compound.
+typedef struct KeelChild {
+    KeelShape shape;
+    struct KeelTransform transform;
+    uint32_t reserved;
+} KeelChild;
+
 typedef uint64_t KeelWorld;
 
 typedef uint64_t KeelBody;
@@ -103,25 +202,11 @@ typedef struct KeelPosition {
     double z;
 } KeelPosition;
 
-// A rotation. Any length but zero is accepted.
-typedef struct KeelQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} KeelQuat;
-
 // The place of a frame in the world.
 typedef struct KeelPose {
     struct KeelPosition position;
     struct KeelQuat rotation;
 } KeelPose;
-
-// The place of one frame within a nearby one.
-typedef struct KeelTransform {
-    struct KeelVec3 translation;
-    struct KeelQuat rotation;
-} KeelTransform;
 
 // The points p with dot(normal, p) = offset.
 typedef struct KeelPlane {
@@ -186,6 +271,41 @@ typedef struct KeelPlane {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Fills in the defaults. `size` is sizeof(KeelMeshDef).
+KeelStatus keel_mesh_def_init(struct KeelMeshDef *def, uint32_t size);
+
+// Cooks a mesh, for static and kinematic bodies. Hits and contacts name triangles by their place in `def`.
+KeelStatus keel_shape_create_mesh(const struct KeelMeshDef *def, KeelShape *shape);
+
+// Reports what cooking found in a mesh.
+KeelStatus keel_shape_get_mesh_report(KeelShape mesh, struct KeelMeshReport *report);
+
+// Fills in the defaults. `size` is sizeof(KeelHeightFieldDef).
+KeelStatus keel_height_field_def_init(struct KeelHeightFieldDef *def, uint32_t size);
+
+// Makes a height field, for static and kinematic bodies.
+KeelStatus keel_shape_create_height_field(const struct KeelHeightFieldDef *def, KeelShape *shape);
+
+// Makes a copy of a height field with `patch` laid over it from sample (x, z). The two share what is unchanged, and
+// swapping one for the other on a collider wakes only the bodies over the change.
+//
+// The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
+KeelStatus keel_shape_edit_height_field(KeelShape field,
+                                        uint32_t x,
+                                        uint32_t z,
+                                        const struct KeelHeightFieldDef *patch,
+                                        KeelShape *edited);
+
+// Joins `children` (KeelChild) of any kind but the plane. A nested compound is replaced by its children, in order,
+// and there may be 1,048,576 in all.
+KeelStatus keel_shape_create_compound(const struct KeelArray *children, KeelShape *shape);
+
+// Makes a solid, which can be dynamic, from its signed distance at the points of a grid.
+//
+// `distances` has a float for each sample, in metres, with x running fastest, then y. They are negative inside the
+// solid, and none on the grid's border is.
+KeelStatus keel_shape_create_field(const struct KeelGrid *grid, const struct KeelArray *distances, KeelShape *shape);
 
 // A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
 KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);

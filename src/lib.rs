@@ -37,5 +37,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
 pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use parallel::{Pool, Scheduler, Task};
-pub use shape::{MassProperties, Shape, ShapeKind};
+pub use shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind};
 pub use simd::Backend;

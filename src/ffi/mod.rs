@@ -7,6 +7,7 @@
 mod memory;
 mod registry;
 
+pub mod mesh;
 pub mod shape;
 pub mod status;
 pub mod types;

@@ -16,7 +16,7 @@ pub type KeelJoint = u64;
 /// Fields past `record_size` take their defaults, so a program keeps working when a record grows. A stride of 0
 /// repeats one record. A null KeelArray pointer is an empty array.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct KeelArray {
     pub data: *const c_void,
     pub count: u32,

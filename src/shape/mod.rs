@@ -1,17 +1,30 @@
 //! Immutable geometry with its bounds and mass, shared between colliders and worlds.
 
+mod compound;
 mod convex;
+mod field;
+mod height_field;
 mod hull;
 mod mass;
+mod mesh;
 mod primitive;
 mod scale;
 mod summary;
+mod surface;
 mod tessellate;
 mod triangle;
 
+pub(crate) use compound::{Child, Compound};
 pub(crate) use convex::Convex;
+pub use field::FieldDef;
+pub(crate) use field::{Field, Grid};
+pub(crate) use height_field::HeightField;
+pub use height_field::{HeightFieldDef, HeightFieldEdit};
 pub(crate) use hull::{Edge, EdgeBlock, Hull, PlaneBlock};
 pub use mass::MassProperties;
+pub(crate) use mesh::Mesh;
+pub use mesh::{MeshDef, MeshReport};
+pub(crate) use surface::{Scale, Surface};
 pub(crate) use triangle::Triangle;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -45,6 +58,10 @@ pub(crate) enum Geometry {
     Cylinder { radius: f32, half_height: f32 },
     Hull(Hull),
     Plane,
+    Mesh(Mesh),
+    HeightField(HeightField),
+    Compound(Compound),
+    Field(Field),
 }
 
 /// The sort of a shape, named after its constructor.
@@ -83,6 +100,10 @@ impl Shape {
             Geometry::Cylinder { .. } => ShapeKind::Cylinder,
             Geometry::Hull(_) => ShapeKind::Hull,
             Geometry::Plane => ShapeKind::Plane,
+            Geometry::Mesh(_) => ShapeKind::Mesh,
+            Geometry::HeightField(_) => ShapeKind::HeightField,
+            Geometry::Compound(_) => ShapeKind::Compound,
+            Geometry::Field(_) => ShapeKind::Field,
         }
     }
 
@@ -120,6 +141,11 @@ impl Shape {
     pub fn can_be_dynamic(&self) -> Result<()> {
         let reason = match self.geometry() {
             Geometry::Plane => "a plane cannot be dynamic, as it has no end; use a box",
+            Geometry::Mesh(_) => {
+                "a mesh cannot be dynamic, as it is only a surface; decompose it, or use a distance field"
+            }
+            Geometry::HeightField(_) => "a height field cannot be dynamic, as it is only a surface",
+            Geometry::Compound(compound) => return compound.can_be_dynamic(),
             _ => return Ok(()),
         };
         Err(Error::new(ErrorKind::Unsupported, reason))
@@ -175,4 +201,16 @@ pub(crate) fn check_points(name: &str, points: &[Vec3]) -> Result<()> {
         Some(i) => Err(Error::argument(&format!("{name}[{i}]"), points[i].to_array(), "finite, within ±1e6 m")),
         None => Ok(()),
     }
+}
+
+/// Collects a list whose size the caller chose, so that a lack of memory is an error.
+pub(crate) fn try_collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len())?;
+    list.extend(items);
+    Ok(list)
+}
+
+pub(crate) fn try_filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
+    try_collect(core::iter::repeat_n(value, count))
 }

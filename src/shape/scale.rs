@@ -36,6 +36,10 @@ impl Shape {
             Geometry::Cuboid { half_extents } => Self::cuboid(half_extents.scaled(size)),
             Geometry::Plane if scale.y > 0.0 => Ok(self.clone()),
             Geometry::Plane => refuse("a plane is solid below y = 0, so turn it over instead"),
+            Geometry::Mesh(ref mesh) => Ok(Self::new(Geometry::Mesh(mesh.scaled(scale)))),
+            Geometry::HeightField(ref field) => Ok(Self::new(Geometry::HeightField(field.scaled(scale)))),
+            Geometry::Field(ref field) => Ok(Self::new(Geometry::Field(field.scaled(scale)))),
+            Geometry::Compound(ref compound) => compound.scaled(scale),
             Geometry::Hull(ref hull) => {
                 let map = Mat3 { x: Vec3::X * scale.x, y: Vec3::Y * scale.y, z: Vec3::Z * scale.z };
                 Ok(Self::new(Geometry::Hull(hull.mapped(map))))

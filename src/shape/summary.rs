@@ -28,6 +28,10 @@ impl Summary {
                 Self::centered(Vec3::new(radius, half_height, radius), rim, Solid::cylinder(radius, half_height))
             }
             Geometry::Hull(ref hull) => hull.summary(),
+            Geometry::Mesh(ref mesh) => mesh.summary(),
+            Geometry::HeightField(ref field) => field.summary(),
+            Geometry::Compound(ref compound) => compound.summary(),
+            Geometry::Field(ref field) => field.summary(),
             Geometry::Plane => {
                 let far = MAX_COORDINATE as f32;
                 Self::boxed(Aabb::new(Vec3::splat(-far), Vec3::new(far, 0.0, far)), Solid::hollow(Vec3::ZERO))

@@ -1,8 +1,9 @@
 //! Any shape as triangles, for drawing and cooking.
 
-use super::{Geometry, Hull, Shape};
+use super::{Child, Geometry, Hull, Shape, Triangle};
 use crate::math::Vec3;
 use core::f32::consts::TAU;
+use std::collections::HashMap;
 
 /// The sides of a circle. A multiple of four.
 const SIDES: u32 = 24;
@@ -20,6 +21,10 @@ impl Shape {
             Geometry::Cuboid { half_extents } => polyhedron(&Hull::cuboid(half_extents)),
             Geometry::Cylinder { radius, half_height: h } => lathe(&[(radius, h), (radius, -h)], h),
             Geometry::Hull(ref hull) => polyhedron(hull),
+            Geometry::Mesh(ref mesh) => indexed(mesh.triangles()),
+            Geometry::HeightField(ref field) => indexed(field.triangles()),
+            Geometry::Field(ref field) => field.tessellate(),
+            Geometry::Compound(ref compound) => joined(&compound.children),
             Geometry::Plane => {
                 let corners = [Vec3::X + Vec3::Z, Vec3::X - Vec3::Z, -Vec3::X - Vec3::Z, Vec3::Z - Vec3::X];
                 (corners.map(|corner| corner * PLANE_REACH).into(), vec![[0, 1, 2], [0, 2, 3]])
@@ -30,6 +35,30 @@ impl Shape {
 
 fn polyhedron(hull: &Hull) -> Triangles {
     (hull.vertices.clone(), hull.triangles().map(|triangle| triangle.map(u32::from)).collect())
+}
+
+/// In the order of the user's indices, with corners that coincide sharing a vertex.
+fn indexed(mut triangles: Vec<Triangle>) -> Triangles {
+    triangles.sort_unstable_by_key(|triangle| triangle.index);
+    let (mut vertices, mut known) = (Vec::new(), HashMap::new());
+    let mut index = |corner: Vec3| {
+        *known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+            vertices.push(corner);
+            vertices.len() as u32 - 1
+        })
+    };
+    let triangles = triangles.iter().map(|triangle| triangle.vertices.map(&mut index)).collect();
+    (vertices, triangles)
+}
+
+fn joined(children: &[Child]) -> Triangles {
+    let mut all = Triangles::default();
+    for child in children {
+        let ((vertices, triangles), first) = (child.shape.tessellate(), all.0.len() as u32);
+        all.0.extend(vertices.into_iter().map(|vertex| child.transform.apply(vertex)));
+        all.1.extend(triangles.into_iter().map(|triangle| triangle.map(|vertex| first + vertex)));
+    }
+    all
 }
 
 fn turn(step: u32) -> (f32, f32) {

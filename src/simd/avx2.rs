@@ -157,6 +157,15 @@ impl Lanes for Avx2 {
         unsafe { transmute::<Self, F8>(self) }
     }
     #[inline(always)]
+    fn lookup([low, high]: [&F8; 2], indices: &[u8; LANES]) -> Self {
+        unsafe {
+            let indices = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(*indices)));
+            let low = _mm256_permutevar8x32_ps(Self::load(&low.0).0, indices);
+            let high = _mm256_permutevar8x32_ps(Self::load(&high.0).0, indices);
+            Self(_mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices))))
+        }
+    }
+    #[inline(always)]
     fn gather(records: [&F8; LANES]) -> [Self; LANES] {
         let ([a, b, c, d], [e, f, g, h]) = (gather_four(records, 0), gather_four(records, 4));
         [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]

@@ -137,6 +137,17 @@ pub trait Lanes: Real {
     /// The inverse of [`Lanes::gather`].
     fn scatter(fields: [Self; LANES]) -> [F8; LANES];
 
+    /// Lane i is entry `indices[i] % 16` of the table that the two halves make.
+    #[inline(always)]
+    fn lookup(halves: [&F8; 2], indices: &[u8; LANES]) -> Self {
+        let mut values = [0.0; LANES];
+        for lane in 0..LANES {
+            let index = usize::from(indices[lane]);
+            values[lane] = halves[index / LANES % 2].0[index % LANES];
+        }
+        Self::load(&values)
+    }
+
     /// 0, 1, … 7.
     #[inline(always)]
     fn lane_numbers() -> Self {

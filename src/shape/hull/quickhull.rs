@@ -4,7 +4,7 @@
 
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Vec3};
-use crate::shape::MIN_SIZE;
+use crate::shape::{MIN_SIZE, try_collect};
 use crate::simd::Real;
 
 /// Detail below this fraction of the cloud's thickness is noise: models are often stored to four or five digits.
@@ -123,9 +123,8 @@ impl Builder {
     fn new(points: &[Vec3], reach: f32, [a, b, c, d]: [usize; 4]) -> Result<Self> {
         // A power of two moves no coordinate but those far smaller than the greatest.
         let cells_per_meter = libm::scalbn(1.0, GRID_BITS - libm::frexpf(reach).1);
-        let mut cells = Vec::new();
-        cells.try_reserve_exact(points.len())?;
-        cells.extend(points.iter().map(|point| (point.to_f64() * cells_per_meter).to_array().map(|c| c as i64)));
+        let cells =
+            try_collect(points.iter().map(|point| (point.to_f64() * cells_per_meter).to_array().map(|c| c as i64)))?;
         let sides = [([a, b, c], [1, 2, 3]), ([b, a, d], [0, 3, 2]), ([c, b, d], [0, 1, 3]), ([a, c, d], [0, 2, 1])];
         let faces = sides.map(|(corners, neighbors)| Face::new(&cells, corners, neighbors)).into();
         let mut builder = Self { cells, cells_per_meter, faces, live: vec![0, 1, 2, 3] };
