@@ -1,3 +1,6 @@
 //! The distance, cast and manifold of two shapes.
 
 pub(crate) mod gjk;
+mod manifold;
+
+pub(crate) use manifold::{Collisions, MAX_POINTS, Manifold, ManifoldPoint, Pair, PairCache};

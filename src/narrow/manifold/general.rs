@@ -1,0 +1,63 @@
+//! Any two convex shapes: the normal from GJK and EPA, moved to a flat face if that is as good, and then clipping.
+
+use super::clip::{Axis, Clipper};
+use super::placed::{Placed, face_at, tolerance};
+use super::{Outcome, Pair, PairCache};
+use crate::math::{Pose, Quat, Vec3};
+use crate::narrow::gjk::{Closest, Difference};
+use crate::shape::Convex;
+use crate::simd::{Lanes, Real, with_lanes};
+
+pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
+    let [a, b] = Placed::both(pair);
+    let from_world = pair.rotation_a.to_unit_f64().inverse();
+    let mut difference = Difference::new(clipper.backend, a.convex, b.convex, &Pose::new(pair.offset, Quat::IDENTITY));
+    (difference.axes, difference.offset) =
+        ((from_world * pair.rotation_b.to_unit_f64()).to_matrix(), from_world.rotate(pair.offset));
+    let guess = if let PairCache::Normal(normal) = pair.cache { normal } else { Vec3::ZERO };
+    // Looking beyond the margin gives a clearance that lasts.
+    let horizon = pair.margin + a.size.at_most(b.size);
+    let Some(closest) = difference.closest(guess.to_f64(), horizon.into()).map(Closest::to_f32) else {
+        return Outcome::Apart(horizon);
+    };
+    pair.cache = PairCache::Normal(closest.normal);
+    around(clipper, &a, &b, &closest, pair.margin)
+}
+
+/// The manifold around the nearest points of two shapes, which are given in a's frame.
+pub(super) fn around(clipper: &mut Clipper, a: &Placed, b: &Placed, closest: &Closest, margin: f32) -> Outcome {
+    if closest.distance > margin {
+        return Outcome::Apart(closest.distance);
+    }
+    let mut axis = Axis::new(a.axes * closest.normal, closest.distance);
+    let witnesses = [a.place(closest.point_a), a.place(closest.point_b)];
+    clipper.points.clear();
+    if !matches!(a.convex, Convex::Point { .. }) && !matches!(b.convex, Convex::Point { .. }) {
+        axis = with_lanes!(clipper.backend, F => prefer_faces::<F>(clipper, [a, b], witnesses, axis));
+        clipper.clip(a, b, &axis, margin);
+    }
+    clipper.ensure(witnesses[0], closest.distance, a.tolerance(b));
+    clipper.outcome(&axis)
+}
+
+/// `axis` with the faces at the witnesses, and with the normal of one of them if that parts the shapes as well.
+#[inline(always)]
+fn prefer_faces<F: Lanes>(clipper: &mut Clipper, shapes: [&Placed; 2], witnesses: [Vec3; 2], mut axis: Axis) -> Axis {
+    /// The cosine beyond which a face is not worth measuring.
+    const NEARLY_FACING: f32 = 0.95;
+    let (found, [a, b]) = (axis, shapes);
+    for (i, sign) in [1.0, -1.0].into_iter().enumerate() {
+        let (shape, direction) = (shapes[i], found.normal * sign);
+        if let Convex::Hull(hull) = shape.convex {
+            let point = shape.local(witnesses[i] - shape.origin);
+            axis.faces[i] = Some(face_at::<F>(hull, point, shape.local(direction), tolerance(shape.size)));
+        }
+        clipper.features[i].load::<F>(shape, direction, axis.faces[i], witnesses[i]);
+        let normal = clipper.features[i].normal * sign;
+        if normal.dot(found.normal) > NEARLY_FACING && a.separation::<F>(b, normal) >= found.separation - a.tolerance(b)
+        {
+            axis.normal = normal;
+        }
+    }
+    axis
+}

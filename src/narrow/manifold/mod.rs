@@ -1,0 +1,216 @@
+//! Contact generation: from pairs of shapes to the points at which they touch or are about to.
+//!
+//! Every routine works from the origin of its first shape, so that a small shape loses nothing to a vast one. Most find
+//! an axis along which the shapes are farthest apart, and then clip the two features that face each other along it.
+
+mod batch;
+mod clip;
+mod convex;
+mod cuboids;
+mod general;
+mod ground;
+mod hulls;
+mod placed;
+mod polygon;
+mod reduce;
+mod round;
+mod round_hull;
+#[cfg(test)]
+mod tests;
+
+use crate::math::{Position, Quat, Vec3};
+use crate::shape::Shape;
+use crate::simd::{Backend, LANES, Real};
+use clip::Clipper;
+use convex::Route;
+use core::ops::Range;
+
+pub(crate) const MAX_POINTS: usize = 4;
+
+/// Two shapes to collide. Results are most exact if `a` is the smaller.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub a: &'a Shape,
+    pub b: &'a Shape,
+    pub rotation_a: Quat,
+    pub rotation_b: Quat,
+    /// From a's origin to b's, in the world's axes. Doubles, since the middle of a floor may be kilometres away.
+    pub offset: Position,
+    /// Points that are farther apart than this are left out.
+    pub margin: f32,
+    pub cache: PairCache,
+}
+
+/// What parted two shapes last time. It is tried first, and any value is safe.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum PairCache {
+    #[default]
+    Empty,
+    FaceOfA(u16),
+    FaceOfB(u16),
+    Edges([u16; 2]),
+    /// In a's frame.
+    Normal(Vec3),
+}
+
+/// Points of contact that share a normal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Manifold {
+    /// From a to b, in the world's axes.
+    pub normal: Vec3,
+    pub points: [ManifoldPoint; MAX_POINTS],
+    pub count: u8,
+    /// For each shape, the child or the user's triangle at the deepest point, and otherwise zero.
+    pub parts: [u32; 2],
+    /// For each shape, the material of its triangles, and otherwise zero.
+    pub materials: [u16; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ManifoldPoint {
+    /// On a's surface, from a's origin, in the world's axes.
+    pub point: Vec3,
+    /// The distance along the normal to b's surface. It is negative where the shapes overlap.
+    pub separation: f32,
+    /// Names the features that meet here.
+    pub id: u32,
+}
+
+/// Collides pairs and holds the results until the next call. Its buffers are reused.
+#[derive(Default)]
+pub(crate) struct Collisions {
+    results: Results,
+    /// The pairs that take each route.
+    queues: [Vec<u32>; Route::ALL.len()],
+    clipper: Clipper,
+}
+
+#[derive(Default)]
+struct Results {
+    manifolds: Vec<Manifold>,
+    /// For each pair, its manifolds and its clearance.
+    pairs: Vec<(Range<u32>, f32)>,
+}
+
+/// What became of two convex shapes.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Touching(Manifold),
+    /// They are at least this far apart.
+    Apart(f32),
+}
+
+impl Collisions {
+    /// Collides the pairs, kind by kind, and updates their caches. About 64 at a time fill the lanes.
+    pub fn collide(&mut self, backend: Backend, pairs: &mut [Pair]) {
+        self.results.reset(pairs.len());
+        self.clipper.backend = backend;
+        self.queues.iter_mut().for_each(Vec::clear);
+        for (index, pair) in pairs.iter().enumerate() {
+            match ground::under(pair) {
+                Some(ground) => self.results.record(index as u32, ground::collide(&mut self.clipper, pair, &ground)),
+                None if pair.a.as_convex().is_none() || pair.b.as_convex().is_none() => {}
+                None => self.queues[Route::of(pair) as usize].push(index as u32),
+            }
+        }
+        for (route, queue) in Route::ALL.into_iter().zip(&self.queues) {
+            for chosen in queue.chunks(LANES) {
+                route.collide(&mut self.clipper, pairs, chosen, &mut self.results);
+            }
+        }
+    }
+
+    /// The manifolds of a pair in the last call.
+    #[inline]
+    pub fn manifolds(&self, pair: usize) -> &[Manifold] {
+        let range = &self.results.pairs[pair].0;
+        &self.results.manifolds[range.start as usize..range.end as usize]
+    }
+
+    /// The shapes of a pair without manifolds are at least this far apart.
+    #[inline]
+    pub fn clearance(&self, pair: usize) -> f32 {
+        self.results.pairs[pair].1
+    }
+}
+
+impl Results {
+    fn reset(&mut self, pair_count: usize) {
+        self.manifolds.clear();
+        self.pairs.clear();
+        self.pairs.resize(pair_count, (0..0, 0.0));
+    }
+
+    #[inline(always)]
+    fn record(&mut self, pair: u32, outcome: Outcome) {
+        match outcome {
+            Outcome::Touching(manifold) => {
+                let start = self.manifolds.len() as u32;
+                self.pairs[pair as usize].0 = start..start + 1;
+                self.manifolds.push(manifold);
+            }
+            Outcome::Apart(clearance) => self.pairs[pair as usize].1 = clearance.at_least(0.0),
+        }
+    }
+}
+
+impl Pair<'_> {
+    fn swapped(&self) -> Self {
+        let (rotation_a, rotation_b) = (self.rotation_b, self.rotation_a);
+        Self { a: self.b, b: self.a, rotation_a, rotation_b, offset: -self.offset, ..*self }
+    }
+}
+
+impl Manifold {
+    #[inline(always)]
+    fn single(normal: Vec3, point: ManifoldPoint) -> Self {
+        let mut manifold = Self { normal, ..Self::default() };
+        manifold.push(point);
+        manifold
+    }
+
+    #[inline(always)]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.count.into()]
+    }
+
+    #[inline(always)]
+    fn points_mut(&mut self) -> &mut [ManifoldPoint] {
+        &mut self.points[..self.count.into()]
+    }
+
+    #[inline(always)]
+    fn push(&mut self, point: ManifoldPoint) {
+        self.points[usize::from(self.count)] = point;
+        self.count += 1;
+    }
+
+    /// The least separation.
+    #[inline(always)]
+    pub fn separation(&self) -> f32 {
+        least_separation(self.points())
+    }
+
+    /// This manifold as b sees it, where `offset` leads from a's origin to b's.
+    #[inline(always)]
+    pub fn swapped(mut self, offset: Vec3) -> Self {
+        let normal = self.normal;
+        self.points_mut().iter_mut().for_each(|point| point.point = point.on_b(normal) - offset);
+        self.parts.reverse();
+        self.materials.reverse();
+        Self { normal: -normal, ..self }
+    }
+}
+
+impl ManifoldPoint {
+    /// The matching point of b's surface.
+    #[inline(always)]
+    fn on_b(&self, normal: Vec3) -> Vec3 {
+        self.point + normal * self.separation
+    }
+}
+
+#[inline(always)]
+fn least_separation(points: &[ManifoldPoint]) -> f32 {
+    points.iter().fold(f32::INFINITY, |least, point| least.at_most(point.separation))
+}
