@@ -17,7 +17,7 @@ pub(crate) fn rounded_box_bounds<T: Real>(
 }
 
 /// Eight boxes: the children of a tree's node. A lane that is not in use holds [`Aabb::EMPTY`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Aabb8 {
     pub min: Vec3<F8>,

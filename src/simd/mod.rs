@@ -9,6 +9,7 @@ pub(crate) mod avx2;
 mod float_mode;
 pub(crate) mod portable;
 mod scalar;
+mod stack;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use crate::error::{Error, ErrorKind, Result};
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 pub(crate) use float_mode::StandardFloats;
+pub(crate) use stack::Stack;
 
 pub(crate) const LANES: usize = 8;
 

@@ -1,7 +1,7 @@
 //! Builds a binary tree, then merges its forks into the wide nodes of least total area (Ylitie et al., 2017).
 
 use super::node::{LEAF, Node};
-use super::split::{self, Item};
+use super::split::{self, Effort, Item};
 use crate::simd::{LANES, Real};
 use core::ops::Range;
 
@@ -30,6 +30,7 @@ pub(super) struct Builder {
     pub items: Vec<Item>,
     /// After a build with several items a leaf, the index of each leaf's first item.
     pub leaf_starts: Vec<u32>,
+    pub effort: Effort,
     forks: Vec<Fork>,
     max_leaf: usize,
     balanced: bool,
@@ -71,8 +72,10 @@ impl Builder {
         let fork = if range.len() <= group {
             self.group(range)
         } else {
-            let split = if area_splits > 0 { split::by_area } else { split::in_half };
-            let middle = range.start + split(&mut self.items[range.clone()], group);
+            let items = &mut self.items[range.clone()];
+            let first =
+                if area_splits > 0 { split::by_area(items, group, self.effort) } else { split::in_half(items, group) };
+            let middle = range.start + first;
             let left = area_splits.saturating_sub(1);
             let sides = [self.divide(range.start..middle, left), self.divide(middle..range.end, left)];
             self.join(sides)

@@ -4,13 +4,10 @@ use super::dynamic::DynamicTree;
 use super::node::{LEAF, Node, ROOT, Slot};
 use super::walk::STACK;
 use crate::math::Aabb;
-use crate::simd::{Lanes, set_bits};
+use crate::simd::{LANES, Lanes, Stack, set_bits};
 
 /// On a stacked node's index: leave out what is covered.
 const SKIP_COVERED: u32 = 1 << 31;
-
-/// Room for the branches beside a path up, and for a walk down.
-type Stack = super::walk::Stack<u32, { 2 * STACK }>;
 
 pub(crate) trait PairSink {
     fn offer(&mut self, a: u32, b: u32);
@@ -61,82 +58,112 @@ impl DynamicTree {
     /// Offers each seeker of the packets with each leaf that it overlaps.
     #[inline(always)]
     pub fn seek<F: Lanes>(&self, packets: &[u32], among: &[Among], sink: &mut impl PairSink) {
-        let mut stack = Stack::default();
+        let (mut branches, mut finds) = (Stack::new(), Stack::new());
         for &own in packets {
-            let packet = Packet::new(&self.nodes[own]);
+            let mut packet = Packet::new(&self.nodes[own], &mut branches, &mut finds, sink);
             for &among in among {
                 let tree = match among {
-                    Among::Themselves => self,
-                    Among::All(tree) | Among::Uncovered(tree) => tree,
+                    Among::Themselves => packet.start_beside_path::<F>(self),
+                    Among::All(tree) => packet.start_at_root(tree, 0),
+                    Among::Uncovered(tree) => packet.start_at_root(tree, SKIP_COVERED),
                 };
-                match among {
-                    Among::Themselves => self.seek_upward::<F>(&packet, &mut stack, sink),
-                    Among::All(_) => stack.push(ROOT),
-                    Among::Uncovered(_) => stack.push(ROOT | SKIP_COVERED),
-                }
-                while let Some(entry) = stack.pop() {
-                    let node = &tree.nodes[entry & !SKIP_COVERED];
-                    let hidden = if entry & SKIP_COVERED != 0 { node.upkeep.covered } else { 0 };
-                    packet.visit::<F>(node, hidden, entry & SKIP_COVERED, &mut stack, sink);
-                }
+                packet.descend::<F>(tree);
             }
+            packet.report();
             if sink.is_full() {
                 return;
             }
         }
     }
-
-    /// Meets the leaves beside the path to the root, and stacks the branches. Of two seekers, the one that comes first
-    /// in the tree finds the other; a node's leaves come before its branches.
-    #[inline(always)]
-    fn seek_upward<F: Lanes>(&self, packet: &Packet, stack: &mut Stack, sink: &mut impl PairSink) {
-        let mut node = packet.node;
-        for lane in set_bits(node.upkeep.seekers.into()) {
-            let done = u32::from(node.upkeep.seekers) & ((2 << lane) - 1);
-            for other in set_bits(node.bounds.overlaps::<F>(&node.bounds.lane(lane)) & u32::from(node.leaves) & !done) {
-                sink.offer(node.children[lane] & !LEAF, node.children[other] & !LEAF);
-            }
-        }
-        packet.visit::<F>(node, node.leaves, 0, stack, sink);
-        while node.upkeep.parent != Slot::NONE {
-            let slot = node.upkeep.parent;
-            node = &self.nodes[slot.node()];
-            let before = node.leaves | (slot.bit() - 1);
-            packet.visit::<F>(node, !before | node.upkeep.covered, SKIP_COVERED, stack, sink);
-            packet.visit::<F>(node, before | slot.bit(), 0, stack, sink);
-        }
-    }
 }
 
-struct Packet<'a> {
+/// The seekers of one node on their walk. Which boxes overlap is unpredictable, so results are stacked without branches.
+struct Packet<'a, S> {
     node: &'a Node,
     /// The box around the seekers.
     bounds: Aabb,
+    /// With room for those beside a path up, and for a walk down.
+    branches: &'a mut Stack<u32, { 2 * STACK }>,
+    /// Leaves, each with the lanes of the seekers that overlap it.
+    finds: &'a mut Stack<(u32, u32), STACK>,
+    sink: &'a mut S,
 }
 
-impl<'a> Packet<'a> {
+impl<'a, S: PairSink> Packet<'a, S> {
     #[inline(always)]
-    fn new(node: &'a Node) -> Self {
+    fn new(
+        node: &'a Node,
+        branches: &'a mut Stack<u32, { 2 * STACK }>,
+        finds: &'a mut Stack<(u32, u32), STACK>,
+        sink: &'a mut S,
+    ) -> Self {
         let mut bounds = Aabb::EMPTY;
         for lane in set_bits(node.upkeep.seekers.into()) {
             bounds = bounds.union(&node.bounds.lane(lane));
         }
-        Packet { node, bounds }
+        Packet { node, bounds, branches, finds, sink }
     }
 
-    /// Meets the leaves of a node, and stacks its branches with `flag`, except for the `hidden` lanes.
     #[inline(always)]
-    fn visit<F: Lanes>(&self, node: &Node, hidden: u8, flag: u32, stack: &mut Stack, sink: &mut impl PairSink) {
+    fn start_at_root<'t>(&mut self, tree: &'t DynamicTree, flag: u32) -> &'t DynamicTree {
+        self.branches.push(ROOT | flag);
+        tree
+    }
+
+    /// Takes in what lies beside the path to the root. Of two seekers, the one that comes first in the tree finds the
+    /// other; a node's leaves come before its branches.
+    #[inline(always)]
+    fn start_beside_path<'t, F: Lanes>(&mut self, tree: &'t DynamicTree) -> &'t DynamicTree {
+        let mut node = self.node;
+        for lane in set_bits(node.leaves.into()) {
+            let earlier = if node.upkeep.seekers >> lane & 1 != 0 { (1 << lane) - 1 } else { !0 };
+            let seekers = self.seekers_touching::<F>(node, lane) & earlier;
+            self.finds.push_if(seekers != 0, (node.children[lane], seekers));
+        }
+        self.visit::<F>(node, node.leaves, 0);
+        while node.upkeep.parent != Slot::NONE {
+            let slot = node.upkeep.parent;
+            node = &tree.nodes[slot.node()];
+            let before = node.leaves | (slot.bit() - 1);
+            self.visit::<F>(node, slot.bit() | (before & node.upkeep.covered), before);
+        }
+        tree
+    }
+
+    #[inline(always)]
+    fn descend<F: Lanes>(&mut self, tree: &DynamicTree) {
+        while let Some(entry) = self.branches.pop() {
+            let node = &tree.nodes[entry & !SKIP_COVERED];
+            let skipping = if entry & SKIP_COVERED != 0 { !0 } else { 0 };
+            self.visit::<F>(node, node.upkeep.covered & skipping, skipping);
+        }
+    }
+
+    /// Stacks the lanes of a node that are touched and not `hidden`. Below `skipping`, what is covered is left out.
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, node: &Node, hidden: u8, skipping: u8) {
+        if self.finds.room() <= 2 * LANES {
+            self.report();
+        }
         for lane in set_bits(node.bounds.overlaps::<F>(&self.bounds) & !u32::from(hidden)) {
-            let seekers = self.node.bounds.overlaps::<F>(&node.bounds.lane(lane)) & u32::from(self.node.upkeep.seekers);
-            let child = node.children[lane];
-            if child & LEAF == 0 {
-                stack.push_if(seekers != 0, child | flag);
-                continue;
-            }
-            for seeker in set_bits(seekers) {
-                sink.offer(self.node.children[seeker] & !LEAF, child & !LEAF);
-            }
+            let (seekers, child) = (self.seekers_touching::<F>(node, lane), node.children[lane % LANES]);
+            let flag = u32::from(skipping >> (lane % LANES) & 1) * SKIP_COVERED;
+            self.branches.push_if((seekers != 0) & (child & LEAF == 0), child | flag);
+            self.finds.push_if((seekers != 0) & (child & LEAF != 0), (child, seekers));
+        }
+    }
+
+    #[inline(always)]
+    fn seekers_touching<F: Lanes>(&self, node: &Node, lane: usize) -> u32 {
+        self.node.bounds.overlaps::<F>(&node.bounds.lane(lane % LANES)) & u32::from(self.node.upkeep.seekers)
+    }
+
+    #[inline(always)]
+    fn report(&mut self) {
+        while let Some((leaf, seekers)) = self.finds.pop() {
+            self.sink.offer(self.node.children[seekers.trailing_zeros() as usize % LANES] & !LEAF, leaf & !LEAF);
+            let others = seekers & (seekers - 1);
+            self.finds.push_if(others != 0, (leaf, others));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::MAX_DEPTH;
 use super::build::Builder;
 use super::dynamic::DynamicTree;
 use super::node::{LEAF, Node, ROOT, Slot, Upkeep};
-use super::split::Item;
+use super::split::{Effort, Item};
 use crate::math::Aabb;
 use crate::simd::{LANES, Real, set_bits};
 
@@ -55,7 +55,7 @@ impl DynamicTree {
         let mut strays = core::mem::take(&mut self.scratch.strays);
         let is_many = |count: usize| count * LEAVES_PER_INSERTION > self.len();
         if is_many(strays.len()) || (is_many(count) && self.moves > MOVES_PER_BUILD * self.len()) {
-            self.build_at(ROOT, MAX_DEPTH);
+            self.build_at(ROOT, MAX_DEPTH, Effort::Quick);
         } else {
             // All leave before any returns, or they would follow each other back into the stretched nodes.
             for (id, _) in &strays {
@@ -78,7 +78,7 @@ impl DynamicTree {
 
     pub fn rebuild(&mut self) {
         self.arrivals = 0;
-        self.build_at(ROOT, MAX_DEPTH);
+        self.build_at(ROOT, MAX_DEPTH, Effort::Thorough);
         if self.len() > MAX_KEPT_ITEMS {
             self.scratch.builder = Builder::default();
         }
@@ -146,7 +146,7 @@ impl DynamicTree {
     /// Builds again the highest worn subtree that holds a node.
     pub(super) fn repair_above(&mut self, index: u32) {
         if let Some(worn) = self.path_from(index).filter(|&index| self.nodes[index].upkeep.is_worn()).last() {
-            self.build_at(worn, self.room_at(worn));
+            self.build_at(worn, self.room_at(worn), Effort::Quick);
         }
     }
 
@@ -155,10 +155,10 @@ impl DynamicTree {
     pub(super) fn flatten_above(&mut self, index: u32) {
         const SPARE_LEVELS: usize = 4;
         let top = self.path_from(index).find(|&index| self.fits(index, SPARE_LEVELS)).unwrap_or(ROOT);
-        self.build_at(top, self.room_at(top) - SPARE_LEVELS);
+        self.build_at(top, self.room_at(top) - SPARE_LEVELS, Effort::Quick);
     }
 
-    fn build_at(&mut self, index: u32, max_height: usize) {
+    fn build_at(&mut self, index: u32, max_height: usize, effort: Effort) {
         let parent = self.nodes[index].upkeep.parent;
         self.scratch.builder.items.clear();
         self.dismantle(index);
@@ -171,6 +171,7 @@ impl DynamicTree {
             self.nodes[ROOT] = Node::EMPTY;
             return;
         }
+        self.scratch.builder.effort = effort;
         self.scratch.builder.build(1, max_height, &mut self.nodes.0, &mut self.free, index);
         let area = self.union(index).half_area();
         self.adopt(index, parent, area);

@@ -1,12 +1,13 @@
 //! Divides boxes in two by the surface area heuristic, evaluated on bins (Wald, 2007).
 
 use crate::math::{Aabb, Vec3};
-use crate::simd::Real;
 use wide::f32x4;
 
 const BINS: usize = 16;
 /// After x, y and z, boxes can be divided by size. That parts a floor from what stands on it.
 const SIZE_AXIS: usize = 3;
+/// That is tried when sizes differ by more than this share of the spread of the keys.
+const GIANT_SHARE: f32 = 0.25;
 /// In metres. Added to every side, so that boxes along a line still differ in area.
 const LEAST_SIDE: f32 = 1e-6;
 
@@ -66,99 +67,103 @@ impl Item {
     }
 
     #[inline(always)]
+    fn key_along(&self, axis: usize) -> f32 {
+        let min = self.min.as_array()[axis];
+        if axis == SIZE_AXIS { min } else { min + self.max.as_array()[axis] }
+    }
+
+    #[inline(always)]
     fn max_without_id(&self) -> f32x4 {
         self.max & bytemuck::cast::<[u32; 4], f32x4>([!0, !0, !0, 0])
     }
 }
 
-/// Maps keys to bins.
+/// How hard a build looks for good cuts.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Effort {
+    /// Along every axis.
+    #[default]
+    Thorough,
+    /// Along the longest axis. It takes half the time, for a tree that will not last.
+    Quick,
+}
+
+/// Maps an item to its bin along one axis.
+#[derive(Clone, Copy)]
 struct Ruler {
-    low: f32x4,
-    span: Vec3,
-    scale: f32x4,
-    /// Whether some box is long for the space that the centres take.
-    has_giant: bool,
+    axis: usize,
+    low: f32,
+    scale: f32,
 }
 
 impl Ruler {
-    fn new(items: &[Item]) -> Ruler {
-        let keys = items.iter().fold(Item::EMPTY, |keys, item| keys.union(&Item { min: item.key(), max: item.key() }));
-        let [x, y, z, size] = (keys.max - keys.min).to_array();
-        let (span, scale) =
-            (Vec3::new(x, y, z), |span: f32| (BINS as f32 - 0.01) * (span + LEAST_SIDE).recip_or_zero());
-        let scale = f32x4::from_array([scale(x), scale(y), scale(z), scale(size)]);
-        Ruler { low: keys.min, span, scale, has_giant: 4.0 * size > span.greatest() }
+    #[inline(always)]
+    fn new(keys: &Item, axis: usize) -> Ruler {
+        let (low, high) = (keys.min.as_array()[axis], keys.max.as_array()[axis]);
+        Ruler { axis, low, scale: (BINS as f32 - 0.01) / (high - low + LEAST_SIDE) }
     }
 
     #[inline(always)]
-    fn bins(&self, item: &Item) -> [usize; 4] {
-        let [x, y, z, size] = ((item.key() - self.low) * self.scale).fast_trunc_int().to_array();
-        [x as usize % BINS, y as usize % BINS, z as usize % BINS, size as usize % BINS]
-    }
-}
-
-struct Bins {
-    bounds: [Item; BINS],
-    counts: [u32; BINS],
-}
-
-impl Bins {
-    const EMPTY: Bins = Bins { bounds: [Item::EMPTY; BINS], counts: [0; BINS] };
-
-    #[inline(always)]
-    fn add(&mut self, bin: usize, item: &Item) {
-        self.bounds[bin] = self.bounds[bin].union(item);
-        self.counts[bin] += 1;
+    fn bin(&self, item: &Item) -> usize {
+        // Adding 2²³ rounds to a whole number and leaves it in the low bits. The half and the one make that a floor.
+        let place = (item.key_along(self.axis) - self.low) * self.scale + 0.501;
+        (place + (1 << 23) as f32).to_bits().wrapping_sub(1) as usize % BINS
     }
 
     /// The cost of the cheapest cut, and the first bin above it. Items are paid for by whole groups.
-    fn best_cut(&self, group: usize) -> (f32, usize) {
-        let per_group = 1.0 / group as f32;
-        let cost = |bounds: &Item, count: u32| bounds.area() * ((count as f32 - 0.5) * per_group + 1.0) as i32 as f32;
-        let (mut above, mut bounds, mut count) = ([f32::INFINITY; BINS], Item::EMPTY, 0);
-        for bin in (1..BINS).rev() {
-            (bounds, count) = (bounds.union(&self.bounds[bin]), count + self.counts[bin]);
-            above[bin] = cost(&bounds, count);
+    #[inline(always)]
+    fn best_cut(&self, items: &[Item], group: usize) -> (f32, usize) {
+        let (mut bins, mut counts) = ([Item::EMPTY; BINS], [0; BINS]);
+        for item in items {
+            let bin = self.bin(item);
+            (bins[bin], counts[bin]) = (bins[bin].union(item), counts[bin] + 1);
+        }
+        let (per_group, round_up) = ((1u64 << 32).div_ceil(group as u64), group as u64 - 1);
+        let cost = |bounds: &Item, count: u64| bounds.area() * (((count + round_up) * per_group) >> 32) as u32 as f32;
+        let (mut below, mut above, mut costs) = ((Item::EMPTY, 0), (Item::EMPTY, 0), [0.0; BINS]);
+        for cut in 1..BINS {
+            below = (below.0.union(&bins[cut - 1]), below.1 + counts[cut - 1]);
+            above = (above.0.union(&bins[BINS - cut]), above.1 + counts[BINS - cut]);
+            costs[cut] += cost(&below.0, below.1);
+            costs[BINS - cut] += cost(&above.0, above.1);
         }
         // An empty side costs infinity times zero, which is never less than the best.
-        let (mut best, mut bounds, mut count) = ((f32::INFINITY, 0), Item::EMPTY, 0);
-        for bin in 1..BINS {
-            (bounds, count) = (bounds.union(&self.bounds[bin - 1]), count + self.counts[bin - 1]);
-            let total = cost(&bounds, count) + above[bin];
-            best = if total < best.0 { (total, bin) } else { best };
-        }
-        best
+        (1..BINS).fold((f32::INFINITY, 0), |best, cut| if costs[cut] < best.0 { (costs[cut], cut) } else { best })
     }
 }
 
+/// The range of the items' keys.
+fn key_range(items: &[Item]) -> Item {
+    items.iter().fold(Item::EMPTY, |keys, item| keys.union(&Item { min: item.key(), max: item.key() }))
+}
+
 /// Reorders two or more items into two parts that fill groups of `group` well. Returns the length of the first.
-pub(super) fn by_area(items: &mut [Item], group: usize) -> usize {
-    let ruler = Ruler::new(items);
-    let mut axes = [Bins::EMPTY; 4];
-    for item in items.iter() {
-        let bins = ruler.bins(item);
-        for axis in 0..3 {
-            axes[axis].add(bins[axis], item);
+pub(super) fn by_area(items: &mut [Item], group: usize, effort: Effort) -> usize {
+    let keys = key_range(items);
+    let [x, y, z, size] = (keys.max - keys.min).to_array();
+    let span = Vec3::new(x, y, z);
+    let is_worth_trying = |&axis: &usize| match axis {
+        SIZE_AXIS => size > GIANT_SHARE * span.greatest(),
+        _ => effort == Effort::Thorough || axis == span.greatest_axis(),
+    };
+    let (mut least, mut best) = (f32::INFINITY, None);
+    for axis in (0..=SIZE_AXIS).rev().filter(is_worth_trying) {
+        let ruler = Ruler::new(&keys, axis);
+        let (cost, cut) = ruler.best_cut(items, group);
+        if cost < least {
+            (least, best) = (cost, Some((ruler, cut)));
         }
-        if ruler.has_giant {
-            axes[SIZE_AXIS].add(bins[SIZE_AXIS], item);
-        }
-    }
-    let mut best = (f32::INFINITY, 0, 0);
-    for axis in (0..3 + usize::from(ruler.has_giant)).rev() {
-        let (cost, cut) = axes[axis].best_cut(group);
-        best = if cost < best.0 { (cost, axis, cut) } else { best };
     }
     match best {
-        (f32::INFINITY, ..) => in_half(items, group),
-        (_, axis, cut) => partition(items, |item| ruler.bins(item)[axis] < cut),
+        Some((ruler, cut)) => partition(items, |item| ruler.bin(item) < cut),
+        None => in_half(items, group),
     }
 }
 
 /// As [`by_area`], but gives each part half of the groups.
 pub(super) fn in_half(items: &mut [Item], group: usize) -> usize {
-    let axis = Ruler::new(items).span.greatest_axis();
-    let key = |item: &Item| item.key().to_array()[axis] + 0.0;
+    let axis = key_range(items).bounds().half_extents().greatest_axis();
+    let key = |item: &Item| item.key_along(axis) + 0.0;
     items.sort_unstable_by(|a, b| key(a).total_cmp(&key(b)).then(a.id().cmp(&b.id())));
     items.len().div_ceil(group) / 2 * group
 }
@@ -168,8 +173,9 @@ pub(super) fn in_half(items: &mut [Item], group: usize) -> usize {
 fn partition(items: &mut [Item], goes_first: impl Fn(&Item) -> bool) -> usize {
     let mut first = 0;
     for index in 0..items.len() {
-        let advance = goes_first(&items[index]);
-        items.swap(first, index);
+        let (item, advance) = (items[index], goes_first(&items[index]));
+        items[index] = items[first];
+        items[first] = item;
         first += usize::from(advance);
     }
     first

@@ -4,7 +4,7 @@ use super::MAX_DEPTH;
 use super::node::{LEAF, Node, Nodes, ROOT};
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
-use crate::simd::{F8, LANES, Lanes, Mask, Real, set_bits};
+use crate::simd::{F8, LANES, Lanes, Mask, Real, Stack, set_bits};
 
 /// A power of two, so that indexing needs no check.
 pub(super) const STACK: usize = (MAX_DEPTH * (LANES - 1) + 1).next_power_of_two();
@@ -24,7 +24,8 @@ impl Nodes {
     /// Visits each leaf whose box overlaps `bounds`, while the visitor returns true.
     #[inline(always)]
     pub fn overlap<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
-        let (nodes, mut stack) = (self.0.as_slice(), <Stack<_>>::new(ROOT));
+        let (nodes, mut stack) = (self.0.as_slice(), Stack::<u32, STACK>::new());
+        stack.push(ROOT);
         while let Some(index) = stack.pop() {
             let node = &nodes[index as usize];
             let hits = node.bounds.overlaps::<F>(bounds);
@@ -61,7 +62,8 @@ impl Nodes {
 
     /// Visits the box and depth of each node below the root that overlaps `region`.
     pub fn for_each_node(&self, region: &Aabb, mut visit: impl FnMut(&Aabb, usize)) {
-        let mut stack = <Stack<_>>::new((ROOT, 1));
+        let mut stack = Stack::<_, STACK>::new();
+        stack.push((ROOT, 1));
         while let Some((index, depth)) = stack.pop() {
             let node = &self[index];
             for lane in set_bits(node.branches.into()).filter(|&lane| node.bounds.lane(lane).overlaps(region)) {
@@ -73,46 +75,86 @@ impl Nodes {
 
     #[inline(always)]
     fn near_to_far<F: Lanes>(&self, probe: &impl Probe<F>, mut limit: f32, mut visit: impl FnMut(u32, f32) -> f32) {
-        let (nodes, mut stack) = (self.0.as_slice(), <Stack<_>>::new(Visit::new(ROOT, 0.0)));
-        'stack: while let Some(next) = stack.pop() {
-            if next.distance() > limit {
-                continue;
-            }
-            let mut child = next.child();
-            while child & LEAF == 0 {
+        let (nodes, mut stack) = (self.0.as_slice(), Stack::<Visit, STACK>::new());
+        let (mut child, mut reach) = (ROOT, F::splat(limit.at_most(f32::MAX)));
+        loop {
+            if child & LEAF == 0 {
                 let node = &nodes[child as usize];
-                let (distances, hits) = probe.reach(&node.bounds, F::splat(limit.at_most(f32::MAX)));
-                if hits == 0 {
-                    continue 'stack;
+                let (distances, hits) = probe.reach(&node.bounds, reach);
+                if hits.any() {
+                    child = stack_all_but_nearest(node, distances, hits.bits(), &mut stack);
+                    continue;
                 }
-                child = stack.push_all_but_nearest(node, &distances.store(), hits);
+            } else {
+                limit = visit(child & !LEAF, limit);
+                if limit < 0.0 {
+                    return;
+                }
+                reach = F::splat(limit.at_most(f32::MAX));
             }
-            limit = visit(child & !LEAF, limit);
-            if limit < 0.0 {
-                return;
-            }
+            child = loop {
+                match stack.pop() {
+                    Some(next) if next.distance() > limit => {}
+                    Some(next) => break next.child(),
+                    None => return,
+                }
+            };
         }
     }
 }
 
+/// Returns the nearest of the children that were hit, and stacks the others with the next two on top, in order.
+#[inline(always)]
+fn stack_all_but_nearest<F: Lanes>(node: &Node, distances: F, hits: u32, stack: &mut Stack<Visit, STACK>) -> u32 {
+    let (lowest, rest) = (|bits: u32| bits.trailing_zeros() as usize % LANES, |bits: u32| bits & (bits - 1));
+    let after_one = rest(hits);
+    if after_one == 0 {
+        return node.children[lowest(hits)];
+    }
+    let distances = distances.store();
+    let visit = |bits: u32| Visit::new(node.children[lowest(bits)], distances.0[lowest(bits)]);
+    let (mut first, mut second) = (visit(hits), visit(after_one));
+    first.order(&mut second);
+    let mut others = rest(after_one);
+    if others != 0 {
+        let mut third = visit(others);
+        loop {
+            second.order(&mut third);
+            first.order(&mut second);
+            others = rest(others);
+            if others == 0 {
+                break;
+            }
+            let mut farther = visit(others);
+            third.order(&mut farther);
+            stack.push(farther);
+        }
+        stack.push(third);
+    }
+    stack.push(second);
+    first.child()
+}
+
 /// What orders a walk.
 trait Probe<F: Lanes> {
-    /// A distance to each box that is neither negative nor too long, and a bit for each box within `limit`.
-    fn reach(&self, bounds: &Aabb8, limit: F) -> (F, u32);
+    /// A distance to each box that is neither negative nor too long, and whether it is within `limit`.
+    fn reach(&self, bounds: &Aabb8, limit: F) -> (F, F::Mask);
 }
 
 impl<F: Lanes> Probe<F> for Vec3<F> {
     #[inline(always)]
-    fn reach(&self, bounds: &Aabb8, limit: F) -> (F, u32) {
+    fn reach(&self, bounds: &Aabb8, limit: F) -> (F, F::Mask) {
         let gaps = (bounds.min.load::<F>() - *self).max(*self - bounds.max.load::<F>()).max(Vec3::zero());
         let distances = gaps.length() * F::splat(1.0 - SLAB_ROUNDING);
-        (distances, distances.is_le(limit).bits())
+        (distances, distances.is_le(limit))
     }
 }
 
 /// A cast, prepared for finding when it enters and leaves the slab between two opposite faces of a box.
 struct Slabs<F> {
-    backward: [bool; 3],
+    /// Of the six planes in an [`Aabb8`], those that the cast meets first and last on each axis.
+    near: [usize; 3],
+    far: [usize; 3],
     leading: Vec3<F>,
     trailing: Vec3<F>,
     enter_rate: Vec3<F>,
@@ -124,8 +166,10 @@ impl<F: Lanes> Slabs<F> {
     fn new(&Cast { origin, direction, half_extents }: &Cast) -> Self {
         let rate = Vec3::new(1.0 / direction.x, 1.0 / direction.y, 1.0 / direction.z);
         let reach = (half_extents + (origin.abs() + half_extents) * (2.0 * f32::EPSILON)).copysign(rate);
+        let [x, y, z] = rate.to_array().map(|rate| 3 * (rate.to_bits() >> 31) as usize);
         Slabs {
-            backward: [rate.x < 0.0, rate.y < 0.0, rate.z < 0.0],
+            near: [x, 1 + y, 2 + z],
+            far: [3 - x, 4 - y, 5 - z],
             leading: Vec3::broadcast(origin + reach),
             trailing: Vec3::broadcast(origin - reach),
             enter_rate: Vec3::broadcast(rate * (1.0 - SLAB_ROUNDING)),
@@ -136,21 +180,19 @@ impl<F: Lanes> Slabs<F> {
 
 impl<F: Lanes> Probe<F> for Slabs<F> {
     #[inline(always)]
-    fn reach(&self, Aabb8 { min, max }: &Aabb8, limit: F) -> (F, u32) {
-        let (near_x, far_x) = if self.backward[0] { (&max.x, &min.x) } else { (&min.x, &max.x) };
-        let (near_y, far_y) = if self.backward[1] { (&max.y, &min.y) } else { (&min.y, &max.y) };
-        let (near_z, far_z) = if self.backward[2] { (&max.z, &min.z) } else { (&min.z, &max.z) };
-        let enter = (Vec3::new(near_x.load(), near_y.load(), near_z.load()) - self.leading).scaled(self.enter_rate);
-        let leave = (Vec3::new(far_x.load(), far_y.load(), far_z.load()) - self.trailing).scaled(self.leave_rate);
-        // A cast that slides along a face gives zero times infinity. In this order the NaN is passed over.
-        let enter = enter.x.at_least(enter.y.at_least(enter.z.at_least(F::zero())));
-        let leave = leave.x.at_most(leave.y.at_most(leave.z.at_most(limit)));
-        (enter, enter.is_le(leave).bits())
+    fn reach(&self, bounds: &Aabb8, limit: F) -> (F, F::Mask) {
+        let (planes, [a, b, c], [d, e, f]) = (bytemuck::cast_ref::<_, [F8; 6]>(bounds), self.near, self.far);
+        let enter = (Vec3::new(planes[a], planes[b], planes[c]).load() - self.leading).scaled(self.enter_rate);
+        let leave = (Vec3::new(planes[d], planes[e], planes[f]).load() - self.trailing).scaled(self.leave_rate);
+        // A cast that slides along a face gives zero times infinity. In this order the NaN only widens the interval.
+        let enter = enter.x.at_least(enter.y).at_least(enter.z.at_least(F::zero()));
+        let leave = leave.x.at_most(leave.y).at_most(leave.z.at_most(limit));
+        (enter, enter.is_le(leave))
     }
 }
 
 /// A child and its distance, packed so that they order by distance.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Visit(u64);
 
 impl Visit {
@@ -168,67 +210,10 @@ impl Visit {
     fn distance(self) -> f32 {
         f32::from_bits((self.0 >> 32) as u32)
     }
-}
 
-pub(super) struct Stack<T, const N: usize = STACK> {
-    entries: [T; N],
-    len: usize,
-}
-
-impl<T: Copy + Default, const N: usize> Default for Stack<T, N> {
+    /// Leaves the nearer of the two in `self`, without a branch.
     #[inline(always)]
-    fn default() -> Self {
-        Stack { entries: [T::default(); N], len: 0 }
-    }
-}
-
-impl<T: Copy + Default, const N: usize> Stack<T, N> {
-    #[inline(always)]
-    pub fn new(first: T) -> Self {
-        let mut stack = Stack::default();
-        stack.push(first);
-        stack
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, entry: T) {
-        self.push_if(true, entry);
-    }
-
-    /// Does not branch.
-    #[inline(always)]
-    pub fn push_if(&mut self, wanted: bool, entry: T) {
-        debug_assert!(self.len < N);
-        self.entries[self.len % N] = entry;
-        self.len += usize::from(wanted);
-    }
-
-    #[inline(always)]
-    pub fn pop(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        Some(self.entries[self.len % N])
-    }
-}
-
-impl Stack<Visit> {
-    /// Returns the nearest of the children that were hit, and stacks the others with the nearer on top.
-    #[inline(always)]
-    fn push_all_but_nearest(&mut self, node: &Node, distances: &F8, hits: u32) -> u32 {
-        let visit = |lane: usize| Visit::new(node.children[lane % LANES], distances.0[lane % LANES]);
-        let (first, others) = (hits.trailing_zeros() as usize, hits & (hits - 1));
-        if others == 0 {
-            return node.children[first % LANES];
-        }
-        let (base, mut nearest) = (self.len, visit(first));
-        for lane in set_bits(others) {
-            let mut carried = visit(lane);
-            for place in base..self.len {
-                let entry = &mut self.entries[place % STACK];
-                (*entry, carried) = (carried.max(*entry), carried.min(*entry));
-            }
-            self.push(carried.max(nearest));
-            nearest = carried.min(nearest);
-        }
-        nearest.child()
+    fn order(&mut self, other: &mut Visit) {
+        (self.0, other.0) = (self.0.min(other.0), self.0.max(other.0));
     }
 }
