@@ -2,5 +2,7 @@
 
 pub(crate) mod gjk;
 mod manifold;
+pub(crate) mod probe;
 
 pub(crate) use manifold::{Collisions, MAX_POINTS, Manifold, ManifoldPoint, Pair, PairCache};
+pub(crate) use probe::{overlaps, separation};

@@ -25,7 +25,7 @@ pub use mass::MassProperties;
 pub(crate) use mesh::Mesh;
 pub use mesh::{MeshDef, MeshReport};
 pub(crate) use surface::{Scale, Surface};
-pub(crate) use triangle::Triangle;
+pub(crate) use triangle::{Triangle, area_vector};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Aabb, Vec3};

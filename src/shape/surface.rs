@@ -35,6 +35,15 @@ impl Surface<'_> {
         }
     }
 
+    /// The same path among the unscaled corners.
+    #[inline(always)]
+    pub fn stored_cast(&self, cast: &Cast) -> Cast {
+        match self {
+            Self::Mesh(mesh) => mesh.scale().stored_cast(cast),
+            Self::HeightField(field) => field.scale().stored_cast(cast),
+        }
+    }
+
     /// Visits leaves as a tree's cast does. `cast` is in the shape's frame.
     #[inline(always)]
     pub fn cast<F: Lanes>(&self, cast: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {

@@ -12,6 +12,7 @@ mod tests;
 mod walk;
 
 pub(crate) use dynamic::DynamicTree;
+pub(crate) use node::Nodes;
 pub(crate) use packed::PackedTree;
 pub(crate) use pairs::{Among, PairSink};
 pub(crate) use walk::Cast;

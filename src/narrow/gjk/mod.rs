@@ -90,7 +90,7 @@ pub(crate) fn closest_points(
 /// The Minkowski difference a - b of two cores, in a's frame. It holds the origin if they overlap.
 #[derive(Clone, Copy)]
 pub(crate) struct Difference<'a> {
-    backend: Backend,
+    pub backend: Backend,
     pub a: Convex<'a>,
     pub b: Convex<'a>,
     /// Takes b's frame to a's. It may also scale.

@@ -1,0 +1,91 @@
+//! A probe against a signed distance field. The answers are as fine as its cells.
+
+use super::{PARALLEL, Probe, Question, Touch};
+use crate::math::{Position, Vec3};
+use crate::narrow::gjk::{Closest, Difference};
+use crate::shape::{Convex, Field, Shape};
+use crate::simd::{Real, with_lanes};
+
+/// A cast that slides along the surface moves half a cell in each, so this spans the finest grid many times.
+const MAX_STEPS: usize = 8192;
+/// Rounds of following the gradient to the probe's lowest corner.
+const DESCENTS: usize = 3;
+
+impl Probe<'_> {
+    pub(super) fn touch_field(&self, shape: &Shape, field: &Field, limit: f64) -> Option<Touch> {
+        let start = self.approach_to_ball(shape.outer_radius() + field.cell_size(), limit)?;
+        match self.question {
+            Question::Cast => {
+                let end = self.approach(self.middle()) + f64::from(shape.outer_radius() + self.outer_radius());
+                self.march(field, start, end.at_most(limit).at_least(0.0))
+            }
+            Question::Overlap => (self.gap_to_field(field).distance <= 0.0).then_some(Touch::OVERLAP),
+            Question::Distance => Some(Touch::nearest(&self.gap_to_field(field))),
+        }
+    }
+
+    /// Advances by the gap, which cannot overshoot, and near the surface by Newton's method.
+    fn march(&self, field: &Field, mut distance: f64, end: f64) -> Option<Touch> {
+        let (near, half_cell) = (self.touch_depth(), 0.5 * f64::from(field.cell_size()));
+        let mut moved = Self { question: Question::Distance, direction: Position::ORIGIN, ..*self };
+        let mut last_clear = distance;
+        for _ in 0..MAX_STEPS {
+            moved.pose.position = self.pose.position + self.direction * distance;
+            let closest = moved.gap_to_field(field);
+            let (gap, approach) = (closest.distance, self.approach(closest.normal));
+            let to_plane = if approach > PARALLEL { gap / approach } else { f64::INFINITY };
+            if distance == 0.0 && gap < -near {
+                return Some(Touch::nearest(&closest));
+            }
+            if gap <= near && approach > PARALLEL {
+                return Some(Touch {
+                    distance: (distance + to_plane).at_least(last_clear),
+                    ..Touch::nearest(&closest)
+                });
+            }
+            if distance >= end {
+                break;
+            }
+            (last_clear, distance) = (distance, (distance + gap.at_least(to_plane.at_most(half_cell))).at_most(end));
+        }
+        None
+    }
+
+    /// The nearer of the probe's corners in the field, and of the field's surface points to the probe.
+    fn gap_to_field(&self, field: &Field) -> Closest<f64> {
+        let sample = |point: Position| {
+            let (distance, gradient) = field.sample(point.to_f32());
+            let (distance, normal) = (f64::from(distance), gradient.to_f64());
+            Closest::from_a(point - normal * distance, normal, distance - f64::from(self.convex.radius()))
+        };
+        if let Convex::Point { .. } = self.convex {
+            return sample(self.pose.position);
+        }
+        let difference = self.against(Convex::Point { radius: 0.0 });
+        let mut downhill = -sample(self.middle()).normal;
+        let mut best = Closest { distance: f64::INFINITY, ..Default::default() };
+        for _ in 0..DESCENTS {
+            let corner = sample(difference.support_of_b(downhill));
+            downhill = -corner.normal;
+            best = if corner.distance < best.distance { corner } else { best };
+        }
+        let region = self.region((best.distance as f32).at_least(0.0));
+        let mut try_point = |point: Position| {
+            if f64::from(self.box_distance(point)) >= best.distance {
+                return;
+            }
+            let from_point = Difference { offset: difference.offset - point, ..difference };
+            if let Some(closest) = from_point.closest(Position::ORIGIN, best.distance) {
+                best = Closest::from_a(point, closest.normal, closest.distance);
+            }
+        };
+        with_lanes!(self.backend, F => field.for_each_surface_point::<F>(&region, |_, point| try_point(point.to_f64())));
+        best
+    }
+
+    /// The signed distance from the rounded box around the probe, which is never more than from the probe.
+    fn box_distance(&self, point: Position) -> f32 {
+        let beyond = (self.pose.unapply(point) - self.center).abs() - self.half_extents;
+        beyond.max(Vec3::ZERO).length() + beyond.greatest().at_most(0.0) - self.convex.radius()
+    }
+}
