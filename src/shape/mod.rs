@@ -12,6 +12,8 @@ mod scale;
 mod summary;
 mod surface;
 mod tessellate;
+#[cfg(test)]
+pub(crate) mod tests;
 mod triangle;
 
 pub(crate) use compound::{Child, Compound};
