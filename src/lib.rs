@@ -20,10 +20,17 @@ mod broad;
 mod narrow;
 
 // Floor 4
+mod body;
+mod collider;
+mod contact;
+mod event;
+mod island;
 
 // Floor 5
+mod solver;
 
 // Floor 6
+mod world;
 
 // Floor 7
 #[doc(hidden)]
@@ -32,10 +39,18 @@ pub mod ffi;
 #[cfg(test)]
 mod testing;
 
+pub use body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
 pub use broad::BroadPhaseKind;
+pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
+pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub use error::{Error, ErrorKind, Result};
+pub use event::{
+    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent,
+    TriggerEventKind,
+};
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
 pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use parallel::{Pool, Scheduler, Task};
 pub use shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind};
 pub use simd::Backend;
+pub use world::{Explosion, Settings, World, WorldDef};

@@ -76,14 +76,17 @@ impl<H: Handle, T> Arena<H, T> {
         H::with_bits(self.prefix | u64::from(self.generations[index as usize]) << INDEX_BITS | u64::from(index))
     }
 
-    /// The index that `handle` names.
+    /// The index that `handle` names, if it is live.
+    #[inline]
+    pub fn find(&self, handle: H) -> Option<u32> {
+        let index = handle.bits() as u32 & (MAX_ITEMS as u32 - 1);
+        (self.live.contains(index) && self.handle(index).bits() == handle.bits()).then_some(index)
+    }
+
+    /// The index that `handle` names, or an error that says why it names none.
     #[inline]
     pub fn resolve(&self, handle: H) -> Result<u32> {
-        let index = handle.bits() as u32 & (MAX_ITEMS as u32 - 1);
-        if self.live.contains(index) && self.handle(index).bits() == handle.bits() {
-            return Ok(index);
-        }
-        Err(self.refusal(handle.bits()))
+        self.find(handle).ok_or_else(|| self.refusal(handle.bits()))
     }
 
     #[cold]

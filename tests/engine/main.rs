@@ -4,6 +4,8 @@
 #[path = "../../src/testing.rs"]
 mod testing;
 
+mod contacts;
 mod header;
+mod scene;
 
 use keel::{Backend, Quat, Vec3};

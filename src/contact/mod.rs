@@ -1,0 +1,222 @@
+//! The pairs of colliders whose boxes overlap, and the contacts that they have.
+
+mod modify;
+mod patch;
+mod rules;
+mod update;
+
+pub(crate) use modify::modify;
+pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
+pub(crate) use patch::{MAX_POINTS, Patch};
+pub(crate) use rules::Rules;
+pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
+pub(crate) use update::{Change, Surroundings, Update, patch_of};
+
+use crate::body::{Bodies, BodyType};
+use crate::collider::Colliders;
+use crate::error::Result;
+use crate::id::{BitSet, NONE};
+use crate::narrow::PairCache;
+use core::hash::{BuildHasherDefault, Hasher};
+use smallvec::SmallVec;
+use std::collections::HashMap;
+
+/// The part of a pair that every step reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Link {
+    /// The pair is collided again once its bodies' odometers add up to more than this.
+    pub expiry: f64,
+    pub bodies: [u32; 2],
+    pub patches: u16,
+    /// The most points in any of its patches.
+    pub points: u8,
+    pub flags: PairFlags,
+    pub body_types: [BodyType; 2],
+    pub is_trigger: bool,
+    /// Whether it can give events, by its flags or by a force threshold.
+    pub is_watched: bool,
+}
+
+impl Link {
+    pub const EXPIRED: f64 = f64::NEG_INFINITY;
+
+    #[inline(always)]
+    pub fn odometer(&self, bodies: &Bodies) -> f64 {
+        bodies.summaries[self.bodies[0] as usize].travel + bodies.summaries[self.bodies[1] as usize].travel
+    }
+
+    /// Whether it has contacts that push.
+    #[inline(always)]
+    pub fn pushes(&self) -> bool {
+        self.patches > 0 && self.flags.contains(PairFlags::SOLVE)
+    }
+}
+
+/// The rest of a pair. The smaller collider comes first.
+#[derive(Clone, Default)]
+pub(crate) struct Contact {
+    pub colliders: [u32; 2],
+    /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
+    next: [u32; 2],
+    previous: [u32; 2],
+    cache: PairCache,
+    pub is_killed: bool,
+    /// Whether a begin or enter event has been given, and no end or exit yet.
+    pub is_open: bool,
+    pub is_over_threshold: bool,
+    pub patches: SmallVec<[Patch; 1]>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Contacts {
+    pub links: Vec<Link>,
+    pub items: Vec<Contact>,
+    /// Every pair with an awake body, and any other that has yet to be looked at once more.
+    pub active: BitSet,
+    /// Pairs whose filters have changed.
+    pub unfiltered: BitSet,
+    /// Whether any pair has ever been watched. Until one is, no step need look for events.
+    pub has_watched: bool,
+    free: Vec<u32>,
+    /// Only ever looked up, so its order reaches no result.
+    by_colliders: HashMap<u64, u32, BuildHasherDefault<PairHasher>>,
+}
+
+impl Contacts {
+    /// What one more pair costs, its share of the solver's buffers included.
+    pub const BYTES_PER_PAIR: usize = 2 * size_of::<Contact>() + size_of::<Link>() + 32;
+
+    pub fn len(&self) -> usize {
+        self.by_colliders.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.items.capacity() * (size_of::<Contact>() + size_of::<Link>()) + self.by_colliders.capacity() * 17
+    }
+
+    #[inline]
+    pub fn find(&self, pair: [u32; 2]) -> Option<u32> {
+        self.by_colliders.get(&key(pair)).copied()
+    }
+
+    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+        let fresh = additional.saturating_sub(self.free.len());
+        self.links.try_reserve(fresh)?;
+        self.items.try_reserve(fresh)?;
+        Ok(self.by_colliders.try_reserve(additional)?)
+    }
+
+    pub fn insert(&mut self, colliders: &mut Colliders, mut pair: [u32; 2], verdict: FilterVerdict) -> u32 {
+        if colliders[pair[0]].shape().outer_radius() > colliders[pair[1]].shape().outer_radius() {
+            pair.reverse();
+        }
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.links.push(Link::default());
+            self.items.push(Contact::default());
+            self.items.len() as u32 - 1
+        });
+        for side in 0..2 {
+            let entry = 2 * index + side as u32;
+            let next = core::mem::replace(&mut colliders[pair[side]].first_pair, entry);
+            if next != NONE {
+                self.items[next as usize / 2].previous[next as usize % 2] = entry;
+            }
+            self.items[index as usize].next[side] = next;
+        }
+        let contact = &mut self.items[index as usize];
+        (contact.colliders, contact.previous, contact.cache) = (pair, [NONE; 2], PairCache::default());
+        (contact.is_open, contact.is_over_threshold) = (false, false);
+        self.links[index as usize] = Link {
+            bodies: pair.map(|collider| colliders[collider].body),
+            body_types: pair.map(|collider| colliders[collider].body_type),
+            is_trigger: pair.iter().any(|&collider| colliders[collider].def.is_trigger),
+            ..Link::default()
+        };
+        self.by_colliders.insert(key(pair), index);
+        self.set_verdict(colliders, index, verdict);
+        index
+    }
+
+    pub fn set_verdict(&mut self, colliders: &Colliders, index: u32, verdict: FilterVerdict) {
+        let (link, contact) = (&mut self.links[index as usize], &mut self.items[index as usize]);
+        let has_threshold = contact.colliders.iter().any(|&side| colliders[side].def.force_threshold.is_finite());
+        link.flags = if let FilterVerdict::Keep(flags) = verdict { flags } else { PairFlags::NONE };
+        link.is_watched = link.flags.contains(PairFlags::REPORT) || has_threshold;
+        self.has_watched |= link.is_watched;
+        contact.is_killed = verdict == FilterVerdict::Kill;
+        self.expire(index);
+    }
+
+    /// Has the pair collided again in the next step, even if its bodies sleep.
+    pub fn expire(&mut self, index: u32) {
+        self.links[index as usize].expiry = Link::EXPIRED;
+        self.active.insert(index);
+    }
+
+    pub fn remove(&mut self, colliders: &mut Colliders, index: u32) {
+        let Contact { colliders: pair, next, previous, .. } = self.items[index as usize];
+        for side in 0..2 {
+            if next[side] != NONE {
+                self.items[next[side] as usize / 2].previous[next[side] as usize % 2] = previous[side];
+            }
+            match previous[side] {
+                NONE => colliders[pair[side]].first_pair = next[side],
+                entry => self.items[entry as usize / 2].next[entry as usize % 2] = next[side],
+            }
+        }
+        self.items[index as usize].patches.clear();
+        self.links[index as usize] = Link::default();
+        self.by_colliders.remove(&key(pair));
+        self.active.remove(index);
+        self.unfiltered.remove(index);
+        self.free.push(index);
+    }
+
+    /// A collider's pairs, each with the side that the collider is on.
+    pub fn of(&self, colliders: &Colliders, collider: u32) -> impl Iterator<Item = (u32, usize)> + use<'_> {
+        let mut cursor = Cursor::new(colliders, collider);
+        core::iter::from_fn(move || cursor.next(self))
+    }
+}
+
+/// Walks a collider's pairs without holding a borrow. The pair last given may be removed.
+pub(crate) struct Cursor(u32);
+
+impl Cursor {
+    pub fn new(colliders: &Colliders, collider: u32) -> Self {
+        Self(colliders[collider].first_pair)
+    }
+
+    #[inline]
+    pub fn next(&mut self, contacts: &Contacts) -> Option<(u32, usize)> {
+        let (index, side) = (self.0 != NONE).then_some((self.0 / 2, self.0 as usize % 2))?;
+        self.0 = contacts.items[index as usize].next[side];
+        Some((index, side))
+    }
+}
+
+#[inline(always)]
+fn key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+/// One wide multiplication, folded: enough for keys that no attacker chooses.
+#[derive(Default)]
+struct PairHasher(u64);
+
+impl Hasher for PairHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    #[inline(always)]
+    fn write_u64(&mut self, key: u64) {
+        let product = u128::from(self.0 ^ key) * 0x9E37_79B9_7F4A_7C15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,138 @@
+//! A manifold as it is kept from step to step. Each part is one 32-byte record, which the solver transposes into lanes.
+
+use crate::math::Vec3;
+use crate::simd::{F8, Real};
+use bytemuck::{Pod, Zeroable};
+
+pub(crate) const MAX_POINTS: usize = 4;
+
+/// Up to four points of contact that share a normal. Vectors are in world axes.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Patch {
+    pub face: Face,
+    pub surface: Surface,
+    pub grip: Grip,
+    pub tally: Tally,
+    pub points: [Point; MAX_POINTS],
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Face {
+    /// From the first body to the second.
+    pub normal: Vec3,
+    /// How many points are in use; a float, so that lanes can compare it.
+    pub count: f32,
+    /// From the first body's centre of mass to the second's, when the points were found.
+    pub offset: Vec3,
+    /// The most that one point may push in a step, in N·s.
+    pub max_impulse: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Surface {
+    pub static_friction: f32,
+    pub dynamic_friction: f32,
+    pub restitution: f32,
+    /// The greatest rolling torque for each newton of load, in metres.
+    pub rolling_arm: f32,
+    /// What the second body's velocity relative to the first's is driven to.
+    pub target_velocity: Vec3,
+    /// 1 while the solver should leave the patch alone, and otherwise 0.
+    pub muted: f32,
+}
+
+/// The friction on the second body at the end of the last step, from which the next starts.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Grip {
+    pub force: Vec3,
+    pub twist: f32,
+    pub rolling: Vec3,
+    unused: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Tally {
+    /// On the second body, over the last step.
+    pub friction_impulse: Vec3,
+    /// The child or triangle of each shape.
+    pub parts: [u32; 2],
+    unused: [f32; 3],
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Point {
+    /// From the first body's centre of mass.
+    pub anchor: Vec3,
+    /// Beyond the rest offsets; negative is depth. The solver keeps it current between collisions.
+    pub separation: f32,
+    /// At the end of the last step, in N. A force stays right when the length of the substep changes.
+    pub force: f32,
+    /// Over the last step, in N·s.
+    pub impulse: f32,
+    /// At the start of the last step, in m/s.
+    pub approach_speed: f32,
+    pub id: u32,
+}
+
+impl Patch {
+    pub const FACE: usize = 0;
+    pub const SURFACE: usize = 1;
+    pub const GRIP: usize = 2;
+    pub const FIRST_POINT: usize = 4;
+
+    #[inline(always)]
+    pub fn records(&self) -> &[F8; Self::FIRST_POINT + MAX_POINTS] {
+        bytemuck::cast_ref(self)
+    }
+
+    #[inline(always)]
+    pub fn records_mut(&mut self) -> &mut [F8; Self::FIRST_POINT + MAX_POINTS] {
+        bytemuck::cast_mut(self)
+    }
+
+    #[inline(always)]
+    pub fn points(&self) -> &[Point] {
+        &self.points[..self.face.count as usize]
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.surface.muted != 0.0
+    }
+
+    pub fn least_separation(&self) -> f32 {
+        self.points().iter().fold(f32::INFINITY, |least, point| least.at_most(point.separation))
+    }
+
+    pub fn force(&self) -> f32 {
+        self.points().iter().map(|point| point.force).sum()
+    }
+
+    pub fn impulse(&self) -> f32 {
+        self.points().iter().map(|point| point.impulse).sum()
+    }
+
+    /// Takes over the forces of the patch that this one replaces. A point is matched by its feature if it can be, and
+    /// the load of those that have gone passes to the nearest new ones, so that a change of features drops nothing.
+    #[inline]
+    pub fn inherit(&mut self, old: &Patch) {
+        self.grip = old.grip;
+        let points = &mut self.points[..self.face.count as usize];
+        for old in old.points().iter().filter(|old| old.force > 0.0) {
+            let distance = |point: &Point| match point.id == old.id {
+                true => -1.0,
+                false => (point.anchor - old.anchor).length_squared(),
+            };
+            let nearest =
+                points.iter_mut().reduce(|best, next| if distance(next) < distance(best) { next } else { best });
+            if let Some(heir) = nearest {
+                heir.force += old.force;
+            }
+        }
+    }
+}

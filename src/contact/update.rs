@@ -1,0 +1,263 @@
+//! Brings contacts up to date with their bodies.
+//!
+//! Most pairs are skipped. One that is apart cannot touch until its bodies have travelled the distance between them,
+//! and one that touches keeps its points until they have travelled a little, while the solver tracks its separations.
+//! Box3D calls the second part contact recycling; here odometers make the test two loads and a comparison.
+
+use super::{Contact, Contacts, Link, PairFlags, Patch};
+use crate::body::{Bodies, Body, CcdMode};
+use crate::broad::BroadPhase;
+use crate::collider::{Collider, Colliders};
+use crate::math::{Pose, Position, Vec3};
+use crate::narrow::{Collisions, Manifold, Pair};
+use crate::parallel::{Window, Workers};
+use crate::simd::{Backend, Real, prefetch};
+use smallvec::SmallVec;
+
+const SCAN_CHUNK: usize = 4096;
+const COLLIDE_CHUNK: usize = 64;
+/// Points are kept for a travel of this share of the pair's margin: less than all, so no new one can be missed.
+const KEEP_SHARE_OF_MARGIN: f32 = 0.5;
+/// And for no more than this share of the smaller shape's thickness, which bounds the error in normals and arms.
+const KEEP_SHARE_OF_THICKNESS: f32 = 0.05;
+/// The cosine of the angle within which a new patch takes over an old one's forces.
+const SAME_NORMAL: f32 = 0.9;
+
+/// What contacts are made from.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub broad: &'a BroadPhase,
+    pub backend: Backend,
+    pub length_scale: f32,
+    pub dt: f32,
+}
+
+impl Surroundings<'_> {
+    #[inline(always)]
+    pub fn boxes_overlap(&self, [a, b]: [u32; 2]) -> bool {
+        self.broad.bounds(a).overlaps(self.broad.bounds(b))
+    }
+
+    #[inline(always)]
+    fn margin(&self, a: &Collider, b: &Collider) -> f32 {
+        (a.def.contact_offset + b.def.contact_offset) * self.length_scale
+    }
+
+    /// How much farther than its margin a pair looks for speculative contacts.
+    #[inline(always)]
+    fn lookahead(&self, a: &Body, b: &Body) -> f32 {
+        if a.def.ccd != CcdMode::Speculative && b.def.ccd != CcdMode::Speculative {
+            return 0.0;
+        }
+        let swing = |body: &Body| body.extent.travel(Vec3::ZERO, body.def.state.angular_velocity);
+        self.dt * ((a.def.state.linear_velocity - b.def.state.linear_velocity).length() + swing(a) + swing(b))
+    }
+}
+
+/// What a collision found out about a pair.
+#[derive(Clone, Copy)]
+pub(crate) enum Change {
+    /// Its boxes no longer overlap.
+    Parted,
+    Collided {
+        expiry: f64,
+        patches: u16,
+        points: u8,
+    },
+}
+
+#[derive(Default)]
+struct Scan {
+    expired: Vec<u32>,
+    dormant: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Batch {
+    collisions: Collisions,
+    old: Vec<Patch>,
+    changes: Vec<(u32, Change)>,
+}
+
+/// The buffers of the update, and its results.
+#[derive(Default)]
+pub(crate) struct Update {
+    /// The pairs that were active at its start.
+    pub active: Vec<u32>,
+    /// Those that were collided again or have parted.
+    pub expired: Vec<u32>,
+    /// Those without an awake body.
+    pub dormant: Vec<u32>,
+    pub changes: Vec<(u32, Change)>,
+    scans: Vec<Scan>,
+    batches: Vec<Batch>,
+}
+
+impl Update {
+    /// Collides every solid pair that needs it. The caller applies `changes` to the links.
+    pub fn run(&mut self, contacts: &mut Contacts, around: Surroundings, workers: &Workers) {
+        contacts.active.list_into(&mut self.active);
+        self.find_expired(&contacts.links, around, workers);
+        let (items, links) = (&mut contacts.items, &contacts.links);
+        let collide = |own: &[u32], items: Window<Contact>, batch: &mut Batch| batch.collide(own, items, links, around);
+        self.changes.clear();
+        for batch in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.batches, collide) {
+            self.changes.extend_from_slice(&batch.changes);
+        }
+    }
+
+    fn find_expired(&mut self, links: &[Link], around: Surroundings, workers: &Workers) {
+        let scans = crate::parallel::first_n(&mut self.scans, self.active.len().div_ceil(SCAN_CHUNK));
+        workers.for_each_mut(scans, |chunk, scan| {
+            scan.expired.clear();
+            scan.dormant.clear();
+            for &index in self.active[chunk * SCAN_CHUNK..].iter().take(SCAN_CHUNK) {
+                let link = &links[index as usize];
+                if link.odometer(around.bodies) > link.expiry && !link.is_trigger {
+                    scan.expired.push(index);
+                }
+                if !around.bodies.awake.contains(link.bodies[0]) && !around.bodies.awake.contains(link.bodies[1]) {
+                    scan.dormant.push(index);
+                }
+            }
+        });
+        self.expired.clear();
+        self.dormant.clear();
+        for scan in scans {
+            self.expired.extend_from_slice(&scan.expired);
+            self.dormant.extend_from_slice(&scan.dormant);
+        }
+    }
+}
+
+impl Batch {
+    fn collide(&mut self, own: &[u32], mut contacts: Window<Contact>, links: &[Link], around: Surroundings) {
+        self.changes.clear();
+        let mut pairs = SmallVec::<[Pair; COLLIDE_CHUNK]>::new();
+        let mut indices = SmallVec::<[u32; COLLIDE_CHUNK]>::new();
+        own.iter().for_each(|&index| prefetch(&raw const contacts[index].colliders));
+        for &index in own {
+            let (contact, link) = (&mut contacts[index], &links[index as usize]);
+            if !around.boxes_overlap(contact.colliders) {
+                self.changes.push((index, Change::Parted));
+            } else if link.flags == PairFlags::NONE {
+                contact.patches.clear();
+                self.changes
+                    .push((index, Change::Collided { expiry: link.odometer(around.bodies), patches: 0, points: 0 }));
+            } else {
+                let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
+                let lookahead = around.lookahead(&around.bodies[a.body], &around.bodies[b.body]);
+                pairs.push(Pair {
+                    a: a.shape(),
+                    b: b.shape(),
+                    rotation_a: a.pose.rotation,
+                    rotation_b: b.pose.rotation,
+                    offset: b.pose.position - a.pose.position,
+                    margin: around.margin(a, b) + lookahead,
+                    cache: contact.cache,
+                });
+                indices.push(index);
+            }
+        }
+        self.collisions.collide(around.backend, &mut pairs);
+        for (slot, (&index, pair)) in indices.iter().zip(&pairs).enumerate() {
+            let (contact, link) = (&mut contacts[index], &links[index as usize]);
+            contact.cache = pair.cache;
+            let change = self.store(slot, contact, link, pair.margin, around);
+            self.changes.push((index, change));
+        }
+    }
+
+    fn store(&mut self, slot: usize, contact: &mut Contact, link: &Link, margin: f32, around: Surroundings) -> Change {
+        let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
+        let (manifolds, bodies) = (self.collisions.manifolds(slot), link.bodies.map(|body| &around.bodies[body]));
+        let manifolds = &manifolds[..manifolds.len().min(u16::MAX.into())];
+        self.old.clear();
+        if link.patches > 0 {
+            self.old.extend_from_slice(&contact.patches);
+            contact.patches.clear();
+        }
+        let (centers, mut points) = (bodies.map(|body| body.center), 0);
+        for manifold in manifolds {
+            let mut patch = patch_of(manifold, [a, b], [&a.pose, &b.pose], centers, around.length_scale);
+            if let Some(forebear) = forebear(&self.old, &patch) {
+                patch.inherit(&self.old.swap_remove(forebear));
+            }
+            points = points.max(manifold.count);
+            contact.patches.push(patch);
+        }
+
+        let room = margin - (a.def.rest_offset + b.def.rest_offset) * around.length_scale;
+        let keep = if bodies.iter().any(|body| body.def.ccd == CcdMode::Speculative) {
+            -1.0
+        } else if manifolds.is_empty() {
+            // Points appear at the margin, but are not needed until the shapes are nearer than that.
+            self.collisions.clearance(slot).at_least(margin) - (1.0 - KEEP_SHARE_OF_MARGIN) * room
+        } else if link.flags.contains(PairFlags::MODIFY) || !link.flags.contains(PairFlags::SOLVE) {
+            -1.0
+        } else {
+            let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
+            (KEEP_SHARE_OF_MARGIN * room).at_most(KEEP_SHARE_OF_THICKNESS * thickness)
+        };
+        let keep = keep.at_most(a.shape().outer_radius() + margin);
+        Change::Collided {
+            expiry: link.odometer(around.bodies) + f64::from(keep),
+            patches: manifolds.len() as u16,
+            points,
+        }
+    }
+}
+
+/// The old patch whose forces suit the new one best.
+#[inline]
+fn forebear(old: &[Patch], new: &Patch) -> Option<usize> {
+    let mut best = (None, SAME_NORMAL);
+    for (index, patch) in old.iter().enumerate() {
+        let alignment = patch.face.normal.dot(new.face.normal);
+        // Among parallel patches, such as a table's feet, the parts tell which is which.
+        let score = alignment + if patch.tally.parts == new.tally.parts { 1e-3 } else { 0.0 };
+        if score > best.1 {
+            best = (Some(index), score);
+        }
+    }
+    best.0
+}
+
+/// A fresh patch for a manifold of two colliders at the given poses, on bodies with the given centres of mass.
+#[inline]
+pub(crate) fn patch_of(
+    manifold: &Manifold,
+    [a, b]: [&Collider; 2],
+    poses: [&Pose; 2],
+    centers: [Position; 2],
+    length_scale: f32,
+) -> Patch {
+    let mut patch = Patch::default();
+    let normal = manifold.normal;
+    patch.face.normal = normal;
+    patch.face.count = manifold.count.into();
+    patch.face.offset = centers[1].relative_to(centers[0]);
+    patch.face.max_impulse = f32::MAX;
+    patch.tally.parts = manifold.parts;
+
+    let (first, second) = (a.material(manifold.materials[0]), b.material(manifold.materials[1]));
+    let blend = first.blend(second);
+    patch.surface.static_friction = blend.static_friction;
+    patch.surface.dynamic_friction = blend.dynamic_friction;
+    patch.surface.restitution = blend.restitution;
+    patch.surface.rolling_arm = blend.rolling_resistance * a.shape().inner_radius();
+    if first.surface_velocity != Vec3::ZERO || second.surface_velocity != Vec3::ZERO {
+        let belts =
+            poses[0].rotation.rotate(first.surface_velocity) - poses[1].rotation.rotate(second.surface_velocity);
+        patch.surface.target_velocity = belts - normal * belts.dot(normal);
+    }
+
+    let origin = poses[0].position.relative_to(centers[0]);
+    let rest = (a.def.rest_offset + b.def.rest_offset) * length_scale;
+    for (point, found) in patch.points.iter_mut().zip(&manifold.points[..manifold.count.into()]) {
+        (point.anchor, point.separation, point.id) = (origin + found.point, found.separation - rest, found.id);
+    }
+    patch
+}

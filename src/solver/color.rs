@@ -1,0 +1,83 @@
+//! Sorts constraints into colours, within which no two share a dynamic body, and cuts the colours into bundles.
+
+use crate::island::End;
+use crate::simd::LANES;
+use core::ops::Range;
+
+const COLORS: usize = u64::BITS as usize;
+/// Within a colour, constraints of a kind are kept together, so that a bundle's lanes do like amounts of work.
+const KINDS: usize = 4;
+/// For a constraint on a body that has used every colour. Each of these is a colour by itself.
+const OVERFLOW: usize = COLORS * KINDS;
+
+#[derive(Default)]
+pub(super) struct Coloring {
+    /// For each slot, a bit for each colour that it is in.
+    used: Vec<u64>,
+    keys: Vec<u16>,
+    /// The constraints, by colour and then by kind.
+    order: Vec<u32>,
+    /// Within `order`.
+    bundles: Vec<Range<u32>>,
+    /// Within `bundles`.
+    colors: Vec<Range<usize>>,
+}
+
+impl Coloring {
+    /// Colours constraints, each given by its ends and a kind below 4, among `bodies` dynamic bodies.
+    pub fn paint(&mut self, bodies: usize, constraints: impl Iterator<Item = ([End; 2], u8)>) {
+        self.used.clear();
+        self.used.resize(bodies + 1, 0);
+        self.keys.clear();
+        let mut starts = [0; OVERFLOW + 2];
+        for (ends, kind) in constraints {
+            let key = self.choose(ends).map_or(OVERFLOW, |color| color * KINDS + usize::from(kind));
+            self.keys.push(key as u16);
+            starts[key + 1] += 1;
+        }
+        for key in 1..starts.len() {
+            starts[key] += starts[key - 1];
+        }
+        self.cut(&starts);
+        self.order.resize(self.keys.len(), 0);
+        for (constraint, &key) in self.keys.iter().enumerate() {
+            self.order[starts[usize::from(key)] as usize] = constraint as u32;
+            starts[usize::from(key)] += 1;
+        }
+    }
+
+    /// Constraints to bodies that cannot be pushed take the last colours, so that they have the last word.
+    #[inline(always)]
+    fn choose(&mut self, ends: [End; 2]) -> Option<usize> {
+        let [a, b] = ends.map(|end| end.slot().unwrap_or(0) as usize);
+        let free = !(self.used[a] | self.used[b]);
+        let color =
+            if a == 0 || b == 0 { free.checked_ilog2()? } else { (free != 0).then_some(free.trailing_zeros())? };
+        self.used[a] |= 1 << color;
+        self.used[b] |= 1 << color;
+        self.used[0] = 0;
+        Some(color as usize)
+    }
+
+    fn cut(&mut self, starts: &[u32; OVERFLOW + 2]) {
+        self.bundles.clear();
+        self.colors.clear();
+        let overflow = (starts[OVERFLOW]..starts[OVERFLOW + 1]).map(|alone| alone..alone + 1);
+        let colors = (0..COLORS).map(|color| starts[color * KINDS]..starts[(color + 1) * KINDS]);
+        for color in overflow.chain(colors).filter(|color| !color.is_empty()) {
+            let (first, end) = (self.bundles.len(), color.end);
+            self.bundles.extend(color.step_by(LANES).map(|start| start..end.min(start + LANES as u32)));
+            self.colors.push(first..self.bundles.len());
+        }
+    }
+
+    /// Each bundle's constraints.
+    pub fn bundles(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        self.bundles.iter().map(|range| &self.order[range.start as usize..range.end as usize])
+    }
+
+    /// Each colour's bundles, in the order in which they are solved.
+    pub fn colors(&self) -> &[Range<usize>] {
+        &self.colors
+    }
+}

@@ -1,0 +1,232 @@
+//! Makes, changes and reads bodies.
+
+use super::World;
+use crate::body::{Body, BodyDef, BodyState, BodyType, Mass};
+use crate::error::{Error, Result, check};
+use crate::id::{BodyId, NONE};
+use crate::math::{Pose, Quat, Vec3};
+use crate::shape::MassProperties;
+use crate::simd::Real;
+
+impl World {
+    /// Adds a body. It has no shape until it is given colliders.
+    pub fn create_body(&mut self, def: &BodyDef) -> Result<BodyId> {
+        let mut body = Body::new(def.checked()?);
+        self.bodies.items.reserve(1)?;
+        let [linear, angular] = [def.state.linear_velocity, def.state.angular_velocity];
+        let is_asleep = body.is_dynamic() && !def.awake;
+        body.set_velocities(linear.masked(!is_asleep), angular.masked(!is_asleep));
+        let is_awake = def.enabled && if body.is_dynamic() { def.awake } else { body.is_moving() };
+        let index = self.bodies.insert(body);
+        if is_awake {
+            self.bodies.awake.insert(index);
+        }
+        self.update_mass(index);
+        Ok(self.bodies.items.handle(index))
+    }
+
+    /// Removes a body with its colliders and joints, and wakes what it held up.
+    pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
+        let index = self.bodies.items.resolve(body)?;
+        self.set_enabled(index, false);
+        self.for_each_collider_of(index, Self::free_collider);
+        self.bodies.items.remove(index);
+        Ok(())
+    }
+
+    /// Every body.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.bodies.items.iter().map(|(index, _)| self.bodies.items.handle(index))
+    }
+
+    /// The bodies that the last step moved, and that still exist.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.moved.iter().copied().filter(|&body| self.bodies.items.find(body).is_some())
+    }
+
+    /// A body's description as it is now.
+    pub fn body(&self, body: BodyId) -> Result<BodyDef> {
+        let index = self.bodies.items.resolve(body)?;
+        Ok(BodyDef { awake: self.bodies.awake.contains(index), ..self.bodies[index].def })
+    }
+
+    /// Changes whatever differs from [`World::body`]. A change to anything but `user_data` and `awake` wakes it.
+    pub fn set_body(&mut self, body: BodyId, def: &BodyDef) -> Result<()> {
+        let (index, old, new) = (self.bodies.items.resolve(body)?, self.body(body)?, def.checked()?);
+        for collider in self.colliders.of(&self.bodies[index]) {
+            super::colliders::check_fit(
+                self.colliders[collider].shape(),
+                &self.colliders[collider].def,
+                new.body_type,
+            )?;
+        }
+        self.bodies[index].def = BodyDef { enabled: old.enabled, state: old.state, ..new };
+        if (BodyDef { user_data: old.user_data, awake: old.awake, ..new }) != old {
+            if new.body_type != old.body_type {
+                self.change_type(index);
+            }
+            self.update_mass(index);
+            self.apply_state(index, &new.state);
+            self.set_enabled(index, new.enabled);
+            self.disturb(index);
+            self.rouse(index);
+        }
+        if new.awake != old.awake { self.set_awake(body, new.awake) } else { Ok(()) }
+    }
+
+    /// A body's pose and velocities.
+    pub fn body_state(&self, body: BodyId) -> Result<BodyState> {
+        Ok(self.bodies[self.bodies.items.resolve(body)?].def.state)
+    }
+
+    /// Sets a body's velocities and, if its pose differs, puts it there at once. A change wakes it.
+    pub fn set_body_state(&mut self, body: BodyId, state: &BodyState) -> Result<()> {
+        self.apply_state(self.bodies.items.resolve(body)?, &state.checked()?);
+        Ok(())
+    }
+
+    /// A body's mass as the solver uses it, in its own frame.
+    pub fn body_mass(&self, body: BodyId) -> Result<MassProperties> {
+        let body = &self.bodies[self.bodies.items.resolve(body)?];
+        let mass = if body.is_static() { Mass::new(self.colliders.mass_of(body), &body.def.mass) } else { body.mass };
+        Ok(MassProperties { mass: mass.value, center: mass.center, inertia: mass.inertia(Quat::IDENTITY) })
+    }
+
+    /// A body's pose a `fraction` of the way through the last step, for drawing between steps.
+    pub fn interpolated_pose(&self, body: BodyId, fraction: f32) -> Result<Pose> {
+        let body = &self.bodies[self.bodies.items.resolve(body)?];
+        let (from, to) = (&body.previous, body.pose());
+        if check::between("fraction", fraction, 0.0, 1.0)? == 1.0 || from == to {
+            return Ok(*to);
+        }
+        // It is the centre of mass that moves in a line.
+        let rotation = from.rotation.slerp(to.rotation, fraction);
+        let center = from.apply(body.mass.center).lerp(body.center, fraction.into());
+        Ok(Pose::new(center.offset(-rotation.rotate(body.mass.center)), rotation))
+    }
+
+    /// Has a kinematic body move to `pose` over the next step, pushing what is in its way, and stop there.
+    pub fn set_target_pose(&mut self, body: BodyId, pose: &Pose) -> Result<()> {
+        let pose = self.check_target(body, pose)?;
+        self.targets.push((body, pose));
+        Ok(())
+    }
+
+    pub(crate) fn check_target(&self, body: BodyId, pose: &Pose) -> Result<Pose> {
+        match self.body(body)?.body_type {
+            BodyType::Kinematic => check::pose("pose", *pose),
+            other => Err(Error::argument("the body's type", other, "Kinematic, to have a target pose")),
+        }
+    }
+
+    /// The index of a body that can follow a target.
+    fn follower(&self, body: BodyId) -> Option<u32> {
+        let follows = |def: &BodyDef| def.enabled && def.body_type == BodyType::Kinematic;
+        self.bodies.items.find(body).filter(|&index| follows(&self.bodies[index].def))
+    }
+
+    /// Stops the bodies that have reached their targets, and gives those with new ones the velocity to get there.
+    pub(super) fn aim_at_targets(&mut self, dt: f32) {
+        while let Some((id, _)) = self.reached.pop() {
+            if let Some(index) = self.follower(id).filter(|&index| self.bodies[index].follows_target) {
+                self.bodies[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
+            }
+        }
+        core::mem::swap(&mut self.targets, &mut self.reached);
+        for slot in 0..self.reached.len() {
+            let (id, target) = self.reached[slot];
+            let Some(index) = self.follower(id) else { continue };
+            let body = &mut self.bodies[index];
+            let (shift, turn) = body.motion_to(&target);
+            body.set_velocities(
+                (shift / dt).capped(crate::body::MAX_SPEED),
+                (turn / dt).capped(crate::body::MAX_SPEED),
+            );
+            body.follows_target = true;
+            self.wake(index);
+        }
+    }
+
+    /// Takes out the rounding of a step's motion.
+    pub(super) fn land_on_targets(&mut self) {
+        for slot in 0..self.reached.len() {
+            let (id, target) = self.reached[slot];
+            if let Some(index) = self.follower(id).filter(|&index| self.bodies.awake.contains(index)) {
+                self.bodies[index].set_pose(target);
+            }
+        }
+    }
+
+    fn apply_state(&mut self, index: u32, state: &BodyState) {
+        let body = &mut self.bodies[index];
+        let old = body.def.state;
+        body.set_velocities(state.linear_velocity, state.angular_velocity);
+        body.follows_target &= body.def.state == old;
+        if state.pose != old.pose {
+            body.set_pose(state.pose);
+            body.previous = state.pose;
+            self.disturb(index);
+        }
+        if self.bodies[index].def.state != old {
+            self.rouse(index);
+        }
+    }
+
+    /// Brings a body's colliders to where it is, and has their contacts made again.
+    fn disturb(&mut self, index: u32) {
+        self.for_each_collider_of(index, Self::place_collider);
+    }
+
+    fn change_type(&mut self, index: u32) {
+        self.halt(index);
+        self.for_each_collider_of(index, |world, collider| {
+            world.colliders[collider].body_type = world.bodies[index].def.body_type;
+            if world.bodies[index].def.enabled {
+                world.broad.remove(collider);
+                world.enter_broad_phase(collider);
+                world.refilter(collider);
+            }
+        });
+    }
+
+    pub(super) fn set_enabled(&mut self, index: u32, enabled: bool) {
+        if core::mem::replace(&mut self.bodies[index].def.enabled, enabled) == enabled {
+            return;
+        }
+        if enabled {
+            self.for_each_collider_of(index, Self::enter_broad_phase);
+        } else {
+            self.halt(index);
+            self.for_each_collider_of(index, Self::leave_broad_phase);
+        }
+    }
+
+    /// Derives a body's mass and sizes from its colliders.
+    pub(super) fn update_mass(&mut self, index: u32) {
+        let body = &mut self.bodies.items[index];
+        self.bodies.summaries[index as usize].mass = 0.0;
+        if body.is_static() {
+            body.extent = crate::body::Extent::EMPTY;
+            return;
+        }
+        let old_center = body.mass.center;
+        body.mass = Mass::new(self.colliders.mass_of(body), &body.def.mass);
+        body.extent = self.colliders.extent_of(body);
+        self.bodies.summaries[index as usize].mass = body.mass.value.masked(body.is_dynamic());
+        if body.mass.center != old_center {
+            body.set_pose(*body.pose());
+            // Anchors are measured from the centre of mass.
+            self.disturb(index);
+        }
+    }
+
+    /// `action` may remove the collider that it is given.
+    pub(crate) fn for_each_collider_of(&mut self, body: u32, mut action: impl FnMut(&mut Self, u32)) {
+        let mut next = self.bodies[body].first_collider;
+        while next != NONE {
+            let collider = core::mem::replace(&mut next, NONE);
+            next = self.colliders.after(collider);
+            action(self, collider);
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The world: it owns every part, takes the host's edits and orders the step.
+
+mod bodies;
+mod colliders;
+mod filters;
+mod forces;
+mod hash;
+mod pairs;
+mod report;
+mod settings;
+mod sleep;
+mod stats;
+mod step;
+
+pub use forces::Explosion;
+pub use settings::{Settings, WorldDef};
+pub(crate) use stats::{Stage, Stats};
+
+use crate::body::{Bodies, FluidLoad};
+use crate::broad::BroadPhase;
+use crate::collider::{Colliders, Refit, Room};
+use crate::contact::{ContactModifier, Contacts, Rules, Update};
+use crate::error::{Result, check};
+use crate::event::{Events, Impact};
+use crate::id::{BodyId, WorldTag};
+use crate::island::{Groups, Islands};
+use crate::math::Pose;
+use crate::parallel::Workers;
+use crate::simd::Backend;
+use crate::solver::{Advance, Solver};
+
+/// Bodies, and all that acts between them.
+///
+/// ```
+/// use keel::{BodyDef, BodyType, ColliderDef, Position, Shape, World};
+///
+/// let mut world = World::new(&Default::default())?;
+/// let ground = world.create_body(&BodyDef::default())?;
+/// world.create_collider(ground, &Shape::plane()?, &ColliderDef::default())?;
+/// let ball = world.create_body(&BodyDef::new(BodyType::Dynamic, Position::new(0.0, 5.0, 0.0)))?;
+/// world.create_collider(ball, &Shape::sphere(0.5)?, &ColliderDef::default())?;
+///
+/// for _ in 0..120 {
+///     world.step(1.0 / 60.0)?;
+/// }
+/// assert!((world.body_state(ball)?.pose.position.y - 0.5).abs() < 0.01);
+/// # Ok::<(), keel::Error>(())
+/// ```
+pub struct World {
+    // What the simulation depends on.
+    pub(crate) settings: Settings,
+    pub(crate) time: f64,
+    pub(crate) bodies: Bodies,
+    pub(crate) colliders: Colliders,
+    pub(crate) contacts: Contacts,
+    pub(crate) broad: BroadPhase,
+    pub(crate) rules: Rules,
+    pub(crate) modifier: Option<ContactModifier>,
+    /// The length of the last step: the best guess at the next.
+    pub(crate) last_dt: f32,
+    /// The poses that kinematic bodies are to reach in the next step, and those that they reached in the last.
+    pub(crate) targets: Vec<(BodyId, Pose)>,
+    pub(crate) reached: Vec<(BodyId, Pose)>,
+    /// The bodies that the last step moved.
+    pub(crate) moved: Vec<BodyId>,
+    /// The last step's events, and those gathered for the next.
+    pub(crate) events: Events,
+    pub(crate) pending: Events,
+
+    // What it runs on.
+    pub(crate) tag: WorldTag,
+    pub(crate) backend: Backend,
+    pub(crate) workers: Workers,
+    pub(crate) scratch: Scratch,
+    pub(crate) stats: Stats,
+}
+
+/// Buffers that are kept so that a warm step allocates nothing. No result depends on what an earlier step left here.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub new_pairs: Vec<[u32; 2]>,
+    pub update: Update,
+    pub islands: Islands,
+    pub groups: Groups,
+    pub fluid_loads: Vec<FluidLoad>,
+    pub solver: Solver,
+    pub advance: Advance,
+    pub refit: Refit,
+    /// What sweeps found: impacts, and the pairs in which a body passed through a trigger.
+    pub impacts: Vec<Impact>,
+    pub crossings: Vec<[u32; 2]>,
+    impact_order: Vec<(u32, u32)>,
+    overlaps: Vec<(u32, bool)>,
+    indices: Vec<u32>,
+    waking: Vec<u32>,
+    units: Vec<()>,
+}
+
+impl World {
+    /// An empty world with the default [`Settings`].
+    pub fn new(def: &WorldDef) -> Result<Self> {
+        def.broad_phase.validate()?;
+        let tag = WorldTag::new()?;
+        Ok(Self {
+            settings: Settings::default(),
+            time: 0.0,
+            bodies: Bodies::new(&tag),
+            colliders: Colliders::new(&tag),
+            contacts: Contacts::default(),
+            broad: BroadPhase::new(def.broad_phase.clone()),
+            rules: Rules::default(),
+            modifier: None,
+            last_dt: 1.0 / 60.0,
+            targets: Vec::new(),
+            reached: Vec::new(),
+            moved: Vec::new(),
+            events: Events::default(),
+            pending: Events::default(),
+            tag,
+            backend: def.backend,
+            workers: def.pool.clone().map(Workers::new).unwrap_or_default(),
+            scratch: Scratch::default(),
+            stats: Stats::default(),
+        })
+    }
+
+    /// The instruction set that it runs on.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// How many threads it works on, the calling one included.
+    pub fn threads(&self) -> usize {
+        self.workers.threads()
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes its settings. New gravity wakes every body, and so does switching sleep off.
+    pub fn set_settings(&mut self, settings: &Settings) -> Result<()> {
+        settings.check()?;
+        let old = core::mem::replace(&mut self.settings, *settings);
+        let slots = 0..self.bodies.items.slots().len() as u32;
+        for index in slots.filter(|_| old.gravity != settings.gravity || (old.sleep && !settings.sleep)) {
+            if self.bodies.items.contains(index) {
+                self.wake(index);
+            }
+        }
+        if old.length_scale != settings.length_scale {
+            self.for_each_collider(|world, collider| world.place_collider(collider));
+        }
+        Ok(())
+    }
+
+    /// The sum of its steps, in seconds, from 0 or from where it was last set.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Sets its clock, from which waves take their phase.
+    pub fn set_time(&mut self, time: f64) -> Result<()> {
+        self.time = check::between("time", time, -1e12, 1e12)?;
+        Ok(())
+    }
+
+    /// Rebuilds its trees, for the fastest queries after a level has been loaded. It changes no result.
+    pub fn optimize(&mut self) {
+        self.broad.optimize();
+    }
+
+    /// What the last step did, and the edits before it. Later edits leave these as they are.
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
+    fn room(&self) -> Room {
+        Room { length_scale: self.settings.length_scale, dt: self.last_dt }
+    }
+}

@@ -1,0 +1,195 @@
+//! Keeps the set of pairs, and their contacts, in step with the bodies.
+
+use super::World;
+use crate::body::BodyType;
+use crate::contact::{Change, Contacts, Cursor, FilterVerdict, PairFlags, Surroundings, modify};
+use crate::error::{Error, ErrorKind, Result};
+use crate::event::Reporter;
+use crate::id::NONE;
+use crate::parallel::Workers;
+use crate::solver::Tuning;
+
+/// A sleeping body is woken by something that appears this many slops deep in it, though that thing does not move.
+const DISTURBING_DEPTH: f32 = 4.0;
+const MODIFY_CHUNK: usize = 64;
+
+impl World {
+    /// Adds the pairs that have appeared, and judges again those whose filters have changed.
+    pub(super) fn find_pairs(&mut self) -> Result<()> {
+        let (budget, fixed) = (self.settings.memory_budget, self.bodies.bytes() + self.colliders.items.bytes());
+        let affordable = budget.saturating_sub(fixed as u64) / Contacts::BYTES_PER_PAIR as u64;
+        let limit = (affordable.min((NONE / 2).into()) as usize).saturating_sub(self.contacts.len());
+        let (rules, colliders, contacts) = (&self.rules, &self.colliders, &self.contacts);
+        let is_new = |a: u32, b: u32| contacts.find([a, b]).is_none() && rules.objection(colliders, [a, b]).is_none();
+        let found = &mut self.scratch.new_pairs;
+        self.broad.find_pairs(&self.workers, self.backend, &is_new, limit, found).map_err(|_| {
+            let message =
+                format!("more than {affordable} pairs of colliders overlap, past the memory_budget of {budget} bytes");
+            Error::new(ErrorKind::OutOfMemory, message)
+        })?;
+        if let Err(error) = self.contacts.reserve(found.len()) {
+            found.iter().for_each(|pair| self.broad.touch(pair[0]));
+            return Err(error);
+        }
+        self.refilter_pairs();
+        for &pair in &self.scratch.new_pairs {
+            let verdict = self.rules.verdict(&self.colliders, pair);
+            self.contacts.insert(&mut self.colliders, pair, verdict);
+        }
+        Ok(())
+    }
+
+    fn refilter_pairs(&mut self) {
+        self.contacts.unfiltered.list_into(&mut self.scratch.indices);
+        self.contacts.unfiltered.clear();
+        while let Some(index) = self.scratch.indices.pop() {
+            let contact = &self.contacts.items[index as usize];
+            if self.rules.objection(&self.colliders, contact.colliders).is_some() {
+                self.break_pair(index);
+            } else if !contact.is_killed {
+                self.rejudge(index, self.rules.verdict(&self.colliders, contact.colliders));
+            }
+        }
+    }
+
+    fn rejudge(&mut self, index: u32, verdict: FilterVerdict) {
+        let old = self.contacts.links[index as usize];
+        self.contacts.set_verdict(&self.colliders, index, verdict);
+        let new = self.contacts.links[index as usize];
+        if old.pushes() && old.flags != new.flags {
+            old.bodies.into_iter().for_each(|body| self.wake(body));
+        }
+        if !new.is_watched || (old.flags.contains(PairFlags::REPORT) && !new.flags.contains(PairFlags::REPORT)) {
+            self.close_pair(index);
+        }
+    }
+
+    fn close_pair(&mut self, index: u32) {
+        let mut reporter = Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending };
+        reporter.close(&mut self.contacts.items[index as usize], &self.contacts.links[index as usize]);
+    }
+
+    /// Removes a pair, with its last events.
+    pub(super) fn remove_pair(&mut self, index: u32) {
+        if self.contacts.links[index as usize].is_watched {
+            self.close_pair(index);
+        }
+        self.contacts.remove(&mut self.colliders, index);
+    }
+
+    /// Removes a pair that may be holding something up.
+    fn break_pair(&mut self, index: u32) {
+        let link = self.contacts.links[index as usize];
+        self.remove_pair(index);
+        if link.pushes() {
+            link.bodies.into_iter().for_each(|body| self.wake(body));
+        }
+    }
+
+    /// Removes a collider's pairs, and wakes the other bodies that it pushed on.
+    pub(super) fn break_pairs_of(&mut self, collider: u32) {
+        let mut cursor = Cursor::new(&self.colliders, collider);
+        while let Some((index, side)) = cursor.next(&self.contacts) {
+            let link = self.contacts.links[index as usize];
+            self.remove_pair(index);
+            if link.pushes() {
+                self.wake(link.bodies[1 - side]);
+            }
+        }
+    }
+
+    /// Has a collider's pairs collided again, and wakes the bodies of those that push and that `is_affected` picks.
+    pub(super) fn disturb_pairs_of(&mut self, collider: u32, is_affected: impl Fn(&Self, u32) -> bool) {
+        let mut cursor = Cursor::new(&self.colliders, collider);
+        while let Some((index, side)) = cursor.next(&self.contacts) {
+            let link = self.contacts.links[index as usize];
+            if is_affected(self, self.contacts.items[index as usize].colliders[1 - side]) {
+                self.contacts.expire(index);
+                if link.pushes() {
+                    link.bodies.into_iter().for_each(|body| self.wake(body));
+                }
+            }
+        }
+    }
+
+    /// Has the next step judge a collider's pairs again, and look for those that its filter used to forbid.
+    pub(crate) fn refilter(&mut self, collider: u32) {
+        if !self.bodies[self.colliders[collider].body].def.enabled {
+            return;
+        }
+        self.broad.touch(collider);
+        let mut cursor = Cursor::new(&self.colliders, collider);
+        while let Some((index, side)) = cursor.next(&self.contacts) {
+            self.contacts.unfiltered.insert(index);
+            self.contacts.links[index as usize].body_types[side] = self.colliders[collider].body_type;
+        }
+    }
+
+    pub(super) fn update_contacts(&mut self, tuning: &Tuning) {
+        let around = Surroundings {
+            bodies: &self.bodies,
+            colliders: &self.colliders,
+            broad: &self.broad,
+            backend: self.backend,
+            length_scale: self.settings.length_scale,
+            dt: tuning.dt,
+        };
+        self.scratch.update.run(&mut self.contacts, around, &self.workers);
+        self.modify_contacts();
+        for slot in 0..self.scratch.update.changes.len() {
+            match self.scratch.update.changes[slot] {
+                (index, Change::Parted) => self.remove_pair(index),
+                (index, Change::Collided { expiry, patches, points }) => {
+                    let link = &mut self.contacts.links[index as usize];
+                    (link.expiry, link.patches, link.points) = (expiry, patches, points);
+                    self.wake_if_touched(index, tuning.slop);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake_if_touched(&mut self, index: u32, slop: f32) {
+        let link = &self.contacts.links[index as usize];
+        let (bodies, awake) = (link.bodies, link.bodies.map(|body| self.bodies.awake.contains(body)));
+        if !link.pushes() || (0..2).all(|side| awake[side] || link.body_types[side] != BodyType::Dynamic) {
+            return;
+        }
+        let patches = &self.contacts.items[index as usize].patches;
+        let is_buried =
+            || patches.iter().any(|patch| patch.force() == 0.0 && patch.least_separation() < -DISTURBING_DEPTH * slop);
+        if awake != [false; 2] || is_buried() {
+            bodies.into_iter().for_each(|body| self.wake(body));
+        }
+    }
+
+    fn modify_contacts(&mut self) {
+        let Some(modifier) = &self.modifier else { return };
+        let (Contacts { links, items, .. }, scratch) = (&mut self.contacts, &mut self.scratch);
+        let is_modified = |&(index, change): &(u32, Change)| {
+            links[index as usize].flags.contains(PairFlags::MODIFY)
+                && matches!(change, Change::Collided { patches: 1.., .. })
+        };
+        scratch.indices.clear();
+        scratch
+            .indices
+            .extend(scratch.update.changes.iter().filter(|change| is_modified(change)).map(|change| change.0));
+        scratch.indices.sort_unstable();
+        let workers = if self.settings.parallel_callbacks { &self.workers } else { Workers::SERIAL };
+        let (bodies, colliders) = (&self.bodies, &self.colliders);
+        workers.for_each_selection(items, &scratch.indices, MODIFY_CHUNK, &mut scratch.units, |own, mut items, ()| {
+            for &index in own {
+                let (contact, center) = (&mut items[index], bodies[links[index as usize].bodies[0]].center);
+                for patch in &mut contact.patches {
+                    modify(modifier, patch, contact.colliders, center, (bodies, colliders));
+                }
+                contact.patches.retain(|patch| !patch.points().is_empty());
+            }
+        });
+        for change in scratch.update.changes.iter_mut().filter(|change| is_modified(change)) {
+            if let (index, Change::Collided { patches, .. }) = change {
+                *patches = items[*index as usize].patches.len() as u16;
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Gives a step's contact and trigger events, and answers what touches what.
+
+use super::{Scratch, World};
+use crate::contact::{Link, PairFlags};
+use crate::error::Result;
+use crate::event::{ContactPoint, Reporter, contact_points};
+use crate::id::ColliderId;
+use crate::narrow;
+use crate::solver::Tuning;
+
+const OVERLAP_CHUNK: usize = 32;
+
+impl World {
+    /// The colliders that overlapped a trigger at the end of the last step, or the triggers that overlapped a collider.
+    pub fn trigger_overlaps(&self, collider: ColliderId) -> Result<impl Iterator<Item = ColliderId>> {
+        let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
+        Ok(pairs.filter_map(|(index, side)| {
+            let contact = &self.contacts.items[index as usize];
+            let is_inside = contact.is_open && self.contacts.links[index as usize].is_trigger;
+            is_inside.then(|| self.colliders.items.handle(contact.colliders[1 - side]))
+        }))
+    }
+
+    /// A collider's points of contact in the last step, each with the other collider. The collider asked about is first.
+    pub fn contacts_of(&self, collider: ColliderId) -> Result<impl Iterator<Item = (ColliderId, ContactPoint)>> {
+        let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
+        Ok(pairs.flat_map(move |(index, side)| {
+            let (contact, link) = (&self.contacts.items[index as usize], &self.contacts.links[index as usize]);
+            let other = self.colliders.items.handle(contact.colliders[1 - side]);
+            let points = contact_points(contact, self.bodies[link.bodies[0]].center);
+            points.map(move |point| (other, if side == 0 { point } else { point.reversed() }))
+        }))
+    }
+
+    pub(super) fn report(&mut self, tuning: &Tuning) {
+        if self.colliders.triggers > 0 {
+            // Triggers tell of where bodies are now. If there is no room for their pairs, the next step says so.
+            let _ = self.find_pairs();
+            self.report_triggers();
+        }
+        self.note_impacts();
+        if self.contacts.has_watched {
+            self.report_contacts(tuning);
+        }
+    }
+
+    /// The pair of two colliders that a sweep has brought together, made if need be.
+    fn pair_of(&mut self, pair: [u32; 2]) -> u32 {
+        self.contacts.find(pair).unwrap_or_else(|| {
+            let verdict = self.rules.verdict(&self.colliders, pair);
+            self.contacts.insert(&mut self.colliders, pair, verdict)
+        })
+    }
+
+    fn report_triggers(&mut self) {
+        while let Some(pair) = self.scratch.crossings.pop() {
+            let index = self.pair_of(pair);
+            self.contacts.expire(index);
+            if self.contacts.links[index as usize].flags.contains(PairFlags::REPORT | PairFlags::SWEEP) {
+                let mut reporter =
+                    Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending };
+                reporter.trigger(&mut self.contacts.items[index as usize], true);
+            }
+        }
+
+        let (contacts, colliders, backend) = (&self.contacts, &self.colliders, self.backend);
+        let has_moved = |link: &Link| link.is_trigger && link.odometer(&self.bodies) > link.expiry;
+        self.scratch.overlaps.clear();
+        let moved = contacts.active.iter().filter(|&index| has_moved(&contacts.links[index as usize]));
+        self.scratch.overlaps.extend(moved.map(|index| (index, false)));
+        self.workers.for_each_chunk(&mut self.scratch.overlaps, OVERLAP_CHUNK, |_, chunk| {
+            for (index, overlaps) in chunk {
+                let [a, b] = contacts.items[*index as usize].colliders.map(|collider| &colliders[collider]);
+                let (pose_a, pose_b) = (a.pose.seen_from(a.pose.position), b.pose.seen_from(a.pose.position));
+                *overlaps = contacts.links[*index as usize].flags.contains(PairFlags::REPORT)
+                    && narrow::overlaps(backend, a.shape(), &pose_a, b.shape(), &pose_b);
+            }
+        });
+
+        for slot in 0..self.scratch.overlaps.len() {
+            let (index, overlaps) = self.scratch.overlaps[slot];
+            let (contact, link) = (&mut self.contacts.items[index as usize], &mut self.contacts.links[index as usize]);
+            link.expiry = link.odometer(&self.bodies);
+            Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending }
+                .trigger(contact, overlaps);
+            if !self.broad.bounds(contact.colliders[0]).overlaps(self.broad.bounds(contact.colliders[1])) {
+                self.remove_pair(index);
+            }
+        }
+    }
+
+    /// Files each impact under its pair, and has that pair looked at in the next step, when it may end.
+    fn note_impacts(&mut self) {
+        self.scratch.impact_order.clear();
+        for slot in 0..self.scratch.impacts.len() {
+            let index = self.pair_of(self.scratch.impacts[slot].colliders);
+            self.contacts.expire(index);
+            self.scratch.impact_order.push((index, slot as u32));
+        }
+        self.scratch.impact_order.sort_unstable();
+    }
+
+    fn report_contacts(&mut self, tuning: &Tuning) {
+        let Scratch { impacts, impact_order, .. } = &self.scratch;
+        let mut reporter = Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending };
+        let mut later = &impact_order[..];
+        for index in self.contacts.active.iter() {
+            let own;
+            (own, later) = later.split_at(later.iter().take_while(|impact| impact.0 == index).count());
+            let (link, contact) = (&self.contacts.links[index as usize], &mut self.contacts.items[index as usize]);
+            if !link.is_watched || link.is_trigger {
+                continue;
+            }
+            if link.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+                let own = own.iter().map(|&(_, slot)| impacts[slot as usize]);
+                reporter.contact(contact, link, own, tuning.slop, tuning.dt);
+            } else if link.patches == 0 {
+                reporter.close(contact, link);
+            }
+        }
+    }
+}

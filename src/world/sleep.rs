@@ -1,0 +1,111 @@
+//! Puts resting islands to sleep, and wakes whatever is disturbed.
+
+use super::World;
+use crate::body::BodyType;
+use crate::contact::{Cursor, Link};
+use crate::error::Result;
+use crate::event::{BodyEvent, BodyEventKind};
+use crate::id::BodyId;
+use crate::math::Vec3;
+
+impl World {
+    /// Whether the step moves a body. A kinematic body is awake while it has a velocity.
+    pub fn is_awake(&self, body: BodyId) -> Result<bool> {
+        Ok(self.bodies.awake.contains(self.bodies.items.resolve(body)?))
+    }
+
+    /// Wakes a dynamic body and all that it touches, or stops it and puts it to sleep until something disturbs it.
+    pub fn set_awake(&mut self, body: BodyId, awake: bool) -> Result<()> {
+        let index = self.bodies.items.resolve(body)?;
+        if awake {
+            self.rouse(index);
+        } else if self.bodies.awake.contains(index) {
+            self.put_to_sleep(index);
+            // If it touches a body that is awake, colliding them again will wake it.
+            self.for_each_collider_of(index, |world, collider| {
+                let mut cursor = Cursor::new(&world.colliders, collider);
+                while let Some((pair, _)) = cursor.next(&world.contacts) {
+                    world.contacts.expire(pair);
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Wakes a body, and makes it wait the full time before it sleeps again.
+    pub(crate) fn rouse(&mut self, index: u32) {
+        self.bodies[index].rest_time = 0.0;
+        self.wake(index);
+    }
+
+    /// Wakes a body if it can move, and every dynamic body that it is tied to.
+    #[inline]
+    pub(crate) fn wake(&mut self, index: u32) {
+        if !self.bodies.awake.contains(index) {
+            self.wake_island(index);
+        }
+    }
+
+    fn wake_island(&mut self, first: u32) {
+        self.scratch.waking.push(first);
+        while let Some(index) = self.scratch.waking.pop() {
+            let body = &mut self.bodies.items[index];
+            if !(body.def.enabled && (body.is_dynamic() || body.is_moving()) && self.bodies.awake.insert(index)) {
+                continue;
+            }
+            body.rest_time = 0.0;
+            if body.is_dynamic() {
+                self.tell(BodyEventKind::Wake, index);
+            }
+            self.for_each_collider_of(index, Self::wake_collider);
+        }
+    }
+
+    fn wake_collider(&mut self, collider: u32) {
+        self.colliders.awake.insert(collider);
+        let mut cursor = Cursor::new(&self.colliders, collider);
+        while let Some((pair, side)) = cursor.next(&self.contacts) {
+            self.contacts.active.insert(pair);
+            let link = &self.contacts.links[pair as usize];
+            if link.pushes() && link.body_types[1 - side] == BodyType::Dynamic {
+                self.scratch.waking.push(link.bodies[1 - side]);
+            }
+        }
+    }
+
+    fn put_to_sleep(&mut self, index: u32) {
+        self.bodies[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
+        self.halt(index);
+        if self.bodies[index].is_dynamic() {
+            self.tell(BodyEventKind::Sleep, index);
+        }
+    }
+
+    /// Takes a body out of the step, and leaves its velocities as they are.
+    pub(super) fn halt(&mut self, index: u32) {
+        self.bodies.awake.remove(index);
+        self.for_each_collider_of(index, |world, collider| _ = world.colliders.awake.remove(collider));
+    }
+
+    pub(super) fn tell(&mut self, kind: BodyEventKind, index: u32) {
+        let (body, user_data) = (self.bodies.items.handle(index), self.bodies[index].def.user_data);
+        self.pending.bodies.push(BodyEvent { kind, body, user_data });
+    }
+
+    pub(super) fn sleep_resting_islands(&mut self) {
+        // A pair leaves the active set a step after its bodies stop, once every stage has seen where they stopped.
+        for &pair in &self.scratch.update.dormant {
+            let link = &self.contacts.links[pair as usize];
+            if link.expiry != Link::EXPIRED && !link.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+                self.contacts.active.remove(pair);
+            }
+        }
+        for node in 0..self.scratch.islands.nodes.len() {
+            let islands = &self.scratch.islands;
+            let (body, island) = (islands.nodes[node], islands.islands.get(islands.island_of[node] as usize));
+            if island.map_or_else(|| !self.bodies[body].is_moving(), |island| !island.is_restless) {
+                self.put_to_sleep(body);
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The step.
+
+use super::{Scratch, Stage, World};
+use crate::error::{Error, Result};
+use crate::event::BodyEventKind;
+use crate::math::Vec3;
+use crate::simd::StandardFloats;
+use crate::solver::{Problem, Tuning};
+
+/// In seconds. Below the first, rates overflow; past the second, the substeps would take too long.
+const DT_RANGE: core::ops::RangeInclusive<f32> = 1e-9..=10.0;
+
+impl World {
+    /// Advances the world by `dt` seconds. A step of 0 changes nothing, and gives no events.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        let _floats = StandardFloats::enter();
+        if dt == 0.0 {
+            self.events.clear();
+            return Ok(());
+        }
+        if !DT_RANGE.contains(&dt) {
+            return Err(Error::argument("dt", dt, "0, or from 1e-9 to 10 s"));
+        }
+        let tuning = self.settings.tuning(dt, self.backend);
+        self.timed(Stage::Pairs, Self::find_pairs)?;
+        self.begin_step(dt);
+        self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
+        self.timed(Stage::Islands, |world| world.find_islands(dt));
+        self.timed(Stage::Solve, |world| world.solve(&tuning));
+        self.timed(Stage::Refit, Self::refit);
+        self.timed(Stage::Events, |world| world.report(&tuning));
+        self.timed(Stage::Sleep, Self::sleep_resting_islands);
+        self.end_step(dt);
+        Ok(())
+    }
+
+    fn begin_step(&mut self, dt: f32) {
+        self.last_dt = dt;
+        for &id in &self.moved {
+            // One that is awake will be given its previous pose as it moves.
+            if let Some(index) = self.bodies.items.find(id).filter(|&index| !self.bodies.awake.contains(index)) {
+                self.bodies[index].previous = *self.bodies[index].pose();
+            }
+        }
+        self.moved.clear();
+        self.scratch.fluid_loads.clear();
+        self.aim_at_targets(dt);
+    }
+
+    fn find_islands(&mut self, dt: f32) {
+        let Scratch { islands, groups, update, .. } = &mut self.scratch;
+        self.contacts.active.list_into(&mut update.active);
+        islands.build(&self.bodies, &self.contacts, &update.active);
+        islands.choose_levels(&mut self.bodies, &self.contacts, self.settings.load_limits(dt));
+        groups.build(islands);
+    }
+
+    fn solve(&mut self, tuning: &Tuning) {
+        let Scratch { islands, groups, fluid_loads, solver, advance, .. } = &mut self.scratch;
+        let problem = Problem { bodies: &self.bodies, fluid_loads, islands, groups, tuning: *tuning };
+        solver.solve(problem, &mut self.contacts, &self.workers);
+        advance.run(&mut self.bodies, islands, &solver.outcomes, tuning.dt, self.settings.sleep_rule(), &self.workers);
+        self.moved.extend(islands.nodes.iter().map(|&body| self.bodies.items.handle(body)));
+        self.land_on_targets();
+        while let Some(index) = self.scratch.advance.faulty.pop() {
+            self.bodies[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
+            self.set_enabled(index, false);
+            self.tell(BodyEventKind::Fault, index);
+        }
+    }
+
+    fn refit(&mut self) {
+        let (room, runs_on) = (self.room(), (&self.workers, self.backend));
+        self.scratch.refit.run(&mut self.colliders, &mut self.broad, &self.bodies, room, runs_on);
+    }
+
+    fn end_step(&mut self, dt: f32) {
+        self.time += f64::from(dt);
+        self.stats.steps += 1;
+        core::mem::swap(&mut self.events, &mut self.pending);
+        self.pending.clear();
+    }
+}
