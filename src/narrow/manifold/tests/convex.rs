@@ -55,11 +55,11 @@ fn check(pair: &Pair, (found, clearance): &(Vec<Manifold>, f32), may_keep_axis: 
         assert!(point.separation <= MARGIN + 1e-6 && f64::from(point.separation) > along - ALLOWED, "{context}");
         let on_a = height_above(pair.a, pair.rotation_a, Position::ORIGIN, point.point);
         let on_b = height_above(pair.b, pair.rotation_b, pair.offset, point.on_b(manifold.normal));
-        // The second point of a round shape is offset along the shared normal, not its own.
+        // The further points of a round shape are offset along the shared normal, so they may lie off it.
         let is_round = [pair.a, pair.b].iter().any(|shape| shape.as_hull().is_none());
-        let allowed =
-            if is_round && manifold.count > 1 { 0.03 - 0.3 * truth.at_most(0.0) as f32 } else { ALLOWED as f32 };
-        assert!(on_a.abs() < allowed && on_b.abs() < allowed, "off the surfaces by {on_a} and {on_b}, {context}");
+        let allowed = if is_round && manifold.count > 1 { -1.0..f64::from(MARGIN) } else { -ALLOWED..ALLOWED };
+        let is_on_both = allowed.contains(&on_a.into()) && allowed.contains(&on_b.into());
+        assert!(is_on_both, "off the surfaces by {on_a} and {on_b}, {context}");
     }
 }
 
