@@ -27,6 +27,48 @@
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
 
+// The instruction set that kernels run on. Every back end gives the same bits.
+typedef uint32_t KeelBackend;
+
+// Vectors as three arrays of floats, which a kernel reads. Values must be finite and within 1e18.
+typedef struct KeelColumns {
+    const float *x;
+    const float *y;
+    const float *z;
+} KeelColumns;
+
+// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
+// any other shape gives its local bounds and no radius. Centres, half extents and radii that are null are zero.
+typedef struct KeelPlacedShapes {
+    struct KeelColumns center;
+    struct KeelColumns half_extents;
+    const float *radius;
+    struct KeelColumns translation;
+    // The x, y and z of each quaternion. Any length but zero is accepted.
+    struct KeelColumns rotation;
+    const float *rotation_w;
+} KeelPlacedShapes;
+
+// Vectors as three arrays of floats, which a kernel writes. They must overlap no other array of the call.
+typedef struct KeelColumnsOut {
+    float *x;
+    float *y;
+    float *z;
+} KeelColumnsOut;
+
+// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
+typedef struct KeelBuffer {
+    void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    // Zero.
+    uint32_t reserved;
+} KeelBuffer;
+
+// A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
+typedef uint32_t KeelPrimitive;
+
 // Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
 //
 // Fields past `record_size` take their defaults, so a program keeps working when a record grows. A stride of 0
@@ -153,8 +195,23 @@ typedef struct KeelShapeInfo {
     struct KeelSym3 inertia;
 } KeelShapeInfo;
 
-// The instruction set that kernels run on. Every back end gives the same bits.
-typedef uint32_t KeelBackend;
+// The indices of two boxes that overlap.
+typedef struct KeelIndexPair {
+    uint32_t low;
+    uint32_t high;
+} KeelIndexPair;
+
+// The part of a solid that lies below a plane. A centre is zero if its volume or area is.
+typedef struct KeelClipped {
+    // Negative if the triangles face inward.
+    float volume;
+    struct KeelVec3 centroid;
+    float wetted_area;
+    float waterplane_area;
+    struct KeelVec3 waterplane_center;
+    // The integral of the outer product of r with itself over the waterplane, with r from its centre.
+    struct KeelSym3 waterplane_moments;
+} KeelClipped;
 
 // A rotation. Any length but zero is accepted.
 typedef struct KeelQuat {
@@ -185,16 +242,6 @@ typedef uint64_t KeelCollider;
 
 typedef uint64_t KeelJoint;
 
-// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
-typedef struct KeelBuffer {
-    void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
-    uint32_t reserved;
-} KeelBuffer;
-
 // A point in the world.
 typedef struct KeelPosition {
     double x;
@@ -213,6 +260,15 @@ typedef struct KeelPlane {
     struct KeelVec3 normal;
     float offset;
 } KeelPlane;
+
+// x is the radius.
+#define KEEL_PRIMITIVE_SPHERE 0
+
+// Along y. x is the radius, and y is half the height of the straight part.
+#define KEEL_PRIMITIVE_CAPSULE 1
+
+// x, y and z are the half extents.
+#define KEEL_PRIMITIVE_BOX 2
 
 #define KEEL_SHAPE_SPHERE 0
 
@@ -271,6 +327,70 @@ typedef struct KeelPlane {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Writes the bounds of `count` shapes, rounded outward.
+KeelStatus keel_kernel_refit_shapes(KeelBackend backend,
+                                    const struct KeelPlacedShapes *shapes,
+                                    uint32_t count,
+                                    const struct KeelColumnsOut *min,
+                                    const struct KeelColumnsOut *max);
+
+// Refits one level of an 8-wide tree: parent i becomes the union of children 8i to 8i + 7, or of as many as there are.
+//
+// There are (child_count + 7) / 8 parents. A child that is not in use has a min of +INFINITY and a max of -INFINITY.
+KeelStatus keel_kernel_refit_nodes(KeelBackend backend,
+                                   const struct KeelColumns *child_min,
+                                   const struct KeelColumns *child_max,
+                                   uint32_t child_count,
+                                   const struct KeelColumnsOut *min,
+                                   const struct KeelColumnsOut *max);
+
+// Sorts `count` boxes, whose corners may be infinite, and finds the pairs that share a point. Any output may be null.
+//
+// `axis` is the one that parts the boxes best, and `order` (uint32_t) lists them by their low ends along it. `pairs`
+// (KeelIndexPair) gets as many pairs as fit, and `pair_count` how many there are. With neither, the call only sorts.
+KeelStatus keel_kernel_sweep(KeelBackend backend,
+                             const struct KeelColumns *min,
+                             const struct KeelColumns *max,
+                             uint32_t count,
+                             uint32_t *axis,
+                             const struct KeelBuffer *order,
+                             const struct KeelBuffer *pairs,
+                             uint64_t *pair_count);
+
+// Writes `count` support points: the point of a shape about the origin that lies farthest along a direction.
+//
+// `shape_count` and `direction_count` are each `count`, or 1 to use the same for all.
+KeelStatus keel_kernel_support(KeelBackend backend,
+                               KeelPrimitive kind,
+                               const struct KeelColumns *sizes,
+                               uint32_t shape_count,
+                               const struct KeelColumns *directions,
+                               uint32_t direction_count,
+                               const struct KeelColumnsOut *points,
+                               uint32_t count);
+
+// For each of `count` directions, writes the index of the farthest vertex: the lowest on a tie.
+//
+// If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull of
+// its own: the vertices from starts[i] up to starts[i + 1].
+KeelStatus keel_kernel_support_hulls(KeelBackend backend,
+                                     const struct KeelColumns *vertices,
+                                     uint32_t vertex_count,
+                                     const uint32_t *starts,
+                                     const struct KeelColumns *directions,
+                                     uint32_t count,
+                                     uint32_t *indices);
+
+// Measures a mesh below each of `planes` (KeelPlane), into `results` (KeelClipped).
+//
+// `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise from
+// outside. The mesh must be closed below a plane, and may be open above it.
+KeelStatus keel_kernel_clip(KeelBackend backend,
+                            const struct KeelColumns *corners,
+                            uint32_t count,
+                            const struct KeelArray *planes,
+                            const struct KeelBuffer *results);
 
 // Fills in the defaults. `size` is sizeof(KeelMeshDef).
 KeelStatus keel_mesh_def_init(struct KeelMeshDef *def, uint32_t size);

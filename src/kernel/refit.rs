@@ -1,7 +1,109 @@
 //! Bounds of turned shapes, and of a tree's nodes.
 
+use super::column::{Batch, Column, FINITE, NUMBER, SIZE, store};
+use crate::error::{Result, check};
 use crate::math::{Aabb, Quat, Vec3};
-use crate::simd::{F8, LANES, Lanes, Mask, Real};
+use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
+
+/// Bounds grow by this share of a shape's size, which covers the rounding of its rotation.
+const ROTATION_SLACK: f32 = 8.0 * f32::EPSILON;
+
+/// Axis-aligned boxes, as columns of type `&[f32]` or `&mut [f32]`.
+#[derive(Clone, Copy, Debug)]
+pub struct Boxes<T> {
+    /// The lowest corners.
+    pub min: Vec3<T>,
+    /// The highest corners.
+    pub max: Vec3<T>,
+}
+
+/// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
+/// any other shape gives its local bounds and no radius.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedShapes<'a> {
+    /// The centre of the box, in the shape's frame.
+    pub center: Vec3<&'a [f32]>,
+    /// Half the size of the box.
+    pub half_extents: Vec3<&'a [f32]>,
+    /// How far the shape reaches beyond the box.
+    pub radius: &'a [f32],
+    /// Where the shape's frame lies.
+    pub translation: Vec3<&'a [f32]>,
+    /// How it is turned. Any length but zero is accepted.
+    pub rotation: Quat<&'a [f32]>,
+}
+
+/// Writes the bounds of each shape, rounded outward.
+pub fn refit_shapes(backend: Backend, shapes: &PlacedShapes, mut bounds: Boxes<&mut [f32]>) -> Result<()> {
+    let batch = Batch { backend, count: bounds.min.x.len() };
+    batch.output("bounds.min", &bounds.min)?;
+    batch.output("bounds.max", &bounds.max)?;
+    let center = batch.vectors("center", shapes.center, FINITE)?;
+    let half = batch.vectors("half_extents", shapes.half_extents, SIZE)?;
+    let radius = batch.column("radius", "", shapes.radius, SIZE)?;
+    let translation = batch.vectors("translation", shapes.translation, FINITE)?;
+    let Quat { x, y, z, w } = shapes.rotation;
+    let (vector, w) =
+        (batch.vectors("rotation", Vec3::new(x, y, z), FINITE)?, batch.column("rotation", ".w", w, FINITE)?);
+    with_lanes!(backend, F => {
+        check_rotations::<F>(batch, &vector, &w)?;
+        for i in 0..batch.blocks() {
+            let rotation = Quat::<F>::from_parts(vector.block(i), w.load(i)).normalized();
+            let (center, half, radius) = (center.block::<F>(i), half.block::<F>(i), radius.load::<F>(i));
+            let (min, max) = rounded_box_bounds(center, half, radius, rotation);
+            let (extent, origin) = (center.abs() + half, translation.block::<F>(i));
+            let slack = Vec3::splat((extent.x + extent.y + extent.z + radius) * F::splat(ROTATION_SLACK))
+                + origin.abs() * F::splat(f32::EPSILON);
+            store(&mut bounds.min, i, origin + (min - slack));
+            store(&mut bounds.max, i, origin + (max + slack));
+        }
+        Ok(())
+    })
+}
+
+#[inline(always)]
+fn check_rotations<F: Lanes>(batch: Batch, vector: &Vec3<Column>, w: &Column) -> Result<()> {
+    for block in 0..batch.blocks() {
+        let rotation = Quat::<F>::from_parts(vector.block(block), w.load(block));
+        for lane in set_bits(rotation.dot(rotation).is_lt(F::splat(f32::MIN_POSITIVE)).bits()) {
+            let i = block * LANES + lane;
+            check::rotation("rotation", Quat::from_parts(vector.item(i), w.get(i))).map_err(|e| e.at("shapes", i))?;
+        }
+    }
+    Ok(())
+}
+
+/// Refits one level of an 8-wide tree: parent `i` becomes the union of children `8 * i` to `8 * i + 7`, or of as many
+/// as there are. Corners may be infinite, so [`Aabb::EMPTY`] can mark a child that is not in use.
+pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, mut parents: Boxes<&mut [f32]>) -> Result<()> {
+    let level = Batch { backend, count: children.min.x.len() };
+    let above = Batch { backend, count: level.blocks() };
+    above.output("parents.min", &parents.min)?;
+    above.output("parents.max", &parents.max)?;
+    let min = level.vectors("children.min", children.min, NUMBER)?;
+    let max = level.vectors("children.max", children.max, NUMBER)?;
+    with_lanes!(backend, F => for i in 0..above.blocks() {
+        let least = Vec3::new(extremes::<F, true>(&min.x, i), extremes::<F, true>(&min.y, i), extremes::<F, true>(&min.z, i));
+        store(&mut parents.min, i, least);
+        let most = Vec3::new(extremes::<F, false>(&max.x, i), extremes::<F, false>(&max.y, i), extremes::<F, false>(&max.z, i));
+        store(&mut parents.max, i, most);
+    });
+    Ok(())
+}
+
+/// The least or greatest value among the children of each of eight parents.
+#[inline(always)]
+fn extremes<F: Lanes, const LEAST: bool>(children: &Column, block: usize) -> F {
+    let mut families = [F8::ZERO; LANES];
+    for parent in 0..LANES {
+        families[parent] = children.load::<F>(block * LANES + parent).store();
+    }
+    let [mut extreme, others @ ..] = F::gather(families.each_ref());
+    for child in others {
+        extreme = if LEAST { extreme.at_most(child) } else { extreme.at_least(child) };
+    }
+    extreme
+}
 
 /// The lowest and highest corner, from the shape's origin, of a local box that is grown by `radius` and turned.
 #[inline(always)]

@@ -1,6 +1,8 @@
 //! Sweep and prune: sorts boxes by their low ends along one axis, then tests each against those that start within it.
 
-use super::refit::Aabb8;
+use super::column::{Batch, NUMBER, item_count};
+use super::refit::{Aabb8, Boxes};
+use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
 use crate::simd::{Backend, LANES, Lanes, Mask, set_bits, with_lanes};
 use core::ops::Range;
@@ -25,6 +27,29 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    /// Sorts `boxes` along the axis that parts them best. Corners may be infinite.
+    pub fn sort(&mut self, backend: Backend, boxes: &Boxes<&[f32]>) -> Result<()> {
+        let count = check::count("the number of boxes", item_count(boxes.min), u32::MAX as usize)?;
+        let batch = Batch { backend, count };
+        let (min, max) =
+            (batch.vectors("boxes.min", boxes.min, NUMBER)?, batch.vectors("boxes.max", boxes.max, NUMBER)?);
+        let bounds_of = |i| Aabb::new(min.item(i), max.item(i));
+        if let Some(i) = (0..count).find(|&i| !bounds_of(i).overlaps(&bounds_of(i))) {
+            let corners = [bounds_of(i).min.to_array(), bounds_of(i).max.to_array()];
+            return Err(Error::argument(&format!("boxes[{i}]"), corners, "a min that is nowhere above its max"));
+        }
+        self.sort_by(count, bounds_of);
+        Ok(())
+    }
+
+    /// Calls `visit` once for each pair of the sorted boxes that share a point, with the lower index first.
+    pub fn for_each_pair(&self, backend: Backend, mut visit: impl FnMut([u32; 2])) {
+        self.visit_pairs(backend, 0..self.order.len(), &mut |a, b| {
+            visit([a.min(b), a.max(b)]);
+            true
+        });
+    }
+
     /// Sorts the boxes `0..count` along the axis that parts them best. None may be empty or NaN.
     pub(crate) fn sort_by(&mut self, count: usize, bounds_of: impl Fn(usize) -> Aabb) {
         self.sort_along(best_axis(count, &bounds_of), count, bounds_of);

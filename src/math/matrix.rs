@@ -126,13 +126,26 @@ impl<T: Real> Sym3<T> {
     }
 }
 
+impl Sym3<f64> {
+    #[inline(always)]
+    pub(crate) fn to_f32(self) -> Sym3 {
+        let Self { xx, yy, zz, xy, xz, yz } = self;
+        Sym3 { xx: xx as f32, yy: yy as f32, zz: zz as f32, xy: xy as f32, xz: xz as f32, yz: yz as f32 }
+    }
+}
+
 impl Sym3 {
+    #[inline(always)]
+    pub(crate) fn to_f64(self) -> Sym3<f64> {
+        let Self { xx, yy, zz, xy, xz, yz } = self;
+        Sym3 { xx: xx.into(), yy: yy.into(), zz: zz.into(), xy: xy.into(), xz: xz.into(), yz: yz.into() }
+    }
+
     /// The principal axes, as a rotation, and the value along each. Uses Jacobi rotations in double precision.
     pub fn principal(self) -> (Quat, Vec3) {
         const SWEEPS: usize = 8;
-        let (d, o) = (self.diagonal().to_f64(), Vec3::new(self.xy, self.xz, self.yz).to_f64());
-        let original = Sym3 { xx: d.x, yy: d.y, zz: d.z, xy: o.x, xz: o.y, yz: o.z };
-        let negligible = 1e-8 * d.abs().greatest();
+        let original = self.to_f64();
+        let negligible = 1e-8 * original.diagonal().abs().greatest();
         let (mut frame, mut m) = (Quat::IDENTITY.to_f64(), original);
         for axis in (0..3).cycle().take(3 * SWEEPS) {
             let coupling = [m.yz, m.xz, m.xy][axis];

@@ -42,6 +42,13 @@ macro_rules! lane_conversions {
             pub(crate) fn store(self) -> $name<crate::simd::F8> {
                 $name { $($field: self.$field.store()),* }
             }
+
+            /// The sum of the lanes.
+            #[inline(always)]
+            #[allow(dead_code, reason = "quaternions are not summed")]
+            pub(crate) fn sum(self) -> $name {
+                $name { $($field: self.$field.sum()),* }
+            }
         }
 
         impl<T: crate::simd::Real> $name<T> {

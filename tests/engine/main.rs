@@ -1,11 +1,16 @@
 //! Tests of the public interface, in one binary so that they link once.
 #![allow(clippy::disallowed_methods)]
 
+#[path = "../common/columns.rs"]
+mod columns;
+#[path = "../common/hulls.rs"]
+mod hulls;
 #[path = "../../src/testing.rs"]
 mod testing;
 
 mod contacts;
 mod header;
+mod kernels;
 mod scene;
 
 use keel::{Backend, Quat, Vec3};
