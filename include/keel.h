@@ -27,6 +27,68 @@
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
 
+// What keel_shape_cook makes.
+typedef uint32_t KeelCookKind;
+
+// How to make one shape from another.
+typedef struct KeelCookDef {
+    uint32_t size;
+    // The default is KEEL_COOK_DECOMPOSITION.
+    KeelCookKind kind;
+    // Of each hull, from 4 to 255. The default is 32.
+    uint32_t max_vertices;
+    // From 1 to 256. It overrides the tolerance. The default is 32.
+    uint32_t max_parts;
+    // In metres: about how far a part may stand out from the source. 0 means 1% of its longest side.
+    float tolerance;
+    // The default is 1,000. A mesh keeps more if fewer would tear or fold it.
+    uint32_t max_triangles;
+    // In metres. Finer detail is lost. 0 means 64 cells along the longest side.
+    float cell_size;
+    // 0 fills the source, counting its holes as closed. Two cells or more, in metres, make a wall around its triangles.
+    float thickness;
+} KeelCookDef;
+
+typedef uint64_t KeelShape;
+
+// A vector, or a point in some local frame.
+typedef struct KeelVec3 {
+    float x;
+    float y;
+    float z;
+} KeelVec3;
+
+// A rotation. Any length but zero is accepted.
+typedef struct KeelQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} KeelQuat;
+
+// The place of one frame within a nearby one.
+typedef struct KeelTransform {
+    struct KeelVec3 translation;
+    struct KeelQuat rotation;
+} KeelTransform;
+
+// One part of a compound.
+typedef struct KeelChild {
+    KeelShape shape;
+    struct KeelTransform transform;
+    uint32_t reserved;
+} KeelChild;
+
+// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
+typedef struct KeelBuffer {
+    void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    // Zero.
+    uint32_t reserved;
+} KeelBuffer;
+
 // The instruction set that kernels run on. Every back end gives the same bits.
 typedef uint32_t KeelBackend;
 
@@ -55,16 +117,6 @@ typedef struct KeelColumnsOut {
     float *y;
     float *z;
 } KeelColumnsOut;
-
-// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
-typedef struct KeelBuffer {
-    void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
-    uint32_t reserved;
-} KeelBuffer;
 
 // A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
 typedef uint32_t KeelPrimitive;
@@ -99,8 +151,6 @@ typedef struct KeelMeshDef {
     float weld_distance;
     uint32_t reserved;
 } KeelMeshDef;
-
-typedef uint64_t KeelShape;
 
 // What cooking found in a mesh. Edges are counted after welding. None of it stops the mesh from working.
 typedef struct KeelMeshReport {
@@ -146,13 +196,6 @@ typedef struct KeelHeightFieldDef {
     struct KeelArray materials;
 } KeelHeightFieldDef;
 
-// A vector, or a point in some local frame.
-typedef struct KeelVec3 {
-    float x;
-    float y;
-    float z;
-} KeelVec3;
-
 // The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
 typedef struct KeelGrid {
     struct KeelVec3 origin;
@@ -193,6 +236,8 @@ typedef struct KeelShapeInfo {
     struct KeelVec3 centroid;
     // About the centroid, at a density of 1 kg/m^3.
     struct KeelSym3 inertia;
+    // Zero unless it is a compound.
+    uint32_t child_count;
 } KeelShapeInfo;
 
 // The indices of two boxes that overlap.
@@ -212,27 +257,6 @@ typedef struct KeelClipped {
     // The integral of the outer product of r with itself over the waterplane, with r from its centre.
     struct KeelSym3 waterplane_moments;
 } KeelClipped;
-
-// A rotation. Any length but zero is accepted.
-typedef struct KeelQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} KeelQuat;
-
-// The place of one frame within a nearby one.
-typedef struct KeelTransform {
-    struct KeelVec3 translation;
-    struct KeelQuat rotation;
-} KeelTransform;
-
-// One part of a compound.
-typedef struct KeelChild {
-    KeelShape shape;
-    struct KeelTransform transform;
-    uint32_t reserved;
-} KeelChild;
 
 typedef uint64_t KeelWorld;
 
@@ -260,6 +284,29 @@ typedef struct KeelPlane {
     struct KeelVec3 normal;
     float offset;
 } KeelPlane;
+
+// A compound of hulls, which can be dynamic. Uses max_parts, max_vertices and tolerance.
+#define KEEL_COOK_DECOMPOSITION 0
+
+// One hull. Uses max_vertices.
+#define KEEL_COOK_HULL 1
+
+// A mesh with the same volume, rims and materials. Uses max_triangles.
+#define KEEL_COOK_SIMPLIFIED 2
+
+// A distance field, which can be dynamic. Uses cell_size and thickness.
+#define KEEL_COOK_FIELD 3
+
+// The smallest of the next four. Unless it is centred and unturned, each comes as the only child of a compound.
+#define KEEL_COOK_BOUNDING_PRIMITIVE 4
+
+#define KEEL_COOK_BOUNDING_SPHERE 5
+
+#define KEEL_COOK_BOUNDING_CAPSULE 6
+
+#define KEEL_COOK_BOUNDING_BOX 7
+
+#define KEEL_COOK_BOUNDING_CYLINDER 8
 
 // x is the radius.
 #define KEEL_PRIMITIVE_SPHERE 0
@@ -327,6 +374,38 @@ typedef struct KeelPlane {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Fills in the defaults. `size` is sizeof(KeelCookDef).
+KeelStatus keel_cook_def_init(struct KeelCookDef *def, uint32_t size);
+
+// Makes another level of detail of `source`, which is any shape but a plane, in the same frame. It may take seconds.
+KeelStatus keel_shape_cook(KeelShape source, const struct KeelCookDef *def, KeelShape *shape);
+
+// Stretches `source` along its axes, as a collider's scale does. A negative factor mirrors it. Nothing is cooked again.
+//
+// A round shape must stay round: a sphere or capsule takes one factor, and a cylinder the same along x and z.
+KeelStatus keel_shape_create_scaled(KeelShape source, const struct KeelVec3 *scale, KeelShape *shape);
+
+// Gives a compound's child and its place. `child->shape` is a new handle, which the caller destroys.
+KeelStatus keel_shape_get_child(KeelShape compound, uint32_t index, struct KeelChild *child);
+
+// Gives any shape as `vertices` (KeelVec3) and `triangles` (three uint32_t each, counter-clockwise from outside).
+//
+// Writes as many as fit, and counts them all, so null buffers find the room needed. A circle has 24 sides.
+KeelStatus keel_shape_tessellate(KeelShape shape,
+                                 const struct KeelBuffer *vertices,
+                                 const struct KeelBuffer *triangles,
+                                 uint32_t *vertex_count,
+                                 uint32_t *triangle_count);
+
+// Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
+//
+// Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.
+KeelStatus keel_shape_find_touching_triangles(KeelShape a,
+                                              KeelShape b,
+                                              const struct KeelTransform *b_in_a,
+                                              const struct KeelBuffer *pairs,
+                                              uint32_t *count);
 
 // Writes the bounds of `count` shapes, rounded outward.
 KeelStatus keel_kernel_refit_shapes(KeelBackend backend,

@@ -17,6 +17,7 @@ mod tree;
 
 // Floor 3
 mod broad;
+mod cook;
 mod narrow;
 
 // Floor 4
@@ -43,6 +44,7 @@ pub use body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, Mass
 pub use broad::BroadPhaseKind;
 pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
 pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
+pub use cook::Decomposition;
 pub use error::{Error, ErrorKind, Result};
 pub use event::{
     BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent,

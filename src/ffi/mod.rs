@@ -7,6 +7,7 @@
 mod memory;
 mod registry;
 
+pub mod cook;
 pub mod kernel;
 pub mod mesh;
 pub mod shape;

@@ -37,6 +37,8 @@ pub struct KeelShapeInfo {
     pub centroid: KeelVec3,
     /// About the centroid, at a density of 1 kg/m^3.
     pub inertia: KeelSym3,
+    /// Zero unless it is a compound.
+    pub child_count: u32,
 }
 
 /// The body of every function that makes a shape.
@@ -118,6 +120,7 @@ pub unsafe extern "C" fn keel_shape_get_info(shape: KeelShape, info: *mut KeelSh
             volume: unit.mass,
             centroid: unit.center.into(),
             inertia: unit.inertia.into(),
+            child_count: shape.children().len() as u32,
         });
         Ok(())
     })

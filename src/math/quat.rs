@@ -68,6 +68,21 @@ impl Quat {
         Self::from_parts(from.cross(halfway), 0.5 * halfway.length_squared()).normalized()
     }
 
+    /// The rotation that takes the y and z axes to these unit vectors, from its greatest component (Shepperd, 1978).
+    pub(crate) fn onto_axes(y: Vec3, z: Vec3) -> Self {
+        let x = y.cross(z);
+        let candidates = [
+            Self::new(1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y),
+            Self::new(x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z),
+            Self::new(x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x),
+            Self::new(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z),
+        ];
+        candidates
+            .into_iter()
+            .fold(candidates[0], |best, q| if q.dot(q) > best.dot(best) { q } else { best })
+            .normalized()
+    }
+
     /// The rotation a fraction `t` of the way to `other`, at a steady rate.
     pub fn slerp(self, other: Self, t: f32) -> Self {
         (Self::from_rotation_vector((other * self.inverse()).to_rotation_vector() * t) * self).normalized()

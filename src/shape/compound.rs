@@ -48,6 +48,12 @@ impl Shape {
         let children = if let Geometry::Compound(compound) = self.geometry() { &compound.children[..] } else { &[] };
         children.iter().map(|child| (&child.shape, &child.transform))
     }
+
+    /// One of [`Shape::children`].
+    pub fn child(&self, index: usize) -> Option<(&Shape, &Transform)> {
+        let Geometry::Compound(compound) = self.geometry() else { return None };
+        compound.children.get(index).map(|child| (&child.shape, &child.transform))
+    }
 }
 
 fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<Child>) -> Result<()> {
@@ -136,7 +142,7 @@ impl Child {
         if Vec3::new(x.dot(y), y.dot(z), z.dot(x)).abs().greatest() <= SHEAR_COSINE {
             let mirror = 1f32.copysign(x.cross(y).dot(z));
             let shape = self.shape.scaled(Vec3::new(map.x.length() * mirror, map.y.length(), map.z.length()))?;
-            return Ok(Self { shape, transform: Transform::new(translation, rotation_onto(y, z)) });
+            return Ok(Self { shape, transform: Transform::new(translation, Quat::onto_axes(y, z)) });
         }
         match self.shape.as_hull() {
             Some(hull) => {
@@ -151,16 +157,4 @@ impl Child {
             )),
         }
     }
-}
-
-/// The rotation that takes the y and z axes to these unit vectors, from its greatest component (Shepperd, 1978).
-fn rotation_onto(y: Vec3, z: Vec3) -> Quat {
-    let x = y.cross(z);
-    let candidates = [
-        Quat::new(1.0 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y),
-        Quat::new(x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z),
-        Quat::new(x.z + z.x, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x),
-        Quat::new(y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z),
-    ];
-    candidates.into_iter().fold(candidates[0], |best, q| if q.dot(q) > best.dot(best) { q } else { best }).normalized()
 }

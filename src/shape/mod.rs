@@ -22,12 +22,13 @@ pub use field::FieldDef;
 pub(crate) use field::{Field, Grid};
 pub(crate) use height_field::HeightField;
 pub use height_field::{HeightFieldDef, HeightFieldEdit};
-pub(crate) use hull::{Edge, EdgeBlock, Hull, PlaneBlock};
+pub(crate) use hull::{Edge, EdgeBlock, Hull, PlaneBlock, Polytope};
 pub use mass::MassProperties;
 pub(crate) use mesh::Mesh;
 pub use mesh::{MeshDef, MeshReport};
+pub(crate) use primitive::check_size;
 pub(crate) use surface::{Scale, Surface};
-pub(crate) use triangle::{Triangle, area_vector};
+pub(crate) use triangle::{Triangle, area_vector, bounds_of, distance_squared};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Aabb, Vec3};

@@ -44,6 +44,16 @@ impl Surface<'_> {
         }
     }
 
+    /// All of them, slivers too, in the order of the user's indices.
+    pub fn triangles(&self) -> Vec<Triangle> {
+        let mut triangles = match self {
+            Self::Mesh(mesh) => mesh.triangles(),
+            Self::HeightField(field) => field.triangles(),
+        };
+        triangles.sort_unstable_by_key(|triangle| triangle.index);
+        triangles
+    }
+
     /// Visits leaves as a tree's cast does. `cast` is in the shape's frame.
     #[inline(always)]
     pub fn cast<F: Lanes>(&self, cast: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {

@@ -1,6 +1,6 @@
 //! Any shape as triangles, for drawing and cooking.
 
-use super::{Child, Geometry, Hull, Shape, Triangle};
+use super::{Child, Geometry, Hull, Shape, Surface, Triangle};
 use crate::math::Vec3;
 use core::f32::consts::TAU;
 use std::collections::HashMap;
@@ -21,8 +21,8 @@ impl Shape {
             Geometry::Cuboid { half_extents } => polyhedron(&Hull::cuboid(half_extents)),
             Geometry::Cylinder { radius, half_height: h } => lathe(&[(radius, h), (radius, -h)], h),
             Geometry::Hull(ref hull) => polyhedron(hull),
-            Geometry::Mesh(ref mesh) => indexed(mesh.triangles()),
-            Geometry::HeightField(ref field) => indexed(field.triangles()),
+            Geometry::Mesh(ref mesh) => indexed(&Surface::Mesh(mesh).triangles()),
+            Geometry::HeightField(ref field) => indexed(&Surface::HeightField(field).triangles()),
             Geometry::Field(ref field) => field.tessellate(),
             Geometry::Compound(ref compound) => joined(&compound.children),
             Geometry::Plane => {
@@ -37,9 +37,8 @@ fn polyhedron(hull: &Hull) -> Triangles {
     (hull.vertices.clone(), hull.triangles().map(|triangle| triangle.map(u32::from)).collect())
 }
 
-/// In the order of the user's indices, with corners that coincide sharing a vertex.
-fn indexed(mut triangles: Vec<Triangle>) -> Triangles {
-    triangles.sort_unstable_by_key(|triangle| triangle.index);
+/// Corners that coincide share a vertex.
+fn indexed(triangles: &[Triangle]) -> Triangles {
     let (mut vertices, mut known) = (Vec::new(), HashMap::new());
     let mut index = |corner: Vec3| {
         *known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {

@@ -8,10 +8,6 @@ fn sampled(distance: impl Fn(Vec3) -> f32) -> Result<Shape> {
     Shape::field(&FieldDef::new([49; 3], origin, 0.05, &distances))
 }
 
-fn field_of(shape: &Shape) -> &Field {
-    if let Geometry::Field(field) = shape.geometry() { field } else { panic!("{shape:?} is not a field") }
-}
-
 #[test]
 fn a_sampled_ball_has_the_distance_of_a_ball_near_and_far() {
     let (shape, rng) =

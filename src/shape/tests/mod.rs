@@ -37,7 +37,11 @@ pub(crate) fn as_mesh(shape: &Shape) -> Shape {
     Shape::mesh(&vertices, &triangles).unwrap()
 }
 
-fn random_hull(rng: &mut Rng) -> Shape {
+pub(crate) fn field_of(shape: &Shape) -> &Field {
+    if let Geometry::Field(field) = shape.geometry() { field } else { panic!("{shape:?} is not a field") }
+}
+
+pub(crate) fn random_hull(rng: &mut Rng) -> Shape {
     Shape::hull(&(0..20).map(|_| rng.in_cube(1.0) + Vec3::X).collect::<Vec<_>>()).unwrap()
 }
 

@@ -1,0 +1,36 @@
+//! Makes one shape from another: levels of detail, convex parts and distance fields.
+//!
+//! Each works on the source's tessellation, gives its result in the source's frame, and needs no world.
+
+mod bounding;
+mod decompose;
+mod field;
+mod overlap;
+mod probe;
+mod simplify;
+#[cfg(test)]
+mod tests;
+
+pub use decompose::Decomposition;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Vec3;
+use crate::shape::{Shape, ShapeKind};
+
+impl Shape {
+    /// The convex hull of this shape, with at most `max_vertices`, from 4 to 255.
+    pub fn convex_hull(&self, max_vertices: usize) -> Result<Self> {
+        Self::hull_with_limit(&source(self)?.0, max_vertices)
+    }
+}
+
+fn source(shape: &Shape) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    if shape.kind() == ShapeKind::Plane {
+        return Err(Error::new(ErrorKind::Unsupported, "a plane cannot be cooked, as it has no end"));
+    }
+    let (vertices, triangles) = shape.tessellate();
+    if triangles.is_empty() {
+        return Err(Error::invalid("the shape has no triangles to cook"));
+    }
+    Ok((vertices, triangles))
+}
