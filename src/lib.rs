@@ -31,6 +31,7 @@ mod island;
 mod solver;
 
 // Floor 6
+mod debug;
 mod world;
 
 // Floor 7
@@ -45,6 +46,9 @@ pub use broad::BroadPhaseKind;
 pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
 pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub use cook::Decomposition;
+pub use debug::{
+    Color, Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing, Recorder, RecorderDef, StageTimes,
+};
 pub use error::{Error, ErrorKind, Result};
 pub use event::{
     BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent,

@@ -8,7 +8,9 @@ mod hulls;
 #[path = "../../src/testing.rs"]
 mod testing;
 
+mod broad_phase;
 mod contacts;
+mod debugging;
 mod header;
 mod kernels;
 mod scene;

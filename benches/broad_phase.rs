@@ -1,0 +1,134 @@
+//! The four broad phases on four workloads, and the cost of streaming statics in and out.
+//!
+//! Every kind steps the same world through the same states, so this times the stages that hold the broad phase
+//! (finding pairs, and refitting, which includes the colliders' own bounds) and prints a table.
+#![allow(missing_docs, clippy::disallowed_methods)]
+
+#[path = "../tests/engine/scene.rs"]
+mod scene;
+#[path = "../src/testing.rs"]
+mod testing;
+
+use keel::*;
+use scene::*;
+use std::time::Instant;
+use testing::Rng;
+
+const WARM_STEPS: usize = 20;
+const TIMED_STEPS: usize = 100;
+
+/// 2,000 bodies fall into a heap between four walls.
+fn room(scene: &mut Scene, rng: &mut Rng) {
+    scene.add(ground());
+    for side in [-10.0, 10.0] {
+        scene.add(fixed(&block(1.0, 60.0, 20.0), at(side, 0.0, 0.0)));
+        scene.add(fixed(&block(20.0, 60.0, 1.0), at(0.0, 0.0, side)));
+    }
+    for (i, shape) in (0..2000).zip(mixed_shapes().iter().cycle()) {
+        let place = at(f64::from(i % 12) - 5.5, f64::from(i / 144) + 0.6, f64::from(i / 12 % 12) - 5.5) * 1.5;
+        scene.add(dynamic(shape, place).turned(rng.rotation()));
+    }
+}
+
+fn on_plain(rng: &mut Rng, half_side: f32) -> Position {
+    v(rng.range(-half_side, half_side), 0.5, rng.range(-half_side, half_side)).to_f64()
+}
+
+fn scatter_statics(scene: &mut Scene, rng: &mut Rng, count: usize, center: Position, half_side: f32) -> Vec<BodyId> {
+    let shape = cube();
+    (0..count).map(|_| scene.add(fixed(&shape, center + on_plain(rng, half_side)))).collect()
+}
+
+/// 500 balls roll among 100,000 statics and 10,000 sleepers, on 16 km².
+fn open_world(scene: &mut Scene, rng: &mut Rng) {
+    scene.add(fixed(&Shape::plane().unwrap(), Position::ORIGIN));
+    scatter_statics(scene, rng, 100_000, Position::ORIGIN, 2000.0);
+    let (crate_shape, ball) = (cube(), ball(0.5));
+    for _ in 0..10_000 {
+        scene.add(dynamic(&crate_shape, on_plain(rng, 2000.0)).with_body(|body| body.awake = false));
+    }
+    for _ in 0..500 {
+        scene.add(dynamic(&ball, on_plain(rng, 2000.0)).moving(rng.direction().scaled(v(10.0, 0.0, 10.0))));
+    }
+}
+
+fn drifting(shape: &Shape, rng: &mut Rng, half_side: f32, speed: f32) -> Thing {
+    let thing = dynamic(shape, rng.in_cube(half_side).to_f64()).moving(rng.direction() * speed).ccd(CcdMode::Discrete);
+    thing.with_body(|body| body.gravity_scale = 0.0)
+}
+
+/// 20,000 like balls fly through each other's space, each leaving its box at every step.
+fn swarm(scene: &mut Scene, rng: &mut Rng) {
+    let shape = ball(0.1);
+    for _ in 0..20_000 {
+        scene.add(drifting(&shape, rng, 20.0, 10.0));
+    }
+}
+
+/// 5,000 drifting balls with radii from 0.05 to 10 m, most of them small.
+fn mixed_sizes(scene: &mut Scene, rng: &mut Rng) {
+    for _ in 0..5000 {
+        let radius = 0.05 * 200f32.powf(rng.range(0.0, 1.0).powi(4));
+        scene.add(drifting(&ball(radius), rng, 100.0, 5.0));
+    }
+}
+
+fn world_with(kind: BroadPhaseKind) -> Scene {
+    let mut def = WorldDef::default();
+    def.broad_phase = kind;
+    Scene(World::new(&def).unwrap())
+}
+
+fn compare_kinds() {
+    let (multi_box, grid) = (BroadPhaseKind::MultiBox { regions: Vec::new() }, BroadPhaseKind::Grid { cell_size: 0.0 });
+    let kinds = [BroadPhaseKind::Tree, BroadPhaseKind::SweepAndPrune, multi_box, grid];
+    let workloads: [(&str, fn(&mut Scene, &mut Rng)); 4] =
+        [("room", room), ("open world", open_world), ("swarm", swarm), ("mixed sizes", mixed_sizes)];
+    println!("µs a step, one thread: finding pairs + refitting (share of the step)");
+    println!("{:12} {:>22} {:>22} {:>22} {:>22}", "", "tree", "sweep and prune", "multi-box", "grid");
+    for (name, build) in workloads {
+        let mut scenes = kinds.clone().map(world_with);
+        let mut sums = [[0.0; 3]; 4];
+        scenes.iter_mut().for_each(|scene| build(scene, &mut Rng::new(1)));
+        // Taking turns of ten steps spreads any other load on the machine evenly, and leaves the caches warm.
+        for turn in 0..(WARM_STEPS + TIMED_STEPS) / 10 {
+            for (scene, sums) in scenes.iter_mut().zip(&mut sums) {
+                scene.watch(10, |scene| {
+                    let times = scene.counters().times;
+                    let parts = [times.pairs, times.refit, times.total()].map(|time| time.as_secs_f64() * 1e6);
+                    (0..3).filter(|_| 10 * turn >= WARM_STEPS).for_each(|i| sums[i] += parts[i] / TIMED_STEPS as f64);
+                });
+            }
+        }
+        assert!(scenes.iter().all(|scene| scene.state_hash() == scenes[0].state_hash()));
+        let cell = |[pairs, refit, step]: [f64; 3]| {
+            format!("{pairs:.0} + {refit:.0} ({:.0}%)", 100.0 * (pairs + refit) / step)
+        };
+        println!("{name:12}{}", sums.map(|sums| format!(" {:>22}", cell(sums))).concat());
+    }
+}
+
+fn stream_statics() {
+    println!("\nms for 10,000 statics, with the step after them");
+    for count in [100_000, 1_000_000] {
+        let (mut scene, mut rng) = (world_with(BroadPhaseKind::Tree), Rng::new(1));
+        scatter_statics(&mut scene, &mut rng, count, Position::ORIGIN, 2000.0);
+        scene.run(1);
+        let mut time = |edit: &mut dyn FnMut(&mut Scene)| {
+            let start = Instant::now();
+            edit(&mut scene);
+            scene.run(1);
+            start.elapsed().as_secs_f64() * 1e3
+        };
+        let mut added = Vec::new();
+        let add = time(&mut |scene| added = scatter_statics(scene, &mut rng, 10_000, at(2200.0, 0.0, 0.0), 200.0));
+        let remove = time(&mut |scene| added.iter().for_each(|&body| scene.destroy_body(body).unwrap()));
+        let rebuild = time(&mut |scene| scene.optimize());
+        println!("beside {count:>7}: add {add:.1}, remove {remove:.1}; rebuilding the world takes {rebuild:.1}");
+    }
+}
+
+fn main() {
+    compare_kinds();
+    stream_statics();
+}

@@ -1,0 +1,159 @@
+//! Draws a world's layers.
+
+use super::drawing::{Color, DrawLayers, DrawOptions, Drawing, Paper};
+use super::pen::Pen;
+use super::{Activity, palette};
+use crate::error::Result;
+use crate::math::{Pose, Transform, Vec3};
+use crate::shape::Shape;
+use crate::simd::{Real, StandardFloats, with_lanes};
+use crate::world::World;
+
+/// In metres at a length scale of one: the size of marks and of normals.
+const MARK: f32 = 0.03;
+const NORMAL: f32 = 0.15;
+/// An impulse is drawn as the speed that it gives the lighter body, times this many seconds, up to this many metres.
+const IMPULSE_TIME: f32 = 1.0;
+const LONGEST_IMPULSE: f32 = 1.0;
+
+impl World {
+    /// Replaces `drawing` with the chosen layers of the world.
+    pub fn draw(&self, options: &DrawOptions, drawing: &mut Drawing) -> Result<()> {
+        options.validate()?;
+        self.draw_on(options, drawing.cleared())
+    }
+
+    pub(crate) fn draw_on(&self, options: &DrawOptions, paper: &mut dyn Paper) -> Result<()> {
+        let _floats = StandardFloats::enter();
+        options.validate()?;
+        let pen = Pen::new(options, paper);
+        let mut view =
+            View { world: self, colliders: colliders_near(self, &pen), pen, unit: self.settings.length_scale };
+        let layers: [(DrawLayers, fn(&mut View)); _] = [
+            (DrawLayers::SHAPES, |view| view.shapes(Pen::solid)),
+            (DrawLayers::OUTLINES, |view| view.shapes(Pen::outline)),
+            (DrawLayers::BOUNDS, |view| view.bounds()),
+            (DrawLayers::TREE, |view| view.tree()),
+            (DrawLayers::PAIRS, |view| view.pairs()),
+            (DrawLayers::CONTACTS, |view| view.contacts()),
+            (DrawLayers::CENTERS_OF_MASS, |view| view.centers_of_mass()),
+        ];
+        layers.iter().filter(|(layer, _)| options.layers.contains(*layer)).for_each(|(_, draw)| draw(&mut view));
+        Ok(())
+    }
+}
+
+fn colliders_near(world: &World, pen: &Pen) -> Vec<u32> {
+    let (region, mut found) = (pen.world_bounds(), Vec::new());
+    for tree in world.broad.trees() {
+        with_lanes!(world.backend, F => tree.overlap::<F>(&region, |collider| {
+            found.push(collider);
+            true
+        }));
+    }
+    found.sort_unstable();
+    found
+}
+
+/// The part of a world that is being drawn.
+pub(super) struct View<'a> {
+    pub world: &'a World,
+    pub pen: Pen<'a>,
+    /// Those whose boxes reach into the bounds, in rising order.
+    pub colliders: Vec<u32>,
+    /// The length scale.
+    pub unit: f32,
+}
+
+impl<'a> View<'a> {
+    pub fn mark(&mut self, point: Vec3, color: Color) {
+        self.pen.cross(point, MARK * self.unit, color);
+    }
+
+    pub fn normal(&mut self, point: Vec3, normal: Vec3) {
+        self.pen.ray(point, normal * (NORMAL * self.unit), palette::NORMAL);
+    }
+
+    /// The bodies of the colliders in view.
+    pub fn bodies(&self) -> Vec<u32> {
+        once_each(self.colliders.iter().map(|&collider| self.world.colliders[collider].body))
+    }
+
+    fn pairs_in_view(&self) -> Vec<u32> {
+        let pairs_of = |&collider: &u32| self.world.contacts.of(&self.world.colliders, collider).map(|(pair, _)| pair);
+        once_each(self.colliders.iter().flat_map(pairs_of))
+    }
+
+    fn shapes(&mut self, draw: fn(&mut Pen<'a>, &Shape, &Transform, Color)) {
+        for &index in &self.colliders {
+            let collider = &self.world.colliders[index];
+            let (frame, activity) = (self.pen.frame(&collider.pose), Activity::of_collider(self.world, index));
+            draw(&mut self.pen, collider.shape(), &frame, palette::ACTIVITIES[activity as usize]);
+        }
+    }
+
+    fn bounds(&mut self) {
+        self.colliders.iter().for_each(|&index| self.pen.world_box(self.world.broad.bounds(index), palette::BOUNDS));
+    }
+
+    fn tree(&mut self) {
+        for tree in self.world.broad.trees() {
+            tree.for_each_node(&self.pen.world_bounds(), |bounds, depth| {
+                self.pen.world_box(bounds, palette::SEQUENCE[(depth - 1) % palette::SEQUENCE.len()]);
+            });
+        }
+    }
+
+    /// Each line runs from the smaller collider to the larger, or to the nearest point of a static one's box.
+    fn pairs(&mut self) {
+        let World { contacts, colliders, bodies, broad, .. } = self.world;
+        for pair in self.pairs_in_view() {
+            let [small, large] = contacts.items[pair as usize].colliders;
+            let center = |index: u32| self.pen.point(colliders[index].pose.apply(colliders[index].shape().centroid()));
+            let [min, max] = [broad.bounds(large).min, broad.bounds(large).max].map(|v| self.pen.point(v.to_f64()));
+            let end =
+                if bodies[colliders[large].body].is_static() { center(small).max(min).min(max) } else { center(large) };
+            let color =
+                if contacts.links[pair as usize].patches > 0 { palette::PAIR_TOUCHING } else { palette::PAIR_APART };
+            self.pen.line(center(small), end, color);
+        }
+    }
+
+    /// Normals and impulses point into the first body, which has the smaller collider.
+    fn contacts(&mut self) {
+        let World { contacts, bodies, settings, .. } = self.world;
+        for pair in self.pairs_in_view() {
+            let ends = contacts.links[pair as usize].bodies.map(|body| &bodies[body]);
+            let lighter =
+                ends.iter().filter(|body| body.is_dynamic()).fold(f32::MAX, |m, body| m.at_most(body.mass.value));
+            for patch in &contacts.items[pair as usize].patches {
+                for point in patch.points() {
+                    let (at, normal) = (self.pen.point(ends[0].center.offset(point.anchor)), -patch.face.normal);
+                    let is_touching = point.impulse > 0.0 || point.separation <= settings.slop * self.unit;
+                    self.mark(at, if is_touching { palette::CONTACT_TOUCHING } else { palette::CONTACT_AHEAD });
+                    self.normal(at, normal);
+                    if point.impulse > 0.0 {
+                        let push =
+                            normal * point.impulse - patch.tally.friction_impulse * (point.impulse / patch.impulse());
+                        let push = (push * (IMPULSE_TIME / lighter)).capped(LONGEST_IMPULSE * self.unit);
+                        self.pen.ray(at, push, palette::IMPULSE);
+                    }
+                }
+            }
+        }
+    }
+
+    fn centers_of_mass(&mut self) {
+        for body in self.bodies().into_iter().map(|index| &self.world.bodies[index]).filter(|body| body.is_dynamic()) {
+            let frame = self.pen.frame(&Pose::new(body.center, body.pose().rotation));
+            self.pen.axes(&frame, 0.5 * body.extent.reach);
+        }
+    }
+}
+
+fn once_each(indices: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut indices: Vec<u32> = indices.collect();
+    indices.sort_unstable();
+    indices.dedup();
+    indices
+}
