@@ -44,4 +44,12 @@ test-c: examples $(C_TESTS)
 header:
 	KEEL_UPDATE_HEADER=1 $(CARGO) test --test engine header
 
+# Needs clang and Embree 3. The first run builds the peers, which takes some minutes.
+REFEREE := $(CURDIR)/target/peers/release/referee
+JUDGE := benches/peers/judge.py $(REFEREE)
+bench-peers: library
+	cd benches/peers && KEEL_DIR=$(CURDIR) CARGO_TARGET_DIR=$(CURDIR)/target/peers $(CARGO) build --release --features keel
+	@missed=0; for suite in quality speed "speed --threads 2" query; do \
+		echo "== $$suite"; python3 $(JUDGE) $$suite || missed=1; done; exit $$missed
+
 include $(wildcard make/*.mk)

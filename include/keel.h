@@ -15,17 +15,265 @@
 
 #include <stdint.h>
 
+// It keeps its state, but does not move, collide or show in queries.
+#define KEEL_BODY_DISABLED 1
+
+// It is not being simulated now. A static body always reads as asleep.
+#define KEEL_BODY_ASLEEP 2
+
+#define KEEL_BODY_NEVER_SLEEPS 4
+
+// It keeps its angular velocity, where it would otherwise keep its angular momentum.
+#define KEEL_BODY_NOT_GYROSCOPIC 8
+
+// `mass` replaces that of its colliders, whose inertia is scaled to match.
+#define KEEL_BODY_OWN_MASS 16
+
+// `center_of_mass` replaces that of its colliders.
+#define KEEL_BODY_OWN_CENTER 32
+
+// `inertia` replaces that of its colliders.
+#define KEEL_BODY_OWN_INERTIA 64
+
+// Locks are on the world's axes. For a 2D game in the x-y plane, lock LINEAR_Z, ANGULAR_X and ANGULAR_Y.
+#define KEEL_LOCK_LINEAR_X 1
+
+#define KEEL_LOCK_LINEAR_Y 2
+
+#define KEEL_LOCK_LINEAR_Z 4
+
+#define KEEL_LOCK_ANGULAR_X 8
+
+#define KEEL_LOCK_ANGULAR_Y 16
+
+#define KEEL_LOCK_ANGULAR_Z 32
+
+// It reports what overlaps it, and has no contacts and no mass.
+#define KEEL_COLLIDER_TRIGGER 1
+
+// Its contacts give begin and end events. It is enough that one of a pair asks.
+#define KEEL_COLLIDER_CONTACT_EVENTS 2
+
+// Its contacts also give a stay event in each step while they are awake.
+#define KEEL_COLLIDER_STAY_EVENTS 4
+
+// Its contacts go through the world's contact modifier.
+#define KEEL_COLLIDER_MODIFY_CONTACTS 8
+
+// For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
+#define KEEL_COLLIDER_KEEP_MASS 16
+
+// The pair's contacts push.
+#define KEEL_PAIR_SOLVE 1
+
+// It gives begin and end events, or enter and exit events for a trigger.
+#define KEEL_PAIR_REPORT 2
+
+// It gives stay events too.
+#define KEEL_PAIR_REPORT_STAY 4
+
+// Its contacts go through the contact modifier.
+#define KEEL_PAIR_MODIFY 8
+
+// It is swept when its bodies' modes and speeds call for that.
+#define KEEL_PAIR_SWEEP 16
+
+// It is ignored until either collider's filter changes.
+#define KEEL_PAIR_SUPPRESS 0
+
+// It is ignored until its bounds part, or the shader is set again.
+#define KEEL_PAIR_KILL 32768
+
 // The back of each triangle collides too.
 #define KEEL_MESH_TWO_SIDED 1
 
 // The material of a height field's cell that is not there.
 #define KEEL_HOLE 65535
 
+// The fields of a KeelBodyState that keel_body_set_states writes.
+#define KEEL_STATE_POSITION 1
+
+#define KEEL_STATE_ROTATION 2
+
+#define KEEL_STATE_LINEAR_VELOCITY 4
+
+#define KEEL_STATE_ANGULAR_VELOCITY 8
+
+#define KEEL_STATE_ALL 15
+
+// The force acts at `point`, and not at the centre of mass.
+#define KEEL_FORCE_AT_POINT 1
+
 // The version of this header: major * 10000 + minor * 100 + patch.
 #define KEEL_VERSION 100
 
+// Bodies fall asleep. Set by default.
+#define KEEL_SETTINGS_SLEEP 1
+
+// A query that does not say hits triggers. Set by default.
+#define KEEL_SETTINGS_QUERIES_HIT_TRIGGERS 2
+
+// The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
+#define KEEL_SETTINGS_PARALLEL_CALLBACKS 4
+
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
+
+// What moves a body.
+typedef uint32_t KeelBodyType;
+
+// A point in the world.
+typedef struct KeelPosition {
+    double x;
+    double y;
+    double z;
+} KeelPosition;
+
+// A rotation. Any length but zero is accepted.
+typedef struct KeelQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} KeelQuat;
+
+// A vector, or a point in some local frame.
+typedef struct KeelVec3 {
+    float x;
+    float y;
+    float z;
+} KeelVec3;
+
+// What keeps a fast body from passing through things. A slow body costs the same in every mode.
+typedef uint32_t KeelCcdMode;
+
+// A symmetric 3x3 matrix, such as an inertia tensor.
+typedef struct KeelSym3 {
+    float xx;
+    float yy;
+    float zz;
+    float xy;
+    float xz;
+    float yz;
+} KeelSym3;
+
+// Everything that the host chooses about a body.
+typedef struct KeelBodyDef {
+    uint32_t size;
+    KeelBodyType type;
+    // Of its origin.
+    struct KeelPosition position;
+    struct KeelQuat rotation;
+    // Of its centre of mass.
+    struct KeelVec3 linear_velocity;
+    struct KeelVec3 angular_velocity;
+    // KEEL_BODY_ bits; none by default.
+    uint32_t flags;
+    // KEEL_LOCK_ bits.
+    uint32_t locks;
+    KeelCcdMode ccd;
+    // The rates at which speed and spin decay, in 1/s; 0 by default.
+    float linear_damping;
+    float angular_damping;
+    float gravity_scale;
+    // For a dynamic body: 1000 m/s and 200 rad/s by default.
+    float max_linear_speed;
+    float max_angular_speed;
+    // These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.
+    float mass;
+    // In the body's frame.
+    struct KeelVec3 center_of_mass;
+    // About the centre of mass, in the body's frame.
+    struct KeelSym3 inertia;
+    uint64_t user_data;
+} KeelBodyDef;
+
+typedef uint64_t KeelWorld;
+
+typedef uint64_t KeelBody;
+
+// Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
+//
+// Fields past `record_size` take their defaults, so a program keeps working when a record grows. A stride of 0
+// repeats one record. A null KeelArray pointer is an empty array.
+typedef struct KeelArray {
+    const void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    // Zero.
+    uint32_t reserved;
+} KeelArray;
+
+// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
+typedef struct KeelBuffer {
+    void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    // Zero.
+    uint32_t reserved;
+} KeelBuffer;
+
+typedef uint64_t KeelShape;
+
+// The place of one frame within a nearby one.
+typedef struct KeelTransform {
+    struct KeelVec3 translation;
+    struct KeelQuat rotation;
+} KeelTransform;
+
+// How two surfaces' values make one. If they ask for different ways, the greater constant wins, as in Unity.
+typedef uint32_t KeelCombine;
+
+// A shape on a body, and everything that the host chooses about it.
+typedef struct KeelColliderDef {
+    uint32_t size;
+    // KEEL_COLLIDER_ bits; none by default.
+    uint32_t flags;
+    // It cannot be changed later.
+    KeelBody body;
+    // The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives 0 here, which
+    // keel_collider_set takes to mean the shape that it has.
+    KeelShape shape;
+    // Its place on its body.
+    struct KeelTransform transform;
+    // Stretches the shape along its own axes. A negative factor mirrors it.
+    struct KeelVec3 scale;
+    // 1000 kg/m^3 by default.
+    float density;
+    // The coefficients while it sticks and while it slips; 0.6 by default. The static one is never taken as less.
+    float static_friction;
+    float dynamic_friction;
+    // The share of the approach speed that a bounce gives back, from 0 (the default) to 1.
+    float restitution;
+    // The torque that resists rolling, as a share of load times radius. The greater of a pair's counts.
+    float rolling_resistance;
+    // How the surface moves, as a belt does, in the collider's frame.
+    struct KeelVec3 surface_velocity;
+    KeelCombine friction_combine;
+    KeelCombine restitution_combine;
+    // Contacts are made within the sum of the pair's contact offsets: 0.01 by default, times the length scale.
+    float contact_offset;
+    // A pair rests at the sum of its rest offsets: 0 by default, and less than the contact offset.
+    float rest_offset;
+    // A contact gives an event when its force passes this, and when it falls back. Infinite by default.
+    float force_threshold;
+    // From 0 to 63. What meets is decided by a shared group, then exclusions, then inclusions, then the layer matrix.
+    uint32_t layer;
+    // Colliders that share a negative group never meet, and those that share a positive one always do.
+    int32_t group;
+    // For the filter shader and for queries.
+    uint32_t filter_data[4];
+    uint32_t reserved;
+    // A bit for each layer that it meets even where the matrix says no.
+    uint64_t include_layers;
+    // A bit for each layer that it never meets.
+    uint64_t exclude_layers;
+    uint64_t user_data;
+} KeelColliderDef;
+
+typedef uint64_t KeelCollider;
 
 // What keel_shape_cook makes.
 typedef uint32_t KeelCookKind;
@@ -49,29 +297,6 @@ typedef struct KeelCookDef {
     float thickness;
 } KeelCookDef;
 
-typedef uint64_t KeelShape;
-
-// A vector, or a point in some local frame.
-typedef struct KeelVec3 {
-    float x;
-    float y;
-    float z;
-} KeelVec3;
-
-// A rotation. Any length but zero is accepted.
-typedef struct KeelQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} KeelQuat;
-
-// The place of one frame within a nearby one.
-typedef struct KeelTransform {
-    struct KeelVec3 translation;
-    struct KeelQuat rotation;
-} KeelTransform;
-
 // One part of a compound.
 typedef struct KeelChild {
     KeelShape shape;
@@ -79,15 +304,55 @@ typedef struct KeelChild {
     uint32_t reserved;
 } KeelChild;
 
-// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
-typedef struct KeelBuffer {
-    void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
+// One collider of a pair, as a filter shader sees it.
+typedef struct KeelFilterSide {
+    KeelCollider collider;
+    uint32_t filter_data[4];
+    uint32_t layer;
+    KeelBodyType body_type;
+    // KEEL_COLLIDER_TRIGGER or 0.
+    uint32_t flags;
     uint32_t reserved;
-} KeelBuffer;
+} KeelFilterSide;
+
+// Judges a pair that layers, groups and ignored pairs have let through. `flags` are the KEEL_PAIR_ bits that it would
+// have; return those that it should have, KEEL_PAIR_SUPPRESS or KEEL_PAIR_KILL. It runs on the thread that steps, when
+// a pair appears or its filters change, and its answer must follow from its arguments alone.
+typedef uint32_t (*KeelFilterShader)(const struct KeelFilterSide *a,
+                                     const struct KeelFilterSide *b,
+                                     uint32_t flags,
+                                     const void *constants);
+
+// One manifold, as a contact modifier sees it. A change to a value that is not finite, or is negative, is ignored.
+typedef struct KeelContactEdit {
+    // The fields before `normal` are read only.
+    KeelCollider colliders[2];
+    KeelBody bodies[2];
+    // The colliders'.
+    uint64_t user_data[2];
+    struct KeelPosition positions[4];
+    uint32_t point_count;
+    // Of the second body relative to the first, at the first point.
+    struct KeelVec3 relative_velocity;
+    // From the first collider to the second.
+    struct KeelVec3 normal;
+    // What the relative velocity is driven to: by friction along the surface, and at the least along the normal.
+    struct KeelVec3 target_velocity;
+    // Negative is depth.
+    float separations[4];
+    // A bit for each point. Clear one to drop that point.
+    uint32_t enabled_points;
+    float static_friction;
+    float dynamic_friction;
+    float restitution;
+    // The most that each point may push in the step, in N s.
+    float max_impulse;
+    uint32_t reserved;
+} KeelContactEdit;
+
+// Changes a manifold of a pair that has KEEL_PAIR_MODIFY, in each step that it has one. It runs on the thread that
+// steps, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any of the world's threads, several at once.
+typedef void (*KeelContactModifier)(struct KeelContactEdit *edit, void *context);
 
 // The instruction set that kernels run on. Every back end gives the same bits.
 typedef uint32_t KeelBackend;
@@ -120,19 +385,6 @@ typedef struct KeelColumnsOut {
 
 // A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
 typedef uint32_t KeelPrimitive;
-
-// Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
-//
-// Fields past `record_size` take their defaults, so a program keeps working when a record grows. A stride of 0
-// repeats one record. A null KeelArray pointer is an empty array.
-typedef struct KeelArray {
-    const void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
-    uint32_t reserved;
-} KeelArray;
 
 // A triangle mesh. It may be open, unwelded or non-manifold. Keel copies what it needs.
 typedef struct KeelMeshDef {
@@ -206,6 +458,28 @@ typedef struct KeelGrid {
     uint32_t samples_z;
 } KeelGrid;
 
+// What a vector given to a body means.
+typedef uint32_t KeelForceMode;
+
+// A push away from a point, which fades to nothing at `radius`.
+typedef struct KeelExplosion {
+    uint32_t size;
+    // KEEL_FORCE_MODE_IMPULSE by default.
+    KeelForceMode mode;
+    struct KeelPosition center;
+    // A bit for each layer that it reaches; all by default.
+    uint64_t layers;
+    // Measured to each body's nearest point, which is where the body is pushed.
+    float radius;
+    // At the centre, in the unit of `mode`. A negative one pulls.
+    float strength;
+    // Bodies are pushed away from the centre moved by this. An offset downward throws them up.
+    struct KeelVec3 aim_offset;
+    uint32_t reserved;
+} KeelExplosion;
+
+typedef uint64_t KeelPool;
+
 // The sort of a shape.
 typedef uint32_t KeelShapeKind;
 
@@ -214,16 +488,6 @@ typedef struct KeelAabb {
     struct KeelVec3 min;
     struct KeelVec3 max;
 } KeelAabb;
-
-// A symmetric 3x3 matrix, such as an inertia tensor.
-typedef struct KeelSym3 {
-    float xx;
-    float yy;
-    float zz;
-    float xy;
-    float xz;
-    float yz;
-} KeelSym3;
 
 // What keel_shape_get_info reports, in the shape's frame.
 typedef struct KeelShapeInfo {
@@ -239,6 +503,138 @@ typedef struct KeelShapeInfo {
     // Zero unless it is a compound.
     uint32_t child_count;
 } KeelShapeInfo;
+
+// How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.
+typedef uint32_t KeelBroadPhase;
+
+// What is fixed when a world is made.
+typedef struct KeelWorldDef {
+    uint32_t size;
+    KeelBackend backend;
+    // How many threads work, the calling one included. 1, the default, starts none; 0 means one for each core.
+    uint32_t threads;
+    KeelBroadPhase broad_phase;
+    // If not 0, the world works on this pool, and `threads` is not used.
+    KeelPool pool;
+    // For the multi-box broad phase: at most 256 KeelAabb, or none to have them chosen.
+    struct KeelArray regions;
+    // For the grid, in metres, or 0 to have it chosen.
+    float cell_size;
+    uint32_t reserved;
+} KeelWorldDef;
+
+// What may be changed between steps. The defaults need no tuning.
+// Lengths and speeds, other than gravity, are multiplied by `length_scale`.
+typedef struct KeelSettings {
+    uint32_t size;
+    // KEEL_SETTINGS_ bits.
+    uint32_t flags;
+    // (0, -9.81, 0).
+    struct KeelVec3 gravity;
+    // 4, for a step of 1/60 s or less; a longer one takes more. More make contacts and joints stiffer.
+    uint32_t substeps;
+    // 96: the most that an island under a heavy load may take in place of `substeps`.
+    uint32_t max_substeps;
+    // 1: passes over the constraints in each substep.
+    uint32_t iterations;
+    // 1: the size of a typical body, for a world that is not measured in metres.
+    float length_scale;
+    // 0.005: overlap that is left to contacts' springs. Any more is pushed out without giving speed.
+    float slop;
+    // 3: the fastest that overlap is pushed out.
+    float push_out_speed;
+    // 1: a slower approach than this does not bounce.
+    float bounce_threshold;
+    // 0.05: an island sleeps once no point of it has moved faster than this for `sleep_time`.
+    float sleep_speed;
+    // 0.5 seconds.
+    float sleep_time;
+    // 4 GiB. A step that would need more gives KEEL_OUT_OF_MEMORY before any body moves.
+    uint64_t memory_budget;
+} KeelSettings;
+
+// What a world runs on, and what it holds. Set `size` before asking for it.
+typedef struct KeelWorldInfo {
+    uint32_t size;
+    // Never KEEL_BACKEND_AUTO.
+    KeelBackend backend;
+    // The sum of its steps, in seconds.
+    double time;
+    uint32_t threads;
+    uint32_t bodies;
+    uint32_t colliders;
+    uint32_t reserved;
+} KeelWorldInfo;
+
+typedef uint32_t KeelContactEventKind;
+
+typedef uint32_t KeelTriggerEventKind;
+
+typedef uint32_t KeelBodyEventKind;
+
+// How a surface grips and bounces. The fields are those of the same names in KeelColliderDef.
+typedef struct KeelMaterial {
+    float static_friction;
+    float dynamic_friction;
+    float restitution;
+    float rolling_resistance;
+    struct KeelVec3 surface_velocity;
+    KeelCombine friction_combine;
+    KeelCombine restitution_combine;
+} KeelMaterial;
+
+// Something that happened between two solid colliders. Either may have been destroyed since.
+typedef struct KeelContactEvent {
+    KeelContactEventKind kind;
+    // The greatest at any point before the step.
+    float approach_speed;
+    KeelCollider colliders[2];
+    KeelBody bodies[2];
+    uint64_t collider_user_data[2];
+    uint64_t body_user_data[2];
+    // From the first to the second, at the point that pushed hardest.
+    struct KeelVec3 normal;
+    // All that the second received in the step, friction included. The first received the opposite.
+    struct KeelVec3 impulse;
+    // Within the list from keel_world_get_contact_points.
+    uint32_t first_point;
+    uint32_t point_count;
+} KeelContactEvent;
+
+// Where two colliders touch.
+typedef struct KeelContactPoint {
+    // On the first collider.
+    struct KeelPosition position;
+    // From the first to the second.
+    struct KeelVec3 normal;
+    // Negative is depth.
+    float separation;
+    // Along the normal, over the step.
+    float impulse;
+    // Before the step.
+    float approach_speed;
+    // For each collider, the child of a compound or the triangle of a mesh.
+    uint32_t parts[2];
+    // The second collider, from keel_collider_get_contacts. In an event's points it is 0.
+    KeelCollider other;
+} KeelContactPoint;
+
+// Something entered or left a trigger. In each array the trigger is first. Two triggers that meet give one event.
+typedef struct KeelTriggerEvent {
+    KeelTriggerEventKind kind;
+    uint32_t reserved;
+    KeelCollider colliders[2];
+    KeelBody bodies[2];
+    uint64_t collider_user_data[2];
+    uint64_t body_user_data[2];
+} KeelTriggerEvent;
+
+typedef struct KeelBodyEvent {
+    KeelBodyEventKind kind;
+    uint32_t reserved;
+    KeelBody body;
+    uint64_t user_data;
+} KeelBodyEvent;
 
 // The indices of two boxes that overlap.
 typedef struct KeelIndexPair {
@@ -258,20 +654,34 @@ typedef struct KeelClipped {
     struct KeelSym3 waterplane_moments;
 } KeelClipped;
 
-typedef uint64_t KeelWorld;
+// Where a body is and how it moves.
+typedef struct KeelBodyState {
+    // Of its origin.
+    struct KeelPosition position;
+    struct KeelQuat rotation;
+    // Of its centre of mass.
+    struct KeelVec3 linear_velocity;
+    struct KeelVec3 angular_velocity;
+    // Read only.
+    uint64_t user_data;
+    // KEEL_BODY_ASLEEP or 0. Read only.
+    uint32_t flags;
+    uint32_t reserved;
+} KeelBodyState;
 
-typedef uint64_t KeelBody;
-
-typedef uint64_t KeelCollider;
+// A push and a turn for one body, in world axes. Zeroed, it does nothing.
+typedef struct KeelForce {
+    KeelBody body;
+    struct KeelVec3 force;
+    // In a mode that ignores mass, in rad/s or rad/s^2.
+    struct KeelVec3 torque;
+    KeelForceMode mode;
+    // KEEL_FORCE_AT_POINT or 0.
+    uint32_t flags;
+    struct KeelPosition point;
+} KeelForce;
 
 typedef uint64_t KeelJoint;
-
-// A point in the world.
-typedef struct KeelPosition {
-    double x;
-    double y;
-    double z;
-} KeelPosition;
 
 // The place of a frame in the world.
 typedef struct KeelPose {
@@ -284,6 +694,34 @@ typedef struct KeelPlane {
     struct KeelVec3 normal;
     float offset;
 } KeelPlane;
+
+// Nothing, though the host may place it elsewhere.
+#define KEEL_BODY_STATIC 0
+
+// The host, by a velocity or a target pose. It pushes dynamic bodies and is never pushed.
+#define KEEL_BODY_KINEMATIC 1
+
+// Forces, contacts and joints.
+#define KEEL_BODY_DYNAMIC 2
+
+#define KEEL_CCD_DISCRETE 0
+
+// It is swept against static and kinematic bodies. The default.
+#define KEEL_CCD_SWEPT_STATIC 1
+
+// It is swept against every body.
+#define KEEL_CCD_SWEPT_ALL 2
+
+// Its contacts are made as far ahead as it moves in a step. Cheap, but it can be deflected by a near miss.
+#define KEEL_CCD_SPECULATIVE 3
+
+#define KEEL_COMBINE_AVERAGE 0
+
+#define KEEL_COMBINE_MINIMUM 1
+
+#define KEEL_COMBINE_MULTIPLY 2
+
+#define KEEL_COMBINE_MAXIMUM 3
 
 // A compound of hulls, which can be dynamic. Uses max_parts, max_vertices and tolerance.
 #define KEEL_COOK_DECOMPOSITION 0
@@ -308,6 +746,34 @@ typedef struct KeelPlane {
 
 #define KEEL_COOK_BOUNDING_CYLINDER 8
 
+// The two have touched. Exactly one KEEL_CONTACT_END follows.
+#define KEEL_CONTACT_BEGIN 0
+
+// They still touch, and are awake.
+#define KEEL_CONTACT_STAY 1
+
+// They have parted, or one has been destroyed, disabled or filtered out. It has no points.
+#define KEEL_CONTACT_END 2
+
+// The force between them has passed the lower of their thresholds.
+#define KEEL_CONTACT_FORCE_ABOVE 3
+
+// It has fallen back, or they have parted.
+#define KEEL_CONTACT_FORCE_BELOW 4
+
+// The two have begun to overlap. Exactly one KEEL_TRIGGER_EXIT follows.
+#define KEEL_TRIGGER_ENTER 0
+
+// They have parted, or one has been destroyed, disabled or filtered out.
+#define KEEL_TRIGGER_EXIT 1
+
+#define KEEL_BODY_EVENT_SLEEP 0
+
+#define KEEL_BODY_EVENT_WAKE 1
+
+// Its state was no longer finite, or it left the range of coordinates. It has been put back and disabled.
+#define KEEL_BODY_EVENT_FAULT 2
+
 // x is the radius.
 #define KEEL_PRIMITIVE_SPHERE 0
 
@@ -316,6 +782,18 @@ typedef struct KeelPlane {
 
 // x, y and z are the half extents.
 #define KEEL_PRIMITIVE_BOX 2
+
+// In N, acting throughout the next step.
+#define KEEL_FORCE_MODE_FORCE 0
+
+// In N s, acting at once.
+#define KEEL_FORCE_MODE_IMPULSE 1
+
+// In m/s: an impulse, whatever the mass.
+#define KEEL_FORCE_MODE_VELOCITY_CHANGE 2
+
+// In m/s^2: a force, whatever the mass.
+#define KEEL_FORCE_MODE_ACCELERATION 3
 
 #define KEEL_SHAPE_SPHERE 0
 
@@ -371,9 +849,74 @@ typedef struct KeelPlane {
 
 #define KEEL_BACKEND_AVX2 2
 
+// An 8-wide bounding tree. It suits any mix of sizes and spacings.
+#define KEEL_BROAD_PHASE_TREE 0
+
+#define KEEL_BROAD_PHASE_SWEEP_AND_PRUNE 1
+
+// Sweep-and-prune within each of several regions. What lies outside them all still collides.
+#define KEEL_BROAD_PHASE_MULTI_BOX 2
+
+// A hashed grid, for swarms of bodies of about one size.
+#define KEEL_BROAD_PHASE_GRID 3
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+KeelStatus keel_body_def_init(struct KeelBodyDef *def, uint32_t size);
+
+// Adds a body. It has no shape until it is given colliders.
+KeelStatus keel_body_create(KeelWorld world, const struct KeelBodyDef *def, KeelBody *body);
+
+// Adds a body for each KeelBodyDef, and writes a KeelBody for each.
+KeelStatus keel_body_create_batch(KeelWorld world, const struct KeelArray *defs, const struct KeelBuffer *bodies);
+
+// Removes a body with its colliders and joints, and wakes what it held up.
+KeelStatus keel_body_destroy(KeelWorld world, KeelBody body);
+
+// Removes each KeelBody. None may be listed twice.
+KeelStatus keel_body_destroy_batch(KeelWorld world, const struct KeelArray *bodies);
+
+// Reads a body's description, as it is now, into a struct whose `size` is set.
+KeelStatus keel_body_get(KeelWorld world, KeelBody body, struct KeelBodyDef *def);
+
+// Changes whatever differs from keel_body_get. A change to anything but `user_data` and KEEL_BODY_ASLEEP wakes it.
+KeelStatus keel_body_set(KeelWorld world, KeelBody body, const struct KeelBodyDef *def);
+
+// Lists a KeelCollider for each collider on a body, newest first.
+KeelStatus keel_body_get_colliders(KeelWorld world, KeelBody body, const struct KeelBuffer *colliders, uint32_t *count);
+
+// Lists a KeelBody for each body.
+KeelStatus keel_world_get_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
+
+KeelStatus keel_collider_def_init(struct KeelColliderDef *def, uint32_t size);
+
+// Puts a shape on a body, and adds to the body's mass. `collider` may be null.
+KeelStatus keel_collider_create(KeelWorld world, const struct KeelColliderDef *def, KeelCollider *collider);
+
+// Adds a collider for each KeelColliderDef, and writes a KeelCollider for each unless `colliders` is null.
+KeelStatus keel_collider_create_batch(KeelWorld world,
+                                      const struct KeelArray *defs,
+                                      const struct KeelBuffer *colliders);
+
+// Takes a collider off its body, and wakes what it held up.
+KeelStatus keel_collider_destroy(KeelWorld world, KeelCollider collider);
+
+// Removes each KeelCollider. None may be listed twice.
+KeelStatus keel_collider_destroy_batch(KeelWorld world, const struct KeelArray *colliders);
+
+// Reads a collider's description into a struct whose `size` is set.
+KeelStatus keel_collider_get(KeelWorld world, KeelCollider collider, struct KeelColliderDef *def);
+
+// Changes whatever differs from keel_collider_get, from the next step on, and wakes what that affects. If the new
+// shape is an edit of the height field that it had, only the bodies over the edit wake.
+KeelStatus keel_collider_set(KeelWorld world, KeelCollider collider, const struct KeelColliderDef *def);
+
+// Sets the table of KeelMaterial that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
+KeelStatus keel_collider_set_materials(KeelWorld world,
+                                       KeelCollider collider,
+                                       const struct KeelArray *materials);
 
 // Fills in the defaults. `size` is sizeof(KeelCookDef).
 KeelStatus keel_cook_def_init(struct KeelCookDef *def, uint32_t size);
@@ -406,6 +949,51 @@ KeelStatus keel_shape_find_touching_triangles(KeelShape a,
                                               const struct KeelTransform *b_in_a,
                                               const struct KeelBuffer *pairs,
                                               uint32_t *count);
+
+// Lists each KeelContactEvent of the last step, after those of the edits before it. Every list of events stays as it
+// is until the next step, whatever is made or destroyed meanwhile, and its order does not depend on threads.
+KeelStatus keel_world_get_contact_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
+
+// Lists each KeelContactPoint that the contact events refer to.
+KeelStatus keel_world_get_contact_points(KeelWorld world, const struct KeelBuffer *points, uint32_t *count);
+
+// Lists each KeelTriggerEvent of the last step.
+KeelStatus keel_world_get_trigger_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
+
+// Lists each KeelBodyEvent of the last step.
+KeelStatus keel_world_get_body_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
+
+// Lists a KeelCollider for each collider that overlapped this trigger at the end of the last step, or for each trigger
+// that overlapped this collider.
+KeelStatus keel_collider_get_overlaps(KeelWorld world,
+                                      KeelCollider collider,
+                                      const struct KeelBuffer *others,
+                                      uint32_t *count);
+
+// Lists each KeelContactPoint that a collider had in the last step, with that collider first. It needs no flags.
+KeelStatus keel_collider_get_contacts(KeelWorld world,
+                                      KeelCollider collider,
+                                      const struct KeelBuffer *points,
+                                      uint32_t *count);
+
+// Reads a row of the layer matrix: a bit for each layer that `layer` meets.
+KeelStatus keel_world_get_layer_mask(KeelWorld world, uint32_t layer, uint64_t *mask);
+
+// Sets a row of the layer matrix, and the column with it. At first every layer meets every other.
+KeelStatus keel_world_set_layer_mask(KeelWorld world, uint32_t layer, uint64_t mask);
+
+// Writes 1 if two colliders ignore each other, and 0 if not.
+KeelStatus keel_collider_get_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t *ignored);
+
+// Has two colliders ignore each other, whatever their filters say; or, with `ignored` 0, meet again.
+KeelStatus keel_collider_set_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t ignored);
+
+// Sets the filter shader, or with null clears it, and has every pair judged again. Keel copies the `size` bytes at
+// `constants`, at most 1 MiB, and gives the shader that copy, aligned to 16.
+KeelStatus keel_world_set_filter_shader(KeelWorld world, KeelFilterShader shader, const void *constants, uint32_t size);
+
+// Sets the contact modifier, or with null clears it. `context` must stay valid for as long as it is set.
+KeelStatus keel_world_set_contact_modifier(KeelWorld world, KeelContactModifier modifier, void *context);
 
 // Writes the bounds of `count` shapes, rounded outward.
 KeelStatus keel_kernel_refit_shapes(KeelBackend backend,
@@ -506,6 +1094,44 @@ KeelStatus keel_shape_create_compound(const struct KeelArray *children, KeelShap
 // solid, and none on the grid's border is.
 KeelStatus keel_shape_create_field(const struct KeelGrid *grid, const struct KeelArray *distances, KeelShape *shape);
 
+// Lists a KeelBody for each body that the last step moved.
+KeelStatus keel_world_get_moved_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
+
+// Writes a KeelBodyState for each KeelBody.
+KeelStatus keel_body_get_states(KeelWorld world, const struct KeelArray *bodies, const struct KeelBuffer *states);
+
+// Writes a KeelTransform for each KeelBody, for drawing: its pose a `fraction` of the way through the last step (1 is
+// now), relative to `origin`, which may be null for the world's.
+KeelStatus keel_body_get_transforms(KeelWorld world,
+                                    const struct KeelArray *bodies,
+                                    float fraction,
+                                    const struct KeelPosition *origin,
+                                    const struct KeelBuffer *transforms);
+
+// Gives each KeelBody the `fields` (KEEL_STATE_ bits) of its KeelBodyState. A new pose takes effect at once, with no
+// motion between. A change wakes the body, and whatever it held up.
+KeelStatus keel_body_set_states(KeelWorld world,
+                                const struct KeelArray *bodies,
+                                const struct KeelArray *states,
+                                uint32_t fields);
+
+// Has each kinematic KeelBody move to its KeelPose over the next step, pushing what is in its way, and stop there.
+KeelStatus keel_body_set_targets(KeelWorld world, const struct KeelArray *bodies, const struct KeelArray *poses);
+
+// Applies each KeelForce, and wakes its body. A body that is disabled or not dynamic is left alone.
+KeelStatus keel_body_apply_forces(KeelWorld world, const struct KeelArray *forces);
+
+KeelStatus keel_explosion_init(struct KeelExplosion *explosion, uint32_t size);
+
+// Pushes every dynamic body within reach, once each.
+KeelStatus keel_world_explode(KeelWorld world, const struct KeelExplosion *explosion);
+
+// Starts threads for any number of worlds to share. `threads` counts the calling one; 0 means one for each core.
+KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
+
+// Ends the handle. The threads are joined once no world uses them.
+KeelStatus keel_pool_destroy(KeelPool pool);
+
 // A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
 KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);
 
@@ -540,6 +1166,38 @@ const char *keel_last_error(void);
 
 // What `backend` means on this CPU: "avx2", "sse2", "neon", "scalar", or "unsupported". Never null.
 const char *keel_backend_name(KeelBackend backend);
+
+// Fills in the defaults. `size` is sizeof *def, as for every _init function.
+KeelStatus keel_world_def_init(struct KeelWorldDef *def, uint32_t size);
+
+// Makes an empty world with the default settings. `def` may be null, for the defaults.
+KeelStatus keel_world_create(const struct KeelWorldDef *def, KeelWorld *world);
+
+// Frees a world and all in it, and joins the threads that only it used.
+KeelStatus keel_world_destroy(KeelWorld world);
+
+// Advances a world by `dt` seconds: from 1e-9 to 10, or 0, which changes nothing and gives no events.
+KeelStatus keel_world_step(KeelWorld world, float dt);
+
+KeelStatus keel_settings_init(struct KeelSettings *settings, uint32_t size);
+
+// Reads a world's settings into a struct whose `size` is set.
+KeelStatus keel_world_get_settings(KeelWorld world, struct KeelSettings *settings);
+
+// New gravity wakes every body, and so does switching sleep off.
+KeelStatus keel_world_set_settings(KeelWorld world, const struct KeelSettings *settings);
+
+KeelStatus keel_world_get_info(KeelWorld world, struct KeelWorldInfo *info);
+
+// Sets a world's clock, from which waves take their phase.
+KeelStatus keel_world_set_time(KeelWorld world, double time);
+
+// A hash of the world's state. With one version of Keel, the same calls give the same hash on every CPU, back end and
+// number of threads.
+KeelStatus keel_world_get_hash(KeelWorld world, uint64_t *hash);
+
+// Rebuilds a world's trees, for the fastest queries after a level has been loaded. It changes no result.
+KeelStatus keel_world_optimize(KeelWorld world);
 
 #ifdef __cplusplus
 }  // extern "C"

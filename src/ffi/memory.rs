@@ -214,6 +214,13 @@ impl<T: Copy + Default> Output<T> {
         Ok(Self(room))
     }
 
+    /// For handles and numbers, of which a part would mean nothing.
+    #[inline]
+    pub unsafe fn whole(name: &str, buffer: *const KeelBuffer) -> Result<Self> {
+        Input::<T>::whole(name, buffer.cast())?;
+        Self::new(name, buffer)
+    }
+
     /// Refuses a buffer without room for `count` records.
     #[inline]
     pub fn holding(self, name: &str, count: usize) -> Result<Self> {
@@ -267,4 +274,27 @@ pub(super) fn known_flags(name: &str, flags: u32, known: u32) -> Result<u32> {
 pub(super) fn choice<T: Copy>(name: &str, value: u32, options: &[T]) -> Result<T> {
     let chosen = options.get(value as usize).copied();
     chosen.ok_or_else(|| Error::argument(name, value, format_args!("from 0 to {}", options.len() - 1)))
+}
+
+/// `bit` if `is_set`, and otherwise 0.
+#[inline]
+pub(super) fn flag(bit: u32, is_set: bool) -> u32 {
+    if is_set { bit } else { 0 }
+}
+
+/// The constant for `option`: the inverse of [`choice`].
+#[inline]
+pub(super) fn constant_for<T: PartialEq>(option: T, options: &[T]) -> u32 {
+    options.iter().position(|known| *known == option).expect("every option has a constant") as u32
+}
+
+/// The body of every function that lists results: writes those that fit, and how many there are.
+pub(super) unsafe fn list<T: Copy + Default>(
+    (name, buffer): (&str, *const KeelBuffer),
+    count: *mut u32,
+    records: impl IntoIterator<Item = T>,
+) -> Result<()> {
+    let (buffer, count) = (Output::new(name, buffer)?, Out::new("count", count)?);
+    count.set(buffer.fill(records));
+    Ok(())
 }

@@ -4,12 +4,20 @@
 //! each pointer is null or valid for what its type and count say.
 #![allow(missing_docs, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
 
+mod access;
 mod memory;
 mod registry;
 
+pub mod body;
+pub mod collider;
 pub mod cook;
+pub mod event;
+pub mod filter;
 pub mod kernel;
 pub mod mesh;
+pub mod motion;
+pub mod pool;
 pub mod shape;
 pub mod status;
 pub mod types;
+pub mod world;
