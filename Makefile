@@ -31,7 +31,7 @@ target/%: %.cpp $(HEADERS) | library
 examples: library $(EXAMPLES)
 
 demo: library target/c_examples/demo
-	target/c_examples/demo
+	KEEL_REPLAY=target/demo.html target/c_examples/demo
 
 test: test-rust test-c
 

@@ -2,7 +2,7 @@
 //
 //     demo [--steps N] [--threads N]
 #define _POSIX_C_SOURCE 199309L
-#include "common/scene.h"
+#include "common/replay.h"
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
@@ -86,17 +86,26 @@ int main(int count, char** arguments) {
     must(keel_world_get_info(world, &info));
     printf("back end %s\nthreads %" PRIu32 "\nbodies %" PRIu32 "\n", keel_backend_name(info.backend), info.threads, info.bodies);
 
+    // Layers for every body would take many times the room of the bodies, so they are kept for one spot.
+    KeelRecorderDef recording = replay_def("Pile");
+    recording.bounds = (KeelAabb){{-1, 2, 10}, {1, 6, 12}};
+    recording.eye = (KeelVec3){26, 30, 44};
+    Replay replay = replay_begin(recording, 2);
+
     double spent = 0;
     for (long step = 1; step <= options.steps; step++) {
         double start = seconds();
         must(keel_world_step(world, DT));
         spent += seconds() - start;
+        replay_step(&replay, world);
         if (step % STEPS_PER_LINE == 0) {
             uint32_t moving;
             must(keel_world_get_moved_bodies(world, NULL, &moving));
             printf("step %ld of %ld: %" PRIu32 " awake\n", step, options.steps, moving);
         }
     }
+
+    replay_end(&replay);
 
     uint64_t hash;
     must(keel_world_get_hash(world, &hash));

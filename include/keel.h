@@ -63,6 +63,47 @@
 // For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
 #define KEEL_COLLIDER_KEEP_MASS 16
 
+// Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.
+#define KEEL_DRAW_SHAPES 1
+
+// Each collider's box in the broad phase.
+#define KEEL_DRAW_BOUNDS 2
+
+// The boxes of the broad phase's tree nodes, coloured by depth.
+#define KEEL_DRAW_TREE 4
+
+// A line for each pair of colliders whose boxes overlap.
+#define KEEL_DRAW_PAIRS 8
+
+// Contact points, with their normals and impulses.
+#define KEEL_DRAW_CONTACTS 16
+
+// Joint frames and limits.
+#define KEEL_DRAW_JOINTS 32
+
+// Each dynamic body's axes, at its centre of mass.
+#define KEEL_DRAW_CENTERS_OF_MASS 64
+
+// The surface of each fluid, as triangles.
+#define KEEL_DRAW_WATER 128
+
+// Waterlines and centres of buoyancy.
+#define KEEL_DRAW_BUOYANCY 256
+
+// Characters, with the normal of the ground under them.
+#define KEEL_DRAW_CHARACTERS 512
+
+// Recent ray and shape casts, with their hits; see keel_world_keep_casts.
+#define KEEL_DRAW_CASTS 1024
+
+// Colliders as lines, in the colours of KEEL_DRAW_SHAPES.
+#define KEEL_DRAW_OUTLINES 2048
+
+#define KEEL_DRAW_ALL 4095
+
+// For keel_shape_draw_simplices.
+#define KEEL_ALL_ROUNDS 4294967295
+
 // The pair's contacts push.
 #define KEEL_PAIR_SOLVE 1
 
@@ -304,6 +345,68 @@ typedef struct KeelChild {
     uint32_t reserved;
 } KeelChild;
 
+// An axis-aligned box.
+typedef struct KeelAabb {
+    struct KeelVec3 min;
+    struct KeelVec3 max;
+} KeelAabb;
+
+// What to draw, and where.
+typedef struct KeelDrawDef {
+    uint32_t size;
+    // KEEL_DRAW_ bits. By default, the shapes.
+    uint32_t layers;
+    // Every point is given relative to this one. Put it near the camera.
+    struct KeelPosition origin;
+    // Relative to `origin`. What lies wholly outside is left out. By default, it holds everything.
+    struct KeelAabb bounds;
+} KeelDrawDef;
+
+// What a world holds now, and what its last step did.
+typedef struct KeelCounters {
+    // Set this to sizeof(KeelCounters) before the call.
+    uint32_t size;
+    // The sum of the stages that follow, in milliseconds on the clock.
+    float step_ms;
+    // Finding new pairs in the broad phase.
+    float pairs_ms;
+    // The narrow phase.
+    float contacts_ms;
+    float water_ms;
+    float islands_ms;
+    // Solving contacts and joints, and moving bodies.
+    float solve_ms;
+    // Continuous collision.
+    float sweep_ms;
+    // Moving bounds, and keeping the broad phase's trees in shape.
+    float refit_ms;
+    float events_ms;
+    float sleep_ms;
+    uint32_t bodies;
+    // Dynamic and kinematic bodies that the next step will move.
+    uint32_t awake_bodies;
+    uint32_t colliders;
+    // Pairs of colliders whose boxes overlap, asleep or awake.
+    uint32_t pairs;
+    // The manifolds that the last step solved.
+    uint32_t contacts;
+    // The awake islands of the last step.
+    uint32_t islands;
+    // The most substeps that any of them took, as a multiple of the usual number.
+    uint32_t substep_multiple;
+    // The most colours of constraints that the last step needed in any group of islands.
+    uint32_t colors;
+    // The share of the solver's lanes that held a constraint, or 0 if there was none.
+    float lane_occupancy;
+    // The bodies that are fast enough to be swept.
+    uint32_t sweeps;
+    uint32_t reserved;
+    // Steps taken, other than those of 0 s.
+    uint64_t steps;
+    // In the world's large buffers. Shapes are shared, and not counted.
+    uint64_t bytes;
+} KeelCounters;
+
 // One collider of a pair, as a filter shader sees it.
 typedef struct KeelFilterSide {
     KeelCollider collider;
@@ -480,14 +583,28 @@ typedef struct KeelExplosion {
 
 typedef uint64_t KeelPool;
 
+// What a recorder keeps.
+typedef struct KeelRecorderDef {
+    uint32_t size;
+    // KEEL_DRAW_ bits. By default: joints, water, buoyancy, characters and casts. Shapes are always kept, whole.
+    uint32_t layers;
+    // The origin of the scene. Put it near what happens.
+    struct KeelPosition origin;
+    // Relative to `origin`. The layers are cut to these. By default, they hold everything.
+    struct KeelAabb bounds;
+    // Where the camera starts, relative to `origin`. If it equals `target`, the camera frames the moving bodies.
+    struct KeelVec3 eye;
+    struct KeelVec3 target;
+    // The greatest size of the file: from 64 KiB to 400 MiB, and 64 MiB by default.
+    uint64_t max_bytes;
+    // Null, or at most 1,024 bytes of UTF-8.
+    const char *title;
+} KeelRecorderDef;
+
+typedef uint64_t KeelRecorder;
+
 // The sort of a shape.
 typedef uint32_t KeelShapeKind;
-
-// An axis-aligned box.
-typedef struct KeelAabb {
-    struct KeelVec3 min;
-    struct KeelVec3 max;
-} KeelAabb;
 
 // What keel_shape_get_info reports, in the shape's frame.
 typedef struct KeelShapeInfo {
@@ -582,6 +699,28 @@ typedef struct KeelMaterial {
     KeelCombine friction_combine;
     KeelCombine restitution_combine;
 } KeelMaterial;
+
+// In sRGB. `a` is opacity.
+typedef struct KeelColor {
+    uint8_t r;
+    uint8_t g;
+    uint8_t b;
+    uint8_t a;
+} KeelColor;
+
+typedef struct KeelLine {
+    struct KeelVec3 a;
+    struct KeelVec3 b;
+    struct KeelColor color;
+} KeelLine;
+
+// Counter-clockwise from the front.
+typedef struct KeelTriangle {
+    struct KeelVec3 a;
+    struct KeelVec3 b;
+    struct KeelVec3 c;
+    struct KeelColor color;
+} KeelTriangle;
 
 // Something that happened between two solid colliders. Either may have been destroyed since.
 typedef struct KeelContactEvent {
@@ -950,6 +1089,50 @@ KeelStatus keel_shape_find_touching_triangles(KeelShape a,
                                               const struct KeelBuffer *pairs,
                                               uint32_t *count);
 
+// Sets the defaults. `size` is sizeof(KeelDrawDef).
+KeelStatus keel_draw_def_init(struct KeelDrawDef *def, uint32_t size);
+
+// Fills `lines` (KeelLine) and `triangles` (KeelTriangle) with as much of a drawing as fits.
+//
+// The counts tell how many there are in all. `def` and either buffer may be null.
+KeelStatus keel_world_draw(KeelWorld world,
+                           const struct KeelDrawDef *def,
+                           const struct KeelBuffer *lines,
+                           const struct KeelBuffer *triangles,
+                           uint32_t *line_count,
+                           uint32_t *triangle_count);
+
+// Fills `lines` (KeelLine) with GJK's simplex for two convex shapes: that of one round from 0, or KEEL_ALL_ROUNDS.
+//
+// The simplex lies in the Minkowski difference a - b of the shapes, less any rounding radius, so the search ends at
+// its point nearest the origin. The first three lines are axes that mark the origin. `round_count` may be null.
+KeelStatus keel_shape_draw_simplices(KeelShape shape_a,
+                                     const struct KeelTransform *transform_a,
+                                     KeelShape shape_b,
+                                     const struct KeelTransform *transform_b,
+                                     uint32_t round,
+                                     const struct KeelBuffer *lines,
+                                     uint32_t *line_count,
+                                     uint32_t *round_count);
+
+// Counts what the world holds. The cost follows the number of awake bodies.
+KeelStatus keel_world_get_counters(KeelWorld world, struct KeelCounters *counters);
+
+// Lists a collider's filter, trigger and sweep settings, one to a line, for people to read.
+//
+// `text` (char) gets as much UTF-8 as fits, and a terminator. `size` gets the bytes that all of it needs.
+KeelStatus keel_collider_describe(KeelWorld world,
+                                  KeelCollider collider,
+                                  const struct KeelBuffer *text,
+                                  uint32_t *size);
+
+// Says in a sentence why two colliders do not collide, or that they do. The outputs are keel_collider_describe's.
+KeelStatus keel_collider_explain_pair(KeelWorld world,
+                                      KeelCollider a,
+                                      KeelCollider b,
+                                      const struct KeelBuffer *text,
+                                      uint32_t *size);
+
 // Lists each KeelContactEvent of the last step, after those of the edits before it. Every list of events stays as it
 // is until the next step, whatever is made or destroyed meanwhile, and its order does not depend on threads.
 KeelStatus keel_world_get_contact_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
@@ -1131,6 +1314,27 @@ KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
 
 // Ends the handle. The threads are joined once no world uses them.
 KeelStatus keel_pool_destroy(KeelPool pool);
+
+// Sets the defaults. `size` is sizeof(KeelRecorderDef).
+KeelStatus keel_recorder_def_init(struct KeelRecorderDef *def, uint32_t size);
+
+// Makes a recorder with no frames. `def` may be null.
+KeelStatus keel_recorder_create(const struct KeelRecorderDef *def, KeelRecorder *recorder);
+
+// Ends a recorder, without saving.
+KeelStatus keel_recorder_destroy(KeelRecorder recorder);
+
+// Adds a frame that shows the world as it is now.
+//
+// If that would pass `max_bytes`, recording stops for good with KEEL_LIMIT_EXCEEDED. The frames so far can still be
+// saved, and the page says that it stopped.
+KeelStatus keel_recorder_record(KeelRecorder recorder, KeelWorld world);
+
+// Gives a body a name of at most 1,024 bytes of UTF-8, which the viewer shows as plain text.
+KeelStatus keel_recorder_name_body(KeelRecorder recorder, KeelBody body, const char *name);
+
+// Writes the page. On KEEL_IO_ERROR, a file that was at `path` is left whole. Recording can go on afterwards.
+KeelStatus keel_recorder_save(KeelRecorder recorder, const char *path);
 
 // A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
 KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);
