@@ -2,6 +2,7 @@
 
 mod modify;
 mod patch;
+mod recycle;
 mod rules;
 mod update;
 
@@ -16,6 +17,7 @@ use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
 use crate::error::Result;
 use crate::id::{BitSet, NONE};
+use crate::math::Quat;
 use crate::narrow::PairCache;
 use core::hash::{BuildHasherDefault, Hasher};
 use smallvec::SmallVec;
@@ -60,6 +62,9 @@ pub(crate) struct Contact {
     next: [u32; 2],
     previous: [u32; 2],
     cache: PairCache,
+    /// The bodies' rotations when the points were found, and how far they could then travel and keep them.
+    rotations: [Quat; 2],
+    allowance: f32,
     pub is_killed: bool,
     /// Whether a begin or enter event has been given, and no end or exit yet.
     pub is_open: bool,

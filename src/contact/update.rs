@@ -1,25 +1,17 @@
 //! Brings contacts up to date with their bodies.
-//!
-//! Most pairs are skipped. One that is apart cannot touch until its bodies have travelled the distance between them,
-//! and one that touches keeps its points until they have travelled a little, while the solver tracks its separations.
-//! Box3D calls the second part contact recycling; here odometers make the test two loads and a comparison.
 
-use super::{Contact, Contacts, Link, PairFlags, Patch};
+use super::{Contact, Contacts, Link, PairFlags, Patch, recycle};
 use crate::body::{Bodies, Body, CcdMode};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
 use crate::math::{Pose, Position, Vec3};
 use crate::narrow::{Collisions, Manifold, Pair};
-use crate::parallel::{Window, Workers};
+use crate::parallel::{Spares, Window, Workers};
 use crate::simd::{Backend, Real, prefetch};
 use smallvec::SmallVec;
 
 const SCAN_CHUNK: usize = 4096;
 const COLLIDE_CHUNK: usize = 64;
-/// Points are kept for a travel of this share of the pair's margin: less than all, so no new one can be missed.
-const KEEP_SHARE_OF_MARGIN: f32 = 0.5;
-/// And for no more than this share of the smaller shape's thickness, which bounds the error in normals and arms.
-const KEEP_SHARE_OF_THICKNESS: f32 = 0.05;
 /// The cosine of the angle within which a new patch takes over an old one's forces.
 const SAME_NORMAL: f32 = 0.9;
 
@@ -68,6 +60,13 @@ pub(crate) enum Change {
     },
 }
 
+impl Link {
+    #[inline(always)]
+    fn renewed(&self, bodies: &Bodies, allowance: f32, patches: u16, points: u8) -> Change {
+        Change::Collided { expiry: self.odometer(bodies) + f64::from(allowance), patches, points }
+    }
+}
+
 #[derive(Default)]
 struct Scan {
     expired: Vec<u32>,
@@ -78,7 +77,6 @@ struct Scan {
 struct Batch {
     collisions: Collisions,
     old: Vec<Patch>,
-    changes: Vec<(u32, Change)>,
 }
 
 /// The buffers of the update, and its results.
@@ -92,7 +90,8 @@ pub(crate) struct Update {
     pub dormant: Vec<u32>,
     pub changes: Vec<(u32, Change)>,
     scans: Vec<Scan>,
-    batches: Vec<Batch>,
+    chunks: Vec<Vec<(u32, Change)>>,
+    batches: Spares<Batch>,
 }
 
 impl Update {
@@ -101,10 +100,12 @@ impl Update {
         contacts.active.list_into(&mut self.active);
         self.find_expired(&contacts.links, around, workers);
         let (items, links) = (&mut contacts.items, &contacts.links);
-        let collide = |own: &[u32], items: Window<Contact>, batch: &mut Batch| batch.collide(own, items, links, around);
+        let collide = |own: &[u32], items: Window<Contact>, changes: &mut Vec<_>| {
+            self.batches.lend(|batch| batch.collide(own, items, links, around, changes));
+        };
         self.changes.clear();
-        for batch in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.batches, collide) {
-            self.changes.extend_from_slice(&batch.changes);
+        for changes in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.chunks, collide) {
+            self.changes.append(changes);
         }
     }
 
@@ -133,22 +134,30 @@ impl Update {
 }
 
 impl Batch {
-    fn collide(&mut self, own: &[u32], mut contacts: Window<Contact>, links: &[Link], around: Surroundings) {
-        self.changes.clear();
+    fn collide(
+        &mut self,
+        own: &[u32],
+        mut contacts: Window<Contact>,
+        links: &[Link],
+        around: Surroundings,
+        changes: &mut Vec<(u32, Change)>,
+    ) {
         let mut pairs = SmallVec::<[Pair; COLLIDE_CHUNK]>::new();
         let mut indices = SmallVec::<[u32; COLLIDE_CHUNK]>::new();
         own.iter().for_each(|&index| prefetch(&raw const contacts[index].colliders));
         for &index in own {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
+            let bodies = link.bodies.map(|body| &around.bodies[body]);
             if !around.boxes_overlap(contact.colliders) {
-                self.changes.push((index, Change::Parted));
+                changes.push((index, Change::Parted));
             } else if link.flags == PairFlags::NONE {
                 contact.patches.clear();
-                self.changes
-                    .push((index, Change::Collided { expiry: link.odometer(around.bodies), patches: 0, points: 0 }));
+                changes.push((index, link.renewed(around.bodies, 0.0, 0, 0)));
+            } else if let Some(left) = recycle::allowance_left(contact, link, bodies) {
+                changes.push((index, link.renewed(around.bodies, left, link.patches, link.points)));
             } else {
                 let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
-                let lookahead = around.lookahead(&around.bodies[a.body], &around.bodies[b.body]);
+                let lookahead = around.lookahead(bodies[0], bodies[1]);
                 pairs.push(Pair {
                     a: a.shape(),
                     b: b.shape(),
@@ -166,7 +175,7 @@ impl Batch {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             contact.cache = pair.cache;
             let change = self.store(slot, contact, link, pair.margin, around);
-            self.changes.push((index, change));
+            changes.push((index, change));
         }
     }
 
@@ -190,23 +199,13 @@ impl Batch {
         }
 
         let room = margin - (a.def.rest_offset + b.def.rest_offset) * around.length_scale;
-        let keep = if bodies.iter().any(|body| body.def.ccd == CcdMode::Speculative) {
-            -1.0
-        } else if manifolds.is_empty() {
-            // Points appear at the margin, but are not needed until the shapes are nearer than that.
-            self.collisions.clearance(slot).at_least(margin) - (1.0 - KEEP_SHARE_OF_MARGIN) * room
-        } else if link.flags.contains(PairFlags::MODIFY) || !link.flags.contains(PairFlags::SOLVE) {
-            -1.0
-        } else {
-            let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
-            (KEEP_SHARE_OF_MARGIN * room).at_most(KEEP_SHARE_OF_THICKNESS * thickness)
-        };
-        let keep = keep.at_most(a.shape().outer_radius() + margin);
-        Change::Collided {
-            expiry: link.odometer(around.bodies) + f64::from(keep),
-            patches: manifolds.len() as u16,
-            points,
+        // The limit has a pair that is far apart looked at now and then, to see whether its boxes have parted.
+        let spare = || (self.collisions.clearance(slot) - margin).within(0.0, a.shape().outer_radius());
+        let allowance = recycle::allowance(link, bodies, room, manifolds.is_empty().then(spare));
+        if points >= 3 {
+            (contact.allowance, contact.rotations) = (allowance, bodies.map(|body| body.pose().rotation));
         }
+        link.renewed(around.bodies, allowance, manifolds.len() as u16, points)
     }
 }
 

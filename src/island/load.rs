@@ -21,11 +21,27 @@ pub(crate) struct LoadLimits {
     pub gravity: Vec3,
     pub length_scale: f32,
     pub dt: f32,
+    /// The frequency of the springs at level 1.
+    pub stiffness: f32,
     pub max_level: u32,
+}
+
+impl LoadLimits {
+    /// The first of 1, 2, 3, 4, 6, 8, 12, 16 and so on that is enough: so few that islands can share lanes.
+    pub(super) fn level(&self, needed: f32) -> u32 {
+        let needed = (needed.ceil() as u32).clamp(1, self.max_level);
+        let power = needed.next_power_of_two();
+        (if power >= 4 && needed <= power / 4 * 3 { power / 4 * 3 } else { power }).min(self.max_level)
+    }
 }
 
 impl Islands {
     pub fn choose_levels(&mut self, bodies: &mut Bodies, contacts: &Contacts, limits: LoadLimits) {
+        self.stiffen_loaded(bodies, contacts, limits);
+        self.stiffen_columns(bodies, limits);
+    }
+
+    fn stiffen_loaded(&mut self, bodies: &mut Bodies, contacts: &Contacts, limits: LoadLimits) {
         if !self.islands.iter().any(|island| island.is_uneven() || island.load > 0.0) {
             return;
         }
@@ -35,7 +51,7 @@ impl Islands {
         self.measure_loads(bodies, contacts, limits);
         for island in &mut self.islands {
             island.load = island.load.masked(island.load > EASY_LOAD);
-            island.level = level_for(island.load).min(limits.max_level);
+            island.level = limits.level((island.load / EASY_LOAD).sqrt());
         }
         for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
             bodies.summaries[body as usize].load = self.islands.get(island as usize).map_or(0.0, |island| island.load);
@@ -68,11 +84,4 @@ impl super::Island {
     fn is_uneven(&self) -> bool {
         self.heaviest > EASY_LOAD * self.lightest
     }
-}
-
-/// 1, 2, 3, 4, 6, 8, 12, 16 and so on: few enough levels that islands can share lanes.
-fn level_for(load: f32) -> u32 {
-    let needed = ((load / EASY_LOAD).sqrt().ceil() as u32).clamp(1, 1 << 16);
-    let power = needed.next_power_of_two();
-    if power >= 4 && needed <= power / 4 * 3 { power / 4 * 3 } else { power }
 }

@@ -2,6 +2,7 @@
 //!
 //! They are found afresh in each step, which costs a few nanoseconds a tie and leaves nothing to split or repair.
 
+mod column;
 mod group;
 mod load;
 
@@ -11,6 +12,7 @@ pub(crate) use load::LoadLimits;
 use crate::body::{Bodies, BodyType};
 use crate::contact::Contacts;
 use crate::id::NONE;
+use crate::simd::Real;
 
 /// A contact that pushes. Its ends are nodes, or `NONE` for a body that does not move.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ struct Tie {
 pub(crate) struct Island {
     bodies: u32,
     ties: u32,
+    /// Those with three points or more.
+    flat_ties: u32,
     lightest: f32,
     heaviest: f32,
     load: f32,
@@ -35,8 +39,16 @@ pub(crate) struct Island {
 }
 
 impl Island {
-    const EMPTY: Self =
-        Self { bodies: 0, ties: 0, lightest: f32::INFINITY, heaviest: 0.0, load: 0.0, level: 1, is_restless: false };
+    const EMPTY: Self = Self {
+        bodies: 0,
+        ties: 0,
+        flat_ties: 0,
+        lightest: f32::INFINITY,
+        heaviest: 0.0,
+        load: 0.0,
+        level: 1,
+        is_restless: false,
+    };
 }
 
 #[derive(Default)]
@@ -51,6 +63,7 @@ pub(crate) struct Islands {
     /// A union-find forest in which a parent never comes after its child.
     parents: Vec<u32>,
     ties: Vec<Tie>,
+    columns: Vec<column::Column>,
 }
 
 impl Islands {
@@ -114,7 +127,6 @@ impl Islands {
     }
 
     fn number_islands(&mut self, bodies: &Bodies) {
-        use crate::simd::Real;
         self.islands.clear();
         self.island_of.clear();
         for (node, (&body, &parent)) in self.nodes.iter().zip(&self.parents).enumerate() {
@@ -140,6 +152,7 @@ impl Islands {
             let (index, is_driven) = self.island_between(tie.nodes);
             let island = &mut self.islands[index];
             island.ties += u32::from(tie.patches);
+            island.flat_ties += u32::from(tie.points >= 3);
             island.is_restless |= is_driven;
         }
     }

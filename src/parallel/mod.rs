@@ -10,7 +10,7 @@ pub use board::Task;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut, Range};
 pub use pool::{Pool, Scheduler};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Runs loops on the calling thread and on whichever helpers turn up.
 #[derive(Clone, Default)]
@@ -92,6 +92,29 @@ pub(crate) fn first_n<S: Default>(scratch: &mut Vec<S>, count: usize) -> &mut [S
         scratch.resize_with(count, S::default);
     }
     &mut scratch[..count]
+}
+
+/// Scratch values for tasks to borrow. There are only as many as have been in use at once, so they stay in cache.
+#[derive(Default)]
+pub(crate) struct Spares<T>(Mutex<Vec<Box<T>>>);
+
+impl<T: Default> Spares<T> {
+    /// Which value the task gets depends on timing, so nothing that it finds there may reach a result.
+    pub fn lend<R>(&self, task: impl FnOnce(&mut T) -> R) -> R {
+        let mut value = lock(&self.0).pop().unwrap_or_default();
+        let result = task(&mut value);
+        lock(&self.0).push(value);
+        result
+    }
+
+    pub fn sum(&self, measure: impl Fn(&T) -> usize) -> usize {
+        lock(&self.0).iter().map(|value| measure(value)).sum()
+    }
+}
+
+/// Locks a mutex whose contents a panic cannot leave half changed.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Part of a slice, indexed as the whole is.

@@ -17,9 +17,9 @@ use crate::body::{Bodies, FluidLoad};
 use crate::contact::{Contact, Contacts};
 use crate::island::{Group, Groups, Islands};
 use crate::math::{Quat, Vec3};
-use crate::parallel::{SharedSlice, Workers};
+use crate::parallel::{SharedSlice, Spares, Workers, lock};
 use crate::simd::Backend;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use workspace::Workspace;
 
 /// The numbers that a step is solved with, in metres and seconds.
@@ -84,8 +84,8 @@ pub(crate) struct Solver {
     pub occupancy: Occupancy,
     /// For large groups, one at a time.
     shared: Workspace,
-    /// For small groups. A thread takes one for each, so there are as many as have run at once.
-    spare: Mutex<Vec<Workspace>>,
+    /// For small groups.
+    spare: Spares<Workspace>,
 }
 
 impl Solver {
@@ -106,20 +106,13 @@ impl Solver {
         }
         workers.for_each(groups.len(), |index| {
             if !groups[index].is_large {
-                let mut workspace = lock(&self.spare).pop().unwrap_or_default();
-                solve(&mut workspace, &groups[index], Workers::SERIAL);
-                lock(&self.spare).push(workspace);
+                self.spare.lend(|workspace| solve(workspace, &groups[index], Workers::SERIAL));
             }
         });
         self.occupancy = *lock(&total);
     }
 
     pub fn bytes(&self) -> usize {
-        let workspaces: usize = lock(&self.spare).iter().map(Workspace::bytes).sum();
-        workspaces + self.shared.bytes() + self.outcomes.capacity() * size_of::<Outcome>()
+        self.spare.sum(Workspace::bytes) + self.shared.bytes() + self.outcomes.capacity() * size_of::<Outcome>()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

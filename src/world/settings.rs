@@ -117,9 +117,15 @@ impl Settings {
         }
     }
 
-    pub(super) fn load_limits(&self, dt: f32) -> LoadLimits {
+    pub(super) fn load_limits(&self, tuning: &Tuning) -> LoadLimits {
         let max_level = (self.max_substeps / self.substeps).max(1);
-        LoadLimits { gravity: self.gravity, length_scale: self.length_scale, dt, max_level }
+        LoadLimits {
+            gravity: self.gravity,
+            length_scale: self.length_scale,
+            dt: tuning.dt,
+            stiffness: tuning.stiffness,
+            max_level,
+        }
     }
 
     pub(super) fn sleep_rule(&self) -> SleepRule {

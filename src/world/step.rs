@@ -25,7 +25,7 @@ impl World {
         self.timed(Stage::Pairs, Self::find_pairs)?;
         self.begin_step(dt);
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
-        self.timed(Stage::Islands, |world| world.find_islands(dt));
+        self.timed(Stage::Islands, |world| world.find_islands(&tuning));
         self.timed(Stage::Solve, |world| world.solve(&tuning));
         self.timed(Stage::Refit, Self::refit);
         self.timed(Stage::Events, |world| world.report(&tuning));
@@ -47,11 +47,11 @@ impl World {
         self.aim_at_targets(dt);
     }
 
-    fn find_islands(&mut self, dt: f32) {
+    fn find_islands(&mut self, tuning: &Tuning) {
         let Scratch { islands, groups, update, .. } = &mut self.scratch;
         self.contacts.active.list_into(&mut update.active);
         islands.build(&self.bodies, &self.contacts, &update.active);
-        islands.choose_levels(&mut self.bodies, &self.contacts, self.settings.load_limits(dt));
+        islands.choose_levels(&mut self.bodies, &self.contacts, self.settings.load_limits(tuning));
         groups.build(islands);
     }
 

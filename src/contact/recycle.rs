@@ -1,0 +1,56 @@
+//! Decides how long a pair can go without being collided again.
+//!
+//! A pair that is apart cannot touch until its bodies have travelled the distance between them. One that touches keeps
+//! its points until they have travelled a little, while the solver tracks its separations; Box3D calls that contact
+//! recycling. Each body has an odometer, so the test is two loads and a comparison.
+
+use super::{Contact, Link, PairFlags};
+use crate::body::{Body, CcdMode};
+use crate::math::Quat;
+use crate::simd::Real;
+
+/// Points are kept for a travel of this share of the room between resting and first contact: less than all of it, so
+/// that no new one is missed.
+const SHARE_OF_ROOM: f32 = 0.5;
+/// And for no more than this share of the thinner body's thickness, which bounds the error in normals and arms.
+const SHARE_OF_THICKNESS: f32 = 0.05;
+/// In radians: how far two bodies may turn together and keep the normal of their common face.
+const MAX_TURN: f32 = 0.02;
+/// An allowance that has run out before the next step, even if nothing moves.
+const NONE: f32 = -1.0;
+
+/// How far a pair's bodies may travel, in sum, before it is collided again.
+///
+/// `spare` is how much farther apart than their margin the shapes are known to be, if they have no points.
+#[inline(always)]
+pub(super) fn allowance(link: &Link, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
+    if bodies.iter().any(|body| body.def.ccd == CcdMode::Speculative) {
+        return NONE;
+    }
+    match spare {
+        Some(spare) => spare + SHARE_OF_ROOM * room,
+        None if link.flags.contains(PairFlags::MODIFY) || !link.flags.contains(PairFlags::SOLVE) => NONE,
+        None => {
+            let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
+            (SHARE_OF_ROOM * room).at_most(SHARE_OF_THICKNESS * thickness)
+        }
+    }
+}
+
+/// What is left of the allowance of a pair that rests face to face, going by how its bodies have moved relative to each
+/// other. This spares stacks that sway, sag or ride together.
+#[inline(always)]
+pub(super) fn allowance_left(contact: &Contact, link: &Link, [a, b]: [&Body; 2]) -> Option<f32> {
+    if link.points < 3 || link.patches == 0 || link.expiry == Link::EXPIRED || contact.allowance <= 0.0 {
+        return None;
+    }
+    let angle = |turn: Quat| 2.0 * turn.vector().length();
+    let turns =
+        [a.pose().rotation * contact.rotations[0].inverse(), b.pose().rotation * contact.rotations[1].inverse()];
+    let offset = b.center.relative_to(a.center);
+    let drift = turns[1].unrotate(offset) - contact.patches[0].face.offset;
+    // A floor's middle can be so far away that the offset to it is rounded.
+    let rounding = 2.0 * f32::EPSILON * offset.abs().greatest();
+    let used = drift.length() + rounding + a.extent.swing * angle(turns[1].inverse() * turns[0]);
+    (used < contact.allowance && angle(turns[0]) < MAX_TURN).then_some(contact.allowance - used)
+}
