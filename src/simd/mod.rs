@@ -20,6 +20,9 @@ pub(crate) use float_mode::StandardFloats;
 pub(crate) use stack::Stack;
 
 pub(crate) const LANES: usize = 8;
+/// `--cfg keel_only_avx2` leaves the portable copy of each kernel out, which halves the time of a trial build.
+#[allow(unexpected_cfgs)]
+pub(crate) const ONLY_AVX2: bool = cfg!(keel_only_avx2);
 
 /// Eight stored floats: one field of eight items, or eight fields of one item that [`Lanes::gather`] transposes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -184,7 +187,7 @@ pub struct Backend {
 
 impl Backend {
     /// SSE2 or NEON, whichever the target has.
-    pub const PORTABLE: Backend = Backend { avx2: false };
+    pub const PORTABLE: Backend = Backend { avx2: ONLY_AVX2 };
 
     /// AVX2, or an error on a CPU without it.
     pub fn avx2() -> Result<Backend> {
@@ -242,6 +245,7 @@ macro_rules! with_lanes {
                     || $body,
                 )
             }
+            _ if $crate::simd::ONLY_AVX2 => unreachable!(),
             _ => {
                 type $lanes = $crate::simd::portable::Portable;
                 $crate::simd::portable::enter(
