@@ -1,6 +1,6 @@
 //! Samples a shape's signed distance.
 
-use super::probe::{MAJORITY, Probe};
+use super::probe::Probe;
 use super::source;
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
@@ -80,11 +80,11 @@ fn insides(probe: &Probe, grid: &Grid) -> Result<Vec<bool>> {
         for start in (0..votes.len()).filter(|index| index / stride % grid.counts[axis] == 0) {
             let line = probe.line(grid.position(grid.place(start)), axis);
             for step in 0..grid.counts[axis] {
-                votes[start + step * stride] += line.votes(grid.origin[axis] + step as f32 * grid.cell_size);
+                votes[start + step * stride] += u8::from(line.is_inside(grid.origin[axis] + step as f32 * grid.cell_size));
             }
         }
     }
-    Ok(votes.into_iter().map(|votes| votes >= MAJORITY).collect())
+    Ok(votes.into_iter().map(|votes| votes >= 2).collect())
 }
 
 /// Sets the unsigned distance of each sample that shares a cell with one of the other sign, and says which those are.

@@ -2,20 +2,18 @@
 
 use crate::error::Result;
 use crate::math::{Aabb, Vec3};
-use crate::shape::{Shape, Surface, distance_squared};
+use crate::shape::{Shape, Surface, Triangle, distance_squared};
 use crate::simd::{Backend, Lanes, Real, with_lanes};
-
-/// A point is inside if this many of the six rays along the axes say so. Two may then escape through holes.
-pub(super) const MAJORITY: u8 = 4;
 
 pub(super) struct Probe {
     mesh: Shape,
+    /// The same with a lid on each hole.
+    closed: Shape,
     /// Whether fronts can be trusted to tell entering from leaving.
     is_oriented: bool,
 }
 
-/// Where a line along an axis passes through the mesh.
-#[derive(Default)]
+/// Where a line along an axis passes through the mesh. It may slip through a sliver, so lines along all axes vote.
 pub(super) struct Line {
     /// The coordinate along the axis, and 1 or -1 for the way the triangle faces.
     crossings: Vec<(f32, i32)>,
@@ -23,49 +21,98 @@ pub(super) struct Line {
 }
 
 impl Probe {
+    /// The vertices are welded.
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let mesh = Shape::mesh(vertices, triangles)?;
-        Ok(Self { is_oriented: mesh.mesh_report().is_some_and(|report| report.inverted_edges == 0), mesh })
+        let is_oriented = mesh.mesh_report().is_some_and(|report| report.inverted_edges == 0);
+        let rims = rim_edges(triangles, is_oriented);
+        let closed = if rims.is_empty() { mesh.clone() } else { with_lids(vertices, triangles, &rims)? };
+        Ok(Self { mesh, closed, is_oriented })
     }
 
     pub fn bounds(&self) -> Aabb {
         self.mesh.bounds()
     }
 
-    fn surface(&self) -> Surface<'_> {
-        self.mesh.as_surface().expect("a mesh is a surface")
-    }
-
     /// The distance to the mesh, or `limit` if that is less.
     pub fn distance(&self, point: Vec3, limit: f32) -> f32 {
-        with_lanes!(Backend::best(), F => distance::<F>(self.surface(), point, limit))
+        distance_to(&self.mesh, point, limit)
+    }
+
+    /// The distance to the mesh or the nearest lid.
+    pub fn distance_with_lids(&self, point: Vec3) -> f32 {
+        distance_to(&self.closed, point, f32::INFINITY)
     }
 
     pub fn contains(&self, point: Vec3) -> bool {
-        let votes = |axis: usize| self.line(point, axis).votes(point[axis]);
-        let first_two = votes(0) + votes(1);
-        first_two >= MAJORITY || (first_two + 2 >= MAJORITY && first_two + votes(2) >= MAJORITY)
+        let [x, y] = [0, 1].map(|axis| self.line(point, axis).is_inside(point[axis]));
+        if x == y { x } else { self.line(point, 2).is_inside(point.z) }
     }
 
     pub fn line(&self, point: Vec3, axis: usize) -> Line {
         let (mut bounds, mut crossings) = (Aabb::new(point, point), Vec::new());
         (bounds.min[axis], bounds.max[axis]) = (self.bounds().min[axis], self.bounds().max[axis]);
-        let visit = |triangle: &crate::shape::Triangle| crossings.extend(crossing(triangle.vertices, point, axis));
-        with_lanes!(Backend::best(), F => self.surface().for_each_triangle::<F>(&bounds, visit));
+        let visit = |triangle: &Triangle| crossings.extend(crossing(triangle.vertices, point, axis));
+        with_lanes!(Backend::best(), F => surface(&self.closed).for_each_triangle::<F>(&bounds, visit));
         Line { crossings, is_oriented: self.is_oriented }
     }
 }
 
 impl Line {
-    /// How many of the two rays from this coordinate find that they began inside.
-    pub fn votes(&self, coordinate: f32) -> u8 {
+    /// Whether the rays both ways from this coordinate find that they began inside.
+    pub fn is_inside(&self, coordinate: f32) -> bool {
         let mut windings = [0, 0];
         self.crossings.iter().for_each(|&(at, facing)| windings[usize::from(at > coordinate)] += facing);
-        windings
-            .into_iter()
-            .map(|winding| u8::from(if self.is_oriented { winding != 0 } else { winding % 2 != 0 }))
-            .sum()
+        windings.into_iter().all(|winding| if self.is_oriented { winding != 0 } else { winding % 2 != 0 })
     }
+}
+
+fn surface(mesh: &Shape) -> Surface<'_> {
+    mesh.as_surface().expect("a mesh is a surface")
+}
+
+/// The edges that no other cancels.
+fn rim_edges(triangles: &[[u32; 3]], is_oriented: bool) -> Vec<[u32; 2]> {
+    let mut edges: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a != b).collect();
+    let ends = |&[a, b]: &[u32; 2]| [a.min(b), a.max(b)];
+    edges.sort_unstable_by_key(|edge| (ends(edge), *edge));
+    let surplus = |shared: &[[u32; 2]]| {
+        let rising = shared.partition_point(|[a, b]| a < b);
+        let falling = shared.len() - rising;
+        let count = if is_oriented { rising.abs_diff(falling) } else { shared.len() % 2 };
+        core::iter::repeat_n(shared[if rising > falling { 0 } else { shared.len() - 1 }], count)
+    };
+    edges.chunk_by(|a, b| ends(a) == ends(b)).flat_map(surplus).collect()
+}
+
+/// Joins each connected set of rim edges to its middle.
+fn with_lids(vertices: &[Vec3], triangles: &[[u32; 3]], rims: &[[u32; 2]]) -> Result<Shape> {
+    let mut parents: Vec<u32> = (0..vertices.len() as u32).collect();
+    for edge in rims {
+        let [a, b] = edge.map(|vertex| root(&mut parents, vertex));
+        parents[a.max(b) as usize] = a.min(b);
+    }
+    let mut holes: Vec<_> = rims.iter().map(|&edge| (root(&mut parents, edge[0]), edge)).collect();
+    holes.sort_unstable();
+    let (mut vertices, mut triangles) = (vertices.to_vec(), triangles.to_vec());
+    for hole in holes.chunk_by(|a, b| a.0 == b.0) {
+        let sum = hole.iter().flat_map(|(_, edge)| edge).fold(Vec3::zero(), |sum, &end| sum + vertices[end as usize].to_f64());
+        triangles.extend(hole.iter().map(|&(_, [a, b])| [b, a, vertices.len() as u32]));
+        vertices.push((sum / (2 * hole.len()) as f64).to_f32());
+    }
+    Shape::mesh(&vertices, &triangles)
+}
+
+fn root(parents: &mut [u32], mut item: u32) -> u32 {
+    while parents[item as usize] != item {
+        parents[item as usize] = parents[parents[item as usize] as usize];
+        item = parents[item as usize];
+    }
+    item
+}
+
+fn distance_to(mesh: &Shape, point: Vec3, limit: f32) -> f32 {
+    with_lanes!(Backend::best(), F => distance::<F>(surface(mesh), point, limit))
 }
 
 #[inline(always)]

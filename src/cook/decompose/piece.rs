@@ -66,7 +66,7 @@ impl Piece {
         while let Some(&[a, b, c]) = patches.get(next).filter(|_| worst.height <= enough) {
             let point = (a + b + c) / 3.0;
             let radius = Vec3::from([a, b, c].map(|corner| (corner - point).length())).greatest();
-            let distance = target.probe.distance(point, f32::INFINITY);
+            let distance = target.probe.distance_with_lids(point);
             let height = if distance > worst.height.at_least(0.5 * target.tolerance) && target.probe.contains(point) {
                 -distance
             } else {

@@ -5,8 +5,8 @@
 use super::leaf::Leaves;
 use crate::math::{Aabb, Vec3};
 use crate::shape::Triangle;
-use crate::shape::triangle::{BACK, CREASE_SINE, FRONT, area_vector};
-use crate::simd::{Backend, Lanes, Real, set_bits, with_lanes};
+use crate::shape::triangle::{BACK, CREASE_SINE, FRONT, area_vector, distance_squared};
+use crate::simd::{Backend, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::tree::PackedTree;
 
 /// An edge with more triangles than this around it is judged by the first of them, so that no input takes quadratic time.
@@ -21,8 +21,10 @@ pub(super) fn smooth(leaves: &mut Leaves, tree: &PackedTree, gap: f32, two_sided
             let mut active = triangle.active_edges * FRONT + triangle.active_back_edges * BACK;
             for index in set_bits((triangle.active_edges & triangle.active_back_edges).into()) {
                 let ends = [triangle.vertices[index], triangle.vertices[(index + 1) % 3]];
-                let bounds = Aabb::enclosing(ends).inflated(gap);
-                with_lanes!(Backend::best(), F => gather::<F>(leaves, tree, &bounds, triangle.index, &mut neighbors));
+                let search = Search { leaves, tree, gap, except: (leaf, lane) };
+                if !with_lanes!(Backend::best(), F => search.gather::<F>(ends, &mut neighbors)) {
+                    continue;
+                }
                 for &(side, sign) in &[(FRONT, 1.0), (BACK, -1.0)][..1 + usize::from(two_sided)] {
                     let edge = Edge::new(ends, &triangle, sign, gap.into(), two_sided);
                     spans.clear();
@@ -35,20 +37,61 @@ pub(super) fn smooth(leaves: &mut Leaves, tree: &PackedTree, gap: f32, two_sided
     }
 }
 
-#[inline(always)]
-fn gather<F: Lanes>(leaves: &Leaves, tree: &PackedTree, bounds: &Aabb, except: u32, found: &mut Vec<[Vec3<f64>; 3]>) {
-    found.clear();
-    tree.overlap::<F>(
-        bounds,
-        #[inline(always)]
-        |leaf| {
-            for lane in set_bits(leaves.overlapping::<F>(leaf, bounds) & leaves.sound_lanes(leaf)) {
-                let triangle = leaves.triangle(leaf, lane);
-                found.extend((triangle.index != except).then(|| triangle.vertices.map(Vec3::to_f64)));
-            }
-            found.len() < MAX_NEIGHBORS
-        },
-    );
+/// A search for the sound triangles near an edge, other than its own.
+struct Search<'a> {
+    leaves: &'a Leaves,
+    tree: &'a PackedTree,
+    gap: f32,
+    except: (u32, usize),
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn lanes<F: Lanes>(&self, leaf: u32, bounds: &Aabb) -> u32 {
+        let own = u32::from(leaf == self.except.0) << self.except.1;
+        self.leaves.overlapping::<F>(leaf, bounds) & self.leaves.sound_lanes(leaf) & !own
+    }
+
+    /// Whether any comes near the point, with room to spare for rounding.
+    #[inline(always)]
+    fn touches<F: Lanes>(&self, point: Vec3) -> bool {
+        let (reach, mut is_touched) = (4.0 * self.gap, false);
+        let bounds = Aabb::around(point, Vec3::splat(reach));
+        self.tree.overlap::<F>(
+            &bounds,
+            #[inline(always)]
+            |leaf| {
+                let lanes = self.lanes::<F>(leaf, &bounds);
+                if lanes != 0 {
+                    let squares = distance_squared(Vec3::broadcast(point), self.leaves.corners::<F>(leaf));
+                    is_touched = squares.is_le(F::splat(reach * reach)).bits() & lanes != 0;
+                }
+                !is_touched
+            },
+        );
+        is_touched
+    }
+
+    /// Returns false at once for an edge whose middle is bare, as that of most open edges is.
+    #[inline(always)]
+    fn gather<F: Lanes>(&self, ends: [Vec3; 2], found: &mut Vec<[Vec3<f64>; 3]>) -> bool {
+        if !self.touches::<F>(ends[0].lerp(ends[1], 0.5)) {
+            return false;
+        }
+        let bounds = Aabb::enclosing(ends).inflated(self.gap);
+        found.clear();
+        self.tree.overlap::<F>(
+            &bounds,
+            #[inline(always)]
+            |leaf| {
+                for lane in set_bits(self.lanes::<F>(leaf, &bounds)) {
+                    found.push(self.leaves.triangle(leaf, lane).vertices.map(Vec3::to_f64));
+                }
+                found.len() < MAX_NEIGHBORS
+            },
+        );
+        true
+    }
 }
 
 /// An edge, seen from one side of its triangle.
