@@ -38,7 +38,7 @@ pub struct KeelCookDef {
     pub max_vertices: u32,
     /// From 1 to 256. It overrides the tolerance. The default is 32.
     pub max_parts: u32,
-    /// In metres: about how far a part may stand out from the source. 0 means 1% of its longest side.
+    /// In metres: about how far a part may stand out from the source. 0 means 2% of its longest side.
     pub tolerance: f32,
     /// The default is 1,000. A mesh keeps more if fewer would tear or fold it.
     pub max_triangles: u32,

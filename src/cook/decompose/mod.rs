@@ -17,7 +17,7 @@ use cut::Region;
 use piece::{Piece, Target};
 
 /// The default tolerance and the least, as fractions of the longest side.
-const DEFAULT_TOLERANCE: f32 = 0.01;
+const DEFAULT_TOLERANCE: f32 = 0.02;
 const LEAST_TOLERANCE: f32 = 0.002;
 /// A finer mesh is simplified first: hulls could not show its detail.
 const MAX_TRIANGLES: usize = 8000;
@@ -32,7 +32,7 @@ pub struct Decomposition {
     pub max_parts: usize,
     /// Of each part, from 4 to 255. The default is 32.
     pub max_vertices: usize,
-    /// In metres: about how far a part may stand out from the mesh. `None` is 1% of the longest side, and the least is 0.2%.
+    /// In metres: about how far a part may stand out from the mesh. `None` is 2% of the longest side, and the least is 0.2%.
     pub tolerance: Option<f32>,
 }
 
