@@ -27,7 +27,8 @@ fn cook(c: &mut Criterion) {
 
     let heights: Vec<_> = vertices.iter().map(|vertex| vertex.y).collect();
     let def = HeightFieldDef::new([SIDE + 1; 2], [1.0; 2], &heights);
-    let (terrain, crater) = (Shape::height_field(&def).unwrap(), HeightFieldEdit::new([90, 90], [16, 16], &[-3.0; 256]));
+    let (terrain, crater) =
+        (Shape::height_field(&def).unwrap(), HeightFieldEdit::new([90, 90], [16, 16], &[-3.0; 256]));
     group.bench_function("height field of the same", |b| b.iter(|| Shape::height_field(&def).unwrap()));
     group.bench_function("edit of 16 by 16 samples", |b| b.iter(|| terrain.edited(&crater).unwrap()));
 

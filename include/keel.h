@@ -328,7 +328,7 @@ typedef struct KeelCookDef {
     uint32_t max_vertices;
     // From 1 to 256. It overrides the tolerance. The default is 32.
     uint32_t max_parts;
-    // In metres: about how far a part may stand out from the source. 0 means 1% of its longest side.
+    // In metres: about how far a part may stand out from the source. 0 means 2% of its longest side.
     float tolerance;
     // The default is 1,000. A mesh keeps more if fewer would tear or fold it.
     uint32_t max_triangles;

@@ -80,7 +80,8 @@ fn insides(probe: &Probe, grid: &Grid) -> Result<Vec<bool>> {
         for start in (0..votes.len()).filter(|index| index / stride % grid.counts[axis] == 0) {
             let line = probe.line(grid.position(grid.place(start)), axis);
             for step in 0..grid.counts[axis] {
-                votes[start + step * stride] += u8::from(line.is_inside(grid.origin[axis] + step as f32 * grid.cell_size));
+                votes[start + step * stride] +=
+                    u8::from(line.is_inside(grid.origin[axis] + step as f32 * grid.cell_size));
             }
         }
     }

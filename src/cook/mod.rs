@@ -28,7 +28,7 @@ fn source(shape: &Shape) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
     if shape.kind() == ShapeKind::Plane {
         return Err(Error::new(ErrorKind::Unsupported, "a plane cannot be cooked, as it has no end"));
     }
-    let (vertices, triangles) = shape.tessellate();
+    let (vertices, triangles) = shape.try_tessellate()?;
     if triangles.is_empty() {
         return Err(Error::invalid("the shape has no triangles to cook"));
     }

@@ -73,7 +73,8 @@ fn surface(mesh: &Shape) -> Surface<'_> {
 
 /// The edges that no other cancels.
 fn rim_edges(triangles: &[[u32; 3]], is_oriented: bool) -> Vec<[u32; 2]> {
-    let mut edges: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a != b).collect();
+    let mut edges: Vec<_> =
+        triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a != b).collect();
     let ends = |&[a, b]: &[u32; 2]| [a.min(b), a.max(b)];
     edges.sort_unstable_by_key(|edge| (ends(edge), *edge));
     let surplus = |shared: &[[u32; 2]]| {
@@ -96,7 +97,10 @@ fn with_lids(vertices: &[Vec3], triangles: &[[u32; 3]], rims: &[[u32; 2]]) -> Re
     holes.sort_unstable();
     let (mut vertices, mut triangles) = (vertices.to_vec(), triangles.to_vec());
     for hole in holes.chunk_by(|a, b| a.0 == b.0) {
-        let sum = hole.iter().flat_map(|(_, edge)| edge).fold(Vec3::zero(), |sum, &end| sum + vertices[end as usize].to_f64());
+        let sum = hole
+            .iter()
+            .flat_map(|(_, edge)| edge)
+            .fold(Vec3::zero(), |sum, &end| sum + vertices[end as usize].to_f64());
         triangles.extend(hole.iter().map(|&(_, [a, b])| [b, a, vertices.len() as u32]));
         vertices.push((sum / (2 * hole.len()) as f64).to_f32());
     }

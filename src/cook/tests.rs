@@ -99,7 +99,7 @@ fn a_ring_keeps_its_hole_and_a_tray_its_hollow() {
 
 #[test]
 fn decomposition_keeps_to_its_limits_and_takes_sheets() {
-    let limits = Decomposition { max_parts: 3, max_vertices: 12, tolerance: None };
+    let limits = Decomposition { max_parts: 3, max_vertices: 12, tolerance: Some(0.05) };
     let islands = boxes(&[0.0, 2.0, 4.0, 30.0].map(|x| ([x, x * x / 50.0, 0.0], [0.5; 3])));
     for mesh in [ring(16), islands] {
         let parts = mesh.decomposed(&limits).unwrap();
@@ -224,4 +224,46 @@ fn touching_triangles_match_brute_force() {
         |shift: f32| flat.touching_triangles(&flat, &Transform::at((Vec3::X + Vec3::Z) * shift)).unwrap().len();
     assert_eq!([touches(0.4), touches(0.6)], [1, 0]);
     assert_refused(flat.touching_triangles(&Shape::sphere(1.0).unwrap(), &Transform::IDENTITY), "Sphere");
+}
+
+#[test]
+fn legs_that_are_open_tubes_are_solid_all_the_same() {
+    let mesh = opened(&boxes(&[([0.0, 0.3, 0.0], [0.1, 0.3, 0.1])]), -Vec3::Y);
+    let (leg, bar) = (opened(&mesh, Vec3::Y), opened(&boxes(&[([0.25, 0.3, 0.0], [0.25, 0.05, 0.05])]), -Vec3::X));
+    let mesh = as_mesh(&Shape::compound(&[leg, bar].map(|part| (part, Transform::IDENTITY))).unwrap());
+    let (parts, volume) = (mesh.decomposed(&Decomposition::default()).unwrap(), 0.2 * 0.6 * 0.2 + 0.4 * 0.1 * 0.1);
+    assert_eq!(parts.children().len(), 2);
+    assert_near(parts.volume(), volume, 1e-6);
+    assert_near(mesh.distance_field(None).unwrap().volume(), volume, 0.02 * volume);
+}
+
+#[test]
+fn tangles_of_any_size_cook_to_something_finite_or_are_refused() {
+    let (rng, mut cooked) = (&mut Rng::new(7), 0);
+    for round in 0..60 {
+        let size = [1e-5, 1e-3, 1.0, 1e3, 4e5][round % 5];
+        let stretch = [Vec3::ONE, Vec3::new(1.0, 0.0, 1.0), Vec3::new(1.0, 1e-3, 1e-5), Vec3::ONE][round % 4] * size;
+        let offset = Vec3::X * [0.0, size, 1e3][round % 3];
+        let mut lattice_point = || Vec3::from([0; 3].map(|_| rng.below(5) as f32 / 4.0)).scaled(stretch) + offset;
+        let vertices: Vec<_> = (0..10).map(|_| lattice_point()).collect();
+        let triangles: Vec<_> = (0..1 + round % 23).map(|_| [0; 3].map(|_| rng.below(10) as u32)).collect();
+        let Ok(mesh) = Shape::mesh(&vertices, &triangles) else { continue };
+        let cell = Some(size / 10.0);
+        let parts = mesh.decomposed(&Decomposition { max_parts: 2, ..Decomposition::default() });
+        let others = [
+            mesh.simplified(2),
+            mesh.distance_field(cell),
+            mesh.shell_field(cell, size / 4.0),
+            mesh.bounding_primitive(None),
+        ];
+        for shape in others.into_iter().chain([parts, mesh.convex_hull(8)]).flatten() {
+            assert!(
+                shape.outer_radius().is_finite() && shape.mass_properties(1.0).inertia.is_finite(),
+                "{round}: {shape:?}"
+            );
+            assert!(shape.can_be_dynamic().is_err() || shape.volume() > 0.0, "{round}: {shape:?}");
+            cooked += 1;
+        }
+    }
+    assert!(cooked > 150, "{cooked}");
 }

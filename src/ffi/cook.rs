@@ -140,7 +140,7 @@ pub unsafe extern "C" fn keel_shape_tessellate(
     boundary(|| {
         let (vertices, triangles) = (Output::new("vertices", vertices)?, Output::new("triangles", triangles)?);
         let counts = (Out::new("vertex_count", vertex_count)?, Out::new("triangle_count", triangle_count)?);
-        let mesh = SHAPES.get(shape)?.tessellate();
+        let mesh = SHAPES.get(shape)?.try_tessellate()?;
         counts.0.set(vertices.fill(mesh.0));
         counts.1.set(triangles.fill(mesh.1));
         Ok(())

@@ -145,9 +145,7 @@ impl Child {
             return Ok(Self { shape, transform: Transform::new(translation, Quat::onto_axes(y, z)) });
         }
         match self.shape.as_hull() {
-            Some(hull) => {
-                Ok(Self { shape: Shape::new(Geometry::Hull(hull.mapped(map))), transform: Transform::at(translation) })
-            }
+            Some(hull) => Ok(Self { shape: hull.mapped(map)?, transform: Transform::at(translation) }),
             None => Err(Error::new(
                 ErrorKind::Unsupported,
                 format!(

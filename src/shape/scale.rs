@@ -42,14 +42,24 @@ impl Shape {
             Geometry::Compound(ref compound) => compound.scaled(scale),
             Geometry::Hull(ref hull) => {
                 let map = Mat3 { x: Vec3::X * scale.x, y: Vec3::Y * scale.y, z: Vec3::Z * scale.z };
-                Ok(Self::new(Geometry::Hull(hull.mapped(map))))
+                hull.mapped(map)
             }
         }
     }
 
     fn check_scale(&self, scale: Vec3) -> Result<()> {
-        if !scale.to_array().iter().all(|factor| (1e-6..=1e6).contains(&factor.abs())) {
-            return Err(Error::argument("scale", scale.to_array(), "from 1e-6 to 1e6 in magnitude along each axis"));
+        let earlier = match self.geometry() {
+            Geometry::Mesh(mesh) => mesh.scale().factors,
+            Geometry::HeightField(field) => field.scale().factors,
+            Geometry::Field(field) => field.scale().factors,
+            _ => Vec3::ONE,
+        };
+        if !scale.scaled(earlier).to_array().iter().all(|factor| (1e-6..=1e6).contains(&factor.abs())) {
+            return Err(Error::argument(
+                "scale",
+                scale.to_array(),
+                "from 1e-6 to 1e6 in magnitude along each axis, with any earlier one",
+            ));
         }
         let bounds = self.bounds();
         let reach = bounds.min.abs().max(bounds.max.abs()).scaled(scale.abs()).greatest();

@@ -1,6 +1,7 @@
 //! Any shape as triangles, for drawing and cooking.
 
 use super::{Child, Geometry, Hull, Shape, Surface, Triangle};
+use crate::error::{Result, check};
 use crate::math::Vec3;
 use core::f32::consts::TAU;
 use std::collections::HashMap;
@@ -9,6 +10,8 @@ use std::collections::HashMap;
 const SIDES: u32 = 24;
 /// In metres: half the side of the square that stands for a plane.
 const PLANE_REACH: f32 = 1000.0;
+/// About what tessellating needs for each triangle, at its peak.
+const WORKING_BYTES: usize = 128;
 
 type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 
@@ -29,6 +32,23 @@ impl Shape {
                 let corners = [Vec3::X + Vec3::Z, Vec3::X - Vec3::Z, -Vec3::X - Vec3::Z, Vec3::Z - Vec3::X];
                 (corners.map(|corner| corner * PLANE_REACH).into(), vec![[0, 1, 2], [0, 2, 3]])
             }
+        }
+    }
+
+    /// As [`Shape::tessellate`], but refuses what would not fit: a compound may repeat a large mesh a million times.
+    pub(crate) fn try_tessellate(&self) -> Result<Triangles> {
+        let count = check::count("the number of triangles", self.triangle_estimate(), Self::MAX_TRIANGLES)?;
+        Vec::<[u8; WORKING_BYTES]>::new().try_reserve_exact(count)?;
+        Ok(self.tessellate())
+    }
+
+    fn triangle_estimate(&self) -> usize {
+        match self.geometry() {
+            Geometry::Mesh(_) => self.mesh_report().map_or(0, |report| report.triangles as usize),
+            Geometry::HeightField(field) => field.triangle_count(),
+            Geometry::Field(field) => field.triangle_count(),
+            Geometry::Compound(_) => self.children().map(|(child, _)| child.triangle_estimate()).sum(),
+            _ => self.as_hull().map_or((SIDES * SIDES) as usize, |hull| 2 * hull.vertices.len()),
         }
     }
 }

@@ -111,6 +111,11 @@ impl Field {
         (distance * stretch, gradient * stretch)
     }
 
+    #[inline(always)]
+    pub fn scale(&self) -> &Scale {
+        &self.scale
+    }
+
     /// The longest side of a cell, which is about the spacing of the surface points.
     #[inline(always)]
     pub fn cell_size(&self) -> f32 {
@@ -139,6 +144,11 @@ impl Field {
                 true
             },
         );
+    }
+
+    /// About how many triangles its tessellation has.
+    pub(super) fn triangle_count(&self) -> usize {
+        2 * self.cooked.net.points.len()
     }
 
     pub(super) fn tessellate(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {

@@ -165,6 +165,11 @@ impl HeightField {
         self.scale.triangle(block.triangle(x + source / 2, z, lane % 2, self.blocks.cells[0]))
     }
 
+    /// Counting holes.
+    pub(super) fn triangle_count(&self) -> usize {
+        2 * self.blocks.cells[0] * self.blocks.cells[1]
+    }
+
     pub fn triangles(&self) -> Vec<Triangle> {
         let mut triangles = Vec::new();
         self.for_each_triangle(&self.summary().bounds, |triangle| triangles.push(*triangle));

@@ -6,8 +6,8 @@ mod quickhull;
 use super::mass::Solid;
 use super::summary::Summary;
 use super::triangle::area_vector;
-use super::{Geometry, Shape, check_points};
-use crate::error::{Result, check};
+use super::{Geometry, MIN_SIZE, Shape, check_points};
+use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Mat3, Plane, Vec3};
 use crate::simd::{F8, LANES, Real};
 pub(crate) use quickhull::Polytope;
@@ -115,12 +115,17 @@ impl Hull {
     }
 
     /// This hull under an invertible linear map, which may mirror it.
-    pub(super) fn mapped(&self, map: Mat3) -> Self {
+    pub(super) fn mapped(&self, map: Mat3) -> Result<Shape> {
         let mut faces: Vec<_> = (0..self.planes.len()).map(|face| self.face(face).to_vec()).collect();
         if map.x.cross(map.y).dot(map.z) < 0.0 {
             faces.iter_mut().for_each(|face| face.reverse());
         }
-        Self::new(self.vertices.iter().map(|&vertex| map * vertex).collect(), &faces)
+        let shape =
+            Shape::new(Geometry::Hull(Self::new(self.vertices.iter().map(|&vertex| map * vertex).collect(), &faces)));
+        if shape.inner_radius() <= (f32::EPSILON * shape.outer_radius()).at_least(0.01 * MIN_SIZE) {
+            return Err(Error::invalid("the scale flattens a hull, which needs a volume"));
+        }
+        Ok(shape)
     }
 
     pub(super) fn summary(&self) -> Summary {

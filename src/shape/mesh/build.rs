@@ -66,7 +66,8 @@ impl<'a> MeshDef<'a> {
     }
 
     fn chosen_weld_distance(&self) -> f32 {
-        let bounds = Aabb::enclosing(self.vertices.iter().copied());
+        let bounds =
+            Aabb::enclosing(self.triangles.as_flattened().iter().map(|&vertex| self.vertices[vertex as usize]));
         let default = WELD_DISTANCE.at_most(WELD_FRACTION * (bounds.max - bounds.min).length());
         let rounding = ROUNDING * bounds.min.abs().max(bounds.max.abs()).greatest();
         self.weld_distance.unwrap_or(default).at_least(rounding).at_least(f32::MIN_POSITIVE)

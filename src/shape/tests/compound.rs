@@ -52,5 +52,9 @@ fn bad_compounds_are_refused_naming_the_child() {
     assert_refused(beside_ball(as_mesh(&ball), turned).unwrap().can_be_dynamic(), "children[1]: a mesh");
     assert_refused(Shape::compound(&[(as_mesh(&ball), turned)]).unwrap().scaled(Vec3::new(1.0, 2.0, 3.0)), "shear");
     let many = Shape::compound(&vec![(ball.clone(), turned); 2000]).unwrap();
+    assert_refused(
+        Shape::compound(&vec![(many.clone(), turned); 100]).unwrap().try_tessellate(),
+        "number of triangles",
+    );
     assert_refused(Shape::compound(&vec![(many, turned); 2000]), "the limit is 1048576");
 }

@@ -86,6 +86,7 @@ fn a_scaled_hull_is_the_hull_of_the_scaled_points() {
     let scaled = shape.scaled(scale).unwrap();
     assert_sound(&scaled, &points, 1e-5);
     assert_same_mass(scaled.mass_properties(1.0), Shape::hull(&points).unwrap().mass_properties(1.0), 1e-5);
+    assert_refused(shape.scaled(Vec3::new(1e3, 1e-6, 1e3)), "flattens");
     assert_sound(&Shape::cuboid(scale.abs()).unwrap(), &[scale], 0.0);
 }
 
