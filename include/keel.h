@@ -48,6 +48,21 @@
 
 #define KEEL_LOCK_ANGULAR_Z 32
 
+// It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
+#define KEEL_CHARACTER_OVERLAP_RECOVERY 1
+
+// A wall or a steep slope was in its way.
+#define KEEL_CHARACTER_HIT_SIDE 1
+
+// It hit its head.
+#define KEEL_CHARACTER_HIT_CEILING 2
+
+// It stands on the ground.
+#define KEEL_CHARACTER_GROUNDED 4
+
+// Something presses into its capsule that it has no room to get away from.
+#define KEEL_CHARACTER_CRUSHED 8
+
 // It reports what overlaps it, and has no contacts and no mass.
 #define KEEL_COLLIDER_TRIGGER 1
 
@@ -144,6 +159,33 @@
 
 // The force acts at `point`, and not at the centre of mass.
 #define KEEL_FORCE_AT_POINT 1
+
+#define KEEL_QUERY_SKIP_STATIC 1
+
+// Characters are kinematic.
+#define KEEL_QUERY_SKIP_KINEMATIC 2
+
+#define KEEL_QUERY_SKIP_DYNAMIC 4
+
+// With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
+#define KEEL_QUERY_SKIP_TRIGGERS 8
+
+#define KEEL_QUERY_HIT_TRIGGERS 16
+
+// Passes over each collider that the shape starts inside, as Unity's casts do.
+#define KEEL_QUERY_SKIP_START_OVERLAPS 32
+
+// A cast hits the backs of one-sided triangles. Other queries always do.
+#define KEEL_QUERY_BACK_FACES 64
+
+// KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
+#define KEEL_QUERY_EACH_PART 128
+
+// The child or triangle of a hit that has none.
+#define KEEL_NO_PART 4294967295
+
+// The hit ended the query.
+#define KEEL_HIT_BLOCKS 1
 
 // The version of this header: major * 10000 + minor * 100 + patch.
 #define KEEL_VERSION 100
@@ -255,6 +297,36 @@ typedef struct KeelBuffer {
     // Zero.
     uint32_t reserved;
 } KeelBuffer;
+
+// A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
+typedef struct KeelCharacterDef {
+    uint32_t size;
+    // KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
+    uint32_t flags;
+    // Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
+    struct KeelPosition position;
+    // The capsule's axis. It falls the opposite way.
+    struct KeelVec3 up;
+    float radius;
+    // Of the whole capsule, at least twice its radius.
+    float height;
+    // The gap that it keeps to everything, at least a thousandth of its radius.
+    float skin_width;
+    // In radians: the steepest ground that it stands on and climbs.
+    float slope_limit;
+    // The highest ledge that it walks onto.
+    float step_height;
+    // The deepest drop that it follows without leaving the ground.
+    float snap_distance;
+    // Multiplies the strength of the world's gravity. With 0, falling is left to the velocity of each move.
+    float gravity_scale;
+    // In kg: what it weighs on a dynamic body that it stands on.
+    float mass;
+    // In N: the hardest that it pushes a dynamic body that is in its way.
+    float push_force;
+} KeelCharacterDef;
+
+typedef uint64_t KeelCharacter;
 
 typedef uint64_t KeelShape;
 
@@ -583,6 +655,137 @@ typedef struct KeelExplosion {
 
 typedef uint64_t KeelPool;
 
+// What a query asks.
+typedef uint32_t KeelQueryKind;
+
+// How many hits a query gives.
+typedef uint32_t KeelQueryMode;
+
+// A ray, a cast, an overlap or a search for what is near. The default is a ray that needs only its direction.
+//
+// The shape is a point unless you give `radius` (a sphere), that and `half_height` (a capsule along its own y axis),
+// `half_extents` (a box) or `shape`.
+typedef struct KeelQuery {
+    uint32_t size;
+    KeelQueryKind kind;
+    // Where the shape starts.
+    struct KeelPosition position;
+    // Of a cast. Any length but zero.
+    struct KeelVec3 direction;
+    // How far a cast goes or a distance query looks. Infinite by default.
+    float max_distance;
+    KeelQueryMode mode;
+    // KEEL_QUERY_SKIP_ bits and the others beside them.
+    uint32_t flags;
+    // A bit for each layer that may be hit. All by default.
+    uint64_t layers;
+    float radius;
+    // Leaves out the caps.
+    float half_height;
+    struct KeelQuat rotation;
+    struct KeelVec3 half_extents;
+    uint32_t reserved;
+    // A sphere, capsule, box, cylinder or hull, or 0.
+    KeelShape shape;
+    // A body that is not hit, such as the one that asks, or 0.
+    KeelBody ignored_body;
+} KeelQuery;
+
+// What a callback makes of a collider or a hit. Any other value counts as KEEL_VERDICT_KEEP.
+typedef uint32_t KeelVerdict;
+
+// Is asked about each collider that passes the other filters, before the exact test. `query` is the index in a batch.
+typedef KeelVerdict (*KeelQueryBefore)(uint32_t query,
+                                       KeelCollider collider,
+                                       KeelBody body,
+                                       uint64_t user_data,
+                                       void *context);
+
+// Where a query met a collider. A buffer for KEEL_HITS_ALL needs the fields up to `triangle`, which it is sorted by.
+typedef struct KeelHit {
+    // How far a cast travelled, or the gap that a distance query found. Zero if the shape starts inside.
+    float distance;
+    // Positive only if the shape starts inside: moving it this far along `normal` takes it out.
+    float depth;
+    KeelCollider collider;
+    // The index in a compound, or KEEL_NO_PART.
+    uint32_t child;
+    // Your own index in a mesh, that in a height field, or KEEL_NO_PART.
+    uint32_t triangle;
+    // On the collider. For a distance query, the shape's nearest point is point + normal * (distance - depth).
+    struct KeelPosition point;
+    // Of the contact, out of the collider. At an edge it lies between those of the faces.
+    struct KeelVec3 normal;
+    // Of the face at the point; at an edge, the one that a cast runs most directly into.
+    struct KeelVec3 face_normal;
+    KeelBody body;
+    // The collider's.
+    uint64_t user_data;
+    // The weights at the point of the triangle's second and third vertex.
+    float barycentric[2];
+    // The triangle's index into the collider's materials.
+    uint32_t material;
+    // KEEL_HIT_ bits.
+    uint32_t flags;
+} KeelHit;
+
+// Is asked about each hit. If it ignores one triangle or child, the collider's others are still tried.
+typedef KeelVerdict (*KeelQueryAfter)(uint32_t query, const struct KeelHit *hit, void *context);
+
+// The less usual filters, which a whole batch shares. The callbacks may read the world and may be asked twice; in a
+// batch they run on the world's threads, several at once.
+typedef struct KeelQueryFilter {
+    uint32_t size;
+    uint32_t reserved;
+    // For KEEL_HITS_ALL, a bit for each layer that blocks: nothing behind it is reported.
+    uint64_t blocking_layers;
+    // Unless all are zero, some word must share a bit with the same word of the collider's filter data.
+    uint32_t filter_data[4];
+    // KeelBody.
+    struct KeelArray ignored_bodies;
+    KeelQueryBefore before;
+    KeelQueryAfter after;
+    void *context;
+} KeelQueryFilter;
+
+// The place of a frame in the world.
+typedef struct KeelPose {
+    struct KeelPosition position;
+    struct KeelQuat rotation;
+} KeelPose;
+
+// A throw. Its shape, start and filters are those of a KeelQuery, whose kind, mode, direction and distance are unused.
+typedef struct KeelTrajectory {
+    uint32_t size;
+    // At the start.
+    struct KeelVec3 velocity;
+    // As a body's.
+    float gravity_scale;
+    // As a body's.
+    float linear_damping;
+    // In seconds: the step that you run the world at. The path has a point for each.
+    float dt;
+    // In seconds: how long to follow it, for at most 65,536 steps.
+    float max_time;
+} KeelTrajectory;
+
+// How a trajectory ends.
+typedef struct KeelLanding {
+    // Set this to sizeof(KeelLanding) before the call, unless it is in a KeelBuffer.
+    uint32_t size;
+    KeelStatus status;
+    // 1 if it hit something, and otherwise 0. The hit's distance is measured along the arc.
+    uint32_t hit_count;
+    // How many points the path has, its start and end included, which may be more than were written.
+    uint32_t point_count;
+    // Where the shape is at the end.
+    struct KeelPosition position;
+    // Its velocity then.
+    struct KeelVec3 velocity;
+    // In seconds: when it hits, or `max_time`.
+    float time;
+} KeelLanding;
+
 // What a recorder keeps.
 typedef struct KeelRecorderDef {
     uint32_t size;
@@ -688,6 +891,39 @@ typedef uint32_t KeelContactEventKind;
 typedef uint32_t KeelTriggerEventKind;
 
 typedef uint32_t KeelBodyEventKind;
+
+// What a character tries to do in one move.
+typedef struct KeelCharacterMove {
+    KeelCharacter character;
+    // Its own velocity. That of its platform and of its fall are added.
+    struct KeelVec3 velocity;
+    // If positive, it leaps at this speed, whether or not it is on the ground, and gravity slows it from then on.
+    float jump_speed;
+} KeelCharacterMove;
+
+// Where a character is, and how its last move went.
+typedef struct KeelCharacterState {
+    // Of its feet.
+    struct KeelPosition position;
+    // How fast it really moved, its platform's motion included.
+    struct KeelVec3 velocity;
+    // KEEL_CHARACTER_GROUNDED and the bits beside it.
+    uint32_t flags;
+    // Its own kinematic body and capsule, which go when it is destroyed.
+    KeelBody body;
+    KeelCollider collider;
+    // In radians about its up axis: how far its platform turned it. Add this to the way it faces.
+    float turn;
+    // The triangle's index into the collider's materials. This and all that follows is zero unless it is grounded.
+    uint32_t ground_material;
+    KeelBody ground_body;
+    KeelCollider ground_collider;
+    struct KeelPosition ground_point;
+    // Of the face that it stands on, so the edge of a stair is level.
+    struct KeelVec3 ground_normal;
+    // Of the surface at that point.
+    struct KeelVec3 ground_velocity;
+} KeelCharacterState;
 
 // How a surface grips and bounces. The fields are those of the same names in KeelColliderDef.
 typedef struct KeelMaterial {
@@ -820,13 +1056,14 @@ typedef struct KeelForce {
     struct KeelPosition point;
 } KeelForce;
 
-typedef uint64_t KeelJoint;
+// How one query of a batch went.
+typedef struct KeelQueryResult {
+    // How many hits there are, which may be more than were written. Zero for a query that was refused.
+    uint32_t count;
+    KeelStatus status;
+} KeelQueryResult;
 
-// The place of a frame in the world.
-typedef struct KeelPose {
-    struct KeelPosition position;
-    struct KeelQuat rotation;
-} KeelPose;
+typedef uint64_t KeelJoint;
 
 // The points p with dot(normal, p) = offset.
 typedef struct KeelPlane {
@@ -934,6 +1171,39 @@ typedef struct KeelPlane {
 // In m/s^2: a force, whatever the mass.
 #define KEEL_FORCE_MODE_ACCELERATION 3
 
+// What the shape hits when it moves along `direction`. With no size, it is a ray.
+#define KEEL_QUERY_CAST 0
+
+// What it touches where it stands. The hits name colliders, and have no point or normal.
+#define KEEL_QUERY_OVERLAP 1
+
+// As KEEL_QUERY_OVERLAP, but between the world-aligned boxes around the shape and around each collider.
+#define KEEL_QUERY_BOUNDS 2
+
+// How far it is from each collider within `max_distance`, or how deep in it, with the nearest point.
+#define KEEL_QUERY_DISTANCE 3
+
+// The nearest. Of hits at one distance, the one with the lowest handle.
+#define KEEL_HITS_CLOSEST 0
+
+// The first that is found, which is quicker.
+#define KEEL_HITS_ANY 1
+
+// All of them from near to far, up to the first that blocks. A full buffer keeps the nearest.
+#define KEEL_HITS_ALL 2
+
+// Whatever it would be without this callback.
+#define KEEL_VERDICT_KEEP 0
+
+// It is not hit.
+#define KEEL_VERDICT_IGNORE 1
+
+// It is hit, and the query goes on through it. Only KEEL_HITS_ALL reports it.
+#define KEEL_VERDICT_TOUCH 2
+
+// It is hit, and hides what is behind it.
+#define KEEL_VERDICT_BLOCK 3
+
 #define KEEL_SHAPE_SPHERE 0
 
 #define KEEL_SHAPE_CAPSULE 1
@@ -1028,6 +1298,43 @@ KeelStatus keel_body_get_colliders(KeelWorld world, KeelBody body, const struct 
 
 // Lists a KeelBody for each body.
 KeelStatus keel_world_get_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
+
+// Fills in the defaults: a person 1.8 m tall. `size` is sizeof(KeelCharacterDef).
+KeelStatus keel_character_def_init(struct KeelCharacterDef *def, uint32_t size);
+
+// Adds a character, with a kinematic body and a capsule collider of its own.
+KeelStatus keel_character_create(KeelWorld world, const struct KeelCharacterDef *def, KeelCharacter *character);
+
+// Removes a character with its body.
+KeelStatus keel_character_destroy(KeelWorld world, KeelCharacter character);
+
+// Reads a character's description as it is now. Set `def->size` first.
+KeelStatus keel_character_get(KeelWorld world, KeelCharacter character, struct KeelCharacterDef *def);
+
+// Changes whatever differs from keel_character_get. A new position puts it there at once, at rest.
+KeelStatus keel_character_set(KeelWorld world, KeelCharacter character, const struct KeelCharacterDef *def);
+
+// Crouches or stands up, keeping its feet where they are. Writes 1; or, if there is no room, 0 and changes nothing.
+KeelStatus keel_character_resize(KeelWorld world, KeelCharacter character, float height, uint32_t *fits);
+
+// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making them
+// one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before or after
+// it.
+KeelStatus keel_character_move(KeelWorld world,
+                               const struct KeelArray *moves,
+                               float dt,
+                               const struct KeelBuffer *states);
+
+// Writes a KeelCharacterState for each KeelCharacter.
+KeelStatus keel_character_get_states(KeelWorld world,
+                                     const struct KeelArray *characters,
+                                     const struct KeelBuffer *states);
+
+// Lists a KeelHit for each of the first eight colliders that a character's last move ran into or stood on.
+KeelStatus keel_character_get_hits(KeelWorld world,
+                                   KeelCharacter character,
+                                   const struct KeelBuffer *hits,
+                                   uint32_t *count);
 
 KeelStatus keel_collider_def_init(struct KeelColliderDef *def, uint32_t size);
 
@@ -1314,6 +1621,68 @@ KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
 
 // Ends the handle. The threads are joined once no world uses them.
 KeelStatus keel_pool_destroy(KeelPool pool);
+
+// Fills in the defaults. `size` is sizeof(KeelQuery).
+KeelStatus keel_query_init(struct KeelQuery *query, uint32_t size);
+
+// Fills in the defaults. `size` is sizeof(KeelQueryFilter).
+KeelStatus keel_query_filter_init(struct KeelQueryFilter *filter, uint32_t size);
+
+// Runs a query: writes as many KeelHit as fit, and how many there are. `filter` may be null, and so may `hits` if the
+// count is all that you want. It sees every edit without a step, allocates nothing, and may run on many threads.
+KeelStatus keel_world_query(KeelWorld world,
+                            const struct KeelQuery *query,
+                            const struct KeelQueryFilter *filter,
+                            const struct KeelBuffer *hits,
+                            uint32_t *count);
+
+// Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
+// Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
+// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the first.
+KeelStatus keel_world_query_batch(KeelWorld world,
+                                  const struct KeelArray *queries,
+                                  const struct KeelQueryFilter *filter,
+                                  const struct KeelBuffer *hits,
+                                  const struct KeelBuffer *results);
+
+// Runs a query against one shape at `pose`, with no world: a cast, an overlap, the nearest point, or the depth and the
+// way out. Writes the closest KeelHit, which names no collider, and a count of 0 or 1.
+KeelStatus keel_shape_query(KeelShape shape,
+                            const struct KeelPose *pose,
+                            const struct KeelQuery *query,
+                            const struct KeelBuffer *hits,
+                            uint32_t *count);
+
+// keel_shape_query for each KeelShape, KeelPose and KeelQuery, on this thread. Its output is as that of
+// keel_world_query_batch. A stride of 0 repeats a shape or a pose.
+KeelStatus keel_shape_query_batch(const struct KeelArray *shapes,
+                                  const struct KeelArray *poses,
+                                  const struct KeelArray *queries,
+                                  const struct KeelBuffer *hits,
+                                  const struct KeelBuffer *results);
+
+// Fills in the defaults. `size` is sizeof(KeelTrajectory).
+KeelStatus keel_trajectory_init(struct KeelTrajectory *trajectory, uint32_t size);
+
+// Sweeps a query's shape along the arc that a body would fly, to its first KeelHit. `path` gets as many of the arc's
+// points (KeelPosition) as fit. `filter`, `path` and `hits` may be null.
+KeelStatus keel_world_cast_trajectory(KeelWorld world,
+                                      const struct KeelQuery *query,
+                                      const struct KeelTrajectory *trajectory,
+                                      const struct KeelQueryFilter *filter,
+                                      const struct KeelBuffer *path,
+                                      const struct KeelBuffer *hits,
+                                      struct KeelLanding *landing);
+
+// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for each.
+// `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
+KeelStatus keel_world_cast_trajectory_batch(KeelWorld world,
+                                            const struct KeelArray *queries,
+                                            const struct KeelArray *trajectories,
+                                            const struct KeelQueryFilter *filter,
+                                            const struct KeelBuffer *paths,
+                                            const struct KeelBuffer *hits,
+                                            const struct KeelBuffer *landings);
 
 // Sets the defaults. `size` is sizeof(KeelRecorderDef).
 KeelStatus keel_recorder_def_init(struct KeelRecorderDef *def, uint32_t size);

@@ -142,6 +142,14 @@ pub(crate) mod check {
         unit.ok_or_else(|| Error::argument(name, value.to_array(), "finite and not zero"))
     }
 
+    /// As [`direction`], in doubles, so that distances along it are exact.
+    #[inline]
+    pub fn direction_f64(name: &str, value: Vec3) -> Result<Position> {
+        let square = value.to_f64().length_squared();
+        require(square.is_normal(), name, value.to_array(), "finite and not zero")?;
+        Ok(value.to_f64() * (1.0 / square.sqrt()))
+    }
+
     #[inline]
     pub fn position(name: &str, value: Position) -> Result<Position> {
         let holds = value.to_array().iter().all(|c| c.abs() <= MAX_COORDINATE);

@@ -28,9 +28,11 @@ mod event;
 mod island;
 
 // Floor 5
+mod query;
 mod solver;
 
 // Floor 6
+mod character;
 mod debug;
 mod world;
 
@@ -43,6 +45,7 @@ mod testing;
 
 pub use body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
 pub use broad::BroadPhaseKind;
+pub use character::{CharacterDef, CharacterMove, CharacterState, Ground};
 pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
 pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub use cook::Decomposition;
@@ -57,6 +60,9 @@ pub use event::{
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
 pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use parallel::{Pool, Scheduler, Task};
+pub use query::{
+    Hit, Landing, Query, QueryCallbacks, QueryFilter, QueryKind, QueryMode, QueryShape, Trajectory, Verdict,
+};
 pub use shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind};
 pub use simd::Backend;
 pub use world::{Explosion, Settings, World, WorldDef};

@@ -235,6 +235,17 @@ impl<T: Copy + Default> Output<T> {
         self.0.len
     }
 
+    #[inline(always)]
+    pub fn record_size(&self) -> usize {
+        self.0.size
+    }
+
+    /// Reads back a record that has been set.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> T {
+        self.0.get(index)
+    }
+
     /// Threads may share a buffer if each sets records of its own.
     #[inline(always)]
     pub fn set(&self, index: usize, value: T) {

@@ -9,6 +9,7 @@ mod memory;
 mod registry;
 
 pub mod body;
+pub mod character;
 pub mod collider;
 pub mod cook;
 pub mod debug;
@@ -18,6 +19,8 @@ pub mod kernel;
 pub mod mesh;
 pub mod motion;
 pub mod pool;
+pub mod query;
+pub mod query_types;
 pub mod recorder;
 pub mod shape;
 pub mod status;

@@ -57,6 +57,22 @@ impl Workers {
         self.for_each_range(0..len, size, |range| job(range.start, unsafe { items.range(range) }));
     }
 
+    /// As [`Workers::for_each_chunk`], where each item also owns a run of `run` values in `others`.
+    pub fn for_each_chunk_with<T: Send, U: Send>(
+        &self,
+        items: &mut [T],
+        size: usize,
+        (others, run): (&mut [U], usize),
+        job: impl Fn(usize, &mut [T], &mut [U]) + Sync,
+    ) {
+        let others = SharedSlice::new(others);
+        self.for_each_chunk(items, size, |first, chunk| {
+            // SAFETY: the chunks do not overlap, so neither do their runs.
+            let own = unsafe { others.range(first * run..(first + chunk.len()) * run) };
+            job(first, chunk, own);
+        });
+    }
+
     /// Calls `job` with each item and its index.
     pub fn for_each_mut<T: Send>(&self, items: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
         self.for_each_chunk(items, 1, |index, item| job(index, &mut item[0]));

@@ -1,11 +1,13 @@
 //! The world: it owns every part, takes the host's edits and orders the step.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod filters;
 mod forces;
 mod hash;
 mod pairs;
+mod query;
 mod report;
 mod settings;
 mod sleep;
@@ -13,11 +15,13 @@ mod stats;
 mod step;
 
 pub use forces::Explosion;
+pub(crate) use query::QUERY_CHUNK;
 pub use settings::{Settings, WorldDef};
 pub(crate) use stats::{Stage, Stats};
 
 use crate::body::{Bodies, FluidLoad};
 use crate::broad::BroadPhase;
+use crate::character::Characters;
 use crate::collider::{Colliders, Refit, Room};
 use crate::contact::{ContactModifier, Contacts, Rules, Update};
 use crate::error::{Result, check};
@@ -52,6 +56,7 @@ pub struct World {
     pub(crate) time: f64,
     pub(crate) bodies: Bodies,
     pub(crate) colliders: Colliders,
+    pub(crate) characters: Characters,
     pub(crate) contacts: Contacts,
     pub(crate) broad: BroadPhase,
     pub(crate) rules: Rules,
@@ -89,6 +94,7 @@ pub(crate) struct Scratch {
     /// What sweeps found: impacts, and the pairs in which a body passed through a trigger.
     pub impacts: Vec<Impact>,
     pub crossings: Vec<[u32; 2]>,
+    plans: Vec<characters::Plan>,
     impact_order: Vec<(u32, u32)>,
     overlaps: Vec<(u32, bool)>,
     indices: Vec<u32>,
@@ -106,6 +112,7 @@ impl World {
             time: 0.0,
             bodies: Bodies::new(&tag),
             colliders: Colliders::new(&tag),
+            characters: Characters::new(&tag),
             contacts: Contacts::default(),
             broad: BroadPhase::new(def.broad_phase.clone()),
             rules: Rules::default(),

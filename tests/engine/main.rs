@@ -9,10 +9,12 @@ mod hulls;
 mod testing;
 
 mod broad_phase;
+mod characters;
 mod contacts;
 mod debugging;
 mod header;
 mod kernels;
+mod queries;
 mod scene;
 
 use keel::{Backend, Quat, Vec3};

@@ -108,7 +108,55 @@ void read(void* p, RefState* out) {
     must(keel_body_get_states(w->id, &bodies, &states));
 }
 
-void query(void*, const RefQueryKind*, const RefQuery*, uint32_t, float*) { std::abort(); }
+KeelQuery query_of_kind(const RefQueryKind& k) {
+    KeelQuery query;
+    must(keel_query_init(&query, sizeof query));
+    query.max_distance = k.length;
+    query.radius = k.radius;
+    query.half_height = k.half_height;
+    if (k.kind == REF_RAY_ANY) query.mode = KEEL_HITS_ANY;
+    if (k.kind == REF_SPHERE_OVERLAP) query.kind = KEEL_QUERY_OVERLAP, query.mode = KEEL_HITS_ALL;
+    return query;
+}
+
+void aim(KeelQuery& query, const RefQuery& along) {
+    query.position = {along.origin[0], along.origin[1], along.origin[2]};
+    query.direction = vec(along.dir);
+}
+
+float answer(const RefQueryKind& k, uint32_t count, const KeelHit& hit) {
+    if (k.kind == REF_SPHERE_OVERLAP) return float(count);
+    if (count == 0) return REF_MISS;
+    return k.kind == REF_RAY_ANY ? 0 : hit.distance;
+}
+
+void query(void* p, const RefQueryKind* k, const RefQuery* q, uint32_t n, float* out) {
+    constexpr uint32_t BATCH = 64;
+    auto* w = (World*)p;
+    std::vector<KeelQuery> queries(BATCH, query_of_kind(*k));
+    KeelHit hits[BATCH];
+    KeelQueryResult results[BATCH];
+    // An overlap asks only for its count.
+    uint32_t room = k->kind == REF_SPHERE_OVERLAP ? 0 : 1;
+    for (uint32_t i = 0; i < n && w->single_queries; i++) {
+        KeelBuffer hit = {hits, room, sizeof *hits, sizeof *hits, 0};
+        aim(queries[0], q[i]);
+        must(keel_world_query(w->id, &queries[0], nullptr, &hit, &results[0].count));
+        out[i] = answer(*k, results[0].count, hits[0]);
+    }
+    for (uint32_t first = 0; first < n && !w->single_queries; first += BATCH) {
+        uint32_t count = n - first < BATCH ? n - first : BATCH;
+        for (uint32_t i = 0; i < count; i++) aim(queries[i], q[first + i]);
+        KeelArray asked = array(queries.data(), count);
+        KeelBuffer found = {hits, room * count, sizeof *hits, sizeof *hits, 0};
+        KeelBuffer counted = {results, count, sizeof *results, sizeof *results, 0};
+        must(keel_world_query_batch(w->id, &asked, nullptr, &found, &counted));
+        for (uint32_t i = 0; i < count; i++) {
+            must(results[i].status);
+            out[first + i] = answer(*k, results[i].count, hits[i]);
+        }
+    }
+}
 
 } // namespace
 

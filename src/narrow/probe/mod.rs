@@ -190,11 +190,14 @@ impl<'a> Probe<'a> {
     }
 
     fn prefers(&self, touch: &Touch, other: &Touch) -> bool {
-        if (touch.distance - other.distance).abs() > TIE || (touch.distance < 0.0) != (other.distance < 0.0) {
-            return touch.distance < other.distance;
-        }
+        /// In the cosine: faces that differ by less are one surface, on which the nearer touch is the true one.
+        const ALIKE: f32 = 1e-3;
         let facing = |touch: &Touch| touch.face_normal.dot(self.toward_probe(touch));
-        facing(touch) > facing(other)
+        let is_tie = (touch.distance - other.distance).abs() <= TIE && (touch.distance < 0.0) == (other.distance < 0.0);
+        match facing(touch) - facing(other) {
+            better if is_tie && better.abs() > ALIKE => better > 0.0,
+            _ => touch.distance < other.distance,
+        }
     }
 
     /// What the face normal should lie along, where several faces hold the point.
@@ -264,7 +267,7 @@ impl<'a> Probe<'a> {
 
     /// How deep the probe may be in a shape and still only touch it.
     #[inline(always)]
-    fn touch_depth(&self) -> f64 {
+    pub fn touch_depth(&self) -> f64 {
         let thickness = f64::from(self.half_extents.least() + self.convex.radius());
         if thickness > 0.0 { TOUCH_DEPTH.at_most(TOUCH_SHARE * thickness) } else { TOUCH_DEPTH }
     }

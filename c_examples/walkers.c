@@ -1,0 +1,123 @@
+// walkers LEVEL.obj [--two-sided]
+//
+// 200 characters run and jump at random through a level, y up and in metres, for a minute. Prints the time for each move,
+// and fails if any passes through a triangle or gets stuck. One that walks off the level starts again.
+#include "common/level.h"
+#include <time.h>
+
+enum { WALKERS = 200, SECONDS = 60, RATE = 60, WAYS = 16 };
+
+static const float SPEED = 5, TAU = 6.2831853f;
+
+static KeelWorld world;
+static ObjMesh mesh;
+static KeelCharacterDef person;
+static uint64_t seed = 1;
+
+static KeelQuery query_at_center(KeelPosition feet) {
+    KeelQuery query;
+    must(keel_query_init(&query, sizeof query));
+    query.position = (KeelPosition){feet.x, feet.y + person.skin_width + person.height / 2, feet.z};
+    return query;
+}
+
+static int finds_something(const KeelQuery* query) {
+    uint32_t count;
+    must(keel_world_query(world, query, NULL, NULL, &count));
+    return count > 0;
+}
+
+// A place with room to stand, just over the middle of a triangle that is nearly level.
+static KeelPosition free_place(void) {
+    for (int attempt = 0; attempt < 100000; attempt++) {
+        const uint32_t* corners = &mesh.indices[3 * ((uint32_t)random_between(&seed, 0, 1 << 24) % mesh.triangle_count)];
+        KeelVec3 a = mesh.vertices[corners[0]], b = mesh.vertices[corners[1]], c = mesh.vertices[corners[2]];
+        KeelPosition feet = {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3 + 0.1, (a.z + b.z + c.z) / 3};
+        KeelQuery down = query_at_center(feet), room = down;
+        KeelHit floor;
+        uint32_t count;
+        down.direction.y = -1;
+        down.max_distance = person.height;
+        must(keel_world_query(world, &down, NULL, KEEL_BUFFER(&floor, 1), &count));
+        room.kind = KEEL_QUERY_OVERLAP;
+        room.radius = person.radius + person.skin_width;
+        room.half_height = person.height / 2 - person.radius;
+        int faces_up = (b.z - a.z) * (c.x - a.x) > (b.x - a.x) * (c.z - a.z);
+        if (faces_up && count > 0 && floor.normal.y > 0.9f && !finds_something(&room)) return feet;
+    }
+    fputs("the level has no room for the walkers\n", stderr);
+    exit(1);
+}
+
+static double distance_between(KeelPosition a, KeelPosition b) { return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z); }
+
+static int passed_through(KeelPosition from, KeelPosition to) {
+    KeelQuery ray = query_at_center(from);
+    ray.direction = (KeelVec3){(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
+    ray.max_distance = (float)distance_between(from, to);
+    ray.flags = KEEL_QUERY_SKIP_KINEMATIC;
+    return ray.max_distance > 0 && finds_something(&ray);
+}
+
+static KeelVec3 heading(float angle) { return (KeelVec3){SPEED * cosf(angle), 0, SPEED * sinf(angle)}; }
+
+// Whether a quarter of a second's run in any direction, with a jump if it can, leaves it within 10 cm.
+static int is_stuck(KeelCharacter character, KeelCharacterState* state) {
+    KeelPosition start = state->position;
+    for (int step = 0; step < WAYS * RATE / 4; step++) {
+        int jumps = step >= WAYS * RATE / 8 && state->flags & KEEL_CHARACTER_GROUNDED;
+        KeelCharacterMove move = {character, heading(2 * TAU * (float)(step / (RATE / 4)) / WAYS), jumps ? SPEED : 0};
+        must(keel_character_move(world, KEEL_ARRAY(&move, 1), DT, KEEL_BUFFER(state, 1)));
+        if (distance_between(start, state->position) > 0.1) return 0;
+    }
+    return 1;
+}
+
+int main(int argc, char** argv) {
+    static KeelCharacterMove moves[WALKERS];
+    static KeelCharacterState states[WALKERS];
+    static KeelPosition last[WALKERS], a_second_ago[WALKERS];
+    if (argc < 2 || argc > 3 || (argc == 3 && strcmp(argv[2], "--two-sided"))) {
+        fputs("usage: walkers LEVEL.obj [--two-sided]\n", stderr);
+        return 2;
+    }
+    world = load_level(argv[1], argc == 3 ? KEEL_MESH_TWO_SIDED : 0, 1, &mesh);
+    float bottom = mesh.vertices[0].y;
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) bottom = fminf(bottom, mesh.vertices[i].y);
+    must(keel_character_def_init(&person, sizeof person));
+    for (int i = 0; i < WALKERS; i++) {
+        person.position = last[i] = free_place();
+        must(keel_character_create(world, &person, &moves[i].character));
+    }
+
+    int passed = 0, stuck = 0, fell = 0;
+    clock_t spent = 0;
+    for (int step = 0; step < SECONDS * RATE; step++) {
+        for (int i = 0; i < WALKERS; i++) {
+            int turns = (step + i) % RATE == 0, is_grounded = states[i].flags & KEEL_CHARACTER_GROUNDED;
+            if (turns) moves[i].velocity = heading(random_between(&seed, 0, TAU));
+            moves[i].jump_speed = turns && is_grounded && random_between(&seed, 0, 1) < 0.2f ? SPEED : 0;
+        }
+        clock_t began = clock();
+        must(keel_character_move(world, KEEL_ARRAY(moves, WALKERS), DT, KEEL_BUFFER(states, WALKERS)));
+        spent += clock() - began;
+        must(keel_world_step(world, DT));
+        for (int i = 0; i < WALKERS; i++) {
+            passed += passed_through(last[i], states[i].position);
+            if ((step + i) % RATE == 0) {
+                stuck += distance_between(a_second_ago[i], states[i].position) < 0.1 && is_stuck(moves[i].character, &states[i]);
+                a_second_ago[i] = states[i].position;
+            }
+            last[i] = states[i].position;
+            if (last[i].y > bottom - 2 * person.height) continue;
+            fell++;
+            person.position = last[i] = free_place();
+            must(keel_character_set(world, moves[i].character, &person));
+        }
+    }
+    printf("%.2f us a move; %d passed through, %d stuck, %d walked off the level\n",
+           1e6 * (double)spent / CLOCKS_PER_SEC / (WALKERS * SECONDS * RATE), passed, stuck, fell);
+    obj_free(&mesh);
+    must(keel_world_destroy(world));
+    return passed || stuck;
+}

@@ -1,0 +1,308 @@
+//! Queries of a world or of one shape, and trajectories.
+
+use super::access::reading;
+use super::memory::{Input, Out, Output, init_descriptor, read, read_descriptor};
+use super::query_types::*;
+use super::shape::SHAPES;
+use super::status::{KEEL_OK, KeelStatus, boundary, report, status_of};
+use super::types::*;
+use crate::error::{Error, Result};
+use crate::math::{Pose, Position, Vec3};
+use crate::parallel::Workers;
+use crate::query::{HitBuffer, Landing, QueryShape, Trajectory};
+use crate::world::{QUERY_CHUNK, World};
+use std::sync::{Mutex, PoisonError};
+
+/// A throw. Its shape, start and filters are those of a KeelQuery, whose kind, mode, direction and distance are unused.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct KeelTrajectory {
+    pub size: u32,
+    /// At the start.
+    pub velocity: KeelVec3,
+    /// As a body's.
+    pub gravity_scale: f32,
+    /// As a body's.
+    pub linear_damping: f32,
+    /// In seconds: the step that you run the world at. The path has a point for each.
+    pub dt: f32,
+    /// In seconds: how long to follow it, for at most 65,536 steps.
+    pub max_time: f32,
+}
+
+/// How a trajectory ends.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct KeelLanding {
+    /// Set this to sizeof(KeelLanding) before the call, unless it is in a KeelBuffer.
+    pub size: u32,
+    pub status: KeelStatus,
+    /// 1 if it hit something, and otherwise 0. The hit's distance is measured along the arc.
+    pub hit_count: u32,
+    /// How many points the path has, its start and end included, which may be more than were written.
+    pub point_count: u32,
+    /// Where the shape is at the end.
+    pub position: KeelPosition,
+    /// Its velocity then.
+    pub velocity: KeelVec3,
+    /// In seconds: when it hits, or `max_time`.
+    pub time: f32,
+}
+
+impl Default for KeelTrajectory {
+    fn default() -> Self {
+        let Trajectory { gravity_scale, linear_damping, dt, max_time, .. } =
+            Trajectory::new(QueryShape::POINT, Pose::IDENTITY, Vec3::ZERO);
+        Self { size: 0, velocity: KeelVec3::default(), gravity_scale, linear_damping, dt, max_time }
+    }
+}
+
+/// Fills in the defaults. `size` is sizeof(KeelQuery).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_query_init(query: *mut KeelQuery, size: u32) -> KeelStatus {
+    boundary(|| init_descriptor(query, size))
+}
+
+/// Fills in the defaults. `size` is sizeof(KeelQueryFilter).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_query_filter_init(filter: *mut KeelQueryFilter, size: u32) -> KeelStatus {
+    boundary(|| init_descriptor(filter, size))
+}
+
+/// Runs a query: writes as many KeelHit as fit, and how many there are. `filter` may be null, and so may `hits` if the
+/// count is all that you want. It sees every edit without a step, allocates nothing, and may run on many threads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_query(
+    world: KeelWorld,
+    query: *const KeelQuery,
+    filter: *const KeelQueryFilter,
+    hits: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| {
+        let (query, filter) = (read_descriptor("query", query)?, SharedFilter::read(world, filter)?);
+        let (hits, count) = (Output::new("hits", hits)?, Out::new("count", count)?);
+        count.set(ask_world(
+            world,
+            &query,
+            (filter.as_ref(), 0),
+            HitRun { hits: &hits, first: 0, capacity: hits.len() },
+        )?);
+        Ok(())
+    })
+}
+
+/// Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
+/// Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
+/// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_query_batch(
+    world: KeelWorld,
+    queries: *const KeelArray,
+    filter: *const KeelQueryFilter,
+    hits: *const KeelBuffer,
+    results: *const KeelBuffer,
+) -> KeelStatus {
+    reading(world, |world| {
+        let (queries, filter) = (Input::new("queries", queries)?, SharedFilter::read(world, filter)?);
+        run_queries(&world.workers, queries.len(), (hits, results), |index, hits| {
+            ask_world(world, &queries.get(index), (filter.as_ref(), index), hits)
+        })
+    })
+}
+
+/// Runs a query against one shape at `pose`, with no world: a cast, an overlap, the nearest point, or the depth and the
+/// way out. Writes the closest KeelHit, which names no collider, and a count of 0 or 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_shape_query(
+    shape: KeelShape,
+    pose: *const KeelPose,
+    query: *const KeelQuery,
+    hits: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    boundary(|| {
+        let (pose, query) = (read("pose", pose)?, read_descriptor("query", query)?);
+        let (hits, count) = (Output::new("hits", hits)?, Out::new("count", count)?);
+        count.set(ask_shape(shape, pose, &query, HitRun { hits: &hits, first: 0, capacity: hits.len() })?);
+        Ok(())
+    })
+}
+
+/// keel_shape_query for each KeelShape, KeelPose and KeelQuery, on this thread. Its output is as that of
+/// keel_world_query_batch. A stride of 0 repeats a shape or a pose.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_shape_query_batch(
+    shapes: *const KeelArray,
+    poses: *const KeelArray,
+    queries: *const KeelArray,
+    hits: *const KeelBuffer,
+    results: *const KeelBuffer,
+) -> KeelStatus {
+    boundary(|| {
+        let queries = Input::new("queries", queries)?;
+        let shapes = Input::whole("shapes", shapes)?.exactly("shapes", queries.len())?;
+        let poses = Input::whole("poses", poses)?.exactly("poses", queries.len())?;
+        run_queries(Workers::SERIAL, queries.len(), (hits, results), |index, hits| {
+            ask_shape(shapes.get(index), poses.get(index), &queries.get(index), hits)
+        })
+    })
+}
+
+/// Fills in the defaults. `size` is sizeof(KeelTrajectory).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_trajectory_init(trajectory: *mut KeelTrajectory, size: u32) -> KeelStatus {
+    boundary(|| init_descriptor(trajectory, size))
+}
+
+/// Sweeps a query's shape along the arc that a body would fly, to its first KeelHit. `path` gets as many of the arc's
+/// points (KeelPosition) as fit. `filter`, `path` and `hits` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_cast_trajectory(
+    world: KeelWorld,
+    query: *const KeelQuery,
+    trajectory: *const KeelTrajectory,
+    filter: *const KeelQueryFilter,
+    path: *const KeelBuffer,
+    hits: *const KeelBuffer,
+    landing: *mut KeelLanding,
+) -> KeelStatus {
+    reading(world, |world| {
+        let (query, trajectory) = (read_descriptor("query", query)?, read_descriptor("trajectory", trajectory)?);
+        let (flights, out) = (Flights::new(world, 1, filter, path, hits)?, Out::descriptor("landing", landing)?);
+        out.set(flights.fly(0, &query, &trajectory)?);
+        Ok(())
+    })
+}
+
+/// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for each.
+/// `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_cast_trajectory_batch(
+    world: KeelWorld,
+    queries: *const KeelArray,
+    trajectories: *const KeelArray,
+    filter: *const KeelQueryFilter,
+    paths: *const KeelBuffer,
+    hits: *const KeelBuffer,
+    landings: *const KeelBuffer,
+) -> KeelStatus {
+    reading(world, |world| {
+        let queries = Input::new("queries", queries)?;
+        let trajectories = Input::new("trajectories", trajectories)?.exactly("trajectories", queries.len())?;
+        let flights = Flights::new(world, queries.len(), filter, paths, hits)?;
+        let landings = Output::new("landings", landings)?.holding("landings", queries.len())?;
+        let size = landings.record_size() as u32;
+        run_each(
+            (&world.workers, 1),
+            queries.len(),
+            |index| flights.fly(index, &queries.get(index), &trajectories.get(index)),
+            |index, status, landing| landings.set(index, KeelLanding { size, status, ..landing }),
+        );
+        Ok(())
+    })
+}
+
+#[inline(always)]
+fn ask_world(
+    world: &World,
+    query: &KeelQuery,
+    filter: (Option<&SharedFilter>, usize),
+    mut hits: HitRun,
+) -> Result<u32> {
+    query.lend(filter, |query, mode| {
+        hits.check_sortable(mode)?;
+        Ok(world.scene().run(query, mode, &mut hits)?.try_into().unwrap_or(u32::MAX))
+    })
+}
+
+fn ask_shape(shape: KeelShape, pose: KeelPose, query: &KeelQuery, mut hits: HitRun) -> Result<u32> {
+    let hit = query.lend((None, 0), |query, _| SHAPES.get(shape)?.query(&pose.into(), query))?;
+    hit.iter().take(hits.capacity).for_each(|hit| hits.set(0, hit));
+    Ok(hit.is_some().into())
+}
+
+unsafe fn run_queries(
+    workers: &Workers,
+    count: usize,
+    (hits, results): (*const KeelBuffer, *const KeelBuffer),
+    ask: impl Fn(usize, HitRun) -> Result<u32> + Sync,
+) -> Result<()> {
+    let (hits, results) = (Output::new("hits", hits)?, Output::new("results", results)?.holding("results", count)?);
+    let capacity = hits.len() / count.max(1);
+    run_each(
+        (workers, QUERY_CHUNK),
+        count,
+        |index| ask(index, HitRun { hits: &hits, first: index * capacity, capacity }),
+        |index, status, count| results.set(index, KeelQueryResult { count, status }),
+    );
+    Ok(())
+}
+
+/// Runs every item, good or bad, and leaves the first refusal as this thread's last error.
+fn run_each<T: Default>(
+    (workers, chunk): (&Workers, usize),
+    count: usize,
+    run: impl Fn(usize) -> Result<T> + Sync,
+    write: impl Fn(usize, KeelStatus, T) + Sync,
+) {
+    let first_refusal = Mutex::new(None::<(usize, Error)>);
+    workers.for_each_range(0..count, chunk, |range| {
+        for index in range {
+            match run(index) {
+                Ok(answer) => write(index, KEEL_OK, answer),
+                Err(error) => {
+                    write(index, status_of(&error), T::default());
+                    let mut first = first_refusal.lock().unwrap_or_else(PoisonError::into_inner);
+                    if first.as_ref().is_none_or(|first| index < first.0) {
+                        *first = Some((index, error));
+                    }
+                }
+            }
+        }
+    });
+    if let Some((index, error)) = first_refusal.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        report(&error.at("queries", index));
+    }
+}
+
+/// What the throws of one call share.
+struct Flights<'a> {
+    world: &'a World,
+    count: usize,
+    filter: Option<SharedFilter>,
+    paths: Output<KeelPosition>,
+    hits: Output<KeelHit>,
+}
+
+impl<'a> Flights<'a> {
+    unsafe fn new(
+        world: &'a World,
+        count: usize,
+        filter: *const KeelQueryFilter,
+        paths: *const KeelBuffer,
+        hits: *const KeelBuffer,
+    ) -> Result<Self> {
+        let (paths, hits) = (Output::whole("path", paths)?, Output::new("hits", hits)?);
+        Ok(Self { world, count, filter: SharedFilter::read(world, filter)?, paths, hits })
+    }
+
+    fn fly(&self, index: usize, query: &KeelQuery, throw: &KeelTrajectory) -> Result<KeelLanding> {
+        let (points, hits) = (self.paths.len() / self.count, self.hits.len() / self.count);
+        let KeelTrajectory { velocity, gravity_scale, linear_damping, dt, max_time, .. } = *throw;
+        let mut write = |step: usize, point: Position| {
+            if step < points {
+                self.paths.set(index * points + step, point.into());
+            }
+        };
+        let Landing { hit, time, position, velocity, points } =
+            query.lend((self.filter.as_ref(), index), |query, _| {
+                let plain = Trajectory::new(query.shape, query.pose, velocity.into());
+                let throw = Trajectory { gravity_scale, linear_damping, dt, max_time, filter: query.filter, ..plain };
+                self.world.fly(&throw, &mut write)
+            })?;
+        hit.iter().take(hits).for_each(|hit| self.hits.set(index * hits, hit.into()));
+        let (position, velocity, hit_count) = (position.into(), velocity.into(), hit.is_some().into());
+        Ok(KeelLanding { hit_count, point_count: points as u32, position, velocity, time, ..Default::default() })
+    }
+}

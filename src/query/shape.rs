@@ -1,0 +1,60 @@
+//! A query against one shape, with or without a world.
+
+use super::{Hit, Query, QueryKind};
+use crate::error::{Result, check};
+use crate::kernel::refit::rounded_box_bounds;
+use crate::math::{Aabb, Pose};
+use crate::narrow::probe::{Probe, Touch};
+use crate::shape::Shape;
+use crate::simd::{Backend, StandardFloats};
+
+impl Shape {
+    /// The closest hit on this shape alone, placed at `pose`. Of the filter, only the options about geometry apply.
+    ///
+    /// ```
+    /// use keel::{Pose, Position, Query, QueryShape, Shape};
+    ///
+    /// let ball = QueryShape::Sphere { radius: 0.5 };
+    /// let query = Query::distance(ball, Pose::at(Position::new(0.0, 1.25, 0.0)));
+    /// let hit = Shape::sphere(1.0)?.query(&Pose::IDENTITY, &query)?.unwrap();
+    /// assert_eq!((hit.depth, hit.normal.y), (0.25, 1.0));
+    /// # Ok::<(), keel::Error>(())
+    /// ```
+    pub fn query(&self, pose: &Pose, query: &Query) -> Result<Option<Hit>> {
+        let _floats = StandardFloats::enter();
+        let (pose, (probe, limit)) = (check::pose("the shape's pose", *pose)?, query.probe(Backend::best())?);
+        let touch = query.nearest_touch(&probe, self, &pose, limit, |_| true);
+        Ok(touch.map(|touch| Hit { blocks: true, ..Hit::new(&touch) }))
+    }
+}
+
+impl Query<'_> {
+    /// The one touch that stands for a whole shape, among those that `accept` takes.
+    #[inline(always)]
+    pub(super) fn nearest_touch(
+        &self,
+        probe: &Probe,
+        shape: &Shape,
+        pose: &Pose,
+        limit: f64,
+        mut accept: impl FnMut(&Touch) -> bool,
+    ) -> Option<Touch> {
+        if self.kind == QueryKind::Bounds {
+            return Some(Touch::OVERLAP).filter(|touch| bounds_meet(probe, shape, pose) && accept(touch));
+        }
+        match probe.first_touch(shape, pose, limit, accept) {
+            Some(deepest) if deepest.distance < 0.0 => {
+                (!self.filter.skip_start_overlaps).then(|| probe.way_out(shape, pose, deepest))
+            }
+            touch => touch,
+        }
+    }
+}
+
+/// The broad phase's boxes have room to spare, so they would give more than was asked for.
+fn bounds_meet(probe: &Probe, shape: &Shape, pose: &Pose) -> bool {
+    let (center, half_extents, radius) = shape.rounded_box();
+    let (min, max) = rounded_box_bounds(center, half_extents, radius, pose.rotation);
+    let (offset, own) = (probe.pose.position.relative_to(pose.position), probe.bounds());
+    Aabb::new(min, max).overlaps(&Aabb::new(own.min + offset, own.max + offset))
+}

@@ -1,0 +1,79 @@
+//! Scene queries. They see every edit at once, allocate nothing, and may run on many threads.
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::math::Position;
+use crate::query::{Hit, Landing, Query, QueryMode, Scene, Trajectory};
+use crate::simd::StandardFloats;
+
+/// Queries in one task of a batch.
+pub(crate) const QUERY_CHUNK: usize = 64;
+
+impl World {
+    /// The closest hit. Of hits at one distance it is the one with the lowest handle.
+    ///
+    /// ```
+    /// use keel::{Position, Query, Shape, Vec3, World};
+    ///
+    /// let mut world = World::new(&Default::default())?;
+    /// let ground = world.create_body(&Default::default())?;
+    /// world.create_collider(ground, &Shape::plane()?, &Default::default())?;
+    ///
+    /// let hit = world.query(&Query::ray(Position::new(0.0, 2.0, 0.0), -Vec3::Y))?.unwrap();
+    /// assert_eq!((hit.distance, hit.body), (2.0, ground));
+    /// # Ok::<(), keel::Error>(())
+    /// ```
+    pub fn query(&self, query: &Query) -> Result<Option<Hit>> {
+        let _floats = StandardFloats::enter();
+        self.scene().one(query, QueryMode::Closest)
+    }
+
+    /// The first hit that is found, for when it only matters whether there is one.
+    pub fn query_any(&self, query: &Query) -> Result<Option<Hit>> {
+        let _floats = StandardFloats::enter();
+        self.scene().one(query, QueryMode::Any)
+    }
+
+    /// Fills `hits` with the nearest, in order, and returns how many there are in all.
+    pub fn query_all(&self, query: &Query, mut hits: &mut [Hit]) -> Result<usize> {
+        let _floats = StandardFloats::enter();
+        self.scene().run(query, QueryMode::All, &mut hits)
+    }
+
+    /// Runs queries on the world's threads. Each gets an equal run of `hits`, and its count or its error in `counts`.
+    pub fn query_batch(
+        &self,
+        queries: &[Query],
+        mode: QueryMode,
+        hits: &mut [Hit],
+        counts: &mut [Result<usize>],
+    ) -> Result<()> {
+        if counts.len() != queries.len() {
+            return Err(Error::argument("the length of counts", counts.len(), queries.len()));
+        }
+        let (_floats, room) = (StandardFloats::enter(), hits.len() / queries.len().max(1));
+        self.workers.for_each_chunk_with(counts, QUERY_CHUNK, (hits, room), |first, counts, hits| {
+            for (index, count) in counts.iter_mut().enumerate() {
+                *count = self.scene().run(&queries[first + index], mode, &mut &mut hits[index * room..][..room]);
+            }
+        });
+        Ok(())
+    }
+
+    /// Sweeps a shape along the arc that a body would fly. `path` gets as many of the arc's points as fit.
+    pub fn cast_trajectory(&self, trajectory: &Trajectory, path: &mut [Position]) -> Result<Landing> {
+        self.fly(trajectory, &mut |index, point| path.get_mut(index).into_iter().for_each(|slot| *slot = point))
+    }
+
+    pub(crate) fn fly(&self, trajectory: &Trajectory, path: &mut dyn FnMut(usize, Position)) -> Result<Landing> {
+        let _floats = StandardFloats::enter();
+        let tuning = self.settings.tuning(trajectory.dt, self.backend);
+        self.scene().fly(trajectory, (tuning.gravity, tuning.substeps), path)
+    }
+
+    #[inline(always)]
+    pub(crate) fn scene(&self) -> Scene<'_> {
+        let Self { bodies, colliders, broad, .. } = self;
+        Scene { bodies, colliders, broad, backend: self.backend, hits_triggers: self.settings.queries_hit_triggers }
+    }
+}
