@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::clip::Clipper;
-use super::{Outcome, Pair, Results, cuboids, general, hulls, round, round_hull};
+use super::{Outcome, Pair, Record, cuboids, general, hulls, round, round_hull};
 use crate::shape::ShapeKind;
 
 /// Beyond this ratio of sizes, the rounding of the larger shape's floats would show on the smaller.
@@ -61,7 +61,7 @@ impl Route {
     }
 
     /// Collides up to eight of `pairs`, all of which take this route.
-    pub fn collide(self, clipper: &mut Clipper, pairs: &mut [Pair], chosen: &[u32], results: &mut Results) {
+    pub fn collide(self, clipper: &mut Clipper, pairs: &mut [Pair], chosen: &[u32], results: &mut impl Record) {
         let one_pair: fn(&mut Clipper, &mut Pair) -> Outcome = match self {
             Self::Rounds => return round::rounds(clipper.backend, &Batch::new(pairs, chosen), results),
             Self::SphereCuboid => return round::sphere_cuboid(clipper.backend, &Batch::new(pairs, chosen), results),

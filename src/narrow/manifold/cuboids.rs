@@ -4,7 +4,7 @@ use super::batch::{Batch, PairLanes};
 use super::clip::{Axis, Clipper};
 use super::hulls::{FACE_OF_B, PARALLEL, face_or_edges};
 use super::placed::{Placed, tolerance};
-use super::{Outcome, Pair, PairCache, Results};
+use super::{Outcome, Pair, PairCache, Record};
 use crate::math::{Mat3, Vec3};
 use crate::simd::{F8, LANES, Lanes, Real, with_lanes};
 
@@ -28,7 +28,7 @@ impl<F: Lanes> Best<F> {
     }
 }
 
-pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [Pair], chosen: &[u32], results: &mut Results) {
+pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [Pair], chosen: &[u32], results: &mut impl Record) {
     let batch = Batch::new(pairs, chosen);
     let records = with_lanes!(clipper.backend, F => best_axes::<F>(&batch.load()));
     for (record, &index) in records.iter().zip(chosen) {

@@ -10,20 +10,20 @@ use crate::shape::{Convex, Geometry, Hull};
 use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// A box that is smaller than this many times the other shape seldom has it all over one face.
-const MUCH_LARGER: f32 = 4.0;
+pub(super) const MUCH_LARGER: f32 = 4.0;
 
-/// The plane that b presents to a, from a's origin, if a is convex and can touch nothing else of it.
+/// The plane that b presents to a, from a's origin, if a can touch nothing else of it.
 #[inline(always)]
 pub(super) fn under(pair: &Pair) -> Option<Plane> {
-    let is_floor = pair.b.outer_radius() > MUCH_LARGER * pair.a.outer_radius() && pair.a.as_convex().is_some();
+    let is_floor = pair.b.outer_radius() > MUCH_LARGER * pair.a.outer_radius();
     match *pair.b.geometry() {
         Geometry::Cuboid { half_extents } if is_floor => face_under(pair, half_extents),
-        Geometry::Plane if is_floor => Some(plane_of_b(pair)),
+        Geometry::Plane => Some(plane_of_b(pair)),
         _ => None,
     }
 }
 
-pub(super) fn plane_of_b(pair: &Pair) -> Plane {
+fn plane_of_b(pair: &Pair) -> Plane {
     let normal = pair.rotation_b.to_unit_f64().to_matrix().y;
     Plane { normal: normal.to_f32(), offset: normal.dot(pair.offset) as f32 }
 }
@@ -41,6 +41,7 @@ fn face_under(pair: &Pair, half: Vec3) -> Option<Plane> {
     (is_surrounded && is_on_this_side).then_some(Plane { normal, offset: -height })
 }
 
+/// The pair's `a` must be convex.
 pub(super) fn collide(clipper: &mut Clipper, pair: &Pair, ground: &Plane) -> Outcome {
     let normal = -ground.normal;
     if let Geometry::Sphere { radius } = *pair.a.geometry() {

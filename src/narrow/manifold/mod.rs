@@ -5,25 +5,34 @@
 
 mod batch;
 mod clip;
+mod composite;
 mod convex;
 mod cuboids;
+mod field;
 mod general;
+mod ghost;
 mod ground;
 mod hulls;
+mod merge;
+mod nearest;
 mod placed;
 mod polygon;
 mod reduce;
 mod round;
 mod round_hull;
+mod smooth;
+mod surface;
 #[cfg(test)]
 mod tests;
 
-use crate::math::{Position, Quat, Vec3};
+use crate::math::{Aabb, Mat3, Position, Quat, Transform, Vec3};
 use crate::shape::Shape;
 use crate::simd::{Backend, LANES, Real};
 use clip::Clipper;
+use composite::Composite;
 use convex::Route;
 use core::ops::Range;
+pub(crate) use ghost::{Judge, Verdict};
 
 pub(crate) const MAX_POINTS: usize = 4;
 
@@ -83,6 +92,7 @@ pub(crate) struct Collisions {
     /// The pairs that take each route.
     queues: [Vec<u32>; Route::ALL.len()],
     clipper: Clipper,
+    composite: Composite,
 }
 
 #[derive(Default)]
@@ -90,6 +100,11 @@ struct Results {
     manifolds: Vec<Manifold>,
     /// For each pair, its manifolds and its clearance.
     pairs: Vec<(Range<u32>, f32)>,
+}
+
+/// Takes the outcomes of pairs.
+trait Record {
+    fn record(&mut self, pair: u32, outcome: Outcome);
 }
 
 /// What became of two convex shapes.
@@ -107,10 +122,16 @@ impl Collisions {
         self.clipper.backend = backend;
         self.queues.iter_mut().for_each(Vec::clear);
         for (index, pair) in pairs.iter().enumerate() {
-            match ground::under(pair) {
-                Some(ground) => self.results.record(index as u32, ground::collide(&mut self.clipper, pair, &ground)),
-                None if pair.a.as_convex().is_none() || pair.b.as_convex().is_none() => {}
-                None => self.queues[Route::of(pair) as usize].push(index as u32),
+            let is_convex = pair.a.as_convex().is_some();
+            if is_convex && let Some(ground) = ground::under(pair) {
+                self.results.record(index as u32, ground::collide(&mut self.clipper, pair, &ground));
+            } else if is_convex && pair.b.as_convex().is_some() {
+                self.queues[Route::of(pair) as usize].push(index as u32);
+            } else {
+                let Results { manifolds, pairs } = &mut self.results;
+                let first = manifolds.len() as u32;
+                let clearance = self.composite.collide(&mut self.clipper, pair, manifolds);
+                pairs[index] = (first..manifolds.len() as u32, clearance.at_least(0.0));
             }
         }
         for (route, queue) in Route::ALL.into_iter().zip(&self.queues) {
@@ -140,7 +161,15 @@ impl Results {
         self.pairs.clear();
         self.pairs.resize(pair_count, (0..0, 0.0));
     }
+}
 
+impl Record for Outcome {
+    fn record(&mut self, _: u32, outcome: Outcome) {
+        *self = outcome;
+    }
+}
+
+impl Record for Results {
     #[inline(always)]
     fn record(&mut self, pair: u32, outcome: Outcome) {
         match outcome {
@@ -158,6 +187,19 @@ impl Pair<'_> {
     fn swapped(&self) -> Self {
         let (rotation_a, rotation_b) = (self.rotation_b, self.rotation_a);
         Self { a: self.b, b: self.a, rotation_a, rotation_b, offset: -self.offset, ..*self }
+    }
+
+    /// In a's frame, a box around all of it that may be within the margin of b.
+    fn bounds_of_b_in_a(&self) -> Aabb {
+        // The bounds of a much larger shape would be too coarse in floats, and would hold all of a anyway.
+        if self.b.outer_radius() > ground::MUCH_LARGER * self.a.outer_radius() {
+            return self.a.bounds();
+        }
+        self.b.bounds().transformed(&self.b_in_a()).inflated(self.margin)
+    }
+
+    fn b_in_a(&self) -> Transform {
+        Transform::new(self.rotation_a.unrotate(self.offset.to_f32()), self.rotation_a.inverse() * self.rotation_b)
     }
 }
 
@@ -191,6 +233,19 @@ impl Manifold {
         least_separation(self.points())
     }
 
+    #[inline(always)]
+    fn deepest(&self) -> ManifoldPoint {
+        let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| if point.separation < best.separation { point } else { best };
+        self.points().iter().fold(self.points[0], deeper)
+    }
+
+    /// This manifold with its vectors turned.
+    #[inline(always)]
+    fn rotated(mut self, rotation: &Mat3) -> Self {
+        self.points_mut().iter_mut().for_each(|point| point.point = *rotation * point.point);
+        Self { normal: *rotation * self.normal, ..self }
+    }
+
     /// This manifold as b sees it, where `offset` leads from a's origin to b's.
     #[inline(always)]
     pub fn swapped(mut self, offset: Vec3) -> Self {
@@ -213,4 +268,10 @@ impl ManifoldPoint {
 #[inline(always)]
 fn least_separation(points: &[ManifoldPoint]) -> f32 {
     points.iter().fold(f32::INFINITY, |least, point| least.at_most(point.separation))
+}
+
+/// Makes the id of a feature of one child or triangle differ from those of the others.
+#[inline(always)]
+fn id_within(id: u32, part: u32) -> u32 {
+    id.rotate_left(7) ^ part.wrapping_add(1).wrapping_mul(0x9E37_79B1)
 }

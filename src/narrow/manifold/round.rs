@@ -1,74 +1,21 @@
 //! The closed forms for spheres and capsules, eight pairs at a time.
 
 use super::batch::{Batch, PairLanes, RoundedBox};
-use super::{Manifold, ManifoldPoint, Outcome, Results};
+use super::nearest::{Segment, cuboid_distance};
+use super::{Manifold, ManifoldPoint, Outcome, Record};
 use crate::math::{Quat, Vec3};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, with_lanes};
 
-/// The square of the sine below which two capsules lie along each other and get a point at each end: about 6°.
-const ALONGSIDE: f32 = 0.01;
-/// Relative to a segment's length: ends that are nearer than this are one point.
-const DISTINCT_ENDS: f32 = 0.01;
 /// Relative to the radii: cores that are nearer than this meet, and the vector between them is rounding.
 const CORES_MEET: f32 = 1e-4;
 
-#[derive(Clone, Copy)]
-pub(super) struct Segment<T> {
-    pub start: Vec3<T>,
-    /// From the start to the end.
-    pub direction: Vec3<T>,
-}
-
-impl<T: Real> Segment<T> {
-    #[inline(always)]
-    pub fn at(&self, fraction: T) -> Vec3<T> {
-        self.start + self.direction * fraction
-    }
-
-    /// The fraction of the way along at which `point` is nearest.
-    #[inline(always)]
-    pub fn nearest_fraction(&self, point: Vec3<T>) -> T {
-        unit_clamp((point - self.start).dot(self.direction) * self.direction.length_squared().recip_or_zero())
-    }
-
-    #[inline(always)]
-    pub fn nearest(&self, point: Vec3<T>) -> Vec3<T> {
-        self.at(self.nearest_fraction(point))
-    }
-
-    /// The nearest points of this segment and of `other`. Either may have no length.
-    #[inline(always)]
-    pub fn nearest_pair(&self, other: &Self) -> [Vec3<T>; 2] {
-        // Cross products keep their precision for lines that are nearly parallel.
-        let across = self.direction.cross(other.direction);
-        let on_line = (other.start - self.start).cross(other.direction).dot(across);
-        let on_other = other.nearest(self.at(unit_clamp(on_line * across.length_squared().recip_or_zero())));
-        [self.nearest(on_other), on_other]
-    }
-
-    /// The ends of the stretch of this segment that runs beside `other`, and whether it does.
-    #[inline(always)]
-    pub fn stretch_beside(&self, other: &Self) -> ([Vec3<T>; 2], T::Mask) {
-        let (first, second) = (self.nearest_fraction(other.start), self.nearest_fraction(other.at(T::one())));
-        let (low, high) = (first.at_most(second), first.at_least(second));
-        let lengths = self.direction.length_squared() * other.direction.length_squared();
-        let is_alongside = self.direction.cross(other.direction).length_squared().is_lt(lengths * T::splat(ALONGSIDE));
-        ([self.at(low), self.at(high)], is_alongside & (high - low).is_gt(T::splat(DISTINCT_ENDS)))
-    }
-}
-
-#[inline(always)]
-fn unit_clamp<T: Real>(value: T) -> T {
-    value.within(T::zero(), T::one())
-}
-
 /// Collides pairs of spheres and capsules. A sphere is a capsule without length.
-pub(super) fn rounds(backend: Backend, batch: &Batch, results: &mut Results) {
+pub(super) fn rounds(backend: Backend, batch: &Batch, results: &mut impl Record) {
     with_lanes!(backend, F => rounds_in_lanes::<F>(batch, results));
 }
 
 #[inline(always)]
-fn rounds_in_lanes<F: Lanes>(batch: &Batch, results: &mut Results) {
+fn rounds_in_lanes<F: Lanes>(batch: &Batch, results: &mut impl Record) {
     let PairLanes { a, b, offset, margin } = batch.load::<F>();
     let (core_a, core_b, radii) = (core(&a, Vec3::zero()), core(&b, offset), a.radius + b.radius);
     let [on_a, on_b] = core_a.nearest_pair(&core_b);
@@ -132,12 +79,12 @@ fn add_ends(manifold: &mut Manifold, ends: [[f32; 8]; 2]) {
 }
 
 /// Collides pairs of a sphere and a box, in either order.
-pub(super) fn sphere_cuboid(backend: Backend, batch: &Batch, results: &mut Results) {
+pub(super) fn sphere_cuboid(backend: Backend, batch: &Batch, results: &mut impl Record) {
     with_lanes!(backend, F => sphere_cuboid_in_lanes::<F>(batch, results));
 }
 
 #[inline(always)]
-fn sphere_cuboid_in_lanes<F: Lanes>(batch: &Batch, results: &mut Results) {
+fn sphere_cuboid_in_lanes<F: Lanes>(batch: &Batch, results: &mut impl Record) {
     let PairLanes { a, b, offset, margin } = batch.load::<F>();
     let a_is_sphere = a.radius.is_gt(F::zero());
     let rotation = Quat::select(a_is_sphere, b.rotation, a.rotation);
@@ -149,20 +96,6 @@ fn sphere_cuboid_in_lanes<F: Lanes>(batch: &Batch, results: &mut Results) {
     for (record, &index) in records.iter().zip(batch.chosen) {
         results.record(index, single_point(record.0));
     }
-}
-
-/// The signed distance of `point` from a box, and the way out.
-#[inline(always)]
-pub(super) fn cuboid_distance<T: Real>(half: Vec3<T>, point: Vec3<T>) -> (T, Vec3<T>) {
-    let beyond = point.abs() - half;
-    let (outside, highest) = (beyond.max(Vec3::zero()), beyond.greatest());
-    let distance = outside.length();
-    let is_x = beyond.x.is_eq(highest);
-    let is_y = beyond.y.is_eq(highest) & !is_x;
-    let nearest_face = Vec3::new(T::one().masked(is_x), T::one().masked(is_y), T::one().masked(!(is_x | is_y)));
-    let is_outside = outside.length_squared().is_gt(T::splat(f32::MIN_POSITIVE));
-    let outward = Vec3::select(is_outside, outside * distance.recip_or_zero(), nearest_face);
-    (T::select(is_outside, distance, highest), outward.copysign(point))
 }
 
 #[inline(always)]

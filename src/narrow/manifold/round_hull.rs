@@ -4,7 +4,7 @@
 
 use super::clip::{Axis, Clipper, SLACK};
 use super::placed::{Greatest, Placed, face_beside};
-use super::round::Segment;
+use super::nearest::Segment;
 use super::{Outcome, Pair, general};
 use crate::math::Vec3;
 use crate::shape::{Convex, Hull};

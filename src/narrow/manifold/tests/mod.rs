@@ -1,5 +1,6 @@
 //! Contacts are checked against plain geometry in doubles.
 
+mod composite;
 mod convex;
 mod truth;
 

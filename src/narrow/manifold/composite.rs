@@ -1,0 +1,114 @@
+//! Pairs in which a shape has parts. Each two parts that touch give a patch, and the patches are merged at the end.
+
+use super::clip::Clipper;
+use super::convex::Route;
+use super::ghost::Judge;
+use super::merge::{Merger, ROUGH_COSINE, SMOOTH_COSINE};
+use super::surface::Triangles;
+use super::{Manifold, Outcome, Pair, PairCache, field, ground, id_within};
+use crate::math::Vec3;
+use crate::shape::{Compound, Geometry, Shape};
+use crate::simd::{Real, with_lanes};
+
+#[derive(Default)]
+pub(super) struct Composite {
+    patches: Vec<Manifold>,
+    /// The children still to be collided, of each compound that is being walked.
+    children: Vec<u32>,
+    /// Whether a distance field gave any of the patches.
+    is_rough: bool,
+    triangles: Triangles,
+    merger: Merger,
+}
+
+impl Composite {
+    /// Adds the pair's manifolds to `out`, and returns its clearance.
+    pub fn collide(&mut self, clipper: &mut Clipper, pair: &Pair, out: &mut Vec<Manifold>) -> f32 {
+        if is_scenery(pair.a) && !is_scenery(pair.b) {
+            let first = out.len();
+            let clearance = self.collide(clipper, &pair.swapped(), out);
+            swap_back(&mut out[first..], pair);
+            return clearance;
+        }
+        self.patches.clear();
+        self.is_rough = false;
+        let clearance = self.gather(clipper, pair);
+        if self.patches.len() < 2 {
+            out.extend_from_slice(&self.patches);
+        } else {
+            let cosine = if self.is_rough { ROUGH_COSINE } else { SMOOTH_COSINE };
+            self.merger.merge(&self.patches, &Judge::new(clipper.backend, pair), cosine, out);
+        }
+        clearance
+    }
+
+    /// Adds the pair's patches, and returns its clearance.
+    fn gather(&mut self, clipper: &mut Clipper, pair: &Pair) -> f32 {
+        let (first, backend) = (self.patches.len(), clipper.backend);
+        match (pair.a.geometry(), pair.b.geometry(), pair.b.as_surface()) {
+            (Geometry::Compound(compound), ..) => return self.gather_children(clipper, pair, compound, 0),
+            (_, Geometry::Compound(compound), _) => return self.gather_children(clipper, pair, compound, 1),
+            _ if is_scenery(pair.a) && is_scenery(pair.b) => return f32::MAX,
+            (Geometry::Field(field), ..) => {
+                field::collide(backend, field, pair, &mut self.patches);
+                self.is_rough |= self.patches.len() > first;
+            }
+            (_, other, _) if is_scenery(pair.a) || matches!(other, Geometry::Field(_)) => {
+                let clearance = self.gather(clipper, &pair.swapped());
+                swap_back(&mut self.patches[first..], pair);
+                return clearance;
+            }
+            (.., Some(surface)) => self.triangles.collide(clipper, pair, surface, &mut self.patches),
+            _ => match collide_convex(clipper, pair) {
+                Outcome::Touching(manifold) => self.patches.push(manifold),
+                Outcome::Apart(clearance) => return clearance,
+            },
+        }
+        pair.margin
+    }
+
+    /// `side` is 0 if the compound is the pair's `a`, and 1 if it is `b`.
+    fn gather_children(&mut self, clipper: &mut Clipper, pair: &Pair, compound: &Compound, side: usize) -> f32 {
+        let (first_child, mut clearance) = (self.children.len(), pair.margin);
+        let own = if side == 0 { *pair } else { pair.swapped() };
+        let bounds = own.bounds_of_b_in_a();
+        with_lanes!(clipper.backend, F => compound.for_each_child::<F>(&bounds, |index, _| self.children.push(index)));
+        while self.children.len() > first_child
+            && let Some(index) = self.children.pop()
+        {
+            let child = &compound.children[index as usize];
+            let place = own.rotation_a.to_unit_f64().rotate(child.transform.translation.to_f64());
+            let (a, rotation_a) = (&child.shape, own.rotation_a * child.transform.rotation);
+            let part = Pair { a, rotation_a, offset: own.offset - place, cache: PairCache::Empty, ..own };
+            let (part, shift) = if side == 0 { (part, place.to_f32()) } else { (part.swapped(), Vec3::ZERO) };
+            let first = self.patches.len();
+            clearance = clearance.at_most(self.gather(clipper, &part));
+            for patch in &mut self.patches[first..] {
+                patch.parts[side] = index;
+                for point in patch.points_mut() {
+                    (point.point, point.id) = (point.point + shift, id_within(point.id, 2 * index + side as u32));
+                }
+            }
+        }
+        clearance
+    }
+}
+
+/// Whether a shape cannot be dynamic, and so does not collide with its like.
+fn is_scenery(shape: &Shape) -> bool {
+    matches!(shape.geometry(), Geometry::Plane | Geometry::Mesh(_) | Geometry::HeightField(_))
+}
+
+fn collide_convex(clipper: &mut Clipper, pair: &Pair) -> Outcome {
+    if let Some(ground) = ground::under(pair) {
+        return ground::collide(clipper, pair, &ground);
+    }
+    let mut result = Outcome::Apart(0.0);
+    Route::of(pair).collide(clipper, &mut [*pair], &[0], &mut result);
+    result
+}
+
+/// Takes what was found for the swapped pair to `pair`.
+fn swap_back(manifolds: &mut [Manifold], pair: &Pair) {
+    manifolds.iter_mut().for_each(|manifold| *manifold = manifold.swapped(-pair.offset.to_f32()));
+}

@@ -1,0 +1,70 @@
+//! Turns the many patches in which two shapes with parts touch into a few manifolds.
+
+use super::ghost::{Judge, SMOOTH_ANGLE, Verdict};
+use super::reduce::widest;
+use super::{Manifold, ManifoldPoint};
+use crate::math::Vec3;
+
+/// A ghost's cover is among the deepest patches. Looking no further keeps the work in proportion to their number.
+const MAX_COVERS: usize = 32;
+/// The cosine within which normals are merged.
+pub(super) const SMOOTH_COSINE: f32 = 1.0 - 0.5 * SMOOTH_ANGLE * SMOOTH_ANGLE;
+/// The same for a distance field, whose normals are rough: 15°.
+pub(super) const ROUGH_COSINE: f32 = 0.966;
+
+#[derive(Default)]
+pub(super) struct Merger {
+    /// The least separation and the index of each patch that is left, deepest first.
+    order: Vec<(f32, u32)>,
+    points: Vec<ManifoldPoint>,
+}
+
+impl Merger {
+    /// Drops the ghosts, and adds one manifold to `out` for each normal and pair of materials among the rest.
+    pub fn merge(&mut self, patches: &[Manifold], judge: &Judge, cosine: f32, out: &mut Vec<Manifold>) {
+        self.order.clear();
+        self.order.extend(patches.iter().map(Manifold::separation).zip(0..));
+        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.drop_ghosts(patches, judge);
+        while !self.order.is_empty() {
+            out.push(self.take_deepest(patches, cosine, judge.flush));
+        }
+    }
+
+    /// The shallowest goes first, so that the deeper stays of two that cover each other.
+    fn drop_ghosts(&mut self, patches: &[Manifold], judge: &Judge) {
+        const DROPPED: u32 = u32::MAX;
+        for place in (0..self.order.len()).rev() {
+            let patch = &patches[self.order[place].1 as usize];
+            let mut covers = self.order.iter().take(MAX_COVERS).filter_map(|&(_, index)| patches.get(index as usize));
+            if covers.any(|cover| judge.verdict(patch, cover) == Verdict::Ghost) {
+                self.order[place].1 = DROPPED;
+            }
+        }
+        self.order.retain(|&(_, index)| index != DROPPED);
+    }
+
+    /// Merges the deepest patch with those that are like it. The normal is the mean of those within `flush` of it.
+    fn take_deepest(&mut self, patches: &[Manifold], cosine: f32, flush: f32) -> Manifold {
+        let (depth, leader) = (self.order[0].0, &patches[self.order[0].1 as usize]);
+        let mut bend = Vec3::ZERO;
+        let mut touching = 0.0;
+        self.points.clear();
+        self.order.retain(|&(separation, index)| {
+            let patch = &patches[index as usize];
+            let is_like = core::ptr::eq(patch, leader) || patch.materials == leader.materials && patch.normal.dot(leader.normal) >= cosine;
+            if is_like {
+                self.points.extend_from_slice(patch.points());
+            }
+            if is_like && separation <= depth + flush {
+                (bend, touching) = (bend + (patch.normal - leader.normal), touching + 1.0);
+            }
+            !is_like
+        });
+        if self.points.len() == leader.points().len() {
+            return *leader;
+        }
+        let normal = if bend == Vec3::ZERO { leader.normal } else { (leader.normal + bend / touching).normalized() };
+        Manifold { parts: leader.parts, materials: leader.materials, ..widest(normal, &self.points) }
+    }
+}
