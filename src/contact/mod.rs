@@ -4,6 +4,7 @@ mod modify;
 mod patch;
 mod recycle;
 mod rules;
+mod seam;
 mod update;
 
 pub(crate) use modify::modify;
@@ -11,6 +12,7 @@ pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
 pub(crate) use patch::{MAX_POINTS, Patch};
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
+pub(crate) use seam::Seams;
 pub(crate) use update::{Change, Surroundings, Update, patch_of};
 
 use crate::body::{Bodies, BodyType};
@@ -82,6 +84,8 @@ pub(crate) struct Contacts {
     pub unfiltered: BitSet,
     /// Whether any pair has ever been watched. Until one is, no step need look for events.
     pub has_watched: bool,
+    /// For each collider, what it has touched of the scenery.
+    footings: Vec<seam::Footing>,
     free: Vec<u32>,
     /// Only ever looked up, so its order reaches no result.
     by_colliders: HashMap<u64, u32, BuildHasherDefault<PairHasher>>,

@@ -23,7 +23,7 @@ use crate::body::{Bodies, FluidLoad};
 use crate::broad::BroadPhase;
 use crate::character::Characters;
 use crate::collider::{Colliders, Refit, Room};
-use crate::contact::{ContactModifier, Contacts, Rules, Update};
+use crate::contact::{ContactModifier, Contacts, Rules, Seams, Update};
 use crate::error::{Result, check};
 use crate::event::{Events, Impact};
 use crate::id::{BodyId, WorldTag};
@@ -85,6 +85,7 @@ pub struct World {
 pub(crate) struct Scratch {
     pub new_pairs: Vec<[u32; 2]>,
     pub update: Update,
+    pub seams: Seams,
     pub islands: Islands,
     pub groups: Groups,
     pub fluid_loads: Vec<FluidLoad>,

@@ -1,6 +1,6 @@
 //! Keeps the set of pairs, and their contacts, in step with the bodies.
 
-use super::World;
+use super::{Scratch, World};
 use crate::body::BodyType;
 use crate::contact::{Change, Contacts, Cursor, FilterVerdict, PairFlags, Surroundings, modify};
 use crate::error::{Error, ErrorKind, Result};
@@ -146,6 +146,14 @@ impl World {
                 }
             }
         }
+        let Scratch { seams, update, .. } = &mut self.scratch;
+        seams.smooth(
+            &mut self.contacts,
+            &update.changes,
+            &self.bodies,
+            &self.colliders,
+            (self.backend, self.settings.length_scale),
+        );
     }
 
     #[inline(always)]

@@ -15,6 +15,8 @@ mod debugging;
 mod header;
 mod kernels;
 mod queries;
+mod resting;
 mod scene;
+mod seams;
 
 use keel::{Backend, Quat, Vec3};

@@ -3,8 +3,8 @@
 //! Points of each shape's surface are measured against the other shape. A field's own are about a cell apart, so it
 //! feels nothing that is much finer.
 
-use super::placed::Placed;
 use super::nearest::{Segment, cuboid_distance};
+use super::placed::Placed;
 use super::surface::on_triangle;
 use super::{Manifold, ManifoldPoint, Pair, ground, id_within};
 use crate::math::{Aabb, Plane, Transform, Vec3};
@@ -79,7 +79,9 @@ impl Search<'_> {
     /// Each part of the field near a sphere or capsule is measured from the point of it that would touch there.
     fn round(&mut self, center: Vec3, half: Vec3, radius: f32) {
         let (core, field) = (Segment { start: center - half, direction: half + half }, self.field);
-        for (id, end) in [center - half, center + half].into_iter().enumerate().take(1 + usize::from(half != Vec3::ZERO)) {
+        for (id, end) in
+            [center - half, center + half].into_iter().enumerate().take(1 + usize::from(half != Vec3::ZERO))
+        {
             self.measure_ball(end, radius, field.sample(end).1, id as u32);
         }
         let near = radius + self.margin + 0.5 * field.cell_size();
@@ -178,7 +180,9 @@ fn for_each_point(backend: Backend, field: &Field, bounds: &Aabb, visit: &mut dy
 fn for_each_corner(convex: &Convex, mut visit: impl FnMut(u32, Vec3)) {
     let sign = |bit: u32| if bit == 0 { -1.0 } else { 1.0 };
     match *convex {
-        Convex::Cuboid(half) => (0..8).for_each(|i| visit(i, half.scaled(Vec3::new(sign(i & 1), sign(i & 2), sign(i & 4))))),
+        Convex::Cuboid(half) => {
+            (0..8).for_each(|i| visit(i, half.scaled(Vec3::new(sign(i & 1), sign(i & 2), sign(i & 4)))))
+        }
         Convex::Hull(hull) => (0..).zip(&hull.vertices).for_each(|(i, &vertex)| visit(i, vertex)),
         Convex::Cylinder { radius, half_height } => {
             for i in 0..2 * RIM_POINTS {

@@ -33,8 +33,14 @@ pub(super) fn around(clipper: &mut Clipper, a: &Placed, b: &Placed, closest: &Cl
     let witnesses = [a.place(closest.point_a), a.place(closest.point_b)];
     clipper.points.clear();
     if !matches!(a.convex, Convex::Point { .. }) && !matches!(b.convex, Convex::Point { .. }) {
-        axis = with_lanes!(clipper.backend, F => prefer_faces::<F>(clipper, [a, b], witnesses, axis));
-        clipper.clip(a, b, &axis, margin);
+        let flat = with_lanes!(clipper.backend, F => prefer_faces::<F>(clipper, [a, b], witnesses, axis));
+        axis.faces = flat.faces;
+        // A face that finds nothing so deep is not where the shapes meet.
+        if clipper.clip(a, b, &flat, margin) <= closest.distance + a.tolerance(b) {
+            axis = flat;
+        } else if flat.normal != axis.normal {
+            clipper.clip(a, b, &axis, margin);
+        }
     }
     clipper.ensure(witnesses[0], closest.distance, a.tolerance(b));
     clipper.outcome(&axis)

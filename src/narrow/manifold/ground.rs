@@ -1,4 +1,4 @@
-//! A convex shape over a plane, or over the middle of a much larger box, which is the same to it.
+//! A convex shape over a plane, or over what is the same to it: the middle of a much larger box, or a vast sphere.
 //!
 //! The plane is found in doubles, so the result is as exact on a floor of 10 km as on one of 10 m.
 
@@ -11,6 +11,8 @@ use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// A box that is smaller than this many times the other shape seldom has it all over one face.
 pub(super) const MUCH_LARGER: f32 = 4.0;
+/// A sphere of this many times the other shape's radius curves away under it by less than the tolerance.
+const FLAT_SPHERE: f32 = 500.0;
 
 /// The plane that b presents to a, from a's origin, if a can touch nothing else of it.
 #[inline(always)]
@@ -18,6 +20,10 @@ pub(super) fn under(pair: &Pair) -> Option<Plane> {
     let is_floor = pair.b.outer_radius() > MUCH_LARGER * pair.a.outer_radius();
     match *pair.b.geometry() {
         Geometry::Cuboid { half_extents } if is_floor => face_under(pair, half_extents),
+        Geometry::Sphere { radius } if radius > FLAT_SPHERE * pair.a.outer_radius() => {
+            let normal = (-pair.offset.to_f32()).try_normalized()?;
+            Some(Plane { normal, offset: (f64::from(radius) - pair.offset.length()) as f32 })
+        }
         Geometry::Plane => Some(plane_of_b(pair)),
         _ => None,
     }

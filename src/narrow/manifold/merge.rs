@@ -35,9 +35,8 @@ impl Merger {
     fn drop_ghosts(&mut self, patches: &[Manifold], judge: &Judge) {
         const DROPPED: u32 = u32::MAX;
         for place in (0..self.order.len()).rev() {
-            let patch = &patches[self.order[place].1 as usize];
-            let mut covers = self.order.iter().take(MAX_COVERS).filter_map(|&(_, index)| patches.get(index as usize));
-            if covers.any(|cover| judge.verdict(patch, cover) == Verdict::Ghost) {
+            let covers = self.order.iter().take(MAX_COVERS).filter_map(|&(_, index)| patches.get(index as usize));
+            if judge.verdict(&patches[self.order[place].1 as usize], covers) == Verdict::Ghost {
                 self.order[place].1 = DROPPED;
             }
         }
@@ -52,7 +51,8 @@ impl Merger {
         self.points.clear();
         self.order.retain(|&(separation, index)| {
             let patch = &patches[index as usize];
-            let is_like = core::ptr::eq(patch, leader) || patch.materials == leader.materials && patch.normal.dot(leader.normal) >= cosine;
+            let is_like = core::ptr::eq(patch, leader)
+                || patch.materials == leader.materials && patch.normal.dot(leader.normal) >= cosine;
             if is_like {
                 self.points.extend_from_slice(patch.points());
             }

@@ -235,7 +235,8 @@ impl Manifold {
 
     #[inline(always)]
     fn deepest(&self) -> ManifoldPoint {
-        let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| if point.separation < best.separation { point } else { best };
+        let deeper =
+            |best: ManifoldPoint, &point: &ManifoldPoint| if point.separation < best.separation { point } else { best };
         self.points().iter().fold(self.points[0], deeper)
     }
 

@@ -1,7 +1,7 @@
 //! The face, segment or point that a convex shape turns toward another.
 
-use super::placed::{Placed, face_toward, tolerance};
 use super::nearest::Segment;
+use super::placed::{Placed, face_toward, tolerance};
 use crate::math::Vec3;
 use crate::shape::{Convex, Hull, Shape, Triangle};
 use crate::simd::{LANES, Lanes, Real};

@@ -6,8 +6,8 @@ use crate::simd::Real;
 
 /// The slope below which points count as level, and the first is chosen by its place, which rounding does not change.
 const LEVEL: f32 = 0.01;
-/// Relative to the patch's width: a point that is this much higher than the deepest counts for half.
-const HALVING_HEIGHT: f32 = 0.01;
+/// Relative to the patch's width: a point that hovers this high counts for half. Above that, the least tilt wins.
+const HALVING_HEIGHT: f32 = 3e-4;
 /// Relative to the square of the patch's width: a point that adds less area than this adds nothing.
 const LEAST_AREA: f32 = 1e-3;
 
@@ -30,8 +30,8 @@ pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
     let (first, _) = best(points, |point| point.point.dot(lean) - point.separation);
     let mut manifold = Manifold::single(normal, first);
     let (_, width_squared) = best(points, |point| (point.point - first.point).length_squared());
-    let halving = HALVING_HEIGHT * width_squared.sqrt();
-    let worth = |point: &ManifoldPoint| halving / (halving + (point.separation - first.separation).at_least(0.0));
+    let (halving, level) = (HALVING_HEIGHT * width_squared.sqrt(), first.separation.at_least(0.0));
+    let worth = |point: &ManifoldPoint| halving / (halving + (point.separation - level).at_least(0.0));
     let (second, reach) = best(points, |point| (point.point - first.point).length_squared() * worth(point));
     if reach <= 0.0 {
         return manifold;

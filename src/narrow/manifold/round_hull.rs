@@ -3,8 +3,8 @@
 //! The nearest point of the hull is within the face that the core lies highest above, or else on an edge.
 
 use super::clip::{Axis, Clipper, SLACK};
-use super::placed::{Greatest, Placed, face_beside};
 use super::nearest::Segment;
+use super::placed::{Greatest, Placed, face_beside};
 use super::{Outcome, Pair, general};
 use crate::math::Vec3;
 use crate::shape::{Convex, Hull};

@@ -4,6 +4,7 @@
 
 use super::clip::{Clipper, Cut, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
 use super::ghost::SMOOTH_ANGLE;
+use super::nearest::nearest_on_triangle;
 use super::placed::tolerance;
 use super::polygon::Polygon;
 use super::reduce::widest;
@@ -11,7 +12,6 @@ use super::surface::{Block, Visitor, id_on_triangle, on_triangle};
 use super::{Manifold, ManifoldPoint};
 use crate::math::Vec3;
 use crate::shape::Triangle;
-use super::nearest::nearest_on_triangle;
 use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// The grouped lanes of some blocks.
@@ -55,7 +55,12 @@ impl Group<'_> {
         let mut found = Found { points: &mut clipper.points, triangles: self.triangles, deepest: (f32::INFINITY, 0) };
         for (i, block) in self.blocks.iter().enumerate() {
             if block.grouped != 0 {
-                let prisms = Prisms::<F> { corners: block.load(), normal: block.normal.load(), first: i * LANES, lanes: block.grouped };
+                let prisms = Prisms::<F> {
+                    corners: block.load(),
+                    normal: block.normal.load(),
+                    first: i * LANES,
+                    lanes: block.grouped,
+                };
                 prisms.cut_edges(feature, visitor, &mut found);
                 prisms.enclosed_corners(feature, -self.normal, visitor, &mut found);
             }
@@ -119,7 +124,8 @@ impl<F: Lanes> Prisms<F> {
                 continue;
             }
             let is_under = encloses(feature, down, self.corners[i], SLACK * tolerance(visitor.placed.size));
-            let (point, separation) = ((self.corners[i] - Vec3::broadcast(down) * separation).store(), separation.store());
+            let (point, separation) =
+                ((self.corners[i] - Vec3::broadcast(down) * separation).store(), separation.store());
             for lane in set_bits(lanes & is_under.bits()) {
                 found.add(self.first + lane, point.lane(lane), separation.0[lane], OUTLINE_CORNER | (i as u32) << 8);
             }
@@ -130,7 +136,8 @@ impl<F: Lanes> Prisms<F> {
 impl Found<'_> {
     #[inline(always)]
     fn add(&mut self, triangle: usize, point: Vec3, separation: f32, id: u32) {
-        self.deepest = core::hint::select_unpredictable(separation < self.deepest.0, (separation, triangle), self.deepest);
+        self.deepest =
+            core::hint::select_unpredictable(separation < self.deepest.0, (separation, triangle), self.deepest);
         self.points.push(ManifoldPoint { point, separation, id: id_on_triangle(id, &self.triangles[triangle]) });
     }
 }

@@ -5,8 +5,8 @@
 
 use super::clip::{Clipper, WITNESS};
 use super::merge::SMOOTH_COSINE;
-use super::placed::{Greatest, Placed, reach, tolerance};
 use super::nearest::{Segment, nearest_on_triangle};
+use super::placed::{Greatest, Placed, reach, tolerance};
 use super::smooth::Group;
 use super::{Manifold, ManifoldPoint, Outcome, Pair, general, id_within};
 use crate::math::{Aabb, Mat3, Quat, Transform, Vec3};
@@ -68,7 +68,9 @@ impl Triangles {
             return;
         }
         match placed.convex {
-            Convex::Point { radius } => with_lanes!(clipper.backend, F => self.sphere::<F>(radius, pair.margin, patches)),
+            Convex::Point { radius } => {
+                with_lanes!(clipper.backend, F => self.sphere::<F>(radius, pair.margin, patches))
+            }
             _ => self.solid(clipper, &visitor, patches),
         }
         if pair.rotation_b != Quat::IDENTITY {
@@ -77,7 +79,7 @@ impl Triangles {
         }
     }
 
-    /// Lists and packs the triangles within `bounds` that have `centroid` in front.
+    /// Lists and packs the triangles within `bounds` that have `centroid` in front, or buried in their terrain.
     #[inline(always)]
     fn gather<F: Lanes>(&mut self, pair: &Pair, surface: Surface, bounds: &Aabb, centroid: Vec3) {
         let origin = -pair.rotation_b.to_unit_f64().unrotate(pair.offset);
@@ -91,8 +93,10 @@ impl Triangles {
             #[inline(always)]
             |triangle| {
                 let [a, b, c] = triangle.vertices;
-                let triangle = Triangle { vertices: [a - coarse - fine, b - coarse - fine, c - coarse - fine], ..*triangle };
-                if area_vector(triangle.vertices).dot(centroid - triangle.vertices[0]) >= 0.0 {
+                let triangle =
+                    Triangle { vertices: [a - coarse - fine, b - coarse - fine, c - coarse - fine], ..*triangle };
+                let is_in_front = area_vector(triangle.vertices).dot(centroid - triangle.vertices[0]) >= 0.0;
+                if is_in_front || matches!(surface, Surface::HeightField(_)) && is_in_column(centroid, &triangle) {
                     self.push(triangle);
                 } else if two_sided {
                     self.push(triangle.flipped());
@@ -122,9 +126,10 @@ impl Triangles {
             let corners = block.load::<F>();
             let (nearest, is_over_face) = nearest_on_triangle(Vec3::zero(), corners);
             let distance = nearest.length();
-            let has_way = !is_over_face & distance.is_gt(F::splat(tolerance(radius)));
+            let is_buried = area_vector(corners).dot(corners[0]).is_gt(F::zero());
+            let has_way = !(is_over_face | is_buried) & distance.is_gt(F::splat(tolerance(radius)));
             let normal = Vec3::select(has_way, nearest / distance, -area_vector(corners).normalized()).store();
-            let separation = distance - F::splat(radius);
+            let separation = F::select(is_buried, -distance, distance) - F::splat(radius);
             for lane in set_bits(separation.is_le(F::splat(margin)).bits() & block.pending) {
                 let (normal, separation) = (normal.lane(lane), separation.store().0[lane]);
                 let point = ManifoldPoint { point: normal * radius, separation, id: 0 };
@@ -187,7 +192,9 @@ impl Triangles {
                             patches.extend(patch);
                             patch.is_some()
                         }
-                        _ => (edge.nearest(visitor.center) - visitor.center).length() <= visitor.radius + visitor.margin,
+                        _ => {
+                            (edge.nearest(visitor.center) - visitor.center).length() <= visitor.radius + visitor.margin
+                        }
                     };
                 }
             }
@@ -226,6 +233,12 @@ impl Block {
     }
 }
 
+/// Whether `point` is straight above or below a triangle.
+fn is_in_column(point: Vec3, Triangle { vertices, .. }: &Triangle) -> bool {
+    let turns = [0, 1, 2].map(|i| (vertices[(i + 1) % 3] - vertices[i]).cross(point - vertices[i]).y);
+    Vec3::from(turns).least() >= 0.0
+}
+
 /// The mask whose lanes are the low eight of `bits`.
 #[inline(always)]
 fn lane_mask<F: Lanes>(bits: u32) -> F::Mask {
@@ -234,19 +247,32 @@ fn lane_mask<F: Lanes>(bits: u32) -> F::Mask {
     (shifted - shifted.floor()).is_ge(F::splat(0.5))
 }
 
-fn capsule_on_edge(visitor: &Visitor, half_height: f32, radius: f32, edge: &Segment<f32>, triangle: &Triangle) -> Option<Manifold> {
+fn capsule_on_edge(
+    visitor: &Visitor,
+    half_height: f32,
+    radius: f32,
+    edge: &Segment<f32>,
+    triangle: &Triangle,
+) -> Option<Manifold> {
     let half = visitor.placed.axes.y * half_height;
     let [on_core, on_edge] = Segment { start: -half, direction: half + half }.nearest_pair(edge);
     let separation = (on_edge - on_core).length() - radius;
     (separation <= visitor.margin).then(|| {
         let normal = (on_edge - on_core).try_normalized().unwrap_or_else(|| -triangle.normal());
-        let point = ManifoldPoint { point: on_core + normal * radius, separation, id: id_within(WITNESS, triangle.index) };
+        let point =
+            ManifoldPoint { point: on_core + normal * radius, separation, id: id_within(WITNESS, triangle.index) };
         on_triangle(Manifold::single(normal, point), triangle)
     })
 }
 
 /// Collides each of the triangles in `lanes` as a convex shape of its own.
-fn collide_alone(clipper: &mut Clipper, visitor: &Visitor, triangles: &[Triangle], lanes: u32, patches: &mut Vec<Manifold>) {
+fn collide_alone(
+    clipper: &mut Clipper,
+    visitor: &Visitor,
+    triangles: &[Triangle],
+    lanes: u32,
+    patches: &mut Vec<Manifold>,
+) {
     let (a, in_a) = (&visitor.placed, Transform::new(Vec3::ZERO, visitor.rotation.inverse()));
     for triangle in set_bits(lanes).map(|lane| &triangles[lane]) {
         let b = Placed { convex: Convex::Triangle(triangle.vertices), axes: Quat::IDENTITY.to_matrix(), ..*a };

@@ -94,10 +94,12 @@ fn depth_on_hills_is_that_of_the_deepest_triangle_in_few_manifolds() {
         let (shape, rotation) = (random_convex(rng, i % 5), rng.rotation());
         let (x, z) = (rng.range(-9.0, 9.0), rng.range(-9.0, 9.0));
         let mut position = Vec3::new(x, hills(x, z) + 1.5, z);
-        let wanted = rng.range(-0.004, 0.01);
+        let wanted = rng.range(0.001, 0.008);
         (0..5).for_each(|_| position.y -= distance(&shape, rotation, position) - wanted);
-        let found = manifolds(pair(&shape, rotation, position, &terrain, Quat::IDENTITY));
-        let truth = distance(&shape, rotation, position);
+        // One triangle's depth says little, since it may be left sideways. So the shape is measured, and then sunk.
+        let sunk = Vec3::Y * if rng.chance(0.5) { 0.01 } else { 0.0 };
+        let found = manifolds(pair(&shape, rotation, position - sunk, &terrain, Quat::IDENTITY));
+        let truth = distance(&shape, rotation, position) + sunk.dot(found[0].normal);
         // A cylinder's rim is clipped as a polygon.
         let allowed = if i % 5 == 4 { 0.006 } else { 0.002 };
         assert!((least_separation(&found) - truth).abs() < allowed, "{shape:?} is {truth} away: {found:?}");
@@ -149,7 +151,8 @@ fn a_box_tips_over_an_open_edge_and_a_ball_rolls_off_it() {
     let tipped = Quat::from_axis_angle(Vec3::Z, -0.5);
     let up = tipped.rotate(Vec3::Y);
     for shape in &standing_shapes(0.3) {
-        let manifold = only_manifold(pair(shape, tipped, Vec3::new(1.0, 0.0, 0.4) + up * 0.299, &sheet, Quat::IDENTITY));
+        let manifold =
+            only_manifold(pair(shape, tipped, Vec3::new(1.0, 0.0, 0.4) + up * 0.299, &sheet, Quat::IDENTITY));
         assert_level(&manifold, -up, -0.001, 1e-4);
     }
 }

@@ -1,0 +1,177 @@
+//! Removes the ghost contacts of a body that crosses from one collider of the scenery to another that is flush with it.
+//!
+//! Scenery is whatever is static or kinematic. A collider that touches it in only one pair is not looked at.
+
+use super::{Change, Contact, Contacts, Link, Patch};
+use crate::body::{Bodies, BodyType};
+use crate::collider::{Collider, Colliders};
+use crate::id::NONE;
+use crate::narrow::{Judge, Manifold, ManifoldPoint, Pair, PairCache, Verdict};
+use crate::simd::Backend;
+
+/// The pairs in which a dynamic collider touches the scenery. It may name more than there are, but never fewer.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Footing(u32);
+
+impl Footing {
+    const NOTHING: Self = Self(NONE);
+    const SEVERAL: Self = Self(NONE - 1);
+}
+
+#[derive(Default)]
+pub(crate) struct Seams {
+    /// The colliders with several footings, one of which has new contacts.
+    crossing: Vec<u32>,
+    /// Those of one collider, deepest first.
+    touches: Vec<Touch>,
+}
+
+/// One patch, as the dynamic collider sees it from its origin.
+struct Touch {
+    pair: u32,
+    /// The dynamic collider's side of the pair.
+    side: usize,
+    patch: usize,
+    manifold: Manifold,
+    verdict: Verdict,
+}
+
+/// The back end, and the world's length scale.
+type Setup = (Backend, f32);
+
+impl Seams {
+    /// Call once `changes` have been applied to the links.
+    pub fn smooth(
+        &mut self,
+        contacts: &mut Contacts,
+        changes: &[(u32, Change)],
+        bodies: &Bodies,
+        colliders: &Colliders,
+        setup: Setup,
+    ) {
+        self.find_crossing(contacts, changes);
+        while let Some(collider) = self.crossing.pop() {
+            self.list_touches(contacts, bodies, colliders, collider, setup.1);
+            let first = self.touches.first().map_or(NONE, |touch| touch.pair);
+            if self.touches.iter().all(|touch| touch.pair == first) {
+                contacts.footings[collider as usize] = Footing(first);
+            } else {
+                self.judge(contacts, colliders, setup);
+                self.apply(contacts);
+            }
+        }
+    }
+
+    fn find_crossing(&mut self, contacts: &mut Contacts, changes: &[(u32, Change)]) {
+        for &(index, _) in changes {
+            let Some(collider) = standing_collider(contacts, index) else { continue };
+            if contacts.footings.len() <= collider as usize {
+                contacts.footings.resize(collider as usize + 1, Footing::NOTHING);
+            }
+            let known = contacts.footings[collider as usize];
+            let is_alone = known == Footing(index)
+                || known == Footing::NOTHING
+                || known != Footing::SEVERAL && standing_collider(contacts, known.0) != Some(collider);
+            contacts.footings[collider as usize] = if is_alone { Footing(index) } else { Footing::SEVERAL };
+            if !is_alone {
+                self.crossing.push(collider);
+            }
+        }
+        self.crossing.sort_unstable();
+        self.crossing.dedup();
+    }
+
+    fn list_touches(&mut self, contacts: &Contacts, bodies: &Bodies, colliders: &Colliders, collider: u32, scale: f32) {
+        let own = &colliders[collider];
+        let center = bodies[own.body].center.relative_to(own.pose.position);
+        self.touches.clear();
+        for (pair, side) in contacts.of(colliders, collider) {
+            if dynamic_side(&contacts.links[pair as usize]) == Some(side) {
+                let contact = &contacts.items[pair as usize];
+                let rest = (own.def.rest_offset + other_collider(colliders, contact, side).def.rest_offset) * scale;
+                for (patch, stored) in contact.patches.iter().enumerate() {
+                    let mut manifold = manifold_of(stored, side, rest);
+                    manifold.points.iter_mut().for_each(|point| point.point += center);
+                    self.touches.push(Touch { pair, side, patch, manifold, verdict: Verdict::Real });
+                }
+            }
+        }
+        self.touches.sort_unstable_by(|a, b| {
+            a.manifold.separation().total_cmp(&b.manifold.separation()).then((a.pair, a.patch).cmp(&(b.pair, b.patch)))
+        });
+    }
+
+    /// The shallowest goes first, so that the deeper stays of two that cover each other.
+    fn judge(&mut self, contacts: &mut Contacts, colliders: &Colliders, (backend, scale): Setup) {
+        for place in (0..self.touches.len()).rev() {
+            let Touch { pair: index, side, manifold, .. } = self.touches[place];
+            let contact = &contacts.items[index as usize];
+            let pair = pair_of(&colliders[contact.colliders[side]], other_collider(colliders, contact, side), scale);
+            let covers = self.touches.iter().filter(|cover| cover.pair != index && cover.verdict != Verdict::Ghost);
+            let verdict = Judge::new(backend, &pair).verdict(&manifold, covers.map(|cover| &cover.manifold));
+            self.touches[place].verdict = verdict;
+            if let Verdict::Tilted(normal) = verdict {
+                self.touches[place].manifold.normal = normal;
+            }
+        }
+    }
+
+    fn apply(&mut self, contacts: &mut Contacts) {
+        if self.touches.iter().all(|touch| touch.verdict == Verdict::Real) {
+            return;
+        }
+        self.touches.sort_unstable_by_key(|touch| (touch.patch, touch.pair));
+        for touch in self.touches.iter().rev() {
+            let (link, patches) =
+                (&mut contacts.links[touch.pair as usize], &mut contacts.items[touch.pair as usize].patches);
+            // A verdict holds for one step, so no pair that it rests on may keep its points for the next.
+            link.expiry = Link::EXPIRED;
+            match touch.verdict {
+                Verdict::Real => {}
+                Verdict::Ghost => {
+                    patches.remove(touch.patch);
+                    link.patches -= 1;
+                }
+                Verdict::Tilted(normal) => patches[touch.patch].face.normal = normal * [1.0, -1.0][touch.side],
+            }
+        }
+    }
+}
+
+/// The dynamic side of a pair that pushes against the scenery.
+#[inline(always)]
+fn dynamic_side(link: &Link) -> Option<usize> {
+    let [first, second] = link.body_types.map(|body_type| body_type == BodyType::Dynamic);
+    (first != second && link.pushes()).then_some(second.into())
+}
+
+/// The dynamic collider of a pair that pushes against the scenery.
+#[inline(always)]
+fn standing_collider(contacts: &Contacts, pair: u32) -> Option<u32> {
+    dynamic_side(&contacts.links[pair as usize]).map(|side| contacts.items[pair as usize].colliders[side])
+}
+
+fn other_collider<'a>(colliders: &'a Colliders, contact: &Contact, side: usize) -> &'a Collider {
+    &colliders[contact.colliders[1 - side]]
+}
+
+fn pair_of<'a>(a: &'a Collider, b: &'a Collider, length_scale: f32) -> Pair<'a> {
+    Pair {
+        a: a.shape(),
+        b: b.shape(),
+        rotation_a: a.pose.rotation,
+        rotation_b: b.pose.rotation,
+        offset: b.pose.position - a.pose.position,
+        margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
+        cache: PairCache::Empty,
+    }
+}
+
+/// A patch as one side sees it from its centre of mass, with separations between the surfaces themselves.
+fn manifold_of(patch: &Patch, side: usize, rest_offset: f32) -> Manifold {
+    let mut manifold = Manifold { normal: patch.face.normal, count: patch.points().len() as u8, ..Manifold::default() };
+    for (point, stored) in manifold.points.iter_mut().zip(patch.points()) {
+        *point = ManifoldPoint { point: stored.anchor, separation: stored.separation + rest_offset, id: stored.id };
+    }
+    if side == 0 { manifold } else { manifold.swapped(patch.face.offset) }
+}
