@@ -14,6 +14,7 @@ mod contacts;
 mod debugging;
 mod header;
 mod kernels;
+mod props;
 mod queries;
 mod resting;
 mod scene;
