@@ -140,6 +140,19 @@
 // It is ignored until its bounds part, or the shader is set again.
 #define KEEL_PAIR_KILL 32768
 
+// It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
+#define KEEL_JOINT_DISABLED 1
+
+// Its two bodies collide with each other.
+#define KEEL_JOINT_COLLIDE 2
+
+// This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
+#define KEEL_JOINT_DISTANCE_IGNORES_X 4
+
+#define KEEL_JOINT_DISTANCE_IGNORES_Y 8
+
+#define KEEL_JOINT_DISTANCE_IGNORES_Z 16
+
 // The back of each triangle collides too.
 #define KEEL_MESH_TWO_SIDED 1
 
@@ -529,6 +542,82 @@ typedef struct KeelContactEdit {
 // steps, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any of the world's threads, several at once.
 typedef void (*KeelContactModifier)(struct KeelContactEdit *edit, void *context);
 
+// The place of a frame in the world.
+typedef struct KeelPose {
+    struct KeelPosition position;
+    struct KeelQuat rotation;
+} KeelPose;
+
+// How a joint's axis may move.
+typedef uint32_t KeelJointMotion;
+
+// What a KeelSpring's two numbers mean.
+typedef uint32_t KeelSpringMode;
+
+// A damped spring. Any values are stable. All zero is no spring.
+typedef struct KeelSpring {
+    KeelSpringMode mode;
+    float stiffness;
+    float damping;
+} KeelSpring;
+
+// One way in which a joint can move, in metres or radians.
+typedef struct KeelJointAxis {
+    KeelJointMotion motion;
+    // Either may be infinite.
+    float min;
+    float max;
+    // Pushes back from past a limit. With none, the limits are hard.
+    struct KeelSpring limit_spring;
+    // Pulls with stiffness * (target - position) + damping * (target_velocity - velocity). For a motor, give it a
+    // great damping and no stiffness.
+    struct KeelSpring drive;
+    float target;
+    float target_velocity;
+    // The drive's greatest, in N or N m whatever its mode. The default is infinite.
+    float max_force;
+    // The force or torque with which it resists moving.
+    float friction;
+    // Zero.
+    uint32_t reserved;
+} KeelJointAxis;
+
+// Everything that the host chooses about a joint. Its axes measure the second frame within the first.
+typedef struct KeelJointDef {
+    uint32_t size;
+    // KEEL_JOINT_DISABLED and so on.
+    uint32_t flags;
+    // Either may be 0, for the world.
+    KeelBody bodies[2];
+    uint64_t user_data;
+    // Each within its body's frame, or the world's.
+    struct KeelPose frames[2];
+    // Along the first frame's x, y and z.
+    struct KeelJointAxis linear[3];
+    // The twist about x, and the swing of x about y and about z. Two limited swings make an elliptical cone, with the
+    // first's `limit_spring`. While a swing is locked the twist counts turns, and its limits may pass half a turn.
+    struct KeelJointAxis angular[3];
+    // Between the frames' origins.
+    struct KeelJointAxis distance;
+    // Turns the second frame toward `slerp_target` within the first, the shortest way.
+    struct KeelSpring slerp_drive;
+    struct KeelQuat slerp_target;
+    // About the first frame's axes.
+    struct KeelVec3 slerp_target_velocity;
+    // About each of those axes. The default is infinite.
+    float slerp_max_torque;
+    // A greater force or torque over a step disables it, with an event. The default is infinite.
+    float break_force;
+    float break_torque;
+    // Zero.
+    uint32_t reserved;
+} KeelJointDef;
+
+// A common kind of joint, for keel_joint_def_preset. Its main axis is the frames' x.
+typedef uint32_t KeelJointKind;
+
+typedef uint64_t KeelJoint;
+
 // The instruction set that kernels run on. Every back end gives the same bits.
 typedef uint32_t KeelBackend;
 
@@ -748,12 +837,6 @@ typedef struct KeelQueryFilter {
     void *context;
 } KeelQueryFilter;
 
-// The place of a frame in the world.
-typedef struct KeelPose {
-    struct KeelPosition position;
-    struct KeelQuat rotation;
-} KeelPose;
-
 // A throw. Its shape, start and filters are those of a KeelQuery, whose kind, mode, direction and distance are unused.
 typedef struct KeelTrajectory {
     uint32_t size;
@@ -892,6 +975,8 @@ typedef uint32_t KeelTriggerEventKind;
 
 typedef uint32_t KeelBodyEventKind;
 
+typedef uint32_t KeelJointEventKind;
+
 // What a character tries to do in one move.
 typedef struct KeelCharacterMove {
     KeelCharacter character;
@@ -1011,6 +1096,38 @@ typedef struct KeelBodyEvent {
     uint64_t user_data;
 } KeelBodyEvent;
 
+// Where a joint stands, and what it bears.
+typedef struct KeelJointState {
+    // The mean on the second body over the last step in which it was awake, in world axes.
+    struct KeelVec3 force;
+    // Likewise, about the second frame's origin.
+    struct KeelVec3 torque;
+    // The position of each axis.
+    struct KeelVec3 linear;
+    struct KeelVec3 angular;
+    // Their rates.
+    struct KeelVec3 linear_velocity;
+    struct KeelVec3 angular_velocity;
+    float distance;
+    // How far it is outside its locks and hard limits.
+    float linear_error;
+    float angular_error;
+    uint32_t reserved;
+    // In the world.
+    struct KeelPose frames[2];
+} KeelJointState;
+
+typedef struct KeelJointEvent {
+    KeelJointEventKind kind;
+    uint32_t reserved;
+    KeelJoint joint;
+    KeelBody bodies[2];
+    uint64_t user_data;
+    // What it bore in that step.
+    struct KeelVec3 force;
+    struct KeelVec3 torque;
+} KeelJointEvent;
+
 // The indices of two boxes that overlap.
 typedef struct KeelIndexPair {
     uint32_t low;
@@ -1062,8 +1179,6 @@ typedef struct KeelQueryResult {
     uint32_t count;
     KeelStatus status;
 } KeelQueryResult;
-
-typedef uint64_t KeelJoint;
 
 // The points p with dot(normal, p) = offset.
 typedef struct KeelPlane {
@@ -1149,6 +1264,55 @@ typedef struct KeelPlane {
 
 // Its state was no longer finite, or it left the range of coordinates. It has been put back and disabled.
 #define KEEL_BODY_EVENT_FAULT 2
+
+#define KEEL_JOINT_FIXED 0
+
+#define KEEL_JOINT_BALL 1
+
+// Turns about x: `angular[0]`.
+#define KEEL_JOINT_HINGE 2
+
+// Slides along x: `linear[0]`.
+#define KEEL_JOINT_SLIDER 3
+
+// Keeps the distance that the frames have.
+#define KEEL_JOINT_ROD 4
+
+// Keeps them no farther apart than they are.
+#define KEEL_JOINT_ROPE 5
+
+// Pulls toward the distance that they have, at 2 Hz.
+#define KEEL_JOINT_SPRING 6
+
+// A ball joint that swings and twists by up to 45 degrees.
+#define KEEL_JOINT_CONE_TWIST 7
+
+// From a chassis to a wheel that spins about x (`angular[0]`), is sprung along y (`linear[1]`) and is steered about y
+// (`angular[1]`). The spring suits a quarter of the chassis.
+#define KEEL_JOINT_WHEEL 8
+
+// Pulls the second frame's origin to the first's, at 5 Hz. Move the first frame to drag the body.
+#define KEEL_JOINT_GRAB 9
+
+#define KEEL_MOTION_FREE 0
+
+// From `min` to `max`.
+#define KEEL_MOTION_LIMITED 1
+
+// The distance is held at `min`, and any other axis at zero.
+#define KEEL_MOTION_LOCKED 2
+
+// N/m and N s/m; or N m/rad and N m s/rad.
+#define KEEL_SPRING_FORCE 0
+
+// The same, for each unit of the mass that the two bodies show along the axis.
+#define KEEL_SPRING_ACCELERATION 1
+
+// A frequency in Hz, and a damping ratio of which 1 is critical.
+#define KEEL_SPRING_FREQUENCY 2
+
+// It bore more than its break force or torque, and has been disabled.
+#define KEEL_JOINT_EVENT_BREAK 0
 
 // x is the radius.
 #define KEEL_PRIMITIVE_SPHERE 0
@@ -1484,6 +1648,44 @@ KeelStatus keel_world_set_filter_shader(KeelWorld world, KeelFilterShader shader
 
 // Sets the contact modifier, or with null clears it. `context` must stay valid for as long as it is set.
 KeelStatus keel_world_set_contact_modifier(KeelWorld world, KeelContactModifier modifier, void *context);
+
+// Describes a joint with every axis free.
+KeelStatus keel_joint_def_init(struct KeelJointDef *def, uint32_t size);
+
+// Describes a joint of a named kind between two bodies as they now stand, in a struct whose `size` is set. The frames
+// are given in the world. A null `second_frame` is the same as the first.
+KeelStatus keel_joint_def_preset(KeelWorld world,
+                                 KeelJointKind kind,
+                                 KeelBody first_body,
+                                 KeelBody second_body,
+                                 const struct KeelPose *first_frame,
+                                 const struct KeelPose *second_frame,
+                                 struct KeelJointDef *def);
+
+// Adds a joint, and wakes its bodies. If they are out of place, it draws them in without giving them speed. `joint`
+// may be null.
+KeelStatus keel_joint_create(KeelWorld world, const struct KeelJointDef *def, KeelJoint *joint);
+
+// Removes a joint, and wakes its bodies.
+KeelStatus keel_joint_destroy(KeelWorld world, KeelJoint joint);
+
+// Reads a joint's description into a struct whose `size` is set.
+KeelStatus keel_joint_get(KeelWorld world, KeelJoint joint, struct KeelJointDef *def);
+
+// Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
+KeelStatus keel_joint_set(KeelWorld world, KeelJoint joint, const struct KeelJointDef *def);
+
+// Gives each KeelJoint its KeelJointDef: for driving a ragdoll from an animation.
+KeelStatus keel_joint_set_batch(KeelWorld world, const struct KeelArray *joints, const struct KeelArray *defs);
+
+// Writes a KeelJointState for each KeelJoint.
+KeelStatus keel_joint_get_states(KeelWorld world, const struct KeelArray *joints, const struct KeelBuffer *states);
+
+// Lists a KeelJoint for each joint on `body`, or for every joint if that is 0.
+KeelStatus keel_world_get_joints(KeelWorld world, KeelBody body, const struct KeelBuffer *joints, uint32_t *count);
+
+// Lists each KeelJointEvent of the last step.
+KeelStatus keel_world_get_joint_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
 
 // Writes the bounds of `count` shapes, rounded outward.
 KeelStatus keel_kernel_refit_shapes(KeelBackend backend,

@@ -26,6 +26,7 @@ mod collider;
 mod contact;
 mod event;
 mod island;
+mod joint;
 
 // Floor 5
 mod query;
@@ -54,10 +55,11 @@ pub use debug::{
 };
 pub use error::{Error, ErrorKind, Result};
 pub use event::{
-    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent,
-    TriggerEventKind,
+    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, JointEvent,
+    JointEventKind, TriggerEvent, TriggerEventKind,
 };
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
+pub use joint::{Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode};
 pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use parallel::{Pool, Scheduler, Task};
 pub use query::{

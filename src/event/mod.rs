@@ -4,7 +4,7 @@ mod report;
 
 pub(crate) use report::{Impact, Reporter, contact_points};
 
-use crate::id::{BodyId, ColliderId};
+use crate::id::{BodyId, ColliderId, JointId};
 use crate::math::{Position, Vec3};
 use core::ops::Range;
 
@@ -113,6 +113,27 @@ pub struct BodyEvent {
     pub user_data: u64,
 }
 
+/// What a [`JointEvent`] tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JointEventKind {
+    /// It bore more than its break force or torque, and has been disabled.
+    Break,
+}
+
+/// Something that happened to a joint, with what it bore in that step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct JointEvent {
+    pub kind: JointEventKind,
+    pub joint: JointId,
+    pub bodies: [BodyId; 2],
+    pub user_data: u64,
+    pub force: Vec3,
+    pub torque: Vec3,
+}
+
 /// The events of one step, after those of the edits before it. Their order does not depend on threads.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -122,6 +143,7 @@ pub struct Events {
     pub contact_points: Vec<ContactPoint>,
     pub triggers: Vec<TriggerEvent>,
     pub bodies: Vec<BodyEvent>,
+    pub joints: Vec<JointEvent>,
 }
 
 impl Events {
@@ -130,5 +152,6 @@ impl Events {
         self.contact_points.clear();
         self.triggers.clear();
         self.bodies.clear();
+        self.joints.clear();
     }
 }

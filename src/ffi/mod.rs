@@ -15,6 +15,7 @@ pub mod cook;
 pub mod debug;
 pub mod event;
 pub mod filter;
+pub mod joint;
 pub mod kernel;
 pub mod mesh;
 pub mod motion;

@@ -5,9 +5,10 @@
 
 use super::Islands;
 use crate::id::NONE;
+use crate::joint::Pattern;
 use core::ops::Range;
 
-/// Sizes count bodies plus patches. Below the least, lanes go empty; above the most, a group leaves the L2 cache.
+/// Sizes count bodies, patches and joints. Below the least, lanes go empty; above the most, a group leaves the L2 cache.
 const LEAST_SIZE: u32 = 192;
 const MOST_SIZE: u32 = 1024;
 /// Between those, a step aims at this many groups, so that threads have some to share.
@@ -41,12 +42,22 @@ pub(crate) struct Edge {
     pub points: u8,
 }
 
+/// One joint to be solved.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JointEdge {
+    pub joint: u32,
+    pub ends: [End; 2],
+    pub pattern: Pattern,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Group {
     /// Within [`Groups::members`]. The first is in slot 1.
     pub members: Range<usize>,
     /// Within [`Groups::edges`].
     pub edges: Range<usize>,
+    /// Within [`Groups::joints`].
+    pub joints: Range<usize>,
     /// How many times the usual number of substeps it takes.
     pub level: u32,
     pub is_large: bool,
@@ -58,12 +69,19 @@ pub(crate) struct Groups {
     /// Nodes, by group.
     pub members: Vec<u32>,
     pub edges: Vec<Edge>,
+    pub joints: Vec<JointEdge>,
     /// By island.
     group_of: Vec<u32>,
     /// By node.
     ends: Vec<End>,
     /// For each level, the group that is being filled.
     open: Vec<(u32, usize)>,
+}
+
+impl super::Island {
+    fn size(&self) -> u32 {
+        self.bodies + self.ties + self.joints
+    }
 }
 
 impl Groups {
@@ -75,13 +93,13 @@ impl Groups {
 
     /// Gives each island a group. The groups' ranges start at zero for now, and so count their contents.
     fn assign(&mut self, islands: &Islands) {
-        let total: u32 = islands.islands.iter().map(|island| island.bodies + island.ties).sum();
+        let total: u32 = islands.islands.iter().map(super::Island::size).sum();
         let full = (total / GROUPS_WANTED).clamp(LEAST_SIZE, MOST_SIZE) as usize;
         self.groups.clear();
         self.group_of.clear();
         self.open.clear();
         for island in &islands.islands {
-            let (level, is_large) = (island.level, island.bodies + island.ties > LARGE_SIZE);
+            let (level, is_large) = (island.level, island.size() > LARGE_SIZE);
             let open = self.open.iter().position(|open| open.0 == level && !is_large);
             let index = open.map_or(self.groups.len(), |open| self.open.swap_remove(open).1);
             if index == self.groups.len() {
@@ -90,7 +108,8 @@ impl Groups {
             let group = &mut self.groups[index];
             group.members.end += island.bodies as usize;
             group.edges.end += island.ties as usize;
-            if group.members.end + group.edges.end < full {
+            group.joints.end += island.joints as usize;
+            if group.members.end + group.edges.end + group.joints.end < full {
                 self.open.push((level, index));
             }
             self.group_of.push(index as u32);
@@ -99,14 +118,15 @@ impl Groups {
 
     /// Turns each count into an empty range at the place where the group's contents will go.
     fn lay_out(&mut self) {
-        let (mut members, mut edges) = (0, 0);
+        let (mut members, mut edges, mut joints) = (0, 0, 0);
         for group in &mut self.groups {
-            let counts = (group.members.end, group.edges.end);
-            (group.members, group.edges) = (members..members, edges..edges);
-            (members, edges) = (members + counts.0, edges + counts.1);
+            let counts = (group.members.end, group.edges.end, group.joints.end);
+            (group.members, group.edges, group.joints) = (members..members, edges..edges, joints..joints);
+            (members, edges, joints) = (members + counts.0, edges + counts.1, joints + counts.2);
         }
         self.members.resize(members, NONE);
         self.edges.resize(edges, Edge::default());
+        self.joints.resize(joints, JointEdge::default());
     }
 
     fn fill(&mut self, islands: &Islands) {
@@ -128,6 +148,12 @@ impl Groups {
                 self.edges[edges.end] = Edge { contact: tie.contact, ends, patch, points: tie.points };
                 edges.end += 1;
             }
+        }
+        for tie in &islands.joint_ties {
+            let ends = tie.nodes.map(|node| self.end_of(node));
+            let joints = &mut self.groups[self.group_of[islands.island_between(tie.nodes).0] as usize].joints;
+            self.joints[joints.end] = JointEdge { joint: tie.joint, ends, pattern: tie.pattern };
+            joints.end += 1;
         }
     }
 

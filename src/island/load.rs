@@ -39,6 +39,7 @@ impl Islands {
     pub fn choose_levels(&mut self, bodies: &mut Bodies, contacts: &Contacts, limits: LoadLimits) {
         self.stiffen_loaded(bodies, contacts, limits);
         self.stiffen_columns(bodies, limits);
+        self.stiffen_joints(limits);
     }
 
     fn stiffen_loaded(&mut self, bodies: &mut Bodies, contacts: &Contacts, limits: LoadLimits) {

@@ -4,14 +4,16 @@
 
 mod column;
 mod group;
+mod joints;
 mod load;
 
-pub(crate) use group::{Edge, End, Group, Groups};
+pub(crate) use group::{Edge, End, Group, Groups, JointEdge};
 pub(crate) use load::LoadLimits;
 
 use crate::body::{Bodies, BodyType};
 use crate::contact::Contacts;
 use crate::id::NONE;
+use crate::joint::Joints;
 use crate::simd::Real;
 
 /// A contact that pushes. Its ends are nodes, or `NONE` for a body that does not move.
@@ -29,6 +31,8 @@ pub(crate) struct Island {
     ties: u32,
     /// Those with three points or more.
     flat_ties: u32,
+    joints: u32,
+    burden: joints::Burden,
     lightest: f32,
     heaviest: f32,
     load: f32,
@@ -43,6 +47,8 @@ impl Island {
         bodies: 0,
         ties: 0,
         flat_ties: 0,
+        joints: 0,
+        burden: joints::Burden::NONE,
         lightest: f32::INFINITY,
         heaviest: 0.0,
         load: 0.0,
@@ -58,17 +64,20 @@ pub(crate) struct Islands {
     /// For each node its island, or `NONE` if it is kinematic.
     pub island_of: Vec<u32>,
     pub islands: Vec<Island>,
+    /// The joints that act in this step, and can break.
+    pub breakable: Vec<u32>,
     /// By body. Only the entries of awake bodies mean anything.
     node_of: Vec<u32>,
     /// A union-find forest in which a parent never comes after its child.
     parents: Vec<u32>,
     ties: Vec<Tie>,
+    joint_ties: Vec<joints::JointTie>,
     columns: Vec<column::Column>,
 }
 
 impl Islands {
     /// Finds the islands. `active` lists at least every pair with an awake body.
-    pub fn build(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32]) {
+    pub fn build(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, active: &[u32]) {
         bodies.awake.list_into(&mut self.nodes);
         self.node_of.resize(bodies.summaries.len(), NONE);
         for (node, &body) in self.nodes.iter().enumerate() {
@@ -76,8 +85,10 @@ impl Islands {
         }
         self.parents.clear();
         self.parents.extend(0..self.nodes.len() as u32);
+        self.tie_joints(bodies, joints);
         self.tie_contacts(bodies, contacts, active);
         self.number_islands(bodies);
+        self.count_joints(bodies, joints);
     }
 
     /// The node of an awake body.

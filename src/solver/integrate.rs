@@ -97,6 +97,7 @@ impl Integrator {
     ///
     /// With `repeat_impulses` it also warm starts the contacts. Their directions are fixed for the step, so giving their
     /// impulses again changes each body's velocity just as it changed in the last substep, and no contact need be read.
+    /// Joints are warm started with them, and make up for having turned.
     pub fn accelerate(&mut self, records: &mut BodyRecords, stage: &Stage, repeat_impulses: bool) {
         self.for_each(records, stage, |bundles, states| {
             with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
@@ -112,6 +113,12 @@ impl Integrator {
                 bundles[index].advance::<F>(&mut states[index], stage.h);
             });
         });
+    }
+
+    /// How one bundle's bodies are turned now, but for a rotation that is fixed in each.
+    #[inline(always)]
+    pub fn rotations(&self, bundle: usize) -> &Quat<F8> {
+        &self.bundles[bundle].rotation
     }
 
     pub fn unload(&mut self, members: &[u32], records: &BodyRecords, results: &Results, stage: &Stage) {

@@ -1,6 +1,6 @@
 //! Finds how far each awake dynamic body moves in a step, and its velocity at the end.
 //!
-//! Contacts are soft constraints, solved in substeps with a relaxing pass after each (Catto, "Solver2D"; Macklin et
+//! Contacts and joints are soft constraints, solved in substeps with a relaxing pass after each (Catto, "Solver2D"; Macklin et
 //! al., "Small Steps in Physics Simulation"). Constraints are coloured so that no two of a colour share a dynamic
 //! body, which lets them run eight to a bundle and on many threads.
 
@@ -8,6 +8,7 @@ mod advance;
 mod color;
 mod contact;
 mod integrate;
+mod joint;
 mod records;
 mod workspace;
 
@@ -16,6 +17,7 @@ pub(crate) use advance::{Advance, SleepRule};
 use crate::body::{Bodies, FluidLoad};
 use crate::contact::{Contact, Contacts};
 use crate::island::{Group, Groups, Islands};
+use crate::joint::{Joint, JointLink, Joints};
 use crate::math::{Quat, Vec3};
 use crate::parallel::{SharedSlice, Spares, Workers, lock};
 use crate::simd::Backend;
@@ -32,6 +34,7 @@ pub(crate) struct Tuning {
     /// The angular frequency of a contact's spring at level 1. It does not follow `dt`, so stored energy does not either.
     pub stiffness: f32,
     pub gravity: Vec3,
+    pub length_scale: f32,
     pub slop: f32,
     pub push_out_speed: f32,
     pub bounce_threshold: f32,
@@ -62,9 +65,11 @@ pub(crate) struct Problem<'a> {
     pub tuning: Tuning,
 }
 
-/// What it writes. Each group writes only its own contacts and nodes.
+/// What it writes. Each group writes only its own contacts, joints and nodes.
 struct Results<'a> {
     contacts: SharedSlice<'a, Contact>,
+    joint_links: SharedSlice<'a, JointLink>,
+    joints: SharedSlice<'a, Joint>,
     outcomes: SharedSlice<'a, Outcome>,
 }
 
@@ -89,10 +94,14 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    pub fn solve(&mut self, problem: Problem, contacts: &mut Contacts, workers: &Workers) {
+    pub fn solve(&mut self, problem: Problem, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
         self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
-        let results =
-            Results { contacts: SharedSlice::new(&mut contacts.items), outcomes: SharedSlice::new(&mut self.outcomes) };
+        let results = Results {
+            contacts: SharedSlice::new(&mut contacts.items),
+            joint_links: SharedSlice::new(&mut joints.links),
+            joints: SharedSlice::new(&mut joints.items),
+            outcomes: SharedSlice::new(&mut self.outcomes),
+        };
         let (groups, total) = (&problem.groups.groups, Mutex::new(Occupancy::default()));
         let solve = |workspace: &mut Workspace, group: &Group, workers: &Workers| {
             let occupancy = workspace.solve(group, &problem, &results, workers);

@@ -29,6 +29,7 @@ impl World {
     pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
         let index = self.bodies.items.resolve(body)?;
         self.set_enabled(index, false);
+        self.for_each_joint_of(index, Self::free_joint);
         self.for_each_collider_of(index, Self::free_collider);
         self.bodies.items.remove(index);
         Ok(())
@@ -172,9 +173,10 @@ impl World {
         }
     }
 
-    /// Brings a body's colliders to where it is, and has their contacts made again.
+    /// Brings a body's colliders to where it is, has their contacts made again, and wakes what it is jointed to.
     fn disturb(&mut self, index: u32) {
         self.for_each_collider_of(index, Self::place_collider);
+        self.for_each_joint_of(index, Self::disturb_joint);
     }
 
     fn change_type(&mut self, index: u32) {
@@ -199,6 +201,7 @@ impl World {
             self.halt(index);
             self.for_each_collider_of(index, Self::leave_broad_phase);
         }
+        self.for_each_joint_of(index, Self::disturb_joint);
     }
 
     /// Derives a body's mass and sizes from its colliders.

@@ -6,6 +6,7 @@ mod colliders;
 mod filters;
 mod forces;
 mod hash;
+mod joints;
 mod pairs;
 mod query;
 mod report;
@@ -28,6 +29,7 @@ use crate::error::{Result, check};
 use crate::event::{Events, Impact};
 use crate::id::{BodyId, WorldTag};
 use crate::island::{Groups, Islands};
+use crate::joint::Joints;
 use crate::math::Pose;
 use crate::parallel::Workers;
 use crate::simd::Backend;
@@ -58,6 +60,7 @@ pub struct World {
     pub(crate) colliders: Colliders,
     pub(crate) characters: Characters,
     pub(crate) contacts: Contacts,
+    pub(crate) joints: Joints,
     pub(crate) broad: BroadPhase,
     pub(crate) rules: Rules,
     pub(crate) modifier: Option<ContactModifier>,
@@ -115,6 +118,7 @@ impl World {
             colliders: Colliders::new(&tag),
             characters: Characters::new(&tag),
             contacts: Contacts::default(),
+            joints: Joints::new(&tag),
             broad: BroadPhase::new(def.broad_phase.clone()),
             rules: Rules::default(),
             modifier: None,

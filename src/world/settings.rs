@@ -109,6 +109,7 @@ impl Settings {
             iterations: self.iterations,
             stiffness: PHASE_PER_SUBSTEP * substep_rate.at_most(substeps as f32 / dt),
             gravity: self.gravity,
+            length_scale: self.length_scale,
             slop: self.slop * self.length_scale,
             push_out_speed: self.push_out_speed * self.length_scale,
             bounce_threshold: self.bounce_threshold * self.length_scale,

@@ -58,6 +58,7 @@ impl World {
                 self.tell(BodyEventKind::Wake, index);
             }
             self.for_each_collider_of(index, Self::wake_collider);
+            self.wake_joints_of(index);
         }
     }
 

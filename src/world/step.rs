@@ -48,9 +48,10 @@ impl World {
     }
 
     fn find_islands(&mut self, tuning: &Tuning) {
+        self.review_joints();
         let Scratch { islands, groups, update, .. } = &mut self.scratch;
         self.contacts.active.list_into(&mut update.active);
-        islands.build(&self.bodies, &self.contacts, &update.active);
+        islands.build(&self.bodies, &self.contacts, &self.joints, &update.active);
         islands.choose_levels(&mut self.bodies, &self.contacts, self.settings.load_limits(tuning));
         groups.build(islands);
     }
@@ -58,7 +59,7 @@ impl World {
     fn solve(&mut self, tuning: &Tuning) {
         let Scratch { islands, groups, fluid_loads, solver, advance, .. } = &mut self.scratch;
         let problem = Problem { bodies: &self.bodies, fluid_loads, islands, groups, tuning: *tuning };
-        solver.solve(problem, &mut self.contacts, &self.workers);
+        solver.solve(problem, &mut self.contacts, &mut self.joints, &self.workers);
         advance.run(&mut self.bodies, islands, &solver.outcomes, tuning.dt, self.settings.sleep_rule(), &self.workers);
         self.moved.extend(islands.nodes.iter().map(|&body| self.bodies.items.handle(body)));
         self.land_on_targets();
@@ -67,6 +68,7 @@ impl World {
             self.set_enabled(index, false);
             self.tell(BodyEventKind::Fault, index);
         }
+        self.break_joints();
     }
 
     fn refit(&mut self) {

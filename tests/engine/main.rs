@@ -13,6 +13,7 @@ mod characters;
 mod contacts;
 mod debugging;
 mod header;
+mod joints;
 mod kernels;
 mod props;
 mod queries;

@@ -68,6 +68,17 @@ KeelBody create_body(KeelWorld world, const RefBody& b, KeelShape shape, bool un
     return collider.body;
 }
 
+void create_joint(const World& w, const RefJoint& j) {
+    KeelJointDef def;
+    must(keel_joint_def_init(&def, sizeof def));
+    def.bodies[0] = w.bodies[j.a];
+    def.bodies[1] = w.bodies[j.b];
+    def.frames[0].position = {j.local_a[0], j.local_a[1], j.local_a[2]};
+    def.frames[1].position = {j.local_b[0], j.local_b[1], j.local_b[2]};
+    for (KeelJointAxis& axis : def.linear) axis.motion = KEEL_MOTION_LOCKED;
+    must(keel_joint_create(w.id, &def, nullptr));
+}
+
 void* create(const RefWorld* in) {
     auto* w = new World;
     w->single_queries = in->option == 1;
@@ -88,6 +99,7 @@ void* create(const RefWorld* in) {
         const RefBody& body = in->bodies[i];
         w->bodies.push_back(create_body(w->id, body, shapes[body.shape], in->flags & REF_UNCAPPED));
     }
+    for (uint32_t i = 0; i < in->joint_count; i++) create_joint(*w, in->joints[i]);
     for (KeelShape shape : shapes) must(keel_shape_destroy(shape));
     must(keel_world_optimize(w->id));
     return w;

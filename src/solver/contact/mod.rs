@@ -7,6 +7,8 @@ mod finish;
 mod prepare;
 mod solve;
 
+pub(super) use prepare::is_uneven;
+
 use super::Results;
 use super::color::Coloring;
 use super::records::{BodyRecords, Motion, SharedRecords, Slots};
@@ -201,7 +203,6 @@ impl ContactSolver {
 
     /// Runs `job` on chunks of bundles: colour by colour if it writes to bodies, and otherwise all at once.
     fn for_each(&mut self, records: &mut BodyRecords, stage: &Stage, writes: bool, job: &(dyn Fn(Chunk) + Sync)) {
-        let all = 0..self.colors.last().map_or(0, |color| color.end);
         let (bundles, rows) = (SharedSlice::new(&mut self.bundles), SharedSlice::new(&mut self.rows));
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
         let bodies = unsafe { records.share() };
@@ -214,13 +215,7 @@ impl ContactSolver {
             };
             job(Chunk { bundles, rows, bodies: &bodies });
         };
-        if stage.workers.threads() == 1 {
-            stage.workers.for_each_range(all, usize::MAX / 2, run);
-        } else if writes {
-            self.colors.iter().for_each(|color| stage.workers.for_each_range(color.clone(), CHUNK, run));
-        } else {
-            stage.workers.for_each_range(all, CHUNK, run);
-        }
+        stage.for_each_run(&self.colors, CHUNK, writes, run);
     }
 
     pub fn prepare(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) {

@@ -42,7 +42,7 @@ impl<F: Lanes> Pair<F> {
 }
 
 #[inline(always)]
-fn is_uneven<F: Lanes>(m: Sym3<F>) -> F::Mask {
+pub(in crate::solver) fn is_uneven<F: Lanes>(m: Sym3<F>) -> F::Mask {
     !(m.xx.is_eq(m.yy) & m.xx.is_eq(m.zz) & (m.xy.abs() + m.xz.abs() + m.yz.abs()).is_eq(F::zero()))
 }
 

@@ -1,0 +1,199 @@
+//! Joints as they are stored.
+
+mod def;
+mod measure;
+mod preset;
+mod rows;
+
+pub use def::{Drive, JointAxis, JointDef, JointMotion, JointState, SlerpDrive, Spring, SpringMode};
+pub(crate) use measure::{Coordinate, Gauge, Posture};
+pub(crate) use preset::Fit;
+pub use preset::JointKind;
+pub(crate) use rows::{Pattern, RowDef};
+
+use crate::body::{Bodies, Body};
+use crate::id::{Arena, BitSet, JointId, NONE, WorldTag};
+use crate::math::{Pose, Vec3};
+use crate::simd::Real;
+use core::f32::consts::TAU;
+use std::collections::BTreeSet;
+
+/// The little that finding islands reads of a joint.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct JointLink {
+    /// `NONE` is the world.
+    pub bodies: [u32; 2],
+    pub pattern: Pattern,
+    /// The most of late that its load would stretch or bend it at the usual substeps, as a share of its size.
+    pub strain: f32,
+    /// Whether it and its bodies are enabled.
+    pub is_live: bool,
+    /// Whether a drive has a velocity to keep up, however slow, so that its bodies must not sleep.
+    pub is_running: bool,
+    pub is_breakable: bool,
+}
+
+/// What the solver reads and writes of a joint.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Joint {
+    pub frames: [Pose; 2],
+    pub is_pinned: bool,
+    /// The pin's force on the second body at the end of the last step.
+    pub pin_force: Vec3,
+    /// Everything on the second body, as a mean over the last step.
+    pub force: Vec3,
+    pub torque: Vec3,
+    /// The twist is read as the angle nearest to this.
+    pub twist: f32,
+    pub rows: Vec<RowDef>,
+    pub gauge: Gauge,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Joints {
+    pub defs: Arena<JointId, JointDef>,
+    pub links: Vec<JointLink>,
+    pub items: Vec<Joint>,
+    /// At least every live joint with an awake body.
+    pub active: BitSet,
+    /// A body and a joint, for each end of each joint.
+    ends: BTreeSet<[u32; 2]>,
+}
+
+impl Joints {
+    pub fn new(world: &WorldTag) -> Self {
+        let (links, items, active, ends) = Default::default();
+        Self { defs: Arena::new(world), links, items, active, ends }
+    }
+
+    /// Adds a joint that does nothing until it is described.
+    pub fn insert(&mut self) -> u32 {
+        let index = self.defs.insert(JointDef::default());
+        self.links.resize(self.defs.slots().len(), JointLink::default());
+        self.items.resize_with(self.defs.slots().len(), Joint::default);
+        self.links[index as usize].bodies = [NONE; 2];
+        index
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.attach(index, [NONE; 2]);
+        self.active.remove(index);
+        self.defs.remove(index);
+        self.links[index as usize] = JointLink::default();
+    }
+
+    /// Moves a joint to other bodies, and forgets its history.
+    pub fn attach(&mut self, index: u32, bodies: [u32; 2]) {
+        for body in self.links[index as usize].bodies {
+            self.ends.remove(&[body, index]);
+        }
+        self.ends.extend(bodies.into_iter().filter(|&body| body != NONE).map(|body| [body, index]));
+        self.links[index as usize] = JointLink { bodies, ..JointLink::default() };
+        self.items[index as usize] = Joint::default();
+    }
+
+    /// Gives a joint a description. The rows that it had before keep their forces.
+    pub fn describe(&mut self, index: u32, def: &JointDef, bodies: &Bodies) {
+        let (link, joint) = (&mut self.links[index as usize], &mut self.items[index as usize]);
+        let (layout, old) = (rows::Layout::new(def), link.pattern);
+        let mut forces = [0.0; u32::BITS as usize];
+        old.rows().zip(&joint.rows).for_each(|((bit, _), row)| forces[bit] = row.force);
+        joint.rows.clear();
+        for (bit, _) in layout.pattern.rows() {
+            let mut row = layout.row(bit);
+            row.force = forces[bit];
+            joint.rows.push(row);
+        }
+        (joint.frames, joint.gauge, joint.is_pinned) = (def.frames, layout.gauge, layout.is_pinned);
+        joint.pin_force = joint.pin_force.masked(joint.is_pinned);
+        link.pattern = layout.pattern;
+        link.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
+        link.is_breakable = def.break_force.is_finite() || def.break_torque.is_finite();
+        self.defs[index] = *def;
+        if !(old.counts_turns() && layout.pattern.counts_turns()) {
+            self.start_twist(index, bodies);
+        }
+    }
+
+    /// Chooses among the twists that differ by whole turns: the least, unless another is nearer to the limits.
+    fn start_twist(&mut self, index: u32, bodies: &Bodies) {
+        let (axis, counts_turns) = (self.defs[index].angular[0], self.links[index as usize].pattern.counts_turns());
+        self.items[index as usize].twist = 0.0;
+        if axis.motion != JointMotion::Limited {
+            return;
+        }
+        let least = self.posture(index, bodies).1.angles[0].value;
+        let allowed = |twist: f32| twist.within(axis.min, axis.max);
+        let nearest = least + TAU * ((allowed(least) - least) / TAU).round();
+        let outside = |twist: f32| (twist - allowed(twist)).abs();
+        let start =
+            [nearest, nearest + TAU, nearest - TAU].into_iter().min_by(|a, b| outside(*a).total_cmp(&outside(*b)));
+        let middle = 0.5 * (allowed(-TAU) + allowed(TAU));
+        self.items[index as usize].twist = start.filter(|_| counts_turns).unwrap_or(middle);
+    }
+
+    /// Drops a joint's forces, for when it stops acting.
+    pub fn unload(&mut self, index: u32) {
+        let joint = &mut self.items[index as usize];
+        (joint.pin_force, joint.force, joint.torque) = Default::default();
+        joint.rows.iter_mut().for_each(|row| row.force = 0.0);
+        joint.twist = joint.twist.masked(joint.twist.is_finite());
+        self.links[index as usize].strain = 0.0;
+    }
+
+    /// A body's joints from index `from` on.
+    #[inline]
+    pub fn of(&self, body: u32, from: u32) -> impl Iterator<Item = u32> {
+        self.ends.range([body, from]..=[body, NONE]).map(|end| end[1])
+    }
+
+    fn posture(&self, index: u32, bodies: &Bodies) -> ([Pose; 2], Posture<f32>) {
+        let (link, joint) = (&self.links[index as usize], &self.items[index as usize]);
+        let frames = [0, 1].map(|side| place(body_at(bodies, link.bodies[side]), &joint.frames[side]));
+        let relative = frames[1].relative_to(&frames[0]);
+        (frames, Posture::new(relative.translation, relative.rotation, joint.twist))
+    }
+
+    pub fn state(&self, index: u32, bodies: &Bodies) -> JointState {
+        let (link, joint) = (&self.links[index as usize], &self.items[index as usize]);
+        let (frames, posture) = self.posture(index, bodies);
+        let [first, second] = link.bodies.map(|body| {
+            let moving = |body: &Body| [body.velocity_at(frames[1].position), body.def.state.angular_velocity];
+            body_at(bodies, body).map_or([Vec3::ZERO; 2], moving)
+        });
+        let [velocity, spin] = [0, 1].map(|kind| frames[0].rotation.unrotate(second[kind] - first[kind]));
+        let mut squares = [posture.offset.length_squared().masked(joint.is_pinned), 0.0];
+        for ((_, coordinate), row) in link.pattern.rows().zip(&joint.rows) {
+            let value = posture.read(coordinate, &joint.gauge).value;
+            let outside = value - value.within(row.stops[0], row.stops[1]);
+            squares[usize::from(coordinate.is_angular())] += outside * outside;
+        }
+        JointState {
+            frames,
+            linear: posture.offset,
+            angular: posture.angles.map(|angle| angle.value).into(),
+            distance: posture.read(Coordinate::Distance, &joint.gauge).value,
+            linear_velocity: velocity,
+            angular_velocity: posture.angles.map(|angle| angle.direction.dot(spin)).into(),
+            force: joint.force,
+            torque: joint.torque,
+            linear_error: squares[0].sqrt(),
+            angular_error: squares[1].sqrt(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.defs.bytes() + self.links.capacity() * size_of::<JointLink>() + self.items.capacity() * size_of::<Joint>()
+    }
+}
+
+/// The body at one end of a joint, unless that is the world.
+#[inline(always)]
+pub(crate) fn body_at(bodies: &Bodies, index: u32) -> Option<&Body> {
+    bodies.items.slots().get(index as usize)
+}
+
+/// A joint's frame in the world.
+fn place(body: Option<&Body>, frame: &Pose) -> Pose {
+    body.map_or(*frame, |body| *body.pose() * frame.seen_from(Vec3::zero()))
+}

@@ -1,0 +1,127 @@
+//! Brings a bundle's arms, gaps, directions and masses to where the bodies now are.
+
+use super::attitude::Attitudes;
+use super::{Bundle, Row, linear};
+use crate::joint::{Gauge, Posture};
+use crate::math::{Quat, Sym3, Vec3};
+use crate::simd::{Lanes, Real};
+use crate::solver::records::Motion;
+
+/// Added to a response, as a share of its scale, so that a direction in which nothing can move has a finite mass.
+const LEAST_RESPONSE: f32 = 1e-6;
+
+/// The velocity at the end of `arm` for an impulse there, through turning alone: -[arm]× I⁻¹ [arm]×.
+#[inline(always)]
+fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) -> Sym3<F> {
+    let first = Vec3::new(m.xy * z - m.xz * y, m.yy * z - m.yz * y, m.yz * z - m.zz * y);
+    let second = Vec3::new(m.xz * x - m.xx * z, m.yz * x - m.xy * z, m.zz * x - m.xz * z);
+    Sym3 {
+        xx: first.y * z - first.z * y,
+        yy: second.z * x - second.x * z,
+        zz: (m.xx * y - m.xy * x) * y - (m.xy * y - m.yy * x) * x,
+        xy: first.z * x - first.x * z,
+        xz: first.x * y - first.y * x,
+        yz: second.x * y - second.y * x,
+    }
+}
+
+#[inline(always)]
+fn trace<F: Lanes>(m: Sym3<F>) -> F {
+    m.xx + m.yy + m.zz
+}
+
+impl Bundle {
+    /// Measures again, and notes what that leaves each body owed.
+    ///
+    /// The integrator warm starts a substep by repeating each body's last change of velocity. The joint's impulse has
+    /// turned with the bodies meanwhile, so it owes them the difference between what it would give now and what it gave.
+    #[inline(always)]
+    pub(super) fn follow<F: Lanes>(&mut self, rows: &mut [Row], attitudes: &Attitudes) -> Motion<F> {
+        let old = self.impulse::<F>(rows);
+        let given = [self.change(0, old).angular, self.change(1, old).angular];
+        self.measure::<F>(rows, attitudes);
+        let new = self.impulse::<F>(rows);
+        self.owed_spin =
+            [(self.change(0, new).angular - given[0]).store(), (self.change(1, new).angular - given[1]).store()];
+        if !rows.is_empty() {
+            self.owed_impulse = (new.linear - old.linear).store();
+        }
+        new
+    }
+
+    #[inline(always)]
+    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [Row], attitudes: &Attitudes) {
+        let (a, b) = (attitudes.gather::<F>(&self.slots[0]), attitudes.gather::<F>(&self.slots[1]));
+        let mut arms = [a.turn.rotate(self.first_arms[0].load()), b.turn.rotate(self.first_arms[1].load())];
+        let gap = self.first_offset.load() + (b.shift - a.shift) + (arms[1] - arms[0]);
+        let is_pinned = self.pinned.load::<F>().is_gt(F::zero());
+        if !rows.is_empty() {
+            // Linear axes turn with the first body, so it is pushed where the second anchor has slid to.
+            arms[0] += gap.masked(!is_pinned);
+        }
+        self.arms = [arms[0].store(), arms[1].store()];
+        self.inverse_inertia = [a.inverse_inertia.store(), b.inverse_inertia.store()];
+        self.gap = gap.store();
+
+        let response = self.linear_response::<F>()
+            + turning_response(a.inverse_inertia, arms[0])
+            + turning_response(b.inverse_inertia, arms[1]);
+        let floor = Sym3::uniform(trace(response) * F::splat(LEAST_RESPONSE));
+        self.pin_mass = ((response + floor).inverse() * self.pinned.load::<F>()).store();
+        if !rows.is_empty() {
+            self.read_rows(rows, [a.turn * self.first_frames[0].load(), b.turn * self.first_frames[1].load()], gap);
+            self.eliminate::<F>(rows);
+        }
+    }
+
+    #[inline(always)]
+    fn linear_response<F: Lanes>(&self) -> Sym3<F> {
+        if self.is_hindered {
+            self.inverse_masses[0].load() + self.inverse_masses[1].load()
+        } else {
+            Sym3::uniform(self.inverse_mass[0].load::<F>() + self.inverse_mass[1].load())
+        }
+    }
+
+    #[inline(always)]
+    fn read_rows<F: Lanes>(&mut self, rows: &mut [Row], frames: [Quat<F>; 2], gap: Vec3<F>) {
+        let (axes, last_twist) = (frames[0].to_matrix(), self.twist.load::<F>());
+        let posture = Posture::new(axes.transposed() * gap, frames[0].inverse() * frames[1], last_twist);
+        let counts_turns = self.counts_turns.load::<F>().is_gt(F::zero());
+        self.twist = F::select(counts_turns, posture.angles[0].value, last_twist).store();
+        let Gauge { distance_axes, cone_center, cone_scale, slerp_target: [x, y, z, w] } = &self.gauge;
+        let gauge = Gauge {
+            distance_axes: distance_axes.load::<F>(),
+            cone_center: [cone_center[0].load(), cone_center[1].load()],
+            cone_scale: [cone_scale[0].load(), cone_scale[1].load()],
+            slerp_target: [x.load(), y.load(), z.load(), w.load()],
+        };
+        for row in rows {
+            let (reading, is_present) =
+                (posture.read(row.coordinate, &gauge), row.presence.load::<F>().is_gt(F::zero()));
+            row.value = reading.value.masked(is_present).store();
+            row.direction = (axes * reading.direction).masked(is_present).store();
+        }
+    }
+
+    /// Gives each row its response and mass with the pin and the earlier locks holding.
+    #[inline(always)]
+    fn eliminate<F: Lanes>(&self, rows: &mut [Row]) {
+        let inertias = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load();
+        let scales = [trace(self.linear_response::<F>()), trace(inertias)];
+        for index in 0..rows.len() {
+            let (earlier, rest) = rows.split_at_mut(index);
+            let (row, mut unit) = (&mut rest[0], linear(Vec3::<F>::zero()));
+            row.add_to(&mut unit, F::one());
+            let mut response = self.response(unit);
+            let scale = scales[usize::from(row.coordinate.is_angular())] * row.direction.load::<F>().length_squared();
+            let floor = (row.along(&response) + scale) * F::splat(LEAST_RESPONSE);
+            response = response - self.response(linear(self.pin_mass.load() * response.linear));
+            for lock in &earlier[..index.min(self.pattern.locks())] {
+                response = response - lock.response.load() * (lock.along(&response) * lock.mass.load());
+            }
+            row.response = response.store();
+            row.mass = (row.along(&response).at_least(F::zero()) + floor).recip_or_zero().store();
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! One direction of a bundle's joints: a lock, a soft limit, or a drive with friction and hard limits.
+
+use super::Softness;
+use crate::joint::Coordinate;
+use crate::math::Vec3;
+use crate::simd::{F8, Lanes, Real};
+use crate::solver::records::Motion;
+use crate::solver::workspace::Stage;
+
+/// The most for a spring's h² k / m. Past about 2, passes that are warm started do not settle along a chain.
+const STIFFEST: f32 = 1.5;
+/// The most for its h c / m, where a float can no longer tell it from a rigid motor.
+const MOST_DAMPED: f32 = 1e6;
+
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct Row {
+    pub coordinate: Coordinate,
+    /// Whether any lane has these.
+    pub has_spring: bool,
+    pub has_stops: bool,
+    /// In world axes.
+    pub direction: Vec3<F8>,
+    /// The relative motion that a unit impulse gives, once the pin and the earlier locks have answered it.
+    pub response: Motion<F8>,
+    /// Zero in a lane without this row, which makes it do nothing there.
+    pub mass: F8,
+    /// In this substep.
+    pub impulse: F8,
+    /// What this pass adds to `impulse`.
+    pub change: F8,
+    pub value: F8,
+    /// The part of `value` that the stops are not shown.
+    pub hidden: F8,
+    pub presence: F8,
+    pub stops: [F8; 2],
+    /// The relative displacements between which pushing out leaves the row.
+    pub goals: [F8; 2],
+    pub rest: [F8; 2],
+    /// h² k and h c.
+    pub stiffness: F8,
+    pub damping: F8,
+    pub per_mass: F8,
+    pub speed: F8,
+    /// As impulses in one substep.
+    pub max_impulse: F8,
+    pub friction: F8,
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn along<F: Lanes>(&self, motion: &Motion<F>) -> F {
+        self.direction.load().dot(if self.coordinate.is_angular() { motion.angular } else { motion.linear })
+    }
+
+    #[inline(always)]
+    pub fn add_to<F: Lanes>(&self, sum: &mut Motion<F>, impulse: F) {
+        if self.coordinate.is_angular() {
+            sum.angular += self.direction.load() * impulse;
+        } else {
+            sum.linear += self.direction.load() * impulse;
+        }
+    }
+
+    /// Notes a change of impulse, and what it does to the relative motion.
+    #[inline(always)]
+    pub fn push<F: Lanes>(&mut self, relative: &mut Motion<F>, change: F) {
+        self.change = change.store();
+        *relative = *relative + self.response.load() * change;
+    }
+
+    /// How far the value, as the stops see it, is above one of them.
+    #[inline(always)]
+    pub fn above<F: Lanes>(&self, stop: usize) -> F {
+        self.value.load::<F>() - self.hidden.load() - self.stops[stop].load()
+    }
+
+    /// The impulse of a row that is not a lock, given the one that would bring it to rest.
+    ///
+    /// Spring, friction and stops share the one impulse, so a strong drive cannot force its way through a limit.
+    #[inline(always)]
+    pub fn settle<F: Lanes>(&self, resting: F, is_relaxing: bool, stage: &Stage) -> F {
+        let (mut wanted, mut share) = (F::zero(), F::zero());
+        if self.has_spring {
+            (wanted, share) = self.spring(resting, is_relaxing, stage.h);
+        }
+        let (friction, most) = (self.friction.load::<F>(), self.max_impulse.load::<F>());
+        let low = (wanted + share * friction).within(-most, most) - friction;
+        let impulse = resting.within(low, (wanted - share * friction).within(-most, most) + friction);
+        if !self.has_stops {
+            return impulse;
+        }
+        let least = self.stop(resting, self.above(0), is_relaxing, stage);
+        impulse.within(least, -self.stop(-resting, -self.above::<F>(1), is_relaxing, stage))
+    }
+
+    /// The spring's impulse, and the share of `resting` in it.
+    ///
+    /// The impulse is `-h (k x + c (u - speed))` at the end of the substep. Before the move, that x is the value plus
+    /// `h u`; after it, the value itself. So the two passes agree, and relaxing takes nothing from a spring.
+    #[inline(always)]
+    fn spring<F: Lanes>(&self, resting: F, is_relaxing: bool, h: f32) -> (F, F) {
+        let mass = self.mass.load::<F>();
+        let weight = F::select(self.per_mass.load::<F>().is_gt(F::zero()), F::one(), mass.recip_or_zero());
+        let (stiffness, damping) = (self.stiffness.load::<F>() * weight, self.damping.load::<F>() * weight);
+        // Scaling both keeps the rate at which an overdamped spring closes.
+        let scale = (F::splat(STIFFEST) / stiffness).at_most(F::splat(MOST_DAMPED) / damping).at_most(F::one());
+        let (stiffness, damping) = (stiffness * scale, damping * scale);
+        let (value, rest) = (self.value.load::<F>(), [self.rest[0].load::<F>(), self.rest[1].load()]);
+
+        let is_drive = rest[0].is_eq(rest[1]);
+        let damping = damping.masked(is_drive | value.is_lt(rest[0]) | value.is_gt(rest[1]));
+        let firmness = if is_relaxing { damping } else { damping + stiffness };
+        let yielding = F::one() / (F::one() + firmness);
+        let share = firmness * yielding;
+        let damped = share * resting + damping * yielding * mass * self.speed.load();
+        let pull = stiffness * yielding * mass * F::splat(1.0 / h);
+        let (up, down) = (damped + pull * (rest[0] - value), damped + pull * (rest[1] - value));
+        (
+            up.masked(value.is_le(rest[1]) | is_drive).at_least(F::zero())
+                + down.masked(value.is_ge(rest[0]) | is_drive).at_most(F::zero()),
+            share,
+        )
+    }
+
+    /// The least impulse that a stop allows, with `gap` left before it. One that stands clear may just be reached.
+    #[inline(always)]
+    fn stop<F: Lanes>(&self, resting: F, gap: F, is_relaxing: bool, stage: &Stage) -> F {
+        let (mass, softness) = (self.mass.load::<F>(), Softness::of(stage));
+        let reaching = resting - mass * (gap.at_least(F::zero()) * F::splat(1.0 / stage.h));
+        if is_relaxing {
+            return reaching;
+        }
+        let sprung = (resting - mass * (gap * F::splat(softness.rate))) * F::splat(softness.share);
+        F::select(gap.is_gt(F::zero()), reaching, sprung)
+    }
+}
