@@ -3,7 +3,7 @@
 //! A loop ends when its items are done, never when all threads arrive, so a helper that comes late or not at all
 //! delays nothing. Helpers linger between loops, since a step posts hundreds and waking a thread costs more than most.
 
-use super::Pool;
+use super::{Pool, thread};
 use crate::simd::StandardFloats;
 use core::any::Any;
 use core::cell::UnsafeCell;
@@ -11,7 +11,6 @@ use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 /// How long an idle helper waits for another loop: longer than a step's serial stretches, far shorter than a frame.
@@ -53,7 +52,7 @@ impl Board {
         self.unclaimed.store((count as u64) << 32, Release);
         for _ in self.helpers.load(Relaxed)..pool.threads().min(count) - 1 {
             self.helpers.fetch_add(1, Relaxed);
-            pool.spawn(Task { board: self.clone(), poster: thread::current().id() });
+            pool.spawn(Task { board: self.clone(), poster: thread::identity() });
         }
 
         let mut left_to_helpers = count;
@@ -119,20 +118,20 @@ fn spin_until(condition: impl Fn() -> bool) -> bool {
         }
         core::hint::spin_loop();
     }
-    thread::yield_now();
+    std::thread::yield_now();
     false
 }
 
 /// An offer to help with Keel's work. It may be run on any thread, at any time, or be dropped.
 pub struct Task {
     board: Arc<Board>,
-    poster: ThreadId,
+    poster: usize,
 }
 
 impl Task {
     /// Helps with whatever work there is, and returns once there has been none for a moment.
     pub fn run(self) {
-        if thread::current().id() != self.poster {
+        if thread::identity() != self.poster {
             self.board.help();
         }
     }

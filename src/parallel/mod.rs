@@ -4,6 +4,7 @@ mod board;
 mod pool;
 #[cfg(test)]
 mod tests;
+mod thread;
 
 use board::Board;
 pub use board::Task;

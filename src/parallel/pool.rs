@@ -1,9 +1,9 @@
 //! Where helper threads come from: a rayon pool of Keel's own, or the host's job system.
 
 use super::Task;
+use super::thread::Thread;
 use crate::error::{Error, ErrorKind, Result, check};
 use std::sync::Arc;
-use std::thread::{Builder, JoinHandle};
 
 const MAX_THREADS: usize = 256;
 
@@ -57,18 +57,16 @@ impl core::fmt::Debug for Pool {
 /// The fields drop in order: the pool tells its threads to end, and then they are joined.
 struct OwnThreads {
     pool: rayon::ThreadPool,
-    _threads: Joiner,
+    _threads: Vec<Thread>,
 }
-
-struct Joiner(Vec<JoinHandle<()>>);
 
 impl OwnThreads {
     fn start(count: usize) -> Result<Self> {
-        let mut threads = Joiner(Vec::new());
+        let mut threads = Vec::new();
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(count)
             .spawn_handler(|thread| {
-                threads.0.push(Builder::new().name(format!("keel-{}", thread.index())).spawn(|| thread.run())?);
+                threads.push(Thread::start(format!("keel-{}", thread.index()), || thread.run())?);
                 Ok(())
             })
             .build()
@@ -80,14 +78,5 @@ impl OwnThreads {
 impl Scheduler for OwnThreads {
     fn spawn(&self, task: Task) {
         self.pool.spawn(|| task.run());
-    }
-}
-
-impl Drop for Joiner {
-    fn drop(&mut self) {
-        for thread in self.0.drain(..) {
-            // A helper catches its jobs' panics, so there is no error to pass on.
-            let _ = thread.join();
-        }
     }
 }
