@@ -1,0 +1,144 @@
+// keel.hpp. The Makefile builds this without exceptions or RTTI.
+#include "check.h"
+#include <array>
+#include <keel.hpp>
+#include <vector>
+
+static_assert(!std::is_copy_constructible_v<keel::World> && !std::is_copy_assignable_v<keel::World>);
+static_assert(std::is_nothrow_move_constructible_v<keel::Shape> && sizeof(keel::Shape) == sizeof(KeelShape));
+static_assert(!std::is_constructible_v<keel::Span<KeelBody>, const std::vector<KeelBody>&>);
+static_assert(!std::is_constructible_v<keel::Span<const KeelBody>, std::vector<float>&>);
+
+static constexpr float DT = 1.0f / 60;
+
+static bool exists(KeelShape shape) {
+    KeelShapeInfo info{};
+    info.size = sizeof info;
+    return keel_shape_get_info(shape, &info) == KEEL_OK;
+}
+
+static keel::World world_with_ground() {
+    keel::World world = keel::World::create().value();
+    world.create_collider(world.create_body(keel::BodyDef()).value(), keel::Shape::plane().value()).check();
+    return world;
+}
+
+static KeelBody add_ball(keel::World& world, KeelPosition position, uint32_t flags = 0) {
+    keel::BodyDef body;
+    body.type = KEEL_BODY_DYNAMIC;
+    body.position = position;
+    keel::ColliderDef collider;
+    collider.flags = flags;
+    KeelBody id = world.create_body(body).value();
+    world.create_collider(id, keel::Shape::sphere(0.5f).value(), collider).check();
+    return id;
+}
+
+static void run(keel::World& world, int steps) {
+    while (steps--) world.step(DT).check();
+}
+
+static void an_owner_destroys_its_handle_once() {
+    KeelShape first, second, released;
+    {
+        keel::Shape a = keel::Shape::sphere(1).value(), b = keel::Shape::plane().value();
+        first = a.handle();
+        second = b.handle();
+        keel::Shape moved = std::move(a);
+        CHECK(a.handle() == 0 && moved.handle() == first);
+        b = std::move(moved);
+        CHECK(exists(first) && !exists(second));
+        released = keel::Shape::sphere(2)->release();
+    }
+    CHECK(!exists(first) && exists(released));
+    (void)keel::Shape(released);
+    CHECK(!exists(released));
+}
+
+static void a_refusal_has_a_code_and_a_message() {
+    keel::Result<keel::Shape> shape = keel::Shape::sphere(-1);
+    CHECK(!shape && shape.code() == KEEL_INVALID_ARGUMENT && strstr(shape.message(), "radius"));
+    CHECK(keel::World().step(DT).code() == KEEL_INVALID_HANDLE);
+    std::vector<KeelContactEvent> stale(3);
+    CHECK(!keel::World().contact_events(stale) && stale.empty());
+    KeelVec3 point{};
+    CHECK(keel::Shape::hull({&point, size_t{1} << 32}).code() == KEEL_LIMIT_EXCEEDED);
+    CHECK(!*keel::Shape::plane().message());
+}
+
+static void shapes_have_their_volumes() {
+    const double pi = acos(-1.0);
+    const KeelVec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    keel::Shape box = keel::Shape::box({1, 2, 3}).value();
+    CHECK_NEAR(box.scaled({2, 1, 1})->info()->volume, 96, 1e-3);
+    CHECK_NEAR(keel::Shape::cylinder(1, 2)->info()->volume, 4 * pi, 1e-3);
+    CHECK_NEAR(keel::Shape::capsule(1, 2)->info()->volume, 4 * pi + 4 * pi / 3, 1e-3);
+    CHECK_NEAR(keel::Shape::hull(corners)->info()->volume, 1.0 / 6, 1e-6);
+    KeelChild left{box.handle(), {{-5, 0, 0}, {0, 0, 0, 1}}, 0}, right{box.handle(), {{5, 0, 0}, {0, 0, 0, 1}}, 0};
+    CHECK_NEAR(keel::Shape::compound({left, right})->info()->volume, 96, 1e-3);
+
+    const std::array<uint16_t, 3> triangles[] = {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}};
+    keel::MeshDef mesh;
+    mesh.vertices = *keel::Span<const KeelVec3>(corners).raw();
+    mesh.triangles = *keel::Span<const std::array<uint16_t, 3>>(triangles).raw();
+    keel::CookDef cook;
+    cook.kind = KEEL_COOK_HULL;
+    CHECK_NEAR(keel::Shape::mesh(mesh)->cooked(cook)->info()->volume, 1.0 / 6, 1e-4);
+}
+
+static void a_span_over_one_member_leaves_the_others_alone() {
+    struct Entity {
+        int before = 7;
+        KeelBody body = 0;
+        KeelBodyState state{};
+        int after = 9;
+    };
+    keel::World world = keel::World::create().value();
+    std::vector<keel::BodyDef> defs(3);
+    for (size_t i = 0; i < defs.size(); i++) defs[i].position.x = double(i);
+    std::vector<Entity> entities(3), none;
+    world.create_bodies(defs, {entities, &Entity::body}).check();
+    world.states({std::as_const(entities), &Entity::body}, {entities, &Entity::state}).check();
+    for (size_t i = 0; i < entities.size(); i++) {
+        CHECK(entities[i].state.position.x == double(i) && entities[i].before == 7 && entities[i].after == 9);
+    }
+    world.destroy_bodies({none, &Entity::body}).check();
+    world.destroy_bodies({entities[0].body, entities[2].body}).check();
+    CHECK(world.info()->bodies == 1 && world.body(entities[1].body) && !world.body(entities[0].body));
+}
+
+static void a_list_grows_and_shrinks_to_fit() {
+    keel::World world = world_with_ground();
+    std::vector<KeelBody> balls, moved;
+    for (int i = 0; i < 5; i++) balls.push_back(add_ball(world, {2.0 * i, 0.5, 0}, KEEL_COLLIDER_CONTACT_EVENTS));
+    std::vector<KeelContactEvent> events(2);
+    run(world, 1);
+    world.contact_events(events).check();
+    world.moved_bodies(moved).check();
+    CHECK(events.size() == 5 && events.back().point_count == 1 && moved == balls);
+    run(world, 1);
+    CHECK(world.contact_events(events) && events.empty());
+}
+
+static void descriptions_are_read_changed_and_written() {
+    keel::World world = keel::World::create().value();
+    keel::Settings settings = world.settings().value();
+    settings.gravity = {0, 0, 0};
+    world.set_settings(settings).check();
+    KeelBody ball = add_ball(world, {0, 0, 0});
+    world.apply_forces({KeelForce{ball, {3, 0, 0}, {}, KEEL_FORCE_MODE_VELOCITY_CHANGE, 0, {}}}).check();
+    run(world, 60);
+    CHECK_NEAR(world.state(ball)->position.x, 3, 1e-4);
+    keel::BodyDef def = world.body(ball).value();
+    def.user_data = 42;
+    CHECK(world.set_body(ball, def) && world.state(ball)->user_data == 42);
+}
+
+int main() {
+    an_owner_destroys_its_handle_once();
+    a_refusal_has_a_code_and_a_message();
+    shapes_have_their_volumes();
+    a_span_over_one_member_leaves_the_others_alone();
+    a_list_grows_and_shrinks_to_fit();
+    descriptions_are_read_changed_and_written();
+}
