@@ -7,18 +7,32 @@ CFLAGS ?= -O2 -ffp-contract=off
 CXXFLAGS ?= -O2 -ffp-contract=off
 # `release` or `debug`: the build of the library that C programs link.
 PROFILE ?= release
+PROFILE_OPTION := $(if $(filter release,$(PROFILE)),--release)
 LIB_DIR := $(CURDIR)/target/$(PROFILE)
 LINK := -L$(LIB_DIR) -Wl,-rpath,$(LIB_DIR) -lkeel -lm -pthread
 
-HEADERS := $(wildcard include/* c_examples/common/* tests/c/*.h)
+# Where .ci/setup puts the tools that Debian lacks.
+TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/keel
+export PATH := $(if $(wildcard $(TOOLS)/node),$(TOOLS)/node/bin:)$(PATH):$(TOOLS)/lint/bin
+
+ifeq ($(shell uname -s),Darwin)
+SHARED_LIBRARY := $(LIB_DIR)/libkeel.dylib
+EXPORTS := nm -gU $(SHARED_LIBRARY)
+else
+SHARED_LIBRARY := $(LIB_DIR)/libkeel.so
+EXPORTS := nm -D --defined-only $(SHARED_LIBRARY)
+SYSTEM_TESTS := test-process
+endif
+
+HEADERS := $(wildcard include/* c_examples/common/* tests/*/*.h)
 programs = $(patsubst %,target/%,$(basename $(wildcard $(1)/*.c $(1)/*.cpp)))
 EXAMPLES := $(call programs,c_examples)
 C_TESTS := $(call programs,tests/c)
 
-.PHONY: library examples demo test test-rust test-c header bench-peers
+.PHONY: library examples demo test test-rust test-c test-examples header bench-peers
 
 library:
-	$(CARGO) build --lib $(if $(filter release,$(PROFILE)),--release)
+	$(CARGO) build --lib $(PROFILE_OPTION)
 
 target/%: %.c $(HEADERS) | library
 	@mkdir -p $(@D)
@@ -28,18 +42,24 @@ target/%: %.cpp $(HEADERS) | library
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 $(WARNINGS) $(CXXFLAGS) -Iinclude $< -o $@ $(LINK)
 
+target/tests/c/wrapper: CXXFLAGS += -fno-exceptions -fno-rtti
+
 examples: library $(EXAMPLES)
 
 demo: library target/c_examples/demo
 	KEEL_REPLAY=target/demo.html target/c_examples/demo
 
-test: test-rust test-c
+test: test-rust test-header test-c test-examples test-snippets $(SYSTEM_TESTS)
 
 test-rust:
 	$(CARGO) test
 
-test-c: examples $(C_TESTS)
+test-c: library $(C_TESTS)
 	@set -e; for program in $(C_TESTS); do echo $$program; $$program; done
+
+# Each example checks its own outcome.
+test-examples: examples
+	@set -e; for program in $(EXAMPLES); do echo $$program; $$program >$$program.txt || { cat $$program.txt; exit 1; }; done
 
 header:
 	KEEL_UPDATE_HEADER=1 $(CARGO) test --test engine header

@@ -744,6 +744,13 @@ typedef struct KeelExplosion {
 
 typedef uint64_t KeelPool;
 
+// An offer to help with a world's work.
+typedef uint64_t KeelTask;
+
+// Has the host's job system call keel_task_run(task), on any thread and at any time. Keel never waits for a task that
+// has not started. It is called on a thread that is inside a call on one of the pool's worlds.
+typedef void (*KeelSpawn)(KeelTask task, void *context);
+
 // What a query asks.
 typedef uint32_t KeelQueryKind;
 
@@ -1820,6 +1827,14 @@ KeelStatus keel_world_explode(KeelWorld world, const struct KeelExplosion *explo
 
 // Starts threads for any number of worlds to share. `threads` counts the calling one; 0 means one for each core.
 KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
+
+// Makes a pool that starts no thread: each of its worlds keeps up to `threads` - 1 tasks on the host's job system.
+// `threads` is from 1 to 256. `context` must stay valid until the pool and its worlds have been destroyed.
+KeelStatus keel_pool_create_hosted(uint32_t threads, KeelSpawn spawn, void *context, KeelPool *pool);
+
+// Helps the task's world, and returns once that has had no work for 0.4 ms. It is safe to run a task twice, never, or
+// after its world and pool have gone; but a world asks for no other helper in place of one that is still to run.
+KeelStatus keel_task_run(KeelTask task);
 
 // Ends the handle. The threads are joined once no world uses them.
 KeelStatus keel_pool_destroy(KeelPool pool);

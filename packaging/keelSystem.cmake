@@ -1,0 +1,10 @@
+# What the static library needs from the system.
+if(WIN32)
+  set(KEEL_SYSTEM_LIBRARIES ntdll userenv ws2_32 dbghelp)
+elseif(APPLE)
+  set(KEEL_SYSTEM_LIBRARIES iconv)
+elseif(ANDROID)
+  set(KEEL_SYSTEM_LIBRARIES dl log m)
+else()
+  set(KEEL_SYSTEM_LIBRARIES pthread dl m)
+endif()
