@@ -3,8 +3,8 @@
 use super::probe::Probe;
 use super::source;
 use crate::error::{Error, Result, check};
-use crate::math::{Aabb, Vec3};
-use crate::shape::{Field, Grid, MAX_SIZE, Shape, check_size, try_filled};
+use crate::math::Vec3;
+use crate::shape::{Field, Grid, Shape, check_size, try_filled};
 use crate::simd::Real;
 
 /// Cells along the longest side, unless a size is given.

@@ -1,6 +1,6 @@
 use super::probe::Probe;
 use super::*;
-use crate::math::{Aabb, Quat, Transform};
+use crate::math::{Quat, Transform};
 use crate::shape::tests::{as_mesh, assert_near, assert_refused, assert_same_mass, field_of, random_hull};
 use crate::shape::{MeshDef, area_vector};
 use crate::simd::Real;

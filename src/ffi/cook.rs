@@ -1,6 +1,6 @@
 //! Makes shapes from shapes, and takes them apart. None of it needs a world.
 
-use super::memory::{Out, Output, choice, init_descriptor, read, read_descriptor};
+use super::memory::{Out, Output, init_descriptor, read, read_descriptor};
 use super::mesh::KeelChild;
 use super::shape::{SHAPES, create};
 use super::status::{KeelStatus, boundary};

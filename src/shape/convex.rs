@@ -3,7 +3,7 @@
 use super::{Geometry, Hull, Shape};
 use crate::kernel::support::{box_support, hull_support};
 use crate::math::Vec3;
-use crate::simd::{Lanes, Real};
+use crate::simd::Lanes;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Convex<'a> {

@@ -1,7 +1,6 @@
 //! Volume, mass and inertia.
 
 use crate::math::{Mat3, Position, Sym3, Transform, Vec3};
-use crate::simd::Real;
 use core::f32::consts::PI;
 use core::ops::Add;
 

@@ -22,7 +22,7 @@ pub use field::FieldDef;
 pub(crate) use field::{Field, Grid};
 pub(crate) use height_field::HeightField;
 pub use height_field::{HeightFieldDef, HeightFieldEdit};
-pub(crate) use hull::{Edge, EdgeBlock, Hull, PlaneBlock, Polytope};
+pub(crate) use hull::{EdgeBlock, Hull, Polytope};
 pub use mass::MassProperties;
 pub(crate) use mesh::Mesh;
 pub use mesh::{MeshDef, MeshReport};

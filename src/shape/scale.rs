@@ -3,7 +3,6 @@
 use super::{Geometry, MAX_SIZE, MIN_SIZE, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Mat3, Vec3};
-use crate::simd::Real;
 
 /// Factors that differ by less than this fraction are equal. A scale taken out of a matrix is no more exact.
 const SAME_FACTOR: f32 = 1e-4;

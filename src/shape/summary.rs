@@ -4,7 +4,6 @@ use super::Geometry;
 use super::mass::Solid;
 use crate::error::check::MAX_COORDINATE;
 use crate::math::{Aabb, Vec3};
-use crate::simd::Real;
 
 #[derive(Clone, Copy)]
 pub(super) struct Summary {

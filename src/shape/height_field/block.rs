@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::math::{Aabb, Vec3};
 use crate::shape::triangle::{FRONT, crease};
 use crate::shape::{Shape, Triangle};
-use crate::simd::{F8, LANES, Real};
+use crate::simd::LANES;
 use crate::tree::PackedTree;
 
 /// Cells along a block's side.

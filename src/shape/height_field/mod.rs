@@ -9,7 +9,7 @@ use super::mass::Solid;
 use super::summary::Summary;
 use super::{Scale, Shape, Triangle};
 use crate::math::{Aabb, Vec3};
-use crate::simd::{F8, LANES, Lanes, Real};
+use crate::simd::{F8, LANES, Lanes};
 use crate::tree::{Cast, PackedTree};
 use block::{Block, SIDE, TILE};
 use core::ops::Range;

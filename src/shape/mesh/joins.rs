@@ -29,7 +29,7 @@ pub(super) fn smooth(leaves: &mut Leaves, tree: &PackedTree, gap: f32, two_sided
                     let edge = Edge::new(ends, &triangle, sign, gap.into(), two_sided);
                     spans.clear();
                     spans.extend(neighbors.iter().filter_map(|neighbor| edge.span_hidden_by(neighbor)));
-                    active &= !(u8::from(edge.is_covered_by(&mut spans)) * side << index);
+                    active &= !((u8::from(edge.is_covered_by(&mut spans)) * side) << index);
                 }
                 leaves.set_active_edges(leaf, lane, active);
             }

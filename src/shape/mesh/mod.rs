@@ -12,7 +12,7 @@ use super::mass::Solid;
 use super::summary::Summary;
 use super::{Scale, Triangle};
 use crate::math::{Aabb, Vec3};
-use crate::simd::{F8, LANES, Lanes, Mask, Real, set_bits};
+use crate::simd::{Lanes, set_bits};
 use crate::tree::PackedTree;
 use leaf::Leaves;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::shape::hull::Edge;
 
 /// Checks that the hull is a closed convex polyhedron that holds `points` to within `tolerance`.
 fn assert_sound(shape: &Shape, points: &[Vec3], tolerance: f32) {

@@ -6,7 +6,7 @@ mod mesh;
 
 use super::*;
 use crate::math::{Quat, Transform};
-use crate::simd::{Lanes, Real, set_bits, with_lanes};
+use crate::simd::{Real, set_bits, with_lanes};
 use crate::testing::{Rng, backends};
 use core::f32::consts::PI;
 
