@@ -13,6 +13,7 @@
 #include <cstdlib>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -105,6 +106,11 @@ using MeshDef = Defaults<KeelMeshDef, keel_mesh_def_init>;
 using HeightFieldDef = Defaults<KeelHeightFieldDef, keel_height_field_def_init>;
 using CookDef = Defaults<KeelCookDef, keel_cook_def_init>;
 using Explosion = Defaults<KeelExplosion, keel_explosion_init>;
+using JointDef = Defaults<KeelJointDef, keel_joint_def_init>;
+using Query = Defaults<KeelQuery, keel_query_init>;
+using QueryFilter = Defaults<KeelQueryFilter, keel_query_filter_init>;
+using Trajectory = Defaults<KeelTrajectory, keel_trajectory_init>;
+using CharacterDef = Defaults<KeelCharacterDef, keel_character_def_init>;
 
 // Destroys its handle when it goes. It can be moved but not copied. No other call may be using a World then.
 template <KeelStatus (*destroy)(uint64_t)>
@@ -283,6 +289,61 @@ public:
     Status apply_forces(Span<const KeelForce> forces) { return keel_body_apply_forces(handle(), forces.raw()); }
     Status explode(const KeelExplosion& explosion) { return keel_world_explode(handle(), &explosion); }
 
+    // Joints
+
+    Result<KeelJointDef> joint_preset(KeelJointKind kind, KeelBody first, KeelBody second, const KeelPose& frame,
+                                      const KeelPose* second_frame = nullptr) const {
+        return detail::describe<KeelJointDef>(keel_joint_def_preset, handle(), kind, first, second, &frame, second_frame);
+    }
+    Result<KeelJoint> create_joint(const KeelJointDef& def) {
+        return detail::get<KeelJoint>(keel_joint_create, handle(), &def);
+    }
+    Result<KeelJointDef> joint(KeelJoint id) const { return detail::describe<KeelJointDef>(keel_joint_get, handle(), id); }
+    Status set_joint(KeelJoint id, const KeelJointDef& def) { return keel_joint_set(handle(), id, &def); }
+    Status destroy_joint(KeelJoint id) { return keel_joint_destroy(handle(), id); }
+    Status set_joints(Span<const KeelJoint> ids, Span<const KeelJointDef> defs) {
+        return keel_joint_set_batch(handle(), ids.raw(), defs.raw());
+    }
+    Status joint_states(Span<const KeelJoint> ids, Span<KeelJointState> out) const {
+        return keel_joint_get_states(handle(), ids.raw(), out.raw());
+    }
+
+    // Queries
+
+    // Gives how many hits there are, which may be more than fit.
+    Result<uint32_t> query(const KeelQuery& what, Span<KeelHit> hits, const KeelQueryFilter* filter = nullptr) const {
+        return detail::get<uint32_t>(keel_world_query, handle(), &what, filter, hits.raw());
+    }
+    // The query's first hit, if it has any.
+    Result<std::optional<KeelHit>> hit(const KeelQuery& what, const KeelQueryFilter* filter = nullptr) const {
+        KeelHit first{};
+        Result<uint32_t> count = query(what, {&first, 1}, filter);
+        return {count, count && count.value() ? std::optional(first) : std::nullopt};
+    }
+    Status query_batch(Span<const KeelQuery> queries, Span<KeelHit> hits, Span<KeelQueryResult> results,
+                       const KeelQueryFilter* filter = nullptr) const {
+        return keel_world_query_batch(handle(), queries.raw(), filter, hits.raw(), results.raw());
+    }
+    Result<KeelLanding> cast_trajectory(const KeelQuery& what, const KeelTrajectory& flight, Span<KeelPosition> path = {},
+                                        Span<KeelHit> hits = {}, const KeelQueryFilter* filter = nullptr) const {
+        return detail::describe<KeelLanding>(keel_world_cast_trajectory, handle(), &what, &flight, filter, path.raw(),
+                                             hits.raw());
+    }
+
+    // Characters
+
+    Result<KeelCharacter> create_character(const KeelCharacterDef& def) {
+        return detail::get<KeelCharacter>(keel_character_create, handle(), &def);
+    }
+    Result<KeelCharacterDef> character(KeelCharacter id) const {
+        return detail::describe<KeelCharacterDef>(keel_character_get, handle(), id);
+    }
+    Status set_character(KeelCharacter id, const KeelCharacterDef& def) { return keel_character_set(handle(), id, &def); }
+    Status destroy_character(KeelCharacter id) { return keel_character_destroy(handle(), id); }
+    Status move_characters(Span<const KeelCharacterMove> moves, float dt, Span<KeelCharacterState> out = {}) {
+        return keel_character_move(handle(), moves.raw(), dt, out.raw());
+    }
+
     // What the last step did
 
     template <class Vector>
@@ -304,6 +365,10 @@ public:
     template <class Vector>
     Status body_events(Vector& out) const {
         return detail::list<KeelBodyEvent>(out, keel_world_get_body_events, handle());
+    }
+    template <class Vector>
+    Status joint_events(Vector& out) const {
+        return detail::list<KeelJointEvent>(out, keel_world_get_joint_events, handle());
     }
 };
 

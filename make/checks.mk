@@ -8,7 +8,7 @@ VALGRIND_ARGUMENTS_demo := --steps 40 --threads 2
 VALGRIND := valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=definite,indirect \
 	--show-leak-kinds=definite,indirect --fair-sched=yes
 
-.PHONY: lint test-header test-process test-inlining test-valgrind
+.PHONY: lint test-header test-process test-inlining test-valgrind test-abi record-abi
 
 lint:
 	$(CARGO) fmt --check
@@ -46,3 +46,10 @@ test-valgrind: $(VALGRIND_RUNS)
 
 valgrind/%: target/% library
 	$(VALGRIND) $< $(VALGRIND_ARGUMENTS_$(notdir $*)) >/dev/null
+
+test-abi:
+	python3 -m unittest discover -q -s tests/abi
+	python3 tests/abi/abi.py check
+
+record-abi:
+	python3 tests/abi/abi.py record

@@ -4,7 +4,10 @@
 OLDEST_RUST := $(wildcard $(TOOLS)/rust-1.93.1)
 CROSS_DIR := $(CURDIR)/target/cross
 CROSS_ENV := $(if $(OLDEST_RUST),PATH="$(OLDEST_RUST)/bin:$$PATH") CARGO_TARGET_DIR=$(CROSS_DIR)
-CROSS_CARGO := $(CROSS_ENV) cargo
+# Optimising the header's generator and the test frameworks would take longer than they run.
+CROSS_CARGO := $(CROSS_ENV) cargo --config profile.dev.build-override.opt-level=0 \
+	--config profile.release.build-override.opt-level=0 \
+	--config 'profile.dev.package."*".opt-level=0' --config profile.dev.package.libm.opt-level=1
 DEMO := target/c_examples/demo
 # $(call same_hash,COMMAND): the demo that COMMAND runs ends in the state that it does here on one thread.
 same_hash = $(1) --steps 30 | tr -d '\r' | tee target/other-demo.txt | grep -x "$$(cat target/demo-hash.txt)"

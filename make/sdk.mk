@@ -16,7 +16,7 @@ package: library
 	packaging/package.sh
 
 test-install: package
-	tests/install/run.sh "$(LIB_DIR)"
+	tests/install/run.sh $(ROUTES)
 
 # The manual's blocks in one language, joined, are a program.
 target/snippets/%.c: docs/%.md

@@ -134,6 +134,57 @@ static void descriptions_are_read_changed_and_written() {
     CHECK(world.set_body(ball, def) && world.state(ball)->user_data == 42);
 }
 
+static void a_joint_carries_its_load_until_it_breaks() {
+    keel::World world = keel::World::create().value();
+    KeelBody ceiling = world.create_body(keel::BodyDef()).value(), ball = add_ball(world, {0, -2, 0});
+    KeelPose pivot{{0, 0, 0}, {0, 0, 0, 1}};
+    KeelJoint joint = world.create_joint(world.joint_preset(KEEL_JOINT_BALL, ceiling, ball, pivot).value()).value();
+    run(world, 20);
+    KeelJointState state[1];
+    world.joint_states({joint}, state).check();
+    float weight = 9.81f * world.body(ball)->mass;
+    CHECK_NEAR(fabsf(state[0].force.y), weight, 0.02 * weight);
+
+    keel::JointDef def = world.joint(joint).value();
+    def.break_force = weight / 2;
+    world.set_joint(joint, def).check();
+    run(world, 1);
+    std::vector<KeelJointEvent> events;
+    CHECK(world.joint_events(events) && events.size() == 1 && events[0].joint == joint);
+}
+
+static void queries_hit_and_miss() {
+    keel::World world = world_with_ground();
+    KeelBody ball = add_ball(world, {0, 2, 0});
+    keel::Query down, up;
+    down.position = up.position = {0, 10, 0};
+    down.direction = {0, -1, 0};
+    up.direction = {0, 1, 0};
+    std::optional<KeelHit> hit = world.hit(down).value();
+    CHECK(hit && hit->body == ball && !world.hit(up).value());
+    CHECK_NEAR(hit->distance, 7.5, 1e-4);
+
+    KeelHit hits[2];
+    KeelQueryResult results[2];
+    world.query_batch({up, down}, hits, results).check();
+    CHECK(results[0].count == 0 && results[1].count == 1 && hits[1].body == ball);
+    keel::Trajectory flight;
+    flight.velocity = {5, 0, 0};
+    CHECK_NEAR(world.cast_trajectory(down, flight)->time, sqrt(20 / 9.81), 0.02);
+    down.max_distance = -1;
+    CHECK(world.hit(down).code() == KEEL_INVALID_ARGUMENT);
+}
+
+static void a_character_walks() {
+    keel::World world = world_with_ground();
+    KeelCharacter walker = world.create_character(keel::CharacterDef()).value();
+    KeelCharacterState state[1];
+    for (int i = 0; i < 60; i++) world.move_characters({KeelCharacterMove{walker, {2, 0, 0}, 0}}, DT, state).check();
+    CHECK(state[0].flags & KEEL_CHARACTER_GROUNDED);
+    CHECK_NEAR(world.character(walker)->position.x, 2, 0.05);
+    CHECK(world.destroy_character(walker) && !world.character(walker));
+}
+
 int main() {
     an_owner_destroys_its_handle_once();
     a_refusal_has_a_code_and_a_message();
@@ -141,4 +192,7 @@ int main() {
     a_span_over_one_member_leaves_the_others_alone();
     a_list_grows_and_shrinks_to_fit();
     descriptions_are_read_changed_and_written();
+    a_joint_carries_its_load_until_it_breaks();
+    queries_hit_and_miss();
+    a_character_walks();
 }
