@@ -88,8 +88,8 @@ int main(int count, char** arguments) {
 
     // Layers for every body would take many times the room of the bodies, so they are kept for one spot.
     KeelRecorderDef recording = replay_def("Pile");
-    recording.bounds = (KeelAabb){{-1, 2, 10}, {1, 6, 12}};
-    recording.eye = (KeelVec3){26, 30, 44};
+    recording.bounds = (KeelAabb){{4, -1, 4}, {6, 6, 6}};
+    recording.eye = (KeelVec3){18, 30, 36};
     Replay replay = replay_begin(recording, 2);
 
     double spent = 0;

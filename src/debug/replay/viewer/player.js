@@ -13,6 +13,7 @@ const LAYERS = [
 const PLOTTED = [["stepMs", "step-time"], ["kinetic", "kinetic"], ["total", "total"]];
 
 function joules(value) {
+  if (Math.abs(value) < 1e-6) return "0 J";
   const power = clamp(Math.floor(Math.log10(Math.abs(value)) / 3), 0, 3);
   return `${(value / 1000 ** power).toPrecision(3)} ${["", "k", "M", "G"][power]}J`;
 }
