@@ -11,11 +11,13 @@ mod testing;
 
 use keel::*;
 use scene::*;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use testing::Rng;
 
 const WARM_STEPS: usize = 20;
 const TIMED_STEPS: usize = 100;
+
+type Workload = fn(&mut Scene, &mut Rng);
 
 /// 2,000 bodies fall into a heap between four walls.
 fn room(scene: &mut Scene, rng: &mut Rng) {
@@ -82,30 +84,33 @@ fn world_with(kind: BroadPhaseKind) -> Scene {
 fn compare_kinds() {
     let (multi_box, grid) = (BroadPhaseKind::MultiBox { regions: Vec::new() }, BroadPhaseKind::Grid { cell_size: 0.0 });
     let kinds = [BroadPhaseKind::Tree, BroadPhaseKind::SweepAndPrune, multi_box, grid];
-    let workloads: [(&str, fn(&mut Scene, &mut Rng)); 4] =
+    let workloads: [(&str, Workload); 4] =
         [("room", room), ("open world", open_world), ("swarm", swarm), ("mixed sizes", mixed_sizes)];
-    println!("µs a step, one thread: finding pairs + refitting (share of the step)");
+    println!("median µs a step, one thread: finding pairs + refitting (share of the step)");
     println!("{:12} {:>22} {:>22} {:>22} {:>22}", "", "tree", "sweep and prune", "multi-box", "grid");
     for (name, build) in workloads {
         let mut scenes = kinds.clone().map(world_with);
-        let mut sums = [[0.0; 3]; 4];
+        let mut samples: [Vec<StageTimes>; 4] = Default::default();
         scenes.iter_mut().for_each(|scene| build(scene, &mut Rng::new(1)));
         // Taking turns of ten steps spreads any other load on the machine evenly, and leaves the caches warm.
-        for turn in 0..(WARM_STEPS + TIMED_STEPS) / 10 {
-            for (scene, sums) in scenes.iter_mut().zip(&mut sums) {
-                scene.watch(10, |scene| {
-                    let times = scene.counters().times;
-                    let parts = [times.pairs, times.refit, times.total()].map(|time| time.as_secs_f64() * 1e6);
-                    (0..3).filter(|_| 10 * turn >= WARM_STEPS).for_each(|i| sums[i] += parts[i] / TIMED_STEPS as f64);
-                });
+        for _ in 0..(WARM_STEPS + TIMED_STEPS) / 10 {
+            for (scene, samples) in scenes.iter_mut().zip(&mut samples) {
+                scene.watch(10, |scene| samples.push(scene.counters().times));
             }
         }
         assert!(scenes.iter().all(|scene| scene.state_hash() == scenes[0].state_hash()));
-        let cell = |[pairs, refit, step]: [f64; 3]| {
-            format!("{pairs:.0} + {refit:.0} ({:.0}%)", 100.0 * (pairs + refit) / step)
-        };
-        println!("{name:12}{}", sums.map(|sums| format!(" {:>22}", cell(sums))).concat());
+        println!("{name:12}{}", samples.map(|samples| format!(" {:>22}", summary(&samples[WARM_STEPS..]))).concat());
     }
+}
+
+fn summary(steps: &[StageTimes]) -> String {
+    let median = |part: fn(&StageTimes) -> Duration| {
+        let mut times: Vec<_> = steps.iter().map(part).collect();
+        times.sort();
+        times[times.len() / 2].as_secs_f64() * 1e6
+    };
+    let (pairs, refit) = (median(|times| times.pairs), median(|times| times.refit));
+    format!("{pairs:.0} + {refit:.0} ({:.0}%)", 100.0 * (pairs + refit) / median(StageTimes::total))
 }
 
 fn stream_statics() {

@@ -1580,6 +1580,11 @@ KeelStatus keel_world_draw(KeelWorld world,
                            uint32_t *line_count,
                            uint32_t *triangle_count);
 
+// Has a world remember its last `count` casts for KEEL_DRAW_CASTS, which shows those since the step before last.
+//
+// With 0, the default, it keeps none. Casts take a lock while it keeps any. The limit is 1,048,576.
+KeelStatus keel_world_keep_casts(KeelWorld world, uint32_t count);
+
 // Fills `lines` (KeelLine) with GJK's simplex for two convex shapes: that of one round from 0, or KEEL_ALL_ROUNDS.
 //
 // The simplex lies in the Minkowski difference a - b of the shapes, less any rounding radius, so the search ends at

@@ -79,12 +79,12 @@ impl CharacterDef {
     }
 
     /// Of the capsule's straight part.
-    pub(super) fn half_height(&self) -> f32 {
+    pub(crate) fn half_height(&self) -> f32 {
         (0.5 * self.height - self.radius).at_least(0.0)
     }
 
     /// From the feet to the capsule's centre.
-    pub(super) fn center_height(&self) -> f32 {
+    pub(crate) fn center_height(&self) -> f32 {
         self.skin_width + 0.5 * self.height
     }
 

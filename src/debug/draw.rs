@@ -16,6 +16,8 @@ const NORMAL: f32 = 0.15;
 const IMPULSE_TIME: f32 = 1.0;
 const LONGEST_IMPULSE: f32 = 1.0;
 
+type DrawLayer = fn(&mut View);
+
 impl World {
     /// Replaces `drawing` with the chosen layers of the world.
     pub fn draw(&self, options: &DrawOptions, drawing: &mut Drawing) -> Result<()> {
@@ -29,13 +31,16 @@ impl World {
         let pen = Pen::new(options, paper);
         let mut view =
             View { world: self, colliders: colliders_near(self, &pen), pen, unit: self.settings.length_scale };
-        let layers: [(DrawLayers, fn(&mut View)); _] = [
+        let layers: [(DrawLayers, DrawLayer); _] = [
             (DrawLayers::SHAPES, |view| view.shapes(Pen::solid)),
             (DrawLayers::OUTLINES, |view| view.shapes(Pen::outline)),
             (DrawLayers::BOUNDS, |view| view.bounds()),
             (DrawLayers::TREE, |view| view.tree()),
             (DrawLayers::PAIRS, |view| view.pairs()),
             (DrawLayers::CONTACTS, |view| view.contacts()),
+            (DrawLayers::JOINTS, |view| view.joints()),
+            (DrawLayers::CHARACTERS, |view| view.characters()),
+            (DrawLayers::CASTS, |view| view.casts()),
             (DrawLayers::CENTERS_OF_MASS, |view| view.centers_of_mass()),
         ];
         layers.iter().filter(|(layer, _)| options.layers.contains(*layer)).for_each(|(_, draw)| draw(&mut view));
@@ -70,7 +75,8 @@ impl<'a> View<'a> {
         self.pen.cross(point, MARK * self.unit, color);
     }
 
-    pub fn normal(&mut self, point: Vec3, normal: Vec3) {
+    pub fn touch(&mut self, point: Vec3, normal: Vec3, color: Color) {
+        self.mark(point, color);
         self.pen.ray(point, normal * (NORMAL * self.unit), palette::NORMAL);
     }
 
@@ -130,8 +136,11 @@ impl<'a> View<'a> {
                 for point in patch.points() {
                     let (at, normal) = (self.pen.point(ends[0].center.offset(point.anchor)), -patch.face.normal);
                     let is_touching = point.impulse > 0.0 || point.separation <= settings.slop * self.unit;
-                    self.mark(at, if is_touching { palette::CONTACT_TOUCHING } else { palette::CONTACT_AHEAD });
-                    self.normal(at, normal);
+                    self.touch(
+                        at,
+                        normal,
+                        if is_touching { palette::CONTACT_TOUCHING } else { palette::CONTACT_AHEAD },
+                    );
                     if point.impulse > 0.0 {
                         let push =
                             normal * point.impulse - patch.tally.friction_impulse * (point.impulse / patch.impulse());

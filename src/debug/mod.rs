@@ -2,10 +2,12 @@
 //!
 //! All of it only reads the world, and none of it runs in a step.
 
+mod casts;
 mod counters;
 mod draw;
 mod drawing;
 mod explain;
+mod joints;
 mod palette;
 mod pen;
 mod replay;

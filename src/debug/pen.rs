@@ -4,6 +4,7 @@ use super::drawing::{Color, DebugLine, DebugTriangle, DrawOptions, Paper};
 use super::palette;
 use crate::math::{Aabb, Pose, Position, Transform, Vec3};
 use crate::shape::{Geometry, Shape, Surface};
+use crate::simd::Real;
 use crate::simd::portable::Portable;
 use core::f32::consts::{PI, TAU};
 use std::collections::HashMap;
@@ -85,13 +86,9 @@ impl<'a> Pen<'a> {
     /// The edges of a box that is given in the world's coordinates, cut to the bounds.
     pub fn world_box(&mut self, bounds: &Aabb, color: Color) {
         let [min, max] = [bounds.min, bounds.max].map(|corner| self.point(corner.to_f64()));
-        let (low, high) = (min.max(self.bounds.min), max.min(self.bounds.max));
-        for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
-            let (mut from, mut to) = (low, high);
-            for (other, is_high) in [((axis + 1) % 3, corner & 1 != 0), ((axis + 2) % 3, corner & 2 != 0)] {
-                from[other] = if is_high { max[other] } else { min[other] };
-                to[other] = from[other];
-            }
+        for (axis, [mut from, mut to]) in edges(Aabb::new(min, max)) {
+            from[axis] = from[axis].at_least(self.bounds.min[axis]);
+            to[axis] = to[axis].at_most(self.bounds.max[axis]);
             if from[axis] <= to[axis] {
                 self.line(from, to, color);
             }
@@ -126,7 +123,8 @@ impl<'a> Pen<'a> {
         }
     }
 
-    fn round_outline(&mut self, frame: &Transform, radius: f32, half_height: f32, has_caps: bool, color: Color) {
+    /// A cylinder along y, or with caps a capsule.
+    pub fn round_outline(&mut self, frame: &Transform, radius: f32, half_height: f32, has_caps: bool, color: Color) {
         let [x, y, z] = AXES.map(|axis| frame.rotation.rotate(axis * radius));
         let [top, bottom] = [half_height, -half_height].map(|height| frame.apply(Vec3::Y * height));
         self.arc(top, [x, z], [0.0, TAU], color);
@@ -170,4 +168,16 @@ impl<'a> Pen<'a> {
         let near = self.bounds.transformed(&frame.inverse());
         surface.for_each_triangle::<Portable>(&near, |triangle| visit(self, triangle.vertices.map(|v| frame.apply(v))));
     }
+}
+
+/// The twelve edges of a box, each with the axis that it rises along.
+pub(super) fn edges(Aabb { min, max }: Aabb) -> impl Iterator<Item = (usize, [Vec3; 2])> {
+    (0..12).map(move |edge| {
+        let (axis, mut from, mut to) = (edge / 4, min, max);
+        for (other, is_high) in [((axis + 1) % 3, edge & 1 != 0), ((axis + 2) % 3, edge & 2 != 0)] {
+            from[other] = if is_high { max[other] } else { min[other] };
+            to[other] = from[other];
+        }
+        (axis, [from, to])
+    })
 }

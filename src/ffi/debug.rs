@@ -1,6 +1,6 @@
 //! Debug drawing, counters, and answers in words.
 
-use super::access::reading;
+use super::access::{reading, writing};
 use super::memory::{Out, Output, init_descriptor, known_flags, read, read_optional_descriptor};
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
@@ -160,6 +160,14 @@ pub unsafe extern "C" fn keel_world_draw(
         counts.1.set(buffers.triangles.count);
         Ok(())
     })
+}
+
+/// Has a world remember its last `count` casts for KEEL_DRAW_CASTS, which shows those since the step before last.
+///
+/// With 0, the default, it keeps none. Casts take a lock while it keeps any. The limit is 1,048,576.
+#[unsafe(no_mangle)]
+pub extern "C" fn keel_world_keep_casts(world: KeelWorld, count: u32) -> KeelStatus {
+    writing(world, |world| world.keep_casts(count as usize))
 }
 
 /// Fills `lines` (KeelLine) with GJK's simplex for two convex shapes: that of one round from 0, or KEEL_ALL_ROUNDS.

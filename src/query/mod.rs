@@ -3,6 +3,7 @@
 mod def;
 mod filter;
 mod hit;
+mod log;
 mod shape;
 mod trajectory;
 
@@ -10,6 +11,7 @@ pub use def::{Query, QueryKind, QueryMode, QueryShape};
 pub use filter::{QueryCallbacks, QueryFilter, Verdict};
 pub use hit::Hit;
 pub(crate) use hit::{HitBuffer, Rank};
+pub(crate) use log::{CastLog, CastShape, LoggedCast};
 pub use trajectory::{Landing, Trajectory};
 
 use crate::body::Bodies;
@@ -29,6 +31,8 @@ pub(crate) struct Scene<'a> {
     pub backend: Backend,
     /// For the filters that leave it to the world.
     pub hits_triggers: bool,
+    /// Where casts are kept for drawing, with the world's count of steps.
+    pub log: Option<(&'a CastLog, u64)>,
 }
 
 impl Scene<'_> {
@@ -40,6 +44,7 @@ impl Scene<'_> {
         }
         let mut search = Search::new(self, query, mode)?;
         search.run(None);
+        self.log(query, None, &search.blocker);
         if let Some(hit) = search.blocker.as_ref().filter(|_| hits.capacity() > 0) {
             hits.set(0, hit);
         }
@@ -51,6 +56,7 @@ impl Scene<'_> {
     pub fn one(&self, query: &Query, mode: QueryMode) -> Result<Option<Hit>> {
         let mut search = Search::new(self, query, mode)?;
         search.run(None);
+        self.log(query, None, &search.blocker);
         Ok(search.blocker)
     }
 
@@ -74,7 +80,17 @@ impl Scene<'_> {
             }
             touches.offer(&blocker);
         }
-        Ok(touches.finish())
+        let count = touches.finish();
+        let nearest = (count.min(buffer.capacity()) > 0).then(|| buffer.rank(0).0.at_least(0.0));
+        self.log(query, nearest, &search.blocker);
+        Ok(count)
+    }
+
+    #[inline(always)]
+    fn log(&self, query: &Query, nearest: Option<f32>, blocker: &Option<Hit>) {
+        if let Some((log, steps)) = self.log {
+            log.add(steps, query, nearest, *blocker);
+        }
     }
 
     /// Visits each collider whose box the probe meets. The visitor returns the limit from then on.

@@ -32,6 +32,7 @@ use crate::island::{Groups, Islands};
 use crate::joint::Joints;
 use crate::math::Pose;
 use crate::parallel::Workers;
+use crate::query::CastLog;
 use crate::simd::Backend;
 use crate::solver::{Advance, Solver};
 
@@ -81,6 +82,7 @@ pub struct World {
     pub(crate) workers: Workers,
     pub(crate) scratch: Scratch,
     pub(crate) stats: Stats,
+    pub(crate) cast_log: Option<CastLog>,
 }
 
 /// Buffers that are kept so that a warm step allocates nothing. No result depends on what an earlier step left here.
@@ -133,6 +135,7 @@ impl World {
             workers: def.pool.clone().map(Workers::new).unwrap_or_default(),
             scratch: Scratch::default(),
             stats: Stats::default(),
+            cast_log: None,
         })
     }
 

@@ -74,6 +74,14 @@ impl World {
     #[inline(always)]
     pub(crate) fn scene(&self) -> Scene<'_> {
         let Self { bodies, colliders, broad, .. } = self;
-        Scene { bodies, colliders, broad, backend: self.backend, hits_triggers: self.settings.queries_hit_triggers }
+        let log = self.cast_log.as_ref().map(|log| (log, self.stats.steps));
+        Scene {
+            bodies,
+            colliders,
+            broad,
+            log,
+            backend: self.backend,
+            hits_triggers: self.settings.queries_hit_triggers,
+        }
     }
 }

@@ -96,6 +96,58 @@ fn contact_impulses_add_up_to_the_weight_at_the_corners() {
 }
 
 #[test]
+fn kept_casts_are_drawn_up_to_their_hits_and_then_fade() {
+    let mut scene = Scene::with_ground();
+    let down = |x: f64, shape| Query::cast(shape, Pose::at(at(x, 5.0, 0.0)), v(0.0, -3.0, 0.0));
+    scene.query(&down(0.0, QueryShape::POINT)).unwrap();
+    assert_eq!(drawn(&scene, DrawLayers::CASTS), Drawing::default());
+
+    scene.keep_casts(2).unwrap();
+    scene.query(&down(1.0, QueryShape::POINT)).unwrap();
+    scene.query_all(&down(2.0, QueryShape::POINT), &mut [Hit::default()]).unwrap();
+    scene.query(&down(9.0, QueryShape::Cuboid { half_extents: Vec3::ONE })).unwrap();
+    scene.run(1);
+    let lines = drawn(&scene, DrawLayers::CASTS).lines;
+    assert_eq!(lines[0].points, [v(2.0, 5.0, 0.0), v(2.0, 0.0, 0.0)]);
+    assert_near(length(&lines[1]), 4.0, 1e-3);
+    assert_eq!(lines.iter().filter(|line| (length(line) - 2.0).abs() < 1e-3).count(), 2 * 12);
+    scene.run(1);
+    assert_eq!(drawn(&scene, DrawLayers::CASTS), Drawing::default());
+}
+
+#[test]
+fn a_joint_that_rests_on_its_limit_is_drawn_there() {
+    for (twist, swing) in [(true, false), (false, true)] {
+        let mut scene = Scene::empty();
+        let (arm, mut def) = (if twist { v(0.0, 1.0, 0.0) } else { v(1.0, 0.0, 0.0) }, JointDef::default());
+        let body = scene
+            .add(dynamic(&cube(), arm.to_f64()).moving(v(0.0, 0.0, 1.0)).with_body(|body| body.angular_damping = 3.0));
+        (def.bodies, def.frames[1].position, def.linear) =
+            ([BodyId::NONE, body], (-arm).to_f64(), [JointAxis::locked(); 3]);
+        let axis = |is_limited, min, max| if is_limited { JointAxis::limited(min, max) } else { JointAxis::locked() };
+        def.angular = [axis(twist, -0.2, 0.7), axis(swing, -0.3, 0.3), axis(swing, -0.5, 0.1)];
+        scene.create_joint(&def).unwrap();
+        scene.run(400);
+        let lines = drawn(&scene, DrawLayers::JOINTS).lines;
+        let rim = lines
+            .iter()
+            .filter(|line| line.color == lines.last().unwrap().color)
+            .map(|line| line.points[1].normalized());
+        let rest = scene.position(body).to_f32().normalized();
+        assert!(rim.map(|point| (point - rest).length()).fold(f32::INFINITY, f32::min) < 0.04);
+    }
+}
+
+#[test]
+fn a_character_is_drawn_from_its_feet_to_its_head() {
+    let (mut scene, def) = (Scene::empty(), CharacterDef::new(at(3.0, 1.0, 0.0)));
+    scene.create_character(&def).unwrap();
+    let bounds = Aabb::enclosing(drawn(&scene, DrawLayers::CHARACTERS).lines.iter().flat_map(|line| line.points));
+    assert_near(bounds.min.y, 1.0, 1e-3);
+    assert_near(bounds.max.y, 1.0 + def.height + 2.0 * def.skin_width, 1e-3);
+}
+
+#[test]
 fn the_last_simplex_is_as_far_from_the_origin_as_the_shapes_are_apart() {
     let (shape, mut drawing) = (cube(), Drawing::default());
     let pair = [(&shape, &Transform::IDENTITY), (&shape, &Transform::at(v(4.0, 5.0, 1.0)))];
