@@ -30,6 +30,7 @@ mod joint;
 
 // Floor 5
 mod query;
+mod ccd;
 mod solver;
 
 // Floor 6

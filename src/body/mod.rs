@@ -187,11 +187,13 @@ pub(crate) struct Bodies {
     pub summaries: Vec<Summary>,
     /// The enabled dynamic and kinematic bodies that the step moves.
     pub awake: BitSet,
+    /// Those that are kinematic or swept against all. While there are none, sweeps look only at statics.
+    pub moving_targets: BitSet,
 }
 
 impl Bodies {
     pub fn new(world: &WorldTag) -> Self {
-        Self { items: Arena::new(world), summaries: Vec::new(), awake: BitSet::default() }
+        Self { items: Arena::new(world), summaries: Vec::new(), awake: BitSet::default(), moving_targets: BitSet::default() }
     }
 
     pub fn insert(&mut self, body: Body) -> u32 {
@@ -199,6 +201,22 @@ impl Bodies {
         self.summaries.resize(self.items.slots().len(), Summary::default());
         self.summaries[index as usize] = Summary::default();
         index
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.items.remove(index);
+        self.moving_targets.remove(index);
+    }
+
+    /// Brings what is kept apart from a body into line with it.
+    pub fn summarize(&mut self, index: u32) {
+        let body = &self.items[index];
+        self.summaries[index as usize].mass = if body.is_dynamic() { body.mass.value } else { 0.0 };
+        if body.def.body_type == BodyType::Kinematic || (body.is_dynamic() && body.def.ccd == CcdMode::SweptAll) {
+            self.moving_targets.insert(index);
+        } else {
+            self.moving_targets.remove(index);
+        }
     }
 
     pub fn bytes(&self) -> usize {

@@ -95,7 +95,7 @@ impl World {
             substep_multiple: self.scratch.groups.groups.iter().map(|group| group.level).max().unwrap_or(0),
             colors: occupancy.colors,
             lane_occupancy: occupancy.constraints as f32 / (LANES * occupancy.bundles).max(1) as f32,
-            sweeps: self.bodies.awake.iter().filter(|&body| Activity::of_body(self, body) == Activity::Swept).count(),
+            sweeps: self.scratch.sweeper.sweeps(),
             bytes: self.bytes(),
         }
     }

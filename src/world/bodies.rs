@@ -1,12 +1,11 @@
 //! Makes, changes and reads bodies.
 
 use super::World;
-use crate::body::{Body, BodyDef, BodyState, BodyType, Mass};
+use crate::body::{Body, BodyDef, BodyState, BodyType, Extent, MAX_SPEED, Mass};
 use crate::error::{Error, Result, check};
 use crate::id::{BodyId, NONE};
 use crate::math::{Pose, Quat, Vec3};
 use crate::shape::MassProperties;
-use crate::simd::Real;
 
 impl World {
     /// Adds a body. It has no shape until it is given colliders.
@@ -31,7 +30,7 @@ impl World {
         self.set_enabled(index, false);
         self.for_each_joint_of(index, Self::free_joint);
         self.for_each_collider_of(index, Self::free_collider);
-        self.bodies.items.remove(index);
+        self.bodies.remove(index);
         Ok(())
     }
 
@@ -140,8 +139,8 @@ impl World {
             let body = &mut self.bodies[index];
             let (shift, turn) = body.motion_to(&target);
             body.set_velocities(
-                (shift / dt).capped(crate::body::MAX_SPEED),
-                (turn / dt).capped(crate::body::MAX_SPEED),
+                (shift / dt).capped(MAX_SPEED),
+                (turn / dt).capped(MAX_SPEED),
             );
             body.follows_target = true;
             self.wake(index);
@@ -207,15 +206,15 @@ impl World {
     /// Derives a body's mass and sizes from its colliders.
     pub(super) fn update_mass(&mut self, index: u32) {
         let body = &mut self.bodies.items[index];
-        self.bodies.summaries[index as usize].mass = 0.0;
-        if body.is_static() {
-            body.extent = crate::body::Extent::EMPTY;
-            return;
-        }
         let old_center = body.mass.center;
-        body.mass = Mass::new(self.colliders.mass_of(body), &body.def.mass);
-        body.extent = self.colliders.extent_of(body);
-        self.bodies.summaries[index as usize].mass = body.mass.value.masked(body.is_dynamic());
+        if body.is_static() {
+            body.extent = Extent::EMPTY;
+        } else {
+            body.mass = Mass::new(self.colliders.mass_of(body), &body.def.mass);
+            body.extent = self.colliders.extent_of(body);
+        }
+        self.bodies.summarize(index);
+        let body = &mut self.bodies[index];
         if body.mass.center != old_center {
             body.set_pose(*body.pose());
             // Anchors are measured from the centre of mass.

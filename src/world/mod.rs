@@ -14,6 +14,7 @@ mod settings;
 mod sleep;
 mod stats;
 mod step;
+mod sweep;
 
 pub use forces::Explosion;
 pub(crate) use query::QUERY_CHUNK;
@@ -26,7 +27,8 @@ use crate::character::Characters;
 use crate::collider::{Colliders, Refit, Room};
 use crate::contact::{ContactModifier, Contacts, Rules, Seams, Update};
 use crate::error::{Result, check};
-use crate::event::{Events, Impact};
+use crate::ccd::Sweeper;
+use crate::event::Events;
 use crate::id::{BodyId, WorldTag};
 use crate::island::{Groups, Islands};
 use crate::joint::Joints;
@@ -97,9 +99,7 @@ pub(crate) struct Scratch {
     pub solver: Solver,
     pub advance: Advance,
     pub refit: Refit,
-    /// What sweeps found: impacts, and the pairs in which a body passed through a trigger.
-    pub impacts: Vec<Impact>,
-    pub crossings: Vec<[u32; 2]>,
+    pub sweeper: Sweeper,
     plans: Vec<characters::Plan>,
     impact_order: Vec<(u32, u32)>,
     overlaps: Vec<(u32, bool)>,

@@ -53,7 +53,7 @@ impl World {
     }
 
     fn report_triggers(&mut self) {
-        while let Some(pair) = self.scratch.crossings.pop() {
+        while let Some(pair) = self.scratch.sweeper.crossings.pop() {
             let index = self.pair_of(pair);
             self.contacts.expire(index);
             if self.contacts.links[index as usize].flags.contains(PairFlags::REPORT | PairFlags::SWEEP) {
@@ -92,8 +92,8 @@ impl World {
     /// Files each impact under its pair, and has that pair looked at in the next step, when it may end.
     fn note_impacts(&mut self) {
         self.scratch.impact_order.clear();
-        for slot in 0..self.scratch.impacts.len() {
-            let index = self.pair_of(self.scratch.impacts[slot].colliders);
+        for slot in 0..self.scratch.sweeper.impacts.len() {
+            let index = self.pair_of(self.scratch.sweeper.impacts[slot].colliders);
             self.contacts.expire(index);
             self.scratch.impact_order.push((index, slot as u32));
         }
@@ -101,7 +101,7 @@ impl World {
     }
 
     fn report_contacts(&mut self, tuning: &Tuning) {
-        let Scratch { impacts, impact_order, .. } = &self.scratch;
+        let Scratch { sweeper, impact_order, .. } = &self.scratch;
         let mut reporter = Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending };
         let mut later = &impact_order[..];
         for index in self.contacts.active.iter() {
@@ -112,7 +112,7 @@ impl World {
                 continue;
             }
             if link.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
-                let own = own.iter().map(|&(_, slot)| impacts[slot as usize]);
+                let own = own.iter().map(|&(_, slot)| sweeper.impacts[slot as usize]);
                 reporter.contact(contact, link, own, tuning.slop, tuning.dt);
             } else if link.patches == 0 {
                 reporter.close(contact, link);

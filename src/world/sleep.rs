@@ -22,14 +22,19 @@ impl World {
         } else if self.bodies.awake.contains(index) {
             self.put_to_sleep(index);
             // If it touches a body that is awake, colliding them again will wake it.
-            self.for_each_collider_of(index, |world, collider| {
-                let mut cursor = Cursor::new(&world.colliders, collider);
-                while let Some((pair, _)) = cursor.next(&world.contacts) {
-                    world.contacts.expire(pair);
-                }
-            });
+            self.expire_pairs_of(index);
         }
         Ok(())
+    }
+
+    /// Has the next step collide a body's pairs again.
+    pub(super) fn expire_pairs_of(&mut self, body: u32) {
+        self.for_each_collider_of(body, |world, collider| {
+            let mut cursor = Cursor::new(&world.colliders, collider);
+            while let Some((pair, _)) = cursor.next(&world.contacts) {
+                world.contacts.expire(pair);
+            }
+        });
     }
 
     /// Wakes a body, and makes it wait the full time before it sleeps again.

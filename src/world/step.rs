@@ -27,6 +27,7 @@ impl World {
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
         self.timed(Stage::Islands, |world| world.find_islands(&tuning));
         self.timed(Stage::Solve, |world| world.solve(&tuning));
+        self.timed(Stage::Sweep, |world| world.sweep_fast_bodies(&tuning));
         self.timed(Stage::Refit, Self::refit);
         self.timed(Stage::Events, |world| world.report(&tuning));
         self.timed(Stage::Sleep, Self::sleep_resting_islands);

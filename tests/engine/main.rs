@@ -10,7 +10,11 @@ mod testing;
 
 mod broad_phase;
 mod characters;
+mod bodies;
+mod ccd;
 mod contacts;
+mod events;
+mod filters;
 mod debugging;
 mod header;
 mod joints;

@@ -1,0 +1,181 @@
+//! Keeps fast bodies from passing through things.
+//!
+//! After the solver, each fast body is swept along the way that it moved. Impacts are resolved in order of time, and a
+//! body spends the rest of the step on its new course, where it may hit again. When that turns a large body, the small
+//! ones around it are swept again in another round.
+
+mod impact;
+mod path;
+mod pieces;
+mod resolve;
+mod search;
+mod toi;
+mod tracks;
+
+use crate::body::{Bodies, BodyType};
+use crate::broad::BroadPhase;
+use crate::collider::Colliders;
+use crate::contact::{ContactModifier, Contacts, Patch, Rules};
+use crate::event::Impact;
+use crate::island::Islands;
+use crate::math::{Pose, Vec3};
+use crate::narrow::Collisions;
+use crate::parallel::Workers;
+use crate::solver::{Outcome, Tuning};
+use core::cmp::Reverse;
+use search::{Hit, Search};
+use std::collections::BinaryHeap;
+use tracks::{Tracks, dwarfs, is_swept_against};
+
+/// In the last, large bodies are not pushed, so that nothing is left unchecked.
+const ROUNDS: u32 = 4;
+const CHUNK: usize = 64;
+
+/// The world just after the solver has moved its bodies.
+pub(crate) struct Scene<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub contacts: &'a Contacts,
+    pub broad: &'a BroadPhase,
+    pub rules: &'a Rules,
+    pub modifier: Option<&'a ContactModifier>,
+    pub islands: &'a Islands,
+    pub outcomes: &'a [Outcome],
+    pub tuning: &'a Tuning,
+    pub length_scale: f32,
+    /// Whether any body is kinematic or swept against all.
+    pub has_moving_targets: bool,
+}
+
+/// Where impacts have left a body at the end of the step.
+pub(crate) struct Deflection {
+    pub body: u32,
+    /// Of its centre of mass.
+    pub pose: Pose,
+    pub velocity: [Vec3; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Sweeper {
+    /// The impacts of the pairs that give events.
+    pub impacts: Vec<Impact>,
+    /// The pairs in which something passed into or through a trigger.
+    pub crossings: Vec<[u32; 2]>,
+    pub deflections: Vec<Deflection>,
+    tracks: Tracks,
+    /// The tracks to sweep in this round, each with what it hits first.
+    due: Vec<(usize, Option<Hit>)>,
+    hits: Vec<Hit>,
+    /// The bits of each hit's time, which sort as the times do, and its place in `hits`.
+    queue: BinaryHeap<Reverse<(u32, u32)>>,
+    waived: Vec<[u32; 2]>,
+    collisions: Collisions,
+    patches: Vec<Patch>,
+}
+
+impl Sweeper {
+    /// How many bodies the last step swept.
+    pub fn sweeps(&self) -> usize {
+        self.tracks.items.len()
+    }
+
+    pub fn run(&mut self, scene: &Scene, fast: &[u32], workers: &Workers) {
+        self.begin(scene, fast);
+        for round in 1..=ROUNDS {
+            self.choose_due(scene, round);
+            let search = Search { scene, tracks: &self.tracks, waived: &self.waived };
+            workers.for_each_chunk(&mut self.due, CHUNK, |_, due| due.iter_mut().for_each(|(track, hit)| *hit = search.next_hit(*track)));
+            while let Some((_, hit)) = self.due.pop() {
+                self.enqueue(hit);
+            }
+            self.resolve_in_order(scene, round == ROUNDS);
+        }
+        self.finish(scene);
+    }
+
+    fn begin(&mut self, scene: &Scene, fast: &[u32]) {
+        self.impacts.clear();
+        self.crossings.clear();
+        self.hits.clear();
+        self.waived.clear();
+        self.tracks.clear(scene.bodies.summaries.len());
+        for &body in fast.iter().filter(|&&body| scene.bodies.awake.contains(body)) {
+            let index = self.tracks.of(body, scene);
+            self.tracks.items[index].needs_room = true;
+        }
+        if !fast.is_empty() && (scene.has_moving_targets || scene.colliders.triggers > 0) {
+            self.tracks.index(scene);
+        }
+    }
+
+    /// In the first round every fast body is due. In each, so are the small bodies in the way of a large one.
+    fn choose_due(&mut self, scene: &Scene, round: u32) {
+        if round == 1 {
+            self.due.extend((0..self.tracks.items.len()).map(|track| (track, None)));
+            self.tracks.items.iter_mut().for_each(|track| track.round = round);
+        }
+        let smallest = self.smallest_in_the_way(scene);
+        for index in 0..self.tracks.items.len() {
+            let track = &mut self.tracks.items[index];
+            let (body, leg, large) = (track.body, track.leg, &scene.bodies[track.body]);
+            let could_dwarf = large.def.body_type == BodyType::Kinematic || large.extent.reach > 2.0 * smallest;
+            if !(core::mem::take(&mut track.needs_room) && scene.has_moving_targets && could_dwarf) {
+                continue;
+            }
+            let search = Search { scene, tracks: &self.tracks, waived: &[] };
+            for other in search.near(body, &leg, scene.tuning.dt, false, true).into_iter().map(|collider| scene.colliders[collider].body) {
+                if dwarfs(large, &scene.bodies[other]) && is_swept_against(&scene.bodies[other], large) {
+                    let small = self.tracks.of(other, scene);
+                    if core::mem::replace(&mut self.tracks.items[small].round, round) != round {
+                        self.due.push((small, None));
+                    }
+                }
+            }
+        }
+    }
+
+    /// No body that a track could meet has less reach than this. It spares a swarm of like bodies the search.
+    fn smallest_in_the_way(&self, scene: &Scene) -> f32 {
+        if scene.broad.trees()[1].len() > self.tracks.colliders {
+            return 0.0;
+        }
+        let reaches = self.tracks.items.iter().map(|track| scene.bodies[track.body].extent.reach);
+        reaches.fold(f32::INFINITY, crate::simd::Real::at_most)
+    }
+
+    fn enqueue(&mut self, hit: Option<Hit>) {
+        if let Some(hit) = hit {
+            self.queue.push(Reverse((hit.touch.time.to_bits(), self.hits.len() as u32)));
+            self.hits.push(hit);
+        }
+    }
+
+    fn resolve_in_order(&mut self, scene: &Scene, is_last_round: bool) {
+        while let Some(Reverse((_, index))) = self.queue.pop() {
+            let hit = self.hits[index as usize];
+            if hit.version != self.tracks.items[hit.track].version {
+                continue;
+            }
+            let target_version = self.tracks.version_of(scene.colliders[hit.colliders[1]].body);
+            let holds = hit.target_version.is_none_or(|version| version == target_version);
+            let pushed = if holds { self.resolve(&hit, scene, is_last_round) } else { None };
+            for track in [hit.track].into_iter().chain(pushed) {
+                let next = Search { scene, tracks: &self.tracks, waived: &self.waived }.next_hit(track);
+                self.enqueue(next);
+            }
+        }
+    }
+
+    fn finish(&mut self, scene: &Scene) {
+        self.deflections.clear();
+        for (index, track) in self.tracks.items.iter().enumerate() {
+            if scene.colliders.triggers > 0 {
+                Search { scene, tracks: &self.tracks, waived: &[] }.find_crossings(index, &mut self.crossings);
+            }
+            if track.version > 0 {
+                let pose = track.leg.at(scene.tuning.dt).pose();
+                self.deflections.push(Deflection { body: track.body, pose, velocity: track.velocity });
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Finds a track's next impact, and the triggers that it passes through.
+
+use super::Scene;
+use super::path::{Leg, relative};
+use super::toi::{Approach, Mover, Touch};
+use super::tracks::{Tracks, dwarfs, is_swept_against};
+use crate::body::Body;
+use crate::contact::PairFlags;
+use crate::math::{Pose, Vec3};
+use crate::simd::{Real, with_lanes};
+use crate::tree::{Cast, Nodes};
+use smallvec::SmallVec;
+
+/// No impact is shallower than the slop, or than this share of the mover's thickness.
+const THIN_SHARE: f32 = 0.25;
+/// Of that allowance: how deep a body must go into a trigger, so that one that has just left does not enter again.
+const TRIGGER_SHARE: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub track: usize,
+    /// The mover's and the target's.
+    pub colliders: [u32; 2],
+    pub touch: Touch,
+    /// The mover's centre of mass and axes at the touch, as seen from the target's.
+    pub place: Pose,
+    /// Of the mover's track, and of the target's unless that dwarfs it.
+    pub version: u32,
+    pub target_version: Option<u32>,
+}
+
+pub(super) type Near = SmallVec<[u32; 32]>;
+
+pub(super) struct Search<'a> {
+    pub scene: &'a Scene<'a>,
+    pub tracks: &'a Tracks,
+    /// Pairs of colliders that the shader or the modifier has let pass in this step.
+    pub waived: &'a [[u32; 2]],
+}
+
+impl Scene<'_> {
+    pub(super) fn allowance(&self, mover: &Body) -> f32 {
+        self.tuning.slop.at_most(THIN_SHARE * mover.extent.thickness).at_least(1e-3 * self.tuning.slop)
+    }
+
+    fn visit_along(&self, tree: &Nodes, cast: &Cast, duration: f32, visit: &mut dyn FnMut(u32)) {
+        with_lanes!(self.tuning.backend, F => tree.cast::<F>(cast, duration, |id, limit| {
+            visit(id);
+            limit
+        }));
+    }
+}
+
+impl Search<'_> {
+    /// The colliders near a body's leg, by rising index so that no tree's layout reaches a result.
+    pub fn near(&self, body: u32, leg: &Leg, until: f32, statics: bool, moving: bool) -> Near {
+        let (scene, mut near) = (self.scene, Near::new());
+        let origin = leg.center.to_f32();
+        let radius = scene.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
+        let (cast, duration) = (Cast { origin, direction: leg.linear, half_extents: Vec3::splat(radius) }, until - leg.time);
+        let [fixed, others] = scene.broad.trees();
+        if statics {
+            scene.visit_along(fixed, &cast, duration, &mut |collider| near.push(collider));
+        }
+        if moving && others.len() > self.tracks.colliders {
+            scene.visit_along(others, &cast, duration, &mut |collider| {
+                near.extend(self.tracks.find(scene.colliders[collider].body).is_none().then_some(collider));
+            });
+        }
+        if moving {
+            scene.visit_along(&self.tracks.tree, &cast, duration, &mut |track| {
+                let other = self.tracks.items[track as usize].body;
+                if other != body {
+                    near.extend(scene.colliders.of(&scene.bodies[other]));
+                }
+            });
+        }
+        near.sort_unstable();
+        near
+    }
+
+    pub fn next_hit(&self, index: usize) -> Option<Hit> {
+        let (scene, track) = (self.scene, &self.tracks.items[index]);
+        let (body, mut first) = (&scene.bodies[track.body], None::<Hit>);
+        if !body.is_dynamic() {
+            return None;
+        }
+        for other in self.near(track.body, &track.leg, scene.tuning.dt, true, self.tracks.is_indexed) {
+            let (collider, target) = (&scene.colliders[other], &scene.bodies[scene.colliders[other].body]);
+            if collider.def.is_trigger || !is_swept_against(body, target) {
+                continue;
+            }
+            // A target of like size looks after the time before its own last leg.
+            let is_dwarfed = dwarfs(target, body);
+            let leg = if is_dwarfed { self.tracks.chord(collider.body, track.leg.time, scene) } else { self.tracks.last_leg(collider.body, scene) };
+            if !target.is_static() && !balls_meet([body, target], [&track.leg, &leg], scene.tuning.dt) {
+                continue;
+            }
+            for own in scene.colliders.of(body).filter(|&own| self.can_hit([own, other])) {
+                let approach = self.approach([own, other], [track.leg, leg], scene.tuning.dt, false);
+                let is_gentle = !body.extent.is_fast(approach.speed_bound() * (approach.until - approach.from));
+                let Some(touch) = (!is_gentle).then(|| approach.first_touch()).flatten() else { continue };
+                if first.is_none_or(|first| touch.time < first.touch.time) {
+                    let place = relative(&track.leg.at(touch.time).pose(), &leg.at(touch.time).pose());
+                    let target_version = (!is_dwarfed).then(|| self.tracks.version_of(collider.body));
+                    let touch = approach.target.in_body_axes(touch, &leg);
+                    first = Some(Hit { track: index, colliders: [own, other], touch, place, version: track.version, target_version });
+                }
+            }
+        }
+        first
+    }
+
+    fn can_hit(&self, pair: [u32; 2]) -> bool {
+        let scene = self.scene;
+        let is_allowed = |index: u32| scene.contacts.links[index as usize].flags.contains(PairFlags::SWEEP);
+        !scene.colliders[pair[0]].def.is_trigger
+            && scene.rules.objection(scene.colliders, pair).is_none()
+            && !self.waived.contains(&pair)
+            && (scene.rules.shader.is_none() || scene.contacts.find(pair).is_none_or(is_allowed))
+    }
+
+    fn approach(&self, pair: [u32; 2], legs: [Leg; 2], until: f32, is_sensing: bool) -> Approach<'_> {
+        let [mover, target] = [0, 1].map(|side| {
+            let collider = &self.scene.colliders[pair[side]];
+            let body = &self.scene.bodies[collider.body];
+            Mover { collider, body, leg: legs[side].outline(body) }
+        });
+        let allowance = self.scene.allowance(mover.body) * if is_sensing { TRIGGER_SHARE } else { 1.0 };
+        let (backend, from) = (self.scene.tuning.backend, legs[0].time.at_least(legs[1].time));
+        Approach { backend, mover, target, from, until, allowance, is_sensing }
+    }
+
+    /// Adds each pair of a trigger and a collider, one of them the track's, that overlap at some time in the step.
+    pub fn find_crossings(&self, index: usize, crossings: &mut Vec<[u32; 2]>) {
+        let (scene, body) = (self.scene, self.tracks.items[index].body);
+        let mut until = scene.tuning.dt;
+        for leg in self.tracks.legs(index) {
+            for other in self.near(body, leg, until, true, true) {
+                for own in scene.colliders.of(&scene.bodies[body]) {
+                    let pair = [own, other];
+                    let is_open = || scene.contacts.find(pair).is_some_and(|index| scene.contacts.items[index as usize].is_open);
+                    if pair.iter().any(|&side| scene.colliders[side].def.is_trigger) && scene.rules.objection(scene.colliders, pair).is_none() && !is_open() {
+                        let legs = [*leg, self.tracks.chord(scene.colliders[other].body, leg.time, scene)];
+                        crossings.extend(self.approach(pair, legs, until, true).first_touch().map(|_| pair));
+                    }
+                }
+            }
+            until = leg.time;
+        }
+    }
+}
+
+impl Tracks {
+    pub fn version_of(&self, body: u32) -> u32 {
+        self.find(body).map_or(0, |index| self.items[index].version)
+    }
+}
+
+impl Mover<'_> {
+    /// A touch that was found on the outline's leg, in the axes that the body really has then.
+    fn in_body_axes(&self, touch: Touch, true_leg: &Leg) -> Touch {
+        if self.leg.angular == true_leg.angular {
+            return touch;
+        }
+        let turn = true_leg.at(touch.time).rotation.inverse() * self.leg.rotation;
+        Touch { point: turn.rotate(touch.point), normal: turn.rotate(touch.normal), ..touch }
+    }
+}
+
+/// Whether the balls that hold two bodies meet before `until`.
+#[inline]
+fn balls_meet(bodies: [&Body; 2], [a, b]: [&Leg; 2], until: f32) -> bool {
+    let (from, velocity) = (a.time.at_least(b.time), b.linear - a.linear);
+    let offset = b.center.relative_to(a.center) + b.linear * (from - b.time) - a.linear * (from - a.time);
+    let nearest = (-offset.dot(velocity) * velocity.length_squared().recip_or_zero()).within(0.0, until - from);
+    (offset + velocity * nearest).length() <= bodies[0].extent.reach + bodies[1].extent.reach + 4.0 * f32::EPSILON * offset.length()
+}

@@ -1,0 +1,159 @@
+//! The bodies that take part in a step's sweeps, with the legs that each has travelled.
+
+use super::Scene;
+use super::path::Leg;
+use crate::body::{Body, BodyType, CcdMode};
+use crate::id::NONE;
+use crate::math::{Aabb, Vec3};
+use crate::solver::Outcome;
+use crate::tree::DynamicTree;
+
+#[derive(Clone)]
+pub(super) struct Track {
+    pub body: u32,
+    /// The last leg, which lasts to the end of the step.
+    pub leg: Leg,
+    /// The leg before it, in [`Tracks::history`], or `NONE`.
+    earlier: u32,
+    /// The linear and angular velocity at the end of the step.
+    pub velocity: [Vec3; 2],
+    /// How many times its leg has changed. A hit that was found before the last change is void.
+    pub version: u32,
+    /// Those in which it was the mover.
+    pub impacts: u32,
+    /// Whether the smaller bodies in its way have yet to be swept against its last leg.
+    pub needs_room: bool,
+    /// The last round in which it was swept.
+    pub round: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Tracks {
+    pub items: Vec<Track>,
+    /// Finished legs, each with the one before it.
+    history: Vec<(Leg, u32)>,
+    /// By body; `NONE` between steps.
+    index_of: Vec<u32>,
+    /// The space that each track sweeps, kept only while `is_indexed`.
+    pub tree: DynamicTree,
+    pub is_indexed: bool,
+    /// How many colliders the tracks' bodies have.
+    pub colliders: usize,
+}
+
+impl Tracks {
+    pub fn clear(&mut self, body_slots: usize) {
+        self.items.drain(..).for_each(|track| self.index_of[track.body as usize] = NONE);
+        self.index_of.resize(self.index_of.len().max(body_slots), NONE);
+        self.history.clear();
+        (self.is_indexed, self.colliders) = (false, 0);
+    }
+
+    #[inline]
+    pub fn find(&self, body: u32) -> Option<usize> {
+        Some(self.index_of[body as usize] as usize).filter(|&index| index < self.items.len())
+    }
+
+    /// The track of a body that is not static, which is begun if need be.
+    pub fn of(&mut self, body: u32, scene: &Scene) -> usize {
+        self.find(body).unwrap_or_else(|| {
+            let (index, state) = (self.items.len(), &scene.bodies[body].def.state);
+            let (leg, velocity) = (scene.solved_leg(body), [state.linear_velocity, state.angular_velocity]);
+            self.items.push(Track { body, leg, earlier: NONE, velocity, version: 0, impacts: 0, needs_room: false, round: 0 });
+            self.index_of[body as usize] = index as u32;
+            self.colliders += scene.colliders.of(&scene.bodies[body]).count();
+            if self.is_indexed {
+                self.tree.insert(index as u32, self.items[index].bounds(scene));
+            }
+            index
+        })
+    }
+
+    /// Puts the tracks in the tree, so that they can find each other.
+    pub fn index(&mut self, scene: &Scene) {
+        (self.items.len()..self.tree.len()).for_each(|index| self.tree.remove(index as u32));
+        let kept = self.tree.len();
+        let mut boxes = self.items.iter().enumerate().map(|(index, track)| (index as u32, track.bounds(scene)));
+        self.tree.update_many(boxes.by_ref().take(kept));
+        boxes.for_each(|(index, bounds)| self.tree.insert(index, bounds));
+        self.tree.settle();
+        self.is_indexed = true;
+    }
+
+    pub fn redirect(&mut self, index: usize, leg: Leg, velocity: [Vec3; 2], scene: &Scene) {
+        let track = &mut self.items[index];
+        self.history.push((core::mem::replace(&mut track.leg, leg), track.earlier));
+        (track.earlier, track.velocity) = (self.history.len() as u32 - 1, velocity);
+        (track.version, track.needs_room) = (track.version + 1, true);
+        if self.is_indexed {
+            self.tree.update(index as u32, track.bounds(scene));
+        }
+    }
+
+    /// A track's legs, last first.
+    pub fn legs(&self, index: usize) -> impl Iterator<Item = &Leg> {
+        let track = &self.items[index];
+        let earlier = |&(_, before): &(&Leg, u32)| self.history.get(before as usize).map(|(leg, before)| (leg, *before));
+        core::iter::successors(Some((&track.leg, track.earlier)), earlier).map(|(leg, _)| leg)
+    }
+
+    /// The last leg of any body.
+    #[inline]
+    pub fn last_leg(&self, body: u32, scene: &Scene) -> Leg {
+        self.find(body).map_or_else(|| scene.solved_leg(body), |index| self.items[index].leg)
+    }
+
+    /// One leg for any body that is right at `from` and at the end of the step, and between if it has not turned since.
+    pub fn chord(&self, body: u32, from: f32, scene: &Scene) -> Leg {
+        let last = self.last_leg(body, scene);
+        let then = self.find(body).filter(|_| last.time > from).and_then(|index| self.legs(index).find(|leg| leg.time <= from));
+        then.map_or(last, |then| Leg::between(&then.at(from), &last.at(scene.tuning.dt)))
+    }
+}
+
+impl Track {
+    /// Holds the body throughout its last leg.
+    pub fn bounds(&self, scene: &Scene) -> Aabb {
+        let ball = Aabb::around(Vec3::ZERO, Vec3::splat(scene.bodies[self.body].extent.reach));
+        ball.swept(self.leg.linear * (scene.tuning.dt - self.leg.time)).placed_at(self.leg.center)
+    }
+}
+
+impl Scene<'_> {
+    /// How the solver moved a body.
+    #[inline]
+    fn solved_leg(&self, index: u32) -> Leg {
+        let body = &self.bodies[index];
+        if !self.bodies.awake.contains(index) {
+            return Leg::still(body);
+        }
+        let Outcome { translation, turn, .. } = match body.is_dynamic() {
+            true => self.outcomes[self.islands.node_of(index) as usize],
+            false => Outcome::of_kinematic(body, self.tuning.dt),
+        };
+        let (rate, center) = (1.0 / self.tuning.dt, body.center.offset(-translation));
+        // A tumbling body does not turn about one axis. Its end matters most, so its leg is made to end where it does.
+        let rotation = match body.mass.is_isotropic() || body.extent.swing == 0.0 {
+            true => body.previous.rotation,
+            false => crate::math::Quat::from_rotation_vector(-turn) * body.pose().rotation,
+        };
+        Leg { time: 0.0, center, rotation, linear: translation * rate, angular: turn * rate }
+    }
+}
+
+/// Whether `mover` is the one that looks for impacts with `target`. Of two dynamic bodies the smaller does, so that a
+/// body that many hit is not swept against them all after each; if they are of a size, both do.
+#[inline]
+pub(super) fn is_swept_against(mover: &Body, target: &Body) -> bool {
+    mover.is_dynamic()
+        && match target.def.body_type {
+            BodyType::Dynamic => [mover, target].iter().any(|body| body.def.ccd == CcdMode::SweptAll) && !dwarfs(mover, target),
+            _ => matches!(mover.def.ccd, CcdMode::SweptStatic | CcdMode::SweptAll),
+        }
+}
+
+/// Whether `large` leaves it to `small` to find the impacts between them.
+#[inline]
+pub(super) fn dwarfs(large: &Body, small: &Body) -> bool {
+    !large.is_dynamic() || large.extent.reach > 2.0 * small.extent.reach
+}

@@ -1,0 +1,43 @@
+//! Runs the sweeps, and gives their results to the bodies.
+
+use super::{Scratch, World};
+use crate::ccd::{Deflection, Scene};
+use crate::error::check;
+use crate::solver::Tuning;
+
+impl World {
+    pub(super) fn sweep_fast_bodies(&mut self, tuning: &Tuning) {
+        let Scratch { sweeper, islands, solver, advance, .. } = &mut self.scratch;
+        let scene = Scene {
+            bodies: &self.bodies,
+            colliders: &self.colliders,
+            contacts: &self.contacts,
+            broad: &self.broad,
+            rules: &self.rules,
+            modifier: self.modifier.as_ref(),
+            islands,
+            outcomes: &solver.outcomes,
+            tuning,
+            length_scale: self.settings.length_scale,
+            has_moving_targets: self.bodies.moving_targets.iter().next().is_some(),
+        };
+        sweeper.run(&scene, &advance.fast, &self.workers);
+        while let Some(deflection) = self.scratch.sweeper.deflections.pop() {
+            self.deflect(deflection);
+        }
+    }
+
+    fn deflect(&mut self, Deflection { body: index, pose, velocity: [linear, angular] }: Deflection) {
+        let Ok(pose) = check::pose("pose", pose) else { return };
+        let islands = &mut self.scratch.islands;
+        let node = islands.nodes.binary_search(&index);
+        match node.map(|node| islands.islands.get_mut(islands.island_of[node] as usize)) {
+            Ok(island) => island.into_iter().for_each(|island| island.is_restless = true),
+            Err(_) => self.moved.push(self.bodies.items.handle(index)),
+        }
+        self.rouse(index);
+        self.bodies[index].move_center(pose.position, pose.rotation);
+        self.bodies[index].set_limited_velocities(linear, angular);
+        self.expire_pairs_of(index);
+    }
+}

@@ -1,0 +1,166 @@
+//! Fast bodies.
+
+use crate::scene::*;
+use crate::testing::Rng;
+use keel::*;
+
+fn bullet(radius: f32, position: Position, velocity: Vec3) -> Thing {
+    dynamic(&ball(radius), position).moving(velocity)
+}
+
+fn sheet(half: f32) -> Shape {
+    let corners = [v(0.0, -half, -half), v(0.0, -half, half), v(0.0, half, half), v(0.0, half, -half)];
+    Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap()
+}
+
+#[test]
+fn two_bullets_that_meet_head_on_stop_where_they_touch() {
+    let mut scene = Scene::weightless();
+    let bullets = [-1.0, 1.0].map(|side: f32| {
+        scene.add(bullet(0.05, at(side.into(), 0.0, 0.0), v(-100.0 * side, 0.0, 0.0)).mass(1.0).ccd(CcdMode::SweptAll))
+    });
+    scene.run(2);
+    assert_near(scene.position(bullets[0]).x, -0.05, 0.005);
+    assert_near(scene.position(bullets[1]).x, 0.05, 0.005);
+    assert!((scene.velocity(bullets[0]) + scene.velocity(bullets[1])).length() < 1e-3);
+}
+
+#[test]
+fn a_spinning_paddle_strikes_a_ball_at_the_speed_of_its_surface() {
+    let mut scene = Scene::weightless();
+    scene.add(kinematic(&block(2.0, 0.02, 0.2), Position::ORIGIN).spinning(v(0.0, 0.0, 60.0)).material(0.0, 0.0));
+    let (sin, cos) = 30f64.to_radians().sin_cos();
+    let ball = scene.add(dynamic(&ball(0.05), at(0.8 * cos, 0.8 * sin, 0.0)).material(0.0, 0.0));
+    scene.run(2);
+    let (sin, cos) = 25.7f32.to_radians().sin_cos();
+    assert!(scene.velocity(ball).dot(v(-sin, cos, 0.0)) >= 45.0, "{:?}", scene.velocity(ball));
+}
+
+#[test]
+fn a_near_miss_is_not_deflected() {
+    for offset in 0..20 {
+        let mut scene = Scene::weightless();
+        scene.add(fixed(&cube(), Position::ORIGIN).reporting());
+        let ball = scene.add(bullet(0.1, at(-5.0 - f64::from(offset) / 12.0, 0.65, 0.0), v(100.0, 0.0, 0.0)));
+        scene.watch(8, |scene| assert!(scene.events().contacts.is_empty()));
+        assert!((scene.velocity(ball) - v(100.0, 0.0, 0.0)).length() < 1e-3);
+    }
+}
+
+#[test]
+fn a_bullet_that_crosses_a_trigger_in_one_step_enters_and_exits() {
+    for (offset, expected) in [(0.0, &[TriggerEventKind::Enter, TriggerEventKind::Exit][..]), (0.45, &[])] {
+        let (mut scene, mut kinds) = (Scene::weightless(), Vec::new());
+        scene.add(fixed(&ball(0.5), at(7.5, 0.0, 0.0)).trigger());
+        let bullet = scene.add(bullet(0.02, at(0.0, offset, offset), v(300.0, 0.0, 0.0)));
+        scene.watch(5, |scene| kinds.extend(scene.events().triggers.iter().map(|event| event.kind)));
+        assert_eq!(kinds, expected);
+        assert_eq!(scene.velocity(bullet), v(300.0, 0.0, 0.0));
+    }
+}
+
+#[test]
+fn a_bullet_bounces_several_times_in_a_step_and_loses_no_time() {
+    let mut scene = Scene::weightless();
+    for side in [-0.555, 0.555] {
+        scene.add(fixed(&block(0.01, 4.0, 4.0), at(side, 0.0, 0.0)).material(0.0, 1.0));
+    }
+    let ball = scene.add(bullet(0.05, Position::ORIGIN, v(315.0, 0.0, 0.0)).material(0.0, 1.0).reporting());
+    scene.run(1);
+    // It covers 5.25 m in a gap that leaves its centre 1 m.
+    assert_near(scene.position(ball).x, -0.25, 0.002);
+    assert_near(scene.velocity(ball).x, -315.0, 0.01);
+    let pushed = scene.events().contacts.iter().fold(0.0, |sum, event| sum + event.impulse.x.abs());
+    assert_near(pushed / scene.body_mass(ball).unwrap().mass, 5.0 * 630.0, 0.5);
+    scene.destroy_body(ball).unwrap();
+    scene.run(1);
+    assert!(scene.events().contacts.iter().map(|event| event.kind).eq([ContactEventKind::End; 2]));
+}
+
+#[test]
+fn a_bullet_wakes_what_it_hits_and_momentum_is_kept() {
+    let mut scene = Scene::weightless();
+    let plate = scene.add(dynamic(&block(0.02, 2.0, 2.0), at(4.0, 0.0, 0.0)).mass(10.0).with_body(|body| body.awake = false));
+    let shot = scene.add(bullet(0.02, at(0.0, 0.3, 0.2), v(500.0, 0.0, 0.0)).mass(0.1).ccd(CcdMode::SweptAll));
+    scene.run(1);
+    assert!((scene.velocity(plate) * 10.0 + scene.velocity(shot) * 0.1 - v(50.0, 0.0, 0.0)).length() < 0.01);
+    assert!(scene.position(shot).x < 4.2 && scene.position(plate).x > 4.01);
+    assert!(scene.moved_bodies().any(|body| body == plate));
+}
+
+#[test]
+fn each_mode_stops_what_it_says() {
+    use CcdMode::*;
+    for (mode, stops_at) in [(Discrete, [false; 2]), (SweptStatic, [true, false]), (SweptAll, [true; 2]), (Speculative, [true; 2])] {
+        for (wall, stops) in [fixed, dynamic].into_iter().zip(stops_at) {
+            let mut scene = Scene::weightless();
+            scene.add(wall(&block(0.02, 4.0, 4.0), at(7.3, 0.0, 0.0)));
+            let shot = scene.add(bullet(0.02, Position::ORIGIN, v(200.0, 0.0, 0.0)).ccd(mode));
+            scene.run(4);
+            assert_eq!(scene.position(shot).x < 7.3, stops, "{mode:?}");
+        }
+    }
+}
+
+#[test]
+fn no_spinning_shape_passes_any_kind_of_wall() {
+    let upright = Quat::between(Vec3::Y, -Vec3::X);
+    let slab = block(0.01, 60.0, 60.0);
+    let walls = [
+        fixed(&slab, Position::ORIGIN),
+        fixed(&sheet(30.0), Position::ORIGIN),
+        fixed(&Shape::plane().unwrap(), Position::ORIGIN).turned(upright),
+        fixed(&Shape::compound(&[(slab.clone(), Transform::IDENTITY)]).unwrap(), Position::ORIGIN),
+        kinematic(&slab, Position::ORIGIN).moving(v(-30.0, 0.0, 0.0)),
+    ];
+    let dumbbell = Shape::compound(&[-0.1, 0.1].map(|y| (ball(0.03), Transform::at(v(0.0, y, 0.0))))).unwrap();
+    let hull = mixed_shapes()[3].scaled(Vec3::splat(0.1)).unwrap();
+    let shots = [ball(0.02), block(0.04, 0.04, 0.4), Shape::capsule(0.02, 0.2).unwrap(), Shape::cylinder(0.05, 0.02).unwrap(), hull, dumbbell];
+    for (kind, wall) in walls.into_iter().enumerate() {
+        let (mut scene, mut rng) = (Scene::weightless(), Rng::new(kind as u64));
+        let wall = scene.add(wall);
+        let mut fire = |shape: &Shape| {
+            let velocity = (Vec3::X + rng.in_cube(0.2)) * rng.range(30.0, 800.0);
+            let shot = dynamic(shape, at(-6.0, 0.0, 0.0).offset(rng.in_cube(3.0))).turned(rng.rotation()).moving(velocity);
+            scene.add(shot.spinning(rng.direction() * 30.0).with_collider(|collider| collider.filter.group = -1))
+        };
+        let mut fired: Vec<_> = shots.iter().cycle().take(120).map(&mut fire).collect();
+        scene.watch(30, |scene| {
+            // One that has skidded off the rim is no longer in front of anything.
+            fired.retain(|&shot| scene.position(shot).y.abs().max(scene.position(shot).z.abs()) < 29.0);
+            assert!(fired.iter().all(|&shot| scene.position(shot).x < scene.position(wall).x), "wall {kind}");
+        });
+    }
+}
+
+#[test]
+fn a_bullet_is_stopped_by_a_distance_field() {
+    let mut scene = Scene::weightless();
+    let (vertices, triangles) = block(0.3, 4.0, 4.0).tessellate();
+    let mesh = Shape::mesh(&vertices, &triangles).unwrap();
+    scene.add(fixed(&mesh.distance_field(Some(0.05)).unwrap(), Position::ORIGIN));
+    let shot = scene.add(bullet(0.02, at(-7.0, 0.1, 0.2), v(300.0, 0.0, 0.0)));
+    scene.run(5);
+    assert_near(scene.position(shot).x, -0.17, 0.02);
+}
+
+#[test]
+fn a_fast_cube_slides_over_tiles_without_tripping() {
+    let mut scene = Scene::empty();
+    for i in 0..80 {
+        scene.add(fixed(&cube(), at(f64::from(i), -0.5, 0.0)).material(0.0, 0.0));
+    }
+    let slider = scene.add(dynamic(&block(0.3, 0.3, 0.3), at(0.0, 0.15, 0.0)).moving(v(70.0, 0.0, 0.0)).material(0.0, 0.0));
+    scene.watch(60, |scene| assert!(scene.velocity(slider).y.abs() < 0.05));
+    assert_near(scene.velocity(slider).x, 70.0, 0.01);
+}
+
+#[test]
+fn a_body_lands_with_the_same_energy_whether_or_not_it_is_swept() {
+    let mut scene = Scene::empty();
+    scene.add(ground().material(0.0, 1.0));
+    let ball = scene.add(dynamic(&ball(0.05), at(0.0, 5.05, 0.0)).material(0.0, 1.0));
+    scene.run(1200);
+    let height = scene.position(ball).y as f32 - 0.05 + scene.velocity(ball).y.powi(2) / (2.0 * G);
+    assert_near(height, 5.0, 0.1);
+}
