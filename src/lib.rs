@@ -29,8 +29,8 @@ mod island;
 mod joint;
 
 // Floor 5
-mod query;
 mod ccd;
+mod query;
 mod solver;
 
 // Floor 6

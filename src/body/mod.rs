@@ -193,7 +193,12 @@ pub(crate) struct Bodies {
 
 impl Bodies {
     pub fn new(world: &WorldTag) -> Self {
-        Self { items: Arena::new(world), summaries: Vec::new(), awake: BitSet::default(), moving_targets: BitSet::default() }
+        Self {
+            items: Arena::new(world),
+            summaries: Vec::new(),
+            awake: BitSet::default(),
+            moving_targets: BitSet::default(),
+        }
     }
 
     pub fn insert(&mut self, body: Body) -> u32 {

@@ -45,7 +45,8 @@ impl<'a> Collision<'a> {
         for patch in patches {
             for point in patch.points().iter().filter(|point| point.separation <= deepest.at_least(0.0) + band) {
                 let (anchors, separation) = ([point.anchor, point.anchor - patch.face.offset], point.separation);
-                let mut row = Row { patch, anchors, separation, mass: 0.0, approach: 0.0, impulse: 0.0, friction: Vec3::ZERO };
+                let mut row =
+                    Row { patch, anchors, separation, mass: 0.0, approach: 0.0, impulse: 0.0, friction: Vec3::ZERO };
                 row.mass = mass_along(&parties, &row, patch.face.normal);
                 row.approach = -velocity_at(&parties, &row).dot(patch.face.normal);
                 collision.rows.push(row);
@@ -72,6 +73,16 @@ impl<'a> Collision<'a> {
                     row.push(&mut self.parties, row.patch.surface.restitution * row.approach.at_least(0.0));
                 }
             }
+        }
+    }
+
+    /// Moves the first body out of overlap by up to `limit`, so that a run of impacts cannot work it ever deeper.
+    pub fn back_off(&mut self, limit: f32) {
+        if let Some(deepest) = self.rows.iter().min_by(|a, b| a.separation.total_cmp(&b.separation)) {
+            let Party { center, mobility, .. } = &mut self.parties[0];
+            let free =
+                mobility.linear * deepest.patch.face.normal * mobility.linear.diagonal().greatest().recip_or_zero();
+            *center = center.offset(free * deepest.separation.within(-limit, 0.0));
         }
     }
 

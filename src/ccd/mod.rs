@@ -84,7 +84,9 @@ impl Sweeper {
         for round in 1..=ROUNDS {
             self.choose_due(scene, round);
             let search = Search { scene, tracks: &self.tracks, waived: &self.waived };
-            workers.for_each_chunk(&mut self.due, CHUNK, |_, due| due.iter_mut().for_each(|(track, hit)| *hit = search.next_hit(*track)));
+            workers.for_each_chunk(&mut self.due, CHUNK, |_, due| {
+                due.iter_mut().for_each(|(track, hit)| *hit = search.next_hit(*track))
+            });
             while let Some((_, hit)) = self.due.pop() {
                 self.enqueue(hit);
             }
@@ -123,7 +125,11 @@ impl Sweeper {
                 continue;
             }
             let search = Search { scene, tracks: &self.tracks, waived: &[] };
-            for other in search.near(body, &leg, scene.tuning.dt, false, true).into_iter().map(|collider| scene.colliders[collider].body) {
+            for other in search
+                .near(body, &leg, scene.tuning.dt, false, true)
+                .into_iter()
+                .map(|collider| scene.colliders[collider].body)
+            {
                 if dwarfs(large, &scene.bodies[other]) && is_swept_against(&scene.bodies[other], large) {
                     let small = self.tracks.of(other, scene);
                     if core::mem::replace(&mut self.tracks.items[small].round, round) != round {

@@ -44,7 +44,13 @@ impl Corridor {
 }
 
 /// Visits the pieces of a shape at `frame` that may lie in the corridor, which is in the outer frame.
-pub(super) fn for_each_piece<'a>(backend: Backend, shape: &'a Shape, frame: Transform, corridor: &Corridor, visit: &mut dyn FnMut(Piece<'a>)) {
+pub(super) fn for_each_piece<'a>(
+    backend: Backend,
+    shape: &'a Shape,
+    frame: Transform,
+    corridor: &Corridor,
+    visit: &mut dyn FnMut(Piece<'a>),
+) {
     if let Some(convex) = shape.as_convex() {
         return visit(Piece { form: Form::Convex(convex), shape, frame });
     }
@@ -82,7 +88,11 @@ fn for_each_triangle(backend: Backend, surface: Surface, corridor: &Corridor, vi
             let triangle = surface.triangle(leaf, lane);
             let [from, to] = [start, end].map(|point| triangle.normal().dot(point - triangle.vertices[0]));
             let is_behind = tells_side && from < 0.0 && !surface.two_sided();
-            if !is_behind && from.at_most(to) <= radius && from.at_least(to) >= -radius && triangle.bounds().overlaps(&corridor.bounds()) {
+            if !is_behind
+                && from.at_most(to) <= radius
+                && from.at_least(to) >= -radius
+                && triangle.bounds().overlaps(&corridor.bounds())
+            {
                 visit(triangle.vertices);
             }
         }

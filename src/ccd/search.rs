@@ -57,7 +57,8 @@ impl Search<'_> {
         let (scene, mut near) = (self.scene, Near::new());
         let origin = leg.center.to_f32();
         let radius = scene.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
-        let (cast, duration) = (Cast { origin, direction: leg.linear, half_extents: Vec3::splat(radius) }, until - leg.time);
+        let (cast, duration) =
+            (Cast { origin, direction: leg.linear, half_extents: Vec3::splat(radius) }, until - leg.time);
         let [fixed, others] = scene.broad.trees();
         if statics {
             scene.visit_along(fixed, &cast, duration, &mut |collider| near.push(collider));
@@ -92,7 +93,11 @@ impl Search<'_> {
             }
             // A target of like size looks after the time before its own last leg.
             let is_dwarfed = dwarfs(target, body);
-            let leg = if is_dwarfed { self.tracks.chord(collider.body, track.leg.time, scene) } else { self.tracks.last_leg(collider.body, scene) };
+            let leg = if is_dwarfed {
+                self.tracks.chord(collider.body, track.leg.time, scene)
+            } else {
+                self.tracks.last_leg(collider.body, scene)
+            };
             if !target.is_static() && !balls_meet([body, target], [&track.leg, &leg], scene.tuning.dt) {
                 continue;
             }
@@ -104,7 +109,14 @@ impl Search<'_> {
                     let place = relative(&track.leg.at(touch.time).pose(), &leg.at(touch.time).pose());
                     let target_version = (!is_dwarfed).then(|| self.tracks.version_of(collider.body));
                     let touch = approach.target.in_body_axes(touch, &leg);
-                    first = Some(Hit { track: index, colliders: [own, other], touch, place, version: track.version, target_version });
+                    first = Some(Hit {
+                        track: index,
+                        colliders: [own, other],
+                        touch,
+                        place,
+                        version: track.version,
+                        target_version,
+                    });
                 }
             }
         }
@@ -139,8 +151,12 @@ impl Search<'_> {
             for other in self.near(body, leg, until, true, true) {
                 for own in scene.colliders.of(&scene.bodies[body]) {
                     let pair = [own, other];
-                    let is_open = || scene.contacts.find(pair).is_some_and(|index| scene.contacts.items[index as usize].is_open);
-                    if pair.iter().any(|&side| scene.colliders[side].def.is_trigger) && scene.rules.objection(scene.colliders, pair).is_none() && !is_open() {
+                    let is_open =
+                        || scene.contacts.find(pair).is_some_and(|index| scene.contacts.items[index as usize].is_open);
+                    if pair.iter().any(|&side| scene.colliders[side].def.is_trigger)
+                        && scene.rules.objection(scene.colliders, pair).is_none()
+                        && !is_open()
+                    {
                         let legs = [*leg, self.tracks.chord(scene.colliders[other].body, leg.time, scene)];
                         crossings.extend(self.approach(pair, legs, until, true).first_touch().map(|_| pair));
                     }
@@ -174,5 +190,6 @@ fn balls_meet(bodies: [&Body; 2], [a, b]: [&Leg; 2], until: f32) -> bool {
     let (from, velocity) = (a.time.at_least(b.time), b.linear - a.linear);
     let offset = b.center.relative_to(a.center) + b.linear * (from - b.time) - a.linear * (from - a.time);
     let nearest = (-offset.dot(velocity) * velocity.length_squared().recip_or_zero()).within(0.0, until - from);
-    (offset + velocity * nearest).length() <= bodies[0].extent.reach + bodies[1].extent.reach + 4.0 * f32::EPSILON * offset.length()
+    (offset + velocity * nearest).length()
+        <= bodies[0].extent.reach + bodies[1].extent.reach + 4.0 * f32::EPSILON * offset.length()
 }

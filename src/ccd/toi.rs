@@ -104,14 +104,17 @@ impl Approach<'_> {
 
     fn corridor(&self, own: &Piece) -> Corridor {
         let middle = Transform::at(own.frame.apply(own.shape.centroid()));
-        let [start, end] = [self.from, self.until].map(|time| self.pose_at(time, &middle, &Transform::IDENTITY).position.to_f32());
+        let [start, end] =
+            [self.from, self.until].map(|time| self.pose_at(time, &middle, &Transform::IDENTITY).position.to_f32());
         // An arc of angle θ strays from its chord by less than θ² / 8 of its radius, and never by more than twice that.
         let bulge = |leg: &Leg| (leg.angular * (self.until - self.from)).length_squared().at_most(16.0) / 8.0;
-        let (distance, turned) = (start.length().at_least(end.length()), self.target.leg.angular.length() * (self.until - self.from));
+        let (distance, turned) =
+            (start.length().at_least(end.length()), self.target.leg.angular.length() * (self.until - self.from));
         let straying = bulge(&self.mover.leg) * middle.translation.length()
             + bulge(&self.target.leg) * distance
             + 0.5 * turned.at_most(4.0) * (end - start).length();
-        let radius = own.shape.outer_radius() + own.shape.centroid().length() + straying + 4.0 * f32::EPSILON * distance;
+        let radius =
+            own.shape.outer_radius() + own.shape.centroid().length() + straying + 4.0 * f32::EPSILON * distance;
         Corridor { start, end, radius, tells_side: !self.is_sensing }
     }
 
@@ -125,13 +128,16 @@ impl Approach<'_> {
             if round == 0 && !self.is_sensing {
                 floor = floor.at_most(distance - FURTHER_SHARE * self.allowance);
             }
-            (touch.point, touch.normal) = (other.frame.apply(closest.point_a.to_f32()), other.frame.rotation.rotate(closest.normal.to_f32()));
+            (touch.point, touch.normal) =
+                (other.frame.apply(closest.point_a.to_f32()), other.frame.rotation.rotate(closest.normal.to_f32()));
             if distance <= floor + tolerance {
                 break;
             }
             let axis = Axis { approach: self, own, other, closest };
             let later = match (own.form, other.form) {
-                (Form::Convex(convex), Form::Convex(_)) => axis.first_crossing(convex, (time, distance), floor, speed)?,
+                (Form::Convex(convex), Form::Convex(_)) => {
+                    axis.first_crossing(convex, (time, distance), floor, speed)?
+                }
                 _ => axis.cautious_step(time, distance - floor, speed, MAX_AXES - round)?,
             };
             // The impact is placed where the gap closes, though it is the deeper crossing that proves it.
@@ -150,7 +156,11 @@ impl Approach<'_> {
         }
         let pose = pose.seen_from(Position::ORIGIN);
         // A stand-in for the plane lies off the plane's origin, by a shift that its own shape must not be given.
-        let origin = if other.shape.kind() == crate::shape::ShapeKind::Plane { self.target.frame().relative_to(&other.frame) } else { Transform::IDENTITY };
+        let origin = if other.shape.kind() == crate::shape::ShapeKind::Plane {
+            self.target.frame().relative_to(&other.frame)
+        } else {
+            Transform::IDENTITY
+        };
         let found = narrow::separation(self.backend, other.shape, &origin, own.shape, &pose, limit)?;
         Some(Closest::from_a(found.point_a.to_f64(), found.normal.to_f64(), found.distance.into()))
     }
@@ -178,7 +188,8 @@ impl Axis<'_> {
         let (approach, until) = (self.approach, self.approach.until);
         let stride = (SAMPLE_ANGLE / approach.spin()).at_least((until - approach.from) / MAX_SAMPLES);
         while start.0 < until {
-            let time = (start.0 + stride.at_least((start.1 - floor) / speed)).at_least(start.0.next_up()).at_most(until);
+            let time =
+                (start.0 + stride.at_least((start.1 - floor) / speed)).at_least(start.0.next_up()).at_most(until);
             let sample = (time, self.height(convex, time));
             if sample.1 <= floor {
                 return Some(self.root(convex, start, sample, floor));

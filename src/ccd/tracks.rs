@@ -7,6 +7,7 @@ use crate::id::NONE;
 use crate::math::{Aabb, Vec3};
 use crate::solver::Outcome;
 use crate::tree::DynamicTree;
+use core::f32::consts::TAU;
 
 #[derive(Clone)]
 pub(super) struct Track {
@@ -59,7 +60,16 @@ impl Tracks {
         self.find(body).unwrap_or_else(|| {
             let (index, state) = (self.items.len(), &scene.bodies[body].def.state);
             let (leg, velocity) = (scene.solved_leg(body), [state.linear_velocity, state.angular_velocity]);
-            self.items.push(Track { body, leg, earlier: NONE, velocity, version: 0, impacts: 0, needs_room: false, round: 0 });
+            self.items.push(Track {
+                body,
+                leg,
+                earlier: NONE,
+                velocity,
+                version: 0,
+                impacts: 0,
+                needs_room: false,
+                round: 0,
+            });
             self.index_of[body as usize] = index as u32;
             self.colliders += scene.colliders.of(&scene.bodies[body]).count();
             if self.is_indexed {
@@ -93,7 +103,8 @@ impl Tracks {
     /// A track's legs, last first.
     pub fn legs(&self, index: usize) -> impl Iterator<Item = &Leg> {
         let track = &self.items[index];
-        let earlier = |&(_, before): &(&Leg, u32)| self.history.get(before as usize).map(|(leg, before)| (leg, *before));
+        let earlier =
+            |&(_, before): &(&Leg, u32)| self.history.get(before as usize).map(|(leg, before)| (leg, *before));
         core::iter::successors(Some((&track.leg, track.earlier)), earlier).map(|(leg, _)| leg)
     }
 
@@ -106,7 +117,10 @@ impl Tracks {
     /// One leg for any body that is right at `from` and at the end of the step, and between if it has not turned since.
     pub fn chord(&self, body: u32, from: f32, scene: &Scene) -> Leg {
         let last = self.last_leg(body, scene);
-        let then = self.find(body).filter(|_| last.time > from).and_then(|index| self.legs(index).find(|leg| leg.time <= from));
+        let then = self
+            .find(body)
+            .filter(|_| last.time > from)
+            .and_then(|index| self.legs(index).find(|leg| leg.time <= from));
         then.map_or(last, |then| Leg::between(&then.at(from), &last.at(scene.tuning.dt)))
     }
 }
@@ -132,13 +146,16 @@ impl Scene<'_> {
             false => Outcome::of_kinematic(body, self.tuning.dt),
         };
         let (rate, center) = (1.0 / self.tuning.dt, body.center.offset(-translation));
-        // A tumbling body does not turn about one axis. Its end matters most, so its leg is made to end where it does.
-        let rotation = match body.mass.is_isotropic() || body.extent.swing == 0.0 {
-            true => body.previous.rotation,
-            false => crate::math::Quat::from_rotation_vector(-turn) * body.pose().rotation,
-        };
-        Leg { time: 0.0, center, rotation, linear: translation * rate, angular: turn * rate }
+        let turn = if body.mass.is_isotropic() { turn } else { steady_turn(body, turn) };
+        Leg { time: 0.0, center, rotation: body.previous.rotation, linear: translation * rate, angular: turn * rate }
     }
+}
+
+/// A tumbling body does not turn about one axis. Of the turns that do, and end where it does, this is nearest to `summed`.
+fn steady_turn(body: &Body, summed: Vec3) -> Vec3 {
+    let shortest = (body.pose().rotation * body.previous.rotation.inverse()).to_rotation_vector();
+    let axis = shortest.normalized();
+    shortest + axis * (TAU * ((summed - shortest).dot(axis) / TAU).round())
 }
 
 /// Whether `mover` is the one that looks for impacts with `target`. Of two dynamic bodies the smaller does, so that a
@@ -147,7 +164,9 @@ impl Scene<'_> {
 pub(super) fn is_swept_against(mover: &Body, target: &Body) -> bool {
     mover.is_dynamic()
         && match target.def.body_type {
-            BodyType::Dynamic => [mover, target].iter().any(|body| body.def.ccd == CcdMode::SweptAll) && !dwarfs(mover, target),
+            BodyType::Dynamic => {
+                [mover, target].iter().any(|body| body.def.ccd == CcdMode::SweptAll) && !dwarfs(mover, target)
+            }
             _ => matches!(mover.def.ccd, CcdMode::SweptStatic | CcdMode::SweptAll),
         }
 }

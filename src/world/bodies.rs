@@ -138,10 +138,7 @@ impl World {
             let Some(index) = self.follower(id) else { continue };
             let body = &mut self.bodies[index];
             let (shift, turn) = body.motion_to(&target);
-            body.set_velocities(
-                (shift / dt).capped(MAX_SPEED),
-                (turn / dt).capped(MAX_SPEED),
-            );
+            body.set_velocities((shift / dt).capped(MAX_SPEED), (turn / dt).capped(MAX_SPEED));
             body.follows_target = true;
             self.wake(index);
         }

@@ -23,11 +23,11 @@ pub(crate) use stats::{Stage, Stats};
 
 use crate::body::{Bodies, FluidLoad};
 use crate::broad::BroadPhase;
+use crate::ccd::Sweeper;
 use crate::character::Characters;
 use crate::collider::{Colliders, Refit, Room};
 use crate::contact::{ContactModifier, Contacts, Rules, Seams, Update};
 use crate::error::{Result, check};
-use crate::ccd::Sweeper;
 use crate::event::Events;
 use crate::id::{BodyId, WorldTag};
 use crate::island::{Groups, Islands};

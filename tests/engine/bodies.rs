@@ -8,7 +8,8 @@ fn a_box_spun_about_its_middle_axis_flips_on_time_and_keeps_momentum_and_energy(
     for (spin, expected) in [(v(0.1, 5.0, 0.0), &[1.70, 5.11, 8.51][..]), (v(5.0, 0.1, 0.0), &[])] {
         let (mut scene, mut flips, mut was_positive) = (Scene::weightless(), Vec::new(), true);
         let body = scene.add(dynamic(&block(0.1, 0.2, 0.4), Position::ORIGIN).mass(1.0).spinning(spin));
-        let (momentum, energy, axis) = (scene.angular_momentum(body), scene.kinetic_energy(body), usize::from(spin.y > spin.x));
+        let (momentum, energy, axis) =
+            (scene.angular_momentum(body), scene.kinetic_energy(body), usize::from(spin.y > spin.x));
         scene.watch(3600, |scene| {
             let state = scene.state(body);
             let is_positive = state.pose.rotation.unrotate(state.angular_velocity)[axis] > 0.0;
@@ -44,9 +45,12 @@ fn mass_comes_from_every_collider_unless_overridden() {
 #[test]
 fn each_force_mode_gives_the_velocity_that_it_should() {
     use ForceMode::*;
-    for (mode, speed, spin) in [(Force, DT / 2.0, DT * 3.0), (Impulse, 0.5, 3.0), (VelocityChange, 1.0, 1.0), (Acceleration, DT, DT)] {
+    for (mode, speed, spin) in
+        [(Force, DT / 2.0, DT * 3.0), (Impulse, 0.5, 3.0), (VelocityChange, 1.0, 1.0), (Acceleration, DT, DT)]
+    {
         let mut scene = Scene::weightless();
-        let [pushed, turned] = [0.0, 5.0].map(|x| scene.add(dynamic(&cube(), at(x, 0.0, 0.0)).mass(2.0).with_body(|def| def.awake = false)));
+        let [pushed, turned] = [0.0, 5.0]
+            .map(|x| scene.add(dynamic(&cube(), at(x, 0.0, 0.0)).mass(2.0).with_body(|def| def.awake = false)));
         scene.apply_force(pushed, Vec3::X, Some(at(0.0, 0.5, 0.0)), mode).unwrap();
         scene.apply_torque(turned, Vec3::Y, mode).unwrap();
         scene.run(2);
@@ -69,7 +73,9 @@ fn an_explosion_fades_with_the_distance_to_each_bodys_nearest_point() {
 #[test]
 fn damping_gravity_scale_and_speed_limits_follow_their_formulas() {
     let mut scene = Scene::empty();
-    let mut add = |x: f64, change: fn(&mut BodyDef)| scene.add(dynamic(&cube(), at(x, 0.0, 0.0)).spinning(v(0.0, 9.0, 0.0)).with_body(change));
+    let mut add = |x: f64, change: fn(&mut BodyDef)| {
+        scene.add(dynamic(&cube(), at(x, 0.0, 0.0)).spinning(v(0.0, 9.0, 0.0)).with_body(change))
+    };
     let damped = add(0.0, |def| (def.linear_damping, def.angular_damping) = (2.0, 0.5));
     let rising = add(5.0, |def| def.gravity_scale = -0.5);
     let limited = add(10.0, |def| (def.max_linear_speed, def.max_angular_speed) = (3.0, 4.0));
@@ -87,7 +93,11 @@ fn locks_hold_bodies_in_a_plane_whatever_hits_them() {
     scene.add(ground().turned(Quat::from_axis_angle(v(1.0, 0.0, 0.3), 0.3)));
     let bodies = mixed_shapes().map(|shape| {
         let height = 2.0 * scene.bodies().count() as f64;
-        scene.add(dynamic(&shape, at(0.1 * height, height, 0.1)).moving(Vec3::ONE).with_body(|def| def.locks = AxisLocks::PLANE_XY))
+        scene.add(
+            dynamic(&shape, at(0.1 * height, height, 0.1))
+                .moving(Vec3::ONE)
+                .with_body(|def| def.locks = AxisLocks::PLANE_XY),
+        )
     });
     scene.run(180);
     for state in bodies.map(|body| scene.state(body)) {
@@ -127,22 +137,36 @@ fn poses_interpolate_within_the_last_step_and_only_movers_are_listed() {
     assert_near(pose.rotation.to_rotation_vector().z, 0.125, 1e-5);
     scene.set_awake(mover, false).unwrap();
     scene.run(1);
-    assert_eq!((scene.interpolated_pose(mover, 0.0).unwrap(), scene.moved_bodies().count()), (scene.state(mover).pose, 0));
+    assert_eq!(
+        (scene.interpolated_pose(mover, 0.0).unwrap(), scene.moved_bodies().count()),
+        (scene.state(mover).pose, 0)
+    );
 }
 
 #[test]
 fn refused_calls_and_empty_steps_change_nothing() {
     let run = |with_mistakes: bool| {
         let mut scene = Scene::with_ground();
-        let bodies: Vec<_> = (0..100).map(|i| scene.add(dynamic(&cube(), at(f64::from(i % 10) * 1.01, f64::from(i / 10) + 1.0, 0.0)))).collect();
+        let bodies: Vec<_> = (0..100)
+            .map(|i| scene.add(dynamic(&cube(), at(f64::from(i % 10) * 1.01, f64::from(i / 10) + 1.0, 0.0))))
+            .collect();
         scene.run(20);
         if with_mistakes {
             let pose = |pose: Pose| BodyState { pose, ..Default::default() };
             let refusals = [
                 (scene.apply_force(bodies[3], v(f32::NAN, 0.0, 0.0), None, ForceMode::Force), "force is [NaN"),
-                (scene.set_body_state(bodies[3], &pose(Pose::at(at(0.0, f64::INFINITY, 0.0)))), "position is [0.0, inf"),
-                (scene.set_body_state(bodies[3], &pose(Pose::new(Position::ORIGIN, Quat::new(0.0, 0.0, 0.0, 0.0)))), "rotation is [0.0"),
-                (scene.create_collider(bodies[3], &Shape::plane().unwrap(), &ColliderDef::default()).map(drop), "plane"),
+                (
+                    scene.set_body_state(bodies[3], &pose(Pose::at(at(0.0, f64::INFINITY, 0.0)))),
+                    "position is [0.0, inf",
+                ),
+                (
+                    scene.set_body_state(bodies[3], &pose(Pose::new(Position::ORIGIN, Quat::new(0.0, 0.0, 0.0, 0.0)))),
+                    "rotation is [0.0",
+                ),
+                (
+                    scene.create_collider(bodies[3], &Shape::plane().unwrap(), &ColliderDef::default()).map(drop),
+                    "plane",
+                ),
                 (scene.step(-DT), "dt is -"),
             ];
             for (result, words) in refusals {

@@ -80,7 +80,8 @@ fn a_bullet_bounces_several_times_in_a_step_and_loses_no_time() {
 #[test]
 fn a_bullet_wakes_what_it_hits_and_momentum_is_kept() {
     let mut scene = Scene::weightless();
-    let plate = scene.add(dynamic(&block(0.02, 2.0, 2.0), at(4.0, 0.0, 0.0)).mass(10.0).with_body(|body| body.awake = false));
+    let plate =
+        scene.add(dynamic(&block(0.02, 2.0, 2.0), at(4.0, 0.0, 0.0)).mass(10.0).with_body(|body| body.awake = false));
     let shot = scene.add(bullet(0.02, at(0.0, 0.3, 0.2), v(500.0, 0.0, 0.0)).mass(0.1).ccd(CcdMode::SweptAll));
     scene.run(1);
     assert!((scene.velocity(plate) * 10.0 + scene.velocity(shot) * 0.1 - v(50.0, 0.0, 0.0)).length() < 0.01);
@@ -91,7 +92,9 @@ fn a_bullet_wakes_what_it_hits_and_momentum_is_kept() {
 #[test]
 fn each_mode_stops_what_it_says() {
     use CcdMode::*;
-    for (mode, stops_at) in [(Discrete, [false; 2]), (SweptStatic, [true, false]), (SweptAll, [true; 2]), (Speculative, [true; 2])] {
+    for (mode, stops_at) in
+        [(Discrete, [false; 2]), (SweptStatic, [true, false]), (SweptAll, [true; 2]), (Speculative, [true; 2])]
+    {
         for (wall, stops) in [fixed, dynamic].into_iter().zip(stops_at) {
             let mut scene = Scene::weightless();
             scene.add(wall(&block(0.02, 4.0, 4.0), at(7.3, 0.0, 0.0)));
@@ -115,13 +118,21 @@ fn no_spinning_shape_passes_any_kind_of_wall() {
     ];
     let dumbbell = Shape::compound(&[-0.1, 0.1].map(|y| (ball(0.03), Transform::at(v(0.0, y, 0.0))))).unwrap();
     let hull = mixed_shapes()[3].scaled(Vec3::splat(0.1)).unwrap();
-    let shots = [ball(0.02), block(0.04, 0.04, 0.4), Shape::capsule(0.02, 0.2).unwrap(), Shape::cylinder(0.05, 0.02).unwrap(), hull, dumbbell];
+    let shots = [
+        ball(0.02),
+        block(0.04, 0.04, 0.4),
+        Shape::capsule(0.02, 0.2).unwrap(),
+        Shape::cylinder(0.05, 0.02).unwrap(),
+        hull,
+        dumbbell,
+    ];
     for (kind, wall) in walls.into_iter().enumerate() {
         let (mut scene, mut rng) = (Scene::weightless(), Rng::new(kind as u64));
         let wall = scene.add(wall);
         let mut fire = |shape: &Shape| {
             let velocity = (Vec3::X + rng.in_cube(0.2)) * rng.range(30.0, 800.0);
-            let shot = dynamic(shape, at(-6.0, 0.0, 0.0).offset(rng.in_cube(3.0))).turned(rng.rotation()).moving(velocity);
+            let shot =
+                dynamic(shape, at(-6.0, 0.0, 0.0).offset(rng.in_cube(3.0))).turned(rng.rotation()).moving(velocity);
             scene.add(shot.spinning(rng.direction() * 30.0).with_collider(|collider| collider.filter.group = -1))
         };
         let mut fired: Vec<_> = shots.iter().cycle().take(120).map(&mut fire).collect();
@@ -150,7 +161,8 @@ fn a_fast_cube_slides_over_tiles_without_tripping() {
     for i in 0..80 {
         scene.add(fixed(&cube(), at(f64::from(i), -0.5, 0.0)).material(0.0, 0.0));
     }
-    let slider = scene.add(dynamic(&block(0.3, 0.3, 0.3), at(0.0, 0.15, 0.0)).moving(v(70.0, 0.0, 0.0)).material(0.0, 0.0));
+    let slider =
+        scene.add(dynamic(&block(0.3, 0.3, 0.3), at(0.0, 0.15, 0.0)).moving(v(70.0, 0.0, 0.0)).material(0.0, 0.0));
     scene.watch(60, |scene| assert!(scene.velocity(slider).y.abs() < 0.05));
     assert_near(scene.velocity(slider).x, 70.0, 0.01);
 }

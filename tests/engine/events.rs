@@ -33,7 +33,9 @@ fn a_landing_reports_its_speed_and_the_impulse_that_stopped_it() {
     scene.add(ground());
     let ball = scene.add(dynamic(&ball(0.5), at(0.0, 1.0, 0.0)).mass(2.0).moving(v(0.0, -3.0, 0.0)).reporting());
     let mut begins = Vec::new();
-    scene.watch(30, |scene| begins.extend(scene.events().contacts.iter().filter(|event| event.kind == ContactEventKind::Begin).cloned()));
+    scene.watch(30, |scene| {
+        begins.extend(scene.events().contacts.iter().filter(|event| event.kind == ContactEventKind::Begin).cloned())
+    });
     assert_eq!((begins.len(), begins[0].sides[0].body), (1, ball));
     assert_near(begins[0].approach_speed, 3.0, 1e-3);
     assert_near(begins[0].impulse.y, -6.0, 0.05);
@@ -42,7 +44,8 @@ fn a_landing_reports_its_speed_and_the_impulse_that_stopped_it() {
 #[test]
 fn a_force_threshold_is_reported_when_passed_and_when_left() {
     let (mut scene, mut kinds) = (Scene::with_ground().sleepless(), Vec::new());
-    let cube = scene.add(dynamic(&cube(), at(0.0, 0.5, 0.0)).mass(10.0).with_collider(|collider| collider.force_threshold = 150.0));
+    let cube = scene
+        .add(dynamic(&cube(), at(0.0, 0.5, 0.0)).mass(10.0).with_collider(|collider| collider.force_threshold = 150.0));
     for step in 0..90 {
         if (30..60).contains(&step) {
             scene.apply_force(cube, v(0.0, -100.0, 0.0), None, ForceMode::Force).unwrap();
@@ -70,7 +73,8 @@ fn sleeping_and_waking_in_a_trigger_gives_no_events() {
 fn destroying_or_disabling_either_side_gives_the_exit() {
     let mut scene = Scene::weightless();
     let trigger = scene.add(fixed(&block(10.0, 4.0, 4.0), Position::ORIGIN).trigger());
-    let bodies = [1, 2, 3].map(|i| scene.add(dynamic(&cube(), at(2.0 * i as f64 - 4.0, 0.0, 0.0)).with_body(|body| body.user_data = i)));
+    let bodies = [1, 2, 3]
+        .map(|i| scene.add(dynamic(&cube(), at(2.0 * i as f64 - 4.0, 0.0, 0.0)).with_body(|body| body.user_data = i)));
     assert_eq!(trigger_kinds(&mut scene, 60), [TriggerEventKind::Enter; 3]);
     for (i, body) in bodies.into_iter().enumerate() {
         match i {
@@ -87,7 +91,8 @@ fn destroying_or_disabling_either_side_gives_the_exit() {
 #[test]
 fn triggers_and_contacts_follow_unitys_matrix() {
     let kinds = [fixed, kinematic, dynamic];
-    for (a, b, triggers) in (0..3).flat_map(|a| (0..3).flat_map(move |b| (0..3).map(move |triggers| (a, b, triggers)))) {
+    for (a, b, triggers) in (0..3).flat_map(|a| (0..3).flat_map(move |b| (0..3).map(move |triggers| (a, b, triggers))))
+    {
         let mut scene = Scene::weightless();
         for (side, kind) in [a, b].into_iter().enumerate() {
             let thing = kinds[kind](&cube(), at(0.999 * side as f64, 0.0, 0.0)).reporting();
@@ -112,7 +117,8 @@ fn a_body_reports_falling_asleep_and_waking() {
 fn edit_at_random(scene: &mut Scene, rng: &mut Rng) {
     let bodies: Vec<_> = scene.bodies().collect();
     if bodies.len() < 12 || rng.chance(0.1) {
-        let mut thing = [fixed, kinematic, dynamic, dynamic][rng.below(4)](&ball(rng.range(0.1, 1.0)), rng.in_cube(2.0).to_f64());
+        let mut thing =
+            [fixed, kinematic, dynamic, dynamic][rng.below(4)](&ball(rng.range(0.1, 1.0)), rng.in_cube(2.0).to_f64());
         thing.collider.is_trigger = rng.chance(0.4);
         scene.add(thing.reporting().moving(rng.in_cube(2.0)).ccd(CcdMode::SweptAll));
         return;
@@ -121,7 +127,9 @@ fn edit_at_random(scene: &mut Scene, rng: &mut Rng) {
     match rng.below(10) {
         0 => scene.destroy_body(body).unwrap(),
         1 => scene.edit_body(body, |def| def.enabled = !def.enabled),
-        2 => scene.edit_body(body, |def| def.body_type = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic][rng.below(3)]),
+        2 => scene.edit_body(body, |def| {
+            def.body_type = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic][rng.below(3)]
+        }),
         3 => scene.edit_body(body, |def| def.state.linear_velocity = rng.in_cube(60.0)),
         4 => scene.edit_collider(body, |def| def.is_trigger = !def.is_trigger),
         5 => scene.edit_collider(body, |def| def.filter.group = -(rng.below(2) as i32)),
@@ -130,7 +138,9 @@ fn edit_at_random(scene: &mut Scene, rng: &mut Rng) {
             let (a, b) = (scene.collider_on(body), scene.collider_on(other));
             scene.set_pair_ignored(a, b, rng.chance(0.5)).unwrap();
         }
-        _ => scene.edit_body(body, |def| def.state = BodyState { pose: Pose::at(rng.in_cube(2.0).to_f64()), ..Default::default() }),
+        _ => scene.edit_body(body, |def| {
+            def.state = BodyState { pose: Pose::at(rng.in_cube(2.0).to_f64()), ..Default::default() }
+        }),
     }
 }
 
@@ -139,7 +149,8 @@ fn truth(scene: &Scene, pair: [ColliderId; 2]) -> Option<(bool, f64)> {
     let [a, b] = pair.map(|collider| scene.collider(collider).unwrap());
     let bodies = pair.map(|collider| scene.body(scene.collider_body(collider).unwrap()).unwrap());
     let is_trigger = a.is_trigger || b.is_trigger;
-    let counts = |body: &BodyDef| body.body_type == BodyType::Dynamic || (is_trigger && body.body_type == BodyType::Kinematic);
+    let counts =
+        |body: &BodyDef| body.body_type == BodyType::Dynamic || (is_trigger && body.body_type == BodyType::Kinematic);
     let is_filtered = a.filter.group + b.filter.group == -2 || scene.is_pair_ignored(pair[0], pair[1]).unwrap();
     let radii: f32 = pair.iter().map(|&collider| scene.collider_shape(collider).unwrap().bounds().max.x).sum();
     let gap = (bodies[0].state.pose.position - bodies[1].state.pose.position).length() - f64::from(radii);
@@ -153,14 +164,21 @@ fn under_random_edits_every_begin_has_one_end_and_the_open_set_is_the_true_one()
         for step in 0..300 {
             (0..rng.below(3)).for_each(|_| edit_at_random(&mut scene, &mut rng));
             scene.run(1);
-            let triggers = scene.events().triggers.iter().map(|event| (true, [event.trigger, event.other], event.kind == TriggerEventKind::Enter));
-            let contacts = scene.events().contacts.iter().map(|event| (false, event.sides, event.kind == ContactEventKind::Begin));
+            let triggers = scene
+                .events()
+                .triggers
+                .iter()
+                .map(|event| (true, [event.trigger, event.other], event.kind == TriggerEventKind::Enter));
+            let contacts =
+                scene.events().contacts.iter().map(|event| (false, event.sides, event.kind == ContactEventKind::Begin));
             for (is_trigger, [a, b], opens) in triggers.chain(contacts) {
                 let key = (is_trigger, [a.collider.min(b.collider), a.collider.max(b.collider)]);
                 assert!(if opens { open.insert(key) } else { open.remove(&key) }, "seed {seed}, step {step}");
             }
             let colliders: BTreeSet<_> = scene.bodies().map(|body| scene.collider_on(body)).collect();
-            assert!(open.iter().all(|&(is_trigger, pair)| truth(&scene, pair).is_some_and(|truth| truth.0 == is_trigger)));
+            assert!(
+                open.iter().all(|&(is_trigger, pair)| truth(&scene, pair).is_some_and(|truth| truth.0 == is_trigger))
+            );
             for pair in colliders.iter().flat_map(|&a| colliders.range(..a).map(move |&b| [b, a])) {
                 if let Some((true, gap)) = truth(&scene, pair).filter(|truth| truth.1.abs() > 1e-4) {
                     assert_eq!(open.contains(&(true, pair)), gap < 0.0, "seed {seed}, step {step}, gap {gap}");

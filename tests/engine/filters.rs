@@ -19,7 +19,10 @@ fn cube_on_a_shelf() -> (Scene, BodyId, BodyId) {
 fn a_sleeping_cube_falls_however_its_shelf_is_taken_away() {
     let ways: [fn(&mut Scene, BodyId, BodyId); 11] = [
         |scene, shelf, _| scene.destroy_body(shelf).unwrap(),
-        |scene, shelf, _| { let collider = scene.collider_on(shelf); scene.destroy_collider(collider).unwrap() },
+        |scene, shelf, _| {
+            let collider = scene.collider_on(shelf);
+            scene.destroy_collider(collider).unwrap()
+        },
         |scene, shelf, _| scene.edit_body(shelf, |def| def.state.pose.position.x += 50.0),
         |scene, shelf, _| scene.edit_body(shelf, |def| def.enabled = false),
         |scene, shelf, _| scene.edit_body(shelf, |def| def.body_type = BodyType::Dynamic),
@@ -27,7 +30,10 @@ fn a_sleeping_cube_falls_however_its_shelf_is_taken_away() {
         |scene, shelf, _| scene.edit_collider(shelf, |def| def.filter.exclude_layers = 1),
         |scene, shelf, _| scene.edit_collider(shelf, |def| def.transform.translation.z = 9.0),
         |scene, _, _| scene.set_layer_mask(0, 1).unwrap(),
-        |scene, shelf, cube| { let [a, b] = [shelf, cube].map(|body| scene.collider_on(body)); scene.set_pair_ignored(a, b, true).unwrap() },
+        |scene, shelf, cube| {
+            let [a, b] = [shelf, cube].map(|body| scene.collider_on(body));
+            scene.set_pair_ignored(a, b, true).unwrap()
+        },
         |scene, _, _| scene.set_filter_shader(Some(Arc::new(|_, _| FilterVerdict::Suppress))),
     ];
     for (way, take_away) in ways.into_iter().enumerate() {
@@ -54,7 +60,9 @@ fn groups_beat_masks_and_masks_beat_the_matrix() {
         let (mut scene, shelf, cube) = cube_on_a_shelf();
         scene.set_layer_mask(63, if allowed { !0 } else { 0 }).unwrap();
         scene.edit_collider(shelf, |def| def.filter.group = group);
-        scene.edit_collider(cube, |def| (def.filter.group, def.filter.include_layers, def.filter.exclude_layers) = (group, include, exclude));
+        scene.edit_collider(cube, |def| {
+            (def.filter.group, def.filter.include_layers, def.filter.exclude_layers) = (group, include, exclude)
+        });
         scene.run(30);
         assert_eq!(scene.position(cube).y > 5.49, meets);
     }
@@ -87,7 +95,10 @@ fn a_pair_that_only_reports_passes_through_and_says_so() {
         scene.add(fixed(&block(0.1, 2.0, 2.0), Position::ORIGIN));
         let ball = scene.add(dynamic(&ball(0.2), at(-1.0, 0.0, 0.0)).moving(v(speed, 0.0, 0.0)));
         scene.watch(60, |scene| kinds.extend(scene.events().contacts.iter().map(|event| event.kind)));
-        assert_eq!((scene.velocity(ball).x, &kinds[..]), (speed, &[ContactEventKind::Begin, ContactEventKind::End][..]));
+        assert_eq!(
+            (scene.velocity(ball).x, &kinds[..]),
+            (speed, &[ContactEventKind::Begin, ContactEventKind::End][..])
+        );
     }
 }
 
@@ -115,7 +126,8 @@ fn a_one_way_platform_lets_slow_and_fast_bodies_up_and_then_holds_them() {
 fn the_modifier_drives_and_limits_contacts_and_stays_on_the_calling_thread() {
     let (mut scene, threads) = (Scene::running_on(Backend::best(), 4), Arc::new(Mutex::new(Vec::new())));
     scene.add(modified(ground()));
-    let cubes: Vec<_> = (0..200).map(|i| scene.add(dynamic(&cube(), at(0.0, 0.5, 1.5 * f64::from(i) - 150.0)).mass(1.0))).collect();
+    let cubes: Vec<_> =
+        (0..200).map(|i| scene.add(dynamic(&cube(), at(0.0, 0.5, 1.5 * f64::from(i) - 150.0)).mass(1.0))).collect();
     let (seen, sinker) = (threads.clone(), cubes[0]);
     scene.set_contact_modifier(Some(Arc::new(move |edit| {
         seen.lock().unwrap().push(std::thread::current().id());

@@ -8,14 +8,14 @@ mod hulls;
 #[path = "../../src/testing.rs"]
 mod testing;
 
-mod broad_phase;
-mod characters;
 mod bodies;
+mod broad_phase;
 mod ccd;
+mod characters;
 mod contacts;
+mod debugging;
 mod events;
 mod filters;
-mod debugging;
 mod header;
 mod joints;
 mod kernels;
