@@ -22,9 +22,8 @@ install_linux() {
     sed 's/^/--require-defined=/' "$work/exports" >"$work/roots"
     "${LD:-ld}" -r --gc-sections --force-group-allocation --strip-debug "@$work/roots" "$build/libkeel.a" -o "$work/keel.o"
     "${OBJCOPY:-objcopy}" --keep-global-symbols="$work/exports" -R .llvmbc -R .llvmcmd "$work/keel.o"
-    # ld leaves the imports of the code that it dropped, and makes the weak ones strong.
-    nm -u "$work/keel.o" | awk '{ print $NF }' >"$work/imports"
-    "${OBJCOPY:-objcopy}" --strip-unneeded-symbols="$work/imports" "$work/keel.o"
+    # ld leaves the imports of the code that it dropped, and makes the weak ones strong. Rust's names stay, for profilers.
+    "${OBJCOPY:-objcopy}" --strip-unneeded --wildcard -K '_ZN*' -K '_R*' "$work/keel.o"
     ar rcsD "$work/libkeel.a" "$work/keel.o"
     "${CC:-cc}" -shared "$work/keel.o" -o "$work/libkeel.so" -pthread -ldl -lm \
         "-Wl,-soname,libkeel.so.$abi,--gc-sections,--as-needed,-z,defs,-z,relro,-z,now,-z,noexecstack,-Bsymbolic"
