@@ -3,7 +3,7 @@
 PREFIX ?= /usr/local
 HOST = $(shell $(CARGO) -vV 2>/dev/null | sed -n 's/^host: //p')
 
-.PHONY: install package test-install test-snippets
+.PHONY: install package test-install print-csc test-snippets
 
 # The C compiler names the system, since root may have no cargo: `make && sudo make -o library install`.
 install: library
@@ -17,6 +17,9 @@ package: library
 
 test-install: package
 	tests/install/run.sh $(ROUTES)
+
+print-csc:
+	@echo $(CSC)
 
 # The manual's blocks in one language, joined, are a program.
 target/snippets/%.c: docs/%.md

@@ -103,8 +103,9 @@ route_unity() {
         [ -f "$asset.meta" ] || { echo "$asset has no .meta" >&2; exit 1; }
     done
     [ -z "$(grep -rh '^guid:' --include '*.meta' package | sort | uniq -d)" ]
-    make -s -C "$root" test-install-csharp "PACKAGE=$PWD/package"
-    LD_LIBRARY_PATH=package/Runtime/Plugins/Linux/x86_64 lands mono package/game.exe
+    read -ra csc < <(make -s -C "$root" print-csc)
+    "${csc[@]}" -unsafe -out:game.exe package/Runtime/Core/*.cs "$here/FallingBox.cs"
+    LD_LIBRARY_PATH=package/Runtime/Plugins/Linux/x86_64 lands mono game.exe
 }
 
 commit=$(git -C "$root" rev-parse HEAD)
