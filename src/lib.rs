@@ -32,6 +32,7 @@ mod joint;
 mod ccd;
 mod query;
 mod solver;
+mod water;
 
 // Floor 6
 mod character;
@@ -58,6 +59,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use event::{
     BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, JointEvent,
     JointEventKind, TriggerEvent, TriggerEventKind,
+    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent,
+    TriggerEventKind, WaterEvent, WaterEventKind,
 };
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
 pub use joint::{Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode};
@@ -68,4 +71,8 @@ pub use query::{
 };
 pub use shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind};
 pub use simd::Backend;
+pub use water::{
+    BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGrid,
+    WaterSample, WaterStep, WaterSurface, Wave,
+};
 pub use world::{Explosion, Settings, World, WorldDef};

@@ -3,8 +3,8 @@
 mod def;
 mod mass;
 
-pub(crate) use def::MAX_SPEED;
 pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
+pub(crate) use def::{MASS_RANGE, MAX_SPEED};
 pub(crate) use mass::{FluidLoad, Mass, Mobility};
 
 use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};

@@ -4,7 +4,7 @@ mod report;
 
 pub(crate) use report::{Impact, Reporter, contact_points};
 
-use crate::id::{BodyId, ColliderId, JointId};
+use crate::id::{BodyId, ColliderId, FluidId, JointId};
 use crate::math::{Position, Vec3};
 use core::ops::Range;
 
@@ -134,6 +134,34 @@ pub struct JointEvent {
     pub torque: Vec3,
 }
 
+/// What a [`WaterEvent`] tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WaterEventKind {
+    /// The body has begun to displace the fluid. Exactly one `Leave` follows.
+    Enter,
+    /// It no longer does, or one of the two has been destroyed or disabled.
+    Leave,
+    /// The host's function gave it a height or a velocity that was not finite. The mean of the rest was used.
+    BadSample,
+}
+
+/// Something that happened between a body and a fluid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct WaterEvent {
+    pub kind: WaterEventKind,
+    pub body: BodyId,
+    /// The body's.
+    pub user_data: u64,
+    pub fluid: FluidId,
+    /// The centre of the part that was first or last wet: where to put a splash.
+    pub position: Position,
+    /// How fast the body was rising or falling through the fluid, in m/s.
+    pub speed: f32,
+}
+
 /// The events of one step, after those of the edits before it. Their order does not depend on threads.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -144,6 +172,7 @@ pub struct Events {
     pub triggers: Vec<TriggerEvent>,
     pub bodies: Vec<BodyEvent>,
     pub joints: Vec<JointEvent>,
+    pub water: Vec<WaterEvent>,
 }
 
 impl Events {
@@ -153,5 +182,6 @@ impl Events {
         self.triggers.clear();
         self.bodies.clear();
         self.joints.clear();
+        self.water.clear();
     }
 }

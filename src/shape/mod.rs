@@ -24,6 +24,7 @@ pub(crate) use height_field::HeightField;
 pub use height_field::{HeightFieldDef, HeightFieldEdit};
 pub(crate) use hull::{EdgeBlock, Hull, Polytope};
 pub use mass::MassProperties;
+pub(crate) use mass::Solid;
 pub(crate) use mesh::Mesh;
 pub use mesh::{MeshDef, MeshReport};
 pub(crate) use primitive::check_size;
@@ -32,8 +33,9 @@ pub(crate) use triangle::{Triangle, area_vector, bounds_of, distance_squared};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Aabb, Vec3};
+use core::any::Any;
 use core::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use summary::Summary;
 
 /// The least radius or half extent, in metres. Its fifth power, which inertia holds, is still a normal float.
@@ -51,6 +53,7 @@ struct Parts {
     geometry: Geometry,
     /// A cuboid in the form that it takes against a hull.
     cuboid_hull: Option<Box<Hull>>,
+    derived: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// What a shape is made of. Capsules and cylinders lie along y, and the plane is solid below y = 0.
@@ -90,7 +93,7 @@ impl Shape {
             Geometry::Cuboid { half_extents } => Some(Box::new(Hull::cuboid(half_extents))),
             _ => None,
         };
-        Self(Arc::new(Parts { summary: Summary::of(&geometry), geometry, cuboid_hull }))
+        Self(Arc::new(Parts { summary: Summary::of(&geometry), geometry, cuboid_hull, derived: OnceLock::new() }))
     }
 
     /// The sort of shape that this is.
@@ -179,6 +182,11 @@ impl Shape {
     #[inline(always)]
     pub(crate) fn geometry(&self) -> &Geometry {
         &self.0.geometry
+    }
+
+    /// What a higher floor makes of the shape, once, and keeps with it. Only one type may be kept: the water's.
+    pub(crate) fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
+        self.0.derived.get_or_init(|| Box::new(make())).downcast_ref().expect("only one type is derived")
     }
 
     /// A hull or a cuboid.

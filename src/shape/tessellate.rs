@@ -6,7 +6,7 @@ use crate::math::Vec3;
 use core::f32::consts::TAU;
 use std::collections::HashMap;
 
-/// The sides of a circle. A multiple of four.
+/// The sides of a circle that is drawn.
 const SIDES: u32 = 24;
 /// In metres: half the side of the square that stands for a plane.
 const PLANE_REACH: f32 = 1000.0;
@@ -18,16 +18,21 @@ type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 impl Shape {
     /// Vertices, and triangles that are counter-clockwise from outside. A circle has 24 sides; a plane is 2 km square.
     pub fn tessellate(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        self.tessellate_with(SIDES)
+    }
+
+    /// With `sides` to a circle, a multiple of four.
+    pub(crate) fn tessellate_with(&self, sides: u32) -> Triangles {
         match *self.geometry() {
-            Geometry::Sphere { radius } => capsule(radius, 0.0),
-            Geometry::Capsule { radius, half_height } => capsule(radius, half_height),
+            Geometry::Sphere { radius } => capsule(radius, 0.0, sides),
+            Geometry::Capsule { radius, half_height } => capsule(radius, half_height, sides),
             Geometry::Cuboid { half_extents } => polyhedron(&Hull::cuboid(half_extents)),
-            Geometry::Cylinder { radius, half_height: h } => lathe(&[(radius, h), (radius, -h)], h),
+            Geometry::Cylinder { radius, half_height: h } => lathe(&[(radius, h), (radius, -h)], h, sides),
             Geometry::Hull(ref hull) => polyhedron(hull),
             Geometry::Mesh(ref mesh) => indexed(&Surface::Mesh(mesh).triangles()),
             Geometry::HeightField(ref field) => indexed(&Surface::HeightField(field).triangles()),
             Geometry::Field(ref field) => field.tessellate(),
-            Geometry::Compound(ref compound) => joined(&compound.children),
+            Geometry::Compound(ref compound) => joined(&compound.children, sides),
             Geometry::Plane => {
                 let corners = [Vec3::X + Vec3::Z, Vec3::X - Vec3::Z, -Vec3::X - Vec3::Z, Vec3::Z - Vec3::X];
                 (corners.map(|corner| corner * PLANE_REACH).into(), vec![[0, 1, 2], [0, 2, 3]])
@@ -70,40 +75,41 @@ fn indexed(triangles: &[Triangle]) -> Triangles {
     (vertices, triangles)
 }
 
-fn joined(children: &[Child]) -> Triangles {
+fn joined(children: &[Child], sides: u32) -> Triangles {
     let mut all = Triangles::default();
     for child in children {
-        let ((vertices, triangles), first) = (child.shape.tessellate(), all.0.len() as u32);
+        let ((vertices, triangles), first) = (child.shape.tessellate_with(sides), all.0.len() as u32);
         all.0.extend(vertices.into_iter().map(|vertex| child.transform.apply(vertex)));
         all.1.extend(triangles.into_iter().map(|triangle| triangle.map(|vertex| first + vertex)));
     }
     all
 }
 
-fn turn(step: u32) -> (f32, f32) {
-    libm::sincosf(TAU * step as f32 / SIDES as f32)
+fn turn(step: u32, sides: u32) -> (f32, f32) {
+    libm::sincosf(TAU * step as f32 / sides as f32)
 }
 
-fn capsule(radius: f32, half_height: f32) -> Triangles {
-    let cap = (1..=SIDES / 4).map(turn).map(|(sin, cos)| (radius * sin, half_height + radius * cos));
+fn capsule(radius: f32, half_height: f32, sides: u32) -> Triangles {
+    let cap =
+        (1..=sides / 4).map(move |step| turn(step, sides)).map(|(sin, cos)| (radius * sin, half_height + radius * cos));
     let shared_rings = usize::from(half_height == 0.0);
     let rings: Vec<_> = cap.clone().chain(cap.rev().skip(shared_rings).map(|(r, y)| (r, -y))).collect();
-    lathe(&rings, half_height + radius)
+    lathe(&rings, half_height + radius, sides)
 }
 
 /// The surface through `rings`, each a radius and a height, from the top down, closed at y = ±`pole`.
-fn lathe(rings: &[(f32, f32)], pole: f32) -> Triangles {
+fn lathe(rings: &[(f32, f32)], pole: f32, sides: u32) -> Triangles {
     let circle = |&(radius, y): &(f32, f32)| {
-        (0..SIDES).map(turn).map(move |(sin, cos)| Vec3::new(radius * sin, y, radius * cos))
+        (0..sides).map(move |step| turn(step, sides)).map(move |(sin, cos)| Vec3::new(radius * sin, y, radius * cos))
     };
     let vertices = rings.iter().flat_map(circle).chain([Vec3::Y * pole, Vec3::Y * -pole]).collect();
-    let top = rings.len() as u32 * SIDES;
-    let last_ring = top - SIDES;
+    let top = rings.len() as u32 * sides;
+    let last_ring = top - sides;
     let mut triangles = Vec::new();
-    for (a, b) in (0..SIDES).map(|side| (side, (side + 1) % SIDES)) {
+    for (a, b) in (0..sides).map(|side| (side, (side + 1) % sides)) {
         triangles.extend([[top, a, b], [top + 1, last_ring + b, last_ring + a]]);
-        for (a, b) in (0..last_ring).step_by(SIDES as usize).map(|ring| (ring + a, ring + b)) {
-            triangles.extend([[a, a + SIDES, b + SIDES], [a, b + SIDES, b]]);
+        for (a, b) in (0..last_ring).step_by(sides as usize).map(|ring| (ring + a, ring + b)) {
+            triangles.extend([[a, a + sides, b + sides], [a, b + sides, b]]);
         }
     }
     (vertices, triangles)

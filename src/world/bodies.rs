@@ -31,6 +31,7 @@ impl World {
         self.for_each_joint_of(index, Self::free_joint);
         self.for_each_collider_of(index, Self::free_collider);
         self.bodies.remove(index);
+        self.water.forget_body(index);
         Ok(())
     }
 
@@ -176,6 +177,9 @@ impl World {
     }
 
     fn change_type(&mut self, index: u32) {
+        if self.bodies[index].is_static() {
+            self.leave_fluids(index, None);
+        }
         self.halt(index);
         self.for_each_collider_of(index, |world, collider| {
             world.colliders[collider].body_type = world.bodies[index].def.body_type;
@@ -195,6 +199,7 @@ impl World {
             self.for_each_collider_of(index, Self::enter_broad_phase);
         } else {
             self.halt(index);
+            self.leave_fluids(index, None);
             self.for_each_collider_of(index, Self::leave_broad_phase);
         }
         self.for_each_joint_of(index, Self::disturb_joint);
@@ -202,6 +207,7 @@ impl World {
 
     /// Derives a body's mass and sizes from its colliders.
     pub(super) fn update_mass(&mut self, index: u32) {
+        self.water.forget_colliders(index);
         let body = &mut self.bodies.items[index];
         let old_center = body.mass.center;
         if body.is_static() {

@@ -15,6 +15,7 @@ mod sleep;
 mod stats;
 mod step;
 mod sweep;
+mod water;
 
 pub use forces::Explosion;
 pub(crate) use query::QUERY_CHUNK;
@@ -37,6 +38,7 @@ use crate::parallel::Workers;
 use crate::query::CastLog;
 use crate::simd::Backend;
 use crate::solver::{Advance, Solver};
+use crate::water::{Floats, Scene};
 
 /// Bodies, and all that acts between them.
 ///
@@ -65,6 +67,7 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) joints: Joints,
     pub(crate) broad: BroadPhase,
+    pub(crate) water: Scene,
     pub(crate) rules: Rules,
     pub(crate) modifier: Option<ContactModifier>,
     /// The length of the last step: the best guess at the next.
@@ -95,6 +98,7 @@ pub(crate) struct Scratch {
     pub seams: Seams,
     pub islands: Islands,
     pub groups: Groups,
+    pub floats: Floats,
     pub fluid_loads: Vec<FluidLoad>,
     pub solver: Solver,
     pub advance: Advance,
@@ -122,6 +126,7 @@ impl World {
             contacts: Contacts::default(),
             joints: Joints::new(&tag),
             broad: BroadPhase::new(def.broad_phase.clone()),
+            water: Scene::new(&tag),
             rules: Rules::default(),
             modifier: None,
             last_dt: 1.0 / 60.0,

@@ -36,6 +36,6 @@ impl World {
     /// The bytes in its large buffers. Shapes are shared, and not counted.
     pub(crate) fn bytes(&self) -> usize {
         let stored = self.bodies.bytes() + self.colliders.items.bytes() + self.contacts.bytes() + self.broad.bytes();
-        stored + self.joints.bytes() + self.scratch.solver.bytes()
+        stored + self.joints.bytes() + self.water.bytes() + self.scratch.solver.bytes()
     }
 }

@@ -25,6 +25,7 @@ impl World {
         self.timed(Stage::Pairs, Self::find_pairs)?;
         self.begin_step(dt);
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
+        self.timed(Stage::Water, |world| world.float_bodies(&tuning));
         self.timed(Stage::Islands, |world| world.find_islands(&tuning));
         self.timed(Stage::Solve, |world| world.solve(&tuning));
         self.timed(Stage::Sweep, |world| world.sweep_fast_bodies(&tuning));

@@ -24,5 +24,6 @@ mod queries;
 mod resting;
 mod scene;
 mod seams;
+mod water;
 
 use keel::{Backend, Quat, Vec3};

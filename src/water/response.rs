@@ -1,0 +1,153 @@
+//! Turns the sums over a body into its motion for one step.
+
+use super::dip::{Dip, MAX_LAYERS, Measure, Shift};
+use super::energy::Flight;
+use super::resistance::Resistance;
+use super::settings::Immersion;
+use super::statics::Statics;
+use crate::body::FluidLoad;
+use crate::math::{Sym3, Vec3};
+use crate::simd::Real;
+
+/// A force found at one pose serves while the square of the angle that a bob turns through in a step stays below this.
+/// It is stable up to 4, but within this its period is right to 1%.
+const STIFF: f32 = 0.25;
+/// A body that will be this many times as deep within the step is given the drag that it will have there.
+const ENTERING: f32 = 2.0;
+
+/// What the fluids do to a body in one step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Response {
+    pub immersion: Immersion,
+    /// For a solver that can take added mass. That way contacts and joints feel it too.
+    pub load: Option<FluidLoad>,
+    /// As in [`Measure`].
+    pub volumes: [f32; MAX_LAYERS],
+}
+
+/// How a body accelerates under any further force: `free + lightness × force`, and likewise for torque.
+///
+/// The coupling between sliding and turning acts through the drag alone. Steady forces thus balance exactly, whatever
+/// contacts add to them, in a solver whose mass matrix has no such coupling.
+struct Dynamics {
+    /// The added mass, and the step times the drag's derivative. Linear, then angular.
+    added: [Sym3; 2],
+    lightness: [Sym3; 2],
+    free: [Vec3; 2],
+}
+
+impl Dynamics {
+    fn new(dip: &Dip, resistance: &Resistance, statics: &Statics) -> Self {
+        let (body, dt) = (&dip.body, dip.env.dt);
+        let added =
+            [resistance.added_mass + resistance.linear * dt, resistance.added_inertia + resistance.angular * dt];
+        let (mass, inertia) = (Sym3::uniform(body.mass) + added[0], body.inertia + added[1]);
+        let lightness = [mass, inertia].map(|tensor| tensor.to_f64().inverse().to_f32());
+        // The slope of a wave that pushes the body sideways pushes its added mass as well.
+        let slope = (Vec3 { y: 0.0, ..statics.force } * statics.volume.recip_or_zero()).capped(1.0);
+        let force = body.force + resistance.added_mass * slope * dip.env.gravity;
+        let [slowing, stilling] = resistance.deceleration(mass, inertia, dt);
+        Self { added, lightness, free: [lightness[0] * force + slowing, lightness[1] * body.torque + stilling] }
+    }
+
+    fn accelerations(&self, force: Vec3, torque: Vec3) -> [Vec3; 2] {
+        [self.free[0] + self.lightness[0] * force, self.free[1] + self.lightness[1] * torque]
+    }
+
+    /// Whether the body could bob too quickly at any pose that it can reach within the step.
+    fn is_stiff(&self, dip: &Dip, buoyancy: &Statics) -> bool {
+        let travel = dip.travel(self.accelerations(buoyancy.force, buoyancy.torque)[0].y);
+        let cutting = dip.layers.iter().find(|layer| layer.cover < travel).map_or(0.0, |layer| layer.fluid.def.density);
+        // No waterplane is larger than half the surface.
+        let heave = cutting * dip.env.gravity * 0.5 * dip.body.displacement.area;
+        let (stiffness, [linear, angular]) = (buoyancy.stiffness(), self.lightness);
+        let roll = stiffness.yy * angular.xx + stiffness.zz * angular.zz + 2.0 * stiffness.yz * angular.xz;
+        (heave * linear.yy + roll) * dip.env.dt * dip.env.dt > STIFF
+    }
+
+    /// As seen from the water, which may be rising.
+    fn flight(&self, dip: &Dip) -> Flight {
+        let (half, reach) = (0.5 * dip.env.dt, 0.5 * dip.env.dt * dip.env.dt);
+        let (lift, turn) =
+            ((dip.body.linear_velocity.y - dip.layers[0].flow.y) * half, dip.body.angular_velocity * half);
+        Flight {
+            start: Shift { lift: -lift, turn: -turn },
+            free_end: Shift { lift: lift + self.free[0].y * reach, turn: turn + self.free[1] * reach },
+            lift_per_force: self.lightness[0].yy * reach,
+            turn_per_torque: self.lightness[1] * reach,
+            radius: dip.radius,
+        }
+    }
+}
+
+impl Dip<'_> {
+    pub fn respond(&mut self) -> Response {
+        if self.layers.is_empty() {
+            return Response::default();
+        }
+        let mut resistance = Resistance::default();
+        let measure = self.measure(Shift::default(), Some(&mut resistance));
+        let (mut dynamics, buoyancy) =
+            (Dynamics::new(self, &resistance, &measure.total), measure.total * self.env.gravity);
+        let is_stiff = dynamics.is_stiff(self, &buoyancy);
+        let [force, torque] =
+            if is_stiff { self.settle(&mut dynamics, buoyancy.volume) } else { [buoyancy.force, buoyancy.torque] };
+        let mut response =
+            Response { immersion: self.immersion(&measure), volumes: measure.volumes, ..Response::default() };
+        if measure.total.volume == 0.0 && force == Vec3::ZERO && dynamics.added[0] == Sym3::default() {
+            return response;
+        }
+
+        let ([linear, angular], body) = (dynamics.accelerations(force, torque), &self.body);
+        let (force, torque) = (linear * body.mass - body.force, body.inertia * angular - body.torque);
+        let axes = self.env.upright.to_matrix();
+        (response.immersion.force, response.immersion.torque) = (axes * force, axes * torque);
+        response.load = Some(FluidLoad {
+            force: axes * (force + dynamics.added[0] * linear),
+            torque: axes * (torque + dynamics.added[1] * angular),
+            added_mass: dynamics.added[0].transformed(axes),
+            added_inertia: dynamics.added[1].transformed(axes),
+        });
+        response
+    }
+
+    /// The force and torque by the rule that keeps energy. `weight` is that of the fluid that the body displaces now.
+    fn settle(&mut self, dynamics: &mut Dynamics, weight: f32) -> [Vec3; 2] {
+        let gravity = self.env.gravity;
+        let solve = |dip: &mut Self, dynamics: &Dynamics| {
+            dynamics.flight(dip).settle(&mut |shift| dip.measure(shift, None).total * gravity)
+        };
+        let mut settled = solve(self, dynamics);
+        if settled.statics.volume > ENTERING * weight && !self.body.hydrodynamics.is_none() {
+            let mut resistance = Resistance::default();
+            let deeper = self.measure(settled.shift, Some(&mut resistance));
+            *dynamics = Dynamics::new(self, &resistance, &deeper.total);
+            settled = solve(self, dynamics);
+        }
+        // To a force that it did not foresee, such as a cargo's, the midpoint rule answers as more mass would.
+        let Sym3 { xx: heave, yy: xx, zz, yz: xz, .. } =
+            settled.statics.stiffness() * (0.25 * self.env.dt * self.env.dt);
+        dynamics.added[0].yy += heave;
+        dynamics.added[1] = dynamics.added[1] + Sym3 { xx, zz, xz, ..Sym3::default() };
+        [settled.force, settled.torque]
+    }
+
+    fn immersion(&self, measure: &Measure) -> Immersion {
+        let (wet, upright) = (&measure.densest, self.env.upright);
+        let bad_samples = self.layers.iter().map(|layer| layer.bad_samples).sum();
+        if wet.volume == 0.0 {
+            return Immersion { bad_samples, ..Immersion::default() };
+        }
+        Immersion {
+            volume: wet.volume,
+            center: self.body.center.offset(upright.rotate((wet.moment / wet.volume).capped(self.radius))),
+            wetted_area: wet.wetted_area,
+            waterplane_area: wet.waterplane.xx,
+            waterline_length: wet.waterline_length,
+            buoyancy: upright.rotate(measure.total.force * self.env.gravity),
+            buoyancy_torque: upright.rotate(measure.total.torque * self.env.gravity),
+            bad_samples,
+            ..Immersion::default()
+        }
+    }
+}
