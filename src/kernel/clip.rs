@@ -1,13 +1,13 @@
 //! Cuts triangles where a depth passes zero, and measures the part of a mesh that lies below a plane.
 
-use super::column::{Batch, Column, FINITE, item_count};
+use super::column::{Batch, Column, FINITE, TILE, item_count};
 use crate::error::{Result, check};
 use crate::math::{Plane, Position, Sym3, Vec3};
 use crate::simd::{Backend, LANES, Lanes, Mask, Real, with_lanes};
 use core::ops::Range;
 
-/// Sums move from floats to doubles after this many blocks, so that a large mesh is as accurate as a small one.
-const BLOCKS_PER_SUM: usize = 128;
+/// Sums move from floats to doubles after this many tiles, so that a large mesh is as accurate as a small one.
+const TILES_PER_SUM: usize = 16;
 
 /// The surface parts one corner of a triangle, the apex, from the other two. The wet part is then the tip at that
 /// corner, or the whole less the tip: the same sum with a sign, so lanes need no branch.
@@ -139,27 +139,29 @@ impl<'a> Triangles<'a> {
 
     fn sums(&self, origin: Vec3, up: Vec3, origin_depth: f32) -> Sums<f64> {
         let mut total = Sums::zero();
-        for first in (0..self.batch.blocks()).step_by(BLOCKS_PER_SUM) {
-            let blocks = first..self.batch.blocks().min(first + BLOCKS_PER_SUM);
-            with_lanes!(self.batch.backend, F => total.add_lanes(self.sum_blocks::<F>(blocks, origin, up, origin_depth)));
+        for first in (0..self.batch.tiles()).step_by(TILES_PER_SUM) {
+            let tiles = first..self.batch.tiles().min(first + TILES_PER_SUM);
+            with_lanes!(self.batch.backend, F => total.add_lanes(self.sum_tiles::<F>(tiles, origin, up, origin_depth)));
         }
         total
     }
 
     #[inline(always)]
-    fn sum_blocks<F: Lanes>(&self, blocks: Range<usize>, origin: Vec3, up: Vec3, origin_depth: f32) -> Sums<F> {
+    fn sum_tiles<F: Lanes>(&self, tiles: Range<usize>, origin: Vec3, up: Vec3, origin_depth: f32) -> Sums<F> {
         let (origin, up, level) = (Vec3::<F>::broadcast(origin), Vec3::<F>::broadcast(up), F::splat(origin_depth));
         let mut sums = Sums::zero();
-        for block in blocks {
-            let [a, b, c] = &self.corners;
-            let (a, b, c) = (a.block(block) - origin, b.block(block) - origin, c.block(block) - origin);
-            let mut depths = [level - up.dot(a), level - up.dot(b), level - up.dot(c)];
-            let left = self.batch.count - block * LANES;
-            if left < LANES {
-                let used = F::lane_numbers().is_lt(F::splat(left as f32));
-                depths = [depths[0].masked(used), depths[1].masked(used), depths[2].masked(used)];
+        for tile in tiles {
+            let [a, b, c] = [self.corners[0].tile(tile), self.corners[1].tile(tile), self.corners[2].tile(tile)];
+            for block in 0..TILE.min(self.batch.blocks() - tile * TILE) {
+                let (a, b, c) = (a.block(block) - origin, b.block(block) - origin, c.block(block) - origin);
+                let mut depths = [level - up.dot(a), level - up.dot(b), level - up.dot(c)];
+                let left = self.batch.count - (tile * TILE + block) * LANES;
+                if left < LANES {
+                    let used = F::lane_numbers().is_lt(F::splat(left as f32));
+                    depths = [depths[0].masked(used), depths[1].masked(used), depths[2].masked(used)];
+                }
+                sums.add_triangles([a, b, c], Cut::new(depths), up);
             }
-            sums.add_triangles([a, b, c], Cut::new(depths), up);
         }
         sums
     }

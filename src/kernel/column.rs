@@ -3,7 +3,18 @@
 use crate::error::check::MAX_MAGNITUDE;
 use crate::error::{Error, Result};
 use crate::math::Vec3;
-use crate::simd::{Backend, LANES, Lanes, Mask, with_lanes};
+use crate::simd::{Backend, LANES, Lanes, Mask, Real, with_lanes};
+
+/// The blocks in a tile. Columns are checked for their end once a tile, so the loop within one has no branch.
+pub(super) const TILE: usize = 8;
+type Tile = [[f32; LANES]; TILE];
+
+/// The whole tiles of a slice, and what is left.
+#[inline(always)]
+fn tiles(values: &[f32]) -> (&[Tile], &[f32]) {
+    let whole = values.as_chunks().0.as_chunks().0;
+    (whole, &values[whole.len() * TILE * LANES..])
+}
 
 /// The values that a column may hold.
 #[derive(Clone, Copy)]
@@ -20,7 +31,7 @@ pub(super) const NUMBER: Allowed = Allowed { low: f32::NEG_INFINITY, high: f32::
 impl Allowed {
     /// `field` ends the name, as ".x" does.
     fn check(self, backend: Backend, name: &str, field: &str, values: &[f32]) -> Result<()> {
-        let all_allowed = with_lanes!(backend, F => self.holds_for::<F>(&Column::new(values), values.len()));
+        let all_allowed = with_lanes!(backend, F => self.holds_for::<F>(values));
         let refused = || values.iter().position(|value| !(self.low..=self.high).contains(value));
         match (!all_allowed).then(refused).flatten() {
             Some(i) => Err(Error::argument(&format!("{name}{field}[{i}]"), values[i], self.text)),
@@ -29,56 +40,108 @@ impl Allowed {
     }
 
     #[inline(always)]
-    fn holds_for<F: Lanes>(self, column: &Column, count: usize) -> bool {
-        let mut holds = self.admits(F::load(&column.rest));
-        for block in column.blocks {
-            holds = holds & self.admits(F::load(block));
+    fn holds_for<F: Lanes>(self, values: &[f32]) -> bool {
+        let (tiles, remainder) = tiles(values);
+        let mut holds = self.admits(F::zero());
+        for tile in tiles {
+            for [a, b] in tile.as_chunks().0 {
+                holds = holds & (self.admits(F::load(a)) & self.admits(F::load(b)));
+            }
         }
-        count == 0 || holds.all()
+        holds.all() && remainder.iter().fold(true, |holds, &value| holds & self.admits(value))
     }
 
     #[inline(always)]
-    fn admits<F: Lanes>(self, values: F) -> F::Mask {
+    fn admits<F: Real>(self, values: F) -> F::Mask {
         values.is_ge(F::splat(self.low)) & values.is_le(F::splat(self.high))
     }
 }
 
-/// A slice that is read in blocks of eight. Its last value repeats for ever.
+/// A slice that is read in tiles. Its last value repeats for ever.
 #[derive(Clone, Copy)]
 pub(super) struct Column<'a> {
-    blocks: &'a [[f32; LANES]],
-    rest: [f32; LANES],
+    tiles: &'a [Tile],
+    rest: Tile,
 }
 
 impl<'a> Column<'a> {
-    #[inline(always)]
-    pub fn new(values: &'a [f32]) -> Self {
-        let (blocks, remainder) = values.as_chunks();
-        let mut rest = [values.last().copied().unwrap_or_default(); LANES];
-        rest[..remainder.len()].copy_from_slice(remainder);
-        Self { blocks, rest }
+    fn new(values: &'a [f32]) -> Self {
+        let (tiles, remainder) = tiles(values);
+        let mut rest = [[values.last().copied().unwrap_or_default(); LANES]; TILE];
+        rest.as_flattened_mut()[..remainder.len()].copy_from_slice(remainder);
+        Self { tiles, rest }
     }
 
     #[inline(always)]
-    pub fn load<F: Lanes>(&self, block: usize) -> F {
-        F::load(self.blocks.get(block).unwrap_or(&self.rest))
+    pub fn tile(&self, tile: usize) -> &Tile {
+        self.tiles.get(tile).unwrap_or(&self.rest)
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> f32 {
-        self.blocks.get(index / LANES).unwrap_or(&self.rest)[index % LANES]
+        self.tile(index / (TILE * LANES)).as_flattened()[index % (TILE * LANES)]
     }
 }
 
 impl Vec3<Column<'_>> {
     #[inline(always)]
-    pub(super) fn block<F: Lanes>(&self, block: usize) -> Vec3<F> {
-        Vec3::new(self.x.load(block), self.y.load(block), self.z.load(block))
+    pub(super) fn tile(&self, tile: usize) -> Vec3<&Tile> {
+        Vec3::new(self.x.tile(tile), self.y.tile(tile), self.z.tile(tile))
     }
 
     #[inline(always)]
     pub(super) fn item(&self, index: usize) -> Vec3 {
         Vec3::new(self.x.get(index), self.y.get(index), self.z.get(index))
+    }
+}
+
+impl Vec3<&Tile> {
+    #[inline(always)]
+    pub(super) fn block<F: Lanes>(self, block: usize) -> Vec3<F> {
+        Vec3::new(F::load(&self.x[block]), F::load(&self.y[block]), F::load(&self.z[block]))
+    }
+}
+
+/// A slice that is written in tiles. What is left after the whole ones is filled when this is dropped.
+pub(super) struct Results<'a> {
+    tiles: &'a mut [Tile],
+    remainder: &'a mut [f32],
+    rest: Tile,
+    is_written: bool,
+}
+
+impl<'a> Results<'a> {
+    fn new(values: &'a mut [f32]) -> Self {
+        let (whole, remainder) = values.split_at_mut(values.len() - tiles(values).1.len());
+        Self { tiles: whole.as_chunks_mut().0.as_chunks_mut().0, remainder, rest: Tile::default(), is_written: false }
+    }
+
+    #[inline(always)]
+    fn tile(&mut self, tile: usize) -> &mut Tile {
+        self.is_written = true;
+        self.tiles.get_mut(tile).unwrap_or(&mut self.rest)
+    }
+}
+
+impl Drop for Results<'_> {
+    fn drop(&mut self) {
+        if self.is_written {
+            self.remainder.copy_from_slice(&self.rest.as_flattened()[..self.remainder.len()]);
+        }
+    }
+}
+
+impl Vec3<Results<'_>> {
+    #[inline(always)]
+    pub(super) fn tile(&mut self, tile: usize) -> Vec3<&mut Tile> {
+        Vec3 { x: self.x.tile(tile), y: self.y.tile(tile), z: self.z.tile(tile) }
+    }
+}
+
+impl Vec3<&mut Tile> {
+    #[inline(always)]
+    pub(super) fn set<F: Lanes>(&mut self, block: usize, values: Vec3<F>) {
+        (self.x[block], self.y[block], self.z[block]) = (values.x.store().0, values.y.store().0, values.z.store().0);
     }
 }
 
@@ -107,10 +170,20 @@ impl Batch {
         Ok(Vec3::new(column(".x", values.x)?, column(".y", values.y)?, column(".z", values.z)?))
     }
 
-    pub fn output(self, name: &str, values: &Vec3<&mut [f32]>) -> Result<()> {
+    pub fn tiles(self) -> usize {
+        self.blocks().div_ceil(TILE)
+    }
+
+    /// Refuses columns that do not have a value for each item.
+    pub fn lengths(self, name: &str, values: Vec3<&[f32]>) -> Result<()> {
         self.length(name, ".x", values.x)?;
         self.length(name, ".y", values.y)?;
         self.length(name, ".z", values.z)
+    }
+
+    pub fn results<'a>(self, name: &str, Vec3 { x, y, z }: Vec3<&'a mut [f32]>) -> Result<Vec3<Results<'a>>> {
+        self.lengths(name, Vec3::new(x, y, z))?;
+        Ok(Vec3 { x: Results::new(x), y: Results::new(y), z: Results::new(z) })
     }
 
     fn length(self, name: &str, field: &str, values: &[f32]) -> Result<()> {
@@ -124,26 +197,4 @@ impl Batch {
 /// The number of items in columns of which some may hold a single value.
 pub(super) fn item_count(columns: Vec3<&[f32]>) -> usize {
     columns.to_array().iter().map(|column| column.len()).find(|&length| length != 1).unwrap_or(1)
-}
-
-/// Writes as much of a block as the slices have room for.
-#[inline(always)]
-pub(super) fn store<F: Lanes>(columns: &mut Vec3<&mut [f32]>, block: usize, values: Vec3<F>) {
-    store_column(columns.x, block, values.x);
-    store_column(columns.y, block, values.y);
-    store_column(columns.z, block, values.z);
-}
-
-#[inline(always)]
-fn store_column<F: Lanes>(column: &mut [f32], block: usize, values: F) {
-    let (blocks, remainder) = column.as_chunks_mut();
-    match blocks.get_mut(block) {
-        Some(whole) => *whole = values.store().0,
-        None => store_remainder(remainder, values.store().0),
-    }
-}
-
-#[cold]
-fn store_remainder(remainder: &mut [f32], values: [f32; LANES]) {
-    remainder.copy_from_slice(&values[..remainder.len()]);
 }

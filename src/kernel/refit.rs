@@ -1,9 +1,9 @@
 //! Bounds of turned shapes, and of a tree's nodes.
 
-use super::column::{Batch, Column, FINITE, NUMBER, SIZE, store};
+use super::column::{Batch, Column, FINITE, NUMBER, SIZE, TILE};
 use crate::error::{Result, check};
 use crate::math::{Aabb, Quat, Vec3};
-use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
+use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, with_lanes};
 
 /// Bounds grow by this share of a shape's size, which covers the rounding of its rotation.
 const ROTATION_SLACK: f32 = 8.0 * f32::EPSILON;
@@ -34,10 +34,9 @@ pub struct PlacedShapes<'a> {
 }
 
 /// Writes the bounds of each shape, rounded outward.
-pub fn refit_shapes(backend: Backend, shapes: &PlacedShapes, mut bounds: Boxes<&mut [f32]>) -> Result<()> {
+pub fn refit_shapes(backend: Backend, shapes: &PlacedShapes, bounds: Boxes<&mut [f32]>) -> Result<()> {
     let batch = Batch { backend, count: bounds.min.x.len() };
-    batch.output("bounds.min", &bounds.min)?;
-    batch.output("bounds.max", &bounds.max)?;
+    let (mut low, mut high) = (batch.results("bounds.min", bounds.min)?, batch.results("bounds.max", bounds.max)?);
     let center = batch.vectors("center", shapes.center, FINITE)?;
     let half = batch.vectors("half_extents", shapes.half_extents, SIZE)?;
     let radius = batch.column("radius", "", shapes.radius, SIZE)?;
@@ -47,57 +46,79 @@ pub fn refit_shapes(backend: Backend, shapes: &PlacedShapes, mut bounds: Boxes<&
         (batch.vectors("rotation", Vec3::new(x, y, z), FINITE)?, batch.column("rotation", ".w", w, FINITE)?);
     with_lanes!(backend, F => {
         check_rotations::<F>(batch, &vector, &w)?;
-        for i in 0..batch.blocks() {
-            let rotation = Quat::<F>::from_parts(vector.block(i), w.load(i)).normalized();
-            let (center, half, radius) = (center.block::<F>(i), half.block::<F>(i), radius.load::<F>(i));
-            let (min, max) = rounded_box_bounds(center, half, radius, rotation);
-            let (extent, origin) = (center.abs() + half, translation.block::<F>(i));
-            let slack = Vec3::splat((extent.x + extent.y + extent.z + radius) * F::splat(ROTATION_SLACK))
-                + origin.abs() * F::splat(f32::EPSILON);
-            store(&mut bounds.min, i, origin + (min - slack));
-            store(&mut bounds.max, i, origin + (max + slack));
+        for tile in 0..batch.tiles() {
+            let (center, half, radius) = (center.tile(tile), half.tile(tile), radius.tile(tile));
+            let (translation, mut low, mut high) = (translation.tile(tile), low.tile(tile), high.tile(tile));
+            // In a loop of their own, the slow roots and divisions overlap.
+            let (vector, w, mut rotations) = (vector.tile(tile), w.tile(tile), [Quat::broadcast(Quat::IDENTITY); TILE]);
+            for i in 0..TILE {
+                rotations[i] = Quat::from_parts(vector.block(i), F::load(&w[i])).normalized();
+            }
+            for i in 0..TILE {
+                let (center, half, radius) = (center.block(i), half.block(i), F::load(&radius[i]));
+                let (min, max) = placed_bounds(center, half, radius, rotations[i], translation.block(i));
+                low.set(i, min);
+                high.set(i, max);
+            }
         }
         Ok(())
     })
 }
 
 #[inline(always)]
+fn placed_bounds<F: Lanes>(
+    center: Vec3<F>,
+    half: Vec3<F>,
+    radius: F,
+    rotation: Quat<F>,
+    origin: Vec3<F>,
+) -> (Vec3<F>, Vec3<F>) {
+    let extent = center.abs() + half;
+    let radius = radius + (extent.x + extent.y + extent.z + radius) * F::splat(ROTATION_SLACK);
+    let ((min, max), slack) =
+        (rounded_box_bounds(center, half, radius, rotation), origin.abs() * F::splat(f32::EPSILON));
+    (origin + (min - slack), origin + (max + slack))
+}
+
+#[inline(always)]
 fn check_rotations<F: Lanes>(batch: Batch, vector: &Vec3<Column>, w: &Column) -> Result<()> {
-    for block in 0..batch.blocks() {
-        let rotation = Quat::<F>::from_parts(vector.block(block), w.load(block));
-        for lane in set_bits(rotation.dot(rotation).is_lt(F::splat(f32::MIN_POSITIVE)).bits()) {
-            let i = block * LANES + lane;
-            check::rotation("rotation", Quat::from_parts(vector.item(i), w.get(i))).map_err(|e| e.at("shapes", i))?;
+    let mut least = F::one();
+    for tile in 0..batch.tiles() {
+        for i in 0..TILE {
+            let rotation = Quat::from_parts(vector.tile(tile).block(i), F::load(&w.tile(tile)[i]));
+            least = least.at_most(rotation.dot(rotation));
         }
     }
-    Ok(())
+    let check =
+        |i| check::rotation("rotation", Quat::from_parts(vector.item(i), w.get(i))).map_err(|e| e.at("shapes", i));
+    if least.least() >= f32::MIN_POSITIVE { Ok(()) } else { (0..batch.count).try_for_each(|i| check(i).map(drop)) }
 }
 
 /// Refits one level of an 8-wide tree: parent `i` becomes the union of children `8 * i` to `8 * i + 7`, or of as many
 /// as there are. Corners may be infinite, so [`Aabb::EMPTY`] can mark a child that is not in use.
-pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, mut parents: Boxes<&mut [f32]>) -> Result<()> {
+pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, parents: Boxes<&mut [f32]>) -> Result<()> {
     let level = Batch { backend, count: children.min.x.len() };
     let above = Batch { backend, count: level.blocks() };
-    above.output("parents.min", &parents.min)?;
-    above.output("parents.max", &parents.max)?;
+    let (mut low, mut high) = (above.results("parents.min", parents.min)?, above.results("parents.max", parents.max)?);
     let min = level.vectors("children.min", children.min, NUMBER)?;
     let max = level.vectors("children.max", children.max, NUMBER)?;
-    with_lanes!(backend, F => for i in 0..above.blocks() {
-        let least = Vec3::new(extremes::<F, true>(&min.x, i), extremes::<F, true>(&min.y, i), extremes::<F, true>(&min.z, i));
-        store(&mut parents.min, i, least);
-        let most = Vec3::new(extremes::<F, false>(&max.x, i), extremes::<F, false>(&max.y, i), extremes::<F, false>(&max.z, i));
-        store(&mut parents.max, i, most);
+    with_lanes!(backend, F => for block in 0..above.blocks() {
+        low.tile(block / TILE).set(block % TILE, corners::<F, true>(&min, block));
+        high.tile(block / TILE).set(block % TILE, corners::<F, false>(&max, block));
     });
     Ok(())
 }
 
-/// The least or greatest value among the children of each of eight parents.
 #[inline(always)]
-fn extremes<F: Lanes, const LEAST: bool>(children: &Column, block: usize) -> F {
-    let mut families = [F8::ZERO; LANES];
-    for parent in 0..LANES {
-        families[parent] = children.load::<F>(block * LANES + parent).store();
-    }
+fn corners<F: Lanes, const LEAST: bool>(children: &Vec3<Column>, tile: usize) -> Vec3<F> {
+    let Vec3 { x, y, z } = children.tile(tile);
+    Vec3::new(extremes::<F, LEAST>(x), extremes::<F, LEAST>(y), extremes::<F, LEAST>(z))
+}
+
+/// The least or greatest value in each of eight families.
+#[inline(always)]
+fn extremes<F: Lanes, const LEAST: bool>(families: &[[f32; LANES]; LANES]) -> F {
+    let families: [F8; LANES] = bytemuck::cast(*families);
     let [mut extreme, others @ ..] = F::gather(families.each_ref());
     for child in others {
         extreme = if LEAST { extreme.at_most(child) } else { extreme.at_least(child) };

@@ -1,9 +1,10 @@
 //! Support functions: the point of a convex shape that lies farthest along a direction, which may have any length.
 
-use super::column::{Batch, Column, FINITE, SIZE, item_count, store};
+use super::column::{Batch, FINITE, SIZE, TILE};
 use crate::error::{Error, Result, check};
 use crate::math::Vec3;
 use crate::simd::{Backend, F8, LANES, Lanes, Real, with_lanes};
+use core::ops::Range;
 
 /// Indices travel in lanes as floats, which count exactly up to here.
 const MAX_VERTICES: usize = 1 << 24;
@@ -31,29 +32,39 @@ pub fn support_points(
     backend: Backend,
     shapes: &Primitives,
     directions: Vec3<&[f32]>,
-    mut points: Vec3<&mut [f32]>,
+    points: Vec3<&mut [f32]>,
 ) -> Result<()> {
     let batch = Batch { backend, count: points.x.len() };
-    batch.output("points", &points)?;
+    let mut points = batch.results("points", points)?;
     let directions = batch.vectors("directions", directions, FINITE)?;
     match *shapes {
         Primitives::Spheres { radius } => {
             let radius = batch.column("radius", "", radius, SIZE)?;
-            with_lanes!(backend, F => for i in 0..batch.blocks() {
-                store(&mut points, i, sphere_support::<F>(radius.load(i), directions.block(i)));
+            with_lanes!(backend, F => for tile in 0..batch.tiles() {
+                let (radius, directions, mut points) = (radius.tile(tile), directions.tile(tile), points.tile(tile));
+                for i in 0..TILE {
+                    points.set(i, sphere_support(F::load(&radius[i]), directions.block(i)));
+                }
             });
         }
         Primitives::Capsules { radius, half_height } => {
             let radius = batch.column("radius", "", radius, SIZE)?;
             let half_height = batch.column("half_height", "", half_height, SIZE)?;
-            with_lanes!(backend, F => for i in 0..batch.blocks() {
-                store(&mut points, i, capsule_support::<F>(radius.load(i), half_height.load(i), directions.block(i)));
+            with_lanes!(backend, F => for tile in 0..batch.tiles() {
+                let (radius, half_height) = (radius.tile(tile), half_height.tile(tile));
+                let (directions, mut points) = (directions.tile(tile), points.tile(tile));
+                for i in 0..TILE {
+                    points.set(i, capsule_support(F::load(&radius[i]), F::load(&half_height[i]), directions.block(i)));
+                }
             });
         }
         Primitives::Boxes { half_extents } => {
             let half_extents = batch.vectors("half_extents", half_extents, SIZE)?;
-            with_lanes!(backend, F => for i in 0..batch.blocks() {
-                store(&mut points, i, box_support::<F>(half_extents.block(i), directions.block(i)));
+            with_lanes!(backend, F => for tile in 0..batch.tiles() {
+                let (half_extents, directions, mut points) = (half_extents.tile(tile), directions.tile(tile), points.tile(tile));
+                for i in 0..TILE {
+                    points.set(i, box_support::<F>(half_extents.block(i), directions.block(i)));
+                }
             });
         }
     }
@@ -67,7 +78,7 @@ pub fn support_of_hull(
     directions: Vec3<&[f32]>,
     indices: &mut [u32],
 ) -> Result<()> {
-    let (count, vertices) = checked_vertices(backend, vertices)?;
+    let count = check_vertices(backend, vertices)?;
     check::between("the number of vertices", count, 1, MAX_VERTICES)?;
     let directions = Batch { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
     // Each vertex is read once for this many blocks of directions, whose comparisons then overlap in time.
@@ -75,10 +86,11 @@ pub fn support_of_hull(
     with_lanes!(backend, F => for (group, indices) in indices.chunks_mut(TOGETHER * LANES).enumerate() {
         let mut searches = [Search::<F>::new(Vec3::zero()); TOGETHER];
         for i in 0..TOGETHER {
-            searches[i].direction = directions.block(group * TOGETHER + i);
+            let block = group * TOGETHER + i;
+            searches[i].direction = directions.tile(block / TILE).block(block % TILE);
         }
         for vertex in 0..count {
-            let (point, index) = (Vec3::broadcast(vertices.item(vertex)), F::splat(vertex as f32));
+            let (point, index) = (Vec3::broadcast(vertex_at(vertices, vertex)), F::splat(vertex as f32));
             for search in &mut searches {
                 search.consider(point, index);
             }
@@ -99,28 +111,45 @@ pub fn support_of_hulls(
     directions: Vec3<&[f32]>,
     indices: &mut [u32],
 ) -> Result<()> {
-    let (count, vertices) = checked_vertices(backend, vertices)?;
+    let count = check_vertices(backend, vertices)?;
     check_starts(starts, indices.len(), count)?;
     let directions = Batch { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
     with_lanes!(backend, F => for (hull, index) in indices.iter_mut().enumerate() {
-        // Hulls share the blocks at their ends, where each disregards the other's lanes.
-        let (start, end) = (starts[hull] as usize, starts[hull + 1] as usize);
-        let (first, last) = (F::splat(start as f32), F::splat((end - 1) as f32));
-        let mut search = Search::new(Vec3::broadcast(directions.item(hull)));
-        for block in start / LANES..end.div_ceil(LANES) {
-            let numbers = F::splat((block * LANES) as f32) + F::lane_numbers();
-            let reach = vertices.block::<F>(block).dot(search.direction);
-            let own = numbers.is_ge(first) & numbers.is_le(last);
-            search.consider_reach(F::select(own, reach, F::splat(f32::NEG_INFINITY)), numbers);
-        }
-        *index = search.best_of_all_lanes();
+        *index = farthest_among::<F>(vertices, starts[hull] as usize..starts[hull + 1] as usize, directions.item(hull));
     });
     Ok(())
 }
 
-fn checked_vertices(backend: Backend, vertices: Vec3<&[f32]>) -> Result<(usize, Vec3<Column<'_>>)> {
-    let count = check::count("the number of vertices", item_count(vertices), MAX_VERTICES)?;
-    Ok((count, Batch { backend, count }.vectors("vertices", vertices, FINITE)?))
+#[inline(always)]
+fn vertex_at(vertices: Vec3<&[f32]>, index: usize) -> Vec3 {
+    Vec3::new(vertices.x[index], vertices.y[index], vertices.z[index])
+}
+
+#[inline(always)]
+fn farthest_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, direction: Vec3) -> u32 {
+    let (x, y, z) = (&vertices.x[range.clone()], &vertices.y[range.clone()], &vertices.z[range.clone()]);
+    let (Some(last_x), Some(last_y), Some(last_z)) = (x.last_chunk(), y.last_chunk(), z.last_chunk()) else {
+        let mut search = Search::new(direction);
+        range.for_each(|index| search.consider(vertex_at(vertices, index), index as f32));
+        return search.best as u32;
+    };
+    let (mut search, mut index) =
+        (Search::new(Vec3::broadcast(direction)), F::splat(range.start as f32) + F::lane_numbers());
+    // The last block ends where the hull does, and may overlap the one before it.
+    for ((x, y), z) in x[..x.len() - 1].as_chunks().0.iter().zip(y.as_chunks().0).zip(z.as_chunks().0) {
+        search.consider(Vec3::new(F::load(x), F::load(y), F::load(z)), index);
+        index += F::splat(LANES as f32);
+    }
+    let last = Vec3::new(F::load(last_x), F::load(last_y), F::load(last_z));
+    search.consider(last, F::splat((range.end - LANES) as f32) + F::lane_numbers());
+    search.best_of_all_lanes()
+}
+
+/// Returns how many there are.
+fn check_vertices(backend: Backend, vertices: Vec3<&[f32]>) -> Result<usize> {
+    let batch = Batch { backend, count: check::count("the number of vertices", vertices.x.len(), MAX_VERTICES)? };
+    batch.lengths("vertices", vertices)?;
+    batch.vectors("vertices", vertices, FINITE).map(|_| batch.count)
 }
 
 fn check_starts(starts: &[u32], hulls: usize, vertices: usize) -> Result<()> {
@@ -144,24 +173,22 @@ struct Search<F> {
     best: F,
 }
 
-impl<F: Lanes> Search<F> {
+impl<F: Real> Search<F> {
     #[inline(always)]
     fn new(direction: Vec3<F>) -> Self {
         Self { direction, farthest: F::splat(f32::NEG_INFINITY), best: F::zero() }
     }
 
-    #[inline(always)]
-    fn consider(&mut self, vertex: Vec3<F>, index: F) {
-        self.consider_reach(vertex.dot(self.direction), index);
-    }
-
     /// Indices only rise, so a maximum does the work of a blend.
     #[inline(always)]
-    fn consider_reach(&mut self, reach: F, index: F) {
+    fn consider(&mut self, vertex: Vec3<F>, index: F) {
+        let reach = vertex.dot(self.direction);
         self.best = self.best.at_least(index.masked(reach.is_gt(self.farthest)));
         self.farthest = reach.at_least(self.farthest);
     }
+}
 
+impl<F: Lanes> Search<F> {
     #[inline(always)]
     fn best_of_all_lanes(self) -> u32 {
         let ties = self.farthest.is_eq(F::splat(self.farthest.greatest()));

@@ -177,7 +177,8 @@ impl<'a> Dip<'a> {
         let bounds = skin
             .map_or(Aabb::around(body.displacement.centroid, body.displacement.box_half_extents), |skin| skin.bounds);
         let (ceiling, cover) = (self.radius.at_least(body.radius_of(&bounds)) - trough, level + trough - top);
-        let mut layer = Layer { fluid, key, level, ceiling, cover, is_flat, skin, flow: Vec3::ZERO, heave: 0.0, bad_samples: 0 };
+        let mut layer =
+            Layer { fluid, key, level, ceiling, cover, is_flat, skin, flow: Vec3::ZERO, heave: 0.0, bad_samples: 0 };
         let Buffers { sampler, offsets, samples, .. } = &mut *self.buffers;
         let samples = &mut samples[self.layers.len()];
         samples.clear();
@@ -276,7 +277,8 @@ impl<'a> Dip<'a> {
         resistance.add_patches(env.backend, &self.buffers.patches, &coefficients, &motion);
         // The pressure that accelerates the water, which the local depth leaves out.
         let heave = Vec3::Y * (density * layer.heave * body.hydrodynamics.added_mass.at_most(1.0));
-        (resistance.force, resistance.torque) = (resistance.force + heave * wet.volume, resistance.torque + wet.moment.cross(heave));
+        (resistance.force, resistance.torque) =
+            (resistance.force + heave * wet.volume, resistance.torque + wet.moment.cross(heave));
         let share = body.hydrodynamics.angular_damping * density * wet.volume / body.mass;
         resistance.add_spin_decay(body.inertia, body.angular_velocity, share, env.gravity, self.radius);
     }

@@ -17,6 +17,8 @@ const MAX_STEPS: usize = 12;
 const MAX_HALVINGS: usize = 12;
 /// A flight shorter than this share of the draft is linear, and its change of potential is mostly rounding.
 const LINEAR_FLIGHT: f32 = 0.02;
+/// Depths are rounded by this share of the body's size. To take out the gains that rounding feigns would damp a bob.
+const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
 /// The vertical force and the torques about x and z: those that the potential accounts for.
 type Load = Position;
@@ -65,7 +67,7 @@ impl Flight {
             settled.load().dot(flight) + end_potential - start
         };
         let excess = gain(&middle, gauge(end).potential);
-        if excess <= 0.0 {
+        if excess <= middle.load().x * f64::from(ROUNDING * self.radius) {
             return middle;
         }
         let last = self.solve(1.0, middle.load(), gauge);

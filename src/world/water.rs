@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::event::{WaterEvent, WaterEventKind};
 use crate::id::{BodyId, FluidId};
 use crate::math::Position;
+use crate::parallel::Workers;
 use crate::solver::Tuning;
 use crate::water::{BuoyancyDef, Environment, Fluid, FluidDef, Immersion, WaterStep};
 
@@ -92,9 +93,11 @@ impl World {
     pub(super) fn float_bodies(&mut self, tuning: &Tuning) {
         if self.water.fluids.len() > 0 {
             let env = self.environment(tuning.dt, tuning.substeps);
+            let calls_host = self.water.fluids.iter().any(|(_, fluid)| fluid.def.surface.calls_host());
+            let workers = if calls_host && !self.settings.parallel_callbacks { Workers::SERIAL } else { &self.workers };
             let Scratch { floats, fluid_loads, .. } = &mut self.scratch;
             let (stored, results) = ((&mut self.bodies, &self.colliders), (fluid_loads, &mut self.pending.water));
-            floats.run(&mut self.water, stored, (&env, self.settings.sleep_rule().speed), &self.workers, results);
+            floats.run(&mut self.water, stored, (&env, self.settings.sleep_rule().speed), workers, results);
         }
     }
 

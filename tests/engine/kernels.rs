@@ -9,6 +9,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::fmt::Debug;
 
+/// Kernels read blocks of 8, in tiles of 64.
+const EVERY_REMAINDER: usize = 130;
+
 /// Runs `kernel` on every back end, and returns the result that they must share.
 fn agreed<T: PartialEq + Debug>(mut kernel: impl FnMut(Backend) -> T) -> T {
     let result = kernel(Backend::PORTABLE);
@@ -60,12 +63,12 @@ fn first_farthest(vertices: &Columns, range: std::ops::Range<usize>, direction: 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn shape_bounds_hold_every_corner_and_are_tight(seed: u64, far in 0.0..1e4f32) {
         let rng = &mut Rng::new(seed);
-        for count in 0..=25 {
+        for count in 0..=EVERY_REMAINDER {
             let (center, half) = (vectors(rng, count, |r| r.in_cube(1.0)), vectors(rng, count, |r| r.in_cube(2.0).abs()));
             let (origin, turn) = (vectors(rng, count, |r| r.in_cube(far)), vectors(rng, count, |r| r.in_cube(2.0)));
             let Columns([radius, w, _]) = vectors(rng, count, |r| r.in_cube(1.0).abs());
@@ -96,7 +99,7 @@ proptest! {
     #[test]
     fn a_parent_is_the_union_of_its_children(seed: u64) {
         let rng = &mut Rng::new(seed);
-        for count in 0..=130usize {
+        for count in (0..=EVERY_REMAINDER).chain(500..=530) {
             let mut children = lattice_boxes(rng, count);
             children.iter_mut().filter(|_| rng.chance(0.3)).for_each(|child| *child = Aabb::EMPTY);
             let (low, high) = (Columns::of(&children, |b| b.min), Columns::of(&children, |b| b.max));
@@ -116,7 +119,7 @@ proptest! {
     #[test]
     fn the_sweep_finds_the_pairs_that_brute_force_does(seed: u64, many in 500..700usize) {
         let rng = &mut Rng::new(seed);
-        for count in (0..=25).chain([many]) {
+        for count in (0..=EVERY_REMAINDER).chain([many]) {
             let mut boxes = lattice_boxes(rng, count);
             if count % 3 == 1 {
                 boxes[rng.below(count)] = Aabb::new(Aabb::EMPTY.max, Aabb::EMPTY.min);
@@ -128,7 +131,7 @@ proptest! {
     #[test]
     fn primitives_give_their_farthest_points(seed: u64, one_shape: bool, one_direction: bool) {
         let rng = &mut Rng::new(seed);
-        for count in 0..=25 {
+        for count in 0..=EVERY_REMAINDER {
             let (shapes, ways) = (if one_shape { 1 } else { count }, if one_direction { 1 } else { count });
             let (sizes, directions) = (vectors(rng, shapes, |r| r.in_cube(2.0).abs()), vectors(rng, ways, |r| r.in_cube(9.0)));
             let Vec3 { x: radius, y: half_height, .. } = sizes.read();
@@ -153,7 +156,7 @@ proptest! {
         let rng = &mut Rng::new(seed);
         // Small whole numbers have exact products, and tie often.
         let whole = |rng: &mut Rng| Vec3::from(rng.in_cube(3.0).to_array().map(f32::round));
-        for count in 0..=41 {
+        for count in 0..=EVERY_REMAINDER {
             let mut starts = vec![rng.below(3) as u32];
             (0..count).for_each(|i| starts.push(starts[i] + 1 + rng.below(25) as u32));
             let total = starts[count] as usize + 1;
@@ -174,7 +177,7 @@ proptest! {
     #[test]
     fn clipping_agrees_with_doubles_and_the_two_parts_make_the_whole(seed: u64, far in prop::sample::select(vec![0.0, 1e4f32])) {
         let rng = &mut Rng::new(seed);
-        for extra in 0..8 {
+        for extra in 0..64 {
             let (center, normal) = (rng.direction() * far, rng.direction());
             let mut triangles = corners(&globe(4, 7, |point| center + point * rng.range(0.5, 1.5)));
             triangles.splice(0..0, vec![[triangles[0][0]; 3]; extra]);
@@ -231,7 +234,7 @@ fn wigleys_hull_has_the_hydrostatics_of_its_formula() {
 
 #[test]
 fn bad_columns_are_named_and_nothing_is_written() {
-    let (backend, mut points, mut directions) = (Backend::best(), Columns::zeros(20), Columns::zeros(20));
+    let (backend, mut points, mut directions) = (Backend::best(), Columns::zeros(70), Columns::zeros(70));
     directions.0[0].fill(1.0);
     let mut refusal = |radius: &[f32], directions: &Columns| {
         support_points(backend, &Primitives::Spheres { radius }, directions.read(), points.write())
@@ -239,13 +242,13 @@ fn bad_columns_are_named_and_nothing_is_written() {
             .to_string()
     };
     assert!(refusal(&[-1.0], &directions).contains("radius[0] is -1.0"));
-    assert!(refusal(&[1.0; 3], &directions).contains("the length of radius is 3; it must be 20"));
-    for index in 0..20 {
+    assert!(refusal(&[1.0; 3], &directions).contains("the length of radius is 3; it must be 70"));
+    for index in 0..70 {
         let mut spoiled = directions.clone();
         spoiled.0[1][index] = f32::NAN;
         assert!(refusal(&[1.0], &spoiled).contains(&format!("directions.y[{index}] is NaN")));
     }
-    assert_eq!(points, Columns::zeros(20));
+    assert_eq!(points, Columns::zeros(70));
     let one = Columns::zeros(1);
     assert!(
         support_of_hulls(backend, one.read(), &[0, 2], one.read(), &mut [0])

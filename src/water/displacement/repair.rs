@@ -4,6 +4,9 @@ use super::Mesh;
 use crate::math::Position;
 use std::collections::BTreeMap;
 
+/// A triangle whose area is less than this share of the squares of two edges has none but for rounding.
+const NEEDLE: f64 = 1e-6;
+
 /// One triangle's use of an edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct EdgeUse {
@@ -16,11 +19,20 @@ struct EdgeUse {
 impl Mesh {
     /// Turns stray triangles to match their neighbours, covers holes, and turns the whole outward.
     pub(super) fn repair(&mut self) {
+        self.drop_needles();
         self.wind_alike();
         self.cover_holes();
         if self.solid().volume < 0.0 {
             self.triangles.iter_mut().for_each(|triangle| triangle.reverse());
         }
+    }
+
+    /// They hold nothing, but would hide which triangles are neighbours.
+    fn drop_needles(&mut self) {
+        self.triangles.retain(|triangle| {
+            let corners @ [a, b, c] = triangle.map(|index| self.vertices[index as usize]);
+            super::area(corners) > NEEDLE * f64::from((b - a).length_squared() + (c - a).length_squared())
+        });
     }
 
     fn edge_uses(&self) -> Vec<EdgeUse> {

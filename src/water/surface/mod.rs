@@ -72,8 +72,8 @@ impl WaterSurface {
         Ok(Self(Kind::Grid(Arc::new(Grid::new(grid)?))))
     }
 
-    /// `function` gets a time and the points of one body, and fills a sample for each. Several threads may call it at
-    /// once. Heights are held within ±`reach` metres; bodies farther above are not asked about.
+    /// `function` gets a time and the points of one body, and fills a sample for each. It runs on the thread that
+    /// steps, unless the world has parallel callbacks. Heights are held within ±`reach` metres; bodies farther above are not asked about.
     pub fn callback(
         reach: f32,
         function: impl Fn(f64, &[Position], &mut [HostSample]) + Send + Sync + 'static,
@@ -108,6 +108,10 @@ impl WaterSurface {
             Kind::Grid(grid) => 2.0 * grid.spacing,
             Kind::Host { .. } => HOST_SPACING,
         }
+    }
+
+    pub(crate) fn calls_host(&self) -> bool {
+        matches!(self.0, Kind::Host { .. })
     }
 
     /// Whether it is the same at all times.

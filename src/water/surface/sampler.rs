@@ -91,7 +91,8 @@ impl Sampler {
             let lift = waves.lift(&mut self.swell, x * cos + z * sin, z * cos - x * sin);
             let Vec3 { x, y, z } = lift.velocity;
             *sample = SampleBlock {
-                height: lift.height.store(), heave: lift.acceleration.store(),
+                height: lift.height.store(),
+                heave: lift.acceleration.store(),
                 flow: Vec3::new(x * cos - z * sin, y, x * sin + z * cos).store(),
             };
         }
