@@ -26,7 +26,9 @@ endif
 
 HEADERS := $(wildcard include/* c_examples/common/* tests/*/*.h)
 programs = $(patsubst %,target/%,$(basename $(wildcard $(1)/*.c $(1)/*.cpp)))
-EXAMPLES := $(call programs,c_examples)
+# A tool needs arguments; every other example runs as it is.
+TOOLS := target/c_examples/hydrostatics
+EXAMPLES := $(filter-out $(TOOLS),$(call programs,c_examples))
 C_TESTS := $(call programs,tests/c)
 
 .PHONY: library examples demo test test-rust test-c test-examples header bench-peers
@@ -44,7 +46,7 @@ target/%: %.cpp $(HEADERS) | library
 
 target/tests/c/wrapper: CXXFLAGS += -fno-exceptions -fno-rtti
 
-examples: library $(EXAMPLES)
+examples: library $(EXAMPLES) $(TOOLS)
 
 demo: library target/c_examples/demo
 	KEEL_REPLAY=target/demo.html target/c_examples/demo
@@ -60,6 +62,7 @@ test-c: library $(C_TESTS)
 # Each example checks its own outcome.
 test-examples: examples
 	@set -e; for program in $(EXAMPLES); do echo $$program; $$program >$$program.txt || { cat $$program.txt; exit 1; }; done
+	tests/hydrostatics.sh target/c_examples/hydrostatics
 
 header:
 	KEEL_UPDATE_HEADER=1 $(CARGO) test --test engine header

@@ -1,7 +1,7 @@
 // A powered boat with loose cargo steers through waves for 60 s. Halfway, the cargo slides to starboard, and it lists.
 //
 // The boat's bow is its +x, and starboard its +z. It floats on an open mesh; its colliders are only a deck and rails.
-#include "common/scene.h"
+#include "common/replay.h"
 #include <math.h>
 #include <string.h>
 
@@ -125,6 +125,8 @@ int main(void) {
     KeelBody boat = add_boat(world), crates[CRATES];
     add_sea(world);
     add_cargo(world, crates);
+    Replay replay = replay_begin(replay_def("Boat"), 4);
+    replay_name(&replay, boat, "boat");
 
     float mean_list[2] = {0, 0}, off_course = 0;
     puts("time  course  heading  speed m/s  list deg  cargo to starboard m");
@@ -143,8 +145,10 @@ int main(void) {
         for (int i = 0; second == SHIFT_SECOND && i < CRATES; i++) {
             push(world, crates[i], state.rotation, (KeelVec3){0, 0, 4000}, (KeelVec3){0, 0, 0});
         }
-        must(keel_world_step(world, 1.0f / RATE));
+        must(keel_world_step(world, DT));
+        replay_step(&replay, world);
     }
+    replay_end(&replay);
     printf("mean list %.1f deg before the cargo shifts, and %.1f deg after\n", mean_list[0], mean_list[1]);
     must(keel_world_destroy(world));
     int has_gone_to_plan = off_course < 10 && fabsf(mean_list[0]) < 2 && mean_list[1] > 4;

@@ -140,6 +140,9 @@
 // It is ignored until its bounds part, or the shader is set again.
 #define KEEL_PAIR_KILL 32768
 
+// The grid tiles the plane. Without this its rim extends outward.
+#define KEEL_SURFACE_REPEATS 1
+
 // It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
 #define KEEL_JOINT_DISABLED 1
 
@@ -202,6 +205,9 @@
 
 // The version of this header: major * 10000 + minor * 100 + patch.
 #define KEEL_VERSION 100
+
+// No fluid acts on the body.
+#define KEEL_BUOYANCY_DISABLED 1
 
 // Bodies fall asleep. Set by default.
 #define KEEL_SETTINGS_SLEEP 1
@@ -541,6 +547,81 @@ typedef struct KeelContactEdit {
 // Changes a manifold of a pair that has KEEL_PAIR_MODIFY, in each step that it has one. It runs on the thread that
 // steps, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any of the world's threads, several at once.
 typedef void (*KeelContactModifier)(struct KeelContactEdit *edit, void *context);
+
+typedef uint32_t KeelSurfaceKind;
+
+// What a KeelSurfaceCallback says of the water at one point.
+typedef struct KeelHostSample {
+    // Of the surface over or under the point, above the fluid's position.
+    float height;
+    // Of the water at the point, in world axes. The fluid's current is added to it.
+    struct KeelVec3 velocity;
+} KeelHostSample;
+
+// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced by
+// the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any
+// of the world's threads, several at once.
+typedef void (*KeelSurfaceCallback)(double time,
+                                    const struct KeelPosition *points,
+                                    struct KeelHostSample *samples,
+                                    uint32_t count,
+                                    void *context);
+
+// Each kind of surface reads only its own fields.
+typedef struct KeelSurfaceDef {
+    uint32_t size;
+    KeelSurfaceKind kind;
+    // For waves: at most 32 KeelWave.
+    struct KeelArray waves;
+    // For a grid: count_x * count_z floats above the fluid's position, where the first lies. x varies fastest.
+    struct KeelArray heights;
+    // For a grid: a KeelVec3 for each height, in the fluid's frame, or none for still water.
+    struct KeelArray velocities;
+    uint32_t count_x;
+    uint32_t count_z;
+    // For a grid: the distance between samples.
+    float spacing;
+    // KEEL_SURFACE_REPEATS or 0.
+    uint32_t flags;
+    // For a grid: when the heights were true. For up to 0.25 s either side, they rise and fall at their velocity.
+    double time;
+    // For a callback: its heights are held within this distance of zero. Bodies farther above are not asked about.
+    float reach;
+    uint32_t reserved;
+    // It and `context` must stay valid while any fluid has the surface.
+    KeelSurfaceCallback callback;
+    void *context;
+} KeelSurfaceDef;
+
+// The shape of a fluid's top. It never changes, and belongs to no world.
+typedef uint64_t KeelSurface;
+
+// A body of water, air or any other fluid. The default is a boundless lake of fresh water, with its top at the origin.
+typedef struct KeelFluidDef {
+    uint32_t size;
+    // How far its frame is turned about its y axis, which opposes gravity.
+    float heading;
+    // The origin of its frame, on its mean surface.
+    struct KeelPosition position;
+    // The region that it fills, in its frame, up to its surface: max.y has no effect. Corners may be infinite. A body
+    // counts as inside when the centre of its bounds is.
+    struct KeelAabb bounds;
+    // In kg/m^3; 1.225 for air. Where fluids overlap, the denser takes the space.
+    float density;
+    // The dynamic viscosity, in Pa s; 1.8e-5 for air.
+    float viscosity;
+    // Its steady velocity, in world axes.
+    struct KeelVec3 current;
+    // Triangles with longer edges are split to follow the surface. 0 leaves it to the surface.
+    float spacing;
+    // In a world, a bit for each layer: it acts on a body that has a collider on one of them.
+    uint64_t mask;
+    // 0 for a level plane. The handle may be destroyed once a fluid has it.
+    KeelSurface surface;
+} KeelFluidDef;
+
+// A body of fluid in a world.
+typedef uint64_t KeelFluid;
 
 // The place of a frame in the world.
 typedef struct KeelPose {
@@ -914,6 +995,48 @@ typedef struct KeelShapeInfo {
     uint32_t child_count;
 } KeelShapeInfo;
 
+// What stands for a body in the water. Every kind has the true volume and centroid.
+typedef uint32_t KeelWaterDetail;
+
+// How one body floats. Each strength multiplies an effect: 1, the default, is its natural size, and 0 switches it off.
+typedef struct KeelBuoyancyDef {
+    uint32_t size;
+    // KEEL_BUOYANCY_DISABLED or 0.
+    uint32_t flags;
+    // What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
+    // 0 is its colliders that are not triggers, which count twice where they overlap.
+    KeelShape shape;
+    KeelWaterDetail detail;
+    // The pressure on faces that move along their normals, and the loss to the waves that the body makes.
+    float drag;
+    // The pressure on faces that meet the flow at a slant, as a keel or a planing hull does.
+    float lift;
+    // The friction of the skin, from the fluid's viscosity.
+    float friction;
+    // A torque against spin, for what the faces do not stop.
+    float angular_damping;
+    // The blow on faces as they enter.
+    float slamming;
+    // The inertia of the fluid that moves with the body, and the push of a wave's acceleration.
+    float added_mass;
+    uint32_t reserved;
+} KeelBuoyancyDef;
+
+// Water without a world: the step that the host is about to take.
+typedef struct KeelWaterStep {
+    uint32_t size;
+    KeelBackend backend;
+    // At the start of the step.
+    double time;
+    // The acceleration that the host gives every body. Buoyancy opposes it.
+    struct KeelVec3 gravity;
+    // With 0, the default, the result is the force at this instant.
+    float dt;
+    // Into how many steps of symplectic Euler the host cuts it, with the force held. Unity and PhysX take 1.
+    uint32_t substeps;
+    uint32_t reserved;
+} KeelWaterStep;
+
 // How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.
 typedef uint32_t KeelBroadPhase;
 
@@ -983,6 +1106,8 @@ typedef uint32_t KeelTriggerEventKind;
 typedef uint32_t KeelBodyEventKind;
 
 typedef uint32_t KeelJointEventKind;
+
+typedef uint32_t KeelWaterEventKind;
 
 // What a character tries to do in one move.
 typedef struct KeelCharacterMove {
@@ -1103,6 +1228,23 @@ typedef struct KeelBodyEvent {
     uint64_t user_data;
 } KeelBodyEvent;
 
+// One train of deep-water waves.
+//
+// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place is
+// p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
+typedef struct KeelWave {
+    float amplitude;
+    float wavelength;
+    // In the fluid's frame. Any length but zero is accepted.
+    float direction_x;
+    float direction_z;
+    // From 0 for a sine wave to 1 for a trochoid. The sum of sharpness amplitude k over all waves must be below 1.
+    float sharpness;
+    float phase;
+    // 2 pi / omega, in seconds. 0 makes omega the root of gravity times k; infinity freezes the wave.
+    float period;
+} KeelWave;
+
 // Where a joint stands, and what it bears.
 typedef struct KeelJointState {
     // The mean on the second body over the last step in which it was awake, in world axes.
@@ -1193,6 +1335,78 @@ typedef struct KeelPlane {
     float offset;
 } KeelPlane;
 
+// How a body lay in the fluids during a step, and what they did to it. It is all zero for a dry body.
+//
+// The volume, its centre, the areas and the waterline are those in the densest fluid that it touches. The forces are
+// those of all fluids, in world axes, and the torques are about the centre of mass.
+typedef struct KeelImmersion {
+    // Everything, added mass included: the steady force that gives the body its motion over the step.
+    struct KeelVec3 force;
+    struct KeelVec3 torque;
+    // The centre of buoyancy.
+    struct KeelPosition center;
+    float volume;
+    float wetted_area;
+    // The area of the surface within the body, seen from above.
+    float waterplane_area;
+    // The length of that area's outline. Probes have none.
+    float waterline_length;
+    // The force of still pressure alone.
+    struct KeelVec3 buoyancy;
+    struct KeelVec3 buoyancy_torque;
+    // How many samples from a KeelSurfaceCallback were not finite.
+    uint32_t bad_samples;
+    uint32_t reserved;
+} KeelImmersion;
+
+// A piece of a waterline. The pieces run counter-clockwise, seen from above, and come in no order.
+typedef struct KeelWaterline {
+    struct KeelPosition start;
+    struct KeelPosition end;
+} KeelWaterline;
+
+typedef struct KeelWaterEvent {
+    KeelWaterEventKind kind;
+    // How fast the body was rising or falling through the fluid.
+    float speed;
+    KeelBody body;
+    // The body's.
+    uint64_t user_data;
+    KeelFluid fluid;
+    // The centre of the part that was first or last wet: where to put a splash.
+    struct KeelPosition position;
+} KeelWaterEvent;
+
+// A body that the host moves. Velocities and forces are in world axes.
+typedef struct KeelFloatingBody {
+    // What it displaces, unless its KeelBuoyancyDef names a shape.
+    KeelShape shape;
+    struct KeelPosition position;
+    struct KeelQuat rotation;
+    // Of the centre of mass.
+    struct KeelVec3 linear_velocity;
+    struct KeelVec3 angular_velocity;
+    float mass;
+    // In the body's frame.
+    struct KeelVec3 center_of_mass;
+    // About the centre of mass, in the body's axes.
+    struct KeelSym3 inertia;
+    // All else that acts on it during the step, but gravity. Include the weight of what it carries.
+    struct KeelVec3 force;
+    struct KeelVec3 torque;
+} KeelFloatingBody;
+
+// The water over or under one point.
+typedef struct KeelWaterSample {
+    // Of the surface, above the fluid's position.
+    float height;
+    // Of the point below the surface; negative above it.
+    float depth;
+    struct KeelVec3 normal;
+    // Of the water at the point, or at the surface if the point is above the mean level.
+    struct KeelVec3 velocity;
+} KeelWaterSample;
+
 // Nothing, though the host may place it elsewhere.
 #define KEEL_BODY_STATIC 0
 
@@ -1271,6 +1485,15 @@ typedef struct KeelPlane {
 
 // Its state was no longer finite, or it left the range of coordinates. It has been put back and disabled.
 #define KEEL_BODY_EVENT_FAULT 2
+
+// A sum of Gerstner waves.
+#define KEEL_SURFACE_WAVES 0
+
+// A grid of heights, such as an FFT ocean's.
+#define KEEL_SURFACE_GRID 1
+
+// The host's own function.
+#define KEEL_SURFACE_CALLBACK 2
 
 #define KEEL_JOINT_FIXED 0
 
@@ -1428,6 +1651,27 @@ typedef struct KeelPlane {
 #define KEEL_BACKEND_PORTABLE 1
 
 #define KEEL_BACKEND_AVX2 2
+
+// The shape itself.
+#define KEEL_WATER_EXACT 0
+
+// A mesh of some 80 triangles.
+#define KEEL_WATER_SIMPLIFIED 1
+
+// A box with the proportions of the shape's bounds.
+#define KEEL_WATER_BOX 2
+
+// Eight points, one for each eighth of that box.
+#define KEEL_WATER_PROBES 3
+
+// The body has begun to displace the fluid. Exactly one KEEL_WATER_LEAVE follows.
+#define KEEL_WATER_ENTER 0
+
+// It no longer does, or one of the two has been destroyed or disabled.
+#define KEEL_WATER_LEAVE 1
+
+// A KeelSurfaceCallback gave it a sample that was not finite.
+#define KEEL_WATER_BAD_SAMPLE 2
 
 // An 8-wide bounding tree. It suits any mix of sizes and spacings.
 #define KEEL_BROAD_PHASE_TREE 0
@@ -1660,6 +1904,25 @@ KeelStatus keel_world_set_filter_shader(KeelWorld world, KeelFilterShader shader
 
 // Sets the contact modifier, or with null clears it. `context` must stay valid for as long as it is set.
 KeelStatus keel_world_set_contact_modifier(KeelWorld world, KeelContactModifier modifier, void *context);
+
+KeelStatus keel_surface_def_init(struct KeelSurfaceDef *def, uint32_t size);
+
+// Makes a surface from a copy of the arrays. To upload a new grid, make another and give it to keel_fluid_set.
+KeelStatus keel_surface_create(const struct KeelSurfaceDef *def, KeelSurface *surface);
+
+// Frees the handle. Fluids that have the surface keep it.
+KeelStatus keel_surface_destroy(KeelSurface surface);
+
+KeelStatus keel_fluid_def_init(struct KeelFluidDef *def, uint32_t size);
+
+// Adds a fluid, and wakes what it touches. Every body then floats by its own density. `fluid` may be null.
+KeelStatus keel_fluid_create(KeelWorld world, const struct KeelFluidDef *def, KeelFluid *fluid);
+
+// Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
+KeelStatus keel_fluid_set(KeelWorld world, KeelFluid fluid, const struct KeelFluidDef *def);
+
+// Removes a fluid. What was in it leaves it, and wakes.
+KeelStatus keel_fluid_destroy(KeelWorld world, KeelFluid fluid);
 
 // Describes a joint with every axis free.
 KeelStatus keel_joint_def_init(struct KeelJointDef *def, uint32_t size);
@@ -1961,6 +2224,52 @@ const char *keel_last_error(void);
 
 // What `backend` means on this CPU: "avx2", "sse2", "neon", "scalar", or "unsupported". Never null.
 const char *keel_backend_name(KeelBackend backend);
+
+KeelStatus keel_buoyancy_def_init(struct KeelBuoyancyDef *def, uint32_t size);
+
+// Changes how a body floats, and wakes it. Without this call it floats as the default says.
+KeelStatus keel_body_set_buoyancy(KeelWorld world, KeelBody body, const struct KeelBuoyancyDef *def);
+
+// Writes a KeelImmersion for each of `bodies` (KeelBody), from the last step in which it was awake.
+KeelStatus keel_body_get_immersions(KeelWorld world,
+                                    const struct KeelArray *bodies,
+                                    const struct KeelBuffer *immersions);
+
+// Lists each KeelWaterline of a body as it lies now, for foam and spray.
+KeelStatus keel_body_get_waterline(KeelWorld world, KeelBody body, const struct KeelBuffer *pieces, uint32_t *count);
+
+// Lists each KeelWaterEvent of the last step.
+KeelStatus keel_world_get_water_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
+
+KeelStatus keel_water_step_init(struct KeelWaterStep *step, uint32_t size);
+
+// Without a world, writes a KeelImmersion for each of `bodies` (KeelFloatingBody) in `fluids` (KeelFluidDef).
+//
+// Its force and torque, held through the step, move the body as Keel's own world would: stably, whatever its density.
+// `buoyancies` has a KeelBuoyancyDef for each body, or none for the default. Threads may share out the bodies.
+KeelStatus keel_water_get_forces(const struct KeelWaterStep *step,
+                                 const struct KeelArray *fluids,
+                                 const struct KeelArray *bodies,
+                                 const struct KeelArray *buoyancies,
+                                 const struct KeelBuffer *results);
+
+// Without a world, lists each KeelWaterline of the bodies in turn, at the step's start. The arrays are as above.
+KeelStatus keel_water_get_waterlines(const struct KeelWaterStep *step,
+                                     const struct KeelArray *fluids,
+                                     const struct KeelArray *bodies,
+                                     const struct KeelArray *buoyancies,
+                                     const struct KeelBuffer *pieces,
+                                     uint32_t *count);
+
+// Writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start: the heights that bodies float on.
+//
+// For a fluid in a world, give the step the world's time and gravity. `bad_samples`, which may be null, counts the
+// answers of a KeelSurfaceCallback that were not finite.
+KeelStatus keel_water_sample(const struct KeelWaterStep *step,
+                             const struct KeelFluidDef *fluid,
+                             const struct KeelArray *points,
+                             const struct KeelBuffer *samples,
+                             uint32_t *bad_samples);
 
 // Fills in the defaults. `size` is sizeof *def, as for every _init function.
 KeelStatus keel_world_def_init(struct KeelWorldDef *def, uint32_t size);

@@ -58,9 +58,7 @@ pub use debug::{
 pub use error::{Error, ErrorKind, Result};
 pub use event::{
     BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, JointEvent,
-    JointEventKind, TriggerEvent, TriggerEventKind,
-    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent,
-    TriggerEventKind, WaterEvent, WaterEventKind,
+    JointEventKind, TriggerEvent, TriggerEventKind, WaterEvent, WaterEventKind,
 };
 pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
 pub use joint::{Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode};

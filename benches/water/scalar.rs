@@ -227,7 +227,8 @@ impl<'a> Sea<'a> {
             let advance = velocity.dot(normal);
             let (slide, fresh) =
                 ((velocity.length_squared() - advance * advance).abs().sqrt(), if advance > 0.0 { fresh } else { 0.0 });
-            let pushing = area * (advance.abs() * drag + slide * lift + (normal.y * normal.y).max(0.2) * wave_making)
+            let pushing = area
+                * (advance.abs() * drag + slide * lift + (4.0 * normal.y * normal.y).clamp(0.2, 1.0) * wave_making)
                 + fresh * slamming;
             let (rubbing, carried) = (area * (slide * friction + viscous), (area - fresh) * layer);
             let load = normal * (pushing * advance - carried * normal.y * heave) + velocity * rubbing;

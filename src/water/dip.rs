@@ -14,6 +14,8 @@ use smallvec::SmallVec;
 
 /// The most fluids that act on one body at once. The densest are kept.
 pub(super) const MAX_LAYERS: usize = 4;
+/// A lighter fluid that wets less than this share more than a denser one is kept out by it, but for rounding.
+const SAME_AREA: f32 = 1e-4;
 /// A stand-in for a shape may reach this many times as far from the centre of mass.
 const STAND_IN_REACH: f32 = 1.5;
 
@@ -216,7 +218,7 @@ impl<'a> Dip<'a> {
         for index in 0..self.layers.len() {
             let (motion, density) = (self.motion(&self.layers[index]), self.layers[index].fluid.def.density);
             let wet = self.integrate(index, &placement, shift.lift, resistance.is_some().then_some(&motion));
-            if wet.volume <= taken.volume {
+            if wet.volume <= taken.volume || wet.wetted_area <= taken.wetted_area * (1.0 + SAME_AREA) {
                 measure.total.potential += wet.potential * f64::from(density).masked(taken.volume == 0.0);
                 continue;
             }

@@ -19,6 +19,8 @@ const MAX_HALVINGS: usize = 12;
 const LINEAR_FLIGHT: f32 = 0.02;
 /// Depths are rounded by this share of the body's size. To take out the gains that rounding feigns would damp a bob.
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
+/// A gain of less than this share of the energy that the load alone would give is let pass.
+const SPARED_GAIN: f64 = 0.01;
 
 /// The vertical force and the torques about x and z: those that the potential accounts for.
 type Load = Position;
@@ -36,6 +38,8 @@ pub(super) struct Flight {
     pub turn_per_torque: Sym3,
     /// Of the body.
     pub radius: f32,
+    /// The greatest waterplane that it can have, in newtons a metre.
+    pub widest: f32,
 }
 
 /// The buoyancy to hold through the step.
@@ -58,28 +62,37 @@ impl Flight {
         let middle = self.solve(0.5, self.inverse_compliance() * -drift, gauge);
         let end = self.end(middle.load());
         let flown = (end.lift - self.start.lift).abs() + (end.turn - self.start.turn).length() * self.radius;
-        if flown * middle.statics.waterplane.xx < LINEAR_FLIGHT * middle.statics.volume {
+        if flown * self.widest < LINEAR_FLIGHT * middle.statics.volume {
             return middle;
         }
-        let start = gauge(self.start).potential;
-        let gain = |settled: &Settled, end_potential: f64| {
-            let flight = self.end(settled.load()).components() - self.start.components();
-            settled.load().dot(flight) + end_potential - start
+        let (start, rounding) = (gauge(self.start).potential, f64::from(ROUNDING * self.radius));
+        let gain = |settled: &Settled, gauge: Gauge| {
+            let (load, end) = (settled.load(), self.end(settled.load()));
+            load.dot(end.components() - self.start.components()) + gauge(end).potential
+                - start
+                - load.x.abs() * rounding
         };
-        let excess = gain(&middle, gauge(end).potential);
-        if excess <= middle.load().x * f64::from(ROUNDING * self.radius) {
+        let excess = gain(&middle, gauge);
+        if excess <= 0.0 {
             return middle;
         }
         let last = self.solve(1.0, middle.load(), gauge);
-        let spare = gain(&last, gauge(self.end(last.load())).potential);
-        // The gain is convex in the load, so it is not positive where the chord between the two is zero.
-        let share = if spare < 0.0 { excess / (excess - spare) } else { f64::from(spare < excess) } as f32;
+        // Where the gain is convex in the load, it is not positive at the zero of its chord.
+        let share = (excess / (excess - gain(&last, gauge))).within(0.0, 1.0) as f32;
         let wetter = if last.statics.volume > middle.statics.volume { last } else { middle };
-        Settled {
+        let mixed = Settled {
             force: middle.force.lerp(last.force, share),
             torque: middle.torque.lerp(last.torque, share),
             ..wetter
+        };
+        if gain(&mixed, gauge) <= SPARED_GAIN * mixed.load().dot(self.compliance() * mixed.load()) {
+            return mixed;
         }
+        // It is not convex for a body that whirls. Stop that body if doing so gains nothing, or else turn it back: a
+        // flight that ends where it began is sure not to.
+        let ending_at = |end: Position| mixed.with_load(self.inverse_compliance() * (end - self.free_end.components()));
+        let stopped = ending_at(Position::ORIGIN);
+        if gain(&stopped, gauge) <= 0.0 { stopped } else { ending_at(self.start.components()) }
     }
 
     fn end(&self, load: Load) -> Shift {
@@ -127,17 +140,17 @@ impl Flight {
             }
             load += step * share;
         }
-        let ((shift, statics), load) = (found, load.to_f32());
-        Settled {
-            force: Vec3 { y: load.x, ..statics.force },
-            torque: Vec3::new(load.y, statics.torque.y, load.z),
-            shift,
-            statics,
-        }
+        let (shift, statics) = found;
+        Settled { force: statics.force, torque: statics.torque, shift, statics }.with_load(load)
     }
 }
 
 impl Settled {
+    fn with_load(self, load: Load) -> Self {
+        let Vec3 { x: lift, y: about_x, z: about_z } = load.to_f32();
+        Self { force: Vec3 { y: lift, ..self.force }, torque: Vec3::new(about_x, self.torque.y, about_z), ..self }
+    }
+
     fn load(&self) -> Load {
         Vec3::new(self.force.y, self.torque.x, self.torque.z).to_f64()
     }

@@ -16,6 +16,7 @@ mod response;
 mod round;
 mod scene;
 mod settings;
+mod stage;
 mod statics;
 mod surface;
 
@@ -23,6 +24,7 @@ pub use batch::{FloatingBody, Water, WaterStep};
 pub use fluid::FluidDef;
 pub(crate) use fluid::{Environment, Fluid};
 pub use scene::BuoyancyDef;
-pub(crate) use scene::{Floats, Scene};
+pub(crate) use scene::Scene;
 pub use settings::{Hydrodynamics, Immersion, WaterDetail};
+pub(crate) use stage::Floats;
 pub use surface::{HostSample, WaterGrid, WaterSample, WaterSurface, Wave};

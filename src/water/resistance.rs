@@ -15,6 +15,7 @@ const LIFT_COEFFICIENT: f32 = 0.5;
 /// The loss to waves, as a speed, in units of `√(g × layer)`. A barge's heave has about a quarter of critical damping.
 const WAVE_MAKING: f32 = 0.6;
 /// An upright face has this share of that loss: too little to hold a boat back, but enough to end a drift.
+/// One that slants by 30° or more has it all.
 const UPRIGHT_WAVE_MAKING: f32 = 0.2;
 /// A body of the fluid's own density loses its spin at this rate, in units of `√(g / radius)`.
 const SPIN_DECAY: f32 = 0.1;
@@ -168,7 +169,8 @@ impl<F: Lanes> Sums<F> {
         let slide = (velocity.length_squared() - advance * advance).at_least(F::zero()).sqrt();
         // Slamming is the momentum that a face gives to the layer that it picks up (von Kármán, 1929).
         let fresh = patch.fresh_area.load::<F>().masked(advance.is_gt(F::zero()));
-        let wave_making = (normal.y * normal.y).at_least(F::splat(UPRIGHT_WAVE_MAKING)) * F::splat(k.wave_making);
+        let wave_making = (normal.y * normal.y * F::splat(4.0)).within(F::splat(UPRIGHT_WAVE_MAKING), F::one())
+            * F::splat(k.wave_making);
         let pressure = advance.abs() * F::splat(k.drag) + slide * F::splat(k.lift) + wave_making;
         let pushing = area * pressure + fresh * F::splat(k.slamming);
         let rubbing = area * (slide * F::splat(k.friction) + F::splat(k.viscous));

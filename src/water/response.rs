@@ -58,8 +58,7 @@ impl Dynamics {
     fn is_stiff(&self, dip: &Dip, buoyancy: &Statics) -> bool {
         let travel = dip.travel(self.accelerations(buoyancy.force, buoyancy.torque)[0].y);
         let cutting = dip.layers.iter().find(|layer| layer.cover < travel).map_or(0.0, |layer| layer.fluid.def.density);
-        // No waterplane is larger than half the surface.
-        let heave = cutting * dip.env.gravity * 0.5 * dip.body.displacement.area;
+        let heave = dip.widest(cutting);
         let (stiffness, [linear, angular]) = (buoyancy.stiffness(), self.lightness);
         let roll = stiffness.yy * angular.xx + stiffness.zz * angular.zz + 2.0 * stiffness.yz * angular.xz;
         (heave * linear.yy + roll) * dip.env.dt * dip.env.dt > STIFF
@@ -76,6 +75,7 @@ impl Dynamics {
             lift_per_force: self.lightness[0].yy * reach,
             turn_per_torque: self.lightness[1] * reach,
             radius: dip.radius,
+            widest: dip.widest(dip.layers[0].fluid.def.density),
         }
     }
 }
@@ -100,6 +100,10 @@ impl Dip<'_> {
 
         let ([linear, angular], body) = (dynamics.accelerations(force, torque), &self.body);
         let (force, torque) = (linear * body.mass - body.force, body.inertia * angular - body.torque);
+        // Only extremes, such as a microgram that displaces a ship's volume, overflow.
+        if !(force + torque + dynamics.added[0] * linear + dynamics.added[1] * angular).is_finite() {
+            return response;
+        }
         let axes = self.env.upright.to_matrix();
         (response.immersion.force, response.immersion.torque) = (axes * force, axes * torque);
         response.load = Some(FluidLoad {
@@ -109,6 +113,11 @@ impl Dip<'_> {
             added_inertia: dynamics.added[1].transformed(axes),
         });
         response
+    }
+
+    /// The greatest stiffness in heave. No waterplane is larger than half the surface.
+    fn widest(&self, density: f32) -> f32 {
+        density * self.env.gravity * 0.5 * self.body.displacement.area
     }
 
     /// The force and torque by the rule that keeps energy. `weight` is that of the fluid that the body displaces now.

@@ -20,8 +20,8 @@ const LEAST_THICKNESS: f32 = 1e-6;
 const LONGEST_EDGE: f32 = 1.75;
 /// Each level of splitting has edges √2 times shorter than the last, and about twice the triangles.
 const LEVELS: usize = 16;
-/// No edge is split below the side of a square with this share of the area, which allows some 10,000 triangles.
-const LEAST_AREA_SHARE: f32 = 1.0 / 2000.0;
+/// A skin with more triangles than this is split no further.
+const ENOUGH_TRIANGLES: usize = 6000;
 /// No edge is split below this share of the greatest coordinate, where floats could no longer halve it.
 const LEAST_EDGE: f32 = 64.0 * f32::EPSILON;
 
@@ -163,30 +163,32 @@ impl Displacement {
 
     /// The triangles for a `detail`, with edges no longer than `spacing` as far as their number allows.
     pub(super) fn skin(&self, detail: WaterDetail, spacing: f32) -> &Skin {
-        let (mut level, mut edge) = (0, 2.0 * self.bounds.half_extents().length());
-        let shortest = (LEAST_AREA_SHARE * self.area).sqrt();
-        while edge > spacing && edge * FRAC_1_SQRT_2 >= shortest && level + 1 < LEVELS {
-            (level, edge) = (level + 1, edge * FRAC_1_SQRT_2);
-        }
-        self.skins[(detail as usize).min(WaterDetail::Box as usize)][level]
-            .get_or_init(|| Box::new(self.make_skin(detail, edge)))
+        let level = self.edges().take_while(|&edge| edge > spacing).count().min(LEVELS - 1);
+        let skins = &self.skins[(detail as usize).min(WaterDetail::Box as usize)];
+        skins[level].get_or_init(|| Box::new(self.make_skin(detail, level)))
     }
 
-    fn make_skin(&self, detail: WaterDetail, edge: f32) -> Skin {
-        let mut meshes = [self.faceted.clone(), self.rounded.clone()];
-        if detail != WaterDetail::Exact {
-            let [mut whole, rounded] = meshes;
-            whole.append(&rounded, &Transform::IDENTITY);
-            meshes =
-                [if detail == WaterDetail::Simplified { whole.simplified() } else { self.box_mesh() }, Mesh::default()];
-        }
-        let half = if detail as usize >= WaterDetail::Box as usize {
-            self.box_half_extents
-        } else {
-            self.bounds.half_extents()
+    /// The longest edge at each level.
+    fn edges(&self) -> impl Iterator<Item = f32> {
+        let diagonal = 2.0 * self.bounds.half_extents().length();
+        core::iter::successors(Some(diagonal), |edge| Some(edge * FRAC_1_SQRT_2)).take(LEVELS)
+    }
+
+    fn make_skin(&self, detail: WaterDetail, level: usize) -> Skin {
+        let (mut faceted, half) = (self.faceted.clone(), self.bounds.half_extents());
+        let (mut meshes, half) = match detail {
+            WaterDetail::Exact => ([faceted, self.rounded.clone()], half),
+            WaterDetail::Simplified => {
+                faceted.append(&self.rounded, &Transform::IDENTITY);
+                ([faceted.simplified(), Mesh::default()], half)
+            }
+            WaterDetail::Box | WaterDetail::Probes => ([self.box_mesh(), Mesh::default()], self.box_half_extents),
         };
         let least = Vec3::splat(LEAST_EDGE * self.bounds.min.abs().max(self.bounds.max.abs()).greatest());
-        for limits in [half * LONGEST_EDGE, Vec3::splat(edge)] {
+        for limits in [half * LONGEST_EDGE].into_iter().chain(self.edges().take(level + 1).map(Vec3::splat)) {
+            if meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>() > ENOUGH_TRIANGLES {
+                break;
+            }
             let metric = Vec3::from(limits.max(least).to_array().map(f32::recip));
             meshes.iter_mut().for_each(|mesh| mesh.split(metric));
         }

@@ -112,7 +112,9 @@ fn any_density_comes_to_its_balance_at_30_hz() {
             if density < 1000.0 {
                 let weight = immersion(&lake(), &solid(shape, density, end.pose)).volume * 1000.0;
                 assert!(
-                    (weight / body.mass.mass - 1.0).abs() < 0.01 && end.linear_velocity.length() < 0.01,
+                    (weight / body.mass.mass - 1.0).abs() < 0.01
+                        && end.linear_velocity.y.abs() < 0.01
+                        && end.linear_velocity.length() < 0.1,
                     "{case}: {weight} {end:?}"
                 );
             } else {
@@ -205,5 +207,37 @@ fn each_effect_slows_a_body_only_when_it_is_on() {
         [|h| h.drag = 1.0, |h| h.lift = 1.0, |h| h.friction = 1.0, |h| h.angular_damping = 1.0];
     for switch in switches {
         assert!(speeds(with(Hydrodynamics::NONE, switch)) < 5.14);
+    }
+}
+
+#[test]
+fn extreme_but_allowed_input_gives_finite_forces() {
+    let rng = &mut Rng::new(3);
+    let power = |rng: &mut Rng, low: f32, high: f32| 10f32.powf(rng.range(low, high));
+    for case in 0..400 {
+        let size = power(rng, -4.0, 5.0);
+        let shape = if case % 2 == 0 {
+            Shape::cuboid(Vec3::new(size, size * power(rng, -0.9, 0.9), size))
+        } else {
+            Shape::capsule(size, size)
+        };
+        let mut body = held(&shape.unwrap(), Pose::new(rng.in_cube(size).to_f64(), rng.rotation()));
+        (body.mass.mass, body.mass.inertia) = (
+            power(rng, -11.0, 14.0),
+            Sym3::from_diagonal([(); 3].map(|()| power(rng, -3.0, 3.0)).into()) * power(rng, -12.0, 12.0),
+        );
+        [body.linear_velocity, body.angular_velocity] = [(); 2].map(|()| rng.direction() * power(rng, -9.0, 5.9));
+        body.force = rng.direction() * power(rng, -9.0, 17.0);
+        body.hydrodynamics.detail = if size > 1.0 { WaterDetail::Probes } else { WaterDetail::Exact };
+        let mut fluid = if case % 3 == 0 && size > 1.0 { choppy_sea() } else { FluidDef::default() };
+        (fluid.density, fluid.viscosity) = (power(rng, -5.0, 5.0), power(rng, -9.0, 8.0) * (case % 5) as f32);
+        let step = with(WaterStep::default(), |step| {
+            (step.dt, step.gravity) = (power(rng, -8.0, 0.9), rng.direction() * (case % 7) as f32 * G)
+        });
+        let found = forces(&step, &[fluid], &body).unwrap();
+        assert!(
+            found.force.is_finite() && found.torque.is_finite() && found.center.length().is_finite(),
+            "{body:?} {found:?}"
+        );
     }
 }

@@ -180,3 +180,15 @@ fn flotsam_has_the_same_bits_on_any_threads_and_back_end() {
     };
     assert_eq!(states(Backend::PORTABLE, 1), states(Backend::best(), 3));
 }
+
+#[test]
+fn a_sunken_body_leaves_the_air_once() {
+    let mut world = world_with(&[choppy_sea(), FluidDef::air(at(1e4).position)]);
+    add_body(&mut world, &solid(&Shape::capsule(0.2, 0.3).unwrap(), 1500.0, at(2.0)));
+    let mut kinds = Vec::new();
+    for _ in 0..300 {
+        world.step(1.0 / 60.0).unwrap();
+        kinds.extend(world.events().water.iter().map(|event| event.kind));
+    }
+    assert_eq!(kinds, [WaterEventKind::Enter, WaterEventKind::Enter, WaterEventKind::Leave]);
+}
