@@ -11,18 +11,19 @@ use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::math::{Pose, Position, Quat, Sym3, Vec3};
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(crate) struct Body {
-    /// The host's description, kept current: its `state` is the live one. `awake` alone is not; see [`Bodies::awake`].
-    pub def: BodyDef,
     /// The centre of mass. This is what the step moves; the origin follows from it.
     pub center: Position,
+    pub extent: Extent,
+    /// The host's description, kept current: its `state` is the live one. `awake` alone is not; see [`Bodies::awake`].
+    pub def: BodyDef,
     /// Where it stood before the last step.
     pub previous: Pose,
     pub mass: Mass,
     /// Gathered for the next step.
     pub force: Vec3,
     pub torque: Vec3,
-    pub extent: Extent,
     /// How long it has been slow enough to sleep.
     pub rest_time: f32,
     /// Whether its velocity was set to reach a target, and so ends there.

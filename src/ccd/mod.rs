@@ -5,6 +5,7 @@
 //! ones around it are swept again in another round.
 
 mod impact;
+mod lineup;
 mod path;
 mod pieces;
 mod resolve;
@@ -20,7 +21,8 @@ use crate::event::Impact;
 use crate::island::Islands;
 use crate::math::{Pose, Vec3};
 use crate::narrow::Collisions;
-use crate::parallel::Workers;
+use crate::parallel::{Workers, first_n};
+use crate::simd::Real;
 use crate::solver::{Outcome, Tuning};
 use core::cmp::Reverse;
 use search::{Hit, Search};
@@ -55,6 +57,25 @@ pub(crate) struct Deflection {
     pub velocity: [Vec3; 2],
 }
 
+/// Hits, earliest first.
+#[derive(Default)]
+struct Queue {
+    hits: Vec<Hit>,
+    /// The bits of each hit's time, which sort as the times do, above its place in `hits`.
+    order: BinaryHeap<Reverse<u64>>,
+}
+
+impl Queue {
+    fn push(&mut self, hit: Hit) {
+        self.order.push(Reverse(u64::from(hit.touch.time.to_bits()) << 32 | self.hits.len() as u64));
+        self.hits.push(hit);
+    }
+
+    fn pop(&mut self) -> Option<Hit> {
+        self.order.pop().map(|Reverse(key)| self.hits[key as u32 as usize])
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Sweeper {
     /// The impacts of the pairs that give events.
@@ -63,11 +84,10 @@ pub(crate) struct Sweeper {
     pub crossings: Vec<[u32; 2]>,
     pub deflections: Vec<Deflection>,
     tracks: Tracks,
-    /// The tracks to sweep in this round, each with what it hits first.
-    due: Vec<(usize, Option<Hit>)>,
-    hits: Vec<Hit>,
-    /// The bits of each hit's time, which sort as the times do, and its place in `hits`.
-    queue: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The tracks to sweep in this round, and what each chunk of them hits first.
+    due: Vec<usize>,
+    first_hits: Vec<Vec<Hit>>,
+    queue: Queue,
     waived: Vec<[u32; 2]>,
     collisions: Collisions,
     patches: Vec<Patch>,
@@ -83,13 +103,10 @@ impl Sweeper {
         self.begin(scene, fast);
         for round in 1..=ROUNDS {
             self.choose_due(scene, round);
-            let search = Search { scene, tracks: &self.tracks, waived: &self.waived };
-            workers.for_each_chunk(&mut self.due, CHUNK, |_, due| {
-                due.iter_mut().for_each(|(track, hit)| *hit = search.next_hit(*track))
-            });
-            while let Some((_, hit)) = self.due.pop() {
-                self.enqueue(hit);
+            if self.due.is_empty() {
+                break;
             }
+            self.find_first_hits(scene, workers);
             self.resolve_in_order(scene, round == ROUNDS);
         }
         self.finish(scene);
@@ -98,7 +115,7 @@ impl Sweeper {
     fn begin(&mut self, scene: &Scene, fast: &[u32]) {
         self.impacts.clear();
         self.crossings.clear();
-        self.hits.clear();
+        self.queue.hits.clear();
         self.waived.clear();
         self.tracks.clear(scene.bodies.summaries.len());
         for &body in fast.iter().filter(|&&body| scene.bodies.awake.contains(body)) {
@@ -112,16 +129,20 @@ impl Sweeper {
 
     /// In the first round every fast body is due. In each, so are the small bodies in the way of a large one.
     fn choose_due(&mut self, scene: &Scene, round: u32) {
+        self.due.clear();
         if round == 1 {
-            self.due.extend((0..self.tracks.items.len()).map(|track| (track, None)));
+            self.due.extend(0..self.tracks.items.len());
             self.tracks.items.iter_mut().for_each(|track| track.round = round);
+        }
+        if !scene.has_moving_targets || self.tracks.items.is_empty() {
+            return;
         }
         let smallest = self.smallest_in_the_way(scene);
         for index in 0..self.tracks.items.len() {
             let track = &mut self.tracks.items[index];
             let (body, leg, large) = (track.body, track.leg, &scene.bodies[track.body]);
             let could_dwarf = large.def.body_type == BodyType::Kinematic || large.extent.reach > 2.0 * smallest;
-            if !(core::mem::take(&mut track.needs_room) && scene.has_moving_targets && could_dwarf) {
+            if !(core::mem::take(&mut track.needs_room) && could_dwarf) {
                 continue;
             }
             let search = Search { scene, tracks: &self.tracks, waived: &[] };
@@ -133,7 +154,7 @@ impl Sweeper {
                 if dwarfs(large, &scene.bodies[other]) && is_swept_against(&scene.bodies[other], large) {
                     let small = self.tracks.of(other, scene);
                     if core::mem::replace(&mut self.tracks.items[small].round, round) != round {
-                        self.due.push((small, None));
+                        self.due.push(small);
                     }
                 }
             }
@@ -146,19 +167,20 @@ impl Sweeper {
             return 0.0;
         }
         let reaches = self.tracks.items.iter().map(|track| scene.bodies[track.body].extent.reach);
-        reaches.fold(f32::INFINITY, crate::simd::Real::at_most)
+        reaches.fold(f32::INFINITY, Real::at_most)
     }
 
-    fn enqueue(&mut self, hit: Option<Hit>) {
-        if let Some(hit) = hit {
-            self.queue.push(Reverse((hit.touch.time.to_bits(), self.hits.len() as u32)));
-            self.hits.push(hit);
-        }
+    fn find_first_hits(&mut self, scene: &Scene, workers: &Workers) {
+        let search = Search { scene, tracks: &self.tracks, waived: &self.waived };
+        let chunks = first_n(&mut self.first_hits, self.due.len().div_ceil(CHUNK));
+        workers.for_each_mut(chunks, |chunk, hits| {
+            hits.extend(self.due[chunk * CHUNK..].iter().take(CHUNK).filter_map(|&track| search.next_hit(track)));
+        });
+        chunks.iter_mut().flat_map(|hits| hits.drain(..)).for_each(|hit| self.queue.push(hit));
     }
 
     fn resolve_in_order(&mut self, scene: &Scene, is_last_round: bool) {
-        while let Some(Reverse((_, index))) = self.queue.pop() {
-            let hit = self.hits[index as usize];
+        while let Some(hit) = self.queue.pop() {
             if hit.version != self.tracks.items[hit.track].version {
                 continue;
             }
@@ -167,7 +189,7 @@ impl Sweeper {
             let pushed = if holds { self.resolve(&hit, scene, is_last_round) } else { None };
             for track in [hit.track].into_iter().chain(pushed) {
                 let next = Search { scene, tracks: &self.tracks, waived: &self.waived }.next_hit(track);
-                self.enqueue(next);
+                next.into_iter().for_each(|hit| self.queue.push(hit));
             }
         }
     }

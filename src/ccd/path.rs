@@ -1,7 +1,8 @@
 //! How bodies move within a step, as straight legs from one impact to the next.
 
 use crate::body::Body;
-use crate::math::{Pose, Position, Quat, Vec3};
+use crate::math::{Aabb, Pose, Position, Quat, Vec3};
+use crate::simd::Real;
 
 /// A steady motion of a body from `time`, in seconds into the step.
 #[derive(Clone, Copy, Default)]
@@ -20,7 +21,7 @@ impl Leg {
 
     /// The leg from one place, at its time, to another at its.
     pub fn between(from: &Self, to: &Self) -> Self {
-        let rate = crate::simd::Real::recip_or_zero(to.time - from.time);
+        let rate = (to.time - from.time).recip_or_zero();
         let turn = (to.rotation * from.rotation.inverse()).to_rotation_vector();
         Self { linear: to.center.relative_to(from.center) * rate, angular: turn * rate, ..*from }
     }
@@ -40,6 +41,13 @@ impl Leg {
     #[inline]
     pub fn pose(&self) -> Pose {
         Pose::new(self.center, self.rotation)
+    }
+
+    /// Holds a body on this leg up to `until`.
+    #[inline]
+    pub fn bounds(&self, body: &Body, until: f32) -> Aabb {
+        let ball = Aabb::around(Vec3::ZERO, Vec3::splat(body.extent.reach));
+        ball.swept(self.linear * (until - self.time)).placed_at(self.center)
     }
 
     /// The same motion, as far as the body's outline shows it: a ball's turning does not.

@@ -29,7 +29,7 @@ pub(super) struct Hit {
     pub target_version: Option<u32>,
 }
 
-pub(super) type Near = SmallVec<[u32; 32]>;
+pub(super) type Near = SmallVec<[u32; 12]>;
 
 pub(super) struct Search<'a> {
     pub scene: &'a Scene<'a>,
@@ -69,14 +69,18 @@ impl Search<'_> {
             });
         }
         if moving {
-            scene.visit_along(&self.tracks.tree, &cast, duration, &mut |track| {
+            let bounds = leg.bounds(&scene.bodies[body], until);
+            self.tracks.lineup.for_each_overlap(scene.tuning.backend, &bounds, &mut |track| {
                 let other = self.tracks.items[track as usize].body;
                 if other != body {
-                    near.extend(scene.colliders.of(&scene.bodies[other]));
+                    scene.colliders.of(&scene.bodies[other]).for_each(|collider| near.push(collider));
                 }
             });
         }
-        near.sort_unstable();
+        if near.len() > 1 {
+            near.sort_unstable();
+            near.dedup();
+        }
         near
     }
 

@@ -10,7 +10,7 @@ use crate::body::Body;
 use crate::collider::Collider;
 use crate::math::{Pose, Position, Transform, Vec3};
 use crate::narrow::{self, gjk::Closest, gjk::Difference};
-use crate::shape::Convex;
+use crate::shape::{Convex, ShapeKind};
 use crate::simd::{Backend, Real};
 
 /// In radians. Over this much turning, a separation is near enough linear that no dip hides between its ends.
@@ -152,11 +152,14 @@ impl Approach<'_> {
     fn closest(&self, own: &Piece, other: &Piece, time: f32, guess: Position, limit: f32) -> Option<Closest<f64>> {
         let pose = self.pose_at(time, &own.frame, &other.frame);
         if let (Form::Convex(own), Form::Convex(other)) = (own.form, other.form) {
+            if let Some(closest) = ball_outside(own, other, pose.position) {
+                return (closest.distance <= limit.into()).then_some(closest);
+            }
             return Difference::new(self.backend, other, own, &pose).closest(guess, limit.into());
         }
         let pose = pose.seen_from(Position::ORIGIN);
         // A stand-in for the plane lies off the plane's origin, by a shift that its own shape must not be given.
-        let origin = if other.shape.kind() == crate::shape::ShapeKind::Plane {
+        let origin = if other.shape.kind() == ShapeKind::Plane {
             self.target.frame().relative_to(&other.frame)
         } else {
             Transform::IDENTITY
@@ -164,6 +167,20 @@ impl Approach<'_> {
         let found = narrow::separation(self.backend, other.shape, &origin, own.shape, &pose, limit)?;
         Some(Closest::from_a(found.point_a.to_f64(), found.normal.to_f64(), found.distance.into()))
     }
+}
+
+/// The closed form for a ball whose centre is outside another ball's, or outside a box: most bullets and their targets.
+#[inline]
+fn ball_outside(own: Convex, other: Convex, center: Position) -> Option<Closest<f64>> {
+    let half = match (own, other) {
+        (Convex::Point { .. }, Convex::Point { .. }) => Position::ORIGIN,
+        (Convex::Point { .. }, Convex::Cuboid(half)) => half.to_f64(),
+        _ => return None,
+    };
+    let nearest = center.min(half).max(-half);
+    let distance = (center - nearest).length();
+    let cores = (distance > 0.0).then(|| Closest::from_a(nearest, (center - nearest) / distance, distance))?;
+    Some(cores.rounded(other.radius().into(), own.radius().into()))
 }
 
 /// A plane that separates two pieces, fixed to the target's.
@@ -179,7 +196,10 @@ impl Axis<'_> {
     #[inline]
     fn height(&self, convex: Convex, time: f32) -> f32 {
         let (pose, normal) = (self.approach.pose_at(time, &self.own.frame, &self.other.frame), self.closest.normal);
-        let lowest = Difference::new(self.approach.backend, convex, convex, &pose).support_of_b(-normal);
+        let lowest = match convex {
+            Convex::Point { .. } => pose.position,
+            _ => Difference::new(self.approach.backend, convex, convex, &pose).support_of_b(-normal),
+        };
         normal.dot(lowest - self.closest.point_a) as f32 - convex.radius()
     }
 

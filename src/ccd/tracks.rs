@@ -1,12 +1,12 @@
 //! The bodies that take part in a step's sweeps, with the legs that each has travelled.
 
 use super::Scene;
+use super::lineup::Lineup;
 use super::path::Leg;
 use crate::body::{Body, BodyType, CcdMode};
 use crate::id::NONE;
 use crate::math::{Aabb, Vec3};
 use crate::solver::Outcome;
-use crate::tree::DynamicTree;
 use core::f32::consts::TAU;
 
 #[derive(Clone)]
@@ -36,7 +36,7 @@ pub(super) struct Tracks {
     /// By body; `NONE` between steps.
     index_of: Vec<u32>,
     /// The space that each track sweeps, kept only while `is_indexed`.
-    pub tree: DynamicTree,
+    pub lineup: Lineup,
     pub is_indexed: bool,
     /// How many colliders the tracks' bodies have.
     pub colliders: usize,
@@ -73,20 +73,15 @@ impl Tracks {
             self.index_of[body as usize] = index as u32;
             self.colliders += scene.colliders.of(&scene.bodies[body]).count();
             if self.is_indexed {
-                self.tree.insert(index as u32, self.items[index].bounds(scene));
+                self.lineup.add(index as u32, self.items[index].bounds(scene));
             }
             index
         })
     }
 
-    /// Puts the tracks in the tree, so that they can find each other.
+    /// Lets the tracks find each other.
     pub fn index(&mut self, scene: &Scene) {
-        (self.items.len()..self.tree.len()).for_each(|index| self.tree.remove(index as u32));
-        let kept = self.tree.len();
-        let mut boxes = self.items.iter().enumerate().map(|(index, track)| (index as u32, track.bounds(scene)));
-        self.tree.update_many(boxes.by_ref().take(kept));
-        boxes.for_each(|(index, bounds)| self.tree.insert(index, bounds));
-        self.tree.settle();
+        self.lineup.fill(self.items.iter().map(|track| track.bounds(scene)));
         self.is_indexed = true;
     }
 
@@ -96,7 +91,7 @@ impl Tracks {
         (track.earlier, track.velocity) = (self.history.len() as u32 - 1, velocity);
         (track.version, track.needs_room) = (track.version + 1, true);
         if self.is_indexed {
-            self.tree.update(index as u32, track.bounds(scene));
+            self.lineup.add(index as u32, track.bounds(scene));
         }
     }
 
@@ -128,8 +123,7 @@ impl Tracks {
 impl Track {
     /// Holds the body throughout its last leg.
     pub fn bounds(&self, scene: &Scene) -> Aabb {
-        let ball = Aabb::around(Vec3::ZERO, Vec3::splat(scene.bodies[self.body].extent.reach));
-        ball.swept(self.leg.linear * (scene.tuning.dt - self.leg.time)).placed_at(self.leg.center)
+        self.leg.bounds(&scene.bodies[self.body], scene.tuning.dt)
     }
 }
 

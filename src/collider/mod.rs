@@ -12,7 +12,7 @@ pub(crate) use material::Blend;
 pub use material::{Combine, Material};
 pub(crate) use refit::{Refit, Room};
 
-use crate::body::{Body, BodyType, Extent};
+use crate::body::{Body, BodyType, CcdMode, Extent};
 use crate::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
 use crate::math::{Pose, Vec3};
 use crate::shape::{Geometry, MassProperties, Shape};
@@ -27,8 +27,9 @@ pub(crate) struct Collider {
     /// In the world; it follows the body's.
     pub pose: Pose,
     pub body: u32,
-    /// The body's, copied so that filters need not fetch the body.
+    /// These two are the body's, copied so that pairs need not fetch it.
     pub body_type: BodyType,
+    pub is_speculative: bool,
     pub def: ColliderDef,
     /// The materials that a mesh's or height field's triangles name.
     pub materials: Option<Arc<[Material]>>,
@@ -100,6 +101,7 @@ impl Colliders {
 
     pub fn insert(&mut self, body: &mut Body, collider: Collider) -> u32 {
         let next = body.first_collider;
+        let collider = Collider { is_speculative: body.def.ccd == CcdMode::Speculative, ..collider };
         self.triggers += usize::from(collider.def.is_trigger);
         body.first_collider = self.items.insert(Collider { next, previous: NONE, ..collider });
         if next != NONE {

@@ -37,6 +37,8 @@ pub(crate) struct Link {
     pub flags: PairFlags,
     pub body_types: [BodyType; 2],
     pub is_trigger: bool,
+    /// Whether either body asks for speculative contacts.
+    pub is_speculative: bool,
     /// Whether it can give events, by its flags or by a force threshold.
     pub is_watched: bool,
 }
@@ -52,26 +54,37 @@ impl Link {
     /// Whether it has contacts that push.
     #[inline(always)]
     pub fn pushes(&self) -> bool {
-        self.patches > 0 && self.flags.contains(PairFlags::SOLVE)
+        (self.patches > 0) & self.flags.contains(PairFlags::SOLVE)
     }
 }
 
 /// The rest of a pair. The smaller collider comes first.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub(crate) struct Contact {
     pub colliders: [u32; 2],
-    /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
-    next: [u32; 2],
-    previous: [u32; 2],
     cache: PairCache,
-    /// The bodies' rotations when the points were found, and how far they could then travel and keep them.
-    rotations: [Quat; 2],
+    /// How far the bodies could travel and keep the points, from where those were found, and their rotations there.
     allowance: f32,
     pub is_killed: bool,
     /// Whether a begin or enter event has been given, and no end or exit yet.
     pub is_open: bool,
     pub is_over_threshold: bool,
+    rotations: [Quat; 2],
+    /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
+    next: [u32; 2],
+    previous: [u32; 2],
     pub patches: SmallVec<[Patch; 1]>,
+}
+
+impl Contact {
+    /// Asks for the memory of the first patch, if that is the only one.
+    #[inline(always)]
+    pub fn prefetch_patch_of(contact: *const Self) {
+        for offset in (core::mem::offset_of!(Self, patches)..size_of::<Self>()).step_by(64) {
+            crate::simd::prefetch(contact.cast::<u8>().wrapping_add(offset));
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -100,7 +113,7 @@ impl Contacts {
     }
 
     pub fn bytes(&self) -> usize {
-        self.items.capacity() * (size_of::<Contact>() + size_of::<Link>()) + self.by_colliders.capacity() * 17
+        self.items.len() * (size_of::<Contact>() + size_of::<Link>()) + self.by_colliders.capacity() * 17
     }
 
     #[inline]
@@ -108,10 +121,17 @@ impl Contacts {
         self.by_colliders.get(&key(pair)).copied()
     }
 
-    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+    /// Growing copies every pair, and for a moment holds both copies. So room is taken for all that `moving` colliders
+    /// are likely to have: it costs only address space until it is used.
+    pub fn reserve(&mut self, additional: usize, moving: usize) -> Result<()> {
+        const PAIRS_IN_A_HEAP: usize = 16;
+        const MOST_AHEAD: usize = 1 << 18;
         let fresh = additional.saturating_sub(self.free.len());
+        if fresh > self.items.capacity() - self.items.len() {
+            let ahead = (PAIRS_IN_A_HEAP * moving).min(MOST_AHEAD).saturating_sub(self.items.len());
+            self.items.try_reserve(fresh.max(ahead))?;
+        }
         self.links.try_reserve(fresh)?;
-        self.items.try_reserve(fresh)?;
         Ok(self.by_colliders.try_reserve(additional)?)
     }
 
@@ -151,6 +171,7 @@ impl Contacts {
         let has_threshold = contact.colliders.iter().any(|&side| colliders[side].def.force_threshold.is_finite());
         link.flags = if let FilterVerdict::Keep(flags) = verdict { flags } else { PairFlags::NONE };
         link.is_watched = link.flags.contains(PairFlags::REPORT) || has_threshold;
+        link.is_speculative = contact.colliders.iter().any(|&side| colliders[side].is_speculative);
         self.has_watched |= link.is_watched;
         contact.is_killed = verdict == FilterVerdict::Kill;
         self.expire(index);

@@ -5,7 +5,7 @@
 //! recycling. Each body has an odometer, so the test is two loads and a comparison.
 
 use super::{Contact, Link, PairFlags};
-use crate::body::{Body, CcdMode};
+use crate::body::Body;
 use crate::math::Quat;
 use crate::simd::Real;
 
@@ -24,7 +24,7 @@ const NONE: f32 = -1.0;
 /// `spare` is how much farther apart than their margin the shapes are known to be, if they have no points.
 #[inline(always)]
 pub(super) fn allowance(link: &Link, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
-    if bodies.iter().any(|body| body.def.ccd == CcdMode::Speculative) {
+    if link.is_speculative {
         return NONE;
     }
     match spare {

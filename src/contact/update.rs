@@ -1,7 +1,7 @@
 //! Brings contacts up to date with their bodies.
 
 use super::{Contact, Contacts, Link, PairFlags, Patch, recycle};
-use crate::body::{Bodies, Body, CcdMode};
+use crate::body::{Bodies, Body};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
 use crate::math::{Pose, Position, Vec3};
@@ -40,9 +40,6 @@ impl Surroundings<'_> {
     /// How much farther than its margin a pair looks for speculative contacts.
     #[inline(always)]
     fn lookahead(&self, a: &Body, b: &Body) -> f32 {
-        if a.def.ccd != CcdMode::Speculative && b.def.ccd != CcdMode::Speculative {
-            return 0.0;
-        }
         let swing = |body: &Body| body.extent.travel(Vec3::ZERO, body.def.state.angular_velocity);
         self.dt * ((a.def.state.linear_velocity - b.def.state.linear_velocity).length() + swing(a) + swing(b))
     }
@@ -112,17 +109,19 @@ impl Update {
     fn find_expired(&mut self, links: &[Link], around: Surroundings, workers: &Workers) {
         let scans = crate::parallel::first_n(&mut self.scans, self.active.len().div_ceil(SCAN_CHUNK));
         workers.for_each_mut(scans, |chunk, scan| {
-            scan.expired.clear();
+            scan.expired.resize(SCAN_CHUNK.min(self.active.len()), 0);
             scan.dormant.clear();
+            let mut count = 0;
             for &index in self.active[chunk * SCAN_CHUNK..].iter().take(SCAN_CHUNK) {
                 let link = &links[index as usize];
-                if link.odometer(around.bodies) > link.expiry && !link.is_trigger {
-                    scan.expired.push(index);
-                }
+                // Which pairs have expired is unpredictable, so each is written and only some are counted.
+                scan.expired[count] = index;
+                count += usize::from((link.odometer(around.bodies) > link.expiry) & !link.is_trigger);
                 if !around.bodies.awake.contains(link.bodies[0]) && !around.bodies.awake.contains(link.bodies[1]) {
                     scan.dormant.push(index);
                 }
             }
+            scan.expired.truncate(count);
         });
         self.expired.clear();
         self.dormant.clear();
@@ -144,7 +143,17 @@ impl Batch {
     ) {
         let mut pairs = SmallVec::<[Pair; COLLIDE_CHUNK]>::new();
         let mut indices = SmallVec::<[u32; COLLIDE_CHUNK]>::new();
-        own.iter().for_each(|&index| prefetch(&raw const contacts[index].colliders));
+        for &index in own {
+            prefetch(&raw const contacts[index].colliders);
+            links[index as usize].bodies.into_iter().for_each(|body| prefetch(&raw const around.bodies[body].center));
+        }
+        for &index in own {
+            for collider in contacts[index].colliders {
+                prefetch(&raw const around.colliders[collider]);
+                prefetch(&raw const around.colliders[collider].def.contact_offset);
+                prefetch(around.broad.bounds(collider));
+            }
+        }
         for &index in own {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             let bodies = link.bodies.map(|body| &around.bodies[body]);
@@ -157,7 +166,7 @@ impl Batch {
                 changes.push((index, link.renewed(around.bodies, left, link.patches, link.points)));
             } else {
                 let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
-                let lookahead = around.lookahead(bodies[0], bodies[1]);
+                let lookahead = if link.is_speculative { around.lookahead(bodies[0], bodies[1]) } else { 0.0 };
                 pairs.push(Pair {
                     a: a.shape(),
                     b: b.shape(),
@@ -168,6 +177,9 @@ impl Batch {
                     cache: contact.cache,
                 });
                 indices.push(index);
+                if link.patches > 0 {
+                    Contact::prefetch_patch_of(contact);
+                }
             }
         }
         self.collisions.collide(around.backend, &mut pairs);
@@ -183,19 +195,27 @@ impl Batch {
         let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
         let (manifolds, bodies) = (self.collisions.manifolds(slot), link.bodies.map(|body| &around.bodies[body]));
         let manifolds = &manifolds[..manifolds.len().min(u16::MAX.into())];
-        self.old.clear();
-        if link.patches > 0 {
-            self.old.extend_from_slice(&contact.patches);
-            contact.patches.clear();
-        }
-        let (centers, mut points) = (bodies.map(|body| body.center), 0);
-        for manifold in manifolds {
-            let mut patch = patch_of(manifold, [a, b], [&a.pose, &b.pose], centers, around.length_scale);
-            if let Some(forebear) = forebear(&self.old, &patch) {
-                patch.inherit(&self.old.swap_remove(forebear));
+        let points = manifolds.iter().map(|manifold| manifold.count).max().unwrap_or(0);
+        let fresh = |manifold| patch_of(manifold, [a, b], [&a.pose, &b.pose], bodies.map(|body| body.center), around.length_scale);
+        match (manifolds, link.patches) {
+            ([], 0) => {}
+            ([manifold], 1) => {
+                let (mut patch, old) = (fresh(manifold), &mut contact.patches[0]);
+                if patch.face.normal.dot(old.face.normal) > SAME_NORMAL {
+                    patch.inherit(old);
+                }
+                *old = patch;
             }
-            points = points.max(manifold.count);
-            contact.patches.push(patch);
+            _ => {
+                self.old.clear();
+                self.old.extend(contact.patches.drain(..));
+                for mut patch in manifolds.iter().map(fresh) {
+                    if let Some(forebear) = forebear(&self.old, &patch) {
+                        patch.inherit(&self.old.swap_remove(forebear));
+                    }
+                    contact.patches.push(patch);
+                }
+            }
         }
 
         let room = margin - (a.def.rest_offset + b.def.rest_offset) * around.length_scale;
@@ -225,7 +245,7 @@ fn forebear(old: &[Patch], new: &Patch) -> Option<usize> {
 }
 
 /// A fresh patch for a manifold of two colliders at the given poses, on bodies with the given centres of mass.
-#[inline]
+#[inline(always)]
 pub(crate) fn patch_of(
     manifold: &Manifold,
     [a, b]: [&Collider; 2],

@@ -70,6 +70,7 @@ pub(crate) struct Islands {
     node_of: Vec<u32>,
     /// A union-find forest in which a parent never comes after its child.
     parents: Vec<u32>,
+    pushing: Vec<u32>,
     ties: Vec<Tie>,
     joint_ties: Vec<joints::JointTie>,
     columns: Vec<column::Column>,
@@ -103,11 +104,15 @@ impl Islands {
 
     fn tie_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32]) {
         self.ties.clear();
+        // Which pairs push is unpredictable, so they are picked out first, without a branch.
+        let (mut pushing, mut count) = (core::mem::take(&mut self.pushing), 0);
+        pushing.resize(active.len(), 0);
         for &contact in active {
+            pushing[count] = contact;
+            count += usize::from(contacts.links[contact as usize].pushes());
+        }
+        for &contact in &pushing[..count] {
             let link = &contacts.links[contact as usize];
-            if !link.pushes() {
-                continue;
-            }
             let nodes = link.bodies.map(|body| if bodies.awake.contains(body) { self.node_of(body) } else { NONE });
             match [0, 1].map(|side| nodes[side] != NONE && link.body_types[side] == BodyType::Dynamic) {
                 [true, true] => self.unite(nodes),
@@ -116,6 +121,7 @@ impl Islands {
             }
             self.ties.push(Tie { contact, nodes, patches: link.patches, points: link.points });
         }
+        self.pushing = pushing;
     }
 
     #[inline(always)]

@@ -64,15 +64,9 @@ impl Sweep {
         self.order.extend(self.keys.iter().map(|&key| key as u32));
         self.blocks.clear();
         self.blocks.resize(count.div_ceil(LANES), Aabb8::EMPTY);
-        let cycled = |v: Vec3| match axis {
-            0 => v,
-            1 => Vec3::new(v.y, v.z, v.x),
-            _ => Vec3::new(v.z, v.x, v.y),
-        };
         for (block, indices) in self.blocks.iter_mut().zip(self.order.chunks(LANES)) {
             for (lane, &index) in indices.iter().enumerate() {
-                let Aabb { min, max } = bounds_of(index as usize);
-                block.set_lane(lane, Aabb::new(cycled(min), cycled(max)));
+                block.set_lane(lane, cycled(&bounds_of(index as usize), axis));
             }
         }
     }
@@ -108,6 +102,22 @@ impl Sweep {
             }
             true
         })
+    }
+
+    /// Visits each box that overlaps `bounds`, which must be finite. None may be more than `longest` along the axis.
+    #[inline(always)]
+    pub(crate) fn for_each_overlap<F: Lanes>(&self, bounds: &Aabb, longest: f32, mut visit: impl FnMut(u32)) {
+        let bounds = cycled(bounds, self.axis);
+        let earliest = (bounds.min.x - longest.next_up()).next_down();
+        let first = self.blocks.partition_point(|block| block.min.x.0[LANES - 1] < earliest);
+        for (block, indices) in self.blocks[first..].iter().zip(self.order.chunks(LANES).skip(first)) {
+            if block.min.x.0[0] > bounds.max.x {
+                break;
+            }
+            for lane in set_bits(block.overlaps::<F>(&bounds)) {
+                visit(indices[lane]);
+            }
+        }
     }
 
     #[inline(always)]
@@ -185,4 +195,15 @@ fn sort_keys(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
         }
         core::mem::swap(keys, spare);
     }
+}
+
+/// A box with its axes cycled so that `axis` is x.
+#[inline(always)]
+fn cycled(bounds: &Aabb, axis: usize) -> Aabb {
+    let [min, max] = [bounds.min, bounds.max].map(|v| match axis {
+        0 => v,
+        1 => Vec3::new(v.y, v.z, v.x),
+        _ => Vec3::new(v.z, v.x, v.y),
+    });
+    Aabb::new(min, max)
 }

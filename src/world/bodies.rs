@@ -1,7 +1,7 @@
 //! Makes, changes and reads bodies.
 
 use super::World;
-use crate::body::{Body, BodyDef, BodyState, BodyType, Extent, MAX_SPEED, Mass};
+use crate::body::{Body, BodyDef, BodyState, BodyType, CcdMode, Extent, MAX_SPEED, Mass};
 use crate::error::{Error, Result, check};
 use crate::id::{BodyId, NONE};
 use crate::math::{Pose, Quat, Vec3};
@@ -65,6 +65,12 @@ impl World {
         if (BodyDef { user_data: old.user_data, awake: old.awake, ..new }) != old {
             if new.body_type != old.body_type {
                 self.change_type(index);
+            }
+            if new.ccd != old.ccd {
+                self.for_each_collider_of(index, |world, collider| {
+                    world.colliders[collider].is_speculative = new.ccd == CcdMode::Speculative;
+                    world.refilter(collider);
+                });
             }
             self.update_mass(index);
             self.apply_state(index, &new.state);

@@ -27,7 +27,7 @@ impl World {
                 format!("more than {affordable} pairs of colliders overlap, past the memory_budget of {budget} bytes");
             Error::new(ErrorKind::OutOfMemory, message)
         })?;
-        if let Err(error) = self.contacts.reserve(found.len()) {
+        if let Err(error) = self.contacts.reserve(found.len(), self.broad.trees()[1].len()) {
             found.iter().for_each(|pair| self.broad.touch(pair[0]));
             return Err(error);
         }

@@ -13,7 +13,7 @@ use super::Results;
 use super::color::Coloring;
 use super::records::{BodyRecords, Motion, SharedRecords, Slots};
 use super::workspace::Stage;
-use crate::contact::Patch;
+use crate::contact::{Contact, Patch};
 use crate::island::{Edge, End};
 use crate::math::{Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
@@ -288,10 +288,7 @@ impl<'a> Chunk<'a> {
     fn prefetch_patches(&self, results: &Results) {
         let Some(next) = self.bundles.first() else { return };
         for &contact in &next.contacts[..next.lanes.into()] {
-            let start = results.contacts.pointer(contact as usize).cast::<u8>();
-            for offset in (0..size_of::<crate::contact::Contact>()).step_by(64) {
-                crate::simd::prefetch(start.wrapping_add(offset));
-            }
+            Contact::prefetch_patch_of(results.contacts.pointer(contact as usize));
         }
     }
 }
