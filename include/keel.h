@@ -1074,7 +1074,7 @@ typedef struct KeelSettings {
     float length_scale;
     // 0.005: overlap that is left to contacts' springs. Any more is pushed out without giving speed.
     float slop;
-    // 3: the fastest that overlap is pushed out.
+    // 5: the fastest that overlap is pushed out.
     float push_out_speed;
     // 1: a slower approach than this does not bounce.
     float bounce_threshold;

@@ -196,7 +196,9 @@ impl Batch {
         let (manifolds, bodies) = (self.collisions.manifolds(slot), link.bodies.map(|body| &around.bodies[body]));
         let manifolds = &manifolds[..manifolds.len().min(u16::MAX.into())];
         let points = manifolds.iter().map(|manifold| manifold.count).max().unwrap_or(0);
-        let fresh = |manifold| patch_of(manifold, [a, b], [&a.pose, &b.pose], bodies.map(|body| body.center), around.length_scale);
+        let fresh = |manifold| {
+            patch_of(manifold, [a, b], [&a.pose, &b.pose], bodies.map(|body| body.center), around.length_scale)
+        };
         match (manifolds, link.patches) {
             ([], 0) => {}
             ([manifold], 1) => {

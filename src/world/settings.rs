@@ -73,7 +73,7 @@ impl Default for Settings {
             iterations: 1,
             length_scale: 1.0,
             slop: 0.005,
-            push_out_speed: 3.0,
+            push_out_speed: 5.0,
             bounce_threshold: 1.0,
             sleep: true,
             sleep_speed: 0.05,

@@ -14,6 +14,10 @@ use crate::solver::workspace::{PUSH_PASSES, Stage};
 const PUSH_TARGET: f32 = 0.5;
 /// The share of its error that a row corrects in one pass. More would tip a face that rests on four points.
 const PUSH_SHARE: f32 = 0.5;
+/// Between dynamic bodies more than `BURIED` slops deep in each other, this share of a slanting push's lift is left out.
+/// A heap then spreads sideways, where it would otherwise rise into a tower and come crashing down.
+const LIFT_LEFT_OUT: f32 = 0.9;
+const BURIED: f32 = 4.0;
 /// Enough for the four points of a flat landing to agree, so that it does not set the body spinning.
 const BOUNCE_ITERATIONS: usize = 8;
 
@@ -40,22 +44,34 @@ impl Bundle {
         // A contact whose impulse is limited is meant to give way.
         let is_firm = self.max_impulse.load::<F>().is_ge(F::splat(f32::MAX / stage.substeps as f32));
         let mut walk = Walk::<F>::new(self, bodies, Field::Displacement);
-        let (mut goals, mut any_deep) = ([F::zero(); MAX_POINTS], false);
+        let (mut goals, mut deepest) = ([F::zero(); MAX_POINTS], F::zero());
         for index in 0..rows.len() {
             let moved = walk.along(&rows[index]);
             let overlap = rows[index].overlap(rows[index].first_separation::<F>() + moved, give);
             let is_deep = overlap.is_gt(slop) & is_firm;
             let wanted = ((overlap - slop * F::splat(PUSH_TARGET)) * F::splat(PUSH_SHARE)).at_most(reach);
             goals[index] = F::select(is_deep, moved + wanted, F::splat(f32::MIN));
-            any_deep |= is_deep.any();
+            deepest = deepest.at_least(overlap.masked(is_deep));
         }
-        if any_deep {
+        if deepest.is_gt(F::zero()).any() {
             for index in 0..rows.len() {
                 let row = &rows[index];
                 walk.apply(self, row, (goals[index] - walk.along(row)).at_least(F::zero()) * row.mass.load());
             }
+            let is_buried = deepest.is_gt(slop * F::splat(BURIED)) & self.stiffening.load::<F>().is_eq(F::one());
+            let lift = self.needless_lift::<F>(stage) * walk.pushed.masked(is_buried);
+            self.push(&mut walk.motion, -lift);
             self.scatter(bodies, Field::Displacement, walk.end(self));
         }
+    }
+
+    /// For a unit push along the normal. One that is all but upright has no other way out, and keeps its lift.
+    #[inline(always)]
+    fn needless_lift<F: Lanes>(&self, stage: &Stage) -> Vec3<F> {
+        const UPRIGHT: f32 = 0.98;
+        let down = Vec3::<F>::broadcast(stage.tuning.gravity.normalized());
+        let fall = self.normal.load().dot(down);
+        down * (fall * F::splat(LIFT_LEFT_OUT)).masked(fall.abs().is_lt(F::splat(UPRIGHT)))
     }
 
     /// Sets the speed at which the bodies part so that the energy is right wherever in the step they met.

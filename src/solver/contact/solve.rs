@@ -10,7 +10,8 @@ use crate::solver::workspace::Stage;
 pub(super) struct Walk<F> {
     pub motion: [Motion<F>; 2],
     closing: F,
-    pushed: F,
+    /// The sum of the impulses so far.
+    pub pushed: F,
 }
 
 impl<F: Lanes> Walk<F> {
