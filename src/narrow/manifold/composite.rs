@@ -4,11 +4,11 @@ use super::clip::Clipper;
 use super::convex::Route;
 use super::ghost::Judge;
 use super::merge::{Merger, ROUGH_COSINE, SMOOTH_COSINE};
-use super::surface::Triangles;
-use super::{Manifold, Outcome, Pair, PairCache, field, ground, id_within};
+use super::nearby::Triangles;
+use super::{Manifold, Outcome, Pair, PairCache, Results, field, ground, id_within};
 use crate::math::Vec3;
 use crate::shape::{Compound, Geometry, Shape};
-use crate::simd::{Real, with_lanes};
+use crate::simd::{Backend, LANES, Real, with_lanes};
 
 #[derive(Default)]
 pub(super) struct Composite {
@@ -33,13 +33,39 @@ impl Composite {
         self.patches.clear();
         self.is_rough = false;
         let clearance = self.gather(clipper, pair);
-        if self.patches.len() < 2 {
-            out.extend_from_slice(&self.patches);
-        } else {
-            let cosine = if self.is_rough { ROUGH_COSINE } else { SMOOTH_COSINE };
-            self.merger.merge(&self.patches, &Judge::new(clipper.backend, pair), cosine, out);
-        }
+        self.merge(clipper.backend, pair, out);
         clearance
+    }
+
+    /// Collides up to eight pairs of a convex `a` and a surface. Their triangles are all fetched before any is needed.
+    pub fn collide_visitors(&mut self, clipper: &mut Clipper, pairs: &[Pair], chosen: &[u32], results: &mut Results) {
+        let mut visitors = [const { None }; LANES];
+        self.triangles.forget_visitors();
+        for (visitor, pair) in visitors.iter_mut().zip(chosen.iter().map(|&index| &pairs[index as usize])) {
+            *visitor = pair.b.as_surface().map(|surface| self.triangles.approach(clipper.backend, pair, surface));
+        }
+        self.is_rough = false;
+        for (visitor, &index) in visitors.iter().flatten().zip(chosen) {
+            self.patches.clear();
+            self.triangles.gather(clipper.backend, visitor);
+            self.triangles.collide(clipper, visitor, &mut self.patches);
+            results.record_many(index, |out| {
+                self.merge(clipper.backend, &pairs[index as usize], out);
+                visitor.margin
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, backend: Backend, pair: &Pair, out: &mut Vec<Manifold>) {
+        match self.patches[..] {
+            [] => {}
+            [only] => out.push(only),
+            _ => {
+                let cosine = if self.is_rough { ROUGH_COSINE } else { SMOOTH_COSINE };
+                self.merger.merge(&self.patches, &Judge::new(backend, pair), cosine, out);
+            }
+        }
     }
 
     /// Adds the pair's patches, and returns its clearance.
@@ -58,7 +84,12 @@ impl Composite {
                 swap_back(&mut self.patches[first..], pair);
                 return clearance;
             }
-            (.., Some(surface)) => self.triangles.collide(clipper, pair, surface, &mut self.patches),
+            (.., Some(surface)) => {
+                self.triangles.forget_visitors();
+                let visitor = self.triangles.approach(backend, pair, surface);
+                self.triangles.gather(backend, &visitor);
+                self.triangles.collide(clipper, &visitor, &mut self.patches);
+            }
             _ => match collide_convex(clipper, pair) {
                 Outcome::Touching(manifold) => self.patches.push(manifold),
                 Outcome::Apart(clearance) => return clearance,

@@ -14,6 +14,7 @@ mod ghost;
 mod ground;
 mod hulls;
 mod merge;
+mod nearby;
 mod nearest;
 mod placed;
 mod polygon;
@@ -91,6 +92,8 @@ pub(crate) struct Collisions {
     results: Results,
     /// The pairs that take each route.
     queues: [Vec<u32>; Route::ALL.len()],
+    /// The pairs of a convex shape and a surface.
+    visitors: Vec<u32>,
     clipper: Clipper,
     composite: Composite,
 }
@@ -121,18 +124,21 @@ impl Collisions {
         self.results.reset(pairs.len());
         self.clipper.backend = backend;
         self.queues.iter_mut().for_each(Vec::clear);
+        self.visitors.clear();
         for (index, pair) in pairs.iter().enumerate() {
             let is_convex = pair.a.as_convex().is_some();
             if is_convex && let Some(ground) = ground::under(pair) {
                 self.results.record(index as u32, ground::collide(&mut self.clipper, pair, &ground));
             } else if is_convex && pair.b.as_convex().is_some() {
                 self.queues[Route::of(pair) as usize].push(index as u32);
+            } else if is_convex && pair.b.as_surface().is_some() {
+                self.visitors.push(index as u32);
             } else {
-                let Results { manifolds, pairs } = &mut self.results;
-                let first = manifolds.len() as u32;
-                let clearance = self.composite.collide(&mut self.clipper, pair, manifolds);
-                pairs[index] = (first..manifolds.len() as u32, clearance.at_least(0.0));
+                self.results.record_many(index as u32, |out| self.composite.collide(&mut self.clipper, pair, out));
             }
+        }
+        for chosen in self.visitors.chunks(LANES) {
+            self.composite.collide_visitors(&mut self.clipper, pairs, chosen, &mut self.results);
         }
         for (route, queue) in Route::ALL.into_iter().zip(&self.queues) {
             for chosen in queue.chunks(LANES) {
@@ -160,6 +166,14 @@ impl Results {
         self.manifolds.clear();
         self.pairs.clear();
         self.pairs.resize(pair_count, (0..0, 0.0));
+    }
+
+    /// `find` adds the pair's manifolds and returns its clearance.
+    #[inline(always)]
+    fn record_many(&mut self, pair: u32, find: impl FnOnce(&mut Vec<Manifold>) -> f32) {
+        let first = self.manifolds.len() as u32;
+        let clearance = find(&mut self.manifolds).at_least(0.0);
+        self.pairs[pair as usize] = (first..self.manifolds.len() as u32, clearance);
     }
 }
 

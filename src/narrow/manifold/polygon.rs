@@ -116,9 +116,10 @@ impl Polygon {
     #[inline(always)]
     fn push_hull_face(&mut self, shape: &Placed, hull: &Hull, face: usize) {
         self.normal = shape.axes * hull.planes[face].normal;
-        for &vertex in hull.face(face) {
-            self.push(shape.place(hull.vertices[usize::from(vertex)]), vertex);
+        for (i, &vertex) in hull.face(face).iter().enumerate() {
+            self.set(i, shape.place(hull.vertices[usize::from(vertex)]), vertex);
         }
+        self.count = hull.face(face).len();
     }
 
     #[inline(always)]

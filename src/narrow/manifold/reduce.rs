@@ -24,6 +24,9 @@ pub(super) fn reduce(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
 
 /// The deepest point, and up to three that span the most area with it. Points that touch go before ones that hover.
 pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
+    if let [only] = points {
+        return Manifold::single(normal, *only);
+    }
     let [u, v] = normal.tangents();
     // The sides of a box seldom run at right angles to this direction.
     let lean = (u * 0.8 + v * 0.6) * LEVEL;

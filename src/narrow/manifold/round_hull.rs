@@ -2,30 +2,30 @@
 //!
 //! The nearest point of the hull is within the face that the core lies highest above, or else on an edge.
 
-use super::clip::{Axis, Clipper, SLACK};
+use super::clip::{Axis, Clipper, SLACK, WITNESS};
 use super::nearest::Segment;
 use super::placed::{Greatest, Placed, face_beside};
-use super::{Outcome, Pair, general};
+use super::{Manifold, ManifoldPoint, Outcome, Pair, general};
 use crate::math::Vec3;
-use crate::shape::{Convex, Hull};
+use crate::shape::{Convex, Hull, ShapeKind};
 use crate::simd::{LANES, Lanes, Real, with_lanes};
 
-/// Relative to the hull's size: the rounding in a height above one of its faces.
+/// Relative to the hull's outer radius: the rounding in a height above one of its faces.
 const ROUNDING: f32 = 4e-6;
 
 /// The nearest points of a core and a hull, in the hull's frame.
-pub(super) struct Nearest {
-    pub on_core: Vec3,
+struct Nearest {
+    on_core: Vec3,
     /// Out of the hull.
-    pub normal: Vec3,
+    normal: Vec3,
     /// Negative for a point inside.
-    pub distance: f32,
+    distance: f32,
     /// The face at the nearest point that looks most along the normal.
     face: usize,
 }
 
 /// Why there are no nearest points.
-pub(super) enum Miss {
+enum Miss {
     /// The core is at least this far away.
     Far(f32),
     /// A segment passes through the hull.
@@ -33,16 +33,13 @@ pub(super) enum Miss {
 }
 
 pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
-    let placed = Placed::both(pair);
-    let hull_side = usize::from(pair.b.as_hull().is_some());
-    let hull = [pair.a, pair.b][hull_side].as_hull().expect("only hulls and boxes are routed here");
-    let (solid, round) = (&placed[hull_side], &placed[1 - hull_side]);
-    let (center, radius) = (solid.local(round.origin - solid.origin), round.convex.radius());
-    let (limit, rounding) = (pair.margin + radius, ROUNDING * solid.size);
-    let half = match round.convex {
-        Convex::Segment { half_height, .. } => Some(solid.local(round.axes.y) * half_height),
-        _ => None,
-    };
+    let hull_side = usize::from(matches!(pair.a.kind(), ShapeKind::Sphere | ShapeKind::Capsule));
+    let (shapes, rotations, sign) = ([pair.a, pair.b], [pair.rotation_a, pair.rotation_b], [1.0, -1.0][hull_side]);
+    let hull = shapes[hull_side].as_hull().expect("only hulls and boxes are routed here");
+    let (axes, (_, half, radius)) = (rotations[hull_side].to_matrix(), shapes[1 - hull_side].rounded_box());
+    let center = axes.transposed() * pair.offset.to_f32() * sign;
+    let (limit, rounding) = (pair.margin + radius, ROUNDING * shapes[hull_side].outer_radius());
+    let half = (half.y > 0.0).then(|| axes.transposed() * rotations[1 - hull_side].to_matrix().y * half.y);
     let found = with_lanes!(clipper.backend, F => match half {
         Some(half) => nearest::<F, true>(hull, center, half, limit, rounding),
         None => nearest::<F, false>(hull, center, Vec3::ZERO, limit, rounding),
@@ -52,17 +49,17 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
         Err(Miss::Far(distance)) => return Outcome::Apart(distance - radius),
         Err(Miss::Pierces) => return general::collide(clipper, pair),
     };
-    let mut axis = Axis::new(solid.axes * nearest.normal * [1.0, -1.0][hull_side], nearest.distance - radius);
-    axis.faces[hull_side] = Some(nearest.face);
-    clipper.points.clear();
-    if half.is_some_and(|half| lies_on(hull, &nearest, half, limit)) {
-        clipper.clip(&placed[0], &placed[1], &axis, pair.margin);
+    let mut axis = Axis::new(axes * nearest.normal * sign, nearest.distance - radius);
+    let (from_center, to_surface) = [(Vec3::ZERO, -nearest.distance), (center, radius)][hull_side];
+    let point = axes * (nearest.on_core - from_center) + axis.normal * to_surface;
+    if !half.is_some_and(|half| lies_on(hull, &nearest, half, limit)) {
+        let point = ManifoldPoint { point, separation: axis.separation, id: WITNESS };
+        return Outcome::Touching(Manifold::single(axis.normal, point));
     }
-    let on_a = match hull_side {
-        0 => solid.axes * (nearest.on_core - nearest.normal * nearest.distance),
-        _ => round.axes.y * (nearest.on_core - center).dot(solid.local(round.axes.y)) + axis.normal * radius,
-    };
-    clipper.ensure(on_a, axis.separation, SLACK * solid.tolerance(round));
+    let [a, b] = Placed::both(pair);
+    axis.faces[hull_side] = Some(nearest.face);
+    clipper.clip(&a, &b, &axis, pair.margin);
+    clipper.ensure(point, axis.separation, SLACK * a.tolerance(&b));
     clipper.outcome(&axis)
 }
 
@@ -74,7 +71,7 @@ fn lies_on(hull: &Hull, nearest: &Nearest, half: Vec3, limit: f32) -> bool {
 
 /// The core runs from `center - half` to `center + half`.
 #[inline(always)]
-pub(super) fn nearest<F: Lanes, const IS_SEGMENT: bool>(
+fn nearest<F: Lanes, const IS_SEGMENT: bool>(
     hull: &Hull,
     center: Vec3,
     half: Vec3,

@@ -4,11 +4,12 @@
 
 use super::clip::{Clipper, Cut, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
 use super::ghost::SMOOTH_ANGLE;
+use super::nearby::{Block, Visitor};
 use super::nearest::nearest_on_triangle;
 use super::placed::tolerance;
 use super::polygon::Polygon;
 use super::reduce::widest;
-use super::surface::{Block, Visitor, id_on_triangle, on_triangle};
+use super::surface::{id_on_triangle, on_triangle};
 use super::{Manifold, ManifoldPoint};
 use crate::math::Vec3;
 use crate::shape::Triangle;
@@ -42,13 +43,14 @@ struct Prisms<F> {
 impl Group<'_> {
     #[inline(never)]
     pub fn clip(&self, clipper: &mut Clipper, visitor: &Visitor) -> Option<Manifold> {
-        let (_, deepest) = with_lanes!(clipper.backend, F => self.find_points::<F>(clipper, visitor));
+        let deepest = with_lanes!(clipper.backend, F => self.find_points::<F>(clipper, visitor));
         let normal = -self.blocks[deepest / LANES].normal.lane(deepest % LANES);
         (!clipper.points.is_empty()).then(|| on_triangle(widest(normal, &clipper.points), &self.triangles[deepest]))
     }
 
+    /// Returns the triangle that has the deepest.
     #[inline(always)]
-    fn find_points<F: Lanes>(&self, clipper: &mut Clipper, visitor: &Visitor) -> (f32, usize) {
+    fn find_points<F: Lanes>(&self, clipper: &mut Clipper, visitor: &Visitor) -> usize {
         let feature = &mut clipper.features[0];
         feature.load::<F>(&visitor.placed, -self.normal, None, Vec3::ZERO);
         clipper.points.clear();
@@ -65,7 +67,7 @@ impl Group<'_> {
                 prisms.enclosed_corners(feature, -self.normal, visitor, &mut found);
             }
         }
-        found.deepest
+        found.deepest.1
     }
 }
 
@@ -84,6 +86,10 @@ impl<F: Lanes> Prisms<F> {
         let (level, limit) = (self.normal.dot(self.corners[0]), F::splat(visitor.margin + radius));
         for edge in 0..feature.edge_count() {
             let (start, end) = (Vec3::<F>::broadcast(feature.corner(edge)), Vec3::broadcast(feature.corner(edge + 1)));
+            let lowest = self.normal.dot(start).at_most(self.normal.dot(end)) - level;
+            if self.lanes & lowest.is_le(limit).bits() == 0 {
+                continue;
+            }
             let mut cut = Cut::<F>::whole();
             for i in 0..3 {
                 let (outward, bound) = sides[i];

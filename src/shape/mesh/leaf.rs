@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
 use crate::shape::Triangle;
-use crate::simd::{F8, LANES, Lanes};
+use crate::simd::{F8, LANES, Lanes, prefetch};
 
 /// The bits of a tag that hold the user's index. The six above them are the active edges, front and back.
 pub(super) const INDEX_BITS: u32 = 26;
@@ -97,6 +97,12 @@ impl Leaves {
         let leaf = &self.leaves[leaf as usize];
         let third = if leaf.spill == NOT_SPILLED { leaf.corner(2) } else { self.spills[leaf.spill as usize].load() };
         [leaf.corner(0), leaf.corner(1), third]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, leaf: u32) {
+        let start = self.leaves.as_ptr().wrapping_add(leaf as usize).cast::<[u8; align_of::<Leaf>()]>();
+        (0..size_of::<Leaf>() / align_of::<Leaf>()).for_each(|line| prefetch(start.wrapping_add(line)));
     }
 
     #[inline(always)]

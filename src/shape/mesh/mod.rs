@@ -60,6 +60,17 @@ impl Mesh {
         self.cooked.leaves.lanes(leaf)
     }
 
+    /// A bit for each lane of the leaf that is neither spare nor a sliver.
+    #[inline(always)]
+    pub fn sound_lanes(&self, leaf: u32) -> u32 {
+        self.cooked.leaves.sound_lanes(leaf)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, leaf: u32) {
+        self.cooked.leaves.prefetch(leaf);
+    }
+
     #[inline(always)]
     pub fn triangle(&self, leaf: u32, lane: usize) -> Triangle {
         self.scale.triangle(self.cooked.leaves.triangle(leaf, lane))
