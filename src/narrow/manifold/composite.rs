@@ -3,7 +3,7 @@
 use super::clip::Clipper;
 use super::convex::Route;
 use super::ghost::Judge;
-use super::merge::{Merger, ROUGH_COSINE, SMOOTH_COSINE};
+use super::merge::{Grain, Merger};
 use super::nearby::Triangles;
 use super::{Manifold, Outcome, Pair, PairCache, Results, field, ground, id_within};
 use crate::math::Vec3;
@@ -62,8 +62,8 @@ impl Composite {
             [] => {}
             [only] => out.push(only),
             _ => {
-                let cosine = if self.is_rough { ROUGH_COSINE } else { SMOOTH_COSINE };
-                self.merger.merge(&self.patches, &Judge::new(backend, pair), cosine, out);
+                let grain = if self.is_rough { Grain::ROUGH } else { Grain::SMOOTH };
+                self.merger.merge(&self.patches, &Judge::new(backend, pair), grain, out);
             }
         }
     }

@@ -61,13 +61,11 @@ impl<'a> Judge<'a> {
         let (mut verdict, mut needed) = (Verdict::Real, (1 << contact.count) - 1);
         for cover in covers.filter(|cover| self.holds_apart(cover, contact)) {
             let angle = (contact.normal - cover.normal).length();
-            needed &= !self.needless_points(contact, cover, angle);
-            if needed == 0 {
-                return if angle >= SMOOTH_ANGLE && self.meets_wall(contact, cover) {
-                    Verdict::Real
-                } else {
-                    Verdict::Ghost
-                };
+            let left = needed & !self.needless_points(contact, cover, angle);
+            if left != 0 {
+                needed = left;
+            } else if angle < SMOOTH_ANGLE || !self.meets_wall(contact, cover) {
+                return Verdict::Ghost;
             }
             if angle < SMOOTH_ANGLE && verdict == Verdict::Real {
                 verdict = Verdict::Tilted(cover.normal);

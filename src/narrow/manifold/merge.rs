@@ -5,12 +5,23 @@ use super::reduce::widest;
 use super::{Manifold, ManifoldPoint};
 use crate::math::Vec3;
 
-/// A ghost's cover is among the deepest patches. Looking no further keeps the work in proportion to their number.
-const MAX_COVERS: usize = 32;
-/// The cosine within which normals are merged.
+/// The cosine within which normals belong to one smooth surface.
 pub(super) const SMOOTH_COSINE: f32 = 1.0 - 0.5 * SMOOTH_ANGLE * SMOOTH_ANGLE;
-/// The same for a distance field, whose normals are rough: 15°.
-pub(super) const ROUGH_COSINE: f32 = 0.966;
+
+/// How finely patches are told apart.
+#[derive(Clone, Copy)]
+pub(super) struct Grain {
+    /// Normals within this cosine are merged.
+    cosine: f32,
+    /// A ghost's cover is among this many of the deepest patches. The limit keeps the work in proportion.
+    covers: usize,
+}
+
+impl Grain {
+    pub const SMOOTH: Self = Self { cosine: SMOOTH_COSINE, covers: 32 };
+    /// For a distance field, which gives many single points with rough normals: 15°.
+    pub const ROUGH: Self = Self { cosine: 0.966, covers: 4 };
+}
 
 #[derive(Default)]
 pub(super) struct Merger {
@@ -21,21 +32,21 @@ pub(super) struct Merger {
 
 impl Merger {
     /// Drops the ghosts, and adds one manifold to `out` for each normal and pair of materials among the rest.
-    pub fn merge(&mut self, patches: &[Manifold], judge: &Judge, cosine: f32, out: &mut Vec<Manifold>) {
+    pub fn merge(&mut self, patches: &[Manifold], judge: &Judge, grain: Grain, out: &mut Vec<Manifold>) {
         self.order.clear();
         self.order.extend(patches.iter().map(Manifold::separation).zip(0..));
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        self.drop_ghosts(patches, judge);
+        self.drop_ghosts(patches, judge, grain.covers);
         while !self.order.is_empty() {
-            out.push(self.take_deepest(patches, cosine, judge.flush));
+            out.push(self.take_deepest(patches, grain.cosine, judge.flush));
         }
     }
 
     /// The shallowest goes first, so that the deeper stays of two that cover each other.
-    fn drop_ghosts(&mut self, patches: &[Manifold], judge: &Judge) {
+    fn drop_ghosts(&mut self, patches: &[Manifold], judge: &Judge, max_covers: usize) {
         const DROPPED: u32 = u32::MAX;
         for place in (0..self.order.len()).rev() {
-            let covers = self.order.iter().take(MAX_COVERS).filter_map(|&(_, index)| patches.get(index as usize));
+            let covers = self.order.iter().take(max_covers).filter_map(|&(_, index)| patches.get(index as usize));
             if judge.verdict(&patches[self.order[place].1 as usize], covers) == Verdict::Ghost {
                 self.order[place].1 = DROPPED;
             }

@@ -138,7 +138,8 @@ impl Triangles {
         for place in visitor.leaves.clone() {
             let leaf = self.leaves[place];
             let [a, b, c] = mesh.leaf_corners::<F>(leaf);
-            let [a, b, c] = [visitor.sees(a.scaled(scale)), visitor.sees(b.scaled(scale)), visitor.sees(c.scaled(scale))];
+            let [a, b, c] =
+                [visitor.sees(a.scaled(scale)), visitor.sees(b.scaled(scale)), visitor.sees(c.scaled(scale))];
             let boxes = Aabb8 { min: a.min(b).min(c).store(), max: a.max(b).max(c).store() };
             let is_near = (nearest_on_triangle(center, [a, b, c]).0 - center).length_squared().is_le(near * near);
             for lane in set_bits(mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near.bits()) {

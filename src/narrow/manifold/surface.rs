@@ -28,7 +28,9 @@ impl Triangles {
         }
         let first = patches.len();
         match visitor.placed.convex {
-            Convex::Point { radius } => with_lanes!(clipper.backend, F => self.sphere::<F>(radius, visitor.margin, patches)),
+            Convex::Point { radius } => {
+                with_lanes!(clipper.backend, F => self.sphere::<F>(radius, visitor.margin, patches))
+            }
             _ => self.solid(clipper, visitor, patches),
         }
         if visitor.surface_rotation != Quat::IDENTITY {
@@ -134,7 +136,8 @@ impl Triangles {
             let cosine = block.normal.load::<F>().dot(Vec3::broadcast(normal));
             block.grouped = block.pending & cosine.is_ge(F::splat(SMOOTH_COSINE)).bits();
             if self.has_materials {
-                set_bits(block.grouped).for_each(|lane| block.grouped ^= u32::from(triangles[lane].material != material) << lane);
+                set_bits(block.grouped)
+                    .for_each(|lane| block.grouped ^= u32::from(triangles[lane].material != material) << lane);
             }
             block.pending &= !block.grouped;
         }

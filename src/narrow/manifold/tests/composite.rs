@@ -250,13 +250,15 @@ fn any_two_shapes_at_any_scale_and_depth_give_finite_contacts() {
         Shape::cylinder(1.0, 1e-3).unwrap(),
         Shape::hull(&[Vec3::X, Vec3::Y * 0.01, Vec3::Z * 0.01, Vec3::ZERO]).unwrap(),
         Shape::plane().unwrap(),
-        Shape::height_field(&HeightFieldDef::new([3, 3], [0.5; 2], &[0.0, 1.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0])).unwrap(),
+        Shape::height_field(&HeightFieldDef::new([3, 3], [0.5; 2], &[0.0, 1.0, 0.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0]))
+            .unwrap(),
         Shape::compound(&tiles()[5..8]).unwrap(),
         soup(&tiles()[5..8]),
         cube_field(0.5),
     ]);
     let scales = [0.02, 1.0, 1.0, 300.0, 1e5];
-    let scaled: Vec<_> = shapes.iter().flat_map(|shape| scales.map(|scale| shape.scaled(Vec3::splat(scale)).unwrap())).collect();
+    let scaled: Vec<_> =
+        shapes.iter().flat_map(|shape| scales.map(|scale| shape.scaled(Vec3::splat(scale)).unwrap())).collect();
     let mut touching = 0;
     for _ in 0..4000 {
         let [a, b] = [0; 2].map(|_| &scaled[rng.below(scaled.len())]);
@@ -265,8 +267,12 @@ fn any_two_shapes_at_any_scale_and_depth_give_finite_contacts() {
         let position = [Vec3::ZERO, Vec3::Y * 0.5, rng.in_cube(1.0)][rng.below(3)] * size;
         let margin = [0.0, MARGIN, 5.0][rng.below(3)];
         for manifold in manifolds(Pair { margin, ..pair(a, rotation_a, position, b, rotation_b) }) {
-            let is_finite = manifold.points().iter().all(|point| point.point.is_finite() && point.separation.is_finite());
-            assert!(manifold.count > 0 && is_finite && (manifold.normal.length() - 1.0).abs() < 1e-3, "{a:?}, {b:?}: {manifold:?}");
+            let is_finite =
+                manifold.points().iter().all(|point| point.point.is_finite() && point.separation.is_finite());
+            assert!(
+                manifold.count > 0 && is_finite && (manifold.normal.length() - 1.0).abs() < 1e-3,
+                "{a:?}, {b:?}: {manifold:?}"
+            );
             touching += 1;
         }
     }
