@@ -4,6 +4,7 @@
 //! body spends the rest of the step on its new course, where it may hit again. When that turns a large body, the small
 //! ones around it are swept again in another round.
 
+mod backstop;
 mod impact;
 mod lineup;
 mod path;
@@ -12,6 +13,8 @@ mod resolve;
 mod search;
 mod toi;
 mod tracks;
+
+pub(crate) use backstop::backstop;
 
 use crate::body::{Bodies, BodyType};
 use crate::broad::BroadPhase;

@@ -12,6 +12,8 @@ use smallvec::SmallVec;
 
 const SCAN_CHUNK: usize = 4096;
 const COLLIDE_CHUNK: usize = 64;
+/// A shape that is not this share of its thickness deep cannot cross a surface in one step without being swept.
+const BURIED_SHARE: f32 = 0.4;
 /// The cosine of the angle within which a new patch takes over an old one's forces.
 const SAME_NORMAL: f32 = 0.9;
 
@@ -54,13 +56,15 @@ pub(crate) enum Change {
         expiry: f64,
         patches: u16,
         points: u8,
+        /// Whether a convex shape lies so deep in a mesh that its middle is near the surface.
+        is_buried: bool,
     },
 }
 
 impl Link {
     #[inline(always)]
     fn renewed(&self, bodies: &Bodies, allowance: f32, patches: u16, points: u8) -> Change {
-        Change::Collided { expiry: self.odometer(bodies) + f64::from(allowance), patches, points }
+        Change::Collided { expiry: self.odometer(bodies) + f64::from(allowance), patches, points, is_buried: false }
     }
 }
 
@@ -227,8 +231,24 @@ impl Batch {
         if points >= 3 {
             (contact.allowance, contact.rotations) = (allowance, bodies.map(|body| body.pose().rotation));
         }
+        if !manifolds.is_empty() && is_buried([a, b], &contact.patches) {
+            return Change::Collided {
+                expiry: Link::EXPIRED,
+                patches: manifolds.len() as u16,
+                points,
+                is_buried: true,
+            };
+        }
         link.renewed(around.bodies, allowance, manifolds.len() as u16, points)
     }
+}
+
+#[inline]
+fn is_buried([a, b]: [&Collider; 2], patches: &[Patch]) -> bool {
+    [(a, b), (b, a)].into_iter().any(|(solid, surface)| {
+        let is_deep = |patch: &Patch| patch.least_separation() < -BURIED_SHARE * solid.shape().inner_radius();
+        surface.shape().as_surface().is_some() && solid.shape().as_convex().is_some() && patches.iter().any(is_deep)
+    })
 }
 
 /// The old patch whose forces suit the new one best.

@@ -104,6 +104,8 @@ pub(crate) struct Scratch {
     pub advance: Advance,
     pub refit: Refit,
     pub sweeper: Sweeper,
+    /// The pairs that need a backstop.
+    buried: Vec<u32>,
     plans: Vec<characters::Plan>,
     impact_order: Vec<(u32, u32)>,
     overlaps: Vec<(u32, bool)>,

@@ -139,7 +139,10 @@ impl World {
         for slot in 0..self.scratch.update.changes.len() {
             match self.scratch.update.changes[slot] {
                 (index, Change::Parted) => self.remove_pair(index),
-                (index, Change::Collided { expiry, patches, points }) => {
+                (index, Change::Collided { expiry, patches, points, is_buried }) => {
+                    if is_buried {
+                        self.scratch.buried.push(index);
+                    }
                     let link = &mut self.contacts.links[index as usize];
                     (link.expiry, link.patches, link.points) = (expiry, patches, points);
                     self.wake_if_touched(index, tuning.slop);

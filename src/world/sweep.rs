@@ -1,7 +1,7 @@
 //! Runs the sweeps, and gives their results to the bodies.
 
 use super::{Scratch, World};
-use crate::ccd::{Deflection, Scene};
+use crate::ccd::{Deflection, Scene, backstop};
 use crate::error::check;
 use crate::solver::Tuning;
 
@@ -24,6 +24,17 @@ impl World {
         sweeper.run(&scene, &advance.fast, &self.workers);
         while let Some(deflection) = self.scratch.sweeper.deflections.pop() {
             self.deflect(deflection);
+        }
+        while let Some(pair) = self.scratch.buried.pop() {
+            self.hold_back(pair);
+        }
+    }
+
+    fn hold_back(&mut self, pair: u32) {
+        let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| &self.colliders[collider]);
+        let (buried, surface) = if a.shape().as_convex().is_some() { (a, b) } else { (b, a) };
+        if self.contacts.links[pair as usize].pushes() && self.bodies.awake.contains(buried.body) {
+            backstop(self.backend, &self.bodies, buried, surface).into_iter().for_each(|stop| self.deflect(stop));
         }
     }
 

@@ -156,6 +156,15 @@ fn a_bullet_is_stopped_by_a_distance_field() {
 }
 
 #[test]
+fn a_ball_crushed_against_a_mesh_is_not_pressed_through_it() {
+    let mut scene = Scene::weightless();
+    scene.add(fixed(&sheet(5.0), Position::ORIGIN));
+    let ball = scene.add(dynamic(&ball(0.5), at(-0.5, 0.3, 0.0)));
+    scene.add(kinematic(&block(2.0, 4.0, 4.0), at(-2.0, 0.0, 0.0)).moving(v(1.0, 0.0, 0.0)));
+    scene.watch(70, |scene| assert!(scene.position(ball).x < 0.0));
+}
+
+#[test]
 fn a_fast_cube_slides_over_tiles_without_tripping() {
     let mut scene = Scene::empty();
     for i in 0..80 {
