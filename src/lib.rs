@@ -6,6 +6,7 @@ mod error;
 mod id;
 mod math;
 mod parallel;
+mod reuse;
 mod simd;
 
 // Floor 1
@@ -73,4 +74,4 @@ pub use water::{
     BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGrid,
     WaterSample, WaterStep, WaterSurface, Wave,
 };
-pub use world::{Explosion, Settings, World, WorldDef};
+pub use world::{Explosion, Settings, Snapshot, World, WorldDef};

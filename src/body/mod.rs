@@ -7,6 +7,7 @@ pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassO
 pub(crate) use def::{MASS_RANGE, MAX_SPEED};
 pub(crate) use mass::{FluidLoad, Mass, Mobility};
 
+use crate::reuse::clone_by_field;
 use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::math::{Pose, Position, Quat, Sym3, Vec3};
 
@@ -182,7 +183,7 @@ pub(crate) struct Summary {
     pub load: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Bodies {
     pub items: Arena<BodyId, Body>,
     pub summaries: Vec<Summary>,
@@ -191,6 +192,8 @@ pub(crate) struct Bodies {
     /// Those that are kinematic or swept against all. While there are none, sweeps look only at statics.
     pub moving_targets: BitSet,
 }
+
+clone_by_field!(Bodies { items, summaries, awake, moving_targets });
 
 impl Bodies {
     pub fn new(world: &WorldTag) -> Self {

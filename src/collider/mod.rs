@@ -12,6 +12,7 @@ pub(crate) use material::Blend;
 pub use material::{Combine, Material};
 pub(crate) use refit::{Refit, Room};
 
+use crate::reuse::clone_by_field;
 use crate::body::{Body, BodyType, CcdMode, Extent};
 use crate::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
 use crate::math::{Pose, Vec3};
@@ -19,7 +20,7 @@ use crate::shape::{Geometry, MassProperties, Shape};
 use crate::simd::Real;
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(C)]
 pub(crate) struct Collider {
     /// Scaled. `None` only in a free slot.
@@ -41,6 +42,11 @@ pub(crate) struct Collider {
     pub first_pair: u32,
     next: u32,
     previous: u32,
+}
+
+clone_by_field! {
+    Collider { pose, body, body_type, is_speculative, def, first_pair, next, previous }
+    shared { shape: Shape::same, source: Shape::same, materials: Arc::ptr_eq, kept_mass: Arc::ptr_eq }
 }
 
 impl Collider {
@@ -86,13 +92,14 @@ impl Collider {
     }
 }
 
-#[derive(Clone)]
 pub(crate) struct Colliders {
     pub items: Arena<ColliderId, Collider>,
     /// Those whose bodies are awake.
     pub awake: BitSet,
     pub triggers: usize,
 }
+
+clone_by_field!(Colliders { items, awake, triggers });
 
 impl Colliders {
     pub fn new(world: &WorldTag) -> Self {

@@ -15,6 +15,7 @@ pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::Seams;
 pub(crate) use update::{Change, Surroundings, Update, patch_of};
 
+use crate::reuse::clone_by_field;
 use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
 use crate::error::Result;
@@ -59,7 +60,7 @@ impl Link {
 }
 
 /// The rest of a pair. The smaller collider comes first.
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(C)]
 pub(crate) struct Contact {
     pub colliders: [u32; 2],
@@ -77,6 +78,10 @@ pub(crate) struct Contact {
     pub patches: SmallVec<[Patch; 1]>,
 }
 
+clone_by_field! {
+    Contact { colliders, next, previous, cache, rotations, allowance, is_killed, is_open, is_over_threshold, patches }
+}
+
 impl Contact {
     /// Asks for the memory of the first patch, if that is the only one.
     #[inline(always)]
@@ -87,7 +92,7 @@ impl Contact {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Contacts {
     pub links: Vec<Link>,
     pub items: Vec<Contact>,
@@ -103,6 +108,8 @@ pub(crate) struct Contacts {
     /// Only ever looked up, so its order reaches no result.
     by_colliders: HashMap<u64, u32, BuildHasherDefault<PairHasher>>,
 }
+
+clone_by_field!(Contacts { links, items, active, unfiltered, has_watched, footings, free, by_colliders });
 
 impl Contacts {
     /// What one more pair costs, its share of the solver's buffers included.

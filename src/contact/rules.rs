@@ -1,5 +1,6 @@
 //! Decides whether two colliders meet, and what is done when they do.
 
+use crate::reuse::clone_by_field;
 use crate::body::BodyType;
 use crate::collider::{Collider, Colliders, LayerMatrix, Objection};
 use crate::id::ColliderId;
@@ -85,7 +86,7 @@ pub enum FilterVerdict {
 /// It runs on the thread that steps, and its answer must follow from its arguments alone.
 pub type FilterShader = Arc<dyn Fn(&[FilterSide; 2], PairFlags) -> FilterVerdict + Send + Sync>;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Rules {
     pub matrix: LayerMatrix,
     /// Pairs of colliders, each listed both ways round.
@@ -94,6 +95,8 @@ pub(crate) struct Rules {
     jointed: BTreeMap<[u32; 2], u32>,
     pub shader: Option<FilterShader>,
 }
+
+clone_by_field!(Rules { matrix, shader } seldom { ignored, jointed });
 
 fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
     [a.min(b), a.max(b)]

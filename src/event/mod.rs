@@ -4,6 +4,7 @@ mod report;
 
 pub(crate) use report::{Impact, Reporter, contact_points};
 
+use crate::reuse::clone_by_field;
 use crate::id::{BodyId, ColliderId, FluidId, JointId};
 use crate::math::{Position, Vec3};
 use core::ops::Range;
@@ -163,7 +164,7 @@ pub struct WaterEvent {
 }
 
 /// The events of one step, after those of the edits before it. Their order does not depend on threads.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Events {
@@ -174,6 +175,8 @@ pub struct Events {
     pub joints: Vec<JointEvent>,
     pub water: Vec<WaterEvent>,
 }
+
+clone_by_field!(Events { contacts, contact_points, triggers, bodies, joints, water });
 
 impl Events {
     pub(crate) fn clear(&mut self) {

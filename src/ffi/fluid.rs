@@ -95,7 +95,7 @@ pub struct KeelSurfaceDef {
     /// For a callback: its heights are held within this distance of zero. Bodies farther above are not asked about.
     pub reach: f32,
     pub reserved: u32,
-    /// It and `context` must stay valid while any fluid has the surface.
+    /// It and `context` must stay valid while any fluid has the surface, in a world or in a snapshot.
     pub callback: KeelSurfaceCallback,
     pub context: *mut c_void,
 }

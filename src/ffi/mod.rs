@@ -25,6 +25,7 @@ pub mod query;
 pub mod query_types;
 pub mod recorder;
 pub mod shape;
+pub mod snapshot;
 pub mod status;
 pub mod types;
 pub mod water;

@@ -11,6 +11,7 @@ pub(crate) use preset::Fit;
 pub use preset::JointKind;
 pub(crate) use rows::{Pattern, RowDef};
 
+use crate::reuse::clone_by_field;
 use crate::body::{Bodies, Body};
 use crate::id::{Arena, BitSet, JointId, NONE, WorldTag};
 use crate::math::{Pose, Vec3};
@@ -34,7 +35,7 @@ pub(crate) struct JointLink {
 }
 
 /// What the solver reads and writes of a joint.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Joint {
     pub frames: [Pose; 2],
     pub is_pinned: bool,
@@ -49,7 +50,9 @@ pub(crate) struct Joint {
     pub gauge: Gauge,
 }
 
-#[derive(Clone, Debug)]
+clone_by_field!(Joint { frames, is_pinned, pin_force, force, torque, twist, rows, gauge });
+
+#[derive(Debug)]
 pub(crate) struct Joints {
     pub defs: Arena<JointId, JointDef>,
     pub links: Vec<JointLink>,
@@ -59,6 +62,8 @@ pub(crate) struct Joints {
     /// A body and a joint, for each end of each joint.
     ends: BTreeSet<[u32; 2]>,
 }
+
+clone_by_field!(Joints { defs, links, items, active } seldom { ends });
 
 impl Joints {
     pub fn new(world: &WorldTag) -> Self {

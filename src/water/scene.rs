@@ -4,6 +4,7 @@ use super::dip::{Buffers, Dip, Floater, MAX_LAYERS};
 use super::displacement::Displacement;
 use super::fluid::{Environment, Fluid};
 use super::settings::{Hydrodynamics, Immersion};
+use crate::reuse::clone_by_field;
 use crate::body::{Bodies, Body};
 use crate::collider::Colliders;
 use crate::error::Result;
@@ -52,12 +53,13 @@ pub(crate) struct Float {
     colliders: Option<Option<(Shape, Transform)>>,
 }
 
-#[derive(Clone)]
 pub(crate) struct Scene {
     pub fluids: Arena<FluidId, Fluid>,
     /// By body. Those past its end have the default.
     pub floats: Vec<Float>,
 }
+
+clone_by_field!(Scene { fluids, floats });
 
 impl Scene {
     pub fn new(world: &WorldTag) -> Self {

@@ -12,6 +12,7 @@ mod query;
 mod report;
 mod settings;
 mod sleep;
+mod snapshot;
 mod stats;
 mod step;
 mod sweep;
@@ -20,6 +21,7 @@ mod water;
 pub use forces::Explosion;
 pub(crate) use query::QUERY_CHUNK;
 pub use settings::{Settings, WorldDef};
+pub use snapshot::Snapshot;
 pub(crate) use stats::{Stage, Stats};
 
 use crate::body::{Bodies, FluidLoad};

@@ -35,7 +35,12 @@ impl World {
 
     /// The bytes in its large buffers. Shapes are shared, and not counted.
     pub(crate) fn bytes(&self) -> usize {
+        self.stored_bytes() + self.scratch.solver.bytes()
+    }
+
+    /// The share of those bytes that lasts from step to step.
+    pub(super) fn stored_bytes(&self) -> usize {
         let stored = self.bodies.bytes() + self.colliders.items.bytes() + self.contacts.bytes() + self.broad.bytes();
-        stored + self.joints.bytes() + self.water.bytes() + self.scratch.solver.bytes()
+        stored + self.joints.bytes() + self.water.bytes()
     }
 }

@@ -1,0 +1,142 @@
+//! Rollback: a world's state, saved in memory.
+
+use super::{Settings, World};
+use crate::body::Bodies;
+use crate::broad::BroadPhase;
+use crate::character::Characters;
+use crate::collider::Colliders;
+use crate::contact::{Contacts, FilterShader, Rules};
+use crate::error::{Error, ErrorKind, Result};
+use crate::event::Events;
+use crate::id::BodyId;
+use crate::joint::Joints;
+use crate::math::Pose;
+use crate::simd::StandardFloats;
+use crate::water;
+use std::sync::Arc;
+
+/// Sorts the fields of [`World`] into the saved and the rest. One that is in neither list does not compile.
+macro_rules! state {
+    (saved { $($field:ident: $kind:ty,)* } not { $($other:ident),* }) => {
+        struct State {
+            $($field: $kind,)*
+        }
+
+        impl State {
+            fn of(world: &World) -> Self {
+                let World { $($field,)* $($other: _,)* } = world;
+                Self { $($field: Clone::clone($field),)* }
+            }
+
+            fn read(&mut self, world: &World) {
+                $(self.$field.clone_from(&world.$field);)*
+            }
+
+            fn write(&self, world: &mut World) {
+                $(world.$field.clone_from(&self.$field);)*
+            }
+        }
+    };
+}
+
+state! {
+    saved {
+        settings: Settings,
+        time: f64,
+        bodies: Bodies,
+        colliders: Colliders,
+        characters: Characters,
+        contacts: Contacts,
+        joints: Joints,
+        broad: BroadPhase,
+        water: water::Scene,
+        rules: Rules,
+        last_dt: f32,
+        targets: Vec<(BodyId, Pose)>,
+        reached: Vec<(BodyId, Pose)>,
+        moved: Vec<BodyId>,
+        events: Events,
+        pending: Events,
+    }
+    not { modifier, tag, backend, workers, scratch, stats, cast_log }
+}
+
+/// A state that a world can go back to. Saving into the same snapshot again reuses its memory.
+///
+/// It shares the world's shapes and keeps them alive, so its size does not depend on theirs.
+///
+/// ```
+/// let mut world = keel::World::new(&Default::default())?;
+/// let mut snapshot = keel::Snapshot::new();
+/// world.save(&mut snapshot)?;
+/// world.step(0.5)?;
+/// world.restore(&snapshot)?;
+/// assert_eq!(world.time(), 0.0);
+/// # Ok::<(), keel::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Snapshot {
+    state: Option<Box<State>>,
+    /// The tag of the world that it was saved from.
+    world: u16,
+}
+
+impl Snapshot {
+    /// A snapshot that holds nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The bytes in its large buffers.
+    pub fn bytes(&self) -> usize {
+        self.state.as_deref().map_or(0, |State { bodies, colliders, contacts, joints, broad, water, .. }| {
+            bodies.bytes() + colliders.items.bytes() + contacts.bytes() + joints.bytes() + broad.bytes() + water.bytes()
+        })
+    }
+}
+
+impl World {
+    /// Replaces what `snapshot` holds with this world's state.
+    pub fn save(&self, snapshot: &mut Snapshot) -> Result<()> {
+        self.check_room_for_copy(snapshot)?;
+        match &mut snapshot.state {
+            Some(state) => state.read(self),
+            None => snapshot.state = Some(Box::new(State::of(self))),
+        }
+        snapshot.world = self.tag.value();
+        Ok(())
+    }
+
+    /// Goes back to a state that was saved from this world. The same calls then give the same results, bit for bit.
+    ///
+    /// Handles are rewound too: discard those made since the save, since they will be given out again. The filter shader
+    /// and the contact modifier stay as they are now.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let state = snapshot.state.as_ref().ok_or_else(|| Error::invalid("nothing has been saved in the snapshot"))?;
+        if snapshot.world != self.tag.value() {
+            return Err(Error::new(ErrorKind::InvalidHandle, "the snapshot was saved from another world"));
+        }
+        let (_floats, shader) = (StandardFloats::enter(), self.rules.shader.clone());
+        state.write(self);
+        let address = |shader: &FilterShader| Arc::as_ptr(shader).cast::<()>();
+        if shader.as_ref().map(address) != self.rules.shader.as_ref().map(address) {
+            self.set_filter_shader(shader);
+        }
+        Ok(())
+    }
+
+    /// A copy cannot stop half way, so the system is first asked for as much memory as one that outgrows its buffers needs.
+    fn check_room_for_copy(&self, snapshot: &Snapshot) -> Result<()> {
+        let slots = |bodies: &Bodies, colliders: &Colliders, contacts: &Contacts, joints: &Joints| {
+            [bodies.summaries.len(), colliders.items.slots().len(), contacts.items.len(), joints.items.len()]
+        };
+        let needed = slots(&self.bodies, &self.colliders, &self.contacts, &self.joints);
+        let held = snapshot.state.as_ref().map(|old| slots(&old.bodies, &old.colliders, &old.contacts, &old.joints));
+        if needed.iter().zip(held.unwrap_or_default()).any(|(&needed, held)| needed > held) {
+            let mut trial = Vec::<u8>::new();
+            trial.try_reserve_exact(self.stored_bytes())?;
+            core::hint::black_box(trial);
+        }
+        Ok(())
+    }
+}
