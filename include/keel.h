@@ -588,7 +588,7 @@ typedef struct KeelSurfaceDef {
     // For a callback: its heights are held within this distance of zero. Bodies farther above are not asked about.
     float reach;
     uint32_t reserved;
-    // It and `context` must stay valid while any fluid has the surface.
+    // It and `context` must stay valid while any fluid has the surface, in a world or in a snapshot.
     KeelSurfaceCallback callback;
     void *context;
 } KeelSurfaceDef;
@@ -994,6 +994,9 @@ typedef struct KeelShapeInfo {
     // Zero unless it is a compound.
     uint32_t child_count;
 } KeelShapeInfo;
+
+// Holds one saved state of a world. It is not a stored format.
+typedef uint64_t KeelSnapshot;
 
 // What stands for a body in the water. Every kind has the true volume and centroid.
 typedef uint32_t KeelWaterDetail;
@@ -2215,6 +2218,21 @@ KeelStatus keel_shape_destroy(KeelShape shape);
 
 // Reports a shape's kind, bounds and mass properties.
 KeelStatus keel_shape_get_info(KeelShape shape, struct KeelShapeInfo *info);
+
+// Makes a snapshot that holds nothing yet.
+KeelStatus keel_snapshot_create(KeelSnapshot *snapshot);
+
+// Frees a snapshot, before or after its world, and the shapes that only it kept alive.
+KeelStatus keel_snapshot_destroy(KeelSnapshot snapshot);
+
+// Replaces what a snapshot holds with a world's state, reusing its memory. Shapes are shared, not copied.
+// It only reads the world, so queries may run meanwhile.
+KeelStatus keel_world_save(KeelWorld world, KeelSnapshot snapshot);
+
+// Puts a world back in a state that was saved from it. The same calls then give the same results, bit for bit.
+// Handles are rewound too: discard those made since the save, since they will be given out again.
+// The filter shader and the contact modifier stay as they are now.
+KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
 
 // The version of the library that is loaded, in the form of KEEL_VERSION.
 uint32_t keel_version(void);

@@ -7,9 +7,9 @@ pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassO
 pub(crate) use def::{MASS_RANGE, MAX_SPEED};
 pub(crate) use mass::{FluidLoad, Mass, Mobility};
 
-use crate::reuse::clone_by_field;
 use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::math::{Pose, Position, Quat, Sym3, Vec3};
+use crate::reuse::clone_by_field;
 
 #[derive(Clone, Debug)]
 #[repr(C)]

@@ -12,10 +12,10 @@ pub(crate) use material::Blend;
 pub use material::{Combine, Material};
 pub(crate) use refit::{Refit, Room};
 
-use crate::reuse::clone_by_field;
 use crate::body::{Body, BodyType, CcdMode, Extent};
 use crate::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
 use crate::math::{Pose, Vec3};
+use crate::reuse::clone_by_field;
 use crate::shape::{Geometry, MassProperties, Shape};
 use crate::simd::Real;
 use std::sync::Arc;

@@ -15,13 +15,13 @@ pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::Seams;
 pub(crate) use update::{Change, Surroundings, Update, patch_of};
 
-use crate::reuse::clone_by_field;
 use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
 use crate::error::Result;
 use crate::id::{BitSet, NONE};
 use crate::math::Quat;
 use crate::narrow::PairCache;
+use crate::reuse::clone_by_field;
 use core::hash::{BuildHasherDefault, Hasher};
 use smallvec::SmallVec;
 use std::collections::HashMap;

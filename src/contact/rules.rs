@@ -1,9 +1,9 @@
 //! Decides whether two colliders meet, and what is done when they do.
 
-use crate::reuse::clone_by_field;
 use crate::body::BodyType;
 use crate::collider::{Collider, Colliders, LayerMatrix, Objection};
 use crate::id::ColliderId;
+use crate::reuse::clone_by_field;
 use core::ops::BitOr;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

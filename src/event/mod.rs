@@ -4,9 +4,9 @@ mod report;
 
 pub(crate) use report::{Impact, Reporter, contact_points};
 
-use crate::reuse::clone_by_field;
 use crate::id::{BodyId, ColliderId, FluidId, JointId};
 use crate::math::{Position, Vec3};
+use crate::reuse::clone_by_field;
 use core::ops::Range;
 
 /// One collider in an event. It may have been destroyed since; the handles and user data are those it had.

@@ -30,3 +30,8 @@ pub mod status;
 pub mod types;
 pub mod water;
 pub mod world;
+
+/// Checks a world's invariants, for the property test and the fuzz targets. C does not see it.
+pub fn audit(world: types::KeelWorld) -> status::KeelStatus {
+    access::reading(world, crate::World::audit)
+}

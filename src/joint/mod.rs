@@ -11,10 +11,10 @@ pub(crate) use preset::Fit;
 pub use preset::JointKind;
 pub(crate) use rows::{Pattern, RowDef};
 
-use crate::reuse::clone_by_field;
 use crate::body::{Bodies, Body};
 use crate::id::{Arena, BitSet, JointId, NONE, WorldTag};
 use crate::math::{Pose, Vec3};
+use crate::reuse::clone_by_field;
 use crate::simd::Real;
 use core::f32::consts::TAU;
 use std::collections::BTreeSet;

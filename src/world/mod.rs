@@ -1,5 +1,6 @@
 //! The world: it owns every part, takes the host's edits and orders the step.
 
+mod audit;
 mod bodies;
 mod characters;
 mod colliders;
