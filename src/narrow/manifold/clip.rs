@@ -1,7 +1,7 @@
 //! Finds where the features of two convex shapes overlap, seen along the normal.
 //!
-//! The corners of that region are of two sorts: the ends of one feature's edges once they are cut to the other's outline,
-//! and the other's corners that lie within the first. Each sort takes one pass with the edges in lanes.
+//! The corners of that region are of two sorts: the ends of one feature's edges once they are cut to the other's
+//! outline, and the other's corners that lie within the first. Each sort takes one pass in lanes.
 
 use super::placed::Placed;
 use super::polygon::Polygon;
@@ -12,7 +12,7 @@ use crate::simd::{Backend, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// The cosine below which a face is seen too nearly edge on to measure a distance to.
 pub(super) const EDGE_ON: f32 = 0.1;
-/// Relative to the tolerance: how far outside an outline a corner still counts as in. Equal faces meet at their corners.
+/// Relative to the tolerance: how far outside an outline a corner is still in, so equal faces meet at their corners.
 pub(super) const SLACK: f32 = 0.25;
 
 /// The bits of an id. Its low bytes name a corner of each feature, or the edge that starts there.

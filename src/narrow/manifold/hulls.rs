@@ -33,10 +33,10 @@ struct Side<'a> {
 
 /// An edge, or eight, with the normals of the faces beside it.
 #[derive(Clone, Copy)]
-pub(super) struct Ridge<T> {
-    pub start: Vec3<T>,
-    pub direction: Vec3<T>,
-    pub normals: [Vec3<T>; 2],
+struct Ridge<T> {
+    start: Vec3<T>,
+    direction: Vec3<T>,
+    normals: [Vec3<T>; 2],
 }
 
 pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
@@ -220,7 +220,7 @@ impl Side<'_> {
 
 impl Ridge<f32> {
     #[inline(always)]
-    pub fn of(hull: &Hull, edge: usize) -> Self {
+    fn of(hull: &Hull, edge: usize) -> Self {
         let (EdgeBlock { start, direction, normals }, lane) = (&hull.edge_blocks[edge / LANES], edge % LANES);
         let normals = [normals[0].lane(lane), normals[1].lane(lane)];
         Self { start: start.lane(lane), direction: direction.lane(lane), normals }
@@ -229,7 +229,7 @@ impl Ridge<f32> {
 
 impl<F: Lanes> Ridge<F> {
     #[inline(always)]
-    pub fn load(EdgeBlock { start, direction, normals }: &EdgeBlock) -> Self {
+    fn load(EdgeBlock { start, direction, normals }: &EdgeBlock) -> Self {
         Self { start: start.load(), direction: direction.load(), normals: [normals[0].load(), normals[1].load()] }
     }
 
@@ -241,9 +241,9 @@ impl<F: Lanes> Ridge<F> {
 }
 
 impl<T: Real> Ridge<T> {
-    /// Whether this edge is on its hull's outline when seen along `direction`, and a number whose sign tells which side.
+    /// Whether this edge is on its hull's outline when seen along `direction`, and a sign that tells on which side.
     #[inline(always)]
-    pub fn on_outline(&self, direction: Vec3<T>) -> (T::Mask, T) {
+    fn on_outline(&self, direction: Vec3<T>) -> (T::Mask, T) {
         let side = self.normals[1].dot(direction);
         ((side * self.normals[0].dot(direction)).is_lt(T::zero()), side)
     }
@@ -258,7 +258,7 @@ impl<T: Real> Ridge<T> {
 
     /// The normal across both edges that points out of this hull, the distance along it, and whether there is one.
     #[inline(always)]
-    pub fn axis_to(&self, other: &Self, side: T) -> (Vec3<T>, T, T::Mask) {
+    fn axis_to(&self, other: &Self, side: T) -> (Vec3<T>, T, T::Mask) {
         let across = other.direction.cross(self.direction);
         let least = self.direction.length_squared() * other.direction.length_squared() * T::splat(PARALLEL);
         let scale = (T::one() / across.length()).copysign(side);

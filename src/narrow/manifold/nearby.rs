@@ -100,7 +100,7 @@ impl Triangles {
         self.leaves.clear();
     }
 
-    /// The pair's convex `a` as a visitor to `surface`, which is its `b`. Its triangles start on their way to the cache.
+    /// The pair's convex `a` as a visitor to `surface`, which is its `b`. A mesh's leaves are prefetched.
     pub fn approach<'a>(&mut self, backend: Backend, pair: &Pair<'a>, surface: Surface<'a>) -> Visitor<'a> {
         let mut visitor = Visitor::new(pair, surface);
         if let Surface::Mesh(mesh) = surface {

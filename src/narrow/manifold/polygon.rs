@@ -4,7 +4,7 @@ use super::nearest::Segment;
 use super::placed::{Placed, face_toward, tolerance};
 use crate::math::Vec3;
 use crate::shape::{Convex, Hull, Shape, Triangle};
-use crate::simd::{LANES, Lanes, Real};
+use crate::simd::{LANES, Lanes};
 
 /// The corners of the largest face, the first again, and the rest of a block of lanes.
 const CAPACITY: usize = Shape::MAX_HULL_VERTICES + 1 + LANES;

@@ -4,7 +4,7 @@ use super::batch::{Batch, PairLanes, RoundedBox};
 use super::nearest::{Segment, cuboid_distance};
 use super::{Manifold, ManifoldPoint, Outcome, Record};
 use crate::math::{Quat, Vec3};
-use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, with_lanes};
+use crate::simd::{Backend, F8, LANES, Lanes, Mask, with_lanes};
 
 /// Relative to the radii: cores that are nearer than this meet, and the vector between them is rounding.
 const CORES_MEET: f32 = 1e-4;

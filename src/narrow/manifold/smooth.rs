@@ -13,7 +13,7 @@ use super::surface::{id_on_triangle, on_triangle};
 use super::{Manifold, ManifoldPoint};
 use crate::math::Vec3;
 use crate::shape::Triangle;
-use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
+use crate::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
 
 /// The grouped lanes of some blocks.
 pub(super) struct Group<'a> {

@@ -1,7 +1,7 @@
 //! A convex shape against a mesh or height field.
 //!
-//! Where the surface is smooth, contacts take the triangles' own normals and whole blocks are clipped at once. Only beside
-//! an edge that can be run into is a triangle taken alone.
+//! Where the surface is smooth, contacts take the triangles' own normals and whole blocks are clipped at once. Only
+//! beside an edge that can be run into is a triangle taken alone.
 
 use super::clip::{Clipper, WITNESS};
 use super::merge::SMOOTH_COSINE;
@@ -13,7 +13,7 @@ use super::{Manifold, ManifoldPoint, Outcome, general, id_within};
 use crate::math::{Mat3, Quat, Transform, Vec3};
 use crate::narrow::gjk::closest_points;
 use crate::shape::{Convex, Triangle, area_vector};
-use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
+use crate::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
 
 /// Relative to its size: a shape that reaches this far below a triangle's plane is beside it rather than on it.
 const BESIDE: f32 = 0.1;
