@@ -17,7 +17,7 @@ const SHARE_OF_THICKNESS: f32 = 0.05;
 /// In radians: how far two bodies may turn together and keep the normal of their common face.
 const MAX_TURN: f32 = 0.02;
 /// An allowance that has run out before the next step, even if nothing moves.
-const NONE: f32 = -1.0;
+pub(super) const NO_ALLOWANCE: f32 = -1.0;
 
 /// How far a pair's bodies may travel, in sum, before it is collided again.
 ///
@@ -25,11 +25,11 @@ const NONE: f32 = -1.0;
 #[inline(always)]
 pub(super) fn allowance(link: &Link, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
     if link.is_speculative {
-        return NONE;
+        return NO_ALLOWANCE;
     }
     match spare {
         Some(spare) => spare + SHARE_OF_ROOM * room,
-        None if link.flags.contains(PairFlags::MODIFY) || !link.flags.contains(PairFlags::SOLVE) => NONE,
+        None if link.flags.contains(PairFlags::MODIFY) || !link.flags.contains(PairFlags::SOLVE) => NO_ALLOWANCE,
         None => {
             let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
             (SHARE_OF_ROOM * room).at_most(SHARE_OF_THICKNESS * thickness)

@@ -227,19 +227,16 @@ impl Batch {
         let room = margin - (a.def.rest_offset + b.def.rest_offset) * around.length_scale;
         // The limit has a pair that is far apart looked at now and then, to see whether its boxes have parted.
         let spare = || (self.collisions.clearance(slot) - margin).within(0.0, a.shape().outer_radius());
-        let allowance = recycle::allowance(link, bodies, room, manifolds.is_empty().then(spare));
+        let is_buried = !manifolds.is_empty() && is_buried([a, b], &contact.patches);
+        let allowance = match is_buried {
+            true => recycle::NO_ALLOWANCE,
+            false => recycle::allowance(link, bodies, room, manifolds.is_empty().then(spare)),
+        };
         if points >= 3 {
             (contact.allowance, contact.rotations) = (allowance, bodies.map(|body| body.pose().rotation));
         }
-        if !manifolds.is_empty() && is_buried([a, b], &contact.patches) {
-            return Change::Collided {
-                expiry: Link::EXPIRED,
-                patches: manifolds.len() as u16,
-                points,
-                is_buried: true,
-            };
-        }
-        link.renewed(around.bodies, allowance, manifolds.len() as u16, points)
+        let expiry = link.odometer(around.bodies) + f64::from(allowance);
+        Change::Collided { expiry, patches: manifolds.len() as u16, points, is_buried }
     }
 }
 

@@ -210,3 +210,62 @@ fn motion_is_as_exact_far_from_the_origin_as_at_it() {
         assert!(stack.iter().all(|&cube| (scene.position(cube).x - x).hypot(scene.position(cube).z) < 0.001));
     }
 }
+
+#[test]
+fn a_light_cube_bears_ten_thousand_times_its_weight() {
+    for (mass, allowed) in [(100.0, 0.01), (1e3, 0.02), (1e4, 0.1)] {
+        let mut scene = Scene::with_ground().sleepless();
+        scene.add(dynamic(&cube(), at(0.0, 0.5, 0.0)).mass(1.0));
+        let heavy = scene.add(dynamic(&cube(), at(0.0, 1.5, 0.0)).mass(mass));
+        scene.watch(180, |scene| assert_near(scene.position(heavy).y, 1.5, allowed));
+    }
+}
+
+#[test]
+fn stacks_of_any_size_stand_and_sleep_at_any_rate() {
+    for (side, count, rate) in [(0.02, 6, 60.0), (0.1, 5, 30.0), (0.1, 12, 50.0), (1.0, 15, 10.0), (30.0, 10, 240.0)] {
+        let (mut scene, shape) = (Scene::with_ground(), block(side, side, side));
+        let height = |i: u32| f64::from(side) * (0.5 + f64::from(i));
+        let place = |i: u32| at(0.02 * f64::from(side) * f64::from(i % 2), height(i), 0.0);
+        let top = (0..count).map(|i| scene.add(dynamic(&shape, place(i)))).last().unwrap();
+        (0..4 * rate as usize).for_each(|_| scene.step(1.0 / rate).unwrap());
+        assert!((scene.position(top) - place(count - 1)).length() < 0.03 * height(count), "{side} m: {:?}", scene.position(top));
+        assert!(!scene.awake(top), "{side} m");
+    }
+}
+
+#[test]
+fn a_world_in_centimetres_behaves_as_one_in_metres() {
+    let [metres, centimetres] = [1.0, 100.0].map(|unit: f32| {
+        let mut scene = Scene::empty().with(|settings| (settings.length_scale, settings.gravity) = (unit, v(0.0, -G * unit, 0.0)));
+        scene.add(fixed(&Shape::plane().unwrap(), Position::ORIGIN));
+        let slab = dynamic(&block(unit, 0.2 * unit, unit), at(0.0, unit.into(), 0.0)).moving(v(5.0 * unit, 0.0, 0.0));
+        let slab = scene.add(slab.mass(1.0));
+        scene.run(150);
+        assert!(!scene.awake(slab));
+        scene.position(slab) / f64::from(unit)
+    });
+    assert!((metres - centimetres).length() < 0.01, "{metres:?} {centimetres:?}");
+}
+
+#[test]
+fn each_triangle_of_a_scaled_and_mirrored_mesh_has_its_own_material() {
+    let corners = [v(-1.0, 0.0, -1.0), v(-1.0, 0.0, 1.0), v(1.0, 0.0, 1.0), v(1.0, 0.0, -1.0)];
+    let mut def = MeshDef::new(&corners, &[[0, 1, 2], [0, 2, 3]]);
+    def.materials = &[0, 1];
+    let mut scene = Scene::empty();
+    let floor = fixed(&Shape::mesh_with(&def).unwrap(), Position::ORIGIN);
+    let floor = scene.add(floor.with_collider(|collider| collider.scale = v(-40.0, 1.0, 20.0)));
+    let floor = scene.collider_on(floor);
+    scene.set_collider_materials(floor, &[Material::new(0.0, 0.0), Material::new(0.8, 0.0)]).unwrap();
+    let slab = |x: f64| dynamic(&cube(), at(x, 0.1, 0.0)).with_collider(|def| def.scale.y = 0.2).material(0.0, 0.0);
+    let slabs = [20.0, -20.0].map(|x| scene.add(slab(x).moving(v(0.0, 0.0, 5.0))));
+    scene.run(30);
+    for (triangle, (slab, friction)) in slabs.into_iter().zip([0.0, 0.4]).enumerate() {
+        assert_near(scene.velocity(slab).z, 5.0 - 0.5 * friction * G, 0.02);
+        assert!(scene.contacts_of(scene.collider_on(slab)).unwrap().all(|(_, point)| point.parts[1] == triangle as u32));
+    }
+    let mut stretched = ColliderDef::default();
+    stretched.scale.x = 2.0;
+    assert!(scene.create_collider(slabs[0], &ball(1.0), &stretched).unwrap_err().to_string().contains("sphere"));
+}
