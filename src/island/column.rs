@@ -7,8 +7,10 @@ use super::{Islands, LoadLimits};
 use crate::body::Bodies;
 use crate::simd::Real;
 
-/// Lower stacks cannot reach the limit at any usual size.
-const LEAST_BODIES: u32 = 6;
+const LEAST_BODIES: u32 = 3;
+/// Bodies thinner than the contact offsets are tied to more than their neighbours. So an island this small, which costs
+/// little to stiffen, may be a column whatever its ties.
+const FEW_BODIES: u32 = 16;
 /// How much stiffer than the limit a column is made.
 const SAFETY: f32 = 1.3;
 const MAX_LEVEL: f32 = 8.0;
@@ -25,7 +27,8 @@ pub(super) struct Column {
 impl super::Island {
     /// Whether it is little more than a chain of bodies, face to face. Anything wider braces itself.
     fn is_column(&self) -> bool {
-        self.bodies >= LEAST_BODIES && 4 * self.ties <= 5 * self.bodies && 4 * self.flat_ties >= 3 * self.bodies
+        let is_slender = self.bodies <= FEW_BODIES || 4 * self.ties <= 5 * self.bodies;
+        self.bodies >= LEAST_BODIES && is_slender && 4 * self.flat_ties >= 3 * self.bodies
     }
 }
 

@@ -229,7 +229,11 @@ fn stacks_of_any_size_stand_and_sleep_at_any_rate() {
         let place = |i: u32| at(0.02 * f64::from(side) * f64::from(i % 2), height(i), 0.0);
         let top = (0..count).map(|i| scene.add(dynamic(&shape, place(i)))).last().unwrap();
         (0..4 * rate as usize).for_each(|_| scene.step(1.0 / rate).unwrap());
-        assert!((scene.position(top) - place(count - 1)).length() < 0.03 * height(count), "{side} m: {:?}", scene.position(top));
+        assert!(
+            (scene.position(top) - place(count - 1)).length() < 0.03 * height(count),
+            "{side} m: {:?}",
+            scene.position(top)
+        );
         assert!(!scene.awake(top), "{side} m");
     }
 }
@@ -237,7 +241,8 @@ fn stacks_of_any_size_stand_and_sleep_at_any_rate() {
 #[test]
 fn a_world_in_centimetres_behaves_as_one_in_metres() {
     let [metres, centimetres] = [1.0, 100.0].map(|unit: f32| {
-        let mut scene = Scene::empty().with(|settings| (settings.length_scale, settings.gravity) = (unit, v(0.0, -G * unit, 0.0)));
+        let mut scene =
+            Scene::empty().with(|settings| (settings.length_scale, settings.gravity) = (unit, v(0.0, -G * unit, 0.0)));
         scene.add(fixed(&Shape::plane().unwrap(), Position::ORIGIN));
         let slab = dynamic(&block(unit, 0.2 * unit, unit), at(0.0, unit.into(), 0.0)).moving(v(5.0 * unit, 0.0, 0.0));
         let slab = scene.add(slab.mass(1.0));
@@ -263,7 +268,9 @@ fn each_triangle_of_a_scaled_and_mirrored_mesh_has_its_own_material() {
     scene.run(30);
     for (triangle, (slab, friction)) in slabs.into_iter().zip([0.0, 0.4]).enumerate() {
         assert_near(scene.velocity(slab).z, 5.0 - 0.5 * friction * G, 0.02);
-        assert!(scene.contacts_of(scene.collider_on(slab)).unwrap().all(|(_, point)| point.parts[1] == triangle as u32));
+        assert!(
+            scene.contacts_of(scene.collider_on(slab)).unwrap().all(|(_, point)| point.parts[1] == triangle as u32)
+        );
     }
     let mut stretched = ColliderDef::default();
     stretched.scale.x = 2.0;
