@@ -5,7 +5,7 @@
 #include "common/level.h"
 #include <time.h>
 
-enum { WALKERS = 200, SECONDS = 60, RATE = 60, WAYS = 16 };
+enum { WALKERS = 200, SECONDS = 60, RATE = 60, WAYS = 16, WALKER_LAYER = 1 };
 
 static const float SPEED = 5, TAU = 6.2831853f;
 
@@ -61,16 +61,26 @@ static int passed_through(KeelPosition from, KeelPosition to) {
 
 static KeelVec3 heading(float angle) { return (KeelVec3){SPEED * cosf(angle), 0, SPEED * sinf(angle)}; }
 
-// Whether a quarter of a second's run in any direction, with a jump if it can, leaves it within 10 cm.
+static void set_passes_others(KeelCollider collider, int passes) {
+    KeelColliderDef def;
+    must(keel_collider_def_init(&def, sizeof def));
+    must(keel_collider_get(world, collider, &def));
+    def.layer = WALKER_LAYER;
+    def.exclude_layers = passes ? 1 << WALKER_LAYER : 0;
+    must(keel_collider_set(world, collider, &def));
+}
+
+// Whether no short run in any direction, with or without a jump, takes it 10 cm away. A crowd around it does not count.
 static int is_stuck(KeelCharacter character, KeelCharacterState* state) {
     KeelPosition start = state->position;
-    for (int step = 0; step < WAYS * RATE / 4; step++) {
+    set_passes_others(state->collider, 1);
+    for (int step = 0; step < WAYS * RATE / 4 && distance_between(start, state->position) < 0.1; step++) {
         int jumps = step >= WAYS * RATE / 8 && state->flags & KEEL_CHARACTER_GROUNDED;
         KeelCharacterMove move = {character, heading(2 * TAU * (float)(step / (RATE / 4)) / WAYS), jumps ? SPEED : 0};
         must(keel_character_move(world, KEEL_ARRAY(&move, 1), DT, KEEL_BUFFER(state, 1)));
-        if (distance_between(start, state->position) > 0.1) return 0;
     }
-    return 1;
+    set_passes_others(state->collider, 0);
+    return distance_between(start, state->position) < 0.1;
 }
 
 int main(int argc, char** argv) {
@@ -88,6 +98,8 @@ int main(int argc, char** argv) {
     for (int i = 0; i < WALKERS; i++) {
         person.position = last[i] = free_place();
         must(keel_character_create(world, &person, &moves[i].character));
+        must(keel_character_get_states(world, KEEL_ARRAY(&moves[i].character, 1), KEEL_BUFFER(&states[i], 1)));
+        set_passes_others(states[i].collider, 0);
     }
 
     int passed = 0, stuck = 0, fell = 0;
@@ -105,7 +117,8 @@ int main(int argc, char** argv) {
         for (int i = 0; i < WALKERS; i++) {
             passed += passed_through(last[i], states[i].position);
             if ((step + i) % RATE == 0) {
-                stuck += distance_between(a_second_ago[i], states[i].position) < 0.1 && is_stuck(moves[i].character, &states[i]);
+                int has_stayed = distance_between(a_second_ago[i], states[i].position) < 0.1;
+                stuck += has_stayed && is_stuck(moves[i].character, &states[i]);
                 a_second_ago[i] = states[i].position;
             }
             last[i] = states[i].position;

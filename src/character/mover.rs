@@ -170,20 +170,20 @@ impl<'a> Mover<'a> {
         for _ in 0..RECOVERY_ROUNDS {
             let Some(deepest) = self.deepest(progress.feet) else { return false };
             progress.note(&deepest);
-            self.glide(progress, self.way_out(progress.feet, &deepest.touch));
+            self.glide(progress, deepest.touch.normal.to_f64() * -deepest.touch.distance);
         }
         self.deepest(progress.feet).is_some_and(|deepest| -deepest.touch.distance > self.def.skin_width.into())
     }
 
-    fn way_out(&self, feet: Position, touch: &Touch) -> Position {
+    /// Where the capsule's axis pierces a triangle, the shortest way off that one may lead only onto the next.
+    fn squared_up(&self, feet: Position, touch: &Touch) -> Touch {
         let radius = f64::from(self.probe.convex.radius());
         if touch.triangle == NONE || -touch.distance < radius {
-            return touch.normal.to_f64() * -touch.distance;
+            return *touch;
         }
-        // The axis pierces the triangle. The shortest way off that one may lead only onto the next.
         let normal = touch.face_normal.to_f64();
         let reach = radius + f64::from(self.def.half_height()) * normal.dot(self.up).abs();
-        normal * (reach - normal.dot(self.center(feet) - touch.point))
+        Touch { distance: normal.dot(self.center(feet) - touch.point) - reach, normal: touch.face_normal, ..*touch }
     }
 
     fn settled(&self, progress: &Progress, footing: Option<Footing>) -> Character {
@@ -227,7 +227,9 @@ impl<'a> Mover<'a> {
         /// The sine below which a motion runs along a surface that it overlaps.
         const ALONG: f64 = 1e-5;
         let probe = Probe { question: Question::Cast, direction, ..self.probe };
-        let blocks = |touch: &Touch| touch.distance >= 0.0 || touch.normal.to_f64().dot(direction) < -ALONG;
+        let blocks = |touch: &Touch| {
+            touch.distance >= 0.0 || self.squared_up(feet, touch).normal.to_f64().dot(direction) < -ALONG
+        };
         let first = self.first(probe, feet, distance, true, blocks)?;
         Some(Obstacle { touch: Touch { distance: first.touch.distance.at_least(0.0), ..first.touch }, ..first })
     }
@@ -261,7 +263,7 @@ impl<'a> Mover<'a> {
             }
             touch.distance.at_least(0.0).at_most(limit)
         });
-        first
+        first.map(|first| Obstacle { touch: self.squared_up(feet, &first.touch), ..first })
     }
 
     fn meets(&self, index: u32) -> bool {

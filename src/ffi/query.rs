@@ -8,8 +8,8 @@ use super::status::{KEEL_OK, KeelStatus, boundary, report, status_of};
 use super::types::*;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Position, Vec3};
-use crate::parallel::Workers;
-use crate::query::{HitBuffer, Landing, QueryShape, Trajectory};
+use crate::query::{HitBuffer, Landing, Query, QueryShape, Trajectory, may_be_fan};
+use crate::simd::LANES;
 use crate::world::{QUERY_CHUNK, World};
 use std::sync::{Mutex, PoisonError};
 
@@ -105,9 +105,22 @@ pub unsafe extern "C" fn keel_world_query_batch(
 ) -> KeelStatus {
     reading(world, |world| {
         let (queries, filter) = (Input::new("queries", queries)?, SharedFilter::read(world, filter)?);
-        run_queries(&world.workers, queries.len(), (hits, results), |index, hits| {
-            ask_world(world, &queries.get(index), (filter.as_ref(), index), hits)
-        })
+        let answers = Answers::new(queries.len(), hits, results)?;
+        let refusals = Refusals::default();
+        world.workers.for_each_range(0..queries.len(), QUERY_CHUNK, |range| {
+            for first in range.clone().step_by(LANES) {
+                let group = first..range.end.min(first + LANES);
+                if group.len() == LANES && filter.is_none() && ask_fan(world, queries, first, &answers).is_some() {
+                    continue;
+                }
+                for index in group {
+                    let count = ask_world(world, &queries.get(index), (filter.as_ref(), index), answers.hits_of(index));
+                    answers.set(index, refusals.note(index, count));
+                }
+            }
+        });
+        refusals.report_first();
+        Ok(())
     })
 }
 
@@ -143,9 +156,13 @@ pub unsafe extern "C" fn keel_shape_query_batch(
         let queries = Input::new("queries", queries)?;
         let shapes = Input::whole("shapes", shapes)?.exactly("shapes", queries.len())?;
         let poses = Input::whole("poses", poses)?.exactly("poses", queries.len())?;
-        run_queries(Workers::SERIAL, queries.len(), (hits, results), |index, hits| {
-            ask_shape(shapes.get(index), poses.get(index), &queries.get(index), hits)
-        })
+        let (answers, refusals) = (Answers::new(queries.len(), hits, results)?, Refusals::default());
+        for (index, query) in queries.iter().enumerate() {
+            let count = ask_shape(shapes.get(index), poses.get(index), &query, answers.hits_of(index));
+            answers.set(index, refusals.note(index, count));
+        }
+        refusals.report_first();
+        Ok(())
     })
 }
 
@@ -192,13 +209,13 @@ pub unsafe extern "C" fn keel_world_cast_trajectory_batch(
         let trajectories = Input::new("trajectories", trajectories)?.exactly("trajectories", queries.len())?;
         let flights = Flights::new(world, queries.len(), filter, paths, hits)?;
         let landings = Output::new("landings", landings)?.holding("landings", queries.len())?;
-        let size = landings.record_size() as u32;
-        run_each(
-            (&world.workers, 1),
-            queries.len(),
-            |index| flights.fly(index, &queries.get(index), &trajectories.get(index)),
-            |index, status, landing| landings.set(index, KeelLanding { size, status, ..landing }),
-        );
+        let (size, refusals) = (landings.record_size() as u32, Refusals::default());
+        world.workers.for_each(queries.len(), |index| {
+            let landing = flights.fly(index, &queries.get(index), &trajectories.get(index));
+            let (status, landing) = refusals.note(index, landing);
+            landings.set(index, KeelLanding { size, status, ..landing });
+        });
+        refusals.report_first();
         Ok(())
     })
 }
@@ -218,51 +235,76 @@ fn ask_world(
 
 fn ask_shape(shape: KeelShape, pose: KeelPose, query: &KeelQuery, mut hits: HitRun) -> Result<u32> {
     let hit = query.lend((None, 0), |query, _| SHAPES.get(shape)?.query(&pose.into(), query))?;
-    hit.iter().take(hits.capacity).for_each(|hit| hits.set(0, hit));
-    Ok(hit.is_some().into())
+    Ok(hits.set_only(&hit) as u32)
 }
 
-unsafe fn run_queries(
-    workers: &Workers,
-    count: usize,
-    (hits, results): (*const KeelBuffer, *const KeelBuffer),
-    ask: impl Fn(usize, HitRun) -> Result<u32> + Sync,
-) -> Result<()> {
-    let (hits, results) = (Output::new("hits", hits)?, Output::new("results", results)?.holding("results", count)?);
-    let capacity = hits.len() / count.max(1);
-    run_each(
-        (workers, QUERY_CHUNK),
-        count,
-        |index| ask(index, HitRun { hits: &hits, first: index * capacity, capacity }),
-        |index, status, count| results.set(index, KeelQueryResult { count, status }),
-    );
-    Ok(())
+/// Answers the eight queries from `first` on, if they are a fan of rays.
+#[inline(always)]
+fn ask_fan(world: &World, queries: Input<KeelQuery>, first: usize, answers: &Answers) -> Option<()> {
+    let line = |query: KeelQuery| (query.position.into(), query.direction.into());
+    may_be_fan(line(queries.get(first)), line(queries.get(first + LANES - 1))).then_some(())?;
+    let given: [KeelQuery; LANES] = core::array::from_fn(|i| queries.get(first + i));
+    let (mut rays, mut found) = ([Query::ray(Position::ORIGIN, Vec3::ZERO); LANES], [None; LANES]);
+    for (ray, given) in rays.iter_mut().zip(&given) {
+        (given.shape == 0 && given.mode == KEEL_HITS_CLOSEST).then_some(())?;
+        *ray = given.to_rust(None).ok()?;
+    }
+    world.scene().fan(&rays, &mut found)?;
+    for (index, hit) in (first..).zip(&found) {
+        answers.set(index, (KEEL_OK, answers.hits_of(index).set_only(hit) as u32));
+    }
+    Some(())
 }
 
-/// Runs every item, good or bad, and leaves the first refusal as this thread's last error.
-fn run_each<T: Default>(
-    (workers, chunk): (&Workers, usize),
-    count: usize,
-    run: impl Fn(usize) -> Result<T> + Sync,
-    write: impl Fn(usize, KeelStatus, T) + Sync,
-) {
-    let first_refusal = Mutex::new(None::<(usize, Error)>);
-    workers.for_each_range(0..count, chunk, |range| {
-        for index in range {
-            match run(index) {
-                Ok(answer) => write(index, KEEL_OK, answer),
-                Err(error) => {
-                    write(index, status_of(&error), T::default());
-                    let mut first = first_refusal.lock().unwrap_or_else(PoisonError::into_inner);
-                    if first.as_ref().is_none_or(|first| index < first.0) {
-                        *first = Some((index, error));
-                    }
-                }
-            }
+/// The outputs of a batch of queries.
+struct Answers {
+    hits: Output<KeelHit>,
+    results: Output<KeelQueryResult>,
+    /// The hits that each query has room for.
+    capacity: usize,
+}
+
+impl Answers {
+    unsafe fn new(count: usize, hits: *const KeelBuffer, results: *const KeelBuffer) -> Result<Self> {
+        let (hits, results) = (Output::new("hits", hits)?, Output::new("results", results)?.holding("results", count)?);
+        Ok(Self { capacity: hits.len() / count.max(1), hits, results })
+    }
+
+    #[inline(always)]
+    fn hits_of(&self, index: usize) -> HitRun<'_> {
+        HitRun { hits: &self.hits, first: index * self.capacity, capacity: self.capacity }
+    }
+
+    #[inline(always)]
+    fn set(&self, index: usize, (status, count): (KeelStatus, u32)) {
+        self.results.set(index, KeelQueryResult { count, status });
+    }
+}
+
+/// The refusal of a batch that has the lowest index, whichever thread met it.
+#[derive(Default)]
+struct Refusals(Mutex<Option<(usize, Error)>>);
+
+impl Refusals {
+    #[inline(always)]
+    fn note<T: Default>(&self, index: usize, result: Result<T>) -> (KeelStatus, T) {
+        result.map_or_else(|error| (self.refuse(index, error), T::default()), |answer| (KEEL_OK, answer))
+    }
+
+    #[cold]
+    fn refuse(&self, index: usize, error: Error) -> KeelStatus {
+        let (status, mut first) = (status_of(&error), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        if first.as_ref().is_none_or(|first| index < first.0) {
+            *first = Some((index, error));
         }
-    });
-    if let Some((index, error)) = first_refusal.into_inner().unwrap_or_else(PoisonError::into_inner) {
-        report(&error.at("queries", index));
+        status
+    }
+
+    /// Makes it this thread's last error.
+    fn report_first(self) {
+        if let Some((index, error)) = self.0.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            report(&error.at("queries", index));
+        }
     }
 }
 

@@ -212,24 +212,30 @@ impl KeelQuery {
         (shared, index): (Option<&SharedFilter>, usize),
         run: impl FnOnce(&Query, QueryMode) -> Result<T>,
     ) -> Result<T> {
-        use {QueryKind::*, QueryMode::*};
         let convex = if self.shape == 0 { None } else { Some(SHAPES.get(self.shape)?) };
-        let (ignored, callbacks) =
-            ([BodyId::from_bits(self.ignored_body)], shared.map(|shared| Asked(shared, index as u32)));
-        let mut filter = self.filter(&ignored[..usize::from(self.ignored_body != 0)])?;
+        let callbacks = shared.map(|shared| Asked(shared, index as u32));
+        let mut query = self.to_rust(convex.as_ref())?;
         if let Some(callbacks @ Asked(SharedFilter { given, .. }, _)) = &callbacks {
-            (filter.blocking_layers, filter.data) = (given.blocking_layers, given.filter_data);
-            filter.callbacks = Some(callbacks);
+            (query.filter.blocking_layers, query.filter.data) = (given.blocking_layers, given.filter_data);
+            query.filter.callbacks = Some(callbacks);
         }
-        let query = Query {
+        run(&query, choice("mode", self.mode, &[QueryMode::Closest, QueryMode::Any, QueryMode::All])?)
+    }
+
+    /// `convex` is the shape that it names, if it names one.
+    #[inline(always)]
+    pub(super) fn to_rust<'a>(&'a self, convex: Option<&'a Shape>) -> Result<Query<'a>> {
+        use QueryKind::*;
+        // SAFETY: a BodyId is a transparent wrapper of its bits.
+        let ignored = unsafe { &*(&raw const self.ignored_body).cast::<[BodyId; 1]>() };
+        Ok(Query {
             kind: choice("kind", self.kind, &[Cast, Overlap, Bounds, Distance])?,
-            shape: self.query_shape(convex.as_ref())?,
+            shape: self.query_shape(convex)?,
             pose: Pose::new(self.position.into(), self.rotation.into()),
             direction: self.direction.into(),
             max_distance: self.max_distance,
-            filter,
-        };
-        run(&query, choice("mode", self.mode, &[Closest, Any, All])?)
+            filter: self.filter(&ignored[..usize::from(self.ignored_body != 0)])?,
+        })
     }
 
     #[inline(always)]

@@ -77,6 +77,15 @@ pub(crate) trait HitBuffer {
     fn set(&mut self, index: usize, hit: &Hit);
     fn rank(&self, index: usize) -> Rank;
     fn swap(&mut self, a: usize, b: usize);
+
+    /// Writes the hit of a query that has one at most, if there is room, and returns the count.
+    #[inline(always)]
+    fn set_only(&mut self, hit: &Option<Hit>) -> usize {
+        if let Some(hit) = hit.as_ref().filter(|_| self.capacity() > 0) {
+            self.set(0, hit);
+        }
+        hit.is_some().into()
+    }
 }
 
 impl HitBuffer for &mut [Hit] {

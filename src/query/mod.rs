@@ -1,13 +1,16 @@
 //! Questions about what is where: rays, casts, overlaps and distances. None changes or allocates anything.
 
 mod def;
+mod fan;
 mod filter;
 mod hit;
 mod log;
+mod ray;
 mod shape;
 mod trajectory;
 
 pub use def::{Query, QueryKind, QueryMode, QueryShape};
+pub(crate) use fan::may_be_fan;
 pub use filter::{QueryCallbacks, QueryFilter, Verdict};
 pub use hit::Hit;
 pub(crate) use hit::{HitBuffer, Rank};
@@ -42,22 +45,64 @@ impl Scene<'_> {
         if mode == QueryMode::All {
             return self.all(query, hits);
         }
-        let mut search = Search::new(self, query, mode)?;
-        search.run(None);
-        self.log(query, None, &search.blocker);
-        if let Some(hit) = search.blocker.as_ref().filter(|_| hits.capacity() > 0) {
-            hits.set(0, hit);
-        }
-        Ok(search.blocker.is_some().into())
+        let mut found = None;
+        self.find_one(query, mode, &mut found)?;
+        Ok(hits.set_only(&found))
     }
 
     /// The closest hit, or any.
     #[inline]
     pub fn one(&self, query: &Query, mode: QueryMode) -> Result<Option<Hit>> {
-        let mut search = Search::new(self, query, mode)?;
-        search.run(None);
-        self.log(query, None, &search.blocker);
-        Ok(search.blocker)
+        let mut found = None;
+        self.find_one(query, mode, &mut found).map(|()| found)
+    }
+
+    /// Writes in place, since copying a hit that was just made stalls the processor.
+    #[inline(always)]
+    fn find_one(&self, query: &Query, mode: QueryMode, found: &mut Option<Hit>) -> Result<()> {
+        if query.is_plain_ray() {
+            self.plain_ray(query, mode, found)?;
+        } else {
+            self.search(query, mode, found, None)?;
+        }
+        self.log(query, None, found);
+        Ok(())
+    }
+
+    /// Finds the nearest hit that blocks, if it is nearer than `blocker`, and offers the touches before it.
+    #[inline(never)]
+    fn search(
+        &self,
+        query: &Query,
+        mode: QueryMode,
+        blocker: &mut Option<Hit>,
+        mut touches: Option<&mut NearestHits>,
+    ) -> Result<()> {
+        let (probe, limit) = self.check(query)?;
+        let limit = blocker.as_ref().map_or(limit, |blocker| tied_with(blocker, query, mode));
+        self.for_each_near(&probe, limit, &mut |index, mut limit| {
+            let candidate =
+                Candidate { scene: self, query, mode, probe: &probe, index, collider: &self.colliders[index] };
+            candidate.for_each_hit(limit, |hit| {
+                if blocker.as_ref().is_some_and(|blocker| blocker.rank() <= hit.rank()) {
+                    return;
+                }
+                if hit.blocks {
+                    (*blocker, limit) = (Some(*hit), tied_with(hit, query, mode));
+                } else if let Some(touches) = &mut touches {
+                    touches.offer(hit);
+                }
+            });
+            limit
+        });
+        Ok(())
+    }
+
+    /// The tests of a filter that come before its callbacks.
+    #[inline(always)]
+    fn admits(&self, filter: &QueryFilter, collider: &Collider) -> bool {
+        let is_ignored = |&body| body == self.bodies.items.handle(collider.body);
+        filter.admits(collider, self.hits_triggers) && !filter.ignored.iter().any(is_ignored)
     }
 
     /// Gives the probe of a good query, and how far it looks.
@@ -70,19 +115,19 @@ impl Scene<'_> {
     }
 
     fn all(&self, query: &Query, buffer: &mut dyn HitBuffer) -> Result<usize> {
-        let (mut search, mut touches) = (Search::new(self, query, QueryMode::All)?, NearestHits::new(buffer));
-        search.run(Some(&mut touches));
-        if let Some(blocker) = search.blocker {
+        let (mut found, mut touches) = (None, NearestHits::new(buffer));
+        self.search(query, QueryMode::All, &mut found, Some(&mut touches))?;
+        if let Some(blocker) = found {
             if touches.cut_after(blocker.rank()).is_none() {
                 // The count may include touches behind the blocker. Now that it is known, none of those is offered.
                 touches.clear();
-                search.run(Some(&mut touches));
+                self.search(query, QueryMode::All, &mut found, Some(&mut touches))?;
             }
             touches.offer(&blocker);
         }
         let count = touches.finish();
         let nearest = (count.min(buffer.capacity()) > 0).then(|| buffer.rank(0).0.at_least(0.0));
-        self.log(query, nearest, &search.blocker);
+        self.log(query, nearest, &found);
         Ok(count)
     }
 
@@ -112,43 +157,13 @@ impl Scene<'_> {
     }
 }
 
-/// One query under way.
-struct Search<'a> {
-    scene: &'a Scene<'a>,
-    query: &'a Query<'a>,
-    mode: QueryMode,
-    probe: Probe<'a>,
-    limit: f64,
-    /// The nearest hit so far that blocks.
-    blocker: Option<Hit>,
-}
-
-impl<'a> Search<'a> {
-    #[inline(always)]
-    fn new(scene: &'a Scene<'a>, query: &'a Query<'a>, mode: QueryMode) -> Result<Self> {
-        let (probe, limit) = scene.check(query)?;
-        Ok(Self { scene, query, mode, probe, limit, blocker: None })
-    }
-
-    #[inline(never)]
-    fn run(&mut self, mut touches: Option<&mut NearestHits>) {
-        let Self { scene, query, mode, ref probe, ref mut limit, ref mut blocker } = *self;
-        scene.for_each_near(probe, *limit, &mut |index, _| {
-            let candidate = Candidate { scene, query, mode, probe, index, collider: &scene.colliders[index] };
-            candidate.for_each_hit(*limit, |hit| {
-                if blocker.as_ref().is_some_and(|blocker| blocker.rank() <= hit.rank()) {
-                    return;
-                }
-                if hit.blocks {
-                    // A hit that rounds to the same distance may still come first.
-                    let tied = hit.distance.next_up().at_most(query.max_distance);
-                    (*blocker, *limit) = (Some(*hit), if mode == QueryMode::Any { STOP } else { tied.into() });
-                } else if let Some(touches) = &mut touches {
-                    touches.offer(hit);
-                }
-            });
-            *limit
-        });
+/// How far a search need look once it has this blocking hit. One that rounds to the same distance may still come first.
+#[inline(always)]
+fn tied_with(blocker: &Hit, query: &Query, mode: QueryMode) -> f64 {
+    match (mode, query.kind) {
+        (QueryMode::Any, _) => STOP,
+        (_, QueryKind::Overlap | QueryKind::Bounds) => 0.0,
+        _ => f32::from_bits(blocker.distance.to_bits() + 1).at_most(query.max_distance).into(),
     }
 }
 
@@ -203,14 +218,15 @@ impl Candidate<'_> {
     #[inline(always)]
     fn verdict_before(&self) -> Verdict {
         let Self { scene, collider, .. } = self;
-        let (filter, body) = (&self.query.filter, || scene.bodies.items.handle(collider.body));
-        if !filter.admits(collider, scene.hits_triggers) || filter.ignored.iter().any(|&ignored| ignored == body()) {
+        let filter = &self.query.filter;
+        if !scene.admits(filter, collider) {
             return Verdict::Ignore;
         }
         let blocks = self.mode != QueryMode::All || filter.blocking_layers & collider.def.filter.layer_bit() != 0;
         let verdict = if blocks { Verdict::Block } else { Verdict::Touch };
         let Some(callbacks) = filter.callbacks else { return verdict };
-        callbacks.before(body(), scene.colliders.items.handle(self.index), collider.def.user_data).or(verdict)
+        let body = scene.bodies.items.handle(collider.body);
+        callbacks.before(body, scene.colliders.items.handle(self.index), collider.def.user_data).or(verdict)
     }
 
     #[inline(always)]

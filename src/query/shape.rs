@@ -43,11 +43,15 @@ impl Query<'_> {
             return Some(Touch::OVERLAP).filter(|touch| bounds_meet(probe, shape, pose) && accept(touch));
         }
         match probe.first_touch(shape, pose, limit, accept) {
-            Some(deepest) if deepest.distance < 0.0 => {
-                (!self.filter.skip_start_overlaps).then(|| probe.way_out(shape, pose, deepest))
-            }
+            Some(deepest) if deepest.distance < 0.0 => self.starting_inside(*probe, shape, pose, deepest),
             touch => touch,
         }
+    }
+
+    /// What stands for a shape that the probe starts inside, given its deepest touch.
+    #[cold]
+    pub(super) fn starting_inside(&self, probe: Probe, shape: &Shape, pose: &Pose, deepest: Touch) -> Option<Touch> {
+        (!self.filter.skip_start_overlaps).then(|| probe.way_out(shape, pose, deepest))
     }
 }
 

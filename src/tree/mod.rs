@@ -15,7 +15,7 @@ pub(crate) use dynamic::DynamicTree;
 pub(crate) use node::Nodes;
 pub(crate) use packed::PackedTree;
 pub(crate) use pairs::{Among, PairSink};
-pub(crate) use walk::Cast;
+pub(crate) use walk::{Cast, Fan};
 
 /// No path from the root holds more nodes than this, so a walk's stack has a fixed size.
 const MAX_DEPTH: usize = 18;

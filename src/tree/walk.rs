@@ -19,6 +19,34 @@ pub(crate) struct Cast {
     pub half_extents: Vec3,
 }
 
+/// Casts from one box whose directions lie between two, and run the same way along each axis.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fan {
+    /// With the least speed along each axis.
+    slowest: Cast,
+    fastest: Vec3,
+}
+
+impl Fan {
+    /// `other` is nowhere less than the direction of `edge`. None if the two differ in a sign, or either has a zero.
+    #[inline(always)]
+    pub fn between(edge: Cast, other: Vec3) -> Option<Fan> {
+        let (a, b) = (edge.direction.abs(), other.abs());
+        let fan =
+            Fan { slowest: Cast { direction: a.min(b).copysign(other), ..edge }, fastest: a.max(b).copysign(other) };
+        (edge.direction.scaled(other).least() > 0.0).then_some(fan)
+    }
+
+    /// The same paths in a stretched frame, with the same values of t.
+    #[inline(always)]
+    pub fn scaled(&self, scale: Vec3) -> Fan {
+        let Cast { origin, direction, half_extents } = self.slowest;
+        let (origin, direction) = (origin.scaled(scale), direction.scaled(scale));
+        let slowest = Cast { origin, direction, half_extents: half_extents.scaled(scale.abs()) };
+        Fan { slowest, fastest: self.fastest.scaled(scale) }
+    }
+}
+
 /// A visitor that touches lanes must be marked `#[inline(always)]`.
 impl Nodes {
     /// Visits each leaf whose box overlaps `bounds`, while the visitor returns true.
@@ -46,6 +74,13 @@ impl Nodes {
     #[inline(always)]
     pub fn cast<F: Lanes>(&self, cast: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
         self.near_to_far::<F>(&Slabs::new(cast), max_t, visit);
+    }
+
+    /// As [`Nodes::cast`], for the leaves that any cast of a fan may touch: the fastest enters first, the slowest leaves last.
+    #[inline(always)]
+    pub fn cast_fan<F: Lanes>(&self, fan: &Fan, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
+        let enter_rate = Slabs::<F>::new(&Cast { direction: fan.fastest, ..fan.slowest }).enter_rate;
+        self.near_to_far::<F>(&Slabs { enter_rate, ..Slabs::new(&fan.slowest) }, max_t, visit);
     }
 
     /// As [`Nodes::cast`], for the leaves whose boxes lie within `max_distance` of a point.

@@ -3,8 +3,8 @@
 use super::World;
 use crate::error::{Error, Result};
 use crate::math::Position;
-use crate::query::{Hit, Landing, Query, QueryMode, Scene, Trajectory};
-use crate::simd::StandardFloats;
+use crate::query::{Hit, HitBuffer, Landing, Query, QueryMode, Scene, Trajectory, may_be_fan};
+use crate::simd::{LANES, StandardFloats};
 
 /// Queries in one task of a batch.
 pub(crate) const QUERY_CHUNK: usize = 64;
@@ -53,11 +53,24 @@ impl World {
         }
         let (_floats, room) = (StandardFloats::enter(), hits.len() / queries.len().max(1));
         self.workers.for_each_chunk_with(counts, QUERY_CHUNK, (hits, room), |first, counts, hits| {
-            for (index, count) in counts.iter_mut().enumerate() {
-                *count = self.scene().run(&queries[first + index], mode, &mut &mut hits[index * room..][..room]);
+            for (group, counts) in counts.chunks_mut(LANES).enumerate() {
+                let queries = &queries[first + group * LANES..][..counts.len()];
+                self.run_group(queries, mode, &mut hits[group * LANES * room..][..counts.len() * room], counts);
             }
         });
         Ok(())
+    }
+
+    /// Runs up to eight queries, together if they are a fan of rays.
+    fn run_group(&self, queries: &[Query], mode: QueryMode, hits: &mut [Hit], counts: &mut [Result<usize>]) {
+        let (line, mut found) = (|query: &Query| (query.pose.position, query.direction), [None; LANES]);
+        let fan = queries.first_chunk::<LANES>().filter(|rays| may_be_fan(line(&rays[0]), line(&rays[LANES - 1])));
+        let is_found = mode == QueryMode::Closest && fan.and_then(|rays| self.scene().fan(rays, &mut found)).is_some();
+        let room = hits.len() / queries.len();
+        for (i, count) in counts.iter_mut().enumerate() {
+            let hits = &mut &mut hits[i * room..][..room];
+            *count = if is_found { Ok(hits.set_only(&found[i])) } else { self.scene().run(&queries[i], mode, hits) };
+        }
     }
 
     /// Sweeps a shape along the arc that a body would fly. `path` gets as many of the arc's points as fit.

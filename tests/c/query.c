@@ -81,7 +81,7 @@ static void a_bad_query_in_a_batch_fails_alone(void) {
     static KeelQuery queries[COUNT];
     static KeelHit hits[COUNT];
     static KeelQueryResult results[COUNT];
-    for (int i = 0; i < COUNT; i++) queries[i] = ray(i % 100 == 70 ? NAN : 1, -0.01f * (float)i);
+    for (int i = 0; i < COUNT; i++) queries[i] = ray(i % 100 == 70 ? NAN : 1, -0.002f * (float)i), queries[i].direction.z = 0.01f;
     CHECK_OK(keel_world_query_batch(world, KEEL_ARRAY(queries, COUNT), NULL, KEEL_BUFFER(hits, COUNT),
                                     KEEL_BUFFER(results, COUNT)));
     CHECK(strstr(keel_last_error(), "queries[70]: direction"));

@@ -230,6 +230,35 @@ fn it_crouches_under_a_roof_and_stands_only_where_there_is_room() {
 }
 
 #[test]
+fn without_gravity_of_its_own_it_falls_only_as_it_is_told() {
+    let mut def = CharacterDef::new(at(0.0, 1.0, 0.0));
+    def.gravity_scale = 0.0;
+    let mut walker = Walker::described(Scene::with_ground(), &def);
+    assert_eq!(walker.walk(Vec3::ZERO, 10)[9].position, def.position);
+    let states = walker.walk(v(1.0, -2.0, 0.0), 60);
+    assert!(states[28].ground.is_none() && states[31].ground.is_some());
+    assert_near((states[59].position - at(1.0, 0.0, 0.0)).length(), 0.0, 1e-4);
+}
+
+#[test]
+fn a_belt_carries_it_and_a_crevice_holds_it() {
+    let mut scene = Scene::empty();
+    scene.add(ground().with_collider(|def| def.material.surface_velocity = Vec3::Z));
+    assert_near(Walker::new(scene, Position::ORIGIN).walk(Vec3::ZERO, 60)[59].position.z, 1.0, 1e-4);
+
+    let mut scene = Scene::empty();
+    for degrees in [70.0, 110.0] {
+        let normal = Quat::from_axis_angle(Vec3::Z, f32::to_radians(degrees)).rotate(Vec3::Y);
+        scene.add(
+            fixed(&Shape::plane().unwrap(), Position::ORIGIN)
+                .turned(Quat::between(Vec3::Y, normal * normal.y.signum())),
+        );
+    }
+    let states = Walker::new(scene, at(0.3, 4.0, 0.0)).walk(Vec3::Z, 120);
+    assert!(states[90..].iter().all(|state| state.ground.is_some() && (state.velocity - Vec3::Z).length() < 0.01));
+}
+
+#[test]
 fn it_pushes_a_light_crate_but_not_a_heavy_one() {
     for (mass, least, most) in [(20.0, 3.0, 4.0), (500.0, 0.99, 1.01)] {
         let mut scene = Scene::with_ground();

@@ -8,6 +8,7 @@ mod hulls;
 #[path = "../../src/testing.rs"]
 mod testing;
 
+mod allocation;
 mod bodies;
 mod broad_phase;
 mod ccd;

@@ -1,5 +1,6 @@
 //! Scene queries. The geometry of each pair of shapes is tested against brute force beside its code.
 
+use crate::allocation::allocations_in;
 use crate::scene::*;
 use crate::testing::{Rng, backends};
 use keel::*;
@@ -277,7 +278,9 @@ fn a_world_finds_what_asking_every_collider_finds() {
             let (hits, total) = all(&scene, &query, 5);
             let found: Vec<_> = hits.iter().map(|hit| (hit.distance - hit.depth, hit.collider, hit.point)).collect();
             assert_eq!((&found[..], total), (&truth[..total.min(5)], truth.len()));
-            assert_eq!(scene.query(&query).unwrap().map(|hit| hit.collider), hits.first().map(|hit| hit.collider));
+            let mut closest = scene.query(&query).unwrap();
+            closest.iter_mut().for_each(|hit| hit.blocks = false);
+            assert_eq!(closest.as_ref(), hits.first());
             assert_eq!(scene.query_any(&query).unwrap().is_some(), total > 0);
         }
     }
@@ -286,9 +289,17 @@ fn a_world_finds_what_asking_every_collider_finds() {
 #[test]
 fn a_batch_gives_the_bits_of_single_calls_and_a_bad_query_only_its_own_error() {
     let (mut queries, mut points) = (random_queries(Position::ORIGIN), Vec::new());
+    let rng = &mut Rng::new(4);
+    for spread in [0.0, 1e-3, 0.02].repeat(40) {
+        let (origin, way) = (rng.in_cube(9.0).to_f64(), rng.direction());
+        let ray = |_| Query::ray(origin, way + rng.in_cube(spread)).within(rng.range(1.0, 30.0));
+        queries.extend((0..8).map(ray));
+    }
     queries[99] = Query::ray(Position::ORIGIN, Vec3::ZERO);
     for backend in backends() {
-        let scene = cloud(backend, 3, Position::ORIGIN);
+        let mut scene = cloud(backend, 3, Position::ORIGIN);
+        let globe = as_mesh(&ball(2.0)).scaled(v(-1.0, 2.0, 1.5)).unwrap();
+        scene.add(fixed(&globe, at(1.0, 0.0, 0.0)).turned(Quat::from_axis_angle(Vec3::ONE, 1.0)));
         let (mut hits, mut counts) = (vec![Hit::default(); 3 * queries.len()], vec![Ok(0); queries.len()]);
         scene.query_batch(&queries, QueryMode::All, &mut hits, &mut counts).unwrap();
         for (index, query) in queries.iter().enumerate() {
@@ -297,9 +308,22 @@ fn a_batch_gives_the_bits_of_single_calls_and_a_bad_query_only_its_own_error() {
             assert_eq!(hits[3 * index..][..3], expected);
             assert_eq!(counts[index].is_err(), index == 99);
         }
+        scene.query_batch(&queries, QueryMode::Closest, &mut hits, &mut counts).unwrap();
+        for (index, query) in queries.iter().enumerate() {
+            assert_eq!(counts[index].clone().map(|count| (count > 0).then_some(hits[3 * index])), scene.query(query));
+        }
         points.push(hits.iter().map(|hit| (hit.point, hit.normal)).collect::<Vec<_>>());
     }
     assert_eq!(points.first(), points.last(), "the back ends differ");
+}
+
+#[test]
+fn queries_allocate_nothing() {
+    let (scene, queries) = (cloud(Backend::best(), 1, Position::ORIGIN), random_queries(Position::ORIGIN));
+    let (mut hits, mut counts) = (vec![Hit::default(); 2 * queries.len()], vec![Ok(0); queries.len()]);
+    for mode in [QueryMode::Closest, QueryMode::Any, QueryMode::All] {
+        assert_eq!(allocations_in(|| scene.query_batch(&queries, mode, &mut hits, &mut counts).unwrap()), 0);
+    }
 }
 
 #[test]

@@ -5,20 +5,32 @@ use super::{PARALLEL, Probe, Question, Touch};
 use crate::math::{Mat3, Position, Vec3};
 use crate::narrow::gjk::{Closest, Difference};
 use crate::shape::{Convex, Shape};
-use crate::simd::Real;
+use crate::simd::{Real, with_lanes};
 
 impl Probe<'_> {
     #[inline]
     pub(super) fn touch_solid(&self, shape: &Shape, solid: Convex, limit: f64) -> Option<Touch> {
         let start = self.approach_to_ball(shape.outer_radius(), limit)?;
         if self.is_ray() {
-            return self.ray_against_solid(solid, start);
+            return with_lanes!(self.backend, F => self.ray_against_solid::<F>(solid, start));
+        }
+        if self.question == Question::Overlap && self.is_within_inner_ball(shape) {
+            return Some(Touch::OVERLAP);
         }
         let mut touch = self.touch_convex(solid, limit)?;
         if self.question != Question::Overlap {
             touch.face_normal = face_normal(self.backend, shape, &touch, self.toward_probe(&touch));
         }
         Some(touch)
+    }
+
+    /// Whether a ball or capsule reaches the ball that fits in a solid.
+    #[inline(always)]
+    fn is_within_inner_ball(&self, shape: &Shape) -> bool {
+        /// Relative: covers the rounding of the inner ball.
+        const SURE: f32 = 0.999;
+        let reach = f64::from(self.convex.radius() + SURE * shape.inner_radius());
+        self.convex.radius() > 0.0 && (self.pose.position - shape.centroid().to_f64()).length_squared() < reach * reach
     }
 
     /// How far the probe can move without meeting a ball around the origin, unless it is never within `limit` of it.
@@ -31,7 +43,8 @@ impl Probe<'_> {
         let nearest = self.approach(middle).within(0.0, limit);
         let reach = if self.question == Question::Cast { radius } else { radius + limit };
         let passes = (middle + self.direction * nearest).length_squared() <= reach * reach;
-        passes.then(|| (nearest - radius).at_least(0.0))
+        // Not from `nearest`: the bits of an answer must not depend on the limit, which other colliders set.
+        passes.then(|| (self.approach(middle) - radius).at_least(0.0))
     }
 
     /// Leaves the face normal as the contact normal.
@@ -54,7 +67,7 @@ impl Probe<'_> {
     }
 
     /// Whether going on would take the probe deeper than a touch. One that slides on a floor only grazes its seams.
-    fn does_more_than_graze(&self, difference: &Difference, touch: &Touch) -> bool {
+    pub(super) fn does_more_than_graze(&self, difference: &Difference, touch: &Touch) -> bool {
         let (approach, depth) = (self.approach(touch.normal.to_f64()), self.touch_depth());
         let radius = difference.radius();
         if approach <= PARALLEL {

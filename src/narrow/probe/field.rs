@@ -46,7 +46,7 @@ impl Probe<'_> {
             if distance >= end {
                 break;
             }
-            (last_clear, distance) = (distance, (distance + gap.at_least(to_plane.at_most(half_cell))).at_most(end));
+            (last_clear, distance) = (distance, distance + gap.at_least(to_plane.at_most(half_cell)));
         }
         None
     }

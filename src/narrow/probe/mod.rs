@@ -5,9 +5,11 @@
 
 mod convex;
 mod face;
+pub(crate) mod fan;
 mod field;
 mod pair;
 mod ray;
+mod sieve;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -20,7 +22,7 @@ use crate::math::{Aabb, Pose, Position, Quat, Vec3};
 use crate::shape::{Compound, Convex, Geometry, Shape};
 use crate::simd::{Backend, Real};
 pub(crate) use pair::{overlaps, separation};
-pub(crate) use walk::Leaves;
+pub(crate) use walk::{Leaves, tree_limit};
 
 /// In metres: shapes that overlap by less only touch. It covers the rounding of a pose that a cast has given.
 const TOUCH_DEPTH: f64 = 5e-5;
@@ -98,9 +100,15 @@ impl Touch {
         Self::new(closest.distance, closest.point_a, closest.normal.to_f32())
     }
 
+    /// An order that does not depend on which was found first.
+    #[inline(always)]
+    fn comes_before(&self, other: &Self) -> bool {
+        (self.distance, self.child, self.triangle) < (other.distance, other.child, other.triangle)
+    }
+
     /// Takes it out of the frame `pose`.
     #[inline(always)]
-    fn placed(&self, pose: &Pose) -> Self {
+    pub fn placed(&self, pose: &Pose) -> Self {
         if pose.rotation == Quat::IDENTITY {
             return Self { point: pose.position + self.point, ..*self };
         }
@@ -195,8 +203,8 @@ impl<'a> Probe<'a> {
         let facing = |touch: &Touch| touch.face_normal.dot(self.toward_probe(touch));
         let is_tie = (touch.distance - other.distance).abs() <= TIE && (touch.distance < 0.0) == (other.distance < 0.0);
         match facing(touch) - facing(other) {
-            better if is_tie && better.abs() > ALIKE => better > 0.0,
-            _ => touch.distance < other.distance,
+            better if is_tie && !self.is_ray() && better.abs() > ALIKE => better > 0.0,
+            _ => touch.comes_before(other),
         }
     }
 

@@ -1,10 +1,10 @@
-//! A ray against a convex solid, by formula.
+//! A ray against a convex solid, by formula, and the short way to a ray's first touch.
 
 use super::face::Greatest;
 use super::{Probe, Touch};
-use crate::math::{Position, Vec3};
-use crate::shape::{Convex, Hull};
-use crate::simd::{Lanes, Real, with_lanes};
+use crate::math::{Pose, Position, Vec3};
+use crate::shape::{Convex, Geometry, Hull, Shape, Surface};
+use crate::simd::{Lanes, Real};
 
 #[derive(Clone, Copy)]
 struct Line {
@@ -22,8 +22,8 @@ struct Span {
 
 impl Probe<'_> {
     /// The ray meets nothing before `start`. Working from there keeps a distant origin from costing accuracy.
-    #[inline]
-    pub(super) fn ray_against_solid(&self, solid: Convex, start: f64) -> Option<Touch> {
+    #[inline(always)]
+    pub(super) fn ray_against_solid<F: Lanes>(&self, solid: Convex, start: f64) -> Option<Touch> {
         let line = Line { origin: self.pose.position + self.direction * start, direction: self.direction };
         let span = match solid {
             Convex::Point { radius } => line.within_ball(radius),
@@ -35,16 +35,49 @@ impl Probe<'_> {
             Convex::Cylinder { radius, half_height } => {
                 line.within_tube(radius)?.and(line.within_slab((Vec3::Y, half_height)))
             }
-            Convex::Hull(hull) => with_lanes!(self.backend, F => line.within_hull::<F>(hull)),
+            Convex::Hull(hull) => line.within_hull::<F>(hull),
             Convex::Triangle(_) => None,
         }?;
         if span.leave < 0.0 {
             return None;
         }
         if start + span.enter <= 0.0 {
-            return self.at_start(&self.against(solid).closest(Position::ORIGIN, f64::INFINITY)?);
+            return self.ray_from_inside(solid);
         }
         Some(Touch::new(start + span.enter, line.at(span.enter), span.normal.to_f32()))
+    }
+
+    /// Takes a copy, so that the caller's probe can stay in registers.
+    #[cold]
+    fn ray_from_inside(self, solid: Convex) -> Option<Touch> {
+        self.at_start(&self.against(solid).closest(Position::ORIGIN, f64::INFINITY)?)
+    }
+
+    /// [`Probe::first_touch`] for a ray, with the usual shapes compiled into the caller's kernel.
+    #[inline(always)]
+    pub fn first_ray_touch<F: Lanes>(&self, shape: &Shape, pose: &Pose, limit: f64) -> Option<Touch> {
+        let local = self.seen_from(pose);
+        let mut first: Option<Touch> = None;
+        if let Geometry::Mesh(mesh) = shape.geometry() {
+            local.trace::<F>(
+                Surface::Mesh(mesh),
+                (shape.outer_radius(), local.approach_to_ball(shape.outer_radius(), limit)?),
+                limit,
+                #[inline(always)]
+                |touch| {
+                    if first.is_none_or(|first| touch.comes_before(&first)) {
+                        first = Some(*touch);
+                    }
+                    touch.distance
+                },
+            );
+        } else if let Some(solid) = shape.as_convex() {
+            first = local.ray_against_solid::<F>(solid, local.approach_to_ball(shape.outer_radius(), limit)?);
+        } else {
+            return { *self }.first_touch(shape, pose, limit, |_| true);
+        }
+        let first = first?;
+        (first.distance <= limit).then_some(first.placed(pose))
     }
 }
 

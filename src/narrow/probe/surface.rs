@@ -1,17 +1,19 @@
 //! A probe against the triangles of a mesh or height field, eight at a time.
 
+use super::sieve::Sieve;
 use super::walk::{Leaves, ROUNDING, tree_limit};
-use super::{Probe, Question, STOP, Touch, Visitor};
-use crate::math::{Mat3, Position, Vec3};
+use super::{PARALLEL, Probe, Question, STOP, Touch, Visitor};
+use crate::math::{Position, Vec3};
 use crate::shape::{Convex, Shape, Surface, Triangle, area_vector};
-use crate::simd::{F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
+use crate::simd::{Lanes, Mask, Real, set_bits, with_lanes};
 use crate::tree::Cast;
+use core::ops::ControlFlow::{self, Break, Continue};
 
 impl Probe<'_> {
     pub(super) fn visit_triangles(&self, shape: &Shape, surface: Surface, limit: f64, visit: &mut Visitor) -> f64 {
         let Some(start) = self.approach_to_ball(shape.outer_radius(), limit) else { return limit };
         if self.is_ray() {
-            return with_lanes!(self.backend, F => self.trace::<F>(surface, shape.outer_radius(), start, limit, visit));
+            return with_lanes!(self.backend, F => self.trace::<F>(surface, (shape.outer_radius(), start), limit, visit));
         }
         let sieve = Sieve::new(self, start);
         self.walk(Leaves::Surface(surface), limit, &mut |leaf, mut limit| {
@@ -35,20 +37,53 @@ impl Probe<'_> {
         if is_behind && !self.back_faces && !surface.two_sided() {
             return None;
         }
-        let touch = self.touch_convex(Convex::Triangle(triangle.vertices), limit)?;
+        let touch = match self.touch_face(&facet, is_behind, limit) {
+            Break(settled) => settled,
+            Continue(()) => self.touch_convex(Convex::Triangle(triangle.vertices), limit),
+        }?;
         if self.question == Question::Overlap {
             return Some(Touch { triangle: triangle.index, material: triangle.material, ..touch });
         }
         (touch.distance <= limit).then(|| facet.describe(touch, is_behind))
     }
 
+    /// Settles the usual cases from the triangle's plane: a probe that stays clear of it, or meets it within the edges.
+    #[inline(always)]
+    fn touch_face(&self, facet: &Facet, is_behind: bool, limit: f64) -> ControlFlow<Option<Touch>> {
+        let normal = facet.normal.normalized() * if is_behind { -1.0 } else { 1.0 };
+        let difference = self.against(Convex::Triangle(facet.triangle.vertices));
+        let (lowest, radius) = (difference.support_of_b(-normal), difference.radius());
+        let height = normal.dot(lowest - facet.corners[0]);
+        let (gap, approach, is_cast) = (height - radius, self.approach(normal), self.question == Question::Cast);
+        if normal == Position::ORIGIN || gap < -self.touch_depth() {
+            return Continue(());
+        }
+        let distance = if is_cast { gap.at_least(0.0) / approach } else { gap };
+        if (is_cast && approach <= PARALLEL) || distance > if is_cast { limit.at_least(0.0) } else { limit } {
+            return Break(None);
+        }
+        let point =
+            lowest - normal * if is_cast { gap.at_most(0.0) + radius } else { height } + self.direction * distance;
+        let [v, w] = facet.weights(point);
+        let touch = Touch::new(distance, point, normal.to_f32());
+        match self.question {
+            _ if v < 0.0 || w < 0.0 || v + w > 1.0 => Continue(()),
+            Question::Cast => Break(self.does_more_than_graze(&difference, &touch).then_some(touch)),
+            Question::Overlap => Break(Some(Touch::OVERLAP)),
+            Question::Distance => Break(Some(touch)),
+        }
+    }
+
     /// The triangles that a ray passes through. It meets none before `start`.
     #[inline(always)]
-    fn trace<F: Lanes>(&self, surface: Surface, size: f32, start: f64, mut limit: f64, visit: &mut Visitor) -> f64 {
-        // The edge tests may give the ray to a triangle that it misses by a rounding, so the tree must offer that one.
-        let half_extents = Vec3::splat(size * ROUNDING);
-        let origin = (self.pose.position + self.direction * start).to_f32();
-        let cast = Cast { origin, direction: self.direction.to_f32(), half_extents };
+    pub(super) fn trace<F: Lanes>(
+        &self,
+        surface: Surface,
+        (size, start): (f32, f64),
+        mut limit: f64,
+        mut visit: impl FnMut(&Touch) -> f64,
+    ) -> f64 {
+        let cast = self.blurred_ray(size, start);
         let shear = Shear::new(&surface.stored_cast(&cast));
         surface.cast::<F>(
             &cast,
@@ -66,9 +101,18 @@ impl Probe<'_> {
         limit
     }
 
+    /// The ray from `start` on, among triangles that lie within `size` of the origin.
+    ///
+    /// The edge tests may give it to a triangle that it misses by a rounding, so a tree must offer that one too.
+    #[inline(always)]
+    pub(super) fn blurred_ray(&self, size: f32, start: f64) -> Cast {
+        let origin = (self.pose.position + self.direction * start).to_f32();
+        Cast { origin, direction: self.direction.to_f32(), half_extents: Vec3::splat(size * ROUNDING) }
+    }
+
     /// Where the ray meets a triangle that its line is known to cross.
     #[inline(always)]
-    fn pierce(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<Touch> {
+    pub(super) fn pierce(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<Touch> {
         let (facet, origin) = (Facet::new(triangle), self.pose.position);
         let approach = self.approach(facet.normal);
         let is_behind = approach < 0.0;
@@ -105,17 +149,27 @@ impl<'a> Facet<'a> {
         Self { triangle, corners, normal: area_vector(corners) }
     }
 
+    /// The weights at `point` of the second and third corner.
+    #[inline(always)]
+    fn weights(&self, point: Position) -> [f64; 2] {
+        let ([a, b, c], scale) = (self.corners, self.inverse_square());
+        let across = self.normal.cross(point - a);
+        [across.dot(c - a) * scale, across.dot(a - b) * scale]
+    }
+
+    #[inline(always)]
+    fn inverse_square(&self) -> f64 {
+        1.0 / self.normal.length_squared().at_least(f64::MIN_POSITIVE)
+    }
+
     /// Adds to a touch what the triangle knows. The face normal is that of the side which was met.
     #[inline(always)]
     fn describe(&self, touch: Touch, is_behind: bool) -> Touch {
-        let [a, b, c] = self.corners;
-        let inverse_square = 1.0 / self.normal.length_squared().at_least(f64::MIN_POSITIVE);
-        let across = self.normal.cross(touch.point - a) * inverse_square;
-        let unit = (self.normal * inverse_square.sqrt()).to_f32();
+        let ([v, w], unit) = (self.weights(touch.point), (self.normal * self.inverse_square().sqrt()).to_f32());
         Touch {
             face_normal: if is_behind { Vec3::ZERO - unit } else { unit },
             triangle: self.triangle.index,
-            barycentric: [across.dot(c - a) as f32, across.dot(a - b) as f32],
+            barycentric: [v as f32, w as f32],
             material: self.triangle.material,
             ..touch
         }
@@ -126,7 +180,8 @@ impl<'a> Facet<'a> {
 ///
 /// A vertex lands at the same place for every triangle that shares it, and an edge's test gives exactly opposite values
 /// for the triangles on its two sides, so no ray passes between them.
-struct Shear {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shear {
     origin: Vec3,
     /// The axis that the ray runs most along.
     depth_axis: usize,
@@ -136,7 +191,7 @@ struct Shear {
 
 impl Shear {
     #[inline(always)]
-    fn new(&Cast { origin, direction, .. }: &Cast) -> Self {
+    pub fn new(&Cast { origin, direction, .. }: &Cast) -> Self {
         let depth_axis = direction.abs().greatest_axis();
         let [x, y, z] = depth_last(direction, depth_axis);
         Self { origin, depth_axis, slopes: [x / z, y / z] }
@@ -150,7 +205,7 @@ impl Shear {
 
     /// A bit for each triangle that the ray's line crosses.
     #[inline(always)]
-    fn crossed<F: Lanes>(&self, [a, b, c]: [Vec3<F>; 3]) -> u32 {
+    pub fn crossed<F: Lanes>(&self, [a, b, c]: [Vec3<F>; 3]) -> u32 {
         let ([ax, ay], [bx, by], [cx, cy]) = (self.project(a), self.project(b), self.project(c));
         let sides = Vec3::new(cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
         // Both hold if all three are zero, when the triangle is seen edge-on.
@@ -164,78 +219,5 @@ fn depth_last<T>(Vec3 { x, y, z }: Vec3<T>, depth_axis: usize) -> [T; 3] {
         0 => [y, z, x],
         1 => [z, x, y],
         _ => [x, y, z],
-    }
-}
-
-/// The rounded box around a probe, for ruling triangles out by separating axes.
-struct Sieve {
-    is_cast: bool,
-    /// How far the probe has been moved to get to `middle`.
-    start: f64,
-    middle: Vec3,
-    direction: Vec3,
-    /// The box's axes, each as long as its half extent; none for a ball.
-    arms: Option<Mat3>,
-    radius: f32,
-}
-
-/// When a probe can be within every half space seen so far, and how far it starts outside the farthest.
-struct Window<F> {
-    enter: F,
-    leave: F,
-    gap: F,
-}
-
-impl Sieve {
-    fn new(probe: &Probe, start: f64) -> Self {
-        let (Mat3 { x, y, z }, half) = (probe.pose.rotation.to_matrix(), probe.half_extents);
-        let middle = (probe.middle() + probe.direction * start).to_f32();
-        Self {
-            is_cast: probe.question == Question::Cast,
-            start,
-            middle,
-            direction: probe.direction.to_f32(),
-            arms: (half != Vec3::ZERO).then(|| Mat3 { x: x * half.x, y: y * half.y, z: z * half.z }),
-            radius: probe.convex.radius() + ROUNDING * (probe.outer_radius() + middle.abs().greatest()),
-        }
-    }
-
-    /// For each triangle a distance from `start` that is not too long, and a bit if that is within `limit`.
-    #[inline(always)]
-    fn lower_bounds<F: Lanes>(&self, surface: Surface, leaf: u32, limit: f64) -> (F8, u32) {
-        let (scale, middle) = (Vec3::<F>::broadcast(surface.scale()), Vec3::<F>::broadcast(self.middle));
-        let [a, b, c] = surface.leaf_corners::<F>(leaf);
-        let corners = [a.scaled(scale) - middle, b.scaled(scale) - middle, c.scaled(scale) - middle];
-        let size = corners[0].abs().max(corners[1].abs()).max(corners[2].abs()).greatest();
-        let radius = F::splat(self.radius) + size * F::splat(4.0 * ROUNDING);
-
-        let reach = F::splat(tree_limit(limit - self.start));
-        let mut window = Window { enter: F::zero(), leave: reach, gap: F::zero() };
-        let normal = area_vector(corners).normalized();
-        self.clip(&mut window, normal, &corners, radius);
-        self.clip(&mut window, -normal, &corners, radius);
-        for i in 0..3 {
-            self.clip(&mut window, (corners[(i + 1) % 3] - corners[i]).cross(normal).normalized(), &corners, radius);
-        }
-        let (bounds, limits) = if self.is_cast { (window.enter, window.leave) } else { (window.gap, reach) };
-        (bounds.store(), bounds.is_le(limits).bits() & surface.leaf_lanes(leaf))
-    }
-
-    /// Narrows the window to when the probe reaches behind the plane that bounds the triangle along `axis`.
-    #[inline(always)]
-    fn clip<F: Lanes>(&self, window: &mut Window<F>, axis: Vec3<F>, [a, b, c]: &[Vec3<F>; 3], radius: F) {
-        let mut reach = radius + axis.dot(*a).at_least(axis.dot(*b)).at_least(axis.dot(*c));
-        if let Some(Mat3 { x, y, z }) = self.arms {
-            let (x, y, z) = (Vec3::broadcast(x), Vec3::broadcast(y), Vec3::broadcast(z));
-            reach += axis.dot(x).abs() + axis.dot(y).abs() + axis.dot(z).abs();
-        }
-        if !self.is_cast {
-            window.gap = window.gap.at_least(-reach);
-            return;
-        }
-        let speed = axis.dot(Vec3::broadcast(self.direction)) + F::zero();
-        let (t, enters) = (reach / speed, speed.is_lt(F::zero()));
-        window.enter = F::select(enters, t.at_least(window.enter), window.enter);
-        window.leave = F::select(enters, window.leave, t.at_most(window.leave));
     }
 }

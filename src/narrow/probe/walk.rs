@@ -18,7 +18,7 @@ pub(crate) enum Leaves<'a> {
 
 /// A limit as the trees take it: never shorter, and negative only to stop. A probe that starts inside is at zero.
 #[inline(always)]
-pub(super) fn tree_limit(limit: f64) -> f32 {
+pub(crate) fn tree_limit(limit: f64) -> f32 {
     if limit == STOP { -1.0 } else { (limit as f32).at_least(0.0) * (1.0 + ROUNDING) }
 }
 
@@ -53,8 +53,9 @@ impl Probe<'_> {
         self.bounds().inflated(margin + self.outer_radius() * ROUNDING).placed_at(self.pose.position)
     }
 
+    /// The probe as a tree's cast takes it.
     #[inline(always)]
-    fn moving_box(&self, margin: f32) -> Cast {
+    pub fn moving_box(&self, margin: f32) -> Cast {
         let bounds = self.bounds();
         Cast {
             origin: self.pose.position.offset(bounds.center()).to_f32(),

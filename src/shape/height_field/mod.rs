@@ -11,7 +11,7 @@ use super::{Scale, Shape, Triangle};
 use crate::math::{Aabb, Vec3};
 use crate::simd::{F8, LANES, Lanes};
 use crate::tree::{Cast, PackedTree};
-use block::{Block, SIDE, TILE};
+use block::{Block, CORNERS, SIDE, TILE};
 use core::ops::Range;
 use std::sync::Arc;
 
@@ -147,15 +147,23 @@ impl HeightField {
     #[inline(always)]
     pub fn leaf_corners<F: Lanes>(&self, leaf: u32) -> [Vec3<F>; 3] {
         let (block, x, z) = self.locate(leaf);
-        let (lanes, mut blocks) = (block.lanes(x, z), [Vec3::<F8>::default(); 3]);
-        for lane in 0..LANES {
-            let source = stand_in(lanes, lane);
-            let corners = block.corners(x + source / 2, z, lane % 2);
-            for corner in 0..3 {
-                blocks[corner].set_lane(lane, corners[corner]);
-            }
+        let (lanes, first) = (block.lanes(x, z), block.sample(x, z));
+        // The samples along the row's two sides, from which each lane picks its corners.
+        let along = (F::splat(first.x) + F::lane_numbers()).store();
+        let (mut heights, sides) = ([F8::ZERO; 2], [F8([first.z; LANES]), F8([first.z + 1.0; LANES])]);
+        for side in 0..2 {
+            heights[side].0[..=TILE].copy_from_slice(&block.heights[z + side][x..=x + TILE]);
         }
-        [blocks[0].load(), blocks[1].load(), blocks[2].load()]
+        let mut corners = [Vec3::zero(); 3];
+        for corner in 0..3 {
+            let places = core::array::from_fn(|lane| {
+                let [step, side] = CORNERS[lane % 2][corner];
+                (stand_in(lanes, lane) / 2 + step + side * LANES) as u8
+            });
+            let [xs, ys, zs] = [[&along; 2], heights.each_ref(), sides.each_ref()];
+            corners[corner] = Vec3::new(F::lookup(xs, &places), F::lookup(ys, &places), F::lookup(zs, &places));
+        }
+        corners
     }
 
     #[inline(always)]

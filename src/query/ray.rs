@@ -1,0 +1,61 @@
+//! The commonest query, a ray's one hit with no callbacks, as a single kernel. It gives the bits of the general search.
+
+use super::{Hit, Query, QueryKind, QueryMode, QueryShape, Scene, tied_with};
+use crate::error::Result;
+use crate::narrow::probe::{Probe, STOP, tree_limit};
+use crate::simd::{Lanes, with_lanes};
+
+impl Query<'_> {
+    #[inline(always)]
+    pub(super) fn is_plain_ray(&self) -> bool {
+        self.kind == QueryKind::Cast
+            && matches!(self.shape, QueryShape::Sphere { radius: 0.0 })
+            && self.filter.callbacks.is_none()
+    }
+}
+
+impl Scene<'_> {
+    #[inline(never)]
+    pub(super) fn plain_ray(&self, query: &Query, mode: QueryMode, best: &mut Option<Hit>) -> Result<()> {
+        with_lanes!(self.backend, F => self.trace::<F>(query, mode, best))
+    }
+
+    #[inline(always)]
+    fn trace<F: Lanes>(&self, query: &Query, mode: QueryMode, best: &mut Option<Hit>) -> Result<()> {
+        // Restating what is known lets the compiler drop all that other queries need.
+        let (ray, mut limit) = self.check(&Query { kind: QueryKind::Cast, shape: QueryShape::POINT, ..*query })?;
+        let cast = ray.moving_box(0.0);
+        for tree in self.broad.trees() {
+            if limit == STOP || tree.len() == 0 {
+                continue;
+            }
+            tree.cast::<F>(
+                &cast,
+                tree_limit(limit),
+                #[inline(always)]
+                |index, _| {
+                    if let Some(hit) = self.ray_hit::<F>(query, &ray, index, limit)
+                        && best.as_ref().is_none_or(|best| hit.rank() < best.rank())
+                    {
+                        (*best, limit) = (Some(hit), tied_with(&hit, query, mode));
+                    }
+                    tree_limit(limit)
+                },
+            );
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn ray_hit<F: Lanes>(&self, query: &Query, ray: &Probe, index: u32, limit: f64) -> Option<Hit> {
+        let collider = &self.colliders[index];
+        if !self.admits(&query.filter, collider) {
+            return None;
+        }
+        let mut touch = ray.first_ray_touch::<F>(collider.shape(), &collider.pose, limit)?;
+        if touch.distance < 0.0 {
+            touch = query.starting_inside(*ray, collider.shape(), &collider.pose, touch)?;
+        }
+        Some(Hit { blocks: true, ..self.hit(index, &touch) })
+    }
+}
