@@ -31,7 +31,7 @@ TOOLS := target/c_examples/hydrostatics
 EXAMPLES := $(filter-out $(TOOLS),$(call programs,c_examples))
 C_TESTS := $(call programs,tests/c)
 
-.PHONY: library examples demo test test-rust test-c test-examples header bench-peers
+.PHONY: library examples demo test test-rust test-c header bench-peers
 
 library:
 	$(CARGO) build --lib $(PROFILE_OPTION)
@@ -58,11 +58,6 @@ test-rust:
 
 test-c: library $(C_TESTS)
 	@set -e; for program in $(C_TESTS); do echo $$program; $$program; done
-
-# Each example checks its own outcome.
-test-examples: examples
-	@set -e; for program in $(EXAMPLES); do echo $$program; $$program >$$program.txt || { cat $$program.txt; exit 1; }; done
-	tests/hydrostatics.sh target/c_examples/hydrostatics
 
 header:
 	KEEL_UPDATE_HEADER=1 $(CARGO) test --test engine header

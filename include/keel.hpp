@@ -111,6 +111,9 @@ using Query = Defaults<KeelQuery, keel_query_init>;
 using QueryFilter = Defaults<KeelQueryFilter, keel_query_filter_init>;
 using Trajectory = Defaults<KeelTrajectory, keel_trajectory_init>;
 using CharacterDef = Defaults<KeelCharacterDef, keel_character_def_init>;
+using FluidDef = Defaults<KeelFluidDef, keel_fluid_def_init>;
+using SurfaceDef = Defaults<KeelSurfaceDef, keel_surface_def_init>;
+using BuoyancyDef = Defaults<KeelBuoyancyDef, keel_buoyancy_def_init>;
 
 // Destroys its handle when it goes. It can be moved but not copied. No other call may be using a World then.
 template <KeelStatus (*destroy)(uint64_t)>
@@ -218,6 +221,22 @@ public:
     Result<KeelShapeInfo> info() const { return detail::describe<KeelShapeInfo>(keel_shape_get_info, handle()); }
 };
 
+class Surface : public Owner<keel_surface_destroy> {
+public:
+    using Owner::Owner;
+
+    static Result<Surface> create(const KeelSurfaceDef& def) {
+        return detail::get<Surface, KeelSurface>(keel_surface_create, &def);
+    }
+};
+
+class Snapshot : public Owner<keel_snapshot_destroy> {
+public:
+    using Owner::Owner;
+
+    static Result<Snapshot> create() { return detail::get<Snapshot, KeelSnapshot>(keel_snapshot_create); }
+};
+
 // It owns all that is in it, so bodies, colliders and the rest are plain handles.
 // A method that takes a Vector resizes it to hold the whole list: std::vector will do, with any allocator.
 class World : public Owner<keel_world_destroy> {
@@ -234,10 +253,14 @@ public:
     Result<KeelSettings> settings() const { return detail::describe<KeelSettings>(keel_world_get_settings, handle()); }
     Result<KeelWorldInfo> info() const { return detail::describe<KeelWorldInfo>(keel_world_get_info, handle()); }
     Result<uint64_t> hash() const { return detail::get<uint64_t>(keel_world_get_hash, handle()); }
+    Status save(Snapshot& snapshot) const { return keel_world_save(handle(), snapshot.handle()); }
+    Status restore(const Snapshot& snapshot) { return keel_world_restore(handle(), snapshot.handle()); }
 
     // Bodies
 
-    Result<KeelBody> create_body(const KeelBodyDef& def) { return detail::get<KeelBody>(keel_body_create, handle(), &def); }
+    Result<KeelBody> create_body(const KeelBodyDef& def) {
+        return detail::get<KeelBody>(keel_body_create, handle(), &def);
+    }
     Result<KeelBodyDef> body(KeelBody id) const { return detail::describe<KeelBodyDef>(keel_body_get, handle(), id); }
     Status set_body(KeelBody id, const KeelBodyDef& def) { return keel_body_set(handle(), id, &def); }
     Status destroy_body(KeelBody id) { return keel_body_destroy(handle(), id); }
@@ -293,12 +316,15 @@ public:
 
     Result<KeelJointDef> joint_preset(KeelJointKind kind, KeelBody first, KeelBody second, const KeelPose& frame,
                                       const KeelPose* second_frame = nullptr) const {
-        return detail::describe<KeelJointDef>(keel_joint_def_preset, handle(), kind, first, second, &frame, second_frame);
+        return detail::describe<KeelJointDef>(keel_joint_def_preset, handle(), kind, first, second, &frame,
+                                              second_frame);
     }
     Result<KeelJoint> create_joint(const KeelJointDef& def) {
         return detail::get<KeelJoint>(keel_joint_create, handle(), &def);
     }
-    Result<KeelJointDef> joint(KeelJoint id) const { return detail::describe<KeelJointDef>(keel_joint_get, handle(), id); }
+    Result<KeelJointDef> joint(KeelJoint id) const {
+        return detail::describe<KeelJointDef>(keel_joint_get, handle(), id);
+    }
     Status set_joint(KeelJoint id, const KeelJointDef& def) { return keel_joint_set(handle(), id, &def); }
     Status destroy_joint(KeelJoint id) { return keel_joint_destroy(handle(), id); }
     Status set_joints(Span<const KeelJoint> ids, Span<const KeelJointDef> defs) {
@@ -324,8 +350,9 @@ public:
                        const KeelQueryFilter* filter = nullptr) const {
         return keel_world_query_batch(handle(), queries.raw(), filter, hits.raw(), results.raw());
     }
-    Result<KeelLanding> cast_trajectory(const KeelQuery& what, const KeelTrajectory& flight, Span<KeelPosition> path = {},
-                                        Span<KeelHit> hits = {}, const KeelQueryFilter* filter = nullptr) const {
+    Result<KeelLanding> cast_trajectory(const KeelQuery& what, const KeelTrajectory& flight,
+                                        Span<KeelPosition> path = {}, Span<KeelHit> hits = {},
+                                        const KeelQueryFilter* filter = nullptr) const {
         return detail::describe<KeelLanding>(keel_world_cast_trajectory, handle(), &what, &flight, filter, path.raw(),
                                              hits.raw());
     }
@@ -338,10 +365,24 @@ public:
     Result<KeelCharacterDef> character(KeelCharacter id) const {
         return detail::describe<KeelCharacterDef>(keel_character_get, handle(), id);
     }
-    Status set_character(KeelCharacter id, const KeelCharacterDef& def) { return keel_character_set(handle(), id, &def); }
+    Status set_character(KeelCharacter id, const KeelCharacterDef& def) {
+        return keel_character_set(handle(), id, &def);
+    }
     Status destroy_character(KeelCharacter id) { return keel_character_destroy(handle(), id); }
     Status move_characters(Span<const KeelCharacterMove> moves, float dt, Span<KeelCharacterState> out = {}) {
         return keel_character_move(handle(), moves.raw(), dt, out.raw());
+    }
+
+    // Water
+
+    Result<KeelFluid> create_fluid(const KeelFluidDef& def) {
+        return detail::get<KeelFluid>(keel_fluid_create, handle(), &def);
+    }
+    Status set_fluid(KeelFluid id, const KeelFluidDef& def) { return keel_fluid_set(handle(), id, &def); }
+    Status destroy_fluid(KeelFluid id) { return keel_fluid_destroy(handle(), id); }
+    Status set_buoyancy(KeelBody id, const KeelBuoyancyDef& def) { return keel_body_set_buoyancy(handle(), id, &def); }
+    Status immersions(Span<const KeelBody> ids, Span<KeelImmersion> out) const {
+        return keel_body_get_immersions(handle(), ids.raw(), out.raw());
     }
 
     // What the last step did
@@ -369,6 +410,10 @@ public:
     template <class Vector>
     Status joint_events(Vector& out) const {
         return detail::list<KeelJointEvent>(out, keel_world_get_joint_events, handle());
+    }
+    template <class Vector>
+    Status water_events(Vector& out) const {
+        return detail::list<KeelWaterEvent>(out, keel_world_get_water_events, handle());
     }
 };
 

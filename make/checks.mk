@@ -1,14 +1,10 @@
-# Checks of the source, the header and the built library. `.ci/setup lint memory` installs their tools.
+# Checks of the source, the header and the built library. `.ci/setup lint` installs their tools.
 
 PYTHON_FILES = $(shell git ls-files '*.py')
 SHELL_FILES = $(shell git ls-files '*.sh' .ci)
 STRICT_HEADER := $(WARNINGS) -Wconversion -Wshadow -Iinclude -fsyntax-only
-# Valgrind is some fifty times slower, so an example that can be shortened is.
-VALGRIND_ARGUMENTS_demo := --steps 40 --threads 2
-VALGRIND := valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=definite,indirect \
-	--show-leak-kinds=definite,indirect --fair-sched=yes
 
-.PHONY: lint test-header test-process test-inlining test-valgrind test-abi record-abi
+.PHONY: lint test-header test-process test-inlining test-abi record-abi
 
 lint:
 	$(CARGO) fmt --check
@@ -40,12 +36,6 @@ test-inlining: library
 	@nm -C $(SHARED_LIBRARY) >target/symbols.txt
 	@grep -q ' keel::' target/symbols.txt || { echo "the library is stripped, so it cannot be checked"; exit 1; }
 	! grep 'core_arch.*_mm256' target/symbols.txt
-
-VALGRIND_RUNS := $(patsubst target/%,valgrind/%,$(EXAMPLES) $(C_TESTS))
-test-valgrind: $(VALGRIND_RUNS)
-
-valgrind/%: target/% library
-	$(VALGRIND) $< $(VALGRIND_ARGUMENTS_$(notdir $*)) >/dev/null
 
 test-abi:
 	python3 -m unittest discover -q -s tests/abi

@@ -185,6 +185,35 @@ static void a_character_walks() {
     CHECK(world.destroy_character(walker) && !world.character(walker));
 }
 
+static void a_ball_of_half_the_density_floats_half_under() {
+    keel::World world = keel::World::create().value();
+    keel::Surface calm = keel::Surface::create(keel::SurfaceDef()).value();
+    keel::FluidDef fluid;
+    fluid.density = 2000;
+    fluid.surface = calm.handle();
+    world.create_fluid(fluid).check();
+    KeelBody ball = add_ball(world, {0, 0, 0});
+    run(world, 1);
+    std::vector<KeelWaterEvent> events;
+    CHECK(world.water_events(events) && events.size() == 1 && events[0].body == ball);
+    run(world, 20);
+    KeelImmersion immersion[1];
+    world.immersions({ball}, immersion).check();
+    CHECK_NEAR(immersion[0].volume, world.body(ball)->mass / fluid.density, 0.005);
+}
+
+static void a_snapshot_rewinds_the_world() {
+    keel::World world = world_with_ground();
+    KeelBody ball = add_ball(world, {0, 2, 0});
+    keel::Snapshot snapshot = keel::Snapshot::create().value();
+    world.save(snapshot).check();
+    run(world, 40);
+    uint64_t later = world.hash().value();
+    CHECK(world.restore(snapshot) && world.state(ball)->position.y == 2);
+    run(world, 40);
+    CHECK(world.hash().value() == later);
+}
+
 int main() {
     an_owner_destroys_its_handle_once();
     a_refusal_has_a_code_and_a_message();
@@ -195,4 +224,6 @@ int main() {
     a_joint_carries_its_load_until_it_breaks();
     queries_hit_and_miss();
     a_character_walks();
+    a_ball_of_half_the_density_floats_half_under();
+    a_snapshot_rewinds_the_world();
 }

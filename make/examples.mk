@@ -1,0 +1,39 @@
+# Runs the examples, plainly and under valgrind. Most check their own outcome. Those that measure are given a slab of
+# 40 x 2 x 40 m whose top is at y = 0, and must print what that implies.
+
+SLAB := target/slab.obj
+HILLS := target/gallery/hills.obj
+INPUTS := $(SLAB) $(HILLS) target/rays.txt
+ARGUMENTS_walkers := $(HILLS)
+ARGUMENTS_hydrostatics := $(SLAB) --level -1
+EXPECTED_hydrostatics := '^volume 1600$$'
+ARGUMENTS_raycast := $(SLAB) <target/rays.txt
+EXPECTED_raycast := '^5 1 0 2 0 1 0 '
+
+# Valgrind is some fifty times slower, so what can be shortened is.
+VALGRIND_ARGUMENTS_demo := --steps 40 --threads 2
+VALGRIND := valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=definite,indirect \
+	--show-leak-kinds=definite,indirect --fair-sched=yes
+
+.PHONY: test-examples test-valgrind
+
+test-examples: $(EXAMPLES:target/%=run/%)
+
+test-valgrind: $(patsubst target/%,valgrind/%,$(EXAMPLES) $(C_TESTS))
+
+run/%: target/% library $(INPUTS)
+	$< $(ARGUMENTS_$(*F)) >$<.txt || { cat $<.txt; exit 1; }
+	@$(if $(EXPECTED_$(*F)),grep $(EXPECTED_$(*F)),tail -n 1) $<.txt
+
+valgrind/%: target/% library $(INPUTS)
+	@echo valgrind $<
+	@$(VALGRIND) $< $(ARGUMENTS_$(*F)) $(VALGRIND_ARGUMENTS_$(*F)) >/dev/null
+
+$(SLAB):
+	@mkdir -p $(@D)
+	@printf 'v %s %s %s\n' $(foreach x,-20 20,$(foreach y,-2 0,$(foreach z,-20 20,$(x) $(y) $(z)))) >$@
+	@printf 'f %s %s %s %s\n' 1 2 4 3  5 7 8 6  1 5 6 2  3 4 8 7  1 3 7 5  2 6 8 4 >>$@
+
+target/rays.txt:
+	@mkdir -p $(@D)
+	@printf '1 5 2 0 -1 0\n1 5 2 0 1 0\n' >$@
