@@ -24,8 +24,8 @@ add_folder() {
 
 # platform NAME ENABLED SETTING...
 platform() {
-    printf '  - first:\n      %s\n    second:\n      enabled: %s\n      settings:\n' "$1" "$2"
-    printf '        %s\n' "${@:3}"
+    printf '  - first:\n      %s\n    second:\n      enabled: %s\n      settings:' "$1" "$2"
+    if [ $# = 2 ]; then echo ' {}'; else echo && printf '        %s\n' "${@:3}"; fi
 }
 
 # add_plugin LIBRARY PATH PLATFORM CPU [EDITOR_OS]
@@ -36,7 +36,7 @@ add_plugin() {
     {
         meta_start "$path"
         printf 'PluginImporter:\n  serializedVersion: 2\n  isPreloaded: 0\n  isOverridable: 0\n  platformData:\n'
-        platform "Any:" 0 "{}"
+        platform "Any: " 0
         platform "Editor: Editor" $(($# == 5)) "CPU: $4" "OS: ${5:-AnyOS}" "DefaultValueInitialized: true"
         platform "$3" 1 "CPU: $4"
     } >"$path.meta"
