@@ -26,9 +26,7 @@ endif
 
 HEADERS := $(wildcard include/* c_examples/common/* tests/*/*.h)
 programs = $(patsubst %,target/%,$(basename $(wildcard $(1)/*.c $(1)/*.cpp)))
-# A tool needs arguments; every other example runs as it is.
-TOOLS := target/c_examples/hydrostatics
-EXAMPLES := $(filter-out $(TOOLS),$(call programs,c_examples))
+EXAMPLES := $(call programs,c_examples)
 C_TESTS := $(call programs,tests/c)
 
 .PHONY: library examples demo test test-rust test-c header bench-peers
@@ -46,7 +44,7 @@ target/%: %.cpp $(HEADERS) | library
 
 target/tests/c/wrapper: CXXFLAGS += -fno-exceptions -fno-rtti
 
-examples: library $(EXAMPLES) $(TOOLS)
+examples: library $(EXAMPLES)
 
 demo: library target/c_examples/demo
 	KEEL_REPLAY=target/demo.html target/c_examples/demo
