@@ -2,9 +2,9 @@
 # 40 x 2 x 40 m whose top is at y = 0, and must print what that implies.
 
 SLAB := target/slab.obj
-HILLS := target/gallery/hills.obj
-INPUTS := $(SLAB) $(HILLS) target/rays.txt
-ARGUMENTS_walkers := $(HILLS)
+RAMP := target/ramp.obj
+INPUTS := $(SLAB) $(RAMP) target/rays.txt
+ARGUMENTS_walkers := $(RAMP)
 ARGUMENTS_hydrostatics := $(SLAB) --level -1
 EXPECTED_hydrostatics := '^volume 1600$$'
 ARGUMENTS_raycast := $(SLAB) <target/rays.txt
@@ -33,6 +33,10 @@ $(SLAB):
 	@mkdir -p $(@D)
 	@printf 'v %s %s %s\n' $(foreach x,-20 20,$(foreach y,-2 0,$(foreach z,-20 20,$(x) $(y) $(z)))) >$@
 	@printf 'f %s %s %s %s\n' 1 2 4 3  5 7 8 6  1 5 6 2  3 4 8 7  1 3 7 5  2 6 8 4 >>$@
+
+$(RAMP):
+	@mkdir -p $(@D)
+	@printf 'v -200 0 -200\nv -200 0 200\nv 200 40 200\nv 200 40 -200\nf 1 2 3 4\n' >$@
 
 target/rays.txt:
 	@mkdir -p $(@D)
