@@ -19,7 +19,7 @@ VALGRIND := valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-k
 
 test-examples: $(EXAMPLES:target/%=run/%)
 
-test-valgrind: $(patsubst target/%,valgrind/%,$(EXAMPLES) $(C_TESTS))
+test-valgrind: $(patsubst target/%,valgrind/%,$(EXAMPLES:%/walkers=%/brief/walkers) $(C_TESTS))
 
 run/%: target/% library $(INPUTS)
 	$< $(ARGUMENTS_$(*F)) >$<.txt || { cat $<.txt; exit 1; }
@@ -29,14 +29,20 @@ valgrind/%: target/% library $(INPUTS)
 	@echo valgrind $<
 	@$(VALGRIND) $< $(ARGUMENTS_$(*F)) $(VALGRIND_ARGUMENTS_$(*F)) >/dev/null
 
+target/c_examples/brief/walkers: c_examples/walkers.c $(HEADERS) | library
+	@mkdir -p $(@D)
+	sed 's/SECONDS = 60/SECONDS = 2/' $< | $(CC) -std=c99 $(CFLAGS) -Iinclude -Ic_examples -x c - -o $@ $(LINK)
+
 $(SLAB):
 	@mkdir -p $(@D)
 	@printf 'v %s %s %s\n' $(foreach x,-20 20,$(foreach y,-2 0,$(foreach z,-20 20,$(x) $(y) $(z)))) >$@
 	@printf 'f %s %s %s %s\n' 1 2 4 3  5 7 8 6  1 5 6 2  3 4 8 7  1 3 7 5  2 6 8 4 >>$@
 
+# Each walker starts on a triangle of its own.
 $(RAMP):
 	@mkdir -p $(@D)
-	@printf 'v -200 0 -200\nv -200 0 200\nv 200 40 200\nv 200 40 -200\nf 1 2 3 4\n' >$@
+	@awk 'BEGIN { for (x = 0; x <= 20; x++) for (z = 0; z <= 20; z++) { \
+		print "v", 5 * x, x / 4, 5 * z; if (x && z) print "f -23 -22 -1 -2" } }' >$@
 
 target/rays.txt:
 	@mkdir -p $(@D)
