@@ -1,0 +1,93 @@
+using System;
+using static Keel.Interop;
+using static Keel.Native;
+
+namespace Keel
+{
+    public sealed unsafe partial class World
+    {
+        public ColliderId CreateCollider(BodyId body, Shape shape) =>
+            CreateCollider(body, shape, KeelColliderDef.Default);
+
+        public ColliderId CreateCollider(BodyId body, Shape shape, KeelColliderDef def)
+        {
+            (def.body, def.shape) = (body, shape.Id);
+            ColliderId collider;
+            Check(keel_collider_create(Id, &def, &collider));
+            GC.KeepAlive(shape);
+            return collider;
+        }
+
+        public void Destroy(ColliderId collider) => Check(keel_collider_destroy(Id, collider));
+
+        public KeelColliderDef Get(ColliderId collider)
+        {
+            KeelColliderDef def = KeelColliderDef.Default;
+            Check(keel_collider_get(Id, collider, &def));
+            return def;
+        }
+
+        public void Set(ColliderId collider, KeelColliderDef def) => Check(keel_collider_set(Id, collider, &def));
+
+        public void CreateColliders(ReadOnlySpan<KeelColliderDef> defs, Span<ColliderId> colliders)
+        {
+            fixed (KeelColliderDef* pinnedDefs = &Start(defs))
+            fixed (ColliderId* pinnedColliders = colliders)
+            {
+                KeelArray defArray = ToRead(pinnedDefs, defs.Length);
+                KeelBuffer colliderBuffer = ToWrite(pinnedColliders, colliders.Length);
+                Check(keel_collider_create_batch(Id, &defArray, &colliderBuffer));
+            }
+        }
+
+        public void Destroy(ReadOnlySpan<ColliderId> colliders)
+        {
+            fixed (ColliderId* pinnedColliders = &Start(colliders))
+            {
+                KeelArray colliderArray = ToRead(pinnedColliders, colliders.Length);
+                Check(keel_collider_destroy_batch(Id, &colliderArray));
+            }
+        }
+
+        public int GetColliders(BodyId body, Span<ColliderId> colliders)
+        {
+            uint count;
+            fixed (ColliderId* pinned = colliders)
+            {
+                KeelBuffer buffer = ToWrite(pinned, colliders.Length);
+                Check(keel_body_get_colliders(Id, body, &buffer, &count));
+            }
+            return Count(count);
+        }
+
+        /// <summary>Sets the table of materials that a mesh's or height field's triangles name.</summary>
+        public void SetMaterials(ColliderId collider, ReadOnlySpan<KeelMaterial> materials)
+        {
+            fixed (KeelMaterial* pinned = &Start(materials))
+            {
+                KeelArray array = ToRead(pinned, materials.Length);
+                Check(keel_collider_set_materials(Id, collider, &array));
+            }
+        }
+
+        /// <summary>A bit for each layer that this one meets.</summary>
+        public ulong GetLayerMask(int layer)
+        {
+            ulong mask;
+            Check(keel_world_get_layer_mask(Id, (uint)layer, &mask));
+            return mask;
+        }
+
+        public void SetLayerMask(int layer, ulong mask) => Check(keel_world_set_layer_mask(Id, (uint)layer, mask));
+
+        public bool GetIgnored(ColliderId a, ColliderId b)
+        {
+            uint ignored;
+            Check(keel_collider_get_ignored(Id, a, b, &ignored));
+            return ignored != 0;
+        }
+
+        public void SetIgnored(ColliderId a, ColliderId b, bool ignored) =>
+            Check(keel_collider_set_ignored(Id, a, b, ignored ? 1u : 0));
+    }
+}

@@ -1,0 +1,11 @@
+using UnityEngine;
+
+namespace Keel.Unity
+{
+    [AddComponentMenu("Keel/Capsule Collider")]
+    public sealed class KeelCapsuleCollider : KeelAxialCollider
+    {
+        private protected override Shape CreateShape(float radius, float halfHeight) =>
+            Shape.Capsule(radius, Mathf.Max(halfHeight - radius, 0));
+    }
+}

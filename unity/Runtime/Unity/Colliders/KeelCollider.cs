@@ -1,0 +1,125 @@
+using System;
+using UnityEngine;
+using static Keel.Native;
+
+namespace Keel.Unity
+{
+    /// <summary>Keel's Collider: what every collider and the character controller share.</summary>
+    public abstract partial class KeelCollider : KeelComponent
+    {
+        /// <summary>Unity's lossyScale wavers by less than this share as an object turns.</summary>
+        const float ScaleTolerance = 1e-4f;
+
+        [SerializeField] bool m_IsTrigger;
+        [SerializeField] KeelPhysicsMaterial m_Material;
+        [SerializeField] LayerMask m_IncludeLayers;
+        [SerializeField] LayerMask m_ExcludeLayers;
+        [SerializeField, Min(1e-5f)] float m_ContactOffset = 0.01f;
+        [Tooltip("Clear this on scenery that never moves, and no step spends time on looking at it.")]
+        public bool followsTransform = true;
+
+        [NonSerialized] internal ColliderId id;
+        [NonSerialized] internal KeelRigidbody body;
+        [NonSerialized] int seenLayer, seenMaterialVersion;
+        [NonSerialized] bool reportsStay;
+        [NonSerialized] Shape shape;
+        [NonSerialized] private protected Vector3 shapeScale;
+
+        /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
+        public ColliderId Id
+        {
+            get
+            {
+                Flush();
+                return id;
+            }
+        }
+
+        public bool isTrigger { get => m_IsTrigger; set => Set(ref m_IsTrigger, value); }
+        public float contactOffset { get => m_ContactOffset; set => Set(ref m_ContactOffset, value); }
+        public KeelPhysicsMaterial sharedMaterial { get => m_Material; set => Set(ref m_Material, value); }
+        public LayerMask includeLayers { get => m_IncludeLayers; set => Replace(ref m_IncludeLayers, value); }
+        public LayerMask excludeLayers { get => m_ExcludeLayers; set => Replace(ref m_ExcludeLayers, value); }
+
+        public KeelRigidbody attachedRigidbody
+        {
+            get
+            {
+                Flush();
+                return body;
+            }
+        }
+
+        /// <summary>Its geometry at this scale of its transform.</summary>
+        private protected abstract Shape CreateShape(Vector3 scale);
+
+        /// <summary>Where that geometry lies in its transform's frame, before scaling.</summary>
+        private protected virtual Vector3 Center => Vector3.zero;
+
+        private protected virtual Quaternion Turn => Quaternion.identity;
+
+        private protected Shape CurrentShape
+        {
+            get
+            {
+                if (IsRescaled) DropShape();
+                return shape ??= CreateShape(shapeScale = transform.lossyScale);
+            }
+        }
+
+        bool IsRescaled => (transform.lossyScale - shapeScale).magnitude > ScaleTolerance * shapeScale.magnitude;
+
+        private protected void DropShape()
+        {
+            shape?.Dispose();
+            shape = null;
+        }
+
+        /// <summary>Sets a field that the shape depends on.</summary>
+        private protected void Reshape<T>(ref T field, T value)
+        {
+            if (Set(ref field, value)) DropShape();
+        }
+
+        protected override void OnValidate()
+        {
+            DropShape();
+            base.OnValidate();
+        }
+
+        protected void OnDestroy() => DropShape();
+
+        protected void OnTransformParentChanged() => MarkDirty();
+
+        private protected abstract bool HasMoved { get; }
+
+        internal override void Watch()
+        {
+            if (m_Material != null && m_Material.version != seenMaterialVersion) MarkDirty();
+            if (followsTransform && (gameObject.layer != seenLayer || IsRescaled || HasMoved)) MarkDirty();
+        }
+
+        /// <summary>
+        /// Stay events cost time in every step, so they start when a script is found that wants them.
+        /// </summary>
+        internal void ReportStay() => Set(ref reportsStay, true);
+
+        /// <summary>
+        /// Its filter and material. They count as seen even if they are refused, so an error is logged once.
+        /// </summary>
+        private protected KeelColliderDef Describe()
+        {
+            KeelColliderDef def = KeelColliderDef.Default;
+            def.flags = KEEL_COLLIDER_CONTACT_EVENTS.With(KEEL_COLLIDER_TRIGGER, m_IsTrigger)
+                .With(KEEL_COLLIDER_STAY_EVENTS, reportsStay);
+            def.layer = (uint)(seenLayer = gameObject.layer);
+            (def.includeLayers, def.excludeLayers) =
+                (Conversions.ToLayers(m_IncludeLayers), Conversions.ToLayers(m_ExcludeLayers));
+            def.contactOffset = m_ContactOffset;
+            if (m_Material == null) return def;
+            m_Material.Describe(ref def);
+            seenMaterialVersion = m_Material.version;
+            return def;
+        }
+    }
+}

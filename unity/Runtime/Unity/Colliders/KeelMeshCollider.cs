@@ -1,0 +1,51 @@
+using UnityEngine;
+
+namespace Keel.Unity
+{
+    /// <summary>How a mesh that is not marked convex is cooked.</summary>
+    public enum KeelMeshCooking
+    {
+        /// <summary>Its own triangles, for static and kinematic bodies.</summary>
+        Triangles,
+        /// <summary>The same, and their backs collide too.</summary>
+        TwoSided,
+        /// <summary>Convex parts, which can be dynamic.</summary>
+        Decomposition,
+        /// <summary>A distance field, which can be dynamic.</summary>
+        DistanceField,
+    }
+
+    /// <summary>The mesh must have Read/Write enabled. It is cooked once, however many colliders use it.</summary>
+    [AddComponentMenu("Keel/Mesh Collider")]
+    public sealed class KeelMeshCollider : KeelShapeCollider
+    {
+        [SerializeField] Mesh m_Mesh;
+        [SerializeField] bool m_Convex;
+        [SerializeField] KeelMeshCooking m_Cooking;
+
+        public bool convex { get => m_Convex; set => Reshape(ref m_Convex, value); }
+        public KeelMeshCooking cooking { get => m_Cooking; set => Reshape(ref m_Cooking, value); }
+
+        /// <summary>After editing a mesh, assign it again to have it cooked again.</summary>
+        public Mesh sharedMesh
+        {
+            get => m_Mesh;
+            set
+            {
+                CookedMeshes.Forget(m_Mesh);
+                DropShape();
+                Replace(ref m_Mesh, value);
+            }
+        }
+
+        void Reset() => m_Mesh = TryGetComponent(out MeshFilter filter) ? filter.sharedMesh : null;
+
+        private protected override bool HasGeometry => m_Mesh != null;
+
+        private protected override Shape CreateShape(Vector3 scale)
+        {
+            float Factor(int axis) => Mathf.Sign(scale[axis]) * Sized(scale[axis]);
+            return CookedMeshes.Get(m_Mesh, m_Convex, m_Cooking).Scaled(new KeelVec3(Factor(0), Factor(1), Factor(2)));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+using UnityEngine;
+
+namespace Keel.Unity
+{
+    /// <summary>Its angle counts whole turns, so limits and targets may pass 180 degrees.</summary>
+    [AddComponentMenu("Keel/Hinge Joint")]
+    public sealed class KeelHingeJoint : KeelJoint
+    {
+        [SerializeField] bool m_UseSpring;
+        [SerializeField] KeelJointSpring m_Spring;
+        [Tooltip("It overrides the spring.")]
+        [SerializeField] bool m_UseMotor;
+        [SerializeField] KeelJointMotor m_Motor;
+        [SerializeField] bool m_UseLimits;
+        [SerializeField] KeelJointLimits m_Limits;
+
+        public bool useSpring { get => m_UseSpring; set => Set(ref m_UseSpring, value); }
+        public KeelJointSpring spring { get => m_Spring; set => Replace(ref m_Spring, value); }
+        public bool useMotor { get => m_UseMotor; set => Set(ref m_UseMotor, value); }
+        public KeelJointMotor motor { get => m_Motor; set => Replace(ref m_Motor, value); }
+        public bool useLimits { get => m_UseLimits; set => Set(ref m_UseLimits, value); }
+        public KeelJointLimits limits { get => m_Limits; set => Replace(ref m_Limits, value); }
+
+        /// <summary>In degrees.</summary>
+        public float angle => State.angular.x * Mathf.Rad2Deg;
+        /// <summary>In degrees a second.</summary>
+        public float velocity => State.angularVelocity.x * Mathf.Rad2Deg;
+
+        private protected override void Describe(ref KeelJointDef def)
+        {
+            LockPosition(ref def);
+            def.angular1.motion = def.angular2.motion = KeelJointMotion.Locked;
+            if (m_UseLimits) LimitAngle(ref def.angular0, m_Limits.min, m_Limits.max);
+            if (m_UseMotor)
+            {
+                var drive = new KeelJointDrive { positionDamper = float.MaxValue, maximumForce = m_Motor.force,
+                    useAcceleration = true };
+                drive.Describe(ref def.angular0, 0, m_Motor.targetVelocity * Mathf.Deg2Rad);
+            }
+            else if (m_UseSpring)
+            {
+                var drive = new KeelJointDrive { positionSpring = m_Spring.spring, positionDamper = m_Spring.damper,
+                    maximumForce = float.MaxValue };
+                drive.Describe(ref def.angular0, m_Spring.targetPosition * Mathf.Deg2Rad, 0);
+            }
+        }
+    }
+}

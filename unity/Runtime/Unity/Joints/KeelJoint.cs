@@ -1,0 +1,179 @@
+using System;
+using UnityEngine;
+using static Keel.Native;
+
+namespace Keel.Unity
+{
+    /// <summary>
+    /// Keel's Joint. Its angles and positions are zero where the two bodies stood when they were first connected, even
+    /// after it has been disabled and enabled.
+    /// </summary>
+    [RequireComponent(typeof(KeelRigidbody))]
+    public abstract class KeelJoint : KeelComponent
+    {
+        /// <summary>Scripts write float.MaxValue for "no limit" and "rigid". Nothing tells this from more.</summary>
+        const float Huge = 1e12f;
+
+        [Tooltip("With none, it is joined to the world.")]
+        [SerializeField] KeelRigidbody m_ConnectedBody;
+        [SerializeField] Vector3 m_Anchor;
+        [SerializeField] Vector3 m_Axis = Vector3.right;
+        [SerializeField] bool m_AutoConfigureConnectedAnchor = true;
+        [SerializeField] Vector3 m_ConnectedAnchor;
+        [SerializeField, Min(0)] float m_BreakForce = Mathf.Infinity;
+        [SerializeField, Min(0)] float m_BreakTorque = Mathf.Infinity;
+        [SerializeField] bool m_EnableCollision;
+
+        // Its own body's pose in the frame of the connected one, at rest. These last through a domain reload.
+        bool hasRest;
+        KeelRigidbody restBody;
+        Vector3 restPosition;
+        Quaternion restRotation;
+
+        [NonSerialized] JointId id;
+        [NonSerialized] KeelRigidbody own, other;
+        [NonSerialized] bool isWaiting;
+
+        /// <summary>
+        /// For calls to <see cref="KeelPhysics.world"/>. It is None while the joint or either body is disabled.
+        /// </summary>
+        public JointId Id
+        {
+            get
+            {
+                Flush();
+                return id;
+            }
+        }
+
+        public KeelRigidbody connectedBody { get => m_ConnectedBody; set => Set(ref m_ConnectedBody, value); }
+        public Vector3 anchor { get => m_Anchor; set => Set(ref m_Anchor, value); }
+        public Vector3 axis { get => m_Axis; set => Set(ref m_Axis, value); }
+
+        public bool autoConfigureConnectedAnchor
+        {
+            get => m_AutoConfigureConnectedAnchor;
+            set => Set(ref m_AutoConfigureConnectedAnchor, value);
+        }
+
+        public float breakForce { get => m_BreakForce; set => Set(ref m_BreakForce, value); }
+        public float breakTorque { get => m_BreakTorque; set => Set(ref m_BreakTorque, value); }
+        public bool enableCollision { get => m_EnableCollision; set => Set(ref m_EnableCollision, value); }
+
+        public Vector3 connectedAnchor
+        {
+            get
+            {
+                if (!m_AutoConfigureConnectedAnchor || Id == JointId.None) return m_ConnectedAnchor;
+                Vector3 point = RestAnchor, scale = OtherScale;
+                return new Vector3(point.x / scale.x, point.y / scale.y, point.z / scale.z);
+            }
+            set => Set(ref m_ConnectedAnchor, value);
+        }
+
+        /// <summary>On its own body in the last step, in world axes.</summary>
+        public Vector3 currentForce => (MeasuresOwnBody ? 1 : -1) * State.force.ToUnity();
+        public Vector3 currentTorque => (MeasuresOwnBody ? 1 : -1) * State.torque.ToUnity();
+
+        private protected KeelJointState State => Id == JointId.None ? default : World.GetState(id);
+
+        /// <summary>Whether its axes measure its own body from the connected one, or the other way round.</summary>
+        private protected virtual bool MeasuresOwnBody => true;
+
+        /// <summary>The frame's y, near enough. Its x is the axis.</summary>
+        private protected virtual Vector3 SecondaryAxis => Vector3.up;
+
+        /// <summary>Sets up the axes, which start free.</summary>
+        private protected abstract void Describe(ref KeelJointDef def);
+
+        internal static float Finite(float value) => Mathf.Min(value, Huge);
+        internal static float Bound(float value) => value >= Huge ? Mathf.Infinity : value;
+
+        private protected static void LockPosition(ref KeelJointDef def) =>
+            def.linear0.motion = def.linear1.motion = def.linear2.motion = KeelJointMotion.Locked;
+
+        private protected static void LimitAngle(
+            ref KeelJointAxis axis, float min, float max, KeelSoftJointLimitSpring spring = default)
+        {
+            (axis.motion, axis.limitSpring) = (KeelJointMotion.Limited, spring.ToKeel());
+            (axis.min, axis.max) = (Mathf.Min(min, max) * Mathf.Deg2Rad, Mathf.Max(min, max) * Mathf.Deg2Rad);
+        }
+
+        Vector3 OwnAnchor => Vector3.Scale(m_Anchor, transform.lossyScale);
+        Vector3 RestAnchor => restPosition + restRotation * OwnAnchor;
+        Vector3 OtherScale => other is null ? Vector3.one : other.transform.lossyScale;
+
+        Quaternion Frame
+        {
+            get
+            {
+                Vector3 x = m_Axis == Vector3.zero
+                    ? Vector3.right
+                    : m_Axis.normalized, z = Vector3.Cross(x, SecondaryAxis);
+                return z == Vector3.zero
+                    ? Quaternion.FromToRotation(Vector3.right, x)
+                    : Quaternion.LookRotation(z, Vector3.Cross(z, x));
+            }
+        }
+
+        internal override void Watch()
+        {
+            if (isWaiting) MarkDirty();
+        }
+
+        private protected sealed override void Apply()
+        {
+            KeelRigidbody connected = m_ConnectedBody != null ? m_ConnectedBody : null;
+            if (!ReferenceEquals(connected, other)) Release();
+            TryGetComponent(out KeelRigidbody body);
+            body?.Commit();
+            connected?.Commit();
+            isWaiting = body is null || body.id == BodyId.None || connected?.id == BodyId.None;
+            if (isWaiting) return;
+            if (own is null)
+            {
+                (own = body).attached.Add(this);
+                (other = connected)?.attached.Add(this);
+            }
+            if (!hasRest || !ReferenceEquals(restBody, other)) TakeRest();
+
+            KeelJointDef def = Connection();
+            Describe(ref def);
+            if (id != JointId.None) World.Set(id, def);
+            else simulation.messenger.joints[(ulong)(id = World.CreateJoint(def))] = this;
+        }
+
+        void TakeRest()
+        {
+            own.Watch();
+            other?.Watch();
+            Quaternion back = other is null ? Quaternion.identity : Quaternion.Inverse(other.rotation);
+            restPosition = back * (own.position - (other is null ? Vector3.zero : other.position));
+            (restRotation, restBody, hasRest) = (back * own.rotation, other, true);
+        }
+
+        KeelJointDef Connection()
+        {
+            Vector3 otherAnchor = m_AutoConfigureConnectedAnchor
+                ? RestAnchor
+                : Vector3.Scale(m_ConnectedAnchor, OtherScale);
+            var first = (other is null ? BodyId.None : other.id, Conversions.Pose(otherAnchor, restRotation * Frame));
+            var second = (own.id, Conversions.Pose(OwnAnchor, Frame));
+            KeelJointDef def = KeelJointDef.Default;
+            ((def.bodies0, def.frames0), (def.bodies1, def.frames1)) = MeasuresOwnBody
+                ? (first, second)
+                : (second, first);
+            (def.breakForce, def.breakTorque) = (Bound(m_BreakForce), Bound(m_BreakTorque));
+            def.flags = def.flags.With(KEEL_JOINT_COLLIDE, m_EnableCollision);
+            return def;
+        }
+
+        private protected sealed override void Release()
+        {
+            if (simulation.messenger.joints.Remove((ulong)id)) World.Destroy(id);
+            own?.attached.Remove(this);
+            other?.attached.Remove(this);
+            (id, own, other) = (JointId.None, null, null);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Keel.Unity
+{
+    /// <summary>
+    /// A component that has something in the native world while it is enabled. Its serialized fields are the truth, so
+    /// it is rebuilt from them after a domain reload. Edits wait until the next step, query or read, which makes the
+    /// order in which components are enabled and set up irrelevant.
+    /// </summary>
+    public abstract class KeelComponent : MonoBehaviour
+    {
+        /// <summary>Null while it is disabled.</summary>
+        [NonSerialized] internal Simulation simulation;
+        [NonSerialized] internal int memberIndex;
+        [NonSerialized] bool isDirty;
+
+        private protected World World => simulation.World;
+
+        /// <summary>Makes the native object, or brings it up to date.</summary>
+        private protected abstract void Apply();
+
+        /// <summary>Destroys the native object, if there is one.</summary>
+        private protected abstract void Release();
+
+        /// <summary>Notices the changes that Unity does not announce, such as those to a transform.</summary>
+        internal virtual void Watch() { }
+
+        protected virtual void OnEnable()
+        {
+            (simulation = Simulation.Current).Join(this);
+            MarkDirty();
+        }
+
+        protected virtual void OnDisable()
+        {
+            if (simulation == null) return;
+            Simulation left = simulation;
+            Release();
+            (simulation, isDirty) = (null, false);
+            left.Leave(this);
+        }
+
+        protected virtual void OnValidate() => MarkDirty();
+
+        protected void OnDidApplyAnimationProperties() => OnValidate();
+
+        internal void MarkDirty()
+        {
+            if (simulation == null || isDirty) return;
+            isDirty = true;
+            simulation.Queue(this);
+        }
+
+        /// <summary>For when what it is attached to is about to go.</summary>
+        internal void Rebuild()
+        {
+            if (simulation == null) return;
+            Release();
+            MarkDirty();
+        }
+
+        /// <summary>Applies its edits. A bad value is logged against this component, and stops no other.</summary>
+        internal void Commit()
+        {
+            if (!isDirty) return;
+            isDirty = false;
+            try
+            {
+                Apply();
+            }
+            catch (KeelException exception)
+            {
+                Debug.LogException(exception, this);
+            }
+        }
+
+        /// <summary>Applies every component's edits.</summary>
+        private protected void Flush() => simulation?.Flush();
+
+        private protected bool Set<T>(ref T field, T value)
+        {
+            if (EqualityComparer<T>.Default.Equals(field, value)) return false;
+            Replace(ref field, value);
+            return true;
+        }
+
+        /// <summary>For structs that could not be compared without boxing them.</summary>
+        private protected void Replace<T>(ref T field, T value)
+        {
+            field = value;
+            MarkDirty();
+        }
+    }
+}

@@ -1,0 +1,183 @@
+using System;
+using UnityEngine;
+using static Keel.Native;
+
+namespace Keel.Unity
+{
+    public sealed partial class KeelRigidbody
+    {
+        // Its velocities while it has no native body, which includes the span of a domain reload.
+        Vector3 keptVelocity, keptAngularVelocity;
+
+        [NonSerialized] KeelPose target;
+        [NonSerialized] bool hasTarget;
+
+        KeelBodyState State => Id != BodyId.None ? World.GetState(id) : new KeelBodyState
+        {
+            position = transform.position.ToPosition(),
+            rotation = transform.rotation.ToKeel(),
+            linearVelocity = keptVelocity.ToKeel(),
+            angularVelocity = keptAngularVelocity.ToKeel(),
+        };
+
+        /// <summary>Setting it teleports the body, and its transform with it.</summary>
+        public Vector3 position
+        {
+            get => State.position.ToUnity();
+            set
+            {
+                if (Id != BodyId.None) Teleport(value);
+                transform.position = value;
+                seenPosition = transform.position;
+            }
+        }
+
+        public Quaternion rotation
+        {
+            get => State.rotation.ToUnity();
+            set
+            {
+                if (Id != BodyId.None) Teleport(value);
+                transform.rotation = value;
+                seenRotation = transform.rotation;
+            }
+        }
+
+        public Vector3 linearVelocity
+        {
+            get => State.linearVelocity.ToUnity();
+            set
+            {
+                if (Id == BodyId.None) keptVelocity = value;
+                else if (!m_IsKinematic)
+                    World.SetState(
+                        id, new KeelBodyState { linearVelocity = value.ToKeel() }, KEEL_STATE_LINEAR_VELOCITY);
+            }
+        }
+
+        public Vector3 velocity { get => linearVelocity; set => linearVelocity = value; }
+
+        /// <summary>In radians a second.</summary>
+        public Vector3 angularVelocity
+        {
+            get => State.angularVelocity.ToUnity();
+            set
+            {
+                if (Id == BodyId.None) keptAngularVelocity = value;
+                else if (!m_IsKinematic)
+                    World.SetState(
+                        id, new KeelBodyState { angularVelocity = value.ToKeel() }, KEEL_STATE_ANGULAR_VELOCITY);
+            }
+        }
+
+        public Vector3 GetPointVelocity(Vector3 worldPoint) =>
+            linearVelocity + Vector3.Cross(angularVelocity, worldPoint - worldCenterOfMass);
+
+        public Vector3 GetRelativePointVelocity(Vector3 relativePoint) =>
+            GetPointVelocity(position + rotation * relativePoint);
+
+        public bool IsSleeping() => Id == BodyId.None || (State.flags & KEEL_BODY_ASLEEP) != 0;
+        public void Sleep() => SetAsleep(true);
+        public void WakeUp() => SetAsleep(false);
+
+        void SetAsleep(bool isAsleep)
+        {
+            if (Id == BodyId.None) return;
+            KeelBodyDef def = World.Get(id);
+            def.flags = def.flags.With(KEEL_BODY_ASLEEP, isAsleep);
+            World.Set(id, def);
+        }
+
+        /// <summary>
+        /// A kinematic body moves there over the next step, and pushes what it meets. Another is teleported.
+        /// </summary>
+        public void MovePosition(Vector3 position)
+        {
+            if (CanTakeTarget)
+                MoveTo(new KeelPose(position.ToPosition(), hasTarget ? target.rotation : State.rotation));
+            else this.position = position;
+        }
+
+        public void MoveRotation(Quaternion rot)
+        {
+            if (CanTakeTarget) MoveTo(new KeelPose(hasTarget ? target.position : State.position, rot.ToKeel()));
+            else rotation = rot;
+        }
+
+        public void Move(Vector3 position, Quaternion rotation)
+        {
+            MovePosition(position);
+            MoveRotation(rotation);
+        }
+
+        bool CanTakeTarget => m_IsKinematic && Id != BodyId.None;
+
+        void MoveTo(KeelPose pose)
+        {
+            World.SetTarget(id, pose);
+            (target, hasTarget) = (pose, true);
+        }
+
+        public void AddForce(Vector3 force, ForceMode mode = ForceMode.Force) =>
+            Push(new KeelForce { force = force.ToKeel() }, mode);
+        public void AddTorque(Vector3 torque, ForceMode mode = ForceMode.Force) =>
+            Push(new KeelForce { torque = torque.ToKeel() }, mode);
+        public void AddRelativeForce(Vector3 force, ForceMode mode = ForceMode.Force) =>
+            AddForce(rotation * force, mode);
+        public void AddRelativeTorque(Vector3 torque, ForceMode mode = ForceMode.Force) =>
+            AddTorque(rotation * torque, mode);
+        public void AddForce(float x, float y, float z, ForceMode mode = ForceMode.Force) =>
+            AddForce(new Vector3(x, y, z), mode);
+        public void AddTorque(float x, float y, float z, ForceMode mode = ForceMode.Force) =>
+            AddTorque(new Vector3(x, y, z), mode);
+        public void AddRelativeForce(float x, float y, float z, ForceMode mode = ForceMode.Force) =>
+            AddRelativeForce(new Vector3(x, y, z), mode);
+        public void AddRelativeTorque(float x, float y, float z, ForceMode mode = ForceMode.Force) =>
+            AddRelativeTorque(new Vector3(x, y, z), mode);
+
+        public void AddForceAtPosition(Vector3 force, Vector3 position, ForceMode mode = ForceMode.Force) =>
+            Push(new KeelForce { force = force.ToKeel(), point = position.ToPosition(), flags = KEEL_FORCE_AT_POINT },
+                mode);
+
+        /// <summary>
+        /// Pushes at the body's nearest point, fading to nothing at the radius. A radius of 0 does not fade.
+        /// </summary>
+        public void AddExplosionForce(
+            float explosionForce, Vector3 explosionPosition, float explosionRadius, float upwardsModifier = 0,
+                ForceMode mode = ForceMode.Force)
+        {
+            Vector3 nearest = NearestPoint(explosionPosition);
+            float share = explosionRadius > 0 ? 1 - Vector3.Distance(nearest, explosionPosition) / explosionRadius : 1;
+            if (share <= 0) return;
+            Vector3 source = explosionPosition - upwardsModifier * Vector3.up;
+            Vector3 point = NearestPoint(source);
+            AddForceAtPosition(explosionForce * share * (point - source).normalized, point, mode);
+        }
+
+        /// <summary>On its solid colliders; or its centre of mass, if it has none or the point is inside one.</summary>
+        Vector3 NearestPoint(Vector3 from)
+        {
+            (Vector3 nearest, float least) = (worldCenterOfMass, Mathf.Infinity);
+            foreach (KeelComponent component in attached)
+            {
+                if (!(component is KeelCollider collider) || collider.isTrigger) continue;
+                Vector3 point = collider.ClosestPoint(from);
+                if (Vector3.Distance(point, from) < least) (nearest, least) = (point, Vector3.Distance(point, from));
+            }
+            return least > 0 ? nearest : worldCenterOfMass;
+        }
+
+        void Push(KeelForce force, ForceMode mode)
+        {
+            if ((force.body = Id) == BodyId.None) return;
+            force.mode = mode switch
+            {
+                ForceMode.Impulse => KeelForceMode.Impulse,
+                ForceMode.VelocityChange => KeelForceMode.VelocityChange,
+                ForceMode.Acceleration => KeelForceMode.Acceleration,
+                _ => KeelForceMode.Force,
+            };
+            World.ApplyForce(force);
+        }
+    }
+}

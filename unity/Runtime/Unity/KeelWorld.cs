@@ -1,0 +1,100 @@
+using System;
+using UnityEngine;
+using static Keel.Native;
+
+namespace Keel.Unity
+{
+    /// <summary>What a <see cref="KeelWorld"/> draws.</summary>
+    [Flags]
+    public enum KeelGizmos
+    {
+        None = 0,
+        Colliders = (int)KEEL_DRAW_OUTLINES,
+        Bounds = (int)KEEL_DRAW_BOUNDS,
+        Tree = (int)KEEL_DRAW_TREE,
+        Pairs = (int)KEEL_DRAW_PAIRS,
+        Contacts = (int)KEEL_DRAW_CONTACTS,
+        Joints = (int)KEEL_DRAW_JOINTS,
+        CentersOfMass = (int)KEEL_DRAW_CENTERS_OF_MASS,
+        Water = (int)KEEL_DRAW_WATER,
+        Buoyancy = (int)KEEL_DRAW_BUOYANCY,
+        Characters = (int)KEEL_DRAW_CHARACTERS,
+    }
+
+    /// <summary>
+    /// Optional. Holds the settings that the project's Physics page lacks, and draws the world. Gravity and the layer
+    /// matrix come from that page.
+    /// </summary>
+    [AddComponentMenu("Keel/World"), DisallowMultipleComponent, DefaultExecutionOrder(-32000)]
+    public sealed class KeelWorld : KeelComponent
+    {
+        [Tooltip("The main thread included; 0 is one for each core. Read when the world is made.")]
+        [SerializeField, Min(0)] int m_Threads = 1;
+        [Tooltip("More make contacts and joints stiffer.")]
+        [SerializeField, Min(1)] int m_Substeps = 4;
+        [SerializeField] bool m_AllowSleep = true;
+        public KeelGizmos gizmos = KeelGizmos.Colliders | KeelGizmos.Contacts | KeelGizmos.Joints;
+
+        [NonSerialized] KeelLine[] lines = { };
+        [NonSerialized] KeelTriangle[] triangles = { };
+
+        /// <summary>Has no effect once the world has been made, by the first step, query or read.</summary>
+        public int threads
+        {
+            get => m_Threads;
+            set
+            {
+                m_Threads = value;
+                if (simulation != null) simulation.worldDef.threads = (uint)Mathf.Max(value, 0);
+            }
+        }
+
+        public int substeps { get => m_Substeps; set => Set(ref m_Substeps, value); }
+        public bool allowSleep { get => m_AllowSleep; set => Set(ref m_AllowSleep, value); }
+
+        protected override void OnEnable()
+        {
+            base.OnEnable();
+            threads = m_Threads;
+        }
+
+        private protected override void Apply()
+        {
+            KeelSettings settings = World.Settings;
+            settings.substeps = (uint)m_Substeps;
+            settings.maxSubsteps = Math.Max(settings.maxSubsteps, settings.substeps);
+            settings.flags = settings.flags.With(KEEL_SETTINGS_SLEEP, m_AllowSleep);
+            World.Settings = settings;
+        }
+
+        private protected override void Release() { }
+
+        void OnDrawGizmos()
+        {
+            if (simulation == null) return;
+            Flush();
+            KeelDrawDef def = KeelDrawDef.Default;
+            def.layers = (uint)gizmos & KEEL_DRAW_ALL & ~KEEL_DRAW_SHAPES;
+            var count = World.Draw(def, lines, triangles);
+            if (Interop.Grow(ref lines, count.lines) | Interop.Grow(ref triangles, count.triangles))
+                World.Draw(def, lines, triangles);
+            foreach (KeelLine line in lines.AsSpan(0, count.lines))
+            {
+                Gizmos.color = line.color.ToUnity();
+                Gizmos.DrawLine(line.a.ToUnity(), line.b.ToUnity());
+            }
+            foreach (KeelTriangle triangle in triangles.AsSpan(0, count.triangles))
+            {
+                Gizmos.color = triangle.color.ToUnity();
+                DrawTriangle(triangle.a.ToUnity(), triangle.b.ToUnity(), triangle.c.ToUnity());
+            }
+        }
+
+        internal static void DrawTriangle(Vector3 a, Vector3 b, Vector3 c)
+        {
+            Gizmos.DrawLine(a, b);
+            Gizmos.DrawLine(b, c);
+            Gizmos.DrawLine(c, a);
+        }
+    }
+}

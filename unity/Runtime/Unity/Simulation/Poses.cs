@@ -1,0 +1,71 @@
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Keel.Unity
+{
+    /// <summary>Copies the poses of all rigid bodies to their transforms, with one native call.</summary>
+    sealed class Poses
+    {
+        static readonly Comparison<KeelRigidbody> ByDepth = (a, b) => a.depth - b.depth;
+
+        /// <summary>Parents come before their children, whose transforms they would otherwise disturb.</summary>
+        readonly List<KeelRigidbody> bodies = new List<KeelRigidbody>(), nested = new List<KeelRigidbody>();
+        BodyId[] ids = { };
+        KeelTransform[] transforms = { };
+        KeelBodyState[] before = { };
+        bool isStale, anyInterpolates;
+
+        ReadOnlySpan<BodyId> Ids => new ReadOnlySpan<BodyId>(ids, 0, bodies.Count);
+
+        /// <summary>A body has come, gone, or changed its parent or its interpolation.</summary>
+        public void Invalidate() => isStale = true;
+
+        void Refresh(List<KeelComponent> members)
+        {
+            if (!isStale) return;
+            isStale = anyInterpolates = false;
+            bodies.Clear();
+            nested.Clear();
+            foreach (KeelComponent member in members)
+                if (member is KeelRigidbody body && body.id != BodyId.None)
+                    (body.depth == 0 ? bodies : nested).Add(body);
+            nested.Sort(ByDepth);
+            bodies.AddRange(nested);
+            Interop.Grow(ref ids, bodies.Count);
+            Interop.Grow(ref transforms, bodies.Count);
+            Interop.Grow(ref before, bodies.Count);
+            for (int i = 0; i < bodies.Count; i++)
+            {
+                (ids[i], bodies[i].poseIndex) = (bodies[i].id, i);
+                anyInterpolates |= bodies[i].interpolation != RigidbodyInterpolation.None;
+            }
+        }
+
+        public void BeforeStep(World world, List<KeelComponent> members)
+        {
+            Refresh(members);
+            world.GetStates(Ids, before);
+        }
+
+        public Vector3 VelocityBeforeStep(KeelRigidbody body) =>
+            body is null || body.poseIndex < 0 ? Vector3.zero : before[body.poseIndex].linearVelocity.ToUnity();
+
+        public void AfterStep(World world)
+        {
+            world.GetTransforms(Ids, transforms);
+            for (int i = 0; i < bodies.Count; i++) bodies[i].ShowStep(transforms[i]);
+        }
+
+        public void Interpolate(World world, List<KeelComponent> members, float sinceStep, float dt)
+        {
+            Refresh(members);
+            if (!anyInterpolates) return;
+            // What a script has written to a transform since the step must not be lost.
+            foreach (KeelRigidbody body in bodies)
+                if (body.interpolation != RigidbodyInterpolation.None || body.depth > 0) body.Watch();
+            world.GetTransforms(Ids, transforms, Mathf.Clamp01(sinceStep / dt));
+            for (int i = 0; i < bodies.Count; i++) bodies[i].ShowFrame(transforms[i], sinceStep);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+using System;
+using UnityEngine;
+using static Keel.Native;
+
+namespace Keel.Unity
+{
+    /// <summary>Changes how a <see cref="KeelRigidbody"/> floats. With no mesh, it displaces its colliders.</summary>
+    [AddComponentMenu("Keel/Buoyancy"), DisallowMultipleComponent, RequireComponent(typeof(KeelRigidbody))]
+    public sealed class KeelBuoyancy : KeelHull
+    {
+        [SerializeField] bool m_IgnoreWater;
+
+        [NonSerialized] KeelRigidbody body;
+
+        public bool ignoreWater { get => m_IgnoreWater; set => Set(ref m_IgnoreWater, value); }
+
+        public override KeelImmersion immersion
+        {
+            get
+            {
+                Flush();
+                return body is null ? default : World.GetImmersion(body.id);
+            }
+        }
+
+        private protected override void Apply()
+        {
+            TryGetComponent(out KeelRigidbody found);
+            found?.Commit();
+            if (found is null || found.id == BodyId.None) return;
+            if (body is null) (body = found).attached.Add(this);
+            using Shape shape = CreateMeshShape();
+            KeelBuoyancyDef def = Describe();
+            (def.shape, def.flags) = (shape?.Id ?? ShapeId.None, def.flags.With(KEEL_BUOYANCY_DISABLED, m_IgnoreWater));
+            World.SetBuoyancy(body.id, def);
+        }
+
+        private protected override void Release()
+        {
+            if (body is null) return;
+            World.SetBuoyancy(body.id, KeelBuoyancyDef.Default);
+            body.attached.Remove(this);
+            body = null;
+        }
+    }
+}
