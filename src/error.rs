@@ -126,6 +126,15 @@ pub(crate) mod check {
         Err(Error::new(ErrorKind::LimitExceeded, format!("{name} is {count}; the limit is {limit}")))
     }
 
+    /// Asks the system for `bytes`, and gives them back. It comes before work whose many allocations cannot be undone.
+    pub fn room(bytes: usize) -> Result<()> {
+        let mut trial = Vec::<u8>::new();
+        trial.try_reserve_exact(bytes)?;
+        // Otherwise the compiler drops the allocation.
+        core::hint::black_box(trial);
+        Ok(())
+    }
+
     #[inline]
     pub fn vector(name: &str, value: Vec3) -> Result<Vec3> {
         let holds = value.to_array().iter().all(|c| c.abs() <= MAX_MAGNITUDE);

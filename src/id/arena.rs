@@ -8,6 +8,8 @@ const GENERATION_BITS: u32 = 21;
 const KIND_SHIFT: u32 = INDEX_BITS + GENERATION_BITS;
 const WORLD_SHIFT: u32 = KIND_SHIFT + 3;
 const LAST_GENERATION: u32 = (1 << GENERATION_BITS) - 1;
+/// What the tables and trees that grow beside an arena may take for each of its items.
+const SIDE_BYTES: usize = 512;
 
 /// The most items of one kind in a world.
 pub(crate) const MAX_ITEMS: usize = 1 << INDEX_BITS;
@@ -38,6 +40,10 @@ impl<H: Handle, T: Default> Arena<H, T> {
         let fresh = additional.saturating_sub(self.free.len());
         if self.items.len().saturating_add(fresh) > MAX_ITEMS {
             check::count(&format!("the {} count", H::NOUN), self.items.len().saturating_add(fresh), MAX_ITEMS)?;
+        }
+        if self.items.capacity() - self.items.len() < fresh {
+            let capacity = (self.items.len() + fresh).max(2 * self.items.capacity());
+            check::room(capacity.saturating_mul(size_of::<T>() + SIDE_BYTES))?;
         }
         self.items.try_reserve(fresh)?;
         Ok(self.generations.try_reserve(fresh)?)

@@ -43,7 +43,7 @@ impl Shape {
     /// As [`Shape::tessellate`], but refuses what would not fit: a compound may repeat a large mesh a million times.
     pub(crate) fn try_tessellate(&self) -> Result<Triangles> {
         let count = check::count("the number of triangles", self.triangle_estimate(), Self::MAX_TRIANGLES)?;
-        Vec::<[u8; WORKING_BYTES]>::new().try_reserve_exact(count)?;
+        check::room(count.saturating_mul(WORKING_BYTES))?;
         Ok(self.tessellate())
     }
 

@@ -20,6 +20,7 @@ impl PackedTree {
         let count = check::count("the number of boxes in a tree", bounds.len(), LEAF as usize - 1)? as u32;
         let (mut builder, mut nodes) = (Builder::default(), vec![Node::EMPTY]);
         builder.items.try_reserve_exact(bounds.len())?;
+        check::room(bounds.len().saturating_mul(2 * size_of::<Node>() / max_leaf.max(1) + size_of::<Item>()))?;
         builder.items.extend((0..).zip(bounds).map(|(id, &bounds)| Item::new(id, bounds)));
         if count > 0 {
             builder.build(max_leaf.max(1), MAX_DEPTH, &mut nodes, &mut Vec::new(), ROOT);

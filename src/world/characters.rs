@@ -87,6 +87,7 @@ impl World {
 
     /// Moves a character through `dt` seconds, at once. Call it once for each step, before or after it.
     pub fn move_character(&mut self, order: &CharacterMove, dt: f32) -> Result<CharacterState> {
+        let _floats = StandardFloats::enter();
         self.check_move(order)?;
         self.move_characters(core::slice::from_ref(order), dt)?;
         self.character_state(order.character)

@@ -109,6 +109,8 @@ pub(crate) struct Scratch {
     pub sweeper: Sweeper,
     /// The pairs that need a backstop.
     buried: Vec<u32>,
+    /// The size of step that the system has been found to have room for, in bytes.
+    assured_bytes: usize,
     plans: Vec<characters::Plan>,
     impact_order: Vec<(u32, u32)>,
     overlaps: Vec<(u32, bool)>,

@@ -3,7 +3,7 @@
 use super::{Scratch, World};
 use crate::body::BodyType;
 use crate::contact::{Change, Contacts, Cursor, FilterVerdict, PairFlags, Surroundings, modify};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, check};
 use crate::event::Reporter;
 use crate::id::NONE;
 use crate::parallel::Workers;
@@ -11,30 +11,73 @@ use crate::solver::Tuning;
 
 /// A sleeping body is woken by something that appears this many slops deep in it, though that thing does not move.
 const DISTURBING_DEPTH: f32 = 4.0;
+/// About the most that a step's buffers take for a body, a joint or a pair.
+const WORKING_BYTES: usize = 512;
+/// What a pair costs besides when it has a whole bundle of the solver to itself.
+const CROWDED_BYTES: u64 = 4096;
 const MODIFY_CHUNK: usize = 64;
+
+fn past_budget(budget: u64) -> Error {
+    let message = format!("so many colliders overlap that the step would pass the memory_budget of {budget} bytes");
+    Error::new(ErrorKind::OutOfMemory, message)
+}
 
 impl World {
     /// Adds the pairs that have appeared, and judges again those whose filters have changed.
     pub(super) fn find_pairs(&mut self) -> Result<()> {
+        self.check_room(0)?;
         let (budget, fixed) = (self.settings.memory_budget, self.bodies.bytes() + self.colliders.items.bytes());
         let affordable = budget.saturating_sub(fixed as u64) / Contacts::BYTES_PER_PAIR as u64;
         let limit = (affordable.min((NONE / 2).into()) as usize).saturating_sub(self.contacts.len());
         let (rules, colliders, contacts) = (&self.rules, &self.colliders, &self.contacts);
         let is_new = |a: u32, b: u32| contacts.find([a, b]).is_none() && rules.objection(colliders, [a, b]).is_none();
         let found = &mut self.scratch.new_pairs;
-        self.broad.find_pairs(&self.workers, self.backend, &is_new, limit, found).map_err(|_| {
-            let message =
-                format!("more than {affordable} pairs of colliders overlap, past the memory_budget of {budget} bytes");
-            Error::new(ErrorKind::OutOfMemory, message)
-        })?;
-        if let Err(error) = self.contacts.reserve(found.len(), self.broad.trees()[1].len()) {
-            found.iter().for_each(|pair| self.broad.touch(pair[0]));
+        self.broad.find_pairs(&self.workers, self.backend, &is_new, limit, found).map_err(|_| past_budget(budget))?;
+        if let Err(error) = self.make_room_for_new_pairs(budget.saturating_sub(fixed as u64)) {
+            self.scratch.new_pairs.iter().for_each(|pair| self.broad.touch(pair[0]));
             return Err(error);
         }
         self.refilter_pairs();
         for &pair in &self.scratch.new_pairs {
             let verdict = self.rules.verdict(&self.colliders, pair);
             self.contacts.insert(&mut self.colliders, pair, verdict);
+        }
+        Ok(())
+    }
+
+    /// `spare` is what the budget leaves for pairs, in bytes.
+    fn make_room_for_new_pairs(&mut self, spare: u64) -> Result<()> {
+        let (new, all) = (self.scratch.new_pairs.len(), self.scratch.new_pairs.len() + self.contacts.len());
+        let fits =
+            |crowded: usize| all as u64 * Contacts::BYTES_PER_PAIR as u64 + crowded as u64 * CROWDED_BYTES <= spare;
+        if new > 0 && !fits(all) && !fits(self.count_crowded_pairs()) {
+            return Err(past_budget(self.settings.memory_budget));
+        }
+        self.contacts.reserve(new, self.broad.trees()[1].len())?;
+        self.check_room(new)
+    }
+
+    /// The pairs, old and new, whose bodies are in so many that the solver may have no color left for them.
+    fn count_crowded_pairs(&mut self) -> usize {
+        let Scratch { new_pairs, indices: degrees, .. } = &mut self.scratch;
+        let old = self.contacts.links.iter().filter(|link| link.bodies[0] != link.bodies[1]).map(|link| link.bodies);
+        let pairs = old.chain(new_pairs.iter().map(|pair| pair.map(|collider| self.colliders[collider].body)));
+        degrees.clear();
+        degrees.resize(self.bodies.summaries.len(), 0);
+        for body in pairs.clone().flatten() {
+            degrees[body as usize] += u32::from(self.bodies.summaries[body as usize].mass > 0.0);
+        }
+        pairs.filter(|&[a, b]| degrees[a as usize] + degrees[b as usize] > u64::BITS).count()
+    }
+
+    /// A step cannot stop half way, so one whose buffers may grow first asks whether they can.
+    fn check_room(&mut self, new_pairs: usize) -> Result<()> {
+        let items = self.bodies.items.len() + self.joints.defs.len() + self.contacts.len() + new_pairs;
+        let needed = items.saturating_mul(WORKING_BYTES);
+        if needed > self.scratch.assured_bytes {
+            // Buffers grow by doubling.
+            check::room(needed.saturating_mul(2))?;
+            self.scratch.assured_bytes = needed + needed / 4;
         }
         Ok(())
     }

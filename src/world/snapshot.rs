@@ -6,7 +6,7 @@ use crate::broad::BroadPhase;
 use crate::character::Characters;
 use crate::collider::Colliders;
 use crate::contact::{Contacts, FilterShader, Rules};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, check};
 use crate::event::Events;
 use crate::id::BodyId;
 use crate::joint::Joints;
@@ -133,9 +133,7 @@ impl World {
         let needed = slots(&self.bodies, &self.colliders, &self.contacts, &self.joints);
         let held = snapshot.state.as_ref().map(|old| slots(&old.bodies, &old.colliders, &old.contacts, &old.joints));
         if needed.iter().zip(held.unwrap_or_default()).any(|(&needed, held)| needed > held) {
-            let mut trial = Vec::<u8>::new();
-            trial.try_reserve_exact(self.stored_bytes())?;
-            core::hint::black_box(trial);
+            check::room(self.stored_bytes())?;
         }
         Ok(())
     }
