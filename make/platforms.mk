@@ -17,6 +17,7 @@ ARM_QEMU := qemu-aarch64 -L /usr/aarch64-linux-gnu
 ARM_CARGO := CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
 	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(ARM_QEMU)" $(CROSS_CARGO)
 ARM_TESTS := kernels determinism
+DIGEST_TEST := determinism::every_feature --nocapture
 
 STATIC_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-apple-ios aarch64-linux-android
 WINDOWS := x86_64-pc-windows-gnu
@@ -42,6 +43,8 @@ test-arm: test-old-cpu
 	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- --list >target/arm-tests.txt
 	for topic in $(ARM_TESTS); do grep -q "^$$topic::" target/arm-tests.txt || { echo "no $$topic tests"; exit 1; }; done
 	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(ARM_TESTS:=::)
+	$(CARGO) test --test engine -- $(DIGEST_TEST) | grep '^digest' >target/digest.txt
+	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(DIGEST_TEST) | grep -x "$$(cat target/digest.txt)"
 	aarch64-linux-gnu-gcc -std=c99 $(CFLAGS) -Iinclude c_examples/demo.c $(CROSS_DIR)/$(ARM)/debug/deps/libkeel.a \
 		-lm -o $(CROSS_DIR)/demo-arm
 	$(call same_hash,$(ARM_QEMU) $(CROSS_DIR)/demo-arm)
