@@ -1,4 +1,4 @@
-//! The four broad phases on four workloads, and the cost of streaming statics in and out.
+//! The four broad phases on four workloads, the cost of idle bodies, and that of streaming statics in and out.
 //!
 //! Every kind steps the same world through the same states, so this times the stages that hold the broad phase
 //! (finding pairs, and refitting, which includes the colliders' own bounds) and prints a table.
@@ -90,27 +90,35 @@ fn compare_kinds() {
     println!("{:12} {:>22} {:>22} {:>22} {:>22}", "", "tree", "sweep and prune", "multi-box", "grid");
     for (name, build) in workloads {
         let mut scenes = kinds.clone().map(world_with);
-        let mut samples: [Vec<StageTimes>; 4] = Default::default();
         scenes.iter_mut().for_each(|scene| build(scene, &mut Rng::new(1)));
-        // Taking turns of ten steps spreads any other load on the machine evenly, and leaves the caches warm.
-        for _ in 0..(WARM_STEPS + TIMED_STEPS) / 10 {
-            for (scene, samples) in scenes.iter_mut().zip(&mut samples) {
-                scene.watch(10, |scene| samples.push(scene.counters().times));
-            }
-        }
+        let cells = time_in_turns(&mut scenes).map(|steps| format!(" {:>22}", summary(&steps)));
         assert!(scenes.iter().all(|scene| scene.state_hash() == scenes[0].state_hash()));
-        println!("{name:12}{}", samples.map(|samples| format!(" {:>22}", summary(&samples[WARM_STEPS..]))).concat());
+        println!("{name:12}{}", cells.concat());
     }
 }
 
+/// Taking turns of ten steps spreads any other load on the machine evenly, and leaves the caches warm.
+fn time_in_turns<const N: usize>(scenes: &mut [Scene; N]) -> [Vec<StageTimes>; N] {
+    scenes.iter_mut().for_each(|scene| scene.run(WARM_STEPS));
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..TIMED_STEPS / 10 {
+        for (scene, times) in scenes.iter_mut().zip(&mut times) {
+            scene.watch(10, |scene| times.push(scene.counters().times));
+        }
+    }
+    times
+}
+
+/// In microseconds.
+fn median(steps: &[StageTimes], part: fn(&StageTimes) -> Duration) -> f64 {
+    let mut times: Vec<_> = steps.iter().map(part).collect();
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e6
+}
+
 fn summary(steps: &[StageTimes]) -> String {
-    let median = |part: fn(&StageTimes) -> Duration| {
-        let mut times: Vec<_> = steps.iter().map(part).collect();
-        times.sort();
-        times[times.len() / 2].as_secs_f64() * 1e6
-    };
-    let (pairs, refit) = (median(|times| times.pairs), median(|times| times.refit));
-    format!("{pairs:.0} + {refit:.0} ({:.0}%)", 100.0 * (pairs + refit) / median(StageTimes::total))
+    let (pairs, refit) = (median(steps, |times| times.pairs), median(steps, |times| times.refit));
+    format!("{pairs:.0} + {refit:.0} ({:.0}%)", 100.0 * (pairs + refit) / median(steps, StageTimes::total))
 }
 
 fn stream_statics() {
@@ -133,7 +141,25 @@ fn stream_statics() {
     }
 }
 
+fn add_idle_bodies() {
+    println!("\nmedian µs a step in the room, with a million bodies around it");
+    let mut scenes = [(); 3].map(|()| world_with(BroadPhaseKind::Tree));
+    scenes.iter_mut().for_each(|scene| room(scene, &mut Rng::new(1)));
+    let (mut rng, shape) = (Rng::new(2), cube());
+    for i in 0..1_000_000 {
+        let place = at(f64::from(i % 1000) - 499.5, 0.0, f64::from(i / 1000) - 499.5) * 4.0 + on_plain(&mut rng, 1.0);
+        if place.x.abs().max(place.z.abs()) > 15.0 {
+            scenes[1].add(fixed(&shape, place));
+            scenes[2].add(dynamic(&shape, place).with_body(|body| body.awake = false));
+        }
+    }
+    for (name, steps) in ["none", "statics", "sleepers"].into_iter().zip(time_in_turns(&mut scenes)) {
+        println!("{name:12} {:.0}, of which {}", median(&steps, StageTimes::total), summary(&steps));
+    }
+}
+
 fn main() {
     compare_kinds();
+    add_idle_bodies();
     stream_statics();
 }

@@ -2,12 +2,14 @@
 
 use super::collect::{Collector, Sink};
 use super::swarm::{BOXES_PER_TASK, Member, sorted_sample};
+use crate::kernel::refit::Aabb8;
 use crate::math::Vec3;
-use crate::simd::{Backend, Real, with_lanes};
+use crate::simd::{Backend, LANES, Lanes, Real, set_bits, with_lanes};
 use crate::tree::DynamicTree;
+use core::ops::Range;
 
-/// An automatic cell is this many times as long as a typical box, which then touches 2.4 cells on average.
-const CELL_PER_BOX: f32 = 3.0;
+/// An automatic cell is this many times as long as a typical box, which then touches two cells on average.
+const CELL_PER_BOX: f32 = 4.0;
 /// A box that touches more cells than this asks the tree instead.
 const MAX_CELLS: f32 = 27.0;
 /// Of each coordinate in a cell's key. Cells that share a key are too far apart for their boxes to overlap.
@@ -25,6 +27,8 @@ struct Entry {
 pub(super) struct Grid {
     unsorted: Vec<Entry>,
     entries: Vec<Entry>,
+    /// The entries' boxes, in the same order.
+    blocks: Vec<Aabb8>,
     /// Where each hash's entries start, and where the last end.
     starts: Vec<u32>,
     /// Indices of the members that are too large, in rising order.
@@ -47,10 +51,11 @@ impl Grid {
         let cell_size = if cell_size > 0.0 { cell_size } else { CELL_PER_BOX * typical() };
         self.enter(members, cell_size.recip_or_zero());
         self.sort();
-        collector.gather(self.starts.len() - 1, 4 * BOXES_PER_TASK, &|hashes, sink| {
-            for ends in self.starts[hashes.start..=hashes.end].windows(2) {
-                pair_up(&self.entries[ends[0] as usize..ends[1] as usize], members, sink);
-            }
+        self.transpose(members);
+        collector.gather(self.starts.len() - 1, BOXES_PER_TASK / 4, &|hashes, sink| {
+            with_lanes!(backend, F => for hash in hashes {
+                self.pair_up::<F>(self.starts[hash] as usize..self.starts[hash + 1] as usize, members, sink);
+            });
         });
         collector.gather(self.giants.len(), BOXES_PER_TASK / 8, &|giants, sink| {
             self.giants[giants].iter().for_each(|&giant| self.pair_giant(giant, members, tree, sink, backend));
@@ -59,7 +64,7 @@ impl Grid {
 
     pub fn bytes(&self) -> usize {
         let entries = self.unsorted.capacity() + self.entries.capacity();
-        entries * size_of::<Entry>() + (self.starts.capacity() + self.giants.capacity()) * size_of::<u32>()
+        entries * size_of::<Entry>() + self.blocks.capacity() * size_of::<Aabb8>() + (self.starts.capacity() + self.giants.capacity()) * size_of::<u32>()
     }
 
     fn enter(&mut self, members: &[Member], cells_per_metre: f32) {
@@ -87,9 +92,9 @@ impl Grid {
         }
     }
 
-    /// A counting sort by Fibonacci hash.
+    /// A counting sort by Fibonacci hash, with few enough hashes that the entries of each fill some lanes.
     fn sort(&mut self) {
-        let bits = self.unsorted.len().next_power_of_two().ilog2().max(1);
+        let bits = (self.unsorted.len() / LANES).next_power_of_two().ilog2().max(1);
         let hash = |entry: &Entry| (entry.cell.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits)) as usize;
         self.starts.clear();
         self.starts.resize((1 << bits) + 1, 0);
@@ -107,6 +112,34 @@ impl Grid {
         }
     }
 
+    fn transpose(&mut self, members: &[Member]) {
+        self.blocks.resize(self.entries.len().div_ceil(LANES), Aabb8::EMPTY);
+        for (block, entries) in self.blocks.iter_mut().zip(self.entries.chunks(LANES)) {
+            for (lane, entry) in entries.iter().enumerate() {
+                block.set_lane(lane, members[entry.member as usize].bounds);
+            }
+        }
+    }
+
+    /// Tests the entries of one hash against each other. Of the cells that two boxes share, the lowest reports them.
+    #[inline(always)]
+    fn pair_up<F: Lanes>(&self, entries: Range<usize>, members: &[Member], sink: &mut Sink) {
+        for number in entries.start / LANES..entries.end.div_ceil(LANES) {
+            let (block, first) = (&self.blocks[number], number * LANES);
+            let lanes_before = |index: usize| (1u32 << index.saturating_sub(first).min(LANES)) - 1;
+            for index in entries.start.max(first) + 1..entries.end {
+                let hits = block.overlaps::<F>(&self.blocks[index / LANES].lane(index % LANES));
+                for lane in set_bits(hits & lanes_before(index) & !lanes_before(entries.start)) {
+                    let (a, b) = (&self.entries[index], &self.entries[first + lane]);
+                    let is_owner = a.cell == b.cell && a.is_lowest | b.is_lowest == 0b111;
+                    if is_owner && !members[a.member as usize].meet(&members[b.member as usize], sink) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
     fn pair_giant(&self, giant: u32, members: &[Member], tree: &DynamicTree, sink: &mut Sink, backend: Backend) {
         let own = &members[giant as usize];
         let is_new = |other: &u32| *other > giant || self.giants.binary_search(other).is_err();
@@ -114,19 +147,5 @@ impl Grid {
             let other = members.binary_search_by_key(&id, |member| member.id).ok().map(|index| index as u32);
             other.filter(is_new).is_none_or(|other| own.meet(&members[other as usize], sink))
         }));
-    }
-}
-
-/// Of the cells that two boxes share, the lowest reports them.
-#[inline(always)]
-fn pair_up(entries: &[Entry], members: &[Member], sink: &mut Sink) {
-    for (index, a) in entries.iter().enumerate().skip(1) {
-        for b in &entries[..index] {
-            let (first, second) = (&members[a.member as usize], &members[b.member as usize]);
-            let is_owner = (a.cell == b.cell) & (a.is_lowest | b.is_lowest == 0b111);
-            if is_owner & first.bounds.overlaps(&second.bounds) && !first.meet(second, sink) {
-                return;
-            }
-        }
     }
 }

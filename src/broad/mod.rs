@@ -59,26 +59,24 @@ struct Side {
     tree: DynamicTree,
     /// What has been inserted, updated or touched since pairs were last found.
     changed: BitSet,
-    /// During a search: the changed ids, and their packets.
-    seekers: Vec<u32>,
-    packet_set: BitSet,
+    /// During a search: the packets with a mark, and those with a seeker.
+    marked: BitSet,
     packets: Vec<u32>,
 }
 
 impl Side {
-    fn mark(&mut self) {
-        self.tree.settle();
-        self.changed.list_into(&mut self.seekers);
-        for &id in &self.seekers {
-            self.packet_set.insert(self.tree.mark_seeker(id));
-            self.tree.mark_covered(id);
-        }
-        self.packet_set.list_into(&mut self.packets);
-        self.packet_set.clear();
+    /// Makes seekers of what has changed, and covers the `others` too.
+    fn mark(&mut self, others: impl Iterator<Item = u32>) {
+        let Side { tree, changed, marked, packets } = self;
+        tree.settle();
+        changed.iter().for_each(|id| _ = marked.insert(tree.mark(id, true)));
+        marked.list_into(packets);
+        others.for_each(|id| _ = marked.insert(tree.mark(id, false)));
     }
 
     fn unmark(&mut self) {
-        self.seekers.iter().for_each(|&id| self.tree.unmark(id));
+        self.marked.iter().for_each(|packet| self.tree.unmark(packet));
+        self.marked.clear();
     }
 
     fn seek(&self, among: &[Among], collector: &Collector, backend: Backend) {
@@ -93,7 +91,7 @@ impl Side {
     }
 
     fn bytes(&self) -> usize {
-        self.tree.bytes() + (self.seekers.capacity() + self.packets.capacity()) * size_of::<u32>()
+        self.tree.bytes() + self.packets.capacity() * size_of::<u32>()
     }
 }
 
@@ -193,18 +191,15 @@ impl BroadPhase {
         out: &mut Vec<[u32; 2]>,
     ) -> Result<()> {
         let collector = Collector::new(workers, accept, limit, out);
-        self.statics.mark();
-        self.moving.mark();
-        let uncovered_statics = Among::Uncovered(&self.statics.tree);
-        if self.kind == BroadPhaseKind::Tree {
-            self.moving.seek(&[Among::Themselves, uncovered_statics], &collector, backend);
-        } else {
-            self.swarm.enlist(&self.moving.seekers, &self.bounds);
-            self.swarm.ids().for_each(|id| self.moving.tree.mark_covered(id));
-            self.swarm.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
-            self.moving.seek(&[Among::Uncovered(&self.moving.tree), uncovered_statics], &collector, backend);
-            self.swarm.ids().for_each(|id| self.moving.tree.unmark(id));
+        let is_tree = self.kind == BroadPhaseKind::Tree;
+        if !is_tree {
+            self.swarm.enlist(&self.moving.changed, &self.bounds);
         }
+        self.statics.mark(core::iter::empty());
+        self.moving.mark(self.swarm.unchanged());
+        self.swarm.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
+        let moving = if is_tree { Among::Themselves } else { Among::Uncovered(&self.moving.tree) };
+        self.moving.seek(&[moving, Among::Uncovered(&self.statics.tree)], &collector, backend);
         self.statics.seek(&[Among::All(&self.moving.tree)], &collector, backend);
         self.statics.unmark();
         self.moving.unmark();

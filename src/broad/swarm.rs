@@ -52,15 +52,16 @@ impl Swarm {
 
     pub fn disband(&mut self) {
         self.ids.clear();
+        self.members.clear();
     }
 
     /// Takes in the boxes that have changed, and lets go of those that have rested.
-    pub fn enlist(&mut self, changed: &[u32], bounds: &[Aabb]) {
+    pub fn enlist(&mut self, changed: &BitSet, bounds: &[Aabb]) {
         self.time_left.resize(bounds.len(), 0);
-        for &id in changed {
+        changed.iter().for_each(|id| {
             self.ids.insert(id);
             self.time_left[id as usize] = PATIENCE;
-        }
+        });
         self.members.clear();
         let member = |id| Member { bounds: bounds[id as usize], id, changed: self.time_left[id as usize] == PATIENCE };
         self.ids.iter().for_each(|id| self.members.push(member(id)));
@@ -72,8 +73,8 @@ impl Swarm {
         }
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = u32> {
-        self.members.iter().map(|member| member.id)
+    pub fn unchanged(&self) -> impl Iterator<Item = u32> {
+        self.members.iter().filter(|member| !member.changed).map(|member| member.id)
     }
 
     /// Reports the overlapping pairs of members of which one has changed. `tree` holds them all.

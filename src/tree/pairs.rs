@@ -24,33 +24,36 @@ pub(crate) enum Among<'a> {
     Uncovered(&'a DynamicTree),
 }
 
-impl DynamicTree {
-    /// Makes a leaf a seeker, and returns the number of its packet. No edit may come before [`DynamicTree::unmark`].
-    #[inline]
-    pub fn mark_seeker(&mut self, id: u32) -> u32 {
-        let slot = self.slots[id as usize];
-        self.nodes[slot.node()].upkeep.seekers |= slot.bit();
-        slot.node()
+impl Node {
+    #[inline(always)]
+    fn parent_if_covered(&self) -> Slot {
+        if u32::from(self.upkeep.covered) == self.used() { self.upkeep.parent } else { Slot::NONE }
     }
+}
 
-    /// Hides a leaf from [`Among::Uncovered`]. No edit may come before [`DynamicTree::unmark`].
+impl DynamicTree {
+    /// Covers a leaf, which hides it from [`Among::Uncovered`], and perhaps makes it a seeker. Returns its packet.
+    ///
+    /// No edit may come before each such packet has been given to [`DynamicTree::unmark`].
     #[inline]
-    pub fn mark_covered(&mut self, id: u32) {
-        let mut slot = self.slots[id as usize];
+    pub fn mark(&mut self, id: u32, seeks: bool) -> u32 {
+        let leaf = self.slots[id as usize];
+        self.nodes[leaf.node()].upkeep.seekers |= leaf.bit() * u8::from(seeks);
+        let mut slot = leaf;
         while slot != Slot::NONE {
             let node = &mut self.nodes[slot.node()];
             node.upkeep.covered |= slot.bit();
-            slot = if u32::from(node.upkeep.covered) == node.used() { node.upkeep.parent } else { Slot::NONE };
+            slot = node.parent_if_covered();
         }
+        leaf.node()
     }
 
-    /// Undoes the marking, if called for every leaf that was marked.
     #[inline]
-    pub fn unmark(&mut self, id: u32) {
-        let mut slot = self.slots[id as usize];
+    pub fn unmark(&mut self, packet: u32) {
+        let mut slot = Slot::new(packet, 0);
         while slot != Slot::NONE {
             let node = &mut self.nodes[slot.node()];
-            slot = if u32::from(node.upkeep.covered) == node.used() { node.upkeep.parent } else { Slot::NONE };
+            slot = node.parent_if_covered();
             (node.upkeep.seekers, node.upkeep.covered) = (0, 0);
         }
     }
