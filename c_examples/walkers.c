@@ -3,6 +3,7 @@
 // 200 characters run and jump at random through a level, y up and in metres, for a minute. Prints the time for each move,
 // and fails if any passes through a triangle or gets stuck. One that walks off the level starts again.
 #include "common/level.h"
+#include "common/replay.h"
 #include <time.h>
 
 enum { WALKERS = 200, SECONDS = 60, RATE = 60, WAYS = 16, WALKER_LAYER = 1 };
@@ -102,6 +103,11 @@ int main(int argc, char** argv) {
         set_passes_others(states[i].collider, 0);
     }
 
+    KeelRecorderDef recording = replay_def("Walkers");
+    recording.bounds = (KeelAabb){{-3, -50, -3}, {3, 50, 3}};
+    recording.layers = KEEL_DRAW_CHARACTERS;
+    Replay replay = replay_begin(recording, 4);
+
     int passed = 0, stuck = 0, fell = 0;
     clock_t spent = 0;
     for (int step = 0; step < SECONDS * RATE; step++) {
@@ -114,6 +120,7 @@ int main(int argc, char** argv) {
         must(keel_character_move(world, KEEL_ARRAY(moves, WALKERS), DT, KEEL_BUFFER(states, WALKERS)));
         spent += clock() - began;
         must(keel_world_step(world, DT));
+        replay_step(&replay, world);
         for (int i = 0; i < WALKERS; i++) {
             passed += passed_through(last[i], states[i].position);
             if ((step + i) % RATE == 0) {
@@ -128,6 +135,7 @@ int main(int argc, char** argv) {
             must(keel_character_set(world, moves[i].character, &person));
         }
     }
+    replay_end(&replay);
     printf("%.2f us a move; %d passed through, %d stuck, %d walked off the level\n",
            1e6 * (double)spent / CLOCKS_PER_SEC / (WALKERS * SECONDS * RATE), passed, stuck, fell);
     obj_free(&mesh);

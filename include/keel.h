@@ -489,7 +489,7 @@ typedef struct KeelCounters {
     uint32_t colors;
     // The share of the solver's lanes that held a constraint, or 0 if there was none.
     float lane_occupancy;
-    // The bodies that are fast enough to be swept.
+    // The bodies that the last step swept.
     uint32_t sweeps;
     uint32_t reserved;
     // Steps taken, other than those of 0 s.

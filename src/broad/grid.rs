@@ -64,7 +64,9 @@ impl Grid {
 
     pub fn bytes(&self) -> usize {
         let entries = self.unsorted.capacity() + self.entries.capacity();
-        entries * size_of::<Entry>() + self.blocks.capacity() * size_of::<Aabb8>() + (self.starts.capacity() + self.giants.capacity()) * size_of::<u32>()
+        entries * size_of::<Entry>()
+            + self.blocks.capacity() * size_of::<Aabb8>()
+            + (self.starts.capacity() + self.giants.capacity()) * size_of::<u32>()
     }
 
     fn enter(&mut self, members: &[Member], cells_per_metre: f32) {

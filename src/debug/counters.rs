@@ -1,6 +1,5 @@
 //! How much there is in a world, and where its last step's time went.
 
-use super::Activity;
 use crate::simd::LANES;
 use crate::world::{Stage, World};
 use core::time::Duration;
@@ -63,7 +62,7 @@ pub struct Counters {
     pub colors: usize,
     /// The share of the solver's lanes that held a constraint, or zero if there was none.
     pub lane_occupancy: f32,
-    /// The bodies that are fast enough to be swept.
+    /// The bodies that the last step swept.
     pub sweeps: usize,
     /// In the world's large buffers. Shapes are shared, and not counted.
     pub bytes: usize,

@@ -39,6 +39,8 @@ impl World {
             (DrawLayers::PAIRS, |view| view.pairs()),
             (DrawLayers::CONTACTS, |view| view.contacts()),
             (DrawLayers::JOINTS, |view| view.joints()),
+            (DrawLayers::BUOYANCY, |view| view.buoyancy()),
+            (DrawLayers::WATER, |view| view.water()),
             (DrawLayers::CHARACTERS, |view| view.characters()),
             (DrawLayers::CASTS, |view| view.casts()),
             (DrawLayers::CENTERS_OF_MASS, |view| view.centers_of_mass()),

@@ -12,6 +12,7 @@ mod palette;
 mod pen;
 mod replay;
 mod simplex;
+mod water;
 
 pub use counters::{Counters, StageTimes};
 pub(crate) use drawing::Paper;

@@ -234,7 +234,7 @@ pub struct KeelCounters {
     pub colors: u32,
     /// The share of the solver's lanes that held a constraint, or 0 if there was none.
     pub lane_occupancy: f32,
-    /// The bodies that are fast enough to be swept.
+    /// The bodies that the last step swept.
     pub sweeps: u32,
     pub reserved: u32,
     /// Steps taken, other than those of 0 s.

@@ -86,7 +86,7 @@ impl World {
         Ok(())
     }
 
-    fn environment(&self, dt: f32, substeps: u32) -> Environment {
+    pub(crate) fn environment(&self, dt: f32, substeps: u32) -> Environment {
         Environment::new(self.backend, self.settings.gravity, self.time, dt, substeps)
     }
 

@@ -54,6 +54,7 @@ fn each_activity_has_its_own_color() {
     scene.add(dynamic(&cube(), spot(6)).with_body(|body| body.enabled = false));
     let triangles = drawn(&scene, DrawLayers::SHAPES).triangles;
     let colors: std::collections::BTreeSet<_> = triangles.iter().map(|triangle| triangle.color).collect();
+    scene.run(1);
     assert_eq!((triangles.len(), colors.len(), scene.counters().sweeps), (6 * 12, 6, 1));
 }
 
@@ -145,6 +146,23 @@ fn a_character_is_drawn_from_its_feet_to_its_head() {
     let bounds = Aabb::enclosing(drawn(&scene, DrawLayers::CHARACTERS).lines.iter().flat_map(|line| line.points));
     assert_near(bounds.min.y, 1.0, 1e-3);
     assert_near(bounds.max.y, 1.0 + def.height + 2.0 * def.skin_width, 1e-3);
+}
+
+#[test]
+fn a_tank_is_drawn_to_its_walls_and_a_floating_crate_with_its_waterline() {
+    let (mut scene, mut tank) = (Scene::empty(), FluidDef::default());
+    (tank.position.y, tank.bounds) = (2.0, Aabb::new(v(-3.0, -2.0, -4.0), v(3.0, 0.0, 4.0)));
+    scene.create_fluid(&tank).unwrap();
+    scene.add(dynamic(&block(2.0, 1.0, 2.0), at(0.0, 2.0, 0.0)).mass(2000.0));
+    scene.run(1);
+    let surface = drawn(&scene, DrawLayers::WATER).triangles;
+    let area =
+        surface.iter().map(|DebugTriangle { points: [a, b, c], .. }| (*b - *a).cross(*c - *a).y / 2.0).sum::<f32>();
+    assert_near(area, 48.0, 1e-3);
+    assert!(surface.iter().flat_map(|triangle| triangle.points).all(|point| point.y == 2.0));
+    let lines = drawn(&scene, DrawLayers::BUOYANCY).lines;
+    assert_near(lines[3].points[0].y, 1.75, 1e-3);
+    assert_near(lines[4..].iter().map(length).sum::<f32>(), 8.0, 1e-2);
 }
 
 #[test]

@@ -40,15 +40,6 @@ class Camera {
     this.pitch = Math.asin(clamp(dot(back, this.up), -0.999, 0.999));
   }
 
-  // Frames most of the points: a few that fly off must not shrink the rest to nothing.
-  fit(points) {
-    if (points.length === 0) return;
-    const sorted = [0, 1, 2].map((axis) => Float32Array.from(points, (point) => point[axis]).sort());
-    const [low, high] = [0.03, 0.97].map((share) => sorted.map((values) => values[Math.floor(share * values.length)]));
-    this.target = scaled(add(low, high), 0.5);
-    this.distance = 0.5 * Camera.ZOOM * Math.hypot(...subtract(high, low)) + 5;
-  }
-
   orbit(dx, dy) {
     this.yaw -= 5 * dx;
     this.pitch = clamp(this.pitch + 5 * dy, -1.55, 1.55);
@@ -69,6 +60,13 @@ class Camera {
     const [right, above, back] = this.axes(this.sun), scale = 1 / this.distance;
     return matrix(this.target, [[scaled(right, scale), 0], [scaled(above, scale), 0], [scaled(back, -scale / 4), 0], [[0, 0, 0], 1]]);
   }
+}
+
+// Where a camera sees most of the points: a few that fly off must not shrink the rest to nothing.
+function framing(points) {
+  const sorted = [0, 1, 2].map((axis) => Float32Array.from(points, (point) => point[axis]).sort());
+  const [low, high] = [0.03, 0.97].map((share) => sorted.map((values) => values[Math.floor(share * values.length)] ?? 0));
+  return { target: scaled(add(low, high), 0.5), distance: 0.4 * Camera.ZOOM * Math.hypot(...subtract(high, low)) + 5 };
 }
 
 // Interleaved positions and normals, smooth except across creases.

@@ -8,7 +8,7 @@ const created = (tag, properties) => Object.assign(document.createElement(tag), 
 const LAYERS = [
   [1, "Bounds", false], [2, "Tree nodes", false], [3, "Broad-phase pairs", false], [4, "Contacts", false],
   [5, "Joints", true], [6, "Centres of mass", false], [9, "Characters", true], [10, "Casts", true],
-  [8, "Buoyancy", true], [7, "Water", true],
+  [8, "Buoyancy", true], [WATER_LAYER, "Water", true],
 ];
 const PLOTTED = [["stepMs", "step-time"], ["kinetic", "kinetic"], ["total", "total"]];
 
@@ -34,14 +34,32 @@ class Player {
     requestAnimationFrame((now) => this.tick(now, now));
   }
 
+  movingPoints() {
+    const { recording } = this, points = [];
+    recording.forEachPart((_mesh, _slot, _part, at) => recording.words[at] & 7 && points.push(recording.vector(at + 1)));
+    return points;
+  }
+
+  // Frames all the places that the bodies visit, unless they travel so far as a group that it must go with them.
   aim() {
-    const { recording, camera, frames } = this, points = [];
+    const { recording, camera, frames } = this;
     if (Math.hypot(...subtract(recording.eye, recording.target)) > 0) return camera.place(recording.eye, recording.target);
-    for (const share of [0, 0.2, 0.4, 0.6, 0.8, 1]) {
+    const samples = [0, 0.2, 0.4, 0.6, 0.8, 1].map((share) => {
       recording.seek(Math.floor(share * (frames.length - 1)));
-      recording.forEachPart((_mesh, _slot, _part, at) => recording.words[at] & 7 && points.push(recording.vector(at + 1)));
-    }
-    camera.fit(points);
+      return this.movingPoints();
+    });
+    const whole = framing(samples.flat()), closeUp = 2 * Math.max(...samples.map((points) => framing(points).distance));
+    const travels = whole.distance > 2 * closeUp;
+    Object.assign(camera, whole, travels && { distance: closeUp });
+    this.tracked = travels ? whole.target : undefined;
+  }
+
+  track() {
+    const points = this.tracked ? this.movingPoints() : [];
+    if (points.length === 0) return;
+    const { target } = framing(points);
+    this.camera.target = add(this.camera.target, subtract(target, this.tracked));
+    this.tracked = target;
   }
 
   addSwitches(chosen) {
@@ -52,6 +70,7 @@ class Player {
     };
     this.shapes = addSwitch("Shapes", true);
     this.clearStatics = addSwitch("See through statics", false);
+    if (this.recording.statesSeen & 1 << STATES.indexOf("swept")) this.swept = addSwitch("Mark swept bodies", false);
     const recorded = LAYERS.filter(([bit]) => this.recording.layers.has(bit));
     this.layers = recorded.map(([bit, text, isOn]) => [bit, addSwitch(text, chosen?.includes(bit) ?? isOn)]);
   }
@@ -115,6 +134,7 @@ class Player {
   seek(frame) {
     this.recording.seek(frame);
     this.renderer.load();
+    this.track();
     element("scrub").value = frame;
     this.isDirty = true;
   }
@@ -142,6 +162,7 @@ class Player {
     return {
       solid: shown & (MOVING_BITS | STATIC_BIT) & ~clearStatics,
       clear: shown & (1 << TRIGGER_STATE | clearStatics),
+      marksSwept: this.swept?.checked ?? false,
       layers: this.layers.filter(([, input]) => input.checked).map(([bit]) => bit),
     };
   }
@@ -192,7 +213,7 @@ class Player {
       const [low, high] = [Math.min, Math.max].map((choose) => values.reduce((a, b) => choose(a, b), 0));
       pen.strokeStyle = getComputedStyle(element(legend)).color;
       pen.beginPath();
-      frames.forEach((frame, i) => pen.lineTo(x(i), 1 + (height - 2) * (high - frame[key]) / (high - low || 1)));
+      frames.forEach((frame, i) => pen.lineTo(x(i), height - 1 - (height - 2) * (frame[key] - low) / (high - low || 1)));
       pen.stroke();
     }
     pen.fillStyle = "#fff";

@@ -18,7 +18,7 @@ class Recording {
     this.floats = new Float32Array(buffer);
     this.shorts = new Int16Array(buffer);
     this.view = new DataView(buffer);
-    Object.assign(this, { names: new Map(), meshes: [], frames: [], layers: new Set() });
+    Object.assign(this, { names: new Map(), meshes: [], frames: [], layers: new Set(), statesSeen: 0 });
     this.forEachRecord(0, this.words.length, (tag, at, end) => this.index(tag, at, end));
     this.rewind();
   }
@@ -44,6 +44,8 @@ class Recording {
     } else if (tag === Tag.MESH) {
       const split = at + 2 + 3 * words[at + 1];
       this.meshes.push({ isRound: words[at], positions: floats.subarray(at + 2, split), indices: words.subarray(split, end) });
+    } else if (tag === Tag.MOTIONS) {
+      for (; at < end; at += MOTION_WORDS) this.statesSeen |= 1 << (words[at] & 7);
     } else if (tag === Tag.VERTICES) {
       this.layers.add(words[at]);
     } else if (tag === Tag.FRAME) {

@@ -2,12 +2,13 @@
 
 const STATES = ["static", "kinematic", "awake", "asleep", "swept", "trigger"];
 const [STATIC_BIT, MOVING_BITS, TRIGGER_STATE] = [0b1, 0b11110, 5];
+const WATER_LAYER = 7;
 const INSTANCE_FLOATS = 20;
 const SHADOW_SIZE = 2048;
 
 class Renderer {
   constructor(canvas, recording) {
-    const gl = this.gl = canvas.getContext("webgl2", { alpha: false });
+    const gl = this.gl = canvas.getContext("webgl2", { alpha: false, stencil: true });
     if (!gl) throw new Error("This browser has no WebGL 2, which the replay needs.");
     this.recording = recording;
     this.programs = {
@@ -152,7 +153,7 @@ class Renderer {
     gl.depthMask(true);
     gl.disable(gl.BLEND);
     gl.clearColor(...color);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
   }
 
   drawParts(program, values) {
@@ -172,7 +173,13 @@ class Renderer {
     const { corner, size, lineIndices, indices } = overlay;
     this.use(programs.overlay, { ...scene, corner, size, isLit: true, opacity: 1 });
     gl.depthMask(true);
+    // Water comes last, and keeps out of the pixels that show the inside of an open hull.
+    gl.enable(gl.STENCIL_TEST);
+    gl.stencilFunc(layer === WATER_LAYER ? gl.NOTEQUAL : gl.ALWAYS, 1, 1);
+    gl.stencilOpSeparate(gl.FRONT, gl.KEEP, gl.KEEP, gl.ZERO);
+    gl.stencilOpSeparate(gl.BACK, gl.KEEP, gl.KEEP, layer === WATER_LAYER ? gl.KEEP : gl.REPLACE);
     gl.drawElements(gl.TRIANGLES, indices.length - lineIndices, gl.UNSIGNED_INT, 4 * lineIndices);
+    gl.disable(gl.STENCIL_TEST);
     gl.depthMask(false);
     // Lines show faintly through whatever hides them.
     for (const [test, opacity] of [[gl.GREATER, 0.4], [gl.LEQUAL, 1]]) {
@@ -183,13 +190,13 @@ class Renderer {
   }
 
   // `solid` and `clear` are sets of states; `layers` lists overlays in the order of drawing.
-  draw(camera, { solid, clear, layers, picked }) {
+  draw(camera, { solid, clear, layers, picked, marksSwept }) {
     const { gl, programs } = this, { width, height } = gl.canvas, sunProjection = camera.sunProjection();
     this.begin(this.shadowTarget, [0, 0, SHADOW_SIZE, SHADOW_SIZE]);
     this.drawParts(programs.shadow, { projection: sunProjection, states: solid });
     this.begin(null, [0, 0, width, height], [...HORIZON, 1]);
     const { eye, up, sun, distance } = camera;
-    const scene = { projection: camera.projection(width / height), sunProjection, eye, up, sun, range: distance, picked };
+    const scene = { projection: camera.projection(width / height), sunProjection, eye, up, sun, range: distance, picked, marksSwept };
     this.drawParts(programs.lit, { ...scene, states: solid, opacity: 1 });
     gl.enable(gl.BLEND);
     gl.depthMask(false);

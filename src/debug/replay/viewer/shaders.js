@@ -61,7 +61,7 @@ const PART_FRAGMENT = `${LIGHTING}
 in vec3 point, facing, local;
 flat in int slot, state;
 uniform int picked;
-uniform bool isRound;
+uniform bool isRound, marksSwept;
 uniform float opacity;
 
 // By state: static, kinematic, awake, asleep, swept, trigger. Each body takes its own mix of the two.
@@ -77,7 +77,8 @@ float grid(vec3 normal) {
 
 void main() {
   vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
-  vec3 color = mix(FROM[state], TO[state], float(uint(slot) * 2654435769u >> 16) / 65536.0);
+  int look = state == 4 && !marksSwept ? 2 : state;
+  vec3 color = mix(FROM[look], TO[look], float(uint(slot) * 2654435769u >> 16) / 65536.0);
   float lines = grid(normal);
   if (state == 0) color *= 1.0 - 0.1 * lines;
   else if (isRound && local.x * local.z > 0.0) color *= 0.86; // Shows how it turns.
@@ -114,7 +115,9 @@ void main() {
   pixel = vec4(color.rgb, color.a * opacity);
   if (!isLit) return;
   vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
-  // What is clear mirrors the sky at a glancing angle.
-  float mirror = color.a < 1.0 ? pow(1.0 - abs(dot(normal, normalize(eye - point))), 4.0) : 0.0;
+  // What is clear is water. Its slopes are lit as if steeper, and it mirrors the sky at a glancing angle.
+  bool isWater = color.a < 0.99;
+  if (isWater) normal = normalize(normal + 2.0 * (normal - up * dot(normal, up)));
+  float mirror = isWater ? pow(1.0 - abs(dot(normal, normalize(eye - point))), 4.0) * 0.8 : 0.0;
   pixel = mix(vec4(shade(color.rgb, point, normal, 0.4), color.a), vec4(${HORIZON}, 1), mirror);
 }`;
