@@ -53,8 +53,8 @@ windows_libraries="-lntdll -luserenv -lws2_32 -ldbghelp"
 case $target in
 *-android*) system="-ldl -llog -lm"; cp "$build/libkeel.a" "$build/libkeel.so" "$lib" ;;
 *-linux-*) system="-pthread -ldl -lm"; install_linux ;;
-*-darwin) system="-liconv"; install_macos ;;
-*-ios*) system="-liconv"; cp "$build/libkeel.a" "$lib" ;;
+*-darwin) system="-lm"; install_macos ;;
+*-ios*) system="-lm"; cp "$build/libkeel.a" "$lib" ;;
 *-windows-msvc) system=$windows_libraries archive=keel.lib; install_windows keel.lib keel.dll.lib ;;
 *-windows-gnu*) system=$windows_libraries; install_windows libkeel.a libkeel.dll.a ;;
 *) echo "$0: no layout is known for $target" >&2; exit 1 ;;

@@ -2,7 +2,7 @@
 if(WIN32)
   set(KEEL_SYSTEM_LIBRARIES ntdll userenv ws2_32 dbghelp)
 elseif(APPLE)
-  set(KEEL_SYSTEM_LIBRARIES iconv)
+  set(KEEL_SYSTEM_LIBRARIES m)
 elseif(ANDROID)
   set(KEEL_SYSTEM_LIBRARIES dl log m)
 else()
