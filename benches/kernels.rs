@@ -1,4 +1,4 @@
-//! Each kernel, with its checks of the input, beside a plain loop over an array of structs that checks nothing.
+//! Each kernel, with its checks of poses and directions, beside a plain loop over an array of structs that checks nothing.
 #![allow(missing_docs, clippy::disallowed_methods)]
 
 #[path = "../tests/common/columns.rs"]
@@ -32,6 +32,15 @@ fn compare<A, B>(
     for backend in backends() {
         group.bench_function(backend.name(), |b| b.iter(|| kernel(backend)));
     }
+}
+
+/// Geometry is checked once, since it does not change from call to call.
+fn for_backends<T>(make: impl Fn(Backend) -> T) -> [T; 2] {
+    [Backend::PORTABLE, Backend::best()].map(make)
+}
+
+fn of<T>(made: &[T; 2], backend: Backend) -> &T {
+    &made[usize::from(backend.is_avx2())]
 }
 
 fn random<T>(count: usize, seed: u64, item: impl Fn(&mut Rng) -> T) -> Vec<T> {
@@ -71,15 +80,13 @@ fn refit(c: &mut Criterion) {
     let translation = Columns::of(&placed, |s| s.translation);
     let Columns([x, y, z]) = Columns::of(&placed, |s| Vec3::new(s.rotation.x, s.rotation.y, s.rotation.z));
     let (radius, w): (Vec<_>, Vec<_>) = placed.iter().map(|s| (s.radius, s.rotation.w)).unzip();
-    let shapes = PlacedShapes {
-        center: center.read(),
-        half_extents: half.read(),
-        radius: &radius,
-        translation: translation.read(),
-        rotation: Quat::new(&x, &y, &z, &w),
-    };
+    let shapes =
+        for_backends(|backend| RoundedBoxes::new(backend, COUNT, center.read(), half.read(), &radius).unwrap());
+    let rotation = Quat::<&[f32]>::new(&x, &y, &z, &w);
     let (mut bounds, mut min, mut max) = (vec![Aabb::EMPTY; COUNT], Columns::zeros(COUNT), Columns::zeros(COUNT));
-    let kernel = |backend| refit_shapes(backend, &shapes, Boxes { min: min.write(), max: max.write() }).unwrap();
+    let kernel = |backend| {
+        of(&shapes, backend).refit(translation.read(), rotation, Boxes { min: min.write(), max: max.write() }).unwrap()
+    };
     compare(c, "refit shapes", COUNT, || map(&placed, &mut bounds, scalar), kernel);
 
     let (mut parents, mut low, mut high) =
@@ -131,7 +138,8 @@ fn hull_support(c: &mut Criterion) {
 
     let starts: Vec<u32> = (0..=HULLS).map(|hull| (hull * VERTICES) as u32).collect();
     let hulls: Vec<_> = vertices.chunks(VERTICES).zip(ways).collect();
-    let kernel = |backend| support_of_hulls(backend, all.read(), &starts, directions.read(), &mut indices).unwrap();
+    let checked = for_backends(|backend| Hulls::new(backend, all.read(), &starts).unwrap());
+    let kernel = |backend| of(&checked, backend).support(directions.read(), &mut indices).unwrap();
     compare(c, "support many hulls", HULLS, || map(&hulls, &mut expected, |&(hull, way)| farthest(hull, way)), kernel);
 }
 

@@ -4,7 +4,7 @@ use super::memory::{Input, Out, Output, read};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelArray, KeelBackend, KeelBuffer, KeelPlane, KeelSym3, KeelVec3, backend_from};
 use crate::error::{Error, Result};
-use crate::kernel::{self, Boxes, Clipped, PlacedShapes, Primitives, Sweep, Triangles};
+use crate::kernel::{self, Boxes, Clipped, Hulls, Primitives, RoundedBoxes, Sweep, Triangles};
 use crate::math::{Quat, Vec3};
 use core::ops::Range;
 use smallvec::SmallVec;
@@ -154,15 +154,17 @@ pub unsafe extern "C" fn keel_kernel_refit_shapes(
     boundary(|| {
         let (shapes, mut arrays) = (read("shapes", shapes)?, Arrays::default());
         let Vec3 { x, y, z } = arrays.vectors("rotation", &shapes.rotation, count)?;
-        let shapes = PlacedShapes {
-            center: arrays.vectors_or_zero("center", shapes.center, count)?,
-            half_extents: arrays.vectors_or_zero("half_extents", shapes.half_extents, count)?,
-            radius: arrays.input_or_zero("radius", shapes.radius, count)?,
-            translation: arrays.vectors("translation", &shapes.translation, count)?,
-            rotation: Quat::new(x, y, z, arrays.input("rotation_w", shapes.rotation_w, count)?),
-        };
+        let rotation = Quat::new(x, y, z, arrays.input("rotation_w", shapes.rotation_w, count)?);
+        let center = arrays.vectors_or_zero("center", shapes.center, count)?;
+        let half_extents = arrays.vectors_or_zero("half_extents", shapes.half_extents, count)?;
+        let radius = arrays.input_or_zero("radius", shapes.radius, count)?;
+        let translation = arrays.vectors("translation", &shapes.translation, count)?;
         let bounds = Boxes { min: arrays.vectors_out("min", min, count)?, max: arrays.vectors_out("max", max, count)? };
-        kernel::refit_shapes(backend_from(backend)?, &shapes, bounds)
+        RoundedBoxes::new(backend_from(backend)?, count as usize, center, half_extents, radius)?.refit(
+            translation,
+            rotation,
+            bounds,
+        )
     })
 }
 
@@ -283,7 +285,7 @@ pub unsafe extern "C" fn keel_kernel_support_hulls(
             return kernel::support_of_hull(backend, vertices, directions, arrays.output("indices", indices, count)?);
         }
         let starts = arrays.input("starts", starts, count.saturating_add(1))?;
-        kernel::support_of_hulls(backend, vertices, starts, directions, arrays.output("indices", indices, count)?)
+        Hulls::new(backend, vertices, starts)?.support(directions, arrays.output("indices", indices, count)?)
     })
 }
 

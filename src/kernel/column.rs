@@ -158,10 +158,15 @@ impl Batch {
     }
 
     pub fn column<'a>(self, name: &str, field: &str, values: &'a [f32], allowed: Allowed) -> Result<Column<'a>> {
+        let column = self.unchecked(name, field, values)?;
+        allowed.check(self.backend, name, field, values).map(|()| column)
+    }
+
+    /// For a column whose values the caller checks.
+    pub fn unchecked<'a>(self, name: &str, field: &str, values: &'a [f32]) -> Result<Column<'a>> {
         if values.len() != 1 {
             self.length(name, field, values)?;
         }
-        allowed.check(self.backend, name, field, values)?;
         Ok(Column::new(values))
     }
 

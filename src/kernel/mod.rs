@@ -23,6 +23,6 @@ pub(crate) mod support;
 pub(crate) mod sweep;
 
 pub use clip::{Clipped, Triangles};
-pub use refit::{Boxes, PlacedShapes, refit_nodes, refit_shapes};
-pub use support::{Primitives, support_of_hull, support_of_hulls, support_points};
+pub use refit::{Boxes, RoundedBoxes, refit_nodes};
+pub use support::{Hulls, Primitives, support_of_hull, support_points};
 pub use sweep::Sweep;

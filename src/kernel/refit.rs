@@ -17,52 +17,62 @@ pub struct Boxes<T> {
     pub max: Vec3<T>,
 }
 
-/// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
-/// any other shape gives its local bounds and no radius.
-#[derive(Clone, Copy, Debug)]
-pub struct PlacedShapes<'a> {
-    /// The centre of the box, in the shape's frame.
-    pub center: Vec3<&'a [f32]>,
-    /// Half the size of the box.
-    pub half_extents: Vec3<&'a [f32]>,
-    /// How far the shape reaches beyond the box.
-    pub radius: &'a [f32],
-    /// Where the shape's frame lies.
-    pub translation: Vec3<&'a [f32]>,
-    /// How it is turned. Any length but zero is accepted.
-    pub rotation: Quat<&'a [f32]>,
+/// Checked shapes, to be refitted at any number of poses. Each is a local box grown by a radius: a sphere has no half
+/// extents, a capsule has one, and any other shape gives its local bounds and no radius.
+#[derive(Clone, Copy)]
+pub struct RoundedBoxes<'a> {
+    batch: Batch,
+    center: Vec3<Column<'a>>,
+    half: Vec3<Column<'a>>,
+    radius: Column<'a>,
 }
 
-/// Writes the bounds of each shape, rounded outward.
-pub fn refit_shapes(backend: Backend, shapes: &PlacedShapes, bounds: Boxes<&mut [f32]>) -> Result<()> {
-    let batch = Batch { backend, count: bounds.min.x.len() };
-    let (mut low, mut high) = (batch.results("bounds.min", bounds.min)?, batch.results("bounds.max", bounds.max)?);
-    let center = batch.vectors("center", shapes.center, FINITE)?;
-    let half = batch.vectors("half_extents", shapes.half_extents, SIZE)?;
-    let radius = batch.column("radius", "", shapes.radius, SIZE)?;
-    let translation = batch.vectors("translation", shapes.translation, FINITE)?;
-    let Quat { x, y, z, w } = shapes.rotation;
-    let (vector, w) =
-        (batch.vectors("rotation", Vec3::new(x, y, z), FINITE)?, batch.column("rotation", ".w", w, FINITE)?);
-    with_lanes!(backend, F => {
-        check_rotations::<F>(batch, &vector, &w)?;
-        for tile in 0..batch.tiles() {
-            let (center, half, radius) = (center.tile(tile), half.tile(tile), radius.tile(tile));
-            let (translation, mut low, mut high) = (translation.tile(tile), low.tile(tile), high.tile(tile));
-            // In a loop of their own, the slow roots and divisions overlap.
-            let (vector, w, mut rotations) = (vector.tile(tile), w.tile(tile), [Quat::broadcast(Quat::IDENTITY); TILE]);
-            for i in 0..TILE {
-                rotations[i] = Quat::from_parts(vector.block(i), F::load(&w[i])).normalized();
+impl<'a> RoundedBoxes<'a> {
+    /// `count` shapes, each in its own frame.
+    pub fn new(
+        backend: Backend,
+        count: usize,
+        center: Vec3<&'a [f32]>,
+        half_extents: Vec3<&'a [f32]>,
+        radius: &'a [f32],
+    ) -> Result<Self> {
+        let batch = Batch { backend, count };
+        let (center, half) =
+            (batch.vectors("center", center, FINITE)?, batch.vectors("half_extents", half_extents, SIZE)?);
+        Ok(Self { batch, center, half, radius: batch.column("radius", "", radius, SIZE)? })
+    }
+
+    /// Writes the bounds of each shape at its pose, rounded outward. A rotation may have any length but zero.
+    pub fn refit(&self, translation: Vec3<&[f32]>, rotation: Quat<&[f32]>, bounds: Boxes<&mut [f32]>) -> Result<()> {
+        let Self { batch, center, half, radius } = self;
+        let (mut low, mut high) = (batch.results("bounds.min", bounds.min)?, batch.results("bounds.max", bounds.max)?);
+        let translation = batch.vectors("translation", translation, FINITE)?;
+        let part = |field, values| batch.unchecked("rotation", field, values);
+        let (vector, w) = (
+            Vec3::new(part(".x", rotation.x)?, part(".y", rotation.y)?, part(".z", rotation.z)?),
+            part(".w", rotation.w)?,
+        );
+        with_lanes!(batch.backend, F => {
+            check_rotations::<F>(*batch, &vector, &w)?;
+            for tile in 0..batch.tiles() {
+                let (center, half, radius) = (center.tile(tile), half.tile(tile), radius.tile(tile));
+                let (translation, mut low, mut high) = (translation.tile(tile), low.tile(tile), high.tile(tile));
+                // In a loop of their own, the slow roots and divisions overlap.
+                let (vector, w) = (vector.tile(tile), w.tile(tile));
+                let mut rotations = [Quat::broadcast(Quat::IDENTITY); TILE];
+                for i in 0..TILE {
+                    rotations[i] = Quat::from_parts(vector.block(i), F::load(&w[i])).normalized();
+                }
+                for i in 0..TILE {
+                    let (center, half, radius) = (center.block(i), half.block(i), F::load(&radius[i]));
+                    let (min, max) = placed_bounds(center, half, radius, rotations[i], translation.block(i));
+                    low.set(i, min);
+                    high.set(i, max);
+                }
             }
-            for i in 0..TILE {
-                let (center, half, radius) = (center.block(i), half.block(i), F::load(&radius[i]));
-                let (min, max) = placed_bounds(center, half, radius, rotations[i], translation.block(i));
-                low.set(i, min);
-                high.set(i, max);
-            }
-        }
-        Ok(())
-    })
+            Ok(())
+        })
+    }
 }
 
 #[inline(always)]
@@ -82,16 +92,17 @@ fn placed_bounds<F: Lanes>(
 
 #[inline(always)]
 fn check_rotations<F: Lanes>(batch: Batch, vector: &Vec3<Column>, w: &Column) -> Result<()> {
-    let mut least = F::one();
+    let mut are_sound = F::one().is_eq(F::one());
     for tile in 0..batch.tiles() {
         for i in 0..TILE {
             let rotation = Quat::from_parts(vector.tile(tile).block(i), F::load(&w.tile(tile)[i]));
-            least = least.at_most(rotation.dot(rotation));
+            let square = rotation.dot(rotation);
+            are_sound = are_sound & square.is_ge(F::splat(f32::MIN_POSITIVE)) & square.is_le(F::splat(f32::MAX));
         }
     }
     let check =
         |i| check::rotation("rotation", Quat::from_parts(vector.item(i), w.get(i))).map_err(|e| e.at("shapes", i));
-    if least.least() >= f32::MIN_POSITIVE { Ok(()) } else { (0..batch.count).try_for_each(|i| check(i).map(drop)) }
+    if are_sound.all() { Ok(()) } else { (0..batch.count).try_for_each(|i| check(i).map(drop)) }
 }
 
 /// Refits one level of an 8-wide tree: parent `i` becomes the union of children `8 * i` to `8 * i + 7`, or of as many

@@ -102,22 +102,38 @@ pub fn support_of_hull(
     Ok(())
 }
 
-/// For many hulls with a direction each, writes the index in `vertices` of the farthest vertex: the lowest on a tie.
-/// Hull `i` has the vertices from `starts[i]` up to `starts[i + 1]`, so there is one more start than there are hulls.
-pub fn support_of_hulls(
+/// Many checked hulls, to be asked any number of times.
+#[derive(Clone, Copy)]
+pub struct Hulls<'a> {
     backend: Backend,
-    vertices: Vec3<&[f32]>,
-    starts: &[u32],
-    directions: Vec3<&[f32]>,
-    indices: &mut [u32],
-) -> Result<()> {
-    let count = check_vertices(backend, vertices)?;
-    check_starts(starts, indices.len(), count)?;
-    let directions = Batch { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
-    with_lanes!(backend, F => for (hull, index) in indices.iter_mut().enumerate() {
-        *index = farthest_among::<F>(vertices, starts[hull] as usize..starts[hull + 1] as usize, directions.item(hull));
-    });
-    Ok(())
+    vertices: Vec3<&'a [f32]>,
+    starts: &'a [u32],
+}
+
+impl<'a> Hulls<'a> {
+    /// Hull `i` has the vertices from `starts[i]` up to `starts[i + 1]`, so there is one more start than there are hulls.
+    pub fn new(backend: Backend, vertices: Vec3<&'a [f32]>, starts: &'a [u32]) -> Result<Self> {
+        let count = check_vertices(backend, vertices)?;
+        if let Some(i) = (1..starts.len()).find(|&i| starts[i] <= starts[i - 1] || starts[i] as usize > count) {
+            let allowed = format_args!("above the start before it, and at most {count}");
+            return Err(Error::argument(&format!("starts[{i}]"), starts[i], allowed));
+        }
+        Ok(Self { backend, vertices, starts })
+    }
+
+    /// For each hull and its direction, writes the farthest vertex's index among all: the lowest on a tie.
+    pub fn support(&self, directions: Vec3<&[f32]>, indices: &mut [u32]) -> Result<()> {
+        let (Self { backend, vertices, starts }, count) = (*self, self.starts.len().saturating_sub(1));
+        if indices.len() != count {
+            return Err(Error::argument("the length of indices", indices.len(), count));
+        }
+        let directions = Batch { backend, count }.vectors("directions", directions, FINITE)?;
+        with_lanes!(backend, F => for (hull, index) in indices.iter_mut().enumerate() {
+            let own = starts[hull] as usize..starts[hull + 1] as usize;
+            *index = farthest_among::<F>(vertices, own, directions.item(hull));
+        });
+        Ok(())
+    }
 }
 
 #[inline(always)]
@@ -150,19 +166,6 @@ fn check_vertices(backend: Backend, vertices: Vec3<&[f32]>) -> Result<usize> {
     let batch = Batch { backend, count: check::count("the number of vertices", vertices.x.len(), MAX_VERTICES)? };
     batch.lengths("vertices", vertices)?;
     batch.vectors("vertices", vertices, FINITE).map(|_| batch.count)
-}
-
-fn check_starts(starts: &[u32], hulls: usize, vertices: usize) -> Result<()> {
-    if starts.len() != hulls + 1 {
-        return Err(Error::argument("the length of starts", starts.len(), hulls + 1));
-    }
-    match (1..=hulls).find(|&i| starts[i] <= starts[i - 1] || starts[i] as usize > vertices) {
-        Some(i) => {
-            let allowed = format_args!("above the start before it, and at most {vertices}");
-            Err(Error::argument(&format!("starts[{i}]"), starts[i], allowed))
-        }
-        None => Ok(()),
-    }
 }
 
 /// The farthest vertex so far, in each lane.

@@ -42,7 +42,7 @@ pub(super) struct Floater<'a> {
 impl Floater<'_> {
     /// Carried on by the step's lead, with its vectors in upright axes.
     fn ahead(&self, env: &Environment) -> Self {
-        let turned = Quat::from_rotation_vector(self.angular_velocity * env.lead);
+        let turned = turn_by(self.angular_velocity * env.lead);
         let (upright, axes) = (env.upright.inverse(), (env.upright.inverse() * turned).to_matrix());
         Self {
             center: self.center.offset(self.linear_velocity * env.lead),
@@ -57,9 +57,7 @@ impl Floater<'_> {
     }
 
     fn placement(&self, turn: Vec3) -> Placement {
-        let rotation =
-            if turn == Vec3::ZERO { self.rotation } else { Quat::from_rotation_vector(turn) * self.rotation };
-        let axes = rotation.to_matrix();
+        let axes = (turn_by(turn) * self.rotation).to_matrix();
         Placement { axes, origin: -(axes * self.local_center) }
     }
 
@@ -67,6 +65,10 @@ impl Floater<'_> {
     fn radius_of(&self, bounds: &Aabb) -> f32 {
         ((bounds.center() - self.local_center).abs() + bounds.half_extents()).length()
     }
+}
+
+fn turn_by(turn: Vec3) -> Quat {
+    if turn == Vec3::ZERO { Quat::IDENTITY } else { Quat::from_rotation_vector(turn) }
 }
 
 /// A change of pose about the centre of mass. Sideways motion changes no sample, and so is left out.
@@ -195,13 +197,8 @@ impl<'a> Dip<'a> {
             let half_draft = half_height * (body.mass / (fluid.def.density * body.displacement.volume)).at_most(1.0);
             let depths = [cover, cover.at_least(0.0) + half_draft];
             layer.bad_samples = sampler.around((self.env, fluid), body.center, offsets, depths, samples);
-            (layer.flow, layer.heave) = with_lanes!(self.env.backend, F => {
-                let (mut flow, mut heave, count) = (Vec3::<F>::zero(), F::zero(), (LANES * samples.len()) as f32);
-                for sample in samples.iter() {
-                    (flow, heave) = (flow + sample.flow.load(), heave + sample.heave.load());
-                }
-                (flow.sum() / count, heave.sum() / count)
-            });
+            let count = skin.map_or(LANES, |skin| skin.vertex_count);
+            (layer.flow, layer.heave) = with_lanes!(self.env.backend, F => mean_motion::<F>(samples, count));
         }
         self.layers.push(layer);
     }
@@ -300,4 +297,16 @@ impl<'a> Dip<'a> {
             }
         }
     }
+}
+
+/// The mean flow and heave of the first `count` samples.
+#[inline(always)]
+fn mean_motion<F: Lanes>(samples: &[SampleBlock], count: usize) -> (Vec3, f32) {
+    let (mut flow, mut heave) = (Vec3::<F>::zero(), F::zero());
+    for block in 0..samples.len() {
+        let used = F::lane_numbers().is_lt(F::splat((count - block * LANES) as f32));
+        flow += samples[block].flow.load::<F>().masked(used);
+        heave += samples[block].heave.load::<F>().masked(used);
+    }
+    (flow.sum() / count as f32, heave.sum() / count as f32)
 }

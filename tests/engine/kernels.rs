@@ -73,10 +73,10 @@ proptest! {
             let (origin, turn) = (vectors(rng, count, |r| r.in_cube(far)), vectors(rng, count, |r| r.in_cube(2.0)));
             let Columns([radius, w, _]) = vectors(rng, count, |r| r.in_cube(1.0).abs());
             let rotation = Quat::new(&turn.0[0][..], &turn.0[1], &turn.0[2], &w);
-            let shapes = PlacedShapes { center: center.read(), half_extents: half.read(), radius: &radius, translation: origin.read(), rotation };
             let (min, max) = agreed(|backend| {
                 let (mut min, mut max) = (Columns::zeros(count), Columns::zeros(count));
-                refit_shapes(backend, &shapes, Boxes { min: min.write(), max: max.write() }).unwrap();
+                let shapes = RoundedBoxes::new(backend, count, center.read(), half.read(), &radius).unwrap();
+                shapes.refit(origin.read(), rotation, Boxes { min: min.write(), max: max.write() }).unwrap();
                 (min, max)
             });
             for i in 0..count {
@@ -164,7 +164,7 @@ proptest! {
             let [shared, own] = agreed(|backend| {
                 let (mut shared, mut own) = (vec![0; count], vec![0; count]);
                 support_of_hull(backend, vertices.read(), directions.read(), &mut shared).unwrap();
-                support_of_hulls(backend, vertices.read(), &starts, directions.read(), &mut own).unwrap();
+                Hulls::new(backend, vertices.read(), &starts).unwrap().support(directions.read(), &mut own).unwrap();
                 [shared, own]
             });
             for i in 0..count {
@@ -250,11 +250,6 @@ fn bad_columns_are_named_and_nothing_is_written() {
     }
     assert_eq!(points, Columns::zeros(70));
     let one = Columns::zeros(1);
-    assert!(
-        support_of_hulls(backend, one.read(), &[0, 2], one.read(), &mut [0])
-            .unwrap_err()
-            .to_string()
-            .contains("starts[1]")
-    );
+    assert!(Hulls::new(backend, one.read(), &[0, 2]).is_err_and(|error| error.to_string().contains("starts[1]")));
     assert!(support_of_hull(backend, Columns::zeros(0).read(), one.read(), &mut [0]).is_err());
 }

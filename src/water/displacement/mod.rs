@@ -63,6 +63,7 @@ pub(super) type TriangleBlock = [[u32; LANES]; 3];
 #[derive(Default)]
 pub(super) struct Skin {
     pub vertices: Vec<Vec3<F8>>,
+    pub vertex_count: usize,
     pub faceted: Vec<TriangleBlock>,
     /// Those that stand for round parts.
     pub rounded: Vec<TriangleBlock>,
@@ -88,6 +89,7 @@ impl Skin {
         };
         Self {
             vertices: vertices.chunks(LANES).map(vertex_block).collect(),
+            vertex_count: vertices.len(),
             faceted: blocks(faceted, 0),
             rounded: blocks(rounded, faceted.vertices.len()),
             bounds: Aabb::enclosing(vertices),
@@ -192,6 +194,7 @@ impl Displacement {
             let metric = Vec3::from(limits.max(least).to_array().map(f32::recip));
             meshes.iter_mut().for_each(|mesh| mesh.split(metric));
         }
+        meshes.iter_mut().for_each(|mesh| mesh.sort_into_blocks(half));
         Skin::new(&meshes[0], &meshes[1])
     }
 

@@ -1,8 +1,8 @@
-//! Finer and coarser forms of a closed mesh, which are closed too.
+//! Finer, coarser and reordered forms of a closed mesh, which are closed too.
 
 use super::Mesh;
 use crate::math::{Aabb, Vec3};
-use crate::simd::Real;
+use crate::simd::{LANES, Real};
 use std::collections::BTreeMap;
 
 /// A simplified mesh has at most one vertex in each of these cells: more along its longest axis.
@@ -10,6 +10,8 @@ const CELLS: f32 = 3.0;
 const LONG_CELLS: f32 = 5.0;
 /// Clustering that keeps less than this share of the volume has lost the shape.
 const LEAST_VOLUME: f32 = 0.25;
+/// In radians: how far a long body usually tilts from lying flat.
+const USUAL_TILT: f32 = 0.2;
 
 impl Mesh {
     /// Halves edges until none is longer than 1 after scaling by `metric`. Whether an edge is split depends on that
@@ -59,6 +61,25 @@ impl Mesh {
         let is_useful =
             coarse.triangles.len() < self.triangles.len() && coarse.solid().volume > LEAST_VOLUME * solid.volume;
         if is_useful { coarse.fitted(solid.volume, solid.centroid) } else { self.clone() }
+    }
+
+    /// Orders the triangles so that a surface cuts few blocks of eight, and leaves many all dry. A body with these `half`
+    /// extents tends to float with its shortest axis upright, so blocks are kept thinnest along that.
+    pub(super) fn sort_into_blocks(&mut self, half: Vec3) {
+        let weights = Vec3::from(half.to_array().map(|extent| half.least() / extent));
+        let weights = weights.scaled(weights).max(Vec3::splat(USUAL_TILT));
+        let place = |triangle: &[u32; 3]| {
+            triangle.iter().fold(Vec3::ZERO, |sum, &i| sum + self.vertices[i as usize]).scaled(weights)
+        };
+        let mut pending = vec![&mut self.triangles[..]];
+        while let Some(group) = pending.pop() {
+            if group.len() > LANES {
+                let axis = Aabb::enclosing(group.iter().map(place)).half_extents().greatest_axis();
+                group.sort_by(|a, b| place(a)[axis].total_cmp(&place(b)[axis]));
+                let (low, high) = group.split_at_mut(group.len().div_ceil(LANES) / 2 * LANES);
+                pending.extend([low, high]);
+            }
+        }
     }
 
     /// Scaled evenly and moved, to have this volume and centroid.

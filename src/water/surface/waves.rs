@@ -53,6 +53,10 @@ struct Train {
     wave: Wave,
     /// Radians a metre.
     number: f32,
+    /// Its phase in turns.
+    start: f64,
+    /// Turns a second: a fixed part, and a part for each root of gravity.
+    frequency: [f64; 2],
     /// Turns a metre, along x and z.
     turns: [f64; 2],
     /// The same in floats, for use near a body.
@@ -76,21 +80,17 @@ impl Train {
         let Vec3 { x, z, .. } = check::direction("direction", given)?;
         let turns = given.to_f64().normalized() / f64::from(wave.wavelength);
         let (number, shift) = (TAU / wave.wavelength, wave.sharpness * wave.amplitude);
+        let natural = 1.0 / (core::f64::consts::TAU * f64::from(wave.wavelength)).sqrt();
         Ok(Self {
             wave: Wave { direction: [x, z], ..*wave },
             number,
+            start: f64::from(wave.phase) / core::f64::consts::TAU,
+            frequency: if wave.period == 0.0 { [0.0, natural] } else { [1.0 / f64::from(wave.period), 0.0] },
             turns: [turns.x, turns.z],
             near_turns: [turns.x as f32, turns.z as f32],
             shift: [x * shift, z * shift],
             squeeze: [x * x, x * z, z * z].map(|part| part * shift * number),
         })
-    }
-
-    /// Turns a second.
-    fn frequency(&self, gravity: f32) -> f64 {
-        let Wave { period, wavelength, .. } = self.wave;
-        let natural = f64::from(gravity) / (core::f64::consts::TAU * f64::from(wavelength));
-        if period == 0.0 { natural.sqrt() } else { 1.0 / f64::from(period) }
     }
 
     /// The share of the wave's motion that reaches `depth`.
@@ -176,10 +176,11 @@ impl Waves {
         clock: Clock,
     ) {
         swell.0.resize(self.trains.len(), Local::default());
+        let root_of_gravity = f64::from(clock.gravity).sqrt();
         for (train, local) in self.trains.iter().zip(&mut swell.0) {
-            let (frequency, amplitude) = (train.frequency(clock.gravity), train.wave.amplitude);
-            let start = f64::from(train.wave.phase) / core::f64::consts::TAU;
-            let turns = train.turns[0] * place.x + train.turns[1] * place.z - frequency * clock.time + start;
+            let (frequency, amplitude) =
+                (train.frequency[0] + train.frequency[1] * root_of_gravity, train.wave.amplitude);
+            let turns = train.turns[0] * place.x + train.turns[1] * place.z - frequency * clock.time + train.start;
             local.phase.0[lanes.clone()].fill((turns - (turns as i64) as f64).within(-1.0, 1.0) as f32);
             local.amplitude.0[lanes.clone()].fill(amplitude * train.fade(depths[0]));
             let speed = amplitude * TAU * frequency as f32 * train.fade(depths[1]);
