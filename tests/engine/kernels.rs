@@ -161,14 +161,15 @@ proptest! {
             (0..count).for_each(|i| starts.push(starts[i] + 1 + rng.below(25) as u32));
             let total = starts[count] as usize + 1;
             let (vertices, directions) = (vectors(rng, total, whole), vectors(rng, count, whole));
+            let one = vectors(rng, 1 + count % 40, whole);
             let [shared, own] = agreed(|backend| {
                 let (mut shared, mut own) = (vec![0; count], vec![0; count]);
-                support_of_hull(backend, vertices.read(), directions.read(), &mut shared).unwrap();
+                support_of_hull(backend, one.read(), directions.read(), &mut shared).unwrap();
                 Hulls::new(backend, vertices.read(), &starts).unwrap().support(directions.read(), &mut own).unwrap();
                 [shared, own]
             });
             for i in 0..count {
-                prop_assert_eq!(shared[i], first_farthest(&vertices, 0..total, directions.get(i)));
+                prop_assert_eq!(shared[i], first_farthest(&one, 0..1 + count % 40, directions.get(i)));
                 prop_assert_eq!(own[i], first_farthest(&vertices, starts[i] as usize..starts[i + 1] as usize, directions.get(i)));
             }
         }
