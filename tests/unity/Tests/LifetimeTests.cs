@@ -14,7 +14,7 @@ namespace Keel.Tests
     static class LifetimeTests
     {
         /// <summary>
-        /// The pool's queues free their last blocks lazily, on some later use. A world of 100 bodies holds far more.
+        /// Rayon's queues free their last blocks lazily, on some later use. A world of 100 bodies holds far more.
         /// </summary>
         const long LazyBytes = 64 * 1024;
 

@@ -47,7 +47,6 @@ namespace Keel.Unity
         {
             KeelColliderDef def = Describe();
             KeelRigidbody above = KeelRigidbody.Above(transform);
-            above?.Commit();
             bool isWanted = HasGeometry && (above is null || above.id != BodyId.None && above.detectCollisions);
             if (!isWanted || !ReferenceEquals(above, body)) Release();
             if (!isWanted) return;

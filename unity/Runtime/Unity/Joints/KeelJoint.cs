@@ -126,8 +126,6 @@ namespace Keel.Unity
             KeelRigidbody connected = m_ConnectedBody != null ? m_ConnectedBody : null;
             if (!ReferenceEquals(connected, other)) Release();
             TryGetComponent(out KeelRigidbody body);
-            body?.Commit();
-            connected?.Commit();
             isWaiting = body is null || body.id == BodyId.None || connected?.id == BodyId.None;
             if (isWaiting) return;
             if (own is null)

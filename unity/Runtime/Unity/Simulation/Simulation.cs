@@ -112,6 +112,8 @@ namespace Keel.Unity
             isFlushing = true;
             try
             {
+                // Bodies go first, since everything else is attached to them.
+                for (int i = 0; i < queue.Count; i++) (queue[i] as KeelRigidbody)?.Commit();
                 for (int i = 0; i < queue.Count; i++) queue[i].Commit();
                 queue.Clear();
             }

@@ -26,7 +26,6 @@ namespace Keel.Unity
         private protected override void Apply()
         {
             TryGetComponent(out KeelRigidbody found);
-            found?.Commit();
             if (found is null || found.id == BodyId.None) return;
             if (body is null) (body = found).attached.Add(this);
             using Shape shape = CreateMeshShape();
