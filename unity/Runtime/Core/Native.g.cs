@@ -1618,7 +1618,7 @@ namespace Keel
         /// </summary>
         public float laneOccupancy;
         /// <summary>
-        ///  The bodies that are fast enough to be swept.
+        ///  The bodies that the last step swept.
         /// </summary>
         public uint sweeps;
         public uint reserved;
