@@ -1,7 +1,7 @@
 // raycast MESH.obj [--radius R]
 //
-// Reads lines "ox oy oz dx dy dz" from standard input, and casts each as a ray, or as a sphere of radius R, against both
-// sides of the mesh. Prints a line for each: "miss", or the distance, the point, the normal and the triangle.
+// Reads lines "ox oy oz dx dy dz" from standard input, and casts each as a ray, or as a sphere of radius R, against
+// both sides of the mesh. Prints a line for each: "miss", or the distance, the point, the normal and the triangle.
 // Blank lines are passed over. At a bad line it answers those before it, names the line, and fails.
 #include "common/level.h"
 
@@ -75,7 +75,8 @@ static int cast_lines(KeelWorld world, float radius) {
 }
 
 static int usage(void) {
-    fputs("usage: raycast MESH.obj [--radius R] < RAYS\nR is from 0 to 1e6, and a ray is \"ox oy oz dx dy dz\".\n", stderr);
+    fputs("usage: raycast MESH.obj [--radius R] < RAYS\n", stderr);
+    fputs("R is from 0 to 1e6, and a ray is \"ox oy oz dx dy dz\".\n", stderr);
     return 2;
 }
 

@@ -1,7 +1,7 @@
 // walkers LEVEL.obj [--two-sided]
 //
-// 200 characters run and jump at random through a level, y up and in metres, for a minute. Prints the time for each move,
-// and fails if any passes through a triangle or gets stuck. One that walks off the level starts again.
+// 200 characters run and jump at random through a level, y up and in metres, for a minute. Prints the time for each
+// move, and fails if any passes through a triangle or gets stuck. One that walks off the level starts again.
 #include "common/level.h"
 #include "common/replay.h"
 #include <time.h>
@@ -31,7 +31,8 @@ static int finds_something(const KeelQuery* query) {
 // A place with room to stand, just over the middle of a triangle that is nearly level.
 static KeelPosition free_place(void) {
     for (int attempt = 0; attempt < 100000; attempt++) {
-        const uint32_t* corners = &mesh.indices[3 * ((uint32_t)random_between(&seed, 0, 1 << 24) % mesh.triangle_count)];
+        uint32_t triangle = (uint32_t)random_between(&seed, 0, 1 << 24) % mesh.triangle_count;
+        const uint32_t* corners = &mesh.indices[3 * triangle];
         KeelVec3 a = mesh.vertices[corners[0]], b = mesh.vertices[corners[1]], c = mesh.vertices[corners[2]];
         KeelPosition feet = {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3 + 0.1, (a.z + b.z + c.z) / 3};
         KeelQuery down = query_at_center(feet), room = down;

@@ -1735,9 +1735,9 @@ KeelStatus keel_character_set(KeelWorld world, KeelCharacter character, const st
 // Crouches or stands up, keeping its feet where they are. Writes 1; or, if there is no room, 0 and changes nothing.
 KeelStatus keel_character_resize(KeelWorld world, KeelCharacter character, float height, uint32_t *fits);
 
-// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making them
-// one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before or after
-// it.
+// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making
+// them one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before
+// or after it.
 KeelStatus keel_character_move(KeelWorld world,
                                const struct KeelArray *moves,
                                float dt,
@@ -2126,7 +2126,8 @@ KeelStatus keel_world_query(KeelWorld world,
 
 // Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
 // Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
-// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the first.
+// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the
+// first.
 KeelStatus keel_world_query_batch(KeelWorld world,
                                   const struct KeelArray *queries,
                                   const struct KeelQueryFilter *filter,
@@ -2162,8 +2163,8 @@ KeelStatus keel_world_cast_trajectory(KeelWorld world,
                                       const struct KeelBuffer *hits,
                                       struct KeelLanding *landing);
 
-// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for each.
-// `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
+// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for
+// each. `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
 KeelStatus keel_world_cast_trajectory_batch(KeelWorld world,
                                             const struct KeelArray *queries,
                                             const struct KeelArray *trajectories,

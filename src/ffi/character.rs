@@ -223,9 +223,9 @@ pub unsafe extern "C" fn keel_character_resize(
     })
 }
 
-/// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making them
-/// one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before or after
-/// it.
+/// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making
+/// them one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before
+/// or after it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_character_move(
     world: KeelWorld,

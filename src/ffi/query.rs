@@ -94,7 +94,8 @@ pub unsafe extern "C" fn keel_world_query(
 
 /// Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
 /// Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
-/// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the first.
+/// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the
+/// first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_query_batch(
     world: KeelWorld,
@@ -192,8 +193,8 @@ pub unsafe extern "C" fn keel_world_cast_trajectory(
     })
 }
 
-/// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for each.
-/// `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
+/// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for
+/// each. `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_cast_trajectory_batch(
     world: KeelWorld,
@@ -247,7 +248,7 @@ fn ask_fan(world: &World, queries: Input<KeelQuery>, first: usize, answers: &Ans
     let (mut rays, mut found) = ([Query::ray(Position::ORIGIN, Vec3::ZERO); LANES], [None; LANES]);
     for (ray, given) in rays.iter_mut().zip(&given) {
         (given.shape == 0 && given.mode == KEEL_HITS_CLOSEST).then_some(())?;
-        *ray = given.to_rust(None).ok()?;
+        *ray = given.as_rust(None).ok()?;
     }
     world.scene().fan(&rays, &mut found)?;
     for (index, hit) in (first..).zip(&found) {

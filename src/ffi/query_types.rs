@@ -214,7 +214,7 @@ impl KeelQuery {
     ) -> Result<T> {
         let convex = if self.shape == 0 { None } else { Some(SHAPES.get(self.shape)?) };
         let callbacks = shared.map(|shared| Asked(shared, index as u32));
-        let mut query = self.to_rust(convex.as_ref())?;
+        let mut query = self.as_rust(convex.as_ref())?;
         if let Some(callbacks @ Asked(SharedFilter { given, .. }, _)) = &callbacks {
             (query.filter.blocking_layers, query.filter.data) = (given.blocking_layers, given.filter_data);
             query.filter.callbacks = Some(callbacks);
@@ -224,7 +224,7 @@ impl KeelQuery {
 
     /// `convex` is the shape that it names, if it names one.
     #[inline(always)]
-    pub(super) fn to_rust<'a>(&'a self, convex: Option<&'a Shape>) -> Result<Query<'a>> {
+    pub(super) fn as_rust<'a>(&'a self, convex: Option<&'a Shape>) -> Result<Query<'a>> {
         use QueryKind::*;
         // SAFETY: a BodyId is a transparent wrapper of its bits.
         let ignored = unsafe { &*(&raw const self.ignored_body).cast::<[BodyId; 1]>() };

@@ -145,9 +145,6 @@ fn gather_four(records: [&F8; LANES], first: usize) -> [__m256; 4] {
 }
 
 impl Lanes for Avx2 {
-    // Only code that `enter` has let in can name this type.
-    const BACKEND: Backend = Backend { avx2: true };
-
     #[inline(always)]
     fn load(values: &[f32; LANES]) -> Self {
         Self(unsafe { transmute::<[f32; LANES], __m256>(*values) })

@@ -132,9 +132,6 @@ pub trait Real:
 
 /// Eight floats in registers.
 pub trait Lanes: Real {
-    /// For calling, from a kernel, a function that is compiled once and enters the lanes itself.
-    const BACKEND: Backend;
-
     fn load(values: &[f32; LANES]) -> Self;
     fn store(self) -> F8;
     /// Transposes eight records of eight fields into eight fields of eight lanes. No bit is changed.

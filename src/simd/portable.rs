@@ -108,8 +108,6 @@ impl Real for Portable {
 }
 
 impl Lanes for Portable {
-    const BACKEND: super::Backend = super::Backend::PORTABLE;
-
     #[inline(always)]
     fn load(values: &[f32; LANES]) -> Self {
         Self(f32x8::from(*values))

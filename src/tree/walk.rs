@@ -76,7 +76,7 @@ impl Nodes {
         self.near_to_far::<F>(&Slabs::new(cast), max_t, visit);
     }
 
-    /// As [`Nodes::cast`], for the leaves that any cast of a fan may touch: the fastest enters first, the slowest leaves last.
+    /// As [`Nodes::cast`], for every cast of a fan at once: the fastest enters first, and the slowest leaves last.
     #[inline(always)]
     pub fn cast_fan<F: Lanes>(&self, fan: &Fan, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
         let enter_rate = Slabs::<F>::new(&Cast { direction: fan.fastest, ..fan.slowest }).enter_rate;

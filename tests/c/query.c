@@ -81,7 +81,10 @@ static void a_bad_query_in_a_batch_fails_alone(void) {
     static KeelQuery queries[COUNT];
     static KeelHit hits[COUNT];
     static KeelQueryResult results[COUNT];
-    for (int i = 0; i < COUNT; i++) queries[i] = ray(i % 100 == 70 ? NAN : 1, -0.002f * (float)i), queries[i].direction.z = 0.01f;
+    for (int i = 0; i < COUNT; i++) {
+        queries[i] = ray(i % 100 == 70 ? NAN : 1, -0.002f * (float)i);
+        queries[i].direction.z = 0.01f;
+    }
     CHECK_OK(keel_world_query_batch(world, KEEL_ARRAY(queries, COUNT), NULL, KEEL_BUFFER(hits, COUNT),
                                     KEEL_BUFFER(results, COUNT)));
     CHECK(strstr(keel_last_error(), "queries[70]: direction"));
@@ -122,11 +125,13 @@ static void a_throw_follows_its_arc(void) {
     throws[1] = throws[0];
     throws[1].dt = 0;
     landing.size = sizeof landing;
-    CHECK_OK(keel_world_cast_trajectory(world, &query, throws, NULL, KEEL_BUFFER(path, 8), KEEL_BUFFER(&hit, 1), &landing));
+    CHECK_OK(keel_world_cast_trajectory(world, &query, throws, NULL, KEEL_BUFFER(path, 8), KEEL_BUFFER(&hit, 1),
+                                        &landing));
     CHECK(landing.hit_count == 1 && landing.point_count == 21 && path[0].y == 0.5);
     CHECK_NEAR(hit.point.x, -10 * sqrt(1 / 9.81), 0.03);
     KeelArray twice = {&query, 2, 0, sizeof query, 0};
-    CHECK_OK(keel_world_cast_trajectory_batch(world, &twice, KEEL_ARRAY(throws, 2), NULL, NULL, NULL, KEEL_BUFFER(landings, 2)));
+    CHECK_OK(keel_world_cast_trajectory_batch(world, &twice, KEEL_ARRAY(throws, 2), NULL, NULL, NULL,
+                                              KEEL_BUFFER(landings, 2)));
     CHECK(!memcmp(&landing, landings, sizeof landing) && landings[1].status == KEEL_INVALID_ARGUMENT);
 }
 

@@ -32,7 +32,7 @@ struct Polytope {
 #[inline(never)]
 pub(super) fn penetration(difference: &Difference, mut simplex: Simplex, guess: Position) -> Closest<f64> {
     let on_surface = simplex.witness();
-    let mut size = simplex.corners().iter().fold(0.0, |size, corner| greater_size(size, corner));
+    let mut size = simplex.corners().iter().fold(0.0, greater_size);
     while simplex.corners().len() < 4 {
         let normal = perpendicular(simplex.corners(), guess);
         let corner = difference.support(normal);

@@ -11,7 +11,7 @@ mod tests;
 
 use crate::math::{Mat3, Pose, Position, Transform, Vec3};
 use crate::shape::Convex;
-use crate::simd::{Backend, Lanes, Real, portable::Portable, with_lanes};
+use crate::simd::{Backend, Real, portable::Portable, with_lanes};
 pub(crate) use simplex::Simplex;
 use simplex::Support;
 pub(crate) use sweep::Impact;
@@ -57,18 +57,6 @@ impl Closest<f64> {
         let (point_a, point_b) = (self.point_a.to_f32(), self.point_b.to_f32());
         Closest { distance: self.distance as f32, normal: self.normal.to_f32(), point_a, point_b }
     }
-}
-
-/// [`closest_points`], from inside a kernel.
-#[inline(always)]
-pub(crate) fn closest<F: Lanes>(
-    a: Convex,
-    b: Convex,
-    b_in_a: &Transform,
-    guess: Vec3,
-    max_distance: f32,
-) -> Option<Closest> {
-    closest_points(F::BACKEND, a, b, b_in_a, guess, max_distance)
 }
 
 /// The nearest or deepest points in a's frame, unless the shapes are more than `max_distance` apart.

@@ -1,4 +1,4 @@
-//! A ray against the Minkowski difference (van den Bergen, 2004): when one convex shape, moving straight, meets another.
+//! A ray against the Minkowski difference (van den Bergen, 2004): when a convex shape that moves straight hits.
 
 use super::{Difference, MAX_ROUNDS, Simplex, TOUCHING};
 use crate::math::Position;

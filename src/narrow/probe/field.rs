@@ -8,8 +8,10 @@ use crate::simd::{Real, with_lanes};
 
 /// A cast that slides along the surface moves half a cell in each, so this spans the finest grid many times.
 const MAX_STEPS: usize = 8192;
-/// Rounds of following the gradient to the probe's lowest corner.
+/// Rounds of following the gradient to the probe's lowest corner, and then to its lowest point.
 const DESCENTS: usize = 3;
+/// In cells: one step toward that point. It spans the gap between surface points, and stays within their curvature.
+const STRIDE: f64 = 2.0;
 
 impl Probe<'_> {
     pub(super) fn touch_field(&self, shape: &Shape, field: &Field, limit: f64) -> Option<Touch> {
@@ -70,7 +72,8 @@ impl Probe<'_> {
             best = if corner.distance < best.distance { corner } else { best };
         }
         let region = self.region((best.distance as f32).at_least(0.0));
-        let mut try_point = |point: Position| {
+        let try_point = |_, point: Vec3| {
+            let point = point.to_f64();
             if f64::from(self.box_distance(point)) >= best.distance {
                 return;
             }
@@ -79,7 +82,16 @@ impl Probe<'_> {
                 best = Closest::from_a(point, closest.normal, closest.distance);
             }
         };
-        with_lanes!(self.backend, F => field.for_each_surface_point::<F>(&region, |_, point| try_point(point.to_f64())));
+        with_lanes!(self.backend, F => field.for_each_surface_point::<F>(&region, try_point));
+        // An edge can reach in between the surface points. Steps down the gradient, kept on the probe, find it.
+        let mut last = best;
+        for _ in 0..DESCENTS {
+            let target = last.point_b - last.normal * (STRIDE * f64::from(field.cell_size()));
+            let from_target = Difference { offset: difference.offset - target, ..difference };
+            let Some(nearest) = from_target.closest(last.normal, f64::INFINITY) else { break };
+            last = sample(target + nearest.point_b + nearest.normal * f64::from(self.convex.radius()));
+            best = if last.distance < best.distance { last } else { best };
+        }
         best
     }
 

@@ -13,7 +13,8 @@ impl Probe<'_> {
     pub(super) fn visit_triangles(&self, shape: &Shape, surface: Surface, limit: f64, visit: &mut Visitor) -> f64 {
         let Some(start) = self.approach_to_ball(shape.outer_radius(), limit) else { return limit };
         if self.is_ray() {
-            return with_lanes!(self.backend, F => self.trace::<F>(surface, (shape.outer_radius(), start), limit, visit));
+            let size = shape.outer_radius();
+            return with_lanes!(self.backend, F => self.trace::<F>(surface, (size, start), limit, visit));
         }
         let sieve = Sieve::new(self, start);
         self.walk(Leaves::Surface(surface), limit, &mut |leaf, mut limit| {
