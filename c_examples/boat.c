@@ -15,13 +15,19 @@ enum { STATIONS = 11, RIB = 5, CRATES = 4, SECONDS = 60, SHIFT_SECOND = 30, RATE
 
 static KeelVec3 rotated(KeelQuat q, KeelVec3 v) {
     float x = 2 * (q.y * v.z - q.z * v.y), y = 2 * (q.z * v.x - q.x * v.z), z = 2 * (q.x * v.y - q.y * v.x);
-    return (KeelVec3){v.x + q.w * x + q.y * z - q.z * y, v.y + q.w * y + q.z * x - q.x * z, v.z + q.w * z + q.x * y - q.y * x};
+    return (KeelVec3){v.x + q.w * x + q.y * z - q.z * y,
+                      v.y + q.w * y + q.z * x - q.x * z,
+                      v.z + q.w * z + q.x * y - q.y * x};
 }
 
 static void add_sea(KeelWorld world) {
     // Amplitude, wavelength, direction, sharpness, phase, and the natural period.
     const KeelWave waves[] = {
-        {0.30f, 26, -1, 0.2f, 1, 0, 0}, {0.12f, 13, -1, -0.6f, 1, 1, 0}, {0.06f, 7, -0.3f, 1, 1, 2, 0}, {0.03f, 4, 1, 1, 1, 3, 0}};
+        {0.30f, 26, -1, 0.2f, 1, 0, 0},
+        {0.12f, 13, -1, -0.6f, 1, 1, 0},
+        {0.06f, 7, -0.3f, 1, 1, 2, 0},
+        {0.03f, 4, 1, 1, 1, 3, 0},
+    };
     KeelSurfaceDef surface;
     KeelFluidDef sea;
     must(keel_surface_def_init(&surface, sizeof surface));
@@ -87,7 +93,9 @@ static KeelBody add_boat(KeelWorld world) {
 
 static void add_cargo(KeelWorld world, KeelBody* crates) {
     KeelColliderDef crate = collider_of(make_box(0.9f, 0.6f, 0.9f));
-    for (int i = 0; i < CRATES; i++) crates[i] = add_body(world, body_at(KEEL_BODY_DYNAMIC, i - 1.5, DECK + 0.3, 0), crate);
+    for (int i = 0; i < CRATES; i++) {
+        crates[i] = add_body(world, body_at(KEEL_BODY_DYNAMIC, i - 1.5, DECK + 0.3, 0), crate);
+    }
     must(keel_shape_destroy(crate.shape));
 }
 
@@ -138,7 +146,8 @@ int main(void) {
         mean_list[second >= SHIFT_SECOND] += list / (SECONDS / 2 * RATE);
         off_course = fabsf(heading_of(&state) - course);
         if (step % (5 * RATE) == 0) {
-            float speed = hypotf(state.linear_velocity.x, state.linear_velocity.z), cargo = cargo_offset(world, &state, crates);
+            float speed = hypotf(state.linear_velocity.x, state.linear_velocity.z);
+            float cargo = cargo_offset(world, &state, crates);
             printf("%4d  %6.0f  %7.1f  %9.2f  %8.1f  %20.2f\n", second, course, heading_of(&state), speed, list, cargo);
         }
         steer(world, boat, &state, course);

@@ -55,7 +55,7 @@ static Options read_options(int count, char** arguments) {
     if (!isnan(options.level) == !isnan(options.density)) refuse("--level or --density", "is needed, but not both");
     if (!isnan(options.heel) && isnan(options.density)) refuse("--heel", "needs --density");
     if (options.density <= 0) refuse("--density", "must be positive");
-    if (options.density > WATER_DENSITY) refuse("--density", "is above the water's 1000, so the body would sink for ever");
+    if (options.density > WATER_DENSITY) refuse("--density", "is above the water's 1000, so it sinks for ever");
     return options;
 }
 
@@ -113,8 +113,11 @@ static void print_hydrostatics(const Hull* hull, double level) {
 }
 
 static KeelPosition rotated(KeelQuat q, KeelVec3 v) {
-    double x = 2.0 * q.y * v.z - 2.0 * q.z * v.y, y = 2.0 * q.z * v.x - 2.0 * q.x * v.z, z = 2.0 * q.x * v.y - 2.0 * q.y * v.x;
-    return (KeelPosition){v.x + q.w * x + q.y * z - q.z * y, v.y + q.w * y + q.z * x - q.x * z, v.z + q.w * z + q.x * y - q.y * x};
+    double x = 2.0 * q.y * v.z - 2.0 * q.z * v.y, y = 2.0 * q.z * v.x - 2.0 * q.x * v.z;
+    double z = 2.0 * q.x * v.y - 2.0 * q.y * v.x;
+    return (KeelPosition){v.x + q.w * x + q.y * z - q.z * y,
+                          v.y + q.w * y + q.z * x - q.x * z,
+                          v.z + q.w * z + q.x * y - q.y * x};
 }
 
 // An open mesh has no inertia of its own, and takes that of its bounds. Where it rests does not depend on that.
@@ -156,7 +159,8 @@ static int settle(KeelWorld world, KeelBody body, double radius) {
     for (int step = 0, quiet = 0; step < MAX_STEPS; step++) {
         must(keel_world_step(world, (float)fmin(unit / STEPS_PER_UNIT, 1)));
         KeelBodyState state = state_of(world, body);
-        double speed = fabs(state.linear_velocity.y) / radius + hypot(state.angular_velocity.x, state.angular_velocity.z);
+        KeelVec3 spin = state.angular_velocity;
+        double speed = fabs(state.linear_velocity.y) / radius + hypot(spin.x, spin.z);
         quiet = speed * unit < REST_SPEED ? quiet + 1 : 0;
         if (quiet == QUIET_STEPS) return 1;
     }

@@ -558,9 +558,9 @@ typedef struct KeelHostSample {
     struct KeelVec3 velocity;
 } KeelHostSample;
 
-// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced by
-// the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any
-// of the world's threads, several at once.
+// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced
+// by the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on
+// any of the world's threads, several at once.
 typedef void (*KeelSurfaceCallback)(double time,
                                     const struct KeelPosition *points,
                                     struct KeelHostSample *samples,
@@ -1233,8 +1233,8 @@ typedef struct KeelBodyEvent {
 
 // One train of deep-water waves.
 //
-// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place is
-// p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
+// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place
+// is p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
 typedef struct KeelWave {
     float amplitude;
     float wavelength;
@@ -2009,8 +2009,8 @@ KeelStatus keel_kernel_support(KeelBackend backend,
 
 // For each of `count` directions, writes the index of the farthest vertex: the lowest on a tie.
 //
-// If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull of
-// its own: the vertices from starts[i] up to starts[i + 1].
+// If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull
+// of its own: the vertices from starts[i] up to starts[i + 1].
 KeelStatus keel_kernel_support_hulls(KeelBackend backend,
                                      const struct KeelColumns *vertices,
                                      uint32_t vertex_count,
@@ -2021,8 +2021,8 @@ KeelStatus keel_kernel_support_hulls(KeelBackend backend,
 
 // Measures a mesh below each of `planes` (KeelPlane), into `results` (KeelClipped).
 //
-// `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise from
-// outside. The mesh must be closed below a plane, and may be open above it.
+// `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise
+// from outside. The mesh must be closed below a plane, and may be open above it.
 KeelStatus keel_kernel_clip(KeelBackend backend,
                             const struct KeelColumns *corners,
                             uint32_t count,

@@ -32,8 +32,8 @@ pub const KEEL_SURFACE_REPEATS: u32 = 1;
 
 /// One train of deep-water waves.
 ///
-/// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place is
-/// p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
+/// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place
+/// is p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct KeelWave {
@@ -59,9 +59,9 @@ pub struct KeelHostSample {
     pub velocity: KeelVec3,
 }
 
-/// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced by
-/// the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any
-/// of the world's threads, several at once.
+/// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced
+/// by the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on
+/// any of the world's threads, several at once.
 pub type KeelSurfaceCallback = Option<
     unsafe extern "C" fn(
         time: f64,

@@ -265,8 +265,8 @@ pub unsafe extern "C" fn keel_kernel_support(
 
 /// For each of `count` directions, writes the index of the farthest vertex: the lowest on a tie.
 ///
-/// If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull of
-/// its own: the vertices from starts[i] up to starts[i + 1].
+/// If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull
+/// of its own: the vertices from starts[i] up to starts[i + 1].
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_kernel_support_hulls(
     backend: KeelBackend,
@@ -291,8 +291,8 @@ pub unsafe extern "C" fn keel_kernel_support_hulls(
 
 /// Measures a mesh below each of `planes` (KeelPlane), into `results` (KeelClipped).
 ///
-/// `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise from
-/// outside. The mesh must be closed below a plane, and may be open above it.
+/// `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise
+/// from outside. The mesh must be closed below a plane, and may be open above it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_kernel_clip(
     backend: KeelBackend,

@@ -61,9 +61,10 @@ pub fn support_points(
         Primitives::Boxes { half_extents } => {
             let half_extents = batch.vectors("half_extents", half_extents, SIZE)?;
             with_lanes!(backend, F => for tile in 0..batch.tiles() {
-                let (half_extents, directions, mut points) = (half_extents.tile(tile), directions.tile(tile), points.tile(tile));
+                let half = half_extents.tile(tile);
+                let (directions, mut points) = (directions.tile(tile), points.tile(tile));
                 for i in 0..TILE {
-                    points.set(i, box_support::<F>(half_extents.block(i), directions.block(i)));
+                    points.set(i, box_support::<F>(half.block(i), directions.block(i)));
                 }
             });
         }
@@ -111,7 +112,8 @@ pub struct Hulls<'a> {
 }
 
 impl<'a> Hulls<'a> {
-    /// Hull `i` has the vertices from `starts[i]` up to `starts[i + 1]`, so there is one more start than there are hulls.
+    /// Hull `i` has the vertices from `starts[i]` up to `starts[i + 1]`, so there is one more start than there are
+    /// hulls.
     pub fn new(backend: Backend, vertices: Vec3<&'a [f32]>, starts: &'a [u32]) -> Result<Self> {
         let count = check_vertices(backend, vertices)?;
         if let Some(i) = (1..starts.len()).find(|&i| starts[i] <= starts[i - 1] || starts[i] as usize > count) {

@@ -151,8 +151,8 @@ impl Water {
         Ok(())
     }
 
-    /// Visits the pieces of a body's waterline at the step's start, for foam and spray. They run counter-clockwise, seen
-    /// from above, in no order. A round shape's is that of a 16-sided one.
+    /// Visits the pieces of a body's waterline at the step's start, for foam and spray. They run counter-clockwise,
+    /// seen from above, in no order. A round shape's is that of a 16-sided one.
     pub fn waterline(
         &mut self,
         step: &WaterStep,

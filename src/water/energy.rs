@@ -1,9 +1,10 @@
 //! The buoyancy of a body that would bob too quickly for the step to follow.
 //!
 //! The step is taken as a straight flight from half a step before the sampled pose to half a step after it. Along that
-//! flight the kinetic energy grows by exactly the force times the distance. So the rule is the force that is found at the
-//! flight's own midpoint, which keeps the energy of any linear bob. Where the body enters or leaves the water, that force
-//! can do more work than the potential has to give; it is then mixed with the force found at the end, which never does.
+//! flight the kinetic energy grows by exactly the force times the distance. So the rule is the force that is found at
+//! the flight's own midpoint, which keeps the energy of any linear bob. Where the body enters or leaves the water, that
+//! force can do more work than the potential has to give; it is then mixed with the force found at the end, which never
+//! does.
 
 use super::dip::Shift;
 use super::statics::Statics;

@@ -1,7 +1,7 @@
 //! Bodies of fluid, and the frames that they are measured in.
 //!
-//! *Upright* axes are the world's, turned the shortest way so that y opposes gravity. A fluid's own frame is the upright
-//! one, moved to its position and turned about y by its heading.
+//! *Upright* axes are the world's, turned the shortest way so that y opposes gravity. A fluid's own frame is the
+//! upright one, moved to its position and turned about y by its heading.
 
 use super::surface::{MAX_SPEED, WaterSurface};
 use crate::error::{Error, Result, check};
@@ -16,8 +16,8 @@ pub struct FluidDef {
     pub position: Position,
     /// How far its frame is turned about that axis, in radians.
     pub heading: f32,
-    /// The region that it fills, in its frame, up to its surface: `max.y` has no effect. Corners may be infinite. A body
-    /// counts as inside when the centre of its bounds is.
+    /// The region that it fills, in its frame, up to its surface: `max.y` has no effect. Corners may be infinite. A
+    /// body counts as inside when the centre of its bounds is.
     pub bounds: Aabb,
     /// In kg/m³. Where fluids overlap, the denser takes the space.
     pub density: f32,

@@ -57,7 +57,8 @@ impl Placement {
     }
 }
 
-/// The vertices of a skin as they lie in one fluid. Each is a record: its place, its depth and the water's motion there.
+/// The vertices of a skin as they lie in one fluid. Each is a record: its place, its depth and the water's motion
+/// there.
 #[derive(Clone, Default)]
 pub(super) struct WetVertices(Vec<[F8; LANES]>);
 
@@ -82,7 +83,8 @@ impl WetVertices {
         self.0.resize(vertices.len(), Default::default());
         let still = SampleBlock::default();
         with_lanes!(backend, F => for block in 0..vertices.len() {
-            let (Vec3 { x, y, z }, sample) = (placement.apply::<F>(&vertices[block]), samples.get(block).unwrap_or(&still));
+            let Vec3 { x, y, z } = placement.apply::<F>(&vertices[block]);
+            let sample = samples.get(block).unwrap_or(&still);
             let (depth, flow) = (sample.height.load::<F>() + F::splat(level) - y, sample.flow.load());
             self.0[block] = F::scatter([x, y, z, depth, flow.x, flow.y, flow.z, sample.heave.load()]);
         });

@@ -40,8 +40,14 @@ pub(super) fn integrate(
             for k in 0..3 {
                 let side = F::one().copysign(points[k].load::<F>() - F::splat(displacement.centroid[k]));
                 let (normal, area) = (Vec3::<F>::broadcast(axes[k]) * side, F::splat(face_areas[k]));
-                let (center, fresh_area) = ((place + normal * F::splat(half[k])).store(), (area * (filled - before)).store());
-                patches.push(Patch { center, normal: normal.store(), flow: sample.flow, heave: sample.heave, area: (area * filled).store(), fresh_area });
+                patches.push(Patch {
+                    center: (place + normal * F::splat(half[k])).store(),
+                    normal: normal.store(),
+                    flow: sample.flow,
+                    heave: sample.heave,
+                    area: (area * filled).store(),
+                    fresh_area: (area * (filled - before)).store(),
+                });
             }
         }
         let (total, dry) = (filled.sum(), F::one() - filled);

@@ -6,7 +6,8 @@ use crate::shape::{Geometry, Shape};
 use crate::simd::Real;
 use core::f64::consts::PI;
 
-/// In radians: the axis is taken to be at least this far from upright and from level, where the formulas divide by zero.
+/// In radians: the axis is taken to be at least this far from upright and from level, where the formulas divide by
+/// zero.
 const LEAST_TILT: f64 = 1e-7;
 /// Half of the eight-point Gauss-Legendre rule, which is good to 1e-7 on these integrands: nodes and weights.
 const GAUSS: [(f64, f64); 4] = [

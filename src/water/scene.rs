@@ -11,7 +11,6 @@ use crate::id::{Arena, FluidId, WorldTag};
 use crate::math::{Position, Transform, Vec3};
 use crate::reuse::clone_by_field;
 use crate::shape::Shape;
-use crate::simd::Real;
 use smallvec::SmallVec;
 
 /// A kinematic body is measured as one this many times as heavy, which no fluid can move.

@@ -20,7 +20,8 @@ pub(super) struct Statics {
     pub waterplane: Sym3,
 }
 
-/// How a point rises as the body is lifted, turned about x, and turned about z: the three motions that buoyancy resists.
+/// How a point rises as the body is lifted, turned about x, and turned about z: the three motions that buoyancy
+/// resists.
 pub(super) fn rise(point: Vec3) -> Vec3 {
     Vec3::new(1.0, -point.z, point.x)
 }

@@ -32,7 +32,8 @@ static void sweep_counts_the_pairs_that_do_not_fit(KeelBackend backend) {
     CHECK_OK(keel_kernel_sweep(backend, &min, &max, 3, &axis, KEEL_BUFFER(order, 3), KEEL_BUFFER(&pair, 1), &count));
     CHECK(axis == 0 && order[0] == 1 && order[1] == 2 && order[2] == 0);
     CHECK(count == 2 && pair.low == 1 && pair.high == 2);
-    CHECK_REFUSED(keel_kernel_sweep(backend, &max, &min, 3, NULL, NULL, NULL, &count), KEEL_INVALID_ARGUMENT, "boxes[0]");
+    CHECK_REFUSED(keel_kernel_sweep(backend, &max, &min, 3, NULL, NULL, NULL, &count), KEEL_INVALID_ARGUMENT,
+                  "boxes[0]");
 }
 
 static void support_takes_one_shape_for_many_directions(KeelBackend backend) {

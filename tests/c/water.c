@@ -64,7 +64,8 @@ static void a_barge_splashes_and_settles(void) {
 
 static void the_host_floats_a_light_ball_of_its_own(void) {
     const float mass = 0.6545f, moment = 0.4f * mass * 0.25f * 0.25f;
-    KeelFloatingBody ball = {.shape = make_sphere(0.25f), .position = {0, 2, 0}, .rotation = {0, 0, 0, 1}, .mass = mass};
+    KeelFloatingBody ball = {.shape = make_sphere(0.25f), .position = {0, 2, 0}, .rotation = {0, 0, 0, 1}};
+    ball.mass = mass;
     ball.inertia = (KeelSym3){moment, moment, moment, 0, 0, 0};
     KeelFluidDef fluid = lake();
     KeelWaterStep step = step_of(0.02f);

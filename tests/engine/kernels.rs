@@ -63,13 +63,16 @@ fn first_farthest(vertices: &Columns, range: std::ops::Range<usize>, direction: 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
     fn shape_bounds_hold_every_corner_and_are_tight(seed: u64, far in 0.0..1e4f32) {
         let rng = &mut Rng::new(seed);
         for count in 0..=EVERY_REMAINDER {
-            let (center, half) = (vectors(rng, count, |r| r.in_cube(1.0)), vectors(rng, count, |r| r.in_cube(2.0).abs()));
+            let (center, half) =
+                (vectors(rng, count, |r| r.in_cube(1.0)), vectors(rng, count, |r| r.in_cube(2.0).abs()));
             let (origin, turn) = (vectors(rng, count, |r| r.in_cube(far)), vectors(rng, count, |r| r.in_cube(2.0)));
             let Columns([radius, w, _]) = vectors(rng, count, |r| r.in_cube(1.0).abs());
             let rotation = Quat::new(&turn.0[0][..], &turn.0[1], &turn.0[2], &w);
@@ -84,7 +87,8 @@ proptest! {
                 let rotation = Quat::new(v.x, v.y, v.z, w[i].into()).normalized();
                 let corners = (0..8).map(|corner| {
                     let signs = Position::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
-                    origin.get(i).to_f64() + rotation.rotate(center.get(i).to_f64() + half.get(i).to_f64().scaled(signs))
+                    origin.get(i).to_f64()
+                        + rotation.rotate(center.get(i).to_f64() + half.get(i).to_f64().scaled(signs))
                 });
                 let grown = Position::splat(radius[i].into());
                 let below = corners.clone().reduce(Vec3::min).unwrap() - grown - min.get(i).to_f64();
@@ -133,14 +137,21 @@ proptest! {
         let rng = &mut Rng::new(seed);
         for count in 0..=EVERY_REMAINDER {
             let (shapes, ways) = (if one_shape { 1 } else { count }, if one_direction { 1 } else { count });
-            let (sizes, directions) = (vectors(rng, shapes, |r| r.in_cube(2.0).abs()), vectors(rng, ways, |r| r.in_cube(9.0)));
+            let (sizes, directions) =
+                (vectors(rng, shapes, |r| r.in_cube(2.0).abs()), vectors(rng, ways, |r| r.in_cube(9.0)));
             let Vec3 { x: radius, y: half_height, .. } = sizes.read();
-            let kinds = [Primitives::Spheres { radius }, Primitives::Capsules { radius, half_height }, Primitives::Boxes { half_extents: sizes.read() }];
-            let points = kinds.map(|kind| agreed(|backend| {
-                let mut points = Columns::zeros(count);
-                support_points(backend, &kind, directions.read(), points.write()).unwrap();
-                points
-            }));
+            let kinds = [
+                Primitives::Spheres { radius },
+                Primitives::Capsules { radius, half_height },
+                Primitives::Boxes { half_extents: sizes.read() },
+            ];
+            let points = kinds.map(|kind| {
+                agreed(|backend| {
+                    let mut points = Columns::zeros(count);
+                    support_points(backend, &kind, directions.read(), points.write()).unwrap();
+                    points
+                })
+            });
             for i in 0..count {
                 let (size, way) = (sizes.get(i % shapes).to_f64(), directions.get(i % ways).to_f64());
                 let (ball, corner) = (way / way.length() * size.x, size.scaled(way.to_array().map(f64::signum).into()));
@@ -170,20 +181,26 @@ proptest! {
             });
             for i in 0..count {
                 prop_assert_eq!(shared[i], first_farthest(&one, 0..1 + count % 40, directions.get(i)));
-                prop_assert_eq!(own[i], first_farthest(&vertices, starts[i] as usize..starts[i + 1] as usize, directions.get(i)));
+                prop_assert_eq!(
+                    own[i],
+                    first_farthest(&vertices, starts[i] as usize..starts[i + 1] as usize, directions.get(i))
+                );
             }
         }
     }
 
     #[test]
-    fn clipping_agrees_with_doubles_and_the_two_parts_make_the_whole(seed: u64, far in prop::sample::select(vec![0.0, 1e4f32])) {
+    fn clipping_agrees_with_doubles_and_the_two_parts_make_the_whole(
+        seed: u64, far in prop::sample::select(vec![0.0, 1e4f32])
+    ) {
         let rng = &mut Rng::new(seed);
         for extra in 0..64 {
             let (center, normal) = (rng.direction() * far, rng.direction());
             let mut triangles = corners(&globe(4, 7, |point| center + point * rng.range(0.5, 1.5)));
             triangles.splice(0..0, vec![[triangles[0][0]; 3]; extra]);
             let plane = Plane::through(center + rng.in_cube(0.8), normal);
-            let (under, over) = (clip(&triangles, plane), clip(&triangles, Plane { normal: -normal, offset: -plane.offset }));
+            let (under, over) =
+                (clip(&triangles, plane), clip(&triangles, Plane { normal: -normal, offset: -plane.offset }));
 
             let near = || triangles.iter().map(|triangle| triangle.map(|corner| corner.to_f64() - center.to_f64()));
             let up = normal.to_f64().normalized();

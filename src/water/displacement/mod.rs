@@ -1,4 +1,5 @@
-//! The space that a shape takes from a fluid, in the forms that the sums need. It is made once, and kept with the shape.
+//! The space that a shape takes from a fluid, in the forms that the sums need. It is made once, and kept with the
+//! shape.
 
 mod repair;
 mod resample;

@@ -63,8 +63,8 @@ impl Mesh {
         if is_useful { coarse.fitted(solid.volume, solid.centroid) } else { self.clone() }
     }
 
-    /// Orders the triangles so that a surface cuts few blocks of eight, and leaves many all dry. A body with these `half`
-    /// extents tends to float with its shortest axis upright, so blocks are kept thinnest along that.
+    /// Orders the triangles so that a surface cuts few blocks of eight, and leaves many all dry. A body with these
+    /// `half` extents tends to float with its shortest axis upright, so blocks are kept thinnest along that.
     pub(super) fn sort_into_blocks(&mut self, half: Vec3) {
         let weights = Vec3::from(half.to_array().map(|extent| half.least() / extent));
         let weights = weights.scaled(weights).max(Vec3::splat(USUAL_TILT));

@@ -73,7 +73,8 @@ impl WaterSurface {
     }
 
     /// `function` gets a time and the points of one body, and fills a sample for each. It runs on the thread that
-    /// steps, unless the world has parallel callbacks. Heights are held within ±`reach` metres; bodies farther above are not asked about.
+    /// steps, unless the world has parallel callbacks. Heights are held within ±`reach` metres; bodies farther above
+    /// are not asked about.
     pub fn callback(
         reach: f32,
         function: impl Fn(f64, &[Position], &mut [HostSample]) + Send + Sync + 'static,

@@ -53,20 +53,26 @@ fn sliced(inside: impl Fn(Position) -> bool, level: f64) -> (f64, Position, f64)
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
     fn the_parts_above_and_below_any_plane_make_the_whole(seed: u64, far in prop::sample::select(vec![0.0, 1e4f32])) {
         let rng = &mut Rng::new(seed);
         for kind in 0..7 {
             let (shape, pose) = (random_shape(rng, kind), Pose::new((rng.direction() * far).to_f64(), rng.rotation()));
-            let (down, fluid) = (rng.direction(), with(FluidDef::default(), |fluid| fluid.position = pose.apply(rng.in_cube(0.6))));
+            let (down, fluid) =
+                (rng.direction(), with(FluidDef::default(), |fluid| fluid.position = pose.apply(rng.in_cube(0.6))));
             let body = solid(&shape, 500.0, pose);
             let [under, over] = [down, -down].map(|down| {
-                forces(&with(WaterStep::default(), |step| step.gravity = down * G), std::slice::from_ref(&fluid), &body).unwrap()
+                forces(&with(WaterStep::default(), |step| step.gravity = down * G), std::slice::from_ref(&fluid), &body)
+                    .unwrap()
             });
             let whole = immersion(&[with(FluidDef::default(), |fluid| fluid.position.y = 2e4)], &body);
-            let moment = |part: &Immersion| pose.unapply(if part.volume > 0.0 { part.center } else { pose.position }) * part.volume;
+            let moment = |part: &Immersion| {
+                pose.unapply(if part.volume > 0.0 { part.center } else { pose.position }) * part.volume
+            };
             assert_near(whole.volume, shape.volume(), 2e-5);
             assert_near(under.volume + over.volume, shape.volume(), 2e-5);
             assert_near((moment(&under) + moment(&over) - shape.centroid() * shape.volume()).length(), 0, 3e-5);
@@ -82,10 +88,15 @@ proptest! {
         for kind in 0..3 {
             let (shape, pose) = (random_shape(rng, kind), Pose::new((rng.direction() * far).to_f64(), rng.rotation()));
             let level = f64::from(rng.range(-0.5, 0.5));
-            let found = immersion(&[with(FluidDef::default(), |fluid| fluid.position.y = pose.position.y + level)], &held(&shape, pose));
+            let found = immersion(
+                &[with(FluidDef::default(), |fluid| fluid.position.y = pose.position.y + level)],
+                &held(&shape, pose),
+            );
             let Quat { x, y, z, w } = pose.rotation;
             let rotation = Quat::<f64>::new(x.into(), y.into(), z.into(), w.into()).normalized();
-            let turned = corners(&shape.tessellate()).into_iter().map(|triangle| triangle.map(|corner| rotation.rotate(corner.to_f64())));
+            let turned = corners(&shape.tessellate())
+                .into_iter()
+                .map(|triangle| triangle.map(|corner| rotation.rotate(corner.to_f64())));
             let truth = below(turned, Vec3::Y.to_f64(), level);
             assert_near(found.volume, truth.volume, 1e-5);
             assert_near(((found.center - pose.position) * f64::from(found.volume) - truth.moment).length(), 0, 1e-5);
