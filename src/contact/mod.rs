@@ -5,11 +5,13 @@ mod patch;
 mod recycle;
 mod rules;
 mod seam;
+mod stock;
 mod update;
 
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
-pub(crate) use patch::{MAX_POINTS, Patch};
+pub(crate) use crate::narrow::MAX_POINTS;
+pub(crate) use patch::Patch;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::Seams;
@@ -23,8 +25,8 @@ use crate::math::Quat;
 use crate::narrow::PairCache;
 use crate::reuse::clone_by_field;
 use core::hash::{BuildHasherDefault, Hasher};
-use smallvec::SmallVec;
 use std::collections::HashMap;
+use stock::Stock;
 
 /// The part of a pair that every step reads.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,9 +63,11 @@ impl Link {
 
 /// The rest of a pair. The smaller collider comes first.
 #[derive(Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Contact {
     pub colliders: [u32; 2],
+    /// Lent by the [`Stock`].
+    pub patches: Vec<Patch>,
     cache: PairCache,
     /// How far the bodies could travel and keep the points, from where those were found, and their rotations there.
     allowance: f32,
@@ -75,7 +79,6 @@ pub(crate) struct Contact {
     /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
     next: [u32; 2],
     previous: [u32; 2],
-    pub patches: SmallVec<[Patch; 1]>,
 }
 
 clone_by_field! {
@@ -83,11 +86,12 @@ clone_by_field! {
 }
 
 impl Contact {
-    /// Asks for the memory of the first patch, if that is the only one.
+    /// Asks for the memory of a patch's first `points` points, and of what comes before them.
     #[inline(always)]
-    pub fn prefetch_patch_of(contact: *const Self) {
-        for offset in (core::mem::offset_of!(Self, patches)..size_of::<Self>()).step_by(64) {
-            crate::simd::prefetch(contact.cast::<u8>().wrapping_add(offset));
+    pub fn prefetch_patch(&self, patch: usize, points: usize) {
+        let start = self.patches.as_ptr().wrapping_add(patch).cast::<crate::simd::F8>();
+        for record in (0..=Patch::FIRST_POINT + points).step_by(2) {
+            crate::simd::prefetch(start.wrapping_add(record));
         }
     }
 }
@@ -104,23 +108,53 @@ pub(crate) struct Contacts {
     pub has_watched: bool,
     /// For each collider, what it has touched of the scenery.
     footings: Vec<seam::Footing>,
+    stock: Stock,
     free: Vec<u32>,
     /// Only ever looked up, so its order reaches no result.
     by_colliders: HashMap<u64, u32, BuildHasherDefault<PairHasher>>,
 }
 
-clone_by_field!(Contacts { links, items, active, unfiltered, has_watched, footings, free, by_colliders });
+impl Clone for Contacts {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { links, items, active, unfiltered, has_watched, footings, stock: _, free, by_colliders } = source;
+        // Every list that will not do comes back before any is lent, so that no more are needed than `source` has.
+        for (index, contact) in self.items.iter_mut().enumerate() {
+            if !Stock::suits(&contact.patches, items.get(index).map_or(0, |source| source.patches.len())) {
+                self.stock.refit(&mut contact.patches, 0);
+            }
+        }
+        self.items.resize_with(items.len(), Contact::default);
+        for (contact, source) in self.items.iter_mut().zip(items) {
+            self.stock.refit(&mut contact.patches, source.patches.len());
+            contact.clone_from(source);
+        }
+        self.links.clone_from(links);
+        self.active.clone_from(active);
+        self.unfiltered.clone_from(unfiltered);
+        self.has_watched = *has_watched;
+        self.footings.clone_from(footings);
+        self.free.clone_from(free);
+        self.by_colliders.clone_from(by_colliders);
+    }
+}
 
 impl Contacts {
     /// What one more pair costs, its share of the solver's buffers included.
-    pub const BYTES_PER_PAIR: usize = 2 * size_of::<Contact>() + size_of::<Link>() + 32;
+    pub const BYTES_PER_PAIR: usize = size_of::<Contact>() + size_of::<Link>() + 2 * size_of::<Patch>() + 160;
 
     pub fn len(&self) -> usize {
         self.by_colliders.len()
     }
 
     pub fn bytes(&self) -> usize {
-        self.items.len() * (size_of::<Contact>() + size_of::<Link>()) + self.by_colliders.capacity() * 17
+        let pairs = self.items.len() * (size_of::<Contact>() + size_of::<Link>());
+ pairs + self.stock.bytes() + self.by_colliders.capacity() * 17
     }
 
     #[inline]
@@ -201,7 +235,7 @@ impl Contacts {
                 entry => self.items[entry as usize / 2].next[entry as usize % 2] = next[side],
             }
         }
-        self.items[index as usize].patches.clear();
+        self.stock.refit(&mut self.items[index as usize].patches, 0);
         self.links[index as usize] = Link::default();
         self.by_colliders.remove(&key(pair));
         self.active.remove(index);

@@ -1,6 +1,7 @@
 //! Lets the host change contacts before they are solved.
 
-use super::patch::{MAX_POINTS, Patch, Point};
+use super::MAX_POINTS;
+use super::patch::{Patch, Point};
 use crate::body::Bodies;
 use crate::collider::Colliders;
 use crate::error::check;

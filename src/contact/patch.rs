@@ -1,10 +1,9 @@
 //! A manifold as it is kept from step to step. Each part is one 32-byte record, which the solver transposes into lanes.
 
 use crate::math::Vec3;
+use crate::narrow::MAX_POINTS;
 use crate::simd::{F8, Real};
 use bytemuck::{Pod, Zeroable};
-
-pub(crate) const MAX_POINTS: usize = 4;
 
 /// Up to four points of contact that share a normal. Vectors are in world axes.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]

@@ -1,6 +1,7 @@
 //! Brings contacts up to date with their bodies.
 
-use super::{Contact, Contacts, Link, PairFlags, Patch, recycle};
+use super::stock::Stock;
+use super::{Contact, Contacts, Link, MAX_POINTS, PairFlags, Patch, recycle};
 use crate::body::{Bodies, Body};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
@@ -100,9 +101,9 @@ impl Update {
     pub fn run(&mut self, contacts: &mut Contacts, around: Surroundings, workers: &Workers) {
         contacts.active.list_into(&mut self.active);
         self.find_expired(&contacts.links, around, workers);
-        let (items, links) = (&mut contacts.items, &contacts.links);
+        let Contacts { items, links, stock, .. } = contacts;
         let collide = |own: &[u32], items: Window<Contact>, changes: &mut Vec<_>| {
-            self.batches.lend(|batch| batch.collide(own, items, links, around, changes));
+            self.batches.lend(|batch| batch.collide(own, items, (links, stock), around, changes));
         };
         self.changes.clear();
         for changes in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.chunks, collide) {
@@ -141,7 +142,7 @@ impl Batch {
         &mut self,
         own: &[u32],
         mut contacts: Window<Contact>,
-        links: &[Link],
+        (links, stock): (&[Link], &Stock),
         around: Surroundings,
         changes: &mut Vec<(u32, Change)>,
     ) {
@@ -164,7 +165,7 @@ impl Batch {
             if !around.boxes_overlap(contact.colliders) {
                 changes.push((index, Change::Parted));
             } else if link.flags == PairFlags::NONE {
-                contact.patches.clear();
+                stock.refit(&mut contact.patches, 0);
                 changes.push((index, link.renewed(around.bodies, 0.0, 0, 0)));
             } else if let Some(left) = recycle::allowance_left(contact, link, bodies) {
                 changes.push((index, link.renewed(around.bodies, left, link.patches, link.points)));
@@ -182,7 +183,7 @@ impl Batch {
                 });
                 indices.push(index);
                 if link.patches > 0 {
-                    Contact::prefetch_patch_of(contact);
+                    contact.prefetch_patch(0, MAX_POINTS);
                 }
             }
         }
@@ -190,12 +191,12 @@ impl Batch {
         for (slot, (&index, pair)) in indices.iter().zip(&pairs).enumerate() {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             contact.cache = pair.cache;
-            let change = self.store(slot, contact, link, pair.margin, around);
+            let change = self.store(slot, contact, (link, stock), pair.margin, around);
             changes.push((index, change));
         }
     }
 
-    fn store(&mut self, slot: usize, contact: &mut Contact, link: &Link, margin: f32, around: Surroundings) -> Change {
+    fn store(&mut self, slot: usize, contact: &mut Contact, (link, stock): (&Link, &Stock), margin: f32, around: Surroundings) -> Change {
         let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
         let (manifolds, bodies) = (self.collisions.manifolds(slot), link.bodies.map(|body| &around.bodies[body]));
         let manifolds = &manifolds[..manifolds.len().min(u16::MAX.into())];
@@ -214,7 +215,8 @@ impl Batch {
             }
             _ => {
                 self.old.clear();
-                self.old.extend(contact.patches.drain(..));
+                self.old.extend_from_slice(&contact.patches);
+ stock.refit(&mut contact.patches, manifolds.len());
                 for mut patch in manifolds.iter().map(fresh) {
                     if let Some(forebear) = forebear(&self.old, &patch) {
                         patch.inherit(&self.old.swap_remove(forebear));

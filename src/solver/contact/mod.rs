@@ -17,7 +17,7 @@ use crate::contact::{Contact, Patch};
 use crate::island::{Edge, End};
 use crate::math::{Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
-use crate::simd::{F8, LANES, Lanes, Real, with_lanes};
+use crate::simd::{F8, LANES, Lanes, Real, prefetch, with_lanes};
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -152,16 +152,15 @@ impl Bundle {
     #[inline(always)]
     #[allow(clippy::mut_from_ref)]
     fn patch<'a>(&self, lane: usize, results: &'a Results) -> &'a mut Patch {
-        let contact = results.contacts.pointer(self.contacts[lane] as usize);
-        // SAFETY: a patch is in one lane of one bundle of one group. The list that holds it is borrowed mutably only if
-        // the patch is its only item; otherwise the items are on the heap and the list is just read.
-        unsafe {
-            match (*contact).patches.spilled() {
-                true => &mut *(*contact).patches.as_ptr().cast_mut().add(self.patches[lane].into()),
-                false => &mut (&mut (*contact).patches)[0],
-            }
-        }
+        // SAFETY: a patch is in one lane of one bundle of one group, and the contact whose list holds it is only read.
+        unsafe { &mut *contact(results, self.contacts[lane]).patches.as_ptr().cast_mut().add(self.patches[lane].into()) }
     }
+}
+
+#[inline(always)]
+fn contact<'a>(results: &'a Results, index: u32) -> &'a Contact {
+    // SAFETY: edges name live contacts, and the solver writes only to their patches, which lie elsewhere.
+    unsafe { &*results.contacts.pointer(index as usize) }
 }
 
 impl Row {
@@ -283,12 +282,15 @@ impl<'a> Chunk<'a> {
         Some((bundle, rows))
     }
 
-    /// Asks for the next bundle's contacts, which lie anywhere in memory.
+    /// Patches lie anywhere in memory. This asks for the next bundle's, and for the contacts of the one after.
     #[inline(always)]
     fn prefetch_patches(&self, results: &Results) {
+        if let Some(later) = self.bundles.get(1) {
+            later.contacts.iter().for_each(|&index| prefetch(results.contacts.pointer(0).wrapping_add(index as usize)));
+        }
         let Some(next) = self.bundles.first() else { return };
-        for &contact in &next.contacts[..next.lanes.into()] {
-            Contact::prefetch_patch_of(results.contacts.pointer(contact as usize));
+        for lane in 0..usize::from(next.lanes) {
+            contact(results, next.contacts[lane]).prefetch_patch(next.patches[lane].into(), next.rows.len());
         }
     }
 }
