@@ -8,9 +8,9 @@ mod seam;
 mod stock;
 mod update;
 
+pub(crate) use crate::narrow::MAX_POINTS;
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
-pub(crate) use crate::narrow::MAX_POINTS;
 pub(crate) use patch::Patch;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
@@ -154,7 +154,7 @@ impl Contacts {
 
     pub fn bytes(&self) -> usize {
         let pairs = self.items.len() * (size_of::<Contact>() + size_of::<Link>());
- pairs + self.stock.bytes() + self.by_colliders.capacity() * 17
+        pairs + self.stock.bytes() + self.by_colliders.capacity() * 17
     }
 
     #[inline]

@@ -196,7 +196,14 @@ impl Batch {
         }
     }
 
-    fn store(&mut self, slot: usize, contact: &mut Contact, (link, stock): (&Link, &Stock), margin: f32, around: Surroundings) -> Change {
+    fn store(
+        &mut self,
+        slot: usize,
+        contact: &mut Contact,
+        (link, stock): (&Link, &Stock),
+        margin: f32,
+        around: Surroundings,
+    ) -> Change {
         let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
         let (manifolds, bodies) = (self.collisions.manifolds(slot), link.bodies.map(|body| &around.bodies[body]));
         let manifolds = &manifolds[..manifolds.len().min(u16::MAX.into())];
@@ -216,7 +223,7 @@ impl Batch {
             _ => {
                 self.old.clear();
                 self.old.extend_from_slice(&contact.patches);
- stock.refit(&mut contact.patches, manifolds.len());
+                stock.refit(&mut contact.patches, manifolds.len());
                 for mut patch in manifolds.iter().map(fresh) {
                     if let Some(forebear) = forebear(&self.old, &patch) {
                         patch.inherit(&self.old.swap_remove(forebear));

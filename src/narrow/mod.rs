@@ -4,5 +4,5 @@ pub(crate) mod gjk;
 mod manifold;
 pub(crate) mod probe;
 
-pub(crate) use manifold::{Collisions, MAX_POINTS, Judge, Manifold, ManifoldPoint, Pair, PairCache, Verdict};
+pub(crate) use manifold::{Collisions, Judge, MAX_POINTS, Manifold, ManifoldPoint, Pair, PairCache, Verdict};
 pub(crate) use probe::{overlaps, separation};

@@ -105,6 +105,10 @@ impl Workers {
 
 /// The first `count` values of a list that only grows, so that their buffers are kept from step to step.
 pub(crate) fn first_n<S: Default>(scratch: &mut Vec<S>, count: usize) -> &mut [S] {
+    if scratch.capacity() < count {
+        // Room to spare costs only address space, while growing again would for a moment hold two copies.
+        scratch.reserve(2 * count - scratch.len());
+    }
     if scratch.len() < count {
         scratch.resize_with(count, S::default);
     }

@@ -153,7 +153,9 @@ impl Bundle {
     #[allow(clippy::mut_from_ref)]
     fn patch<'a>(&self, lane: usize, results: &'a Results) -> &'a mut Patch {
         // SAFETY: a patch is in one lane of one bundle of one group, and the contact whose list holds it is only read.
-        unsafe { &mut *contact(results, self.contacts[lane]).patches.as_ptr().cast_mut().add(self.patches[lane].into()) }
+        unsafe {
+            &mut *contact(results, self.contacts[lane]).patches.as_ptr().cast_mut().add(self.patches[lane].into())
+        }
     }
 }
 
