@@ -72,7 +72,11 @@ fn main() {
     // Every step counts here, since the least times would be those in which the rival was not running.
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
-        scope.spawn(|| while !is_done.load(Relaxed) {});
+        scope.spawn(|| {
+            while !is_done.load(Relaxed) {
+                std::hint::black_box(());
+            }
+        });
         let [one, two] = [1, 2].map(|threads| {
             let (mut scene, start) = (heap(4000, threads), Instant::now());
             scene.run(600);

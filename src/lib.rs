@@ -1,5 +1,4 @@
 //! 3D rigid-body physics on SIMD kernels.
-#![allow(dead_code, unused_imports, unused_macros)]
 
 // Floor 0
 mod error;

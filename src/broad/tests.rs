@@ -40,7 +40,7 @@ fn random_box(rng: &mut Rng, spread: f32) -> Aabb {
 
 fn accept(low: u32, high: u32) -> bool {
     assert!(low < high);
-    (low + high) % 7 != 0
+    !(low + high).is_multiple_of(7)
 }
 
 fn brute_force(proxies: &[Option<Proxy>]) -> Vec<[u32; 2]> {

@@ -8,7 +8,6 @@ mod refit;
 pub use def::ColliderDef;
 pub use filter::{Filter, LAYERS};
 pub(crate) use filter::{LayerMatrix, Objection};
-pub(crate) use material::Blend;
 pub use material::{Combine, Material};
 pub(crate) use refit::{Refit, Room};
 

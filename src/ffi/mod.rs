@@ -8,28 +8,40 @@ mod access;
 mod memory;
 mod registry;
 
-pub mod body;
-pub mod character;
-pub mod collider;
-pub mod cook;
-pub mod debug;
-pub mod event;
-pub mod filter;
-pub mod fluid;
-pub mod joint;
-pub mod kernel;
-pub mod mesh;
-pub mod motion;
-pub mod pool;
-pub mod query;
-pub mod query_types;
-pub mod recorder;
-pub mod shape;
-pub mod snapshot;
+// The header lists functions in the order of these groups.
 pub mod status;
 pub mod types;
-pub mod water;
 pub mod world;
+
+pub mod pool;
+pub mod shape;
+
+pub mod mesh;
+
+pub mod cook;
+
+pub mod body;
+pub mod collider;
+pub mod motion;
+
+pub mod event;
+pub mod filter;
+pub mod joint;
+
+pub mod query_types;
+
+pub mod query;
+
+pub mod character;
+pub mod fluid;
+pub mod water;
+
+pub mod snapshot;
+
+pub mod debug;
+pub mod recorder;
+
+pub mod kernel;
 
 /// Checks a world's invariants, for the property test and the fuzz targets. C does not see it.
 pub fn audit(world: types::KeelWorld) -> status::KeelStatus {

@@ -12,7 +12,7 @@ const LAST_GENERATION: u32 = (1 << GENERATION_BITS) - 1;
 const SIDE_BYTES: usize = 512;
 
 /// The most items of one kind in a world.
-pub(crate) const MAX_ITEMS: usize = 1 << INDEX_BITS;
+const MAX_ITEMS: usize = 1 << INDEX_BITS;
 
 /// Items at indices that never change. The engine uses indices; the host gets handles, which are checked.
 #[derive(Debug)]

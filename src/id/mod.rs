@@ -3,7 +3,7 @@
 mod arena;
 mod bit_set;
 
-pub(crate) use arena::{Arena, MAX_ITEMS};
+pub(crate) use arena::Arena;
 pub(crate) use bit_set::BitSet;
 
 use crate::error::{Error, ErrorKind, Result};

@@ -20,6 +20,7 @@ pub use vector::{Position, Vec3};
 /// Gives a struct of floats what it needs to move between single values, stored lanes and registers.
 macro_rules! lane_conversions {
     ($name:ident { $($field:ident),* }) => {
+        #[allow(dead_code, reason = "no type needs them all")]
         impl $name<crate::simd::F8> {
             #[inline(always)]
             pub(crate) fn load<F: crate::simd::Lanes>(&self) -> $name<F> {
@@ -37,6 +38,7 @@ macro_rules! lane_conversions {
             }
         }
 
+        #[allow(dead_code, reason = "no type needs them all")]
         impl<F: crate::simd::Lanes> $name<F> {
             #[inline(always)]
             pub(crate) fn store(self) -> $name<crate::simd::F8> {
@@ -45,12 +47,12 @@ macro_rules! lane_conversions {
 
             /// The sum of the lanes.
             #[inline(always)]
-            #[allow(dead_code, reason = "quaternions are not summed")]
             pub(crate) fn sum(self) -> $name {
                 $name { $($field: self.$field.sum()),* }
             }
         }
 
+        #[allow(dead_code, reason = "no type needs them all")]
         impl<T: crate::simd::Real> $name<T> {
             /// The same value in every lane.
             #[inline(always)]

@@ -7,7 +7,7 @@ use crate::body::{Body, FluidLoad};
 use crate::island::End;
 use crate::math::{Quat, Vec3};
 use crate::parallel::{SharedSlice, first_n};
-use crate::simd::{F8, LANES, Lanes, Mask, Real, with_lanes};
+use crate::simd::{F8, LANES, Lanes, Mask, with_lanes};
 
 /// Bundles in one task.
 const CHUNK: usize = 32;

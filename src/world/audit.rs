@@ -11,7 +11,8 @@ use crate::simd::portable::Portable;
 /// Names the condition that fails, and the item that it fails for.
 macro_rules! require {
     ($noun:literal $index:ident: $($condition:expr),+ $(,)?) => {$(
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err(Error::new(ErrorKind::Internal, format!("{} {} breaks `{}`", $noun, $index, stringify!($condition))));
         }
     )+};

@@ -197,7 +197,8 @@ fn counters_count_what_is_there() {
 
 #[test]
 fn each_reason_for_not_colliding_is_named() {
-    let explained = |change: &dyn Fn(&mut Scene, [BodyId; 2], [ColliderId; 2])| {
+    type Change<'a> = &'a dyn Fn(&mut Scene, [BodyId; 2], [ColliderId; 2]);
+    let explained = |change: Change| {
         let mut scene = Scene::empty();
         let bodies = [scene.add(ground()), scene.add(dynamic(&cube(), at(0.0, 0.5, 0.0)))];
         let colliders = bodies.map(|body| scene.collider_on(body));
@@ -205,7 +206,7 @@ fn each_reason_for_not_colliding_is_named() {
         scene.run(1);
         scene.explain_pair(colliders[0], colliders[1]).unwrap()
     };
-    let says = |words: &str, change: &dyn Fn(&mut Scene, [BodyId; 2], [ColliderId; 2])| {
+    let says = |words: &str, change: Change| {
         assert!(explained(change).contains(words), "{}", explained(change));
     };
     says("They collide: 4 contact points", &|_, _, _| {});

@@ -14,7 +14,6 @@ use crate::shape::Convex;
 use crate::simd::{Backend, Real, portable::Portable, with_lanes};
 pub(crate) use simplex::Simplex;
 use simplex::Support;
-pub(crate) use sweep::Impact;
 
 /// Polytopes end within a few rounds, and cylinders gain a bit or two in each.
 const MAX_ROUNDS: usize = 64;

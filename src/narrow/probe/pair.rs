@@ -1,7 +1,7 @@
 //! Two shapes of any kinds: one is taken apart into probes of the other.
 
 use super::{Leaves, Probe, Question, STOP, Touch};
-use crate::math::{Aabb, Pose, Position, Transform, Vec3};
+use crate::math::{Aabb, Pose, Transform, Vec3};
 use crate::narrow::gjk::Closest;
 use crate::shape::{Convex, Geometry, Shape};
 use crate::simd::{Backend, Real, set_bits, with_lanes};

@@ -5,7 +5,7 @@ use super::solve::Walk;
 use super::{Bundle, Row};
 use crate::contact::{MAX_POINTS, Patch};
 use crate::math::Vec3;
-use crate::simd::{F8, LANES, Lanes, Mask, Real};
+use crate::simd::{F8, LANES, Lanes, Mask};
 use crate::solver::Results;
 use crate::solver::records::{Field, SharedRecords};
 use crate::solver::workspace::{PUSH_PASSES, Stage};

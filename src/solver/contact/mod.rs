@@ -17,7 +17,7 @@ use crate::contact::{Contact, Patch};
 use crate::island::{Edge, End};
 use crate::math::{Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
-use crate::simd::{F8, LANES, Lanes, Real, prefetch, with_lanes};
+use crate::simd::{F8, LANES, Lanes, prefetch, with_lanes};
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -4,7 +4,7 @@ use super::{Bundle, Friction, Row};
 use crate::body::Mobility;
 use crate::contact::{MAX_POINTS, Patch};
 use crate::math::{Sym3, Vec3};
-use crate::simd::{F8, LANES, Lanes, Mask, Real};
+use crate::simd::{F8, LANES, Lanes, Mask};
 use crate::solver::Results;
 use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;

@@ -2,7 +2,7 @@
 
 use super::{Bundle, DAMPING_RATIO, Friction, Row};
 use crate::math::Vec3;
-use crate::simd::{Lanes, Real};
+use crate::simd::Lanes;
 use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
