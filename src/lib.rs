@@ -53,7 +53,8 @@ pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
 pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub use cook::Decomposition;
 pub use debug::{
-    Color, Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing, Recorder, RecorderDef, StageTimes,
+    Color, Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing, Problem, ProblemKind, Recorder,
+    RecorderDef, StageTimes,
 };
 pub use error::{Error, ErrorKind, Result};
 pub use event::{

@@ -15,7 +15,8 @@ const LONGEST_LIMIT: f32 = 100.0;
 impl View<'_> {
     pub(super) fn joints(&mut self) {
         let (joints, bodies) = (&self.world.joints, &self.world.bodies);
-        for (index, def) in joints.defs.iter().filter(|&(index, _)| joints.links[index as usize].is_live) {
+        for (index, _) in joints.defs.iter().filter(|&(index, _)| joints.links[index as usize].is_live) {
+            let def = &joints.def(index);
             let (state, mut size) = (joints.state(index, bodies), f32::INFINITY);
             let frames = state.frames.map(|frame| self.pen.frame(&frame));
             for (body, frame) in joints.links[index as usize].bodies.into_iter().zip(&frames) {

@@ -4,6 +4,7 @@
 
 mod casts;
 mod counters;
+mod diagnosis;
 mod draw;
 mod drawing;
 mod explain;
@@ -15,6 +16,7 @@ mod simplex;
 mod water;
 
 pub use counters::{Counters, StageTimes};
+pub use diagnosis::{Problem, ProblemKind};
 pub(crate) use drawing::Paper;
 pub use drawing::{Color, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing};
 pub use replay::{Recorder, RecorderDef};

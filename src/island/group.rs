@@ -48,6 +48,8 @@ pub(crate) struct JointEdge {
     pub joint: u32,
     pub ends: [End; 2],
     pub pattern: Pattern,
+    /// Whether it, and all that it is jointed to, should be solved directly.
+    pub is_burdened: bool,
 }
 
 #[derive(Clone, Default)]
@@ -152,7 +154,8 @@ impl Groups {
         for tie in &islands.joint_ties {
             let ends = tie.nodes.map(|node| self.end_of(node));
             let joints = &mut self.groups[self.group_of[islands.island_between(tie.nodes).0] as usize].joints;
-            self.joints[joints.end] = JointEdge { joint: tie.joint, ends, pattern: tie.pattern };
+            self.joints[joints.end] =
+                JointEdge { joint: tie.joint, ends, pattern: tie.pattern, is_burdened: tie.is_burdened };
             joints.end += 1;
         }
     }

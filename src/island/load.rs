@@ -7,6 +7,7 @@
 use super::Islands;
 use crate::body::Bodies;
 use crate::contact::Contacts;
+use crate::joint::Joints;
 use crate::math::Vec3;
 use crate::simd::Real;
 
@@ -36,10 +37,10 @@ impl LoadLimits {
 }
 
 impl Islands {
-    pub fn choose_levels(&mut self, bodies: &mut Bodies, contacts: &Contacts, limits: LoadLimits) {
+    pub fn choose_levels(&mut self, bodies: &mut Bodies, contacts: &Contacts, joints: &Joints, limits: LoadLimits) {
         self.stiffen_loaded(bodies, contacts, limits);
         self.stiffen_columns(bodies, limits);
-        self.stiffen_joints(limits);
+        self.stiffen_joints(bodies, joints, limits);
     }
 
     fn stiffen_loaded(&mut self, bodies: &mut Bodies, contacts: &Contacts, limits: LoadLimits) {
@@ -82,7 +83,7 @@ impl Islands {
 }
 
 impl super::Island {
-    fn is_uneven(&self) -> bool {
+    pub(super) fn is_uneven(&self) -> bool {
         self.heaviest > EASY_LOAD * self.lightest
     }
 }

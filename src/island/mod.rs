@@ -32,7 +32,8 @@ pub(crate) struct Island {
     /// Those with three points or more.
     flat_ties: u32,
     joints: u32,
-    burden: joints::Burden,
+    /// Whether a joint ties it to something that it cannot move.
+    is_anchored: bool,
     lightest: f32,
     heaviest: f32,
     load: f32,
@@ -48,7 +49,7 @@ impl Island {
         ties: 0,
         flat_ties: 0,
         joints: 0,
-        burden: joints::Burden::NONE,
+        is_anchored: false,
         lightest: f32::INFINITY,
         heaviest: 0.0,
         load: 0.0,
@@ -89,7 +90,7 @@ impl Islands {
         self.tie_joints(bodies, joints);
         self.tie_contacts(bodies, contacts, active);
         self.number_islands(bodies);
-        self.count_joints(bodies, joints);
+        self.count_joints();
     }
 
     /// The node of an awake body.

@@ -12,12 +12,13 @@ pub use preset::JointKind;
 pub(crate) use rows::{Pattern, RowDef};
 
 use crate::body::{Bodies, Body};
-use crate::id::{Arena, BitSet, JointId, NONE, WorldTag};
+use crate::id::{Arena, BitSet, BodyId, JointId, NONE, WorldTag};
 use crate::math::{Pose, Vec3};
 use crate::reuse::clone_by_field;
 use crate::simd::Real;
 use core::f32::consts::TAU;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// The little that finding islands reads of a joint.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,11 +28,15 @@ pub(crate) struct JointLink {
     pub pattern: Pattern,
     /// The most of late that its load would stretch or bend it at the usual substeps, as a share of its size.
     pub strain: f32,
+    /// The most of late that its load would swing a body straight in one of those substeps, in radians squared.
+    pub tension: f32,
     /// Whether it and its bodies are enabled.
     pub is_live: bool,
     /// Whether a drive has a velocity to keep up, however slow, so that its bodies must not sleep.
     pub is_running: bool,
     pub is_breakable: bool,
+    /// Whether the direct solver had it in the last step.
+    pub is_braced: bool,
 }
 
 /// What the solver reads and writes of a joint.
@@ -46,15 +51,41 @@ pub(crate) struct Joint {
     pub torque: Vec3,
     /// The twist is read as the angle nearest to this.
     pub twist: f32,
+    /// How far pushing out had still to move it in the last step, and for how many seconds that has not been falling.
+    pub displacement: f32,
+    pub stalled_time: f32,
     pub rows: Vec<RowDef>,
     pub gauge: Gauge,
 }
 
-clone_by_field!(Joint { frames, is_pinned, pin_force, force, torque, twist, rows, gauge });
+clone_by_field!(Joint { frames, is_pinned, pin_force, force, torque, twist, displacement, stalled_time, rows, gauge });
+
+impl Joint {
+    /// Closing by less than this share of what is left, in a second, is no progress.
+    const LEAST_PROGRESS: f32 = 0.01;
+
+    #[inline(always)]
+    pub fn note_displacement(&mut self, displacement: f32, dt: f32) {
+        let is_stalled = displacement > self.displacement * (1.0 - Self::LEAST_PROGRESS * dt);
+        // A joint that shakes between two demands comes nearer in every other step, so progress counts for less.
+        let time = self.stalled_time + if is_stalled { dt } else { -0.25 * dt };
+        (self.displacement, self.stalled_time) = (displacement, time.at_least(0.0).masked(displacement > 0.0));
+    }
+}
+
+/// A description, less its frames, which are in the [`Joint`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Described {
+    bodies: [BodyId; 2],
+    enabled: bool,
+    pub user_data: u64,
+    /// All the rest. It is large, and the joints of a chain or a net have the same, so neighbours share it.
+    settings: Option<Arc<JointDef>>,
+}
 
 #[derive(Debug)]
 pub(crate) struct Joints {
-    pub defs: Arena<JointId, JointDef>,
+    pub defs: Arena<JointId, Described>,
     pub links: Vec<JointLink>,
     pub items: Vec<Joint>,
     /// At least every live joint with an awake body.
@@ -73,7 +104,7 @@ impl Joints {
 
     /// Adds a joint that does nothing until it is described.
     pub fn insert(&mut self) -> u32 {
-        let index = self.defs.insert(JointDef::default());
+        let index = self.defs.insert(Described::default());
         self.links.resize(self.defs.slots().len(), JointLink::default());
         self.items.resize_with(self.defs.slots().len(), Joint::default);
         self.links[index as usize].bodies = [NONE; 2];
@@ -114,15 +145,37 @@ impl Joints {
         link.pattern = layout.pattern;
         link.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
         link.is_breakable = def.break_force.is_finite() || def.break_torque.is_finite();
-        self.defs[index] = *def;
+        self.keep(index, def);
         if !(old.counts_turns() && layout.pattern.counts_turns()) {
             self.start_twist(index, bodies);
         }
     }
 
+    fn keep(&mut self, index: u32, def: &JointDef) {
+        let JointDef { bodies, enabled, user_data, .. } = *def;
+        let wanted =
+            JointDef { bodies: Default::default(), frames: Default::default(), enabled: true, user_data: 0, ..*def };
+        let mut settings = self.defs[index].settings.take();
+        if settings.as_deref() != Some(&wanted) {
+            let neighbor = index.checked_sub(1).and_then(|before| self.defs[before].settings.as_ref());
+            match (settings.as_mut().and_then(Arc::get_mut), neighbor) {
+                (Some(own), _) => *own = wanted,
+                (None, Some(neighbor)) if **neighbor == wanted => settings = Some(neighbor.clone()),
+                _ => settings = Some(Arc::new(wanted)),
+            }
+        }
+        self.defs[index] = Described { bodies, enabled, user_data, settings };
+    }
+
+    pub fn def(&self, index: u32) -> JointDef {
+        let Described { bodies, enabled, user_data, ref settings } = self.defs[index];
+        let frames = self.items[index as usize].frames;
+        JointDef { bodies, frames, enabled, user_data, ..settings.as_deref().copied().unwrap_or_default() }
+    }
+
     /// Chooses among the twists that differ by whole turns: the least, unless another is nearer to the limits.
     fn start_twist(&mut self, index: u32, bodies: &Bodies) {
-        let (axis, counts_turns) = (self.defs[index].angular[0], self.links[index as usize].pattern.counts_turns());
+        let (axis, counts_turns) = (self.def(index).angular[0], self.links[index as usize].pattern.counts_turns());
         self.items[index as usize].twist = 0.0;
         if axis.motion != JointMotion::Limited {
             return;
@@ -141,9 +194,11 @@ impl Joints {
     pub fn unload(&mut self, index: u32) {
         let joint = &mut self.items[index as usize];
         (joint.pin_force, joint.force, joint.torque) = Default::default();
+        (joint.displacement, joint.stalled_time) = (0.0, 0.0);
         joint.rows.iter_mut().for_each(|row| row.force = 0.0);
         joint.twist = joint.twist.masked(joint.twist.is_finite());
-        self.links[index as usize].strain = 0.0;
+        let link = &mut self.links[index as usize];
+        (link.strain, link.tension) = (0.0, 0.0);
     }
 
     /// A body's joints from index `from` on.

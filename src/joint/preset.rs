@@ -1,6 +1,6 @@
 //! The named kinds of joint, as settings of the one generic kind.
 
-use super::{Drive, JointAxis, JointDef, Spring};
+use super::{Drive, JointAxis, JointDef, SlerpDrive, Spring};
 use core::f32::consts::{FRAC_PI_4, TAU};
 
 /// A common kind of joint. Its main axis is the frames' x.
@@ -46,6 +46,8 @@ const SUSPENSION_TRAVEL: f32 = 0.3;
 const STEERING: Spring = Spring::frequency(30.0, 1.0);
 /// In m/s². It keeps a grabbed body from being forced through a wall.
 const GRAB_ACCELERATION: f32 = 500.0;
+/// It keeps a body that is held by a corner from whirling about it.
+const GRAB_SPIN_DAMPING: Spring = Spring::acceleration(0.0, 20.0);
 
 impl JointKind {
     pub(crate) fn def(self, fit: &Fit) -> JointDef {
@@ -67,7 +69,11 @@ impl JointKind {
             Self::Grab => {
                 let max_force = GRAB_ACCELERATION * fit.length_scale * fit.masses[1];
                 let pull = JointAxis::driven(Drive { max_force, ..Drive::toward(0.0, Spring::frequency(5.0, 1.0)) });
-                JointDef { collide: true, ..axes([pull; 3], [free; 3]) }
+                JointDef {
+                    collide: true,
+                    slerp: SlerpDrive { spring: GRAB_SPIN_DAMPING, ..Default::default() },
+                    ..axes([pull; 3], [free; 3])
+                }
             }
         }
     }

@@ -5,6 +5,7 @@
 //! body, which lets them run eight to a bundle and on many threads.
 
 mod advance;
+mod audit;
 mod color;
 mod contact;
 mod integrate;
@@ -87,6 +88,7 @@ pub(crate) struct Solver {
     /// By node. Those of kinematic bodies are left as they were.
     pub outcomes: Vec<Outcome>,
     pub occupancy: Occupancy,
+    audit: audit::Audit,
     /// For large groups, one at a time.
     shared: Workspace,
     /// For small groups.
@@ -119,6 +121,7 @@ impl Solver {
             }
         });
         self.occupancy = *lock(&total);
+        self.audit.run(&problem, contacts, joints, &mut self.outcomes);
     }
 
     pub fn bytes(&self) -> usize {

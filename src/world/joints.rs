@@ -69,14 +69,14 @@ impl World {
 
     /// A joint's description. One that has broken is not `enabled`.
     pub fn joint(&self, joint: JointId) -> Result<JointDef> {
-        Ok(self.joints.defs[self.joints.defs.resolve(joint)?])
+        Ok(self.joints.def(self.joints.defs.resolve(joint)?))
     }
 
     /// Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
     pub fn set_joint(&mut self, joint: JointId, def: &JointDef) -> Result<()> {
         let (index, (def, bodies)) = (self.joints.defs.resolve(joint)?, self.check_joint(def)?);
         self.joints.defs[index].user_data = def.user_data;
-        if self.joints.defs[index] != def {
+        if self.joints.def(index) != def {
             self.change_joint(index, &def, bodies);
         }
         Ok(())
@@ -99,7 +99,7 @@ impl World {
 
     fn change_joint(&mut self, index: u32, def: &JointDef, bodies: [u32; 2]) {
         let old_bodies = self.joints.links[index as usize].bodies;
-        let (before, after) = (self.joints.defs[index].keeps_apart(), def.keeps_apart());
+        let (before, after) = (self.joints.def(index).keeps_apart(), def.keeps_apart());
         if (before, old_bodies) != (after, bodies) {
             before.then(|| self.keep_apart(old_bodies, false));
             after.then(|| self.keep_apart(bodies, true));
@@ -114,7 +114,7 @@ impl World {
 
     pub(super) fn free_joint(&mut self, index: u32) {
         let bodies = self.joints.links[index as usize].bodies;
-        if self.joints.defs[index].keeps_apart() {
+        if self.joints.def(index).keeps_apart() {
             self.keep_apart(bodies, false);
         }
         self.joints.remove(index);
@@ -133,11 +133,11 @@ impl World {
 
     /// For when a joint or one of its bodies has been changed.
     pub(super) fn disturb_joint(&mut self, index: u32) {
-        let link = &mut self.joints.links[index as usize];
+        let link = self.joints.links[index as usize];
         let (bodies, was_live) = (link.bodies, link.is_live);
         let is_enabled = |body: u32| body_at(&self.bodies, body).is_none_or(|body| body.def.enabled);
-        let is_live = self.joints.defs[index].enabled && bodies.into_iter().all(is_enabled);
-        link.is_live = is_live;
+        let is_live = self.joints.def(index).enabled && bodies.into_iter().all(is_enabled);
+        self.joints.links[index as usize].is_live = is_live;
         if is_live {
             self.joints.active.insert(index);
         } else {
@@ -188,7 +188,7 @@ impl World {
     pub(super) fn break_joints(&mut self) {
         for slot in 0..self.scratch.islands.breakable.len() {
             let index = self.scratch.islands.breakable[slot];
-            let (def, joint) = (&self.joints.defs[index], &self.joints.items[index as usize]);
+            let (def, joint) = (self.joints.def(index), &self.joints.items[index as usize]);
             let (force, torque) = (joint.force, joint.torque);
             if force.length() > def.break_force || torque.length() > def.break_torque {
                 let (joint, bodies, user_data) = (self.joints.defs.handle(index), def.bodies, def.user_data);
@@ -200,11 +200,7 @@ impl World {
                     force,
                     torque,
                 });
-                self.change_joint(
-                    index,
-                    &JointDef { enabled: false, ..*def },
-                    self.joints.links[index as usize].bodies,
-                );
+                self.change_joint(index, &JointDef { enabled: false, ..def }, self.joints.links[index as usize].bodies);
             }
         }
     }

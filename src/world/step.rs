@@ -54,7 +54,7 @@ impl World {
         let Scratch { islands, groups, update, .. } = &mut self.scratch;
         self.contacts.active.list_into(&mut update.active);
         islands.build(&self.bodies, &self.contacts, &self.joints, &update.active);
-        islands.choose_levels(&mut self.bodies, &self.contacts, self.settings.load_limits(tuning));
+        islands.choose_levels(&mut self.bodies, &self.contacts, &self.joints, self.settings.load_limits(tuning));
         groups.build(islands);
     }
 

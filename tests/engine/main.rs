@@ -16,6 +16,7 @@ mod characters;
 mod contacts;
 mod debugging;
 mod determinism;
+mod diagnosis;
 mod events;
 mod fair;
 mod filters;

@@ -51,13 +51,14 @@ impl Attitudes {
         self.bundles = 0;
     }
 
-    /// Has the body in a slot followed.
+    /// Has the body in a slot followed, and returns the slot.
     #[inline(always)]
-    pub fn watch(&mut self, slot: u32) {
+    pub fn watch(&mut self, slot: u32) -> u32 {
         if let Some(index) = (slot as usize).checked_sub(1) {
             self.bundles = self.bundles.max(index / LANES + 1);
             first_n(&mut self.starts, self.bundles)[index / LANES].has_joints = true;
         }
+        slot
     }
 
     pub fn update(&mut self, integrator: &Integrator, bodies: &SharedRecords, stage: &Stage, is_start: bool) {

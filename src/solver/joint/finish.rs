@@ -1,5 +1,6 @@
 //! What follows the substeps: writing back to the joints, and pushing those that are out of place.
 
+use super::measure::{trace, turning_response};
 use super::{Bundle, Chunk, Row, Softness};
 use crate::simd::{F8, Lanes, Mask, Real};
 use crate::solver::Results;
@@ -27,11 +28,17 @@ impl Bundle {
         let mean = (self.total.load::<F>() * F::splat(1.0 / stage.tuning.dt)).store();
         let ([stretch, bend], memory) =
             (self.strain::<F>(rows, stage), STRAIN_MEMORY / (STRAIN_MEMORY + stage.tuning.dt));
+        let tension = self.tension::<F>(rows, stage).store();
+        let displacement = self.set_goals::<F>(rows, bodies, stage);
+        let displacements = displacement.store();
         for lane in 0..usize::from(self.lanes) {
             let (link, joint) = self.joint(lane, results);
             (joint.pin_force, joint.force, joint.torque) =
                 (pin_force.lane(lane), mean.linear.lane(lane), mean.angular.lane(lane));
             let bend = bend.0[lane] * if link.pattern.is_welded() { WELD_WEIGHT } else { 1.0 };
+            joint.note_displacement(displacements.0[lane], stage.tuning.dt);
+            link.tension = tension.0[lane].at_least(link.tension * memory);
+            link.is_braced = self.is_braced;
             link.strain = stretch.0[lane].at_least(bend).at_least(link.strain * memory);
             if link.pattern.0 != 0 {
                 joint.twist = self.twist.0[lane];
@@ -40,7 +47,7 @@ impl Bundle {
                 }
             }
         }
-        self.set_goals::<F>(rows, bodies, stage)
+        displacement.is_gt(F::zero()).any()
     }
 
     /// How far the load would stretch each joint, as a share of its length, and bend it, at the usual substeps.
@@ -58,17 +65,31 @@ impl Bundle {
         [(strain[0] / length.at_least(F::splat(SHORTEST * stage.tuning.length_scale))).store(), strain[1].store()]
     }
 
-    /// Each goal is the relative displacement so far, less as much of the joint's own as one step may take back.
+    /// h² F r / I at the usual substeps: the square of the phase, in one of them, of a body being pulled straight.
     #[inline(always)]
-    fn set_goals<F: Lanes>(&mut self, rows: &mut [Row], bodies: &SharedRecords, stage: &Stage) -> bool {
+    fn tension<F: Lanes>(&self, rows: &[Row], stage: &Stage) -> F {
+        let (level, mut rate) = (stage.stiffness / stage.tuning.stiffness, F::zero());
+        for side in 0..2 {
+            let arm = self.first_arms[side].load::<F>();
+            let across = trace(turning_response::<F>(self.inverse_inertia[side].load(), self.arms[side].load()));
+            let per_area = self.arms[side].load::<F>().length_squared().recip_or_zero();
+            rate = (across * per_area * arm.length()).at_least(rate);
+        }
+        self.impulse::<F>(rows).linear.length() * rate * F::splat(0.5 * stage.h * level * level)
+    }
+
+    /// Each goal is the relative displacement so far, less as much of the joint's own as one step may take back.
+    /// Returns how far each joint is out of place.
+    #[inline(always)]
+    fn set_goals<F: Lanes>(&mut self, rows: &mut [Row], bodies: &SharedRecords, stage: &Stage) -> F {
         let (moved, sag) = (self.relative(&self.gather(bodies, Field::Displacement)), self.sag::<F>(rows, stage));
         let reach = stage.tuning.push_out_speed * stage.tuning.dt;
         let displacement = self.pin_displacement(self.gap.load() + self.hidden.load(), &sag, stage);
-        let mut is_displaced = displacement.length_squared().is_gt(F::zero());
+        let mut sum = displacement.length();
         self.goal = (moved.linear - displacement.capped(F::splat(reach))).store();
         for index in 0..rows.len() {
             let displacement = self.row_displacement(&rows[index], index, &sag, stage);
-            is_displaced = is_displaced | !displacement.is_eq(F::zero());
+            sum += displacement.abs();
             let row = &mut rows[index];
             let (reach, value) = (F::splat(reach * row.per_length(stage)), row.value.load::<F>());
             let goal = row.along(&moved) - displacement.within(-reach, reach);
@@ -79,7 +100,7 @@ impl Bundle {
             let moves = F::splat(f32::from(index >= self.pattern.locks()));
             row.goals = [(goal + room[0] * moves).store(), (goal + room[1] * moves).store()];
         }
-        is_displaced.any()
+        sum
     }
 
     /// Works on displacements, so that a joint that starts out of place closes without giving speed, and so that it

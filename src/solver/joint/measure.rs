@@ -9,10 +9,12 @@ use crate::solver::records::Motion;
 
 /// Added to a response, as a share of its scale, so that a direction in which nothing can move has a finite mass.
 const LEAST_RESPONSE: f32 = 1e-6;
+/// In radians: the range of a row's `stride`. Within the greater, its direction holds for the substep.
+const STRIDES: [f32; 2] = [0.04, 0.25];
 
 /// The velocity at the end of `arm` for an impulse there, through turning alone: -[arm]× I⁻¹ [arm]×.
 #[inline(always)]
-fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) -> Sym3<F> {
+pub(super) fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) -> Sym3<F> {
     let first = Vec3::new(m.xy * z - m.xz * y, m.yy * z - m.yz * y, m.yz * z - m.zz * y);
     let second = Vec3::new(m.xz * x - m.xx * z, m.yz * x - m.xy * z, m.zz * x - m.xz * z);
     Sym3 {
@@ -26,7 +28,7 @@ fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) -> Sym3<F> 
 }
 
 #[inline(always)]
-fn trace<F: Lanes>(m: Sym3<F>) -> F {
+pub(super) fn trace<F: Lanes>(m: Sym3<F>) -> F {
     m.xx + m.yy + m.zz
 }
 
@@ -115,13 +117,18 @@ impl Bundle {
             row.add_to(&mut unit, F::one());
             let mut response = self.response(unit);
             let scale = scales[usize::from(row.coordinate.is_angular())] * row.direction.load::<F>().length_squared();
-            let floor = (row.along(&response) + scale) * F::splat(LEAST_RESPONSE);
+            let unheld = row.along(&response);
+            let floor = (unheld + scale) * F::splat(LEAST_RESPONSE);
             response = response - self.response(linear(self.pin_mass.load() * response.linear));
             for lock in &earlier[..index.min(self.pattern.locks())] {
                 response = response - lock.response.load() * (lock.along(&response) * lock.mass.load());
             }
             row.response = response.store();
             row.mass = (row.along(&response).at_least(F::zero()) + floor).recip_or_zero().store();
+            // A body that is swung on a long arm is pulled round faster than it turns, by the root of this ratio.
+            let turn = F::splat(0.5) / (row.mass.load::<F>() * unheld).sqrt();
+            let turn = turn.within(F::splat(STRIDES[0]), F::splat(STRIDES[1]));
+            row.stride = if row.coordinate.is_angular() { turn } else { F::splat(f32::INFINITY) }.store();
         }
     }
 }

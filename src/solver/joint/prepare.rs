@@ -10,6 +10,9 @@ use crate::solver::contact::is_uneven;
 use crate::solver::records::{Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
+/// The share of the slop that the direct solver is shown.
+const BRACED_SLOP: f32 = 0.1;
+
 /// One end of a joint: a centre of mass, the body's rotation, and the arm to the anchor in the body's axes.
 #[inline(always)]
 fn end_of(bodies: &Bodies, body: u32, frame: &Pose) -> (Position, Quat, Vec3) {
@@ -136,28 +139,40 @@ impl Bundle {
     /// How far the load on the pin and the locks stretches their springs.
     #[inline(always)]
     pub(super) fn sag<F: Lanes>(&self, rows: &[Row], stage: &Stage) -> Motion<F> {
-        self.response(self.impulse(&rows[..self.pattern.locks()])) * F::splat(-Softness::of(stage).give)
+        self.response(self.impulse(&rows[..self.pattern.locks()])) * F::splat(-self.give(stage))
     }
 
-    /// The part of the pin's gap that neither its load nor the slop explains.
+    /// The part of the pin's gap that its load does not explain, if that is more than the slop.
     #[inline(always)]
     pub(super) fn pin_displacement<F: Lanes>(&self, gap: Vec3<F>, sag: &Motion<F>, stage: &Stage) -> Vec3<F> {
-        let explained = sag.linear.length() + F::splat(stage.tuning.slop);
-        (gap - gap.capped(explained)) * self.pinned.load()
+        let (unexplained, slop) = ((gap - sag.linear) * self.pinned.load(), F::splat(self.slop(stage)));
+        unexplained.masked(unexplained.length_squared().is_gt(slop * slop))
     }
 
     /// The same for a row's stops.
     #[inline(always)]
     pub(super) fn row_displacement<F: Lanes>(&self, row: &Row, index: usize, sag: &Motion<F>, stage: &Stage) -> F {
-        let sag = match index < self.pattern.locks() {
-            true => row.along(sag),
-            false => {
-                row.impulse.load::<F>() * row.mass.load::<F>().recip_or_zero() * F::splat(Softness::of(stage).give)
-            }
+        let (value, give) = (row.value.load::<F>(), F::splat(self.give(stage)));
+        let outside = value - value.within(row.stops[0].load(), row.stops[1].load());
+        let explained = if index < self.pattern.locks() {
+            row.along(sag)
+        } else {
+            let sag = -row.impulse.load::<F>() * row.mass.load::<F>().recip_or_zero() * give;
+            sag.within(outside.at_most(F::zero()), outside.at_least(F::zero()))
         };
-        let explained = sag.abs() + F::splat(stage.tuning.slop * row.per_length(stage));
-        let value = row.value.load::<F>();
-        value - value.within(row.stops[0].load::<F>() - explained, row.stops[1].load::<F>() + explained)
+        let unexplained = outside - explained;
+        unexplained.masked(unexplained.abs().is_gt(F::splat(self.slop(stage) * row.per_length(stage))))
+    }
+
+    #[inline(always)]
+    fn give(&self, stage: &Stage) -> f32 {
+        if self.is_braced { 0.0 } else { Softness::of(stage).give }
+    }
+
+    /// A stiffer spring would store more in the same gap, so it is shown less.
+    #[inline(always)]
+    fn slop(&self, stage: &Stage) -> f32 {
+        stage.tuning.slop * if self.is_braced { BRACED_SLOP } else { stage.tuning.stiffness / stage.stiffness }
     }
 }
 

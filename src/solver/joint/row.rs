@@ -11,6 +11,8 @@ use crate::solver::workspace::Stage;
 const STIFFEST: f32 = 1.5;
 /// The most for its h c / m, where a float can no longer tell it from a rigid motor.
 const MOST_DAMPED: f32 = 1e6;
+/// The h c / m that a spring too stiff for the substep is given, as a lock has. Without it a chain of them would ring.
+const RIGID_DAMPING: f32 = 6.0;
 
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -33,6 +35,8 @@ pub(super) struct Row {
     /// The part of `value` that the stops are not shown.
     pub hidden: F8,
     pub presence: F8,
+    /// The farthest that its spring, however stiff, moves it in one substep.
+    pub stride: F8,
     pub stops: [F8; 2],
     /// The relative displacements between which pushing out leaves the row.
     pub goals: [F8; 2],
@@ -105,7 +109,8 @@ impl Row {
         let (stiffness, damping) = (self.stiffness.load::<F>() * weight, self.damping.load::<F>() * weight);
         // Scaling both keeps the rate at which an overdamped spring closes.
         let scale = (F::splat(STIFFEST) / stiffness).at_most(F::splat(MOST_DAMPED) / damping).at_most(F::one());
-        let (stiffness, damping) = (stiffness * scale, damping * scale);
+        let excess = F::one() - F::splat(STIFFEST) / stiffness;
+        let (stiffness, damping) = (stiffness * scale, (damping * scale).at_least(excess * F::splat(RIGID_DAMPING)));
         let (value, rest) = (self.value.load::<F>(), [self.rest[0].load::<F>(), self.rest[1].load()]);
 
         let is_drive = rest[0].is_eq(rest[1]);
@@ -114,13 +119,12 @@ impl Row {
         let yielding = F::one() / (F::one() + firmness);
         let share = firmness * yielding;
         let damped = share * resting + damping * yielding * mass * self.speed.load();
-        let pull = stiffness * yielding * mass * F::splat(1.0 / h);
-        let (up, down) = (damped + pull * (rest[0] - value), damped + pull * (rest[1] - value));
-        (
-            up.masked(value.is_le(rest[1]) | is_drive).at_least(F::zero())
-                + down.masked(value.is_ge(rest[0]) | is_drive).at_most(F::zero()),
-            share,
-        )
+        let strongest = self.stride.load::<F>() * (F::one() + damping + stiffness);
+        let unit = yielding * mass * F::splat(1.0 / h);
+        let up = damped + unit * (stiffness * (rest[0] - value)).within(-strongest, strongest);
+        let down = damped + unit * (stiffness * (rest[1] - value)).within(-strongest, strongest);
+        let (up, down) = (up.masked(value.is_le(rest[1]) | is_drive), down.masked(value.is_ge(rest[0]) | is_drive));
+        (up.at_least(F::zero()) + down.at_most(F::zero()), share)
     }
 
     /// The least impulse that a stop allows, with `gap` left before it. One that stands clear may just be reached.

@@ -63,10 +63,13 @@ impl Bundle {
         self.scatter(chunk.bodies, Field::Velocity, self.apply(velocity, change));
     }
 
-    /// Follows the bodies' move, and solves the locks and stops as rigid.
+    /// Follows the bodies' move, and solves the locks and stops as rigid, unless the direct solver is to.
     #[inline(always)]
     pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], chunk: &Chunk, stage: &Stage) {
         let before = self.follow::<F>(rows, chunk.attitudes);
+        if self.is_braced {
+            return;
+        }
         let velocity = self.gather::<F>(chunk.bodies, Field::Velocity);
         let relative = self.relative(&velocity);
         let change = if rows.is_empty() {
@@ -81,6 +84,12 @@ impl Bundle {
             change
         };
         self.scatter(chunk.bodies, Field::Velocity, self.apply(velocity, change));
+    }
+
+    /// Counts the impulses that the direct solver has left for this substep.
+    #[inline(always)]
+    pub(super) fn tally<F: Lanes>(&mut self, rows: &mut [Row], _: &Chunk, _: &Stage) {
+        self.total = (self.total.load() + self.impulse::<F>(rows)).store();
     }
 
     /// The impulse that brings the pin's motion to `target`, and the relative motion after it.

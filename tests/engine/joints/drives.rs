@@ -99,6 +99,19 @@ fn a_spring_has_the_period_of_its_stiffness_and_mass() {
 }
 
 #[test]
+fn a_chain_of_undamped_drives_of_a_billion_is_stable() {
+    let mut scene = Scene::empty();
+    let chain = Chain { kind: JointKind::Hinge, ..Chain::hanging(5, 0.5, 1.0).level() };
+    let (end, joints) = chain.add_to(&mut scene);
+    for &joint in &joints {
+        scene.edit_joint(joint, |def| def.angular[0].drive = Drive::toward(0.2, Spring::force(1e9, 0.0)));
+    }
+    scene.run(240);
+    joints.iter().for_each(|&joint| assert_near(scene.reading(joint).angular.x, 0.2, HALF_DEGREE));
+    assert!(scene.velocity(end).length() < 0.05);
+}
+
+#[test]
 fn a_soft_limit_gives_by_the_load_over_its_stiffness() {
     let mut axis = JointAxis::limited(-0.5, 0.5);
     axis.limit_spring = Spring::force(1000.0, 100.0);

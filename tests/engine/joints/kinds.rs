@@ -19,6 +19,23 @@ fn a_pendulum_keeps_its_period_and_its_energy() {
 }
 
 #[test]
+fn a_small_bob_swings_high_on_a_long_arm() {
+    for kind in [JointKind::Ball, JointKind::Hinge] {
+        let mut scene = Scene::empty().sleepless();
+        let bob = scene.add(dynamic(&ball(0.02), at(0.0, 0.0, 2.0)).mass(1.0));
+        scene.join(kind, [WORLD, bob], Position::ORIGIN);
+        scene.watch(300, |scene| {
+            assert!(
+                scene.stretch() < 0.005 && (-1.0..0.2).contains(&scene.energy()),
+                "{} {}",
+                scene.stretch(),
+                scene.energy()
+            )
+        });
+    }
+}
+
+#[test]
 fn tumbling_pairs_keep_their_joints_and_their_momentum() {
     use JointKind::*;
     let mut rng = Rng::new(5);
@@ -86,6 +103,20 @@ fn a_wheel_spins_and_steers_on_its_spring() {
     let axle = Quat::from_axis_angle(Vec3::Y, 0.5).rotate(Vec3::X);
     assert!((scene.state(wheel).angular_velocity - axle * 80.0).length() < 0.5, "{:?}", scene.reading(joint));
     assert_near(scene.reading(joint).angular.x, 80.0 * (3.0 - 0.5 * 80.0 * 1.28 / 500.0), 1.0);
+}
+
+#[test]
+fn a_grab_drags_a_point_to_its_target() {
+    let mut scene = Scene::weightless();
+    let body = scene.add(dynamic(&cube(), Position::ORIGIN));
+    let joint = scene.join(JointKind::Grab, [WORLD, body], at(0.5, 0.5, 0.5));
+    scene.edit_joint(joint, |def| def.frames[0].position = at(3.0, 1.0, -2.0));
+    scene.run(120);
+    assert!(
+        (scene.state(body).pose.apply(Vec3::splat(0.5)) - at(3.0, 1.0, -2.0)).length() < 0.01,
+        "{:?}",
+        scene.state(body)
+    );
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Joints, against statics and closed formulas.
 
 mod drives;
+mod energy;
 mod kinds;
 mod life;
+mod loads;
 
 use crate::scene::*;
 use keel::*;

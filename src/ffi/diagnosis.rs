@@ -1,0 +1,96 @@
+//! Diagnosis of a world.
+
+use super::access::reading;
+use super::memory::{constant_for, list};
+use super::status::KeelStatus;
+use super::types::*;
+use crate::debug::{Problem, ProblemKind};
+use crate::id::{BodyId, ColliderId};
+
+/// What a KeelProblem is, and what its `value` and `limit` measure.
+pub type KeelProblemKind = u32;
+
+/// Two colliders lie deep in each other. The depth.
+pub const KEEL_PROBLEM_DEEP_OVERLAP: KeelProblemKind = 0;
+/// A joint's bodies are not where it holds them. The error, in metres or radians.
+pub const KEEL_PROBLEM_JOINT_OUT_OF_PLACE: KeelProblemKind = 1;
+/// A joint has stayed out of place, since other joints or contacts keep it from closing. The same error.
+pub const KEEL_PROBLEM_JOINT_CONFLICT: KeelProblemKind = 2;
+/// A body touches, or is jointed to, one that is lighter by more than the solver holds. The ratio.
+pub const KEEL_PROBLEM_MASS_RATIO: KeelProblemKind = 3;
+/// A body moves too far in a step for its contacts, and is not swept. The distance.
+pub const KEEL_PROBLEM_FAST_AND_NOT_SWEPT: KeelProblemKind = 4;
+/// A dynamic body's collider is thinner than the overlap that contacts allow. The thickness.
+pub const KEEL_PROBLEM_THIN_COLLIDER: KeelProblemKind = 5;
+/// It is that small in every direction. The width.
+pub const KEEL_PROBLEM_TINY_COLLIDER: KeelProblemKind = 6;
+/// An inertia does not fit the body's size, or any body. A radius of gyration, or a ratio of moments.
+pub const KEEL_PROBLEM_IMPLAUSIBLE_INERTIA: KeelProblemKind = 7;
+/// A dynamic body's filters let it hit no collider in the world. It has no figures.
+pub const KEEL_PROBLEM_HITS_NOTHING: KeelProblemKind = 8;
+const KINDS: [ProblemKind; 9] = {
+    use ProblemKind::*;
+    [
+        DeepOverlap,
+        JointOutOfPlace,
+        JointConflict,
+        MassRatio,
+        FastAndNotSwept,
+        ThinCollider,
+        TinyCollider,
+        ImplausibleInertia,
+        HitsNothing,
+    ]
+};
+
+/// Something that keel_world_diagnose found. Handles that do not apply are 0.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct KeelProblem {
+    pub kind: KeelProblemKind,
+    /// At least 1: how many times it is past its limit.
+    pub severity: f32,
+    pub value: f32,
+    pub limit: f32,
+    pub bodies: [KeelBody; 2],
+    pub colliders: [KeelCollider; 2],
+    pub joint: KeelJoint,
+    /// What is wrong and what to do, for people, as terminated UTF-8. The wording may change.
+    pub advice: [u8; 256],
+}
+
+impl Default for KeelProblem {
+    fn default() -> Self {
+        let (kind, severity, value, limit, bodies, colliders, joint) = Default::default();
+        Self { kind, severity, value, limit, bodies, colliders, joint, advice: [0; 256] }
+    }
+}
+
+impl From<Problem> for KeelProblem {
+    fn from(problem: Problem) -> Self {
+        let mut advice = Self::default().advice;
+        let length = problem.advice.floor_char_boundary(advice.len() - 1);
+        advice[..length].copy_from_slice(&problem.advice.as_bytes()[..length]);
+        Self {
+            kind: constant_for(problem.kind, &KINDS),
+            severity: problem.severity,
+            value: problem.value,
+            limit: problem.limit,
+            bodies: problem.bodies.map(BodyId::to_bits),
+            colliders: problem.colliders.map(ColliderId::to_bits),
+            joint: problem.joint.to_bits(),
+            advice,
+        }
+    }
+}
+
+/// Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
+/// none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_diagnose(
+    world: KeelWorld,
+    problems: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| list(("problems", problems), count, world.diagnose().into_iter().map(KeelProblem::from)))
+}

@@ -1,0 +1,117 @@
+//! Eight joints, and how an impulse at each moves its bodies.
+
+use super::Row;
+use crate::joint::{Gauge, Joint, JointLink, Pattern};
+use crate::math::{Quat, Sym3, Vec3};
+use crate::simd::{F8, LANES, Lanes};
+use crate::solver::Results;
+use crate::solver::records::{Motion, Slots};
+use core::ops::Range;
+
+/// The fields are in the order in which passes need them, so that a ball joint reads few cache lines.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct Bundle {
+    pub slots: [Slots; 2],
+    pub rows: Range<u32>,
+    pub pattern: Pattern,
+    /// Whether any body's inverse mass differs by direction, so that `inverse_masses` must be read in full.
+    pub is_hindered: bool,
+    /// Whether the direct solver has it, in place of the passes.
+    pub is_braced: bool,
+    pub lanes: u8,
+    /// From each centre of mass to the point at which the joint acts.
+    pub arms: [Vec3<F8>; 2],
+    pub inverse_mass: [F8; 2],
+    pub inverse_inertia: [Sym3<F8>; 2],
+    /// Zero in a lane without a pin.
+    pub pin_mass: Sym3<F8>,
+    /// In this substep.
+    pub pin_impulse: Vec3<F8>,
+    /// From the first anchor to the second, less `hidden`.
+    pub gap: Vec3<F8>,
+    /// What each body is owed before the next substep; see [`Bundle::follow`].
+    pub owed_spin: [Vec3<F8>; 2],
+    /// From each centre of mass to its anchor, when the step began.
+    pub first_arms: [Vec3<F8>; 2],
+    /// Between the centres of mass when the step began, less `hidden`.
+    pub first_offset: Vec3<F8>,
+    /// 1 in a lane with a pin.
+    pub pinned: F8,
+    /// Over the substeps so far.
+    pub total: Motion<F8>,
+    /// The part of the pin's gap that its spring is not shown, since no load explains it. Pushing out deals with it.
+    pub hidden: Vec3<F8>,
+    /// The relative displacement at which pushing out leaves the pin.
+    pub goal: Vec3<F8>,
+    pub joints: [u32; LANES],
+    pub owed_impulse: Vec3<F8>,
+    pub first_frames: [Quat<F8>; 2],
+    pub twist: F8,
+    /// 1 in a lane that counts turns.
+    pub counts_turns: F8,
+    pub gauge: Gauge<F8>,
+    pub inverse_masses: [Sym3<F8>; 2],
+}
+
+impl Bundle {
+    /// The second body's motion over the first's.
+    #[inline(always)]
+    pub fn relative<F: Lanes>(&self, [a, b]: &[Motion<F>; 2]) -> Motion<F> {
+        let first = a.linear + a.angular.cross(self.arms[0].load());
+        Motion { linear: b.linear + b.angular.cross(self.arms[1].load()) - first, angular: b.angular - a.angular }
+    }
+
+    #[inline(always)]
+    pub fn linear_change<F: Lanes>(&self, side: usize, impulse: Vec3<F>) -> Vec3<F> {
+        if self.is_hindered {
+            self.inverse_masses[side].load() * impulse
+        } else {
+            impulse * self.inverse_mass[side].load()
+        }
+    }
+
+    /// What one body gains from an impulse at the joint.
+    #[inline(always)]
+    pub fn change<F: Lanes>(&self, side: usize, impulse: Motion<F>) -> Motion<F> {
+        let torque = self.arms[side].load().cross(impulse.linear) + impulse.angular;
+        Motion { linear: self.linear_change(side, impulse.linear), angular: self.inverse_inertia[side].load() * torque }
+    }
+
+    /// Gives the second body an impulse, and the first its opposite.
+    #[inline(always)]
+    pub fn apply<F: Lanes>(&self, [a, b]: [Motion<F>; 2], impulse: Motion<F>) -> [Motion<F>; 2] {
+        [a - self.change(0, impulse), b + self.change(1, impulse)]
+    }
+
+    /// The relative motion that an impulse gives.
+    #[inline(always)]
+    pub fn response<F: Lanes>(&self, impulse: Motion<F>) -> Motion<F> {
+        let first = self.change(0, impulse);
+        self.relative(&[Motion { linear: -first.linear, angular: -first.angular }, self.change(1, impulse)])
+    }
+
+    /// The sum of the pin's impulse and those of `rows`.
+    #[inline(always)]
+    pub fn impulse<F: Lanes>(&self, rows: &[Row]) -> Motion<F> {
+        let mut sum = linear(self.pin_impulse.load());
+        for row in rows {
+            row.add_to(&mut sum, row.impulse.load());
+        }
+        sum
+    }
+
+    /// The stored joint of a lane that is in use.
+    #[inline(always)]
+    #[allow(clippy::mut_from_ref)]
+    pub fn joint<'a>(&self, lane: usize, results: &'a Results) -> (&'a mut JointLink, &'a mut Joint) {
+        let index = self.joints[lane] as usize;
+        // SAFETY: a joint is in one lane of one bundle of one group.
+        unsafe { (&mut *results.joint_links.pointer(index), &mut *results.joints.pointer(index)) }
+    }
+}
+
+#[inline(always)]
+pub(super) fn linear<F: Lanes>(linear: Vec3<F>) -> Motion<F> {
+    Motion { linear, angular: Vec3::zero() }
+}

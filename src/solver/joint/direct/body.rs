@@ -1,0 +1,82 @@
+//! One body, as the direct solver sees it.
+
+use super::matrix::{Block, Six, add_scaled, six};
+use crate::math::{Sym3, Vec3};
+use crate::simd::Real;
+use crate::solver::joint::Bundle;
+use crate::solver::records::{BodyRecords, Field, Motion};
+
+/// The mass along a locked axis.
+const IMMOVABLE: f64 = 1e40;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Body {
+    /// A bundle, a lane and a side at which it is found.
+    pub found_at: (usize, usize, usize),
+    /// Linear and angular.
+    pub masses: [Sym3<f64>; 2],
+    /// 1 along each axis that is not locked.
+    pub freedom: Six,
+    /// Of its assembly.
+    pub total_mass: f64,
+    /// The change of velocity that its joints have given in this substep, and that the integrator repeats in the next.
+    pub given: Six,
+    /// The angular damping in the matrix, and what the last solution asks for.
+    pub damping: f64,
+    pub wanted_damping: f64,
+    /// The farthest that pushing out would move any body of its assembly.
+    pub travel: f64,
+}
+
+/// The inverse of a mobility, and which of its axes are free.
+fn mass_of(mobility: Sym3) -> (Sym3<f64>, Vec3) {
+    let (diagonal, stand_in) = (mobility.diagonal(), mobility.diagonal().greatest().at_least(f32::MIN_POSITIVE.sqrt()));
+    let locked = Vec3::from(diagonal.to_array().map(|entry| f32::from(entry <= 0.0)));
+    let Sym3 { xx, yy, zz, xy, xz, yz } = mobility + Sym3::from_diagonal(locked * stand_in);
+    let wide = Sym3::<f64> { xx: xx.into(), yy: yy.into(), zz: zz.into(), xy: xy.into(), xz: xz.into(), yz: yz.into() };
+    (wide.inverse() + Sym3::from_diagonal(locked.to_f64() * IMMOVABLE), Vec3::ONE - locked)
+}
+
+impl Body {
+    pub fn weigh(&mut self, bundles: &[Bundle]) {
+        let (index, lane, side) = self.found_at;
+        let bundle = &bundles[index];
+        let linear = match bundle.is_hindered {
+            true => bundle.inverse_masses[side].lane(lane),
+            false => Sym3::uniform(bundle.inverse_mass[side].0[lane]),
+        };
+        let ((mass, moves), (inertia, turns)) = (mass_of(linear), mass_of(bundle.inverse_inertia[side].lane(lane)));
+        (self.masses, self.freedom) = ([mass, inertia], six(moves, turns));
+    }
+
+    /// The mean of the diagonal of its mass or its inertia, over the axes that are free.
+    pub fn typical(&self, kind: usize) -> f64 {
+        let free = Vec3::new(self.freedom[3 * kind], self.freedom[3 * kind + 1], self.freedom[3 * kind + 2]);
+        self.masses[kind].diagonal().dot(free) / (free.x + free.y + free.z).at_least(1.0)
+    }
+
+    pub fn mass_matrix(&self) -> Block {
+        let [m, i] = self.masses;
+        [
+            [m.xx, m.xy, m.xz, 0.0, 0.0, 0.0],
+            [m.xy, m.yy, m.yz, 0.0, 0.0, 0.0],
+            [m.xz, m.yz, m.zz, 0.0, 0.0, 0.0],
+            [0.0, 0.0, 0.0, i.xx, i.xy, i.xz],
+            [0.0, 0.0, 0.0, i.xy, i.yy, i.yz],
+            [0.0, 0.0, 0.0, i.xz, i.yz, i.zz],
+        ]
+    }
+}
+
+pub(super) fn read(records: &BodyRecords, slot: u32, field: Field) -> Six {
+    let Motion { linear, angular } = Motion::from_record(&records.states[slot as usize].0[field as usize]);
+    six(linear, angular)
+}
+
+pub(super) fn add(records: &mut BodyRecords, slot: u32, field: Field, change: &Six) {
+    let mut sum = read(records, slot, field);
+    add_scaled(&mut sum, change, 1.0);
+    let [x, y, z, u, v, w] = sum.map(|entry| entry as f32);
+    records.states[slot as usize].0[field as usize] =
+        Motion { linear: Vec3::new(x, y, z), angular: Vec3::new(u, v, w) }.to_record();
+}
