@@ -15,6 +15,24 @@
 
 #include <stdint.h>
 
+// The version of this header: major * 10000 + minor * 100 + patch.
+#define KEEL_VERSION 100
+
+// Bodies fall asleep. Set by default.
+#define KEEL_SETTINGS_SLEEP 1
+
+// A query that does not say hits triggers. Set by default.
+#define KEEL_SETTINGS_QUERIES_HIT_TRIGGERS 2
+
+// The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
+#define KEEL_SETTINGS_PARALLEL_CALLBACKS 4
+
+// The back of each triangle collides too.
+#define KEEL_MESH_TWO_SIDED 1
+
+// The material of a height field's cell that is not there.
+#define KEEL_HOLE 65535
+
 // It keeps its state, but does not move, collide or show in queries.
 #define KEEL_BODY_DISABLED 1
 
@@ -48,6 +66,96 @@
 
 #define KEEL_LOCK_ANGULAR_Z 32
 
+// It reports what overlaps it, and has no contacts and no mass.
+#define KEEL_COLLIDER_TRIGGER 1
+
+// Its contacts give begin and end events. It is enough that one of a pair asks.
+#define KEEL_COLLIDER_CONTACT_EVENTS 2
+
+// Its contacts also give a stay event in each step while they are awake.
+#define KEEL_COLLIDER_STAY_EVENTS 4
+
+// Its contacts go through the world's contact modifier.
+#define KEEL_COLLIDER_MODIFY_CONTACTS 8
+
+// For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
+#define KEEL_COLLIDER_KEEP_MASS 16
+
+// The fields of a KeelBodyState that keel_body_set_states writes.
+#define KEEL_STATE_POSITION 1
+
+#define KEEL_STATE_ROTATION 2
+
+#define KEEL_STATE_LINEAR_VELOCITY 4
+
+#define KEEL_STATE_ANGULAR_VELOCITY 8
+
+#define KEEL_STATE_ALL 15
+
+// The force acts at `point`, and not at the centre of mass.
+#define KEEL_FORCE_AT_POINT 1
+
+// The pair's contacts push.
+#define KEEL_PAIR_SOLVE 1
+
+// It gives begin and end events, or enter and exit events for a trigger.
+#define KEEL_PAIR_REPORT 2
+
+// It gives stay events too.
+#define KEEL_PAIR_REPORT_STAY 4
+
+// Its contacts go through the contact modifier.
+#define KEEL_PAIR_MODIFY 8
+
+// It is swept when its bodies' modes and speeds call for that.
+#define KEEL_PAIR_SWEEP 16
+
+// It is ignored until either collider's filter changes.
+#define KEEL_PAIR_SUPPRESS 0
+
+// It is ignored until its bounds part, or the shader is set again.
+#define KEEL_PAIR_KILL 32768
+
+// It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
+#define KEEL_JOINT_DISABLED 1
+
+// Its two bodies collide with each other.
+#define KEEL_JOINT_COLLIDE 2
+
+// This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
+#define KEEL_JOINT_DISTANCE_IGNORES_X 4
+
+#define KEEL_JOINT_DISTANCE_IGNORES_Y 8
+
+#define KEEL_JOINT_DISTANCE_IGNORES_Z 16
+
+#define KEEL_QUERY_SKIP_STATIC 1
+
+// Characters are kinematic.
+#define KEEL_QUERY_SKIP_KINEMATIC 2
+
+#define KEEL_QUERY_SKIP_DYNAMIC 4
+
+// With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
+#define KEEL_QUERY_SKIP_TRIGGERS 8
+
+#define KEEL_QUERY_HIT_TRIGGERS 16
+
+// Passes over each collider that the shape starts inside, as Unity's casts do.
+#define KEEL_QUERY_SKIP_START_OVERLAPS 32
+
+// A cast hits the backs of one-sided triangles. Other queries always do.
+#define KEEL_QUERY_BACK_FACES 64
+
+// KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
+#define KEEL_QUERY_EACH_PART 128
+
+// The child or triangle of a hit that has none.
+#define KEEL_NO_PART 4294967295
+
+// The hit ended the query.
+#define KEEL_HIT_BLOCKS 1
+
 // It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
 #define KEEL_CHARACTER_OVERLAP_RECOVERY 1
 
@@ -63,20 +171,11 @@
 // Something presses into its capsule that it has no room to get away from.
 #define KEEL_CHARACTER_CRUSHED 8
 
-// It reports what overlaps it, and has no contacts and no mass.
-#define KEEL_COLLIDER_TRIGGER 1
+// The grid tiles the plane. Without this its rim extends outward.
+#define KEEL_SURFACE_REPEATS 1
 
-// Its contacts give begin and end events. It is enough that one of a pair asks.
-#define KEEL_COLLIDER_CONTACT_EVENTS 2
-
-// Its contacts also give a stay event in each step while they are awake.
-#define KEEL_COLLIDER_STAY_EVENTS 4
-
-// Its contacts go through the world's contact modifier.
-#define KEEL_COLLIDER_MODIFY_CONTACTS 8
-
-// For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
-#define KEEL_COLLIDER_KEEP_MASS 16
+// No fluid acts on the body.
+#define KEEL_BUOYANCY_DISABLED 1
 
 // Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.
 #define KEEL_DRAW_SHAPES 1
@@ -119,107 +218,265 @@
 // For keel_shape_draw_simplices.
 #define KEEL_ALL_ROUNDS 4294967295
 
-// The pair's contacts push.
-#define KEEL_PAIR_SOLVE 1
-
-// It gives begin and end events, or enter and exit events for a trigger.
-#define KEEL_PAIR_REPORT 2
-
-// It gives stay events too.
-#define KEEL_PAIR_REPORT_STAY 4
-
-// Its contacts go through the contact modifier.
-#define KEEL_PAIR_MODIFY 8
-
-// It is swept when its bodies' modes and speeds call for that.
-#define KEEL_PAIR_SWEEP 16
-
-// It is ignored until either collider's filter changes.
-#define KEEL_PAIR_SUPPRESS 0
-
-// It is ignored until its bounds part, or the shader is set again.
-#define KEEL_PAIR_KILL 32768
-
-// The grid tiles the plane. Without this its rim extends outward.
-#define KEEL_SURFACE_REPEATS 1
-
-// It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
-#define KEEL_JOINT_DISABLED 1
-
-// Its two bodies collide with each other.
-#define KEEL_JOINT_COLLIDE 2
-
-// This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
-#define KEEL_JOINT_DISTANCE_IGNORES_X 4
-
-#define KEEL_JOINT_DISTANCE_IGNORES_Y 8
-
-#define KEEL_JOINT_DISTANCE_IGNORES_Z 16
-
-// The back of each triangle collides too.
-#define KEEL_MESH_TWO_SIDED 1
-
-// The material of a height field's cell that is not there.
-#define KEEL_HOLE 65535
-
-// The fields of a KeelBodyState that keel_body_set_states writes.
-#define KEEL_STATE_POSITION 1
-
-#define KEEL_STATE_ROTATION 2
-
-#define KEEL_STATE_LINEAR_VELOCITY 4
-
-#define KEEL_STATE_ANGULAR_VELOCITY 8
-
-#define KEEL_STATE_ALL 15
-
-// The force acts at `point`, and not at the centre of mass.
-#define KEEL_FORCE_AT_POINT 1
-
-#define KEEL_QUERY_SKIP_STATIC 1
-
-// Characters are kinematic.
-#define KEEL_QUERY_SKIP_KINEMATIC 2
-
-#define KEEL_QUERY_SKIP_DYNAMIC 4
-
-// With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
-#define KEEL_QUERY_SKIP_TRIGGERS 8
-
-#define KEEL_QUERY_HIT_TRIGGERS 16
-
-// Passes over each collider that the shape starts inside, as Unity's casts do.
-#define KEEL_QUERY_SKIP_START_OVERLAPS 32
-
-// A cast hits the backs of one-sided triangles. Other queries always do.
-#define KEEL_QUERY_BACK_FACES 64
-
-// KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
-#define KEEL_QUERY_EACH_PART 128
-
-// The child or triangle of a hit that has none.
-#define KEEL_NO_PART 4294967295
-
-// The hit ended the query.
-#define KEEL_HIT_BLOCKS 1
-
-// The version of this header: major * 10000 + minor * 100 + patch.
-#define KEEL_VERSION 100
-
-// Bodies fall asleep. Set by default.
-#define KEEL_SETTINGS_SLEEP 1
-
-// A query that does not say hits triggers. Set by default.
-#define KEEL_SETTINGS_QUERIES_HIT_TRIGGERS 2
-
-// The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
-#define KEEL_SETTINGS_PARALLEL_CALLBACKS 4
-
-// No fluid acts on the body.
-#define KEEL_BUOYANCY_DISABLED 1
+// The instruction set that kernels run on. Every back end gives the same bits.
+typedef uint32_t KeelBackend;
 
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
+
+// How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.
+typedef uint32_t KeelBroadPhase;
+
+typedef uint64_t KeelPool;
+
+// Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
+//
+// Fields past `record_size` take their defaults, so a program keeps working when a record grows. A stride of 0
+// repeats one record. A null KeelArray pointer is an empty array.
+typedef struct KeelArray {
+    const void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    // Zero.
+    uint32_t reserved;
+} KeelArray;
+
+// What is fixed when a world is made.
+typedef struct KeelWorldDef {
+    uint32_t size;
+    KeelBackend backend;
+    // How many threads work, the calling one included. 1, the default, starts none; 0 means one for each core.
+    uint32_t threads;
+    KeelBroadPhase broad_phase;
+    // If not 0, the world works on this pool, and `threads` is not used.
+    KeelPool pool;
+    // For the multi-box broad phase: at most 256 KeelAabb, or none to have them chosen.
+    struct KeelArray regions;
+    // For the grid, in metres, or 0 to have it chosen.
+    float cell_size;
+    uint32_t reserved;
+} KeelWorldDef;
+
+typedef uint64_t KeelWorld;
+
+// A vector, or a point in some local frame.
+typedef struct KeelVec3 {
+    float x;
+    float y;
+    float z;
+} KeelVec3;
+
+// What may be changed between steps. The defaults need no tuning.
+// Lengths and speeds, other than gravity, are multiplied by `length_scale`.
+typedef struct KeelSettings {
+    uint32_t size;
+    // KEEL_SETTINGS_ bits.
+    uint32_t flags;
+    // (0, -9.81, 0).
+    struct KeelVec3 gravity;
+    // 4, for a step of 1/60 s or less; a longer one takes more. More make contacts and joints stiffer.
+    uint32_t substeps;
+    // 96: the most that an island under a heavy load may take in place of `substeps`.
+    uint32_t max_substeps;
+    // 1: passes over the constraints in each substep.
+    uint32_t iterations;
+    // 1: the size of a typical body, for a world that is not measured in metres.
+    float length_scale;
+    // 0.005: overlap that is left to contacts' springs. Any more is pushed out without giving speed.
+    float slop;
+    // 5: the fastest that overlap is pushed out.
+    float push_out_speed;
+    // 1: a slower approach than this does not bounce.
+    float bounce_threshold;
+    // 0.05: an island sleeps once no point of it has moved faster than this for `sleep_time`.
+    float sleep_speed;
+    // 0.5 seconds.
+    float sleep_time;
+    // 4 GiB. A step that would need more gives KEEL_OUT_OF_MEMORY before any body moves.
+    uint64_t memory_budget;
+} KeelSettings;
+
+// What a world runs on, and what it holds. Set `size` before asking for it.
+typedef struct KeelWorldInfo {
+    uint32_t size;
+    // Never KEEL_BACKEND_AUTO.
+    KeelBackend backend;
+    // The sum of its steps, in seconds.
+    double time;
+    uint32_t threads;
+    uint32_t bodies;
+    uint32_t colliders;
+    uint32_t reserved;
+} KeelWorldInfo;
+
+// An offer to help with a world's work.
+typedef uint64_t KeelTask;
+
+// Has the host's job system call keel_task_run(task), on any thread and at any time. Keel never waits for a task that
+// has not started. It is called on a thread that is inside a call on one of the pool's worlds.
+typedef void (*KeelSpawn)(KeelTask task, void *context);
+
+typedef uint64_t KeelShape;
+
+// The sort of a shape.
+typedef uint32_t KeelShapeKind;
+
+// An axis-aligned box.
+typedef struct KeelAabb {
+    struct KeelVec3 min;
+    struct KeelVec3 max;
+} KeelAabb;
+
+// A symmetric 3x3 matrix, such as an inertia tensor.
+typedef struct KeelSym3 {
+    float xx;
+    float yy;
+    float zz;
+    float xy;
+    float xz;
+    float yz;
+} KeelSym3;
+
+// What keel_shape_get_info reports, in the shape's frame.
+typedef struct KeelShapeInfo {
+    // Set this to sizeof(KeelShapeInfo) before the call.
+    uint32_t size;
+    KeelShapeKind kind;
+    struct KeelAabb bounds;
+    // In cubic metres. Zero for a plane, a height field or an open mesh.
+    float volume;
+    struct KeelVec3 centroid;
+    // About the centroid, at a density of 1 kg/m^3.
+    struct KeelSym3 inertia;
+    // Zero unless it is a compound.
+    uint32_t child_count;
+} KeelShapeInfo;
+
+// A triangle mesh. It may be open, unwelded or non-manifold. Keel copies what it needs.
+typedef struct KeelMeshDef {
+    uint32_t size;
+    // KEEL_MESH_ bits.
+    uint32_t flags;
+    // KeelVec3.
+    struct KeelArray vertices;
+    // One record for each triangle, counter-clockwise from the front: three uint32_t (record_size 12) or three
+    // uint16_t (record_size 6). At most 67,108,864.
+    struct KeelArray triangles;
+    // A uint16_t for each triangle, or empty for all zero.
+    struct KeelArray materials;
+    // In metres: vertices this near become one, and cracks this wide count as closed.
+    // 0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
+    float weld_distance;
+    uint32_t reserved;
+} KeelMeshDef;
+
+// What cooking found in a mesh. Edges are counted after welding. None of it stops the mesh from working.
+typedef struct KeelMeshReport {
+    // Set this to sizeof(KeelMeshReport) before the call.
+    uint32_t size;
+    // Those that were kept.
+    uint32_t triangles;
+    // Vertices that were merged into others.
+    uint32_t welded_vertices;
+    // Triangles that were dropped because two corners are one vertex.
+    uint32_t degenerate_triangles;
+    // Triangles too narrow to have a normal. Rays hit them, but they make no contacts.
+    uint32_t slivers;
+    // Edges of one triangle.
+    uint32_t open_edges;
+    // Edges of more than two triangles.
+    uint32_t non_manifold_edges;
+    // Edges between two triangles that face opposite ways.
+    uint32_t inverted_edges;
+    // 1 if the mesh encloses a volume, and so has mass properties.
+    uint32_t is_closed;
+    // 1 if it is closed and its fronts face inward.
+    uint32_t is_inside_out;
+    // The memory that it holds.
+    uint64_t bytes;
+} KeelMeshReport;
+
+// Terrain that collides from above. Sample (x, z) lies at (x * spacing_x, its height, z * spacing_z).
+//
+// Cell c holds triangles 2c and 2c + 1, which meet along its diagonal from (x, z) to (x + 1, z + 1).
+typedef struct KeelHeightFieldDef {
+    uint32_t size;
+    // From 2 to 65,536 each way, and at most 134,217,728 in all. There is one cell fewer each way.
+    uint32_t samples_x;
+    uint32_t samples_z;
+    // In metres. The default is 1.
+    float spacing_x;
+    float spacing_z;
+    uint32_t reserved;
+    // A float for each sample, in metres, with x running fastest.
+    struct KeelArray heights;
+    // A uint16_t for each cell, with x running fastest, or empty for all zero. KEEL_HOLE makes a hole.
+    struct KeelArray materials;
+} KeelHeightFieldDef;
+
+// The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
+typedef struct KeelGrid {
+    struct KeelVec3 origin;
+    float cell_size;
+    // From 3 to 65,536 each way, and at most 134,217,728 in all.
+    uint32_t samples_x;
+    uint32_t samples_y;
+    uint32_t samples_z;
+} KeelGrid;
+
+// What keel_shape_cook makes.
+typedef uint32_t KeelCookKind;
+
+// How to make one shape from another.
+typedef struct KeelCookDef {
+    uint32_t size;
+    // The default is KEEL_COOK_DECOMPOSITION.
+    KeelCookKind kind;
+    // Of each hull, from 4 to 255. The default is 32.
+    uint32_t max_vertices;
+    // From 1 to 256. It overrides the tolerance. The default is 32.
+    uint32_t max_parts;
+    // In metres: about how far a part may stand out from the source. 0 means 2% of its longest side.
+    float tolerance;
+    // The default is 1,000. A mesh keeps more if fewer would tear or fold it.
+    uint32_t max_triangles;
+    // In metres. Finer detail is lost. 0 means 64 cells along the longest side.
+    float cell_size;
+    // 0 fills the source, counting its holes as closed. Two cells or more, in metres, make a wall around its triangles.
+    float thickness;
+} KeelCookDef;
+
+// A rotation. Any length but zero is accepted.
+typedef struct KeelQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} KeelQuat;
+
+// The place of one frame within a nearby one.
+typedef struct KeelTransform {
+    struct KeelVec3 translation;
+    struct KeelQuat rotation;
+} KeelTransform;
+
+// One part of a compound.
+typedef struct KeelChild {
+    KeelShape shape;
+    struct KeelTransform transform;
+    uint32_t reserved;
+} KeelChild;
+
+// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
+typedef struct KeelBuffer {
+    void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    // Zero.
+    uint32_t reserved;
+} KeelBuffer;
 
 // What moves a body.
 typedef uint32_t KeelBodyType;
@@ -231,33 +488,8 @@ typedef struct KeelPosition {
     double z;
 } KeelPosition;
 
-// A rotation. Any length but zero is accepted.
-typedef struct KeelQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} KeelQuat;
-
-// A vector, or a point in some local frame.
-typedef struct KeelVec3 {
-    float x;
-    float y;
-    float z;
-} KeelVec3;
-
 // What keeps a fast body from passing through things. A slow body costs the same in every mode.
 typedef uint32_t KeelCcdMode;
-
-// A symmetric 3x3 matrix, such as an inertia tensor.
-typedef struct KeelSym3 {
-    float xx;
-    float yy;
-    float zz;
-    float xy;
-    float xz;
-    float yz;
-} KeelSym3;
 
 // Everything that the host chooses about a body.
 typedef struct KeelBodyDef {
@@ -290,70 +522,7 @@ typedef struct KeelBodyDef {
     uint64_t user_data;
 } KeelBodyDef;
 
-typedef uint64_t KeelWorld;
-
 typedef uint64_t KeelBody;
-
-// Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
-//
-// Fields past `record_size` take their defaults, so a program keeps working when a record grows. A stride of 0
-// repeats one record. A null KeelArray pointer is an empty array.
-typedef struct KeelArray {
-    const void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
-    uint32_t reserved;
-} KeelArray;
-
-// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
-typedef struct KeelBuffer {
-    void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
-    uint32_t reserved;
-} KeelBuffer;
-
-// A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
-typedef struct KeelCharacterDef {
-    uint32_t size;
-    // KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
-    uint32_t flags;
-    // Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
-    struct KeelPosition position;
-    // The capsule's axis. It falls the opposite way.
-    struct KeelVec3 up;
-    float radius;
-    // Of the whole capsule, at least twice its radius.
-    float height;
-    // The gap that it keeps to everything, at least a thousandth of its radius.
-    float skin_width;
-    // In radians: the steepest ground that it stands on and climbs.
-    float slope_limit;
-    // The highest ledge that it walks onto.
-    float step_height;
-    // The deepest drop that it follows without leaving the ground.
-    float snap_distance;
-    // Multiplies the strength of the world's gravity. With 0, falling is left to the velocity of each move.
-    float gravity_scale;
-    // In kg: what it weighs on a dynamic body that it stands on.
-    float mass;
-    // In N: the hardest that it pushes a dynamic body that is in its way.
-    float push_force;
-} KeelCharacterDef;
-
-typedef uint64_t KeelCharacter;
-
-typedef uint64_t KeelShape;
-
-// The place of one frame within a nearby one.
-typedef struct KeelTransform {
-    struct KeelVec3 translation;
-    struct KeelQuat rotation;
-} KeelTransform;
 
 // How two surfaces' values make one. If they ask for different ways, the greater constant wins, as in Unity.
 typedef uint32_t KeelCombine;
@@ -407,96 +576,25 @@ typedef struct KeelColliderDef {
 
 typedef uint64_t KeelCollider;
 
-// What keel_shape_cook makes.
-typedef uint32_t KeelCookKind;
+// What a vector given to a body means.
+typedef uint32_t KeelForceMode;
 
-// How to make one shape from another.
-typedef struct KeelCookDef {
+// A push away from a point, which fades to nothing at `radius`.
+typedef struct KeelExplosion {
     uint32_t size;
-    // The default is KEEL_COOK_DECOMPOSITION.
-    KeelCookKind kind;
-    // Of each hull, from 4 to 255. The default is 32.
-    uint32_t max_vertices;
-    // From 1 to 256. It overrides the tolerance. The default is 32.
-    uint32_t max_parts;
-    // In metres: about how far a part may stand out from the source. 0 means 2% of its longest side.
-    float tolerance;
-    // The default is 1,000. A mesh keeps more if fewer would tear or fold it.
-    uint32_t max_triangles;
-    // In metres. Finer detail is lost. 0 means 64 cells along the longest side.
-    float cell_size;
-    // 0 fills the source, counting its holes as closed. Two cells or more, in metres, make a wall around its triangles.
-    float thickness;
-} KeelCookDef;
-
-// One part of a compound.
-typedef struct KeelChild {
-    KeelShape shape;
-    struct KeelTransform transform;
+    // KEEL_FORCE_MODE_IMPULSE by default.
+    KeelForceMode mode;
+    struct KeelPosition center;
+    // A bit for each layer that it reaches; all by default.
+    uint64_t layers;
+    // Measured to each body's nearest point, which is where the body is pushed.
+    float radius;
+    // At the centre, in the unit of `mode`. A negative one pulls.
+    float strength;
+    // Bodies are pushed away from the centre moved by this. An offset downward throws them up.
+    struct KeelVec3 aim_offset;
     uint32_t reserved;
-} KeelChild;
-
-// An axis-aligned box.
-typedef struct KeelAabb {
-    struct KeelVec3 min;
-    struct KeelVec3 max;
-} KeelAabb;
-
-// What to draw, and where.
-typedef struct KeelDrawDef {
-    uint32_t size;
-    // KEEL_DRAW_ bits. By default, the shapes.
-    uint32_t layers;
-    // Every point is given relative to this one. Put it near the camera.
-    struct KeelPosition origin;
-    // Relative to `origin`. What lies wholly outside is left out. By default, it holds everything.
-    struct KeelAabb bounds;
-} KeelDrawDef;
-
-// What a world holds now, and what its last step did.
-typedef struct KeelCounters {
-    // Set this to sizeof(KeelCounters) before the call.
-    uint32_t size;
-    // The sum of the stages that follow, in milliseconds on the clock.
-    float step_ms;
-    // Finding new pairs in the broad phase.
-    float pairs_ms;
-    // The narrow phase.
-    float contacts_ms;
-    float water_ms;
-    float islands_ms;
-    // Solving contacts and joints, and moving bodies.
-    float solve_ms;
-    // Continuous collision.
-    float sweep_ms;
-    // Moving bounds, and keeping the broad phase's trees in shape.
-    float refit_ms;
-    float events_ms;
-    float sleep_ms;
-    uint32_t bodies;
-    // Dynamic and kinematic bodies that the next step will move.
-    uint32_t awake_bodies;
-    uint32_t colliders;
-    // Pairs of colliders whose boxes overlap, asleep or awake.
-    uint32_t pairs;
-    // The manifolds that the last step solved.
-    uint32_t contacts;
-    // The awake islands of the last step.
-    uint32_t islands;
-    // The most substeps that any of them took, as a multiple of the usual number.
-    uint32_t substep_multiple;
-    // The most colours of constraints that the last step needed in any group of islands.
-    uint32_t colors;
-    // The share of the solver's lanes that held a constraint, or 0 if there was none.
-    float lane_occupancy;
-    // The bodies that the last step swept.
-    uint32_t sweeps;
-    uint32_t reserved;
-    // Steps taken, other than those of 0 s.
-    uint64_t steps;
-    // In the world's large buffers. Shapes are shared, and not counted.
-    uint64_t bytes;
-} KeelCounters;
+} KeelExplosion;
 
 // One collider of a pair, as a filter shader sees it.
 typedef struct KeelFilterSide {
@@ -547,81 +645,6 @@ typedef struct KeelContactEdit {
 // Changes a manifold of a pair that has KEEL_PAIR_MODIFY, in each step that it has one. It runs on the thread that
 // steps, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any of the world's threads, several at once.
 typedef void (*KeelContactModifier)(struct KeelContactEdit *edit, void *context);
-
-typedef uint32_t KeelSurfaceKind;
-
-// What a KeelSurfaceCallback says of the water at one point.
-typedef struct KeelHostSample {
-    // Of the surface over or under the point, above the fluid's position.
-    float height;
-    // Of the water at the point, in world axes. The fluid's current is added to it.
-    struct KeelVec3 velocity;
-} KeelHostSample;
-
-// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced
-// by the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on
-// any of the world's threads, several at once.
-typedef void (*KeelSurfaceCallback)(double time,
-                                    const struct KeelPosition *points,
-                                    struct KeelHostSample *samples,
-                                    uint32_t count,
-                                    void *context);
-
-// Each kind of surface reads only its own fields.
-typedef struct KeelSurfaceDef {
-    uint32_t size;
-    KeelSurfaceKind kind;
-    // For waves: at most 32 KeelWave.
-    struct KeelArray waves;
-    // For a grid: count_x * count_z floats above the fluid's position, where the first lies. x varies fastest.
-    struct KeelArray heights;
-    // For a grid: a KeelVec3 for each height, in the fluid's frame, or none for still water.
-    struct KeelArray velocities;
-    uint32_t count_x;
-    uint32_t count_z;
-    // For a grid: the distance between samples.
-    float spacing;
-    // KEEL_SURFACE_REPEATS or 0.
-    uint32_t flags;
-    // For a grid: when the heights were true. For up to 0.25 s either side, they rise and fall at their velocity.
-    double time;
-    // For a callback: its heights are held within this distance of zero. Bodies farther above are not asked about.
-    float reach;
-    uint32_t reserved;
-    // It and `context` must stay valid while any fluid has the surface, in a world or in a snapshot.
-    KeelSurfaceCallback callback;
-    void *context;
-} KeelSurfaceDef;
-
-// The shape of a fluid's top. It never changes, and belongs to no world.
-typedef uint64_t KeelSurface;
-
-// A body of water, air or any other fluid. The default is a boundless lake of fresh water, with its top at the origin.
-typedef struct KeelFluidDef {
-    uint32_t size;
-    // How far its frame is turned about its y axis, which opposes gravity.
-    float heading;
-    // The origin of its frame, on its mean surface.
-    struct KeelPosition position;
-    // The region that it fills, in its frame, up to its surface: max.y has no effect. Corners may be infinite. A body
-    // counts as inside when the centre of its bounds is.
-    struct KeelAabb bounds;
-    // In kg/m^3; 1.225 for air. Where fluids overlap, the denser takes the space.
-    float density;
-    // The dynamic viscosity, in Pa s; 1.8e-5 for air.
-    float viscosity;
-    // Its steady velocity, in world axes.
-    struct KeelVec3 current;
-    // Triangles with longer edges are split to follow the surface. 0 leaves it to the surface.
-    float spacing;
-    // In a world, a bit for each layer: it acts on a body that has a collider on one of them.
-    uint64_t mask;
-    // 0 for a level plane. The handle may be destroyed once a fluid has it.
-    KeelSurface surface;
-} KeelFluidDef;
-
-// A body of fluid in a world.
-typedef uint64_t KeelFluid;
 
 // The place of a frame in the world.
 typedef struct KeelPose {
@@ -698,139 +721,6 @@ typedef struct KeelJointDef {
 typedef uint32_t KeelJointKind;
 
 typedef uint64_t KeelJoint;
-
-// The instruction set that kernels run on. Every back end gives the same bits.
-typedef uint32_t KeelBackend;
-
-// Vectors as three arrays of floats, which a kernel reads. Values must be finite and within 1e18.
-typedef struct KeelColumns {
-    const float *x;
-    const float *y;
-    const float *z;
-} KeelColumns;
-
-// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
-// any other shape gives its local bounds and no radius. Centres, half extents and radii that are null are zero.
-typedef struct KeelPlacedShapes {
-    struct KeelColumns center;
-    struct KeelColumns half_extents;
-    const float *radius;
-    struct KeelColumns translation;
-    // The x, y and z of each quaternion. Any length but zero is accepted.
-    struct KeelColumns rotation;
-    const float *rotation_w;
-} KeelPlacedShapes;
-
-// Vectors as three arrays of floats, which a kernel writes. They must overlap no other array of the call.
-typedef struct KeelColumnsOut {
-    float *x;
-    float *y;
-    float *z;
-} KeelColumnsOut;
-
-// A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
-typedef uint32_t KeelPrimitive;
-
-// A triangle mesh. It may be open, unwelded or non-manifold. Keel copies what it needs.
-typedef struct KeelMeshDef {
-    uint32_t size;
-    // KEEL_MESH_ bits.
-    uint32_t flags;
-    // KeelVec3.
-    struct KeelArray vertices;
-    // One record for each triangle, counter-clockwise from the front: three uint32_t (record_size 12) or three
-    // uint16_t (record_size 6). At most 67,108,864.
-    struct KeelArray triangles;
-    // A uint16_t for each triangle, or empty for all zero.
-    struct KeelArray materials;
-    // In metres: vertices this near become one, and cracks this wide count as closed.
-    // 0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
-    float weld_distance;
-    uint32_t reserved;
-} KeelMeshDef;
-
-// What cooking found in a mesh. Edges are counted after welding. None of it stops the mesh from working.
-typedef struct KeelMeshReport {
-    // Set this to sizeof(KeelMeshReport) before the call.
-    uint32_t size;
-    // Those that were kept.
-    uint32_t triangles;
-    // Vertices that were merged into others.
-    uint32_t welded_vertices;
-    // Triangles that were dropped because two corners are one vertex.
-    uint32_t degenerate_triangles;
-    // Triangles too narrow to have a normal. Rays hit them, but they make no contacts.
-    uint32_t slivers;
-    // Edges of one triangle.
-    uint32_t open_edges;
-    // Edges of more than two triangles.
-    uint32_t non_manifold_edges;
-    // Edges between two triangles that face opposite ways.
-    uint32_t inverted_edges;
-    // 1 if the mesh encloses a volume, and so has mass properties.
-    uint32_t is_closed;
-    // 1 if it is closed and its fronts face inward.
-    uint32_t is_inside_out;
-    // The memory that it holds.
-    uint64_t bytes;
-} KeelMeshReport;
-
-// Terrain that collides from above. Sample (x, z) lies at (x * spacing_x, its height, z * spacing_z).
-//
-// Cell c holds triangles 2c and 2c + 1, which meet along its diagonal from (x, z) to (x + 1, z + 1).
-typedef struct KeelHeightFieldDef {
-    uint32_t size;
-    // From 2 to 65,536 each way, and at most 134,217,728 in all. There is one cell fewer each way.
-    uint32_t samples_x;
-    uint32_t samples_z;
-    // In metres. The default is 1.
-    float spacing_x;
-    float spacing_z;
-    uint32_t reserved;
-    // A float for each sample, in metres, with x running fastest.
-    struct KeelArray heights;
-    // A uint16_t for each cell, with x running fastest, or empty for all zero. KEEL_HOLE makes a hole.
-    struct KeelArray materials;
-} KeelHeightFieldDef;
-
-// The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
-typedef struct KeelGrid {
-    struct KeelVec3 origin;
-    float cell_size;
-    // From 3 to 65,536 each way, and at most 134,217,728 in all.
-    uint32_t samples_x;
-    uint32_t samples_y;
-    uint32_t samples_z;
-} KeelGrid;
-
-// What a vector given to a body means.
-typedef uint32_t KeelForceMode;
-
-// A push away from a point, which fades to nothing at `radius`.
-typedef struct KeelExplosion {
-    uint32_t size;
-    // KEEL_FORCE_MODE_IMPULSE by default.
-    KeelForceMode mode;
-    struct KeelPosition center;
-    // A bit for each layer that it reaches; all by default.
-    uint64_t layers;
-    // Measured to each body's nearest point, which is where the body is pushed.
-    float radius;
-    // At the centre, in the unit of `mode`. A negative one pulls.
-    float strength;
-    // Bodies are pushed away from the centre moved by this. An offset downward throws them up.
-    struct KeelVec3 aim_offset;
-    uint32_t reserved;
-} KeelExplosion;
-
-typedef uint64_t KeelPool;
-
-// An offer to help with a world's work.
-typedef uint64_t KeelTask;
-
-// Has the host's job system call keel_task_run(task), on any thread and at any time. Keel never waits for a task that
-// has not started. It is called on a thread that is inside a call on one of the pool's worlds.
-typedef void (*KeelSpawn)(KeelTask task, void *context);
 
 // What a query asks.
 typedef uint32_t KeelQueryKind;
@@ -957,108 +847,110 @@ typedef struct KeelLanding {
     float time;
 } KeelLanding;
 
-// What a recorder keeps.
-typedef struct KeelRecorderDef {
+// A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
+typedef struct KeelCharacterDef {
     uint32_t size;
-    // KEEL_DRAW_ bits. By default: joints, water, buoyancy, characters and casts. Shapes are always kept, whole.
-    uint32_t layers;
-    // The origin of the scene. Put it near what happens.
-    struct KeelPosition origin;
-    // Relative to `origin`. The layers are cut to these. By default, they hold everything.
-    struct KeelAabb bounds;
-    // Where the camera starts, relative to `origin`. If it equals `target`, the camera frames the moving bodies.
-    struct KeelVec3 eye;
-    struct KeelVec3 target;
-    // The greatest size of the file: from 64 KiB to 400 MiB, and 64 MiB by default.
-    uint64_t max_bytes;
-    // Null, or at most 1,024 bytes of UTF-8.
-    const char *title;
-} KeelRecorderDef;
-
-typedef uint64_t KeelRecorder;
-
-// The sort of a shape.
-typedef uint32_t KeelShapeKind;
-
-// What keel_shape_get_info reports, in the shape's frame.
-typedef struct KeelShapeInfo {
-    // Set this to sizeof(KeelShapeInfo) before the call.
-    uint32_t size;
-    KeelShapeKind kind;
-    struct KeelAabb bounds;
-    // In cubic metres. Zero for a plane, a height field or an open mesh.
-    float volume;
-    struct KeelVec3 centroid;
-    // About the centroid, at a density of 1 kg/m^3.
-    struct KeelSym3 inertia;
-    // Zero unless it is a compound.
-    uint32_t child_count;
-} KeelShapeInfo;
-
-// Holds one saved state of a world. It is not a stored format.
-typedef uint64_t KeelSnapshot;
-
-// How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.
-typedef uint32_t KeelBroadPhase;
-
-// What is fixed when a world is made.
-typedef struct KeelWorldDef {
-    uint32_t size;
-    KeelBackend backend;
-    // How many threads work, the calling one included. 1, the default, starts none; 0 means one for each core.
-    uint32_t threads;
-    KeelBroadPhase broad_phase;
-    // If not 0, the world works on this pool, and `threads` is not used.
-    KeelPool pool;
-    // For the multi-box broad phase: at most 256 KeelAabb, or none to have them chosen.
-    struct KeelArray regions;
-    // For the grid, in metres, or 0 to have it chosen.
-    float cell_size;
-    uint32_t reserved;
-} KeelWorldDef;
-
-// What may be changed between steps. The defaults need no tuning.
-// Lengths and speeds, other than gravity, are multiplied by `length_scale`.
-typedef struct KeelSettings {
-    uint32_t size;
-    // KEEL_SETTINGS_ bits.
+    // KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
     uint32_t flags;
-    // (0, -9.81, 0).
-    struct KeelVec3 gravity;
-    // 4, for a step of 1/60 s or less; a longer one takes more. More make contacts and joints stiffer.
-    uint32_t substeps;
-    // 96: the most that an island under a heavy load may take in place of `substeps`.
-    uint32_t max_substeps;
-    // 1: passes over the constraints in each substep.
-    uint32_t iterations;
-    // 1: the size of a typical body, for a world that is not measured in metres.
-    float length_scale;
-    // 0.005: overlap that is left to contacts' springs. Any more is pushed out without giving speed.
-    float slop;
-    // 5: the fastest that overlap is pushed out.
-    float push_out_speed;
-    // 1: a slower approach than this does not bounce.
-    float bounce_threshold;
-    // 0.05: an island sleeps once no point of it has moved faster than this for `sleep_time`.
-    float sleep_speed;
-    // 0.5 seconds.
-    float sleep_time;
-    // 4 GiB. A step that would need more gives KEEL_OUT_OF_MEMORY before any body moves.
-    uint64_t memory_budget;
-} KeelSettings;
+    // Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
+    struct KeelPosition position;
+    // The capsule's axis. It falls the opposite way.
+    struct KeelVec3 up;
+    float radius;
+    // Of the whole capsule, at least twice its radius.
+    float height;
+    // The gap that it keeps to everything, at least a thousandth of its radius.
+    float skin_width;
+    // In radians: the steepest ground that it stands on and climbs.
+    float slope_limit;
+    // The highest ledge that it walks onto.
+    float step_height;
+    // The deepest drop that it follows without leaving the ground.
+    float snap_distance;
+    // Multiplies the strength of the world's gravity. With 0, falling is left to the velocity of each move.
+    float gravity_scale;
+    // In kg: what it weighs on a dynamic body that it stands on.
+    float mass;
+    // In N: the hardest that it pushes a dynamic body that is in its way.
+    float push_force;
+} KeelCharacterDef;
 
-// What a world runs on, and what it holds. Set `size` before asking for it.
-typedef struct KeelWorldInfo {
+typedef uint64_t KeelCharacter;
+
+typedef uint32_t KeelSurfaceKind;
+
+// What a KeelSurfaceCallback says of the water at one point.
+typedef struct KeelHostSample {
+    // Of the surface over or under the point, above the fluid's position.
+    float height;
+    // Of the water at the point, in world axes. The fluid's current is added to it.
+    struct KeelVec3 velocity;
+} KeelHostSample;
+
+// Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced
+// by the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on
+// any of the world's threads, several at once.
+typedef void (*KeelSurfaceCallback)(double time,
+                                    const struct KeelPosition *points,
+                                    struct KeelHostSample *samples,
+                                    uint32_t count,
+                                    void *context);
+
+// Each kind of surface reads only its own fields.
+typedef struct KeelSurfaceDef {
     uint32_t size;
-    // Never KEEL_BACKEND_AUTO.
-    KeelBackend backend;
-    // The sum of its steps, in seconds.
+    KeelSurfaceKind kind;
+    // For waves: at most 32 KeelWave.
+    struct KeelArray waves;
+    // For a grid: count_x * count_z floats above the fluid's position, where the first lies. x varies fastest.
+    struct KeelArray heights;
+    // For a grid: a KeelVec3 for each height, in the fluid's frame, or none for still water.
+    struct KeelArray velocities;
+    uint32_t count_x;
+    uint32_t count_z;
+    // For a grid: the distance between samples.
+    float spacing;
+    // KEEL_SURFACE_REPEATS or 0.
+    uint32_t flags;
+    // For a grid: when the heights were true. For up to 0.25 s either side, they rise and fall at their velocity.
     double time;
-    uint32_t threads;
-    uint32_t bodies;
-    uint32_t colliders;
+    // For a callback: its heights are held within this distance of zero. Bodies farther above are not asked about.
+    float reach;
     uint32_t reserved;
-} KeelWorldInfo;
+    // It and `context` must stay valid while any fluid has the surface, in a world or in a snapshot.
+    KeelSurfaceCallback callback;
+    void *context;
+} KeelSurfaceDef;
+
+// The shape of a fluid's top. It never changes, and belongs to no world.
+typedef uint64_t KeelSurface;
+
+// A body of water, air or any other fluid. The default is a boundless lake of fresh water, with its top at the origin.
+typedef struct KeelFluidDef {
+    uint32_t size;
+    // How far its frame is turned about its y axis, which opposes gravity.
+    float heading;
+    // The origin of its frame, on its mean surface.
+    struct KeelPosition position;
+    // The region that it fills, in its frame, up to its surface: max.y has no effect. Corners may be infinite. A body
+    // counts as inside when the centre of its bounds is.
+    struct KeelAabb bounds;
+    // In kg/m^3; 1.225 for air. Where fluids overlap, the denser takes the space.
+    float density;
+    // The dynamic viscosity, in Pa s; 1.8e-5 for air.
+    float viscosity;
+    // Its steady velocity, in world axes.
+    struct KeelVec3 current;
+    // Triangles with longer edges are split to follow the surface. 0 leaves it to the surface.
+    float spacing;
+    // In a world, a bit for each layer: it acts on a body that has a collider on one of them.
+    uint64_t mask;
+    // 0 for a level plane. The handle may be destroyed once a fluid has it.
+    KeelSurface surface;
+} KeelFluidDef;
+
+// A body of fluid in a world.
+typedef uint64_t KeelFluid;
 
 // What stands for a body in the water. Every kind has the true volume and centroid.
 typedef uint32_t KeelWaterDetail;
@@ -1102,8 +994,113 @@ typedef struct KeelWaterStep {
     uint32_t reserved;
 } KeelWaterStep;
 
-// What a KeelProblem is, and what its `value` and `limit` measure.
-typedef uint32_t KeelProblemKind;
+// Holds one saved state of a world. It is not a stored format.
+typedef uint64_t KeelSnapshot;
+
+// What to draw, and where.
+typedef struct KeelDrawDef {
+    uint32_t size;
+    // KEEL_DRAW_ bits. By default, the shapes.
+    uint32_t layers;
+    // Every point is given relative to this one. Put it near the camera.
+    struct KeelPosition origin;
+    // Relative to `origin`. What lies wholly outside is left out. By default, it holds everything.
+    struct KeelAabb bounds;
+} KeelDrawDef;
+
+// What a world holds now, and what its last step did.
+typedef struct KeelCounters {
+    // Set this to sizeof(KeelCounters) before the call.
+    uint32_t size;
+    // The sum of the stages that follow, in milliseconds on the clock.
+    float step_ms;
+    // Finding new pairs in the broad phase.
+    float pairs_ms;
+    // The narrow phase.
+    float contacts_ms;
+    float water_ms;
+    float islands_ms;
+    // Solving contacts and joints, and moving bodies.
+    float solve_ms;
+    // Continuous collision.
+    float sweep_ms;
+    // Moving bounds, and keeping the broad phase's trees in shape.
+    float refit_ms;
+    float events_ms;
+    float sleep_ms;
+    uint32_t bodies;
+    // Dynamic and kinematic bodies that the next step will move.
+    uint32_t awake_bodies;
+    uint32_t colliders;
+    // Pairs of colliders whose boxes overlap, asleep or awake.
+    uint32_t pairs;
+    // The manifolds that the last step solved.
+    uint32_t contacts;
+    // The awake islands of the last step.
+    uint32_t islands;
+    // The most substeps that any of them took, as a multiple of the usual number.
+    uint32_t substep_multiple;
+    // The most colours of constraints that the last step needed in any group of islands.
+    uint32_t colors;
+    // The share of the solver's lanes that held a constraint, or 0 if there was none.
+    float lane_occupancy;
+    // The bodies that the last step swept.
+    uint32_t sweeps;
+    uint32_t reserved;
+    // Steps taken, other than those of 0 s.
+    uint64_t steps;
+    // In the world's large buffers. Shapes are shared, and not counted.
+    uint64_t bytes;
+} KeelCounters;
+
+// What a recorder keeps.
+typedef struct KeelRecorderDef {
+    uint32_t size;
+    // KEEL_DRAW_ bits. By default: joints, water, buoyancy, characters and casts. Shapes are always kept, whole.
+    uint32_t layers;
+    // The origin of the scene. Put it near what happens.
+    struct KeelPosition origin;
+    // Relative to `origin`. The layers are cut to these. By default, they hold everything.
+    struct KeelAabb bounds;
+    // Where the camera starts, relative to `origin`. If it equals `target`, the camera frames the moving bodies.
+    struct KeelVec3 eye;
+    struct KeelVec3 target;
+    // The greatest size of the file: from 64 KiB to 400 MiB, and 64 MiB by default.
+    uint64_t max_bytes;
+    // Null, or at most 1,024 bytes of UTF-8.
+    const char *title;
+} KeelRecorderDef;
+
+typedef uint64_t KeelRecorder;
+
+// Vectors as three arrays of floats, which a kernel reads. Values must be finite and within 1e18.
+typedef struct KeelColumns {
+    const float *x;
+    const float *y;
+    const float *z;
+} KeelColumns;
+
+// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
+// any other shape gives its local bounds and no radius. Centres, half extents and radii that are null are zero.
+typedef struct KeelPlacedShapes {
+    struct KeelColumns center;
+    struct KeelColumns half_extents;
+    const float *radius;
+    struct KeelColumns translation;
+    // The x, y and z of each quaternion. Any length but zero is accepted.
+    struct KeelColumns rotation;
+    const float *rotation_w;
+} KeelPlacedShapes;
+
+// Vectors as three arrays of floats, which a kernel writes. They must overlap no other array of the call.
+typedef struct KeelColumnsOut {
+    float *x;
+    float *y;
+    float *z;
+} KeelColumnsOut;
+
+// A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
+typedef uint32_t KeelPrimitive;
 
 typedef uint32_t KeelContactEventKind;
 
@@ -1114,6 +1111,9 @@ typedef uint32_t KeelBodyEventKind;
 typedef uint32_t KeelJointEventKind;
 
 typedef uint32_t KeelWaterEventKind;
+
+// What a KeelProblem is, and what its `value` and `limit` measure.
+typedef uint32_t KeelProblemKind;
 
 // What a character tries to do in one move.
 typedef struct KeelCharacterMove {
@@ -1427,6 +1427,94 @@ typedef struct KeelWaterSample {
     struct KeelVec3 velocity;
 } KeelWaterSample;
 
+#define KEEL_OK 0
+
+// A value is outside what is allowed.
+#define KEEL_INVALID_ARGUMENT 1
+
+// A handle is null, stale, or from another world.
+#define KEEL_INVALID_HANDLE 2
+
+// Another call is using the world.
+#define KEEL_BUSY 3
+
+// The memory budget or the system's memory would be exceeded.
+#define KEEL_OUT_OF_MEMORY 4
+
+// A count or size is past a stated limit.
+#define KEEL_LIMIT_EXCEEDED 5
+
+// This CPU, build or kind of shape cannot do it.
+#define KEEL_UNSUPPORTED 6
+
+// A file or thread could not be had from the system.
+#define KEEL_IO_ERROR 7
+
+// A fault in Keel. The world that it happened in can only be destroyed.
+#define KEEL_INTERNAL_ERROR 8
+
+// The fastest that this CPU runs.
+#define KEEL_BACKEND_AUTO 0
+
+// SSE2 or NEON.
+#define KEEL_BACKEND_PORTABLE 1
+
+#define KEEL_BACKEND_AVX2 2
+
+// An 8-wide bounding tree. It suits any mix of sizes and spacings.
+#define KEEL_BROAD_PHASE_TREE 0
+
+#define KEEL_BROAD_PHASE_SWEEP_AND_PRUNE 1
+
+// Sweep-and-prune within each of several regions. What lies outside them all still collides.
+#define KEEL_BROAD_PHASE_MULTI_BOX 2
+
+// A hashed grid, for swarms of bodies of about one size.
+#define KEEL_BROAD_PHASE_GRID 3
+
+#define KEEL_SHAPE_SPHERE 0
+
+#define KEEL_SHAPE_CAPSULE 1
+
+#define KEEL_SHAPE_BOX 2
+
+#define KEEL_SHAPE_CYLINDER 3
+
+#define KEEL_SHAPE_HULL 4
+
+#define KEEL_SHAPE_PLANE 5
+
+#define KEEL_SHAPE_MESH 6
+
+#define KEEL_SHAPE_HEIGHT_FIELD 7
+
+#define KEEL_SHAPE_COMPOUND 8
+
+#define KEEL_SHAPE_FIELD 9
+
+// A compound of hulls, which can be dynamic. Uses max_parts, max_vertices and tolerance.
+#define KEEL_COOK_DECOMPOSITION 0
+
+// One hull. Uses max_vertices.
+#define KEEL_COOK_HULL 1
+
+// A mesh with the same volume, rims and materials. Uses max_triangles.
+#define KEEL_COOK_SIMPLIFIED 2
+
+// A distance field, which can be dynamic. Uses cell_size and thickness.
+#define KEEL_COOK_FIELD 3
+
+// The smallest of the next four. Unless it is centred and unturned, each comes as the only child of a compound.
+#define KEEL_COOK_BOUNDING_PRIMITIVE 4
+
+#define KEEL_COOK_BOUNDING_SPHERE 5
+
+#define KEEL_COOK_BOUNDING_CAPSULE 6
+
+#define KEEL_COOK_BOUNDING_BOX 7
+
+#define KEEL_COOK_BOUNDING_CYLINDER 8
+
 // Nothing, though the host may place it elsewhere.
 #define KEEL_BODY_STATIC 0
 
@@ -1455,55 +1543,17 @@ typedef struct KeelWaterSample {
 
 #define KEEL_COMBINE_MAXIMUM 3
 
-// A compound of hulls, which can be dynamic. Uses max_parts, max_vertices and tolerance.
-#define KEEL_COOK_DECOMPOSITION 0
+// In N, acting throughout the next step.
+#define KEEL_FORCE_MODE_FORCE 0
 
-// One hull. Uses max_vertices.
-#define KEEL_COOK_HULL 1
+// In N s, acting at once.
+#define KEEL_FORCE_MODE_IMPULSE 1
 
-// A mesh with the same volume, rims and materials. Uses max_triangles.
-#define KEEL_COOK_SIMPLIFIED 2
+// In m/s: an impulse, whatever the mass.
+#define KEEL_FORCE_MODE_VELOCITY_CHANGE 2
 
-// A distance field, which can be dynamic. Uses cell_size and thickness.
-#define KEEL_COOK_FIELD 3
-
-// The smallest of the next four. Unless it is centred and unturned, each comes as the only child of a compound.
-#define KEEL_COOK_BOUNDING_PRIMITIVE 4
-
-#define KEEL_COOK_BOUNDING_SPHERE 5
-
-#define KEEL_COOK_BOUNDING_CAPSULE 6
-
-#define KEEL_COOK_BOUNDING_BOX 7
-
-#define KEEL_COOK_BOUNDING_CYLINDER 8
-
-// Two colliders lie deep in each other. The depth.
-#define KEEL_PROBLEM_DEEP_OVERLAP 0
-
-// A joint's bodies are not where it holds them. The error, in metres or radians.
-#define KEEL_PROBLEM_JOINT_OUT_OF_PLACE 1
-
-// A joint has stayed out of place, since other joints or contacts keep it from closing. The same error.
-#define KEEL_PROBLEM_JOINT_CONFLICT 2
-
-// A body touches, or is jointed to, one that is lighter by more than the solver holds. The ratio.
-#define KEEL_PROBLEM_MASS_RATIO 3
-
-// A body moves too far in a step for its contacts, and is not swept. The distance.
-#define KEEL_PROBLEM_FAST_AND_NOT_SWEPT 4
-
-// A dynamic body's collider is thinner than the overlap that contacts allow. The thickness.
-#define KEEL_PROBLEM_THIN_COLLIDER 5
-
-// It is that small in every direction. The width.
-#define KEEL_PROBLEM_TINY_COLLIDER 6
-
-// An inertia does not fit the body's size, or any body. A radius of gyration, or a ratio of moments.
-#define KEEL_PROBLEM_IMPLAUSIBLE_INERTIA 7
-
-// A dynamic body's filters let it hit no collider in the world. It has no figures.
-#define KEEL_PROBLEM_HITS_NOTHING 8
+// In m/s^2: a force, whatever the mass.
+#define KEEL_FORCE_MODE_ACCELERATION 3
 
 // The two have touched. Exactly one KEEL_CONTACT_END follows.
 #define KEEL_CONTACT_BEGIN 0
@@ -1532,15 +1582,6 @@ typedef struct KeelWaterSample {
 
 // Its state was no longer finite, or it left the range of coordinates. It has been put back and disabled.
 #define KEEL_BODY_EVENT_FAULT 2
-
-// A sum of Gerstner waves.
-#define KEEL_SURFACE_WAVES 0
-
-// A grid of heights, such as an FFT ocean's.
-#define KEEL_SURFACE_GRID 1
-
-// The host's own function.
-#define KEEL_SURFACE_CALLBACK 2
 
 #define KEEL_JOINT_FIXED 0
 
@@ -1591,27 +1632,6 @@ typedef struct KeelWaterSample {
 // It bore more than its break force or torque, and has been disabled.
 #define KEEL_JOINT_EVENT_BREAK 0
 
-// x is the radius.
-#define KEEL_PRIMITIVE_SPHERE 0
-
-// Along y. x is the radius, and y is half the height of the straight part.
-#define KEEL_PRIMITIVE_CAPSULE 1
-
-// x, y and z are the half extents.
-#define KEEL_PRIMITIVE_BOX 2
-
-// In N, acting throughout the next step.
-#define KEEL_FORCE_MODE_FORCE 0
-
-// In N s, acting at once.
-#define KEEL_FORCE_MODE_IMPULSE 1
-
-// In m/s: an impulse, whatever the mass.
-#define KEEL_FORCE_MODE_VELOCITY_CHANGE 2
-
-// In m/s^2: a force, whatever the mass.
-#define KEEL_FORCE_MODE_ACCELERATION 3
-
 // What the shape hits when it moves along `direction`. With no size, it is a ray.
 #define KEEL_QUERY_CAST 0
 
@@ -1645,70 +1665,14 @@ typedef struct KeelWaterSample {
 // It is hit, and hides what is behind it.
 #define KEEL_VERDICT_BLOCK 3
 
-#define KEEL_SHAPE_SPHERE 0
+// A sum of Gerstner waves.
+#define KEEL_SURFACE_WAVES 0
 
-#define KEEL_SHAPE_CAPSULE 1
+// A grid of heights, such as an FFT ocean's.
+#define KEEL_SURFACE_GRID 1
 
-#define KEEL_SHAPE_BOX 2
-
-#define KEEL_SHAPE_CYLINDER 3
-
-#define KEEL_SHAPE_HULL 4
-
-#define KEEL_SHAPE_PLANE 5
-
-#define KEEL_SHAPE_MESH 6
-
-#define KEEL_SHAPE_HEIGHT_FIELD 7
-
-#define KEEL_SHAPE_COMPOUND 8
-
-#define KEEL_SHAPE_FIELD 9
-
-#define KEEL_OK 0
-
-// A value is outside what is allowed.
-#define KEEL_INVALID_ARGUMENT 1
-
-// A handle is null, stale, or from another world.
-#define KEEL_INVALID_HANDLE 2
-
-// Another call is using the world.
-#define KEEL_BUSY 3
-
-// The memory budget or the system's memory would be exceeded.
-#define KEEL_OUT_OF_MEMORY 4
-
-// A count or size is past a stated limit.
-#define KEEL_LIMIT_EXCEEDED 5
-
-// This CPU, build or kind of shape cannot do it.
-#define KEEL_UNSUPPORTED 6
-
-// A file or thread could not be had from the system.
-#define KEEL_IO_ERROR 7
-
-// A fault in Keel. The world that it happened in can only be destroyed.
-#define KEEL_INTERNAL_ERROR 8
-
-// The fastest that this CPU runs.
-#define KEEL_BACKEND_AUTO 0
-
-// SSE2 or NEON.
-#define KEEL_BACKEND_PORTABLE 1
-
-#define KEEL_BACKEND_AVX2 2
-
-// An 8-wide bounding tree. It suits any mix of sizes and spacings.
-#define KEEL_BROAD_PHASE_TREE 0
-
-#define KEEL_BROAD_PHASE_SWEEP_AND_PRUNE 1
-
-// Sweep-and-prune within each of several regions. What lies outside them all still collides.
-#define KEEL_BROAD_PHASE_MULTI_BOX 2
-
-// A hashed grid, for swarms of bodies of about one size.
-#define KEEL_BROAD_PHASE_GRID 3
+// The host's own function.
+#define KEEL_SURFACE_CALLBACK 2
 
 // The shape itself.
 #define KEEL_WATER_EXACT 0
@@ -1731,557 +1695,45 @@ typedef struct KeelWaterSample {
 // A KeelSurfaceCallback gave it a sample that was not finite.
 #define KEEL_WATER_BAD_SAMPLE 2
 
+// Two colliders lie deep in each other. The depth.
+#define KEEL_PROBLEM_DEEP_OVERLAP 0
+
+// A joint's bodies are not where it holds them. The error, in metres or radians.
+#define KEEL_PROBLEM_JOINT_OUT_OF_PLACE 1
+
+// A joint has stayed out of place, since other joints or contacts keep it from closing. The same error.
+#define KEEL_PROBLEM_JOINT_CONFLICT 2
+
+// A body touches, or is jointed to, one that is lighter by more than the solver holds. The ratio.
+#define KEEL_PROBLEM_MASS_RATIO 3
+
+// A body moves too far in a step for its contacts, and is not swept. The distance.
+#define KEEL_PROBLEM_FAST_AND_NOT_SWEPT 4
+
+// A dynamic body's collider is thinner than the overlap that contacts allow. The thickness.
+#define KEEL_PROBLEM_THIN_COLLIDER 5
+
+// It is that small in every direction. The width.
+#define KEEL_PROBLEM_TINY_COLLIDER 6
+
+// An inertia does not fit the body's size, or any body. A radius of gyration, or a ratio of moments.
+#define KEEL_PROBLEM_IMPLAUSIBLE_INERTIA 7
+
+// A dynamic body's filters let it hit no collider in the world. It has no figures.
+#define KEEL_PROBLEM_HITS_NOTHING 8
+
+// x is the radius.
+#define KEEL_PRIMITIVE_SPHERE 0
+
+// Along y. x is the radius, and y is half the height of the straight part.
+#define KEEL_PRIMITIVE_CAPSULE 1
+
+// x, y and z are the half extents.
+#define KEEL_PRIMITIVE_BOX 2
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
-
-KeelStatus keel_body_def_init(struct KeelBodyDef *def, uint32_t size);
-
-// Adds a body. It has no shape until it is given colliders.
-KeelStatus keel_body_create(KeelWorld world, const struct KeelBodyDef *def, KeelBody *body);
-
-// Adds a body for each KeelBodyDef, and writes a KeelBody for each.
-KeelStatus keel_body_create_batch(KeelWorld world, const struct KeelArray *defs, const struct KeelBuffer *bodies);
-
-// Removes a body with its colliders and joints, and wakes what it held up.
-KeelStatus keel_body_destroy(KeelWorld world, KeelBody body);
-
-// Removes each KeelBody. None may be listed twice.
-KeelStatus keel_body_destroy_batch(KeelWorld world, const struct KeelArray *bodies);
-
-// Reads a body's description, as it is now, into a struct whose `size` is set.
-KeelStatus keel_body_get(KeelWorld world, KeelBody body, struct KeelBodyDef *def);
-
-// Changes whatever differs from keel_body_get. A change to anything but `user_data` and KEEL_BODY_ASLEEP wakes it.
-KeelStatus keel_body_set(KeelWorld world, KeelBody body, const struct KeelBodyDef *def);
-
-// Lists a KeelCollider for each collider on a body, newest first.
-KeelStatus keel_body_get_colliders(KeelWorld world, KeelBody body, const struct KeelBuffer *colliders, uint32_t *count);
-
-// Lists a KeelBody for each body.
-KeelStatus keel_world_get_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
-
-// Fills in the defaults: a person 1.8 m tall. `size` is sizeof(KeelCharacterDef).
-KeelStatus keel_character_def_init(struct KeelCharacterDef *def, uint32_t size);
-
-// Adds a character, with a kinematic body and a capsule collider of its own.
-KeelStatus keel_character_create(KeelWorld world, const struct KeelCharacterDef *def, KeelCharacter *character);
-
-// Removes a character with its body.
-KeelStatus keel_character_destroy(KeelWorld world, KeelCharacter character);
-
-// Reads a character's description as it is now. Set `def->size` first.
-KeelStatus keel_character_get(KeelWorld world, KeelCharacter character, struct KeelCharacterDef *def);
-
-// Changes whatever differs from keel_character_get. A new position puts it there at once, at rest.
-KeelStatus keel_character_set(KeelWorld world, KeelCharacter character, const struct KeelCharacterDef *def);
-
-// Crouches or stands up, keeping its feet where they are. Writes 1; or, if there is no room, 0 and changes nothing.
-KeelStatus keel_character_resize(KeelWorld world, KeelCharacter character, float height, uint32_t *fits);
-
-// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making
-// them one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before
-// or after it.
-KeelStatus keel_character_move(KeelWorld world,
-                               const struct KeelArray *moves,
-                               float dt,
-                               const struct KeelBuffer *states);
-
-// Writes a KeelCharacterState for each KeelCharacter.
-KeelStatus keel_character_get_states(KeelWorld world,
-                                     const struct KeelArray *characters,
-                                     const struct KeelBuffer *states);
-
-// Lists a KeelHit for each of the first eight colliders that a character's last move ran into or stood on.
-KeelStatus keel_character_get_hits(KeelWorld world,
-                                   KeelCharacter character,
-                                   const struct KeelBuffer *hits,
-                                   uint32_t *count);
-
-KeelStatus keel_collider_def_init(struct KeelColliderDef *def, uint32_t size);
-
-// Puts a shape on a body, and adds to the body's mass. `collider` may be null.
-KeelStatus keel_collider_create(KeelWorld world, const struct KeelColliderDef *def, KeelCollider *collider);
-
-// Adds a collider for each KeelColliderDef, and writes a KeelCollider for each unless `colliders` is null.
-KeelStatus keel_collider_create_batch(KeelWorld world,
-                                      const struct KeelArray *defs,
-                                      const struct KeelBuffer *colliders);
-
-// Takes a collider off its body, and wakes what it held up.
-KeelStatus keel_collider_destroy(KeelWorld world, KeelCollider collider);
-
-// Removes each KeelCollider. None may be listed twice.
-KeelStatus keel_collider_destroy_batch(KeelWorld world, const struct KeelArray *colliders);
-
-// Reads a collider's description into a struct whose `size` is set.
-KeelStatus keel_collider_get(KeelWorld world, KeelCollider collider, struct KeelColliderDef *def);
-
-// Changes whatever differs from keel_collider_get, from the next step on, and wakes what that affects. If the new
-// shape is an edit of the height field that it had, only the bodies over the edit wake.
-KeelStatus keel_collider_set(KeelWorld world, KeelCollider collider, const struct KeelColliderDef *def);
-
-// Sets the table of KeelMaterial that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
-KeelStatus keel_collider_set_materials(KeelWorld world,
-                                       KeelCollider collider,
-                                       const struct KeelArray *materials);
-
-// Fills in the defaults. `size` is sizeof(KeelCookDef).
-KeelStatus keel_cook_def_init(struct KeelCookDef *def, uint32_t size);
-
-// Makes another level of detail of `source`, which is any shape but a plane, in the same frame. It may take seconds.
-KeelStatus keel_shape_cook(KeelShape source, const struct KeelCookDef *def, KeelShape *shape);
-
-// Stretches `source` along its axes, as a collider's scale does. A negative factor mirrors it. Nothing is cooked again.
-//
-// A round shape must stay round: a sphere or capsule takes one factor, and a cylinder the same along x and z.
-KeelStatus keel_shape_create_scaled(KeelShape source, const struct KeelVec3 *scale, KeelShape *shape);
-
-// Gives a compound's child and its place. `child->shape` is a new handle, which the caller destroys.
-KeelStatus keel_shape_get_child(KeelShape compound, uint32_t index, struct KeelChild *child);
-
-// Gives any shape as `vertices` (KeelVec3) and `triangles` (three uint32_t each, counter-clockwise from outside).
-//
-// Writes as many as fit, and counts them all, so null buffers find the room needed. A circle has 24 sides.
-KeelStatus keel_shape_tessellate(KeelShape shape,
-                                 const struct KeelBuffer *vertices,
-                                 const struct KeelBuffer *triangles,
-                                 uint32_t *vertex_count,
-                                 uint32_t *triangle_count);
-
-// Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
-//
-// Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.
-KeelStatus keel_shape_find_touching_triangles(KeelShape a,
-                                              KeelShape b,
-                                              const struct KeelTransform *b_in_a,
-                                              const struct KeelBuffer *pairs,
-                                              uint32_t *count);
-
-// Sets the defaults. `size` is sizeof(KeelDrawDef).
-KeelStatus keel_draw_def_init(struct KeelDrawDef *def, uint32_t size);
-
-// Fills `lines` (KeelLine) and `triangles` (KeelTriangle) with as much of a drawing as fits.
-//
-// The counts tell how many there are in all. `def` and either buffer may be null.
-KeelStatus keel_world_draw(KeelWorld world,
-                           const struct KeelDrawDef *def,
-                           const struct KeelBuffer *lines,
-                           const struct KeelBuffer *triangles,
-                           uint32_t *line_count,
-                           uint32_t *triangle_count);
-
-// Has a world remember its last `count` casts for KEEL_DRAW_CASTS, which shows those since the step before last.
-//
-// With 0, the default, it keeps none. Casts take a lock while it keeps any. The limit is 1,048,576.
-KeelStatus keel_world_keep_casts(KeelWorld world, uint32_t count);
-
-// Fills `lines` (KeelLine) with GJK's simplex for two convex shapes: that of one round from 0, or KEEL_ALL_ROUNDS.
-//
-// The simplex lies in the Minkowski difference a - b of the shapes, less any rounding radius, so the search ends at
-// its point nearest the origin. The first three lines are axes that mark the origin. `round_count` may be null.
-KeelStatus keel_shape_draw_simplices(KeelShape shape_a,
-                                     const struct KeelTransform *transform_a,
-                                     KeelShape shape_b,
-                                     const struct KeelTransform *transform_b,
-                                     uint32_t round,
-                                     const struct KeelBuffer *lines,
-                                     uint32_t *line_count,
-                                     uint32_t *round_count);
-
-// Counts what the world holds. The cost follows the number of awake bodies.
-KeelStatus keel_world_get_counters(KeelWorld world, struct KeelCounters *counters);
-
-// Lists a collider's filter, trigger and sweep settings, one to a line, for people to read.
-//
-// `text` (char) gets as much UTF-8 as fits, and a terminator. `size` gets the bytes that all of it needs.
-KeelStatus keel_collider_describe(KeelWorld world,
-                                  KeelCollider collider,
-                                  const struct KeelBuffer *text,
-                                  uint32_t *size);
-
-// Says in a sentence why two colliders do not collide, or that they do. The outputs are keel_collider_describe's.
-KeelStatus keel_collider_explain_pair(KeelWorld world,
-                                      KeelCollider a,
-                                      KeelCollider b,
-                                      const struct KeelBuffer *text,
-                                      uint32_t *size);
-
-// Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
-// none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
-KeelStatus keel_world_diagnose(KeelWorld world, const struct KeelBuffer *problems, uint32_t *count);
-
-// Lists each KeelContactEvent of the last step, after those of the edits before it. Every list of events stays as it
-// is until the next step, whatever is made or destroyed meanwhile, and its order does not depend on threads.
-KeelStatus keel_world_get_contact_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Lists each KeelContactPoint that the contact events refer to.
-KeelStatus keel_world_get_contact_points(KeelWorld world, const struct KeelBuffer *points, uint32_t *count);
-
-// Lists each KeelTriggerEvent of the last step.
-KeelStatus keel_world_get_trigger_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Lists each KeelBodyEvent of the last step.
-KeelStatus keel_world_get_body_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Lists a KeelCollider for each collider that overlapped this trigger at the end of the last step, or for each trigger
-// that overlapped this collider.
-KeelStatus keel_collider_get_overlaps(KeelWorld world,
-                                      KeelCollider collider,
-                                      const struct KeelBuffer *others,
-                                      uint32_t *count);
-
-// Lists each KeelContactPoint that a collider had in the last step, with that collider first. It needs no flags.
-KeelStatus keel_collider_get_contacts(KeelWorld world,
-                                      KeelCollider collider,
-                                      const struct KeelBuffer *points,
-                                      uint32_t *count);
-
-// Reads a row of the layer matrix: a bit for each layer that `layer` meets.
-KeelStatus keel_world_get_layer_mask(KeelWorld world, uint32_t layer, uint64_t *mask);
-
-// Sets a row of the layer matrix, and the column with it. At first every layer meets every other.
-KeelStatus keel_world_set_layer_mask(KeelWorld world, uint32_t layer, uint64_t mask);
-
-// Writes 1 if two colliders ignore each other, and 0 if not.
-KeelStatus keel_collider_get_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t *ignored);
-
-// Has two colliders ignore each other, whatever their filters say; or, with `ignored` 0, meet again.
-KeelStatus keel_collider_set_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t ignored);
-
-// Sets the filter shader, or with null clears it, and has every pair judged again. Keel copies the `size` bytes at
-// `constants`, at most 1 MiB, and gives the shader that copy, aligned to 16.
-KeelStatus keel_world_set_filter_shader(KeelWorld world, KeelFilterShader shader, const void *constants, uint32_t size);
-
-// Sets the contact modifier, or with null clears it. `context` must stay valid for as long as it is set.
-KeelStatus keel_world_set_contact_modifier(KeelWorld world, KeelContactModifier modifier, void *context);
-
-KeelStatus keel_surface_def_init(struct KeelSurfaceDef *def, uint32_t size);
-
-// Makes a surface from a copy of the arrays. To upload a new grid, make another and give it to keel_fluid_set.
-KeelStatus keel_surface_create(const struct KeelSurfaceDef *def, KeelSurface *surface);
-
-// Frees the handle. Fluids that have the surface keep it.
-KeelStatus keel_surface_destroy(KeelSurface surface);
-
-KeelStatus keel_fluid_def_init(struct KeelFluidDef *def, uint32_t size);
-
-// Adds a fluid, and wakes what it touches. Every body then floats by its own density. `fluid` may be null.
-KeelStatus keel_fluid_create(KeelWorld world, const struct KeelFluidDef *def, KeelFluid *fluid);
-
-// Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
-KeelStatus keel_fluid_set(KeelWorld world, KeelFluid fluid, const struct KeelFluidDef *def);
-
-// Removes a fluid. What was in it leaves it, and wakes.
-KeelStatus keel_fluid_destroy(KeelWorld world, KeelFluid fluid);
-
-// Describes a joint with every axis free.
-KeelStatus keel_joint_def_init(struct KeelJointDef *def, uint32_t size);
-
-// Describes a joint of a named kind between two bodies as they now stand, in a struct whose `size` is set. The frames
-// are given in the world. A null `second_frame` is the same as the first.
-KeelStatus keel_joint_def_preset(KeelWorld world,
-                                 KeelJointKind kind,
-                                 KeelBody first_body,
-                                 KeelBody second_body,
-                                 const struct KeelPose *first_frame,
-                                 const struct KeelPose *second_frame,
-                                 struct KeelJointDef *def);
-
-// Adds a joint, and wakes its bodies. If they are out of place, it draws them in without giving them speed. `joint`
-// may be null.
-KeelStatus keel_joint_create(KeelWorld world, const struct KeelJointDef *def, KeelJoint *joint);
-
-// Removes a joint, and wakes its bodies.
-KeelStatus keel_joint_destroy(KeelWorld world, KeelJoint joint);
-
-// Reads a joint's description into a struct whose `size` is set.
-KeelStatus keel_joint_get(KeelWorld world, KeelJoint joint, struct KeelJointDef *def);
-
-// Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
-KeelStatus keel_joint_set(KeelWorld world, KeelJoint joint, const struct KeelJointDef *def);
-
-// Gives each KeelJoint its KeelJointDef: for driving a ragdoll from an animation.
-KeelStatus keel_joint_set_batch(KeelWorld world, const struct KeelArray *joints, const struct KeelArray *defs);
-
-// Writes a KeelJointState for each KeelJoint.
-KeelStatus keel_joint_get_states(KeelWorld world, const struct KeelArray *joints, const struct KeelBuffer *states);
-
-// Lists a KeelJoint for each joint on `body`, or for every joint if that is 0.
-KeelStatus keel_world_get_joints(KeelWorld world, KeelBody body, const struct KeelBuffer *joints, uint32_t *count);
-
-// Lists each KeelJointEvent of the last step.
-KeelStatus keel_world_get_joint_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Writes the bounds of `count` shapes, rounded outward.
-KeelStatus keel_kernel_refit_shapes(KeelBackend backend,
-                                    const struct KeelPlacedShapes *shapes,
-                                    uint32_t count,
-                                    const struct KeelColumnsOut *min,
-                                    const struct KeelColumnsOut *max);
-
-// Refits one level of an 8-wide tree: parent i becomes the union of children 8i to 8i + 7, or of as many as there are.
-//
-// There are (child_count + 7) / 8 parents. A child that is not in use has a min of +INFINITY and a max of -INFINITY.
-KeelStatus keel_kernel_refit_nodes(KeelBackend backend,
-                                   const struct KeelColumns *child_min,
-                                   const struct KeelColumns *child_max,
-                                   uint32_t child_count,
-                                   const struct KeelColumnsOut *min,
-                                   const struct KeelColumnsOut *max);
-
-// Sorts `count` boxes, whose corners may be infinite, and finds the pairs that share a point. Any output may be null.
-//
-// `axis` is the one that parts the boxes best, and `order` (uint32_t) lists them by their low ends along it. `pairs`
-// (KeelIndexPair) gets as many pairs as fit, and `pair_count` how many there are. With neither, the call only sorts.
-KeelStatus keel_kernel_sweep(KeelBackend backend,
-                             const struct KeelColumns *min,
-                             const struct KeelColumns *max,
-                             uint32_t count,
-                             uint32_t *axis,
-                             const struct KeelBuffer *order,
-                             const struct KeelBuffer *pairs,
-                             uint64_t *pair_count);
-
-// Writes `count` support points: the point of a shape about the origin that lies farthest along a direction.
-//
-// `shape_count` and `direction_count` are each `count`, or 1 to use the same for all.
-KeelStatus keel_kernel_support(KeelBackend backend,
-                               KeelPrimitive kind,
-                               const struct KeelColumns *sizes,
-                               uint32_t shape_count,
-                               const struct KeelColumns *directions,
-                               uint32_t direction_count,
-                               const struct KeelColumnsOut *points,
-                               uint32_t count);
-
-// For each of `count` directions, writes the index of the farthest vertex: the lowest on a tie.
-//
-// If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull
-// of its own: the vertices from starts[i] up to starts[i + 1].
-KeelStatus keel_kernel_support_hulls(KeelBackend backend,
-                                     const struct KeelColumns *vertices,
-                                     uint32_t vertex_count,
-                                     const uint32_t *starts,
-                                     const struct KeelColumns *directions,
-                                     uint32_t count,
-                                     uint32_t *indices);
-
-// Measures a mesh below each of `planes` (KeelPlane), into `results` (KeelClipped).
-//
-// `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise
-// from outside. The mesh must be closed below a plane, and may be open above it.
-KeelStatus keel_kernel_clip(KeelBackend backend,
-                            const struct KeelColumns *corners,
-                            uint32_t count,
-                            const struct KeelArray *planes,
-                            const struct KeelBuffer *results);
-
-// Fills in the defaults. `size` is sizeof(KeelMeshDef).
-KeelStatus keel_mesh_def_init(struct KeelMeshDef *def, uint32_t size);
-
-// Cooks a mesh, for static and kinematic bodies. Hits and contacts name triangles by their place in `def`.
-KeelStatus keel_shape_create_mesh(const struct KeelMeshDef *def, KeelShape *shape);
-
-// Reports what cooking found in a mesh.
-KeelStatus keel_shape_get_mesh_report(KeelShape mesh, struct KeelMeshReport *report);
-
-// Fills in the defaults. `size` is sizeof(KeelHeightFieldDef).
-KeelStatus keel_height_field_def_init(struct KeelHeightFieldDef *def, uint32_t size);
-
-// Makes a height field, for static and kinematic bodies.
-KeelStatus keel_shape_create_height_field(const struct KeelHeightFieldDef *def, KeelShape *shape);
-
-// Makes a copy of a height field with `patch` laid over it from sample (x, z). The two share what is unchanged, and
-// swapping one for the other on a collider wakes only the bodies over the change.
-//
-// The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
-KeelStatus keel_shape_edit_height_field(KeelShape field,
-                                        uint32_t x,
-                                        uint32_t z,
-                                        const struct KeelHeightFieldDef *patch,
-                                        KeelShape *edited);
-
-// Joins `children` (KeelChild) of any kind but the plane. A nested compound is replaced by its children, in order,
-// and there may be 1,048,576 in all.
-KeelStatus keel_shape_create_compound(const struct KeelArray *children, KeelShape *shape);
-
-// Makes a solid, which can be dynamic, from its signed distance at the points of a grid.
-//
-// `distances` has a float for each sample, in metres, with x running fastest, then y. They are negative inside the
-// solid, and none on the grid's border is.
-KeelStatus keel_shape_create_field(const struct KeelGrid *grid, const struct KeelArray *distances, KeelShape *shape);
-
-// Lists a KeelBody for each body that the last step moved.
-KeelStatus keel_world_get_moved_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
-
-// Writes a KeelBodyState for each KeelBody.
-KeelStatus keel_body_get_states(KeelWorld world, const struct KeelArray *bodies, const struct KeelBuffer *states);
-
-// Writes a KeelTransform for each KeelBody, for drawing: its pose a `fraction` of the way through the last step (1 is
-// now), relative to `origin`, which may be null for the world's.
-KeelStatus keel_body_get_transforms(KeelWorld world,
-                                    const struct KeelArray *bodies,
-                                    float fraction,
-                                    const struct KeelPosition *origin,
-                                    const struct KeelBuffer *transforms);
-
-// Gives each KeelBody the `fields` (KEEL_STATE_ bits) of its KeelBodyState. A new pose takes effect at once, with no
-// motion between. A change wakes the body, and whatever it held up.
-KeelStatus keel_body_set_states(KeelWorld world,
-                                const struct KeelArray *bodies,
-                                const struct KeelArray *states,
-                                uint32_t fields);
-
-// Has each kinematic KeelBody move to its KeelPose over the next step, pushing what is in its way, and stop there.
-KeelStatus keel_body_set_targets(KeelWorld world, const struct KeelArray *bodies, const struct KeelArray *poses);
-
-// Applies each KeelForce, and wakes its body. A body that is disabled or not dynamic is left alone.
-KeelStatus keel_body_apply_forces(KeelWorld world, const struct KeelArray *forces);
-
-KeelStatus keel_explosion_init(struct KeelExplosion *explosion, uint32_t size);
-
-// Pushes every dynamic body within reach, once each.
-KeelStatus keel_world_explode(KeelWorld world, const struct KeelExplosion *explosion);
-
-// Starts threads for any number of worlds to share. `threads` counts the calling one; 0 means one for each core.
-KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
-
-// Makes a pool that starts no thread: each of its worlds keeps up to `threads` - 1 tasks on the host's job system.
-// `threads` is from 1 to 256. `context` must stay valid until the pool and its worlds have been destroyed.
-KeelStatus keel_pool_create_hosted(uint32_t threads, KeelSpawn spawn, void *context, KeelPool *pool);
-
-// Helps the task's world, and returns once that has had no work for 0.4 ms. It is safe to run a task twice, never, or
-// after its world and pool have gone; but a world asks for no other helper in place of one that is still to run.
-KeelStatus keel_task_run(KeelTask task);
-
-// Ends the handle. The threads are joined once no world uses them.
-KeelStatus keel_pool_destroy(KeelPool pool);
-
-// Fills in the defaults. `size` is sizeof(KeelQuery).
-KeelStatus keel_query_init(struct KeelQuery *query, uint32_t size);
-
-// Fills in the defaults. `size` is sizeof(KeelQueryFilter).
-KeelStatus keel_query_filter_init(struct KeelQueryFilter *filter, uint32_t size);
-
-// Runs a query: writes as many KeelHit as fit, and how many there are. `filter` may be null, and so may `hits` if the
-// count is all that you want. It sees every edit without a step, allocates nothing, and may run on many threads.
-KeelStatus keel_world_query(KeelWorld world,
-                            const struct KeelQuery *query,
-                            const struct KeelQueryFilter *filter,
-                            const struct KeelBuffer *hits,
-                            uint32_t *count);
-
-// Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
-// Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
-// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the
-// first.
-KeelStatus keel_world_query_batch(KeelWorld world,
-                                  const struct KeelArray *queries,
-                                  const struct KeelQueryFilter *filter,
-                                  const struct KeelBuffer *hits,
-                                  const struct KeelBuffer *results);
-
-// Runs a query against one shape at `pose`, with no world: a cast, an overlap, the nearest point, or the depth and the
-// way out. Writes the closest KeelHit, which names no collider, and a count of 0 or 1.
-KeelStatus keel_shape_query(KeelShape shape,
-                            const struct KeelPose *pose,
-                            const struct KeelQuery *query,
-                            const struct KeelBuffer *hits,
-                            uint32_t *count);
-
-// keel_shape_query for each KeelShape, KeelPose and KeelQuery, on this thread. Its output is as that of
-// keel_world_query_batch. A stride of 0 repeats a shape or a pose.
-KeelStatus keel_shape_query_batch(const struct KeelArray *shapes,
-                                  const struct KeelArray *poses,
-                                  const struct KeelArray *queries,
-                                  const struct KeelBuffer *hits,
-                                  const struct KeelBuffer *results);
-
-// Fills in the defaults. `size` is sizeof(KeelTrajectory).
-KeelStatus keel_trajectory_init(struct KeelTrajectory *trajectory, uint32_t size);
-
-// Sweeps a query's shape along the arc that a body would fly, to its first KeelHit. `path` gets as many of the arc's
-// points (KeelPosition) as fit. `filter`, `path` and `hits` may be null.
-KeelStatus keel_world_cast_trajectory(KeelWorld world,
-                                      const struct KeelQuery *query,
-                                      const struct KeelTrajectory *trajectory,
-                                      const struct KeelQueryFilter *filter,
-                                      const struct KeelBuffer *path,
-                                      const struct KeelBuffer *hits,
-                                      struct KeelLanding *landing);
-
-// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for
-// each. `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
-KeelStatus keel_world_cast_trajectory_batch(KeelWorld world,
-                                            const struct KeelArray *queries,
-                                            const struct KeelArray *trajectories,
-                                            const struct KeelQueryFilter *filter,
-                                            const struct KeelBuffer *paths,
-                                            const struct KeelBuffer *hits,
-                                            const struct KeelBuffer *landings);
-
-// Sets the defaults. `size` is sizeof(KeelRecorderDef).
-KeelStatus keel_recorder_def_init(struct KeelRecorderDef *def, uint32_t size);
-
-// Makes a recorder with no frames. `def` may be null.
-KeelStatus keel_recorder_create(const struct KeelRecorderDef *def, KeelRecorder *recorder);
-
-// Ends a recorder, without saving.
-KeelStatus keel_recorder_destroy(KeelRecorder recorder);
-
-// Adds a frame that shows the world as it is now.
-//
-// If that would pass `max_bytes`, recording stops for good with KEEL_LIMIT_EXCEEDED. The frames so far can still be
-// saved, and the page says that it stopped.
-KeelStatus keel_recorder_record(KeelRecorder recorder, KeelWorld world);
-
-// Gives a body a name of at most 1,024 bytes of UTF-8, which the viewer shows as plain text.
-KeelStatus keel_recorder_name_body(KeelRecorder recorder, KeelBody body, const char *name);
-
-// Writes the page. On KEEL_IO_ERROR, a file that was at `path` is left whole. Recording can go on afterwards.
-KeelStatus keel_recorder_save(KeelRecorder recorder, const char *path);
-
-// A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
-KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);
-
-// The points within `radius` of the segment from y = -half_height to y = half_height, which may be zero.
-KeelStatus keel_shape_create_capsule(float radius, float half_height, KeelShape *shape);
-
-// A box about the origin.
-KeelStatus keel_shape_create_box(const struct KeelVec3 *half_extents, KeelShape *shape);
-
-// A round cylinder about the origin, along y.
-KeelStatus keel_shape_create_cylinder(float radius, float half_height, KeelShape *shape);
-
-// Everything below y = 0. It cannot be dynamic.
-KeelStatus keel_shape_create_plane(KeelShape *shape);
-
-// The convex hull of `points` (KeelVec3), which must not lie in one plane.
-//
-// It keeps the `max_vertices` most prominent: from 4 to 255, or 0 for 255.
-KeelStatus keel_shape_create_hull(const struct KeelArray *points, uint32_t max_vertices, KeelShape *shape);
-
-// Ends the handle. Colliders and compounds that use the shape keep it for as long as they need it.
-KeelStatus keel_shape_destroy(KeelShape shape);
-
-// Reports a shape's kind, bounds and mass properties.
-KeelStatus keel_shape_get_info(KeelShape shape, struct KeelShapeInfo *info);
-
-// Makes a snapshot that holds nothing yet.
-KeelStatus keel_snapshot_create(KeelSnapshot *snapshot);
-
-// Frees a snapshot, before or after its world, and the shapes that only it kept alive.
-KeelStatus keel_snapshot_destroy(KeelSnapshot snapshot);
-
-// Replaces what a snapshot holds with a world's state, reusing its memory. Shapes are shared, not copied.
-// It only reads the world, so queries may run meanwhile.
-KeelStatus keel_world_save(KeelWorld world, KeelSnapshot snapshot);
-
-// Puts a world back in a state that was saved from it. The same calls then give the same results, bit for bit.
-// Handles are rewound too: discard those made since the save, since they will be given out again.
-// The filter shader and the contact modifier stay as they are now.
-KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
 
 // The version of the library that is loaded, in the form of KEEL_VERSION.
 uint32_t keel_version(void);
@@ -2828,6 +2280,10 @@ KeelStatus keel_collider_explain_pair(KeelWorld world,
                                       KeelCollider b,
                                       const struct KeelBuffer *text,
                                       uint32_t *size);
+
+// Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
+// none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
+KeelStatus keel_world_diagnose(KeelWorld world, const struct KeelBuffer *problems, uint32_t *count);
 
 // Sets the defaults. `size` is sizeof(KeelRecorderDef).
 KeelStatus keel_recorder_def_init(struct KeelRecorderDef *def, uint32_t size);

@@ -9,25 +9,6 @@ mod memory;
 mod registry;
 
 // The header lists functions in the order of these groups.
-pub mod body;
-pub mod character;
-pub mod collider;
-pub mod cook;
-pub mod debug;
-pub mod diagnosis;
-pub mod event;
-pub mod filter;
-pub mod fluid;
-pub mod joint;
-pub mod kernel;
-pub mod mesh;
-pub mod motion;
-pub mod pool;
-pub mod query;
-pub mod query_types;
-pub mod recorder;
-pub mod shape;
-pub mod snapshot;
 pub mod status;
 pub mod types;
 pub mod world;
@@ -58,6 +39,7 @@ pub mod water;
 pub mod snapshot;
 
 pub mod debug;
+pub mod diagnosis;
 pub mod recorder;
 
 pub mod kernel;

@@ -4,7 +4,7 @@
 
 use crate::math::{Quat, Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
-use crate::simd::{F8, LANES, Lanes, Real, with_lanes};
+use crate::simd::{F8, LANES, Lanes, with_lanes};
 use crate::solver::integrate::Integrator;
 use crate::solver::records::{Field, SharedRecords, Slots};
 use crate::solver::workspace::Stage;

@@ -4,7 +4,7 @@ use super::attitude::Attitudes;
 use super::{Bundle, Row, linear};
 use crate::joint::{Gauge, Posture};
 use crate::math::{Quat, Sym3, Vec3};
-use crate::simd::{Lanes, Real};
+use crate::simd::Lanes;
 use crate::solver::records::Motion;
 
 /// Added to a response, as a share of its scale, so that a direction in which nothing can move has a finite mass.

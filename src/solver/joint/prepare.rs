@@ -4,7 +4,7 @@ use super::{Bundle, Chunk, Row, Softness};
 use crate::body::Bodies;
 use crate::joint::{Joint, JointLink, RowDef, body_at};
 use crate::math::{Pose, Position, Quat, Vec3};
-use crate::simd::{F8, LANES, Lanes, Mask, Real};
+use crate::simd::{F8, LANES, Lanes, Mask};
 use crate::solver::Results;
 use crate::solver::contact::is_uneven;
 use crate::solver::records::{Motion, SharedRecords};

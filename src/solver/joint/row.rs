@@ -3,7 +3,7 @@
 use super::Softness;
 use crate::joint::Coordinate;
 use crate::math::Vec3;
-use crate::simd::{F8, Lanes, Real};
+use crate::simd::{F8, Lanes};
 use crate::solver::records::Motion;
 use crate::solver::workspace::Stage;
 

@@ -2,7 +2,7 @@
 
 use super::{Bundle, Chunk, Row, Softness, linear};
 use crate::math::Vec3;
-use crate::simd::{Lanes, Real};
+use crate::simd::Lanes;
 use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
