@@ -46,6 +46,10 @@ impl Table {
 
     fn find(&self, vertex: Vec3, is_near: impl Fn(u32) -> bool) -> Option<u32> {
         let (low, high) = (self.cell(vertex, -1.0 / CELL), self.cell(vertex, 1.0 / CELL));
+        // The weld distance suits the vertices that triangles use. Another may be too far off to have a cell.
+        if low.contains(&i64::MIN) || high.contains(&i64::MAX) {
+            return None;
+        }
         for x in low[0]..high[0] + 1 {
             for y in low[1]..high[1] + 1 {
                 for z in low[2]..high[2] + 1 {

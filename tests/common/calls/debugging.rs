@@ -1,7 +1,7 @@
 //! Drawing, explanations and recorders.
 
 use super::{Caller, Kind};
-use keel::ffi::{debug::*, recorder::*};
+use keel::ffi::{debug::*, diagnosis::*, recorder::*};
 
 pub fn inspect(c: &mut Caller) {
     let (a, b) = (c.handle(Kind::Collider), c.handle(Kind::Collider));
@@ -41,6 +41,7 @@ pub fn inspect(c: &mut Caller) {
         2 => call!(c, keel_world_keep_casts(c.world(), c.constant(4))),
         _ => {
             call!(c, keel_world_get_counters(c.world(), c.sized_out()));
+            call!(c, keel_world_diagnose(c.world(), c.room::<KeelProblem>(), c.out()));
             call!(c, keel_collider_describe(c.world(), a, c.room::<u8>(), c.out()));
             call!(c, keel_collider_explain_pair(c.world(), a, b, c.room::<u8>(), c.out()))
         }
@@ -62,8 +63,12 @@ pub fn record(c: &mut Caller) {
             )
         }
         2 => {
-            let sink = if cfg!(windows) { c"NUL" } else { c"/dev/null" };
-            call!(c, keel_recorder_save(recorder, c.pick(&[sink, c""]).as_ptr()));
+            let name = format!("keel-calls-{}-{recorder:x}.html", std::process::id());
+            let path = std::env::temp_dir().join(if c.errs() { format!("{name}/missing") } else { name });
+            let text = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).expect("a path has no zero");
+            if call!(c, keel_recorder_save(recorder, text.as_ptr())) {
+                std::fs::remove_file(path).expect("it has just been saved");
+            }
         }
         3 => destroy!(c, Kind::Recorder, keel_recorder_destroy()),
         _ => _ = call!(c, keel_recorder_record(recorder, c.world())),

@@ -1,8 +1,11 @@
 //! Worlds, their steps, events and snapshots, and pools.
 
-use super::{Caller, Kind};
+use super::{Caller, Kind, buffer_over};
 use core::ffi::c_void;
-use keel::ffi::{body::*, event::*, joint::*, motion::*, pool::*, snapshot::*, types::*, water::*, world::*};
+use keel::ffi::{
+    body::*, event::*, joint::*, motion::*, pool::*, query::*, query_types::*, snapshot::*, types::*, water::*,
+    world::*,
+};
 
 const DT: f32 = 1.0 / 60.0;
 
@@ -16,12 +19,32 @@ pub fn create(c: &mut Caller) {
     assert!(call!(c, keel_world_get_hash(world, &raw mut c.hash)));
 }
 
+/// A job system that only notes its last task, if its context has a place for that.
+unsafe extern "C" fn postpone(task: KeelTask, context: *mut c_void) {
+    if let Some(last) = context.cast::<KeelTask>().as_mut() {
+        *last = task;
+    }
+}
+
+/// Gives a world enough queries to ask for help, and sends the help once the world has gone.
+fn run_a_late_task(c: &mut Caller) {
+    let (mut task, mut pool, mut world) = (0, 0, 0);
+    assert!(call!(c, keel_pool_create_hosted(2, Some(postpone), (&raw mut task).cast(), &raw mut pool)));
+    assert!(call!(c, keel_world_create(&KeelWorldDef { pool, ..Default::default() }, &raw mut world)));
+    let mut probes = [KeelQuery { kind: KEEL_QUERY_OVERLAP, ..init!(c, keel_query_init) }; 200];
+    let (probes, mut results) = (buffer_over(&mut probes), [KeelQueryResult::default(); 200]);
+    let (no_filter, no_hits) = (core::ptr::null(), core::ptr::null());
+    call!(c, keel_world_query_batch(world, (&raw const probes).cast(), no_filter, no_hits, &buffer_over(&mut results)));
+    assert!(call!(c, keel_world_destroy(world)) && call!(c, keel_pool_destroy(pool)));
+    assert!(call!(c, keel_task_run(task)));
+}
+
 /// Makes a world that may be refused, and seldom starts afresh.
 pub fn replace(c: &mut Caller) {
-    unsafe extern "C" fn never_run(_: KeelTask, _: *mut c_void) {}
     create!(c, Kind::Pool, keel_pool_create(c.pick(&[1, 2, u32::MAX])));
-    create!(c, Kind::Pool, keel_pool_create_hosted(c.constant(4), Some(never_run), core::ptr::null_mut()));
+    create!(c, Kind::Pool, keel_pool_create_hosted(c.constant(4), Some(postpone), core::ptr::null_mut()));
     call!(c, keel_task_run(c.handle(Kind::Stale)));
+    run_a_late_task(c);
     let regions = c.list(2, |c| KeelAabb { min: c.vector(3.0), max: c.vector(9.0) });
     let (broad_phase, cell_size, pool) = (c.constant(4), c.real(0.0, 2.0), c.handle(Kind::Pool));
     let def = KeelWorldDef {
