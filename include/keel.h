@@ -1191,8 +1191,6 @@ typedef struct KeelProblem {
     KeelBody bodies[2];
     KeelCollider colliders[2];
     KeelJoint joint;
-    // What is wrong and what to do, for people, as terminated UTF-8. The wording may change.
-    uint8_t advice[256];
 } KeelProblem;
 
 // Something that happened between two solid colliders. Either may have been destroyed since.
@@ -2283,7 +2281,14 @@ KeelStatus keel_collider_explain_pair(KeelWorld world,
 
 // Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
 // none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
-KeelStatus keel_world_diagnose(KeelWorld world, const struct KeelBuffer *problems, uint32_t *count);
+//
+// `advice` is a buffer of bytes. It gets terminated UTF-8 with a line for each problem that says what is wrong and what
+// to do, in words that may change, and `advice_size` gets the bytes that all of it needs. Both may be null.
+KeelStatus keel_world_diagnose(KeelWorld world,
+                               const struct KeelBuffer *problems,
+                               uint32_t *count,
+                               const struct KeelBuffer *advice,
+                               uint32_t *advice_size);
 
 // Sets the defaults. `size` is sizeof(KeelRecorderDef).
 KeelStatus keel_recorder_def_init(struct KeelRecorderDef *def, uint32_t size);

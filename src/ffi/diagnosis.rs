@@ -1,7 +1,7 @@
 //! Diagnosis of a world.
 
 use super::access::reading;
-use super::memory::{constant_for, list};
+use super::memory::{Out, Output, constant_for, list};
 use super::status::KeelStatus;
 use super::types::*;
 use crate::debug::{Problem, ProblemKind};
@@ -45,7 +45,7 @@ const KINDS: [ProblemKind; 9] = {
 
 /// Something that keel_world_diagnose found. Handles that do not apply are 0.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct KeelProblem {
     pub kind: KeelProblemKind,
     /// At least 1: how many times it is past its limit.
@@ -55,22 +55,10 @@ pub struct KeelProblem {
     pub bodies: [KeelBody; 2],
     pub colliders: [KeelCollider; 2],
     pub joint: KeelJoint,
-    /// What is wrong and what to do, for people, as terminated UTF-8. The wording may change.
-    pub advice: [u8; 256],
 }
 
-impl Default for KeelProblem {
-    fn default() -> Self {
-        let (kind, severity, value, limit, bodies, colliders, joint) = Default::default();
-        Self { kind, severity, value, limit, bodies, colliders, joint, advice: [0; 256] }
-    }
-}
-
-impl From<Problem> for KeelProblem {
-    fn from(problem: Problem) -> Self {
-        let mut advice = Self::default().advice;
-        let length = problem.advice.floor_char_boundary(advice.len() - 1);
-        advice[..length].copy_from_slice(&problem.advice.as_bytes()[..length]);
+impl From<&Problem> for KeelProblem {
+    fn from(problem: &Problem) -> Self {
         Self {
             kind: constant_for(problem.kind, &KINDS),
             severity: problem.severity,
@@ -79,18 +67,28 @@ impl From<Problem> for KeelProblem {
             bodies: problem.bodies.map(BodyId::to_bits),
             colliders: problem.colliders.map(ColliderId::to_bits),
             joint: problem.joint.to_bits(),
-            advice,
         }
     }
 }
 
 /// Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
 /// none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
+///
+/// `advice` is a buffer of bytes. It gets terminated UTF-8 with a line for each problem that says what is wrong and what
+/// to do, in words that may change, and `advice_size` gets the bytes that all of it needs. Both may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_diagnose(
     world: KeelWorld,
     problems: *const KeelBuffer,
     count: *mut u32,
+    advice: *const KeelBuffer,
+    advice_size: *mut u32,
 ) -> KeelStatus {
-    reading(world, |world| list(("problems", problems), count, world.diagnose().into_iter().map(KeelProblem::from)))
+    reading(world, |world| {
+        let (text, found) = (Output::<u8>::new("advice", advice)?, world.diagnose());
+        list(("problems", problems), count, found.iter().map(KeelProblem::from))?;
+        let lines: String = found.iter().flat_map(|problem| [problem.advice.as_str(), "\n"]).collect();
+        Out::optional(advice_size).set(text.fill_text(&lines));
+        Ok(())
+    })
 }

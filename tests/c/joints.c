@@ -107,15 +107,16 @@ static void bad_input_is_refused_by_name(KeelWorld world) {
 
 static void diagnosis_lists_what_fits_and_counts_the_rest(KeelWorld world) {
     KeelProblem problem;
-    uint32_t count;
+    char advice[48];
+    uint32_t count, size;
     KeelBody first = add_cube(world, 0);
-    CHECK_OK(keel_world_diagnose(world, KEEL_BUFFER(&problem, 1), &count));
+    CHECK_OK(keel_world_diagnose(world, KEEL_BUFFER(&problem, 1), &count, NULL, NULL));
     CHECK(count == 0);
     add_cube(world, 0.1);
     add_cube(world, 0.6);
-    CHECK_OK(keel_world_diagnose(world, KEEL_BUFFER(&problem, 1), &count));
+    CHECK_OK(keel_world_diagnose(world, KEEL_BUFFER(&problem, 1), &count, KEEL_BUFFER(advice, sizeof advice), &size));
     CHECK(count == 3 && problem.kind == KEEL_PROBLEM_DEEP_OVERLAP && problem.bodies[0] == first);
-    CHECK(strstr((const char*)problem.advice, "overlap by 0.900 m"));
+    CHECK(strstr(advice, "overlap by 0.900 m") && size > sizeof advice);
 }
 
 int main(void) {

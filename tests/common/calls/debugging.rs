@@ -41,7 +41,7 @@ pub fn inspect(c: &mut Caller) {
         2 => call!(c, keel_world_keep_casts(c.world(), c.constant(4))),
         _ => {
             call!(c, keel_world_get_counters(c.world(), c.sized_out()));
-            call!(c, keel_world_diagnose(c.world(), c.room::<KeelProblem>(), c.out()));
+            call!(c, keel_world_diagnose(c.world(), c.room::<KeelProblem>(), c.out(), c.room::<u8>(), c.out()));
             call!(c, keel_collider_describe(c.world(), a, c.room::<u8>(), c.out()));
             call!(c, keel_collider_explain_pair(c.world(), a, b, c.room::<u8>(), c.out()))
         }

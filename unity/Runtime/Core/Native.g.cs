@@ -356,9 +356,9 @@ namespace Keel
         public static extern KeelStatus keel_character_resize(WorldId world, CharacterId character, float height, uint* fits);
 
         /// <summary>
-        ///  Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making them
-        ///  one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before or after
-        ///  it.
+        ///  Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making
+        ///  them one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before
+        ///  or after it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_character_move", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_character_move(WorldId world, KeelArray* moves, float dt, KeelBuffer* states);
@@ -513,6 +513,16 @@ namespace Keel
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_collider_explain_pair", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_collider_explain_pair(WorldId world, ColliderId a, ColliderId b, KeelBuffer* text, uint* size);
+
+        /// <summary>
+        ///  Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
+        ///  none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
+        ///
+        ///  `advice` is a buffer of bytes. It gets terminated UTF-8 with a line for each problem that says what is wrong and what
+        ///  to do, in words that may change, and `advice_size` gets the bytes that all of it needs. Both may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_diagnose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_diagnose(WorldId world, KeelBuffer* problems, uint* count, KeelBuffer* advice, uint* advice_size);
 
         /// <summary>
         ///  Lists each KeelContactEvent of the last step, after those of the edits before it. Every list of events stays as it
@@ -721,8 +731,8 @@ namespace Keel
         /// <summary>
         ///  For each of `count` directions, writes the index of the farthest vertex: the lowest on a tie.
         ///
-        ///  If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull of
-        ///  its own: the vertices from starts[i] up to starts[i + 1].
+        ///  If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull
+        ///  of its own: the vertices from starts[i] up to starts[i + 1].
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_kernel_support_hulls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_kernel_support_hulls(KeelBackend backend, KeelColumns* vertices, uint vertex_count, uint* starts, KeelColumns* directions, uint count, uint* indices);
@@ -730,8 +740,8 @@ namespace Keel
         /// <summary>
         ///  Measures a mesh below each of `planes` (KeelPlane), into `results` (KeelClipped).
         ///
-        ///  `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise from
-        ///  outside. The mesh must be closed below a plane, and may be open above it.
+        ///  `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise
+        ///  from outside. The mesh must be closed below a plane, and may be open above it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_kernel_clip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_kernel_clip(KeelBackend backend, KeelColumns* corners, uint count, KeelArray* planes, KeelBuffer* results);
@@ -886,7 +896,8 @@ namespace Keel
         /// <summary>
         ///  Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
         ///  Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
-        ///  was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the first.
+        ///  was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the
+        ///  first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_query_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_query_batch(WorldId world, KeelArray* queries, KeelQueryFilter* filter, KeelBuffer* hits, KeelBuffer* results);
@@ -919,8 +930,8 @@ namespace Keel
         public static extern KeelStatus keel_world_cast_trajectory(WorldId world, KeelQuery* query, KeelTrajectory* trajectory, KeelQueryFilter* filter, KeelBuffer* path, KeelBuffer* hits, KeelLanding* landing);
 
         /// <summary>
-        ///  keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for each.
-        ///  `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
+        ///  keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for
+        ///  each. `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_cast_trajectory_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_cast_trajectory_batch(WorldId world, KeelArray* queries, KeelArray* trajectories, KeelQueryFilter* filter, KeelBuffer* paths, KeelBuffer* hits, KeelBuffer* landings);
@@ -1633,6 +1644,26 @@ namespace Keel
     }
 
     /// <summary>
+    ///  Something that keel_world_diagnose found. Handles that do not apply are 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelProblem
+    {
+        public KeelProblemKind kind;
+        /// <summary>
+        ///  At least 1: how many times it is past its limit.
+        /// </summary>
+        public float severity;
+        public float value;
+        public float limit;
+        public BodyId bodies0;
+        public BodyId bodies1;
+        public ColliderId colliders0;
+        public ColliderId colliders1;
+        public JointId joint;
+    }
+
+    /// <summary>
     ///  Something that happened between two solid colliders. Either may have been destroyed since.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1827,8 +1858,8 @@ namespace Keel
     /// <summary>
     ///  One train of deep-water waves.
     ///
-    ///  With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place is
-    ///  p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
+    ///  With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place
+    ///  is p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KeelWave
@@ -3228,6 +3259,49 @@ namespace Keel
         BoundingCapsule = 6,
         BoundingBox = 7,
         BoundingCylinder = 8,
+    }
+
+    /// <summary>
+    ///  What a KeelProblem is, and what its `value` and `limit` measure.
+    /// </summary>
+    public enum KeelProblemKind : uint
+    {
+        /// <summary>
+        ///  Two colliders lie deep in each other. The depth.
+        /// </summary>
+        DeepOverlap = 0,
+        /// <summary>
+        ///  A joint's bodies are not where it holds them. The error, in metres or radians.
+        /// </summary>
+        JointOutOfPlace = 1,
+        /// <summary>
+        ///  A joint has stayed out of place, since other joints or contacts keep it from closing. The same error.
+        /// </summary>
+        JointConflict = 2,
+        /// <summary>
+        ///  A body touches, or is jointed to, one that is lighter by more than the solver holds. The ratio.
+        /// </summary>
+        MassRatio = 3,
+        /// <summary>
+        ///  A body moves too far in a step for its contacts, and is not swept. The distance.
+        /// </summary>
+        FastAndNotSwept = 4,
+        /// <summary>
+        ///  A dynamic body's collider is thinner than the overlap that contacts allow. The thickness.
+        /// </summary>
+        ThinCollider = 5,
+        /// <summary>
+        ///  It is that small in every direction. The width.
+        /// </summary>
+        TinyCollider = 6,
+        /// <summary>
+        ///  An inertia does not fit the body's size, or any body. A radius of gyration, or a ratio of moments.
+        /// </summary>
+        ImplausibleInertia = 7,
+        /// <summary>
+        ///  A dynamic body's filters let it hit no collider in the world. It has no figures.
+        /// </summary>
+        HitsNothing = 8,
     }
 
     public enum KeelContactEventKind : uint
