@@ -97,10 +97,7 @@ int main(void) {
     add_terrain(world);
     Car car = add_car(world, (KeelPosition){80, height_at(80, 15) + 1.3, 15});
 
-    KeelRecorderDef recording = replay_def("Car");
-    recording.eye = (KeelVec3){110, 25, 10};
-    recording.target = (KeelVec3){80, 0, 50};
-    Replay replay = replay_begin(recording, 3);
+    Replay replay = replay_begin(replay_def("Car"), 3);
     replay_name(&replay, car.chassis, "chassis");
     int gate = 0;
     for (int step = 1; step <= MOST_STEPS && gate < GATES; step++) {

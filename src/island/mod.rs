@@ -99,10 +99,6 @@ impl Islands {
         self.node_of[body as usize]
     }
 
-    pub fn tie_count(&self) -> usize {
-        self.ties.len()
-    }
-
     fn tie_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32]) {
         self.ties.clear();
         // Which pairs push is unpredictable, so they are picked out first, without a branch.

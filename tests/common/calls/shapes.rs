@@ -139,7 +139,10 @@ pub fn derive(c: &mut Caller) {
                 keel_shape_edit_height_field(source, c.constant(2), c.constant(2), c.pointer(patch))
             )
         }
-        _ => return destroy!(c, Kind::Shape, keel_shape_destroy()),
+        _ => {
+            destroy!(c, Kind::Shape, keel_shape_destroy());
+            None
+        }
     };
 }
 

@@ -93,7 +93,8 @@ fn jointed_bodies_sleep_and_wake_together() {
 
 #[test]
 fn jointed_bodies_collide_only_if_asked_or_once_parted() {
-    let ways: [(fn(&mut Scene, JointId), f64); 4] = [
+    type Way = fn(&mut Scene, JointId);
+    let ways: [(Way, f64); 4] = [
         (|_, _| {}, 0.5),
         (|scene, joint| scene.edit_joint(joint, |def| def.collide = true), 1.0),
         (|scene, joint| scene.edit_joint(joint, |def| def.enabled = false), 1.0),
@@ -133,7 +134,8 @@ fn the_joints_of_a_destroyed_body_are_gone_for_good() {
 
 #[test]
 fn a_bad_description_is_refused_by_name_and_changes_nothing() {
-    let faults: [(fn(&mut JointDef), &str); 9] = [
+    type Fault = fn(&mut JointDef);
+    let faults: [(Fault, &str); 9] = [
         (|def| def.bodies[0] = def.bodies[1], "the same"),
         (|def| def.bodies = [WORLD; 2], "the world"),
         (|def| def.angular[0] = JointAxis::limited(1.0, -1.0), "angular[0].min"),
