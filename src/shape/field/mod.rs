@@ -166,7 +166,8 @@ impl Field {
         let bounds = net.bounds.union(&self.cooked.tree.bounds());
         let depth = -grid.interpolate(solid.centroid.max(bounds.min).min(bounds.max)).0;
         Summary {
-            inner_radius: depth.at_least(0.0) * self.scale.factors.abs().least(),
+            // The centroid may lie outside, as a chair's does, but no part is much thinner than a cell.
+            inner_radius: depth.at_least(grid.cell_size) * self.scale.factors.abs().least(),
             ..Summary::boxed(self.scale.bounds(&bounds), solid.scaled(self.scale.factors))
         }
     }
