@@ -170,7 +170,7 @@ impl Contacts {
         let fresh = additional.saturating_sub(self.free.len());
         if fresh > self.items.capacity() - self.items.len() {
             let ahead = (PAIRS_IN_A_HEAP * moving).min(MOST_AHEAD).saturating_sub(self.items.len());
-            self.items.try_reserve(fresh.max(ahead))?;
+            self.items.try_reserve((fresh + fresh / 8).max(ahead))?;
         }
         self.links.try_reserve(fresh)?;
         Ok(self.by_colliders.try_reserve(additional)?)

@@ -50,7 +50,12 @@ impl World {
         let (new, all) = (self.scratch.new_pairs.len(), self.scratch.new_pairs.len() + self.contacts.len());
         let fits =
             |crowded: usize| all as u64 * Contacts::BYTES_PER_PAIR as u64 + crowded as u64 * CROWDED_BYTES <= spare;
-        if new > 0 && !fits(all) && !fits(self.count_crowded_pairs()) {
+        // Each test is dearer than the one before. Only the last looks at the pairs that sleep.
+        if new > 0
+            && !fits(all)
+            && !fits(new + self.contacts.active.iter().count())
+            && !fits(self.count_crowded_pairs())
+        {
             return Err(past_budget(self.settings.memory_budget));
         }
         self.contacts.reserve(new, self.broad.trees()[1].len())?;
