@@ -116,7 +116,8 @@ impl Float {
     fn gather_colliders(body: &Body, colliders: &Colliders) -> Option<(Shape, Transform)> {
         let solid = colliders.of(body).map(|index| &colliders[index]).filter(|collider| !collider.def.is_trigger);
         let closed = solid.filter(|collider| Displacement::of(collider.shape()).is_ok());
-        let mut parts: Vec<_> = closed.map(|collider| (collider.shape().clone(), collider.def.transform)).collect();
+        let mut parts: SmallVec<[_; 1]> =
+            closed.map(|collider| (collider.shape().clone(), collider.def.transform)).collect();
         if parts.len() > 1 { Some((Shape::compound(&parts).ok()?, Transform::IDENTITY)) } else { parts.pop() }
     }
 
