@@ -194,7 +194,8 @@ pub unsafe extern "C" fn keel_surface_def_init(def: *mut KeelSurfaceDef, size: u
 pub unsafe extern "C" fn keel_surface_create(def: *const KeelSurfaceDef, surface: *mut KeelSurface) -> KeelStatus {
     boundary(|| {
         let (def, surface) = (read_descriptor("def", def)?, Out::new("surface", surface)?);
-        let make = choice("kind", def.kind, &[KeelSurfaceDef::waves, KeelSurfaceDef::grid, KeelSurfaceDef::callback])?;
+        let makers = [KeelSurfaceDef::waves, KeelSurfaceDef::grid, KeelSurfaceDef::callback];
+        let make = choice("kind", def.kind, &makers)?;
         surface.set(SURFACES.insert(make(&def)?));
         Ok(())
     })
