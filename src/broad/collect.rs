@@ -1,7 +1,7 @@
 //! Gathers pairs from many threads into one sorted list.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::parallel::Workers;
+use crate::parallel::{Workers, lock};
 use crate::tree::PairSink;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -85,7 +85,7 @@ impl Sink<'_, '_> {
             kept += usize::from((self.collector.accept)(low, high));
         }
         if kept > 0 {
-            let mut all = self.collector.pairs.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut all = lock(&self.collector.pairs);
             if all.len() + kept <= self.collector.limit && all.try_reserve(kept).is_ok() {
                 all.extend_from_slice(&self.pairs[..kept]);
             } else {

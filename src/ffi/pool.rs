@@ -4,10 +4,10 @@ use super::memory::Out;
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
 use crate::error::{Error, ErrorKind, Result};
-use crate::parallel::{Pool, Scheduler, Task};
+use crate::parallel::{Pool, Scheduler, Task, lock};
 use core::ffi::c_void;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 pub type KeelPool = u64;
 
@@ -35,7 +35,7 @@ struct Waiting {
 }
 
 fn waiting() -> MutexGuard<'static, Vec<Waiting>> {
-    WAITING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&WAITING)
 }
 
 struct Host {

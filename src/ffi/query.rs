@@ -8,6 +8,7 @@ use super::status::{KEEL_OK, KeelStatus, boundary, report, status_of};
 use super::types::*;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Position, Vec3};
+use crate::parallel::lock;
 use crate::query::{HitBuffer, Landing, Query, QueryShape, Trajectory, may_be_fan};
 use crate::simd::LANES;
 use crate::world::{QUERY_CHUNK, World};
@@ -294,7 +295,7 @@ impl Refusals {
 
     #[cold]
     fn refuse(&self, index: usize, error: Error) -> KeelStatus {
-        let (status, mut first) = (status_of(&error), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let (status, mut first) = (status_of(&error), lock(&self.0));
         if first.as_ref().is_none_or(|first| index < first.0) {
             *first = Some((index, error));
         }

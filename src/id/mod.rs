@@ -7,8 +7,9 @@ pub(crate) use arena::Arena;
 pub(crate) use bit_set::BitSet;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::parallel::lock;
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// The index that ends a list or stands for nothing.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -68,7 +69,7 @@ static TAGS: Mutex<(u16, BTreeSet<u16>)> = Mutex::new((0, BTreeSet::new()));
 
 impl WorldTag {
     pub fn new() -> Result<Self> {
-        let (last, used) = &mut *TAGS.lock().unwrap_or_else(PoisonError::into_inner);
+        let (last, used) = &mut *lock(&TAGS);
         let free = (0..=u16::MAX).map(|i| last.wrapping_add(1).wrapping_add(i)).find(|tag| used.insert(*tag));
         *last = free.ok_or_else(|| Error::new(ErrorKind::LimitExceeded, "65536 worlds exist, which is the limit"))?;
         Ok(Self(*last))
@@ -81,7 +82,7 @@ impl WorldTag {
 
 impl Drop for WorldTag {
     fn drop(&mut self) {
-        let (_, used) = &mut *TAGS.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, used) = &mut *lock(&TAGS);
         used.remove(&self.0);
         if used.is_empty() {
             // Frees the set's last node, so that unloading the library leaks nothing.

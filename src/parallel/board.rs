@@ -3,6 +3,7 @@
 //! A loop ends when its items are done, never when all threads arrive, so a helper that comes late or not at all
 //! delays nothing. Helpers linger between loops, since a step posts hundreds and waking a thread costs more than most.
 
+use super::lock;
 use super::{Pool, thread};
 use crate::simd::StandardFloats;
 use core::any::Any;
@@ -10,7 +11,7 @@ use core::cell::UnsafeCell;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// How long an idle helper waits for another loop: longer than a step's serial stretches, far shorter than a frame.
@@ -64,7 +65,7 @@ impl Board {
 
         let panic = self.has_panicked.load(Relaxed).then(|| {
             self.has_panicked.store(false, Relaxed);
-            self.panic.lock().unwrap_or_else(PoisonError::into_inner).take()
+            lock(&self.panic).take()
         });
         self.in_use.store(false, Release);
         panic.flatten().is_none_or(|payload| resume_unwind(payload))
@@ -80,7 +81,7 @@ impl Board {
         // SAFETY: the claim on `item` keeps the poster waiting, and so its job alive and in place.
         let job = unsafe { &*(*self.job.get()).expect("a claimed item has a job") };
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| job(item))) {
-            *self.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+            *lock(&self.panic) = Some(payload);
             self.has_panicked.store(true, Relaxed);
         }
     }

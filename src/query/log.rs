@@ -3,9 +3,10 @@
 use super::{Hit, Query, QueryKind, QueryShape};
 use crate::error::Result;
 use crate::math::{Pose, Vec3};
+use crate::parallel::lock;
 use crate::shape::Shape;
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// A [`QueryShape`] that outlives its query.
 #[derive(Clone)]
@@ -42,7 +43,7 @@ impl CastLog {
 
     /// Oldest first.
     pub fn casts(&self) -> MutexGuard<'_, VecDeque<LoggedCast>> {
-        self.casts.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.casts)
     }
 
     #[cold]

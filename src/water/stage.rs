@@ -9,9 +9,9 @@ use crate::collider::Colliders;
 use crate::event::{WaterEvent, WaterEventKind};
 use crate::id::{Arena, FluidId};
 use crate::math::Vec3;
-use crate::parallel::Workers;
+use crate::parallel::{Workers, lock};
 use smallvec::SmallVec;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// Bodies in one task.
 const CHUNK: usize = 16;
@@ -68,7 +68,7 @@ impl Floats {
         self.order.extend(scene.fluids.iter().map(|(index, _)| index));
         self.order.sort_unstable_by_key(|&index| (scene.fluids[index].rank(), index));
         let stage = Stage { env, fluids: &scene.fluids, order: &self.order, bodies, colliders, sleep_speed };
-        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = || lock(&self.spare);
         let chunks = workers.for_each_selection(
             &mut scene.floats,
             &self.awake,

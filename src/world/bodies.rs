@@ -235,7 +235,7 @@ impl World {
     pub(crate) fn for_each_collider_of(&mut self, body: u32, mut action: impl FnMut(&mut Self, u32)) {
         let mut next = self.bodies[body].first_collider;
         while next != NONE {
-            let collider = core::mem::replace(&mut next, NONE);
+            let collider = next;
             next = self.colliders.after(collider);
             action(self, collider);
         }
