@@ -69,7 +69,7 @@ static float widest_gap(KeelWorld world) {
     static KeelJoint joints[DOLLS * PARTS];
     static KeelJointState states[DOLLS * PARTS];
     uint32_t count;
-    must(keel_world_get_joints(world, 0, KEEL_BUFFER(joints, DOLLS * PARTS), &count));
+    must(keel_world_get_joints(world, KEEL_BUFFER(joints, DOLLS * PARTS), &count));
     must(keel_joint_get_states(world, KEEL_ARRAY(joints, count), KEEL_BUFFER(states, count)));
     float widest = 0;
     for (uint32_t i = 0; i < count; i++) widest = states[i].linear_error > widest ? states[i].linear_error : widest;

@@ -3,10 +3,15 @@
 // These rules hold for every function.
 // - Units are metres, kilograms, seconds and radians. Quaternions are (x, y, z, w).
 // - A function that can fail returns KeelStatus. keel_last_error() then names the cause, and nothing has changed.
+// - Arguments come in this order: the world, what is acted on, inputs, outputs. A pointer may be null only where a
+//   comment says so.
 // - Handles are 64-bit values, zero being none. A stale or foreign handle is an error, never a crash.
-// - A descriptor starts with its size: fill it with its _init function, then change what you need.
+// - A struct that starts with `size` may grow. Before Keel reads one, fill it with its _init function, passing its
+//   sizeof, and change what you need. Before Keel writes one, set `size` to its sizeof. Leave `reserved` at zero.
 // - Arrays are passed as KeelArray (read) or KeelBuffer (written). The caller owns them, and Keel keeps no pointer.
 //   A call that lists results reports how many there are, even if the buffer holds fewer or is null.
+// - A call that changes many things checks them all first, and names the index that it refuses. Its name ends in
+//   _batch if there is also a call for one.
 // - Reads and queries may run on many threads at once. A write, step or destroy that meets any other call on the
 //   same world gives KEEL_BUSY, and so does a read that meets one of those.
 
@@ -15,219 +20,66 @@
 
 #include <stdint.h>
 
-// The version of this header: major * 10000 + minor * 100 + patch.
-#define KEEL_VERSION 100
-
-// Bodies fall asleep. Set by default.
-#define KEEL_SETTINGS_SLEEP 1
-
-// A query that does not say hits triggers. Set by default.
-#define KEEL_SETTINGS_QUERIES_HIT_TRIGGERS 2
-
-// The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
-#define KEEL_SETTINGS_PARALLEL_CALLBACKS 4
-
-// The back of each triangle collides too.
-#define KEEL_MESH_TWO_SIDED 1
-
-// The material of a height field's cell that is not there.
-#define KEEL_HOLE 65535
-
-// It keeps its state, but does not move, collide or show in queries.
-#define KEEL_BODY_DISABLED 1
-
-// It is not being simulated now. A static body always reads as asleep.
-#define KEEL_BODY_ASLEEP 2
-
-#define KEEL_BODY_NEVER_SLEEPS 4
-
-// It keeps its angular velocity, where it would otherwise keep its angular momentum.
-#define KEEL_BODY_NOT_GYROSCOPIC 8
-
-// `mass` replaces that of its colliders, whose inertia is scaled to match.
-#define KEEL_BODY_OWN_MASS 16
-
-// `center_of_mass` replaces that of its colliders.
-#define KEEL_BODY_OWN_CENTER 32
-
-// `inertia` replaces that of its colliders.
-#define KEEL_BODY_OWN_INERTIA 64
-
-// Locks are on the world's axes. For a 2D game in the x-y plane, lock LINEAR_Z, ANGULAR_X and ANGULAR_Y.
-#define KEEL_LOCK_LINEAR_X 1
-
-#define KEEL_LOCK_LINEAR_Y 2
-
-#define KEEL_LOCK_LINEAR_Z 4
-
-#define KEEL_LOCK_ANGULAR_X 8
-
-#define KEEL_LOCK_ANGULAR_Y 16
-
-#define KEEL_LOCK_ANGULAR_Z 32
-
-// It reports what overlaps it, and has no contacts and no mass.
-#define KEEL_COLLIDER_TRIGGER 1
-
-// Its contacts give begin and end events. It is enough that one of a pair asks.
-#define KEEL_COLLIDER_CONTACT_EVENTS 2
-
-// Its contacts also give a stay event in each step while they are awake.
-#define KEEL_COLLIDER_STAY_EVENTS 4
-
-// Its contacts go through the world's contact modifier.
-#define KEEL_COLLIDER_MODIFY_CONTACTS 8
-
-// For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
-#define KEEL_COLLIDER_KEEP_MASS 16
-
-// The fields of a KeelBodyState that keel_body_set_states writes.
-#define KEEL_STATE_POSITION 1
-
-#define KEEL_STATE_ROTATION 2
-
-#define KEEL_STATE_LINEAR_VELOCITY 4
-
-#define KEEL_STATE_ANGULAR_VELOCITY 8
-
-#define KEEL_STATE_ALL 15
-
-// The force acts at `point`, and not at the centre of mass.
-#define KEEL_FORCE_AT_POINT 1
-
-// The pair's contacts push.
-#define KEEL_PAIR_SOLVE 1
-
-// It gives begin and end events, or enter and exit events for a trigger.
-#define KEEL_PAIR_REPORT 2
-
-// It gives stay events too.
-#define KEEL_PAIR_REPORT_STAY 4
-
-// Its contacts go through the contact modifier.
-#define KEEL_PAIR_MODIFY 8
-
-// It is swept when its bodies' modes and speeds call for that.
-#define KEEL_PAIR_SWEEP 16
-
-// It is ignored until either collider's filter changes.
-#define KEEL_PAIR_SUPPRESS 0
-
-// It is ignored until its bounds part, or the shader is set again.
-#define KEEL_PAIR_KILL 32768
-
-// It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
-#define KEEL_JOINT_DISABLED 1
-
-// Its two bodies collide with each other.
-#define KEEL_JOINT_COLLIDE 2
-
-// This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
-#define KEEL_JOINT_DISTANCE_IGNORES_X 4
-
-#define KEEL_JOINT_DISTANCE_IGNORES_Y 8
-
-#define KEEL_JOINT_DISTANCE_IGNORES_Z 16
-
-#define KEEL_QUERY_SKIP_STATIC 1
-
-// Characters are kinematic.
-#define KEEL_QUERY_SKIP_KINEMATIC 2
-
-#define KEEL_QUERY_SKIP_DYNAMIC 4
-
-// With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
-#define KEEL_QUERY_SKIP_TRIGGERS 8
-
-#define KEEL_QUERY_HIT_TRIGGERS 16
-
-// Passes over each collider that the shape starts inside, as Unity's casts do.
-#define KEEL_QUERY_SKIP_START_OVERLAPS 32
-
-// A cast hits the backs of one-sided triangles. Other queries always do.
-#define KEEL_QUERY_BACK_FACES 64
-
-// KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
-#define KEEL_QUERY_EACH_PART 128
-
-// The child or triangle of a hit that has none.
-#define KEEL_NO_PART 4294967295
-
-// The hit ended the query.
-#define KEEL_HIT_BLOCKS 1
-
-// It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
-#define KEEL_CHARACTER_OVERLAP_RECOVERY 1
-
-// A wall or a steep slope was in its way.
-#define KEEL_CHARACTER_HIT_SIDE 1
-
-// It hit its head.
-#define KEEL_CHARACTER_HIT_CEILING 2
-
-// It stands on the ground.
-#define KEEL_CHARACTER_GROUNDED 4
-
-// Something presses into its capsule that it has no room to get away from.
-#define KEEL_CHARACTER_CRUSHED 8
-
-// The grid tiles the plane. Without this its rim extends outward.
-#define KEEL_SURFACE_REPEATS 1
-
-// No fluid acts on the body.
-#define KEEL_BUOYANCY_DISABLED 1
-
-// Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.
-#define KEEL_DRAW_SHAPES 1
-
-// Each collider's box in the broad phase.
-#define KEEL_DRAW_BOUNDS 2
-
-// The boxes of the broad phase's tree nodes, coloured by depth.
-#define KEEL_DRAW_TREE 4
-
-// A line for each pair of colliders whose boxes overlap.
-#define KEEL_DRAW_PAIRS 8
-
-// Contact points, with their normals and impulses.
-#define KEEL_DRAW_CONTACTS 16
-
-// Joint frames and limits.
-#define KEEL_DRAW_JOINTS 32
-
-// Each dynamic body's axes, at its centre of mass.
-#define KEEL_DRAW_CENTERS_OF_MASS 64
-
-// The surface of each fluid, as triangles.
-#define KEEL_DRAW_WATER 128
-
-// Waterlines and centres of buoyancy.
-#define KEEL_DRAW_BUOYANCY 256
-
-// Characters, with the normal of the ground under them.
-#define KEEL_DRAW_CHARACTERS 512
-
-// Recent ray and shape casts, with their hits; see keel_world_keep_casts.
-#define KEEL_DRAW_CASTS 1024
-
-// Colliders as lines, in the colours of KEEL_DRAW_SHAPES.
-#define KEEL_DRAW_OUTLINES 2048
-
-#define KEEL_DRAW_ALL 4095
-
-// For keel_shape_draw_simplices.
-#define KEEL_ALL_ROUNDS 4294967295
-
-// The instruction set that kernels run on. Every back end gives the same bits.
-typedef uint32_t KeelBackend;
+#ifdef __cplusplus
+extern "C" {
+#else
+// The KeelArray or KeelBuffer argument for `n` records at the typed pointer `records`.
+#define KEEL_ARRAY(records, n) (&(KeelArray){(records), (uint32_t)(n), sizeof *(records), sizeof *(records), 0})
+#define KEEL_BUFFER(records, n) (&(KeelBuffer){(records), (uint32_t)(n), sizeof *(records), sizeof *(records), 0})
+#endif
+
+// =====================================================================================================================
+// Statuses, messages and the version.
 
 // KEEL_OK, or why a call was refused.
 typedef int32_t KeelStatus;
 
-// How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.
-typedef uint32_t KeelBroadPhase;
+#define KEEL_OK 0
+// A value is outside what is allowed.
+#define KEEL_INVALID_ARGUMENT 1
+// A handle is null, stale, or from another world.
+#define KEEL_INVALID_HANDLE 2
+// Another call is using the world.
+#define KEEL_BUSY 3
+// The memory budget or the system's memory would be exceeded.
+#define KEEL_OUT_OF_MEMORY 4
+// A count or size is past a stated limit.
+#define KEEL_LIMIT_EXCEEDED 5
+// This CPU, build or kind of shape cannot do it.
+#define KEEL_UNSUPPORTED 6
+// A file or thread could not be had from the system.
+#define KEEL_IO_ERROR 7
+// A fault in Keel. The world that it happened in can only be destroyed.
+#define KEEL_INTERNAL_ERROR 8
+// The version of this header: major * 10000 + minor * 100 + patch.
+#define KEEL_VERSION 100
 
-typedef uint64_t KeelPool;
+// The version of the library that is loaded, in the form of KEEL_VERSION.
+uint32_t keel_version(void);
+
+// Why this thread's last refused call was refused, in UTF-8. Never null; valid until its next refusal.
+const char *keel_last_error(void);
+
+// =====================================================================================================================
+// Handles and the small structs that never change, so that others may embed them.
+
+// One simulation. It owns its bodies, colliders, joints, characters and fluids.
+typedef uint64_t KeelWorld;
+
+// Geometry that never changes, and belongs to no world.
+typedef uint64_t KeelShape;
+
+// A place and a motion in a world.
+typedef uint64_t KeelBody;
+
+// A shape on a body.
+typedef uint64_t KeelCollider;
+
+// A link between two bodies, or between one and its world.
+typedef uint64_t KeelJoint;
+
+// What a _get function gives in place of a shape or a surface. The matching _set function keeps the one that is there.
+#define KEEL_SAME UINT64_MAX
 
 // Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
 //
@@ -238,9 +90,101 @@ typedef struct KeelArray {
     uint32_t count;
     uint32_t stride;
     uint32_t record_size;
-    // Zero.
     uint32_t reserved;
 } KeelArray;
+
+// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
+typedef struct KeelBuffer {
+    void *data;
+    uint32_t count;
+    uint32_t stride;
+    uint32_t record_size;
+    uint32_t reserved;
+} KeelBuffer;
+
+// A vector, or a point in some local frame.
+typedef struct KeelVec3 {
+    float x;
+    float y;
+    float z;
+} KeelVec3;
+
+// A point in the world.
+typedef struct KeelPosition {
+    double x;
+    double y;
+    double z;
+} KeelPosition;
+
+// A rotation. Any length but zero is accepted.
+typedef struct KeelQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} KeelQuat;
+
+// The place of a frame in the world.
+typedef struct KeelPose {
+    KeelPosition position;
+    KeelQuat rotation;
+} KeelPose;
+
+// The place of one frame within a nearby one.
+typedef struct KeelTransform {
+    KeelVec3 translation;
+    KeelQuat rotation;
+} KeelTransform;
+
+// An axis-aligned box.
+typedef struct KeelAabb {
+    KeelVec3 min;
+    KeelVec3 max;
+} KeelAabb;
+
+// The points p with dot(normal, p) = offset.
+typedef struct KeelPlane {
+    KeelVec3 normal;
+    float offset;
+} KeelPlane;
+
+// A symmetric 3x3 matrix, such as an inertia tensor.
+typedef struct KeelSym3 {
+    float xx;
+    float yy;
+    float zz;
+    float xy;
+    float xz;
+    float yz;
+} KeelSym3;
+
+// The instruction set that kernels run on. Every back end gives the same bits.
+typedef uint32_t KeelBackend;
+
+// The fastest that this CPU runs.
+#define KEEL_BACKEND_AUTO 0
+// SSE2 or NEON.
+#define KEEL_BACKEND_PORTABLE 1
+#define KEEL_BACKEND_AVX2 2
+
+// What `backend` means on this CPU: "avx2", "sse2", "neon", "scalar", or "unsupported". Never null.
+const char *keel_backend_name(KeelBackend backend);
+
+// =====================================================================================================================
+// Worlds: making, stepping and setting them.
+
+// How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.
+typedef uint32_t KeelBroadPhase;
+
+// An 8-wide bounding tree. It suits any mix of sizes and spacings.
+#define KEEL_BROAD_PHASE_TREE 0
+#define KEEL_BROAD_PHASE_SWEEP_AND_PRUNE 1
+// Sweep-and-prune within each of several regions. What lies outside them all still collides.
+#define KEEL_BROAD_PHASE_MULTI_BOX 2
+// A hashed grid, for swarms of bodies of about one size.
+#define KEEL_BROAD_PHASE_GRID 3
+
+typedef uint64_t KeelPool;
 
 // What is fixed when a world is made.
 typedef struct KeelWorldDef {
@@ -252,20 +196,18 @@ typedef struct KeelWorldDef {
     // If not 0, the world works on this pool, and `threads` is not used.
     KeelPool pool;
     // For the multi-box broad phase: at most 256 KeelAabb, or none to have them chosen.
-    struct KeelArray regions;
+    KeelArray regions;
     // For the grid, in metres, or 0 to have it chosen.
     float cell_size;
     uint32_t reserved;
 } KeelWorldDef;
 
-typedef uint64_t KeelWorld;
-
-// A vector, or a point in some local frame.
-typedef struct KeelVec3 {
-    float x;
-    float y;
-    float z;
-} KeelVec3;
+// Bodies fall asleep. Set by default.
+#define KEEL_SETTINGS_SLEEP 1
+// A query that does not say hits triggers. Set by default.
+#define KEEL_SETTINGS_QUERIES_HIT_TRIGGERS 2
+// The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
+#define KEEL_SETTINGS_PARALLEL_CALLBACKS 4
 
 // What may be changed between steps. The defaults need no tuning.
 // Lengths and speeds, other than gravity, are multiplied by `length_scale`.
@@ -274,7 +216,7 @@ typedef struct KeelSettings {
     // KEEL_SETTINGS_ bits.
     uint32_t flags;
     // (0, -9.81, 0).
-    struct KeelVec3 gravity;
+    KeelVec3 gravity;
     // 4, for a step of 1/60 s or less; a longer one takes more. More make contacts and joints stiffer.
     uint32_t substeps;
     // 96: the most that an island under a heavy load may take in place of `substeps`.
@@ -297,7 +239,7 @@ typedef struct KeelSettings {
     uint64_t memory_budget;
 } KeelSettings;
 
-// What a world runs on, and what it holds. Set `size` before asking for it.
+// What a world runs on, and what it holds.
 typedef struct KeelWorldInfo {
     uint32_t size;
     // Never KEEL_BACKEND_AUTO.
@@ -310,6 +252,40 @@ typedef struct KeelWorldInfo {
     uint32_t reserved;
 } KeelWorldInfo;
 
+KeelStatus keel_world_def_init(KeelWorldDef *def, uint32_t size);
+
+// Makes an empty world with the default settings. `def` may be null, for the defaults.
+KeelStatus keel_world_create(const KeelWorldDef *def, KeelWorld *world);
+
+// Frees a world and all in it, and joins the threads that only it used.
+KeelStatus keel_world_destroy(KeelWorld world);
+
+// Advances a world by `dt` seconds: from 1e-9 to 10, or 0, which changes nothing and gives no events.
+KeelStatus keel_world_step(KeelWorld world, float dt);
+
+KeelStatus keel_settings_init(KeelSettings *settings, uint32_t size);
+
+// Reads a world's settings.
+KeelStatus keel_world_get_settings(KeelWorld world, KeelSettings *settings);
+
+// New gravity wakes every body, and so does switching sleep off.
+KeelStatus keel_world_set_settings(KeelWorld world, const KeelSettings *settings);
+
+KeelStatus keel_world_get_info(KeelWorld world, KeelWorldInfo *info);
+
+// Sets a world's clock, from which waves take their phase.
+KeelStatus keel_world_set_time(KeelWorld world, double time);
+
+// A hash of the world's state. With one version of Keel, the same calls give the same hash on every CPU, back end and
+// number of threads.
+KeelStatus keel_world_get_hash(KeelWorld world, uint64_t *hash);
+
+// Rebuilds a world's trees, for the fastest queries after a level has been loaded. It changes no result.
+KeelStatus keel_world_optimize(KeelWorld world);
+
+// =====================================================================================================================
+// Threads that worlds share: Keel's own, or the host's job system.
+
 // An offer to help with a world's work.
 typedef uint64_t KeelTask;
 
@@ -317,41 +293,84 @@ typedef uint64_t KeelTask;
 // has not started. It is called on a thread that is inside a call on one of the pool's worlds.
 typedef void (*KeelSpawn)(KeelTask task, void *context);
 
-typedef uint64_t KeelShape;
+// Starts threads for any number of worlds to share. `threads` counts the calling one; 0 means one for each core.
+KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
+
+// Makes a pool that starts no thread: each of its worlds keeps up to `threads` - 1 tasks on the host's job system.
+// `threads` is from 1 to 256. `context` must stay valid until the pool and its worlds have been destroyed.
+KeelStatus keel_pool_create_hosted(uint32_t threads, KeelSpawn spawn, void *context, KeelPool *pool);
+
+// Helps the task's world, and returns once that has had no work for 0.4 ms. It is safe to run a task twice, never, or
+// after its world and pool have gone; but a world asks for no other helper in place of one that is still to run.
+KeelStatus keel_task_run(KeelTask task);
+
+// Ends the handle. The threads are joined once no world uses them.
+KeelStatus keel_pool_destroy(KeelPool pool);
+
+// =====================================================================================================================
+// Shapes: immutable geometry that any number of colliders and worlds may share. Any thread may make or destroy one.
 
 // The sort of a shape.
 typedef uint32_t KeelShapeKind;
 
-// An axis-aligned box.
-typedef struct KeelAabb {
-    struct KeelVec3 min;
-    struct KeelVec3 max;
-} KeelAabb;
-
-// A symmetric 3x3 matrix, such as an inertia tensor.
-typedef struct KeelSym3 {
-    float xx;
-    float yy;
-    float zz;
-    float xy;
-    float xz;
-    float yz;
-} KeelSym3;
+#define KEEL_SHAPE_SPHERE 0
+#define KEEL_SHAPE_CAPSULE 1
+#define KEEL_SHAPE_BOX 2
+#define KEEL_SHAPE_CYLINDER 3
+#define KEEL_SHAPE_HULL 4
+#define KEEL_SHAPE_PLANE 5
+#define KEEL_SHAPE_MESH 6
+#define KEEL_SHAPE_HEIGHT_FIELD 7
+#define KEEL_SHAPE_COMPOUND 8
+#define KEEL_SHAPE_FIELD 9
 
 // What keel_shape_get_info reports, in the shape's frame.
 typedef struct KeelShapeInfo {
-    // Set this to sizeof(KeelShapeInfo) before the call.
     uint32_t size;
     KeelShapeKind kind;
-    struct KeelAabb bounds;
+    KeelAabb bounds;
     // In cubic metres. Zero for a plane, a height field or an open mesh.
     float volume;
-    struct KeelVec3 centroid;
+    KeelVec3 centroid;
     // About the centroid, at a density of 1 kg/m^3.
-    struct KeelSym3 inertia;
+    KeelSym3 inertia;
     // Zero unless it is a compound.
     uint32_t child_count;
 } KeelShapeInfo;
+
+// A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
+KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);
+
+// The points within `radius` of the segment from y = -half_height to y = half_height, which may be zero.
+KeelStatus keel_shape_create_capsule(float radius, float half_height, KeelShape *shape);
+
+// A box about the origin.
+KeelStatus keel_shape_create_box(const KeelVec3 *half_extents, KeelShape *shape);
+
+// A round cylinder about the origin, along y.
+KeelStatus keel_shape_create_cylinder(float radius, float half_height, KeelShape *shape);
+
+// Everything below y = 0. It cannot be dynamic.
+KeelStatus keel_shape_create_plane(KeelShape *shape);
+
+// The convex hull of `points` (KeelVec3), which must not lie in one plane.
+//
+// It keeps the `max_vertices` most prominent: from 4 to 255, or 0 for 255.
+KeelStatus keel_shape_create_hull(const KeelArray *points, uint32_t max_vertices, KeelShape *shape);
+
+// Ends the handle. Colliders and compounds that use the shape keep it for as long as they need it.
+KeelStatus keel_shape_destroy(KeelShape shape);
+
+// Reports a shape's kind, bounds and mass properties.
+KeelStatus keel_shape_get_info(KeelShape shape, KeelShapeInfo *info);
+
+// =====================================================================================================================
+// Shapes made of many parts: meshes, height fields, compounds and distance fields.
+
+// The back of each triangle collides too.
+#define KEEL_MESH_TWO_SIDED 1
+// The material of a height field's cell that is not there.
+#define KEEL_HOLE 65535
 
 // A triangle mesh. It may be open, unwelded or non-manifold. Keel copies what it needs.
 typedef struct KeelMeshDef {
@@ -359,12 +378,12 @@ typedef struct KeelMeshDef {
     // KEEL_MESH_ bits.
     uint32_t flags;
     // KeelVec3.
-    struct KeelArray vertices;
+    KeelArray vertices;
     // One record for each triangle, counter-clockwise from the front: three uint32_t (record_size 12) or three
     // uint16_t (record_size 6). At most 67,108,864.
-    struct KeelArray triangles;
+    KeelArray triangles;
     // A uint16_t for each triangle, or empty for all zero.
-    struct KeelArray materials;
+    KeelArray materials;
     // In metres: vertices this near become one, and cracks this wide count as closed.
     // 0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
     float weld_distance;
@@ -373,7 +392,6 @@ typedef struct KeelMeshDef {
 
 // What cooking found in a mesh. Edges are counted after welding. None of it stops the mesh from working.
 typedef struct KeelMeshReport {
-    // Set this to sizeof(KeelMeshReport) before the call.
     uint32_t size;
     // Those that were kept.
     uint32_t triangles;
@@ -410,23 +428,84 @@ typedef struct KeelHeightFieldDef {
     float spacing_z;
     uint32_t reserved;
     // A float for each sample, in metres, with x running fastest.
-    struct KeelArray heights;
+    KeelArray heights;
     // A uint16_t for each cell, with x running fastest, or empty for all zero. KEEL_HOLE makes a hole.
-    struct KeelArray materials;
+    KeelArray materials;
 } KeelHeightFieldDef;
 
-// The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
-typedef struct KeelGrid {
-    struct KeelVec3 origin;
-    float cell_size;
+// One part of a compound.
+typedef struct KeelChild {
+    KeelShape shape;
+    KeelTransform transform;
+    uint32_t reserved;
+} KeelChild;
+
+// A solid, as its signed distance at the points of a grid. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
+typedef struct KeelFieldDef {
+    uint32_t size;
     // From 3 to 65,536 each way, and at most 134,217,728 in all.
     uint32_t samples_x;
     uint32_t samples_y;
     uint32_t samples_z;
-} KeelGrid;
+    KeelVec3 origin;
+    float cell_size;
+    // A float for each sample, in metres, with x running fastest, then y. They are negative inside the solid, and
+    // none on the grid's border is.
+    KeelArray distances;
+} KeelFieldDef;
+
+KeelStatus keel_mesh_def_init(KeelMeshDef *def, uint32_t size);
+
+// Cooks a mesh, for static and kinematic bodies. Hits and contacts name triangles by their place in `def`.
+KeelStatus keel_shape_create_mesh(const KeelMeshDef *def, KeelShape *shape);
+
+// Reports what cooking found in a mesh.
+KeelStatus keel_shape_get_mesh_report(KeelShape mesh, KeelMeshReport *report);
+
+KeelStatus keel_height_field_def_init(KeelHeightFieldDef *def, uint32_t size);
+
+// Makes a height field, for static and kinematic bodies.
+KeelStatus keel_shape_create_height_field(const KeelHeightFieldDef *def, KeelShape *shape);
+
+// Makes a copy of a height field with `patch` laid over it from sample (x, z). The two share what is unchanged, and
+// swapping one for the other on a collider wakes only the bodies over the change.
+//
+// The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
+KeelStatus keel_shape_edit_height_field(KeelShape field,
+                                        uint32_t x,
+                                        uint32_t z,
+                                        const KeelHeightFieldDef *patch,
+                                        KeelShape *edited);
+
+// Joins `children` (KeelChild) of any kind but the plane. A nested compound is replaced by its children, in order,
+// and there may be 1,048,576 in all.
+KeelStatus keel_shape_create_compound(const KeelArray *children, KeelShape *shape);
+
+KeelStatus keel_field_def_init(KeelFieldDef *def, uint32_t size);
+
+// Makes a distance field, which can be dynamic.
+KeelStatus keel_shape_create_field(const KeelFieldDef *def, KeelShape *shape);
+
+// =====================================================================================================================
+// Makes shapes from shapes, and takes them apart. None of it needs a world.
 
 // What keel_shape_cook makes.
 typedef uint32_t KeelCookKind;
+
+// A compound of hulls, which can be dynamic. Uses max_parts, max_vertices and tolerance.
+#define KEEL_COOK_DECOMPOSITION 0
+// One hull. Uses max_vertices.
+#define KEEL_COOK_HULL 1
+// A mesh with the same volume, rims and materials. Uses max_triangles.
+#define KEEL_COOK_SIMPLIFIED 2
+// A distance field, which can be dynamic. Uses cell_size and thickness.
+#define KEEL_COOK_FIELD 3
+// The smallest of the next four. Unless it is centred and unturned, each comes as the only child of a compound.
+#define KEEL_COOK_BOUNDING_PRIMITIVE 4
+#define KEEL_COOK_BOUNDING_SPHERE 5
+#define KEEL_COOK_BOUNDING_CAPSULE 6
+#define KEEL_COOK_BOUNDING_BOX 7
+#define KEEL_COOK_BOUNDING_CYLINDER 8
 
 // How to make one shape from another.
 typedef struct KeelCookDef {
@@ -447,60 +526,91 @@ typedef struct KeelCookDef {
     float thickness;
 } KeelCookDef;
 
-// A rotation. Any length but zero is accepted.
-typedef struct KeelQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} KeelQuat;
+KeelStatus keel_cook_def_init(KeelCookDef *def, uint32_t size);
 
-// The place of one frame within a nearby one.
-typedef struct KeelTransform {
-    struct KeelVec3 translation;
-    struct KeelQuat rotation;
-} KeelTransform;
+// Makes another level of detail of `source`, which is any shape but a plane, in the same frame. It may take seconds.
+KeelStatus keel_shape_cook(KeelShape source, const KeelCookDef *def, KeelShape *shape);
 
-// One part of a compound.
-typedef struct KeelChild {
-    KeelShape shape;
-    struct KeelTransform transform;
-    uint32_t reserved;
-} KeelChild;
+// Stretches `source` along its axes, as a collider's scale does. A negative factor mirrors it. Nothing is cooked again.
+//
+// A round shape must stay round: a sphere or capsule takes one factor, and a cylinder the same along x and z.
+KeelStatus keel_shape_create_scaled(KeelShape source, const KeelVec3 *scale, KeelShape *shape);
 
-// Room for records that Keel writes, laid out as in KeelArray. Keel touches only `record_size` bytes of each.
-typedef struct KeelBuffer {
-    void *data;
-    uint32_t count;
-    uint32_t stride;
-    uint32_t record_size;
-    // Zero.
-    uint32_t reserved;
-} KeelBuffer;
+// Gives a compound's child and its place. `shape` gets a new handle, which the caller destroys. Either may be null.
+KeelStatus keel_shape_get_child(KeelShape compound, uint32_t index, KeelShape *shape, KeelTransform *transform);
+
+// Gives any shape as `vertices` (KeelVec3) and `triangles` (three uint32_t each, counter-clockwise from outside).
+//
+// Writes as many as fit, and counts them all, so null buffers find the room needed. A circle has 24 sides.
+KeelStatus keel_shape_tessellate(KeelShape shape,
+                                 const KeelBuffer *vertices,
+                                 const KeelBuffer *triangles,
+                                 uint32_t *vertex_count,
+                                 uint32_t *triangle_count);
+
+// Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
+//
+// Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.
+KeelStatus keel_shape_find_touching_triangles(KeelShape a,
+                                              KeelShape b,
+                                              const KeelTransform *b_in_a,
+                                              const KeelBuffer *pairs,
+                                              uint32_t *count);
+
+// =====================================================================================================================
+// Bodies: making, describing and destroying them.
 
 // What moves a body.
 typedef uint32_t KeelBodyType;
 
-// A point in the world.
-typedef struct KeelPosition {
-    double x;
-    double y;
-    double z;
-} KeelPosition;
+// Nothing, though the host may place it elsewhere.
+#define KEEL_BODY_STATIC 0
+// The host, by a velocity or a target pose. It pushes dynamic bodies and is never pushed.
+#define KEEL_BODY_KINEMATIC 1
+// Forces, contacts and joints.
+#define KEEL_BODY_DYNAMIC 2
 
 // What keeps a fast body from passing through things. A slow body costs the same in every mode.
 typedef uint32_t KeelCcdMode;
+
+#define KEEL_CCD_DISCRETE 0
+// It is swept against static and kinematic bodies. The default.
+#define KEEL_CCD_SWEPT_STATIC 1
+// It is swept against every body.
+#define KEEL_CCD_SWEPT_ALL 2
+// Its contacts are made as far ahead as it moves in a step. Cheap, but it can be deflected by a near miss.
+#define KEEL_CCD_SPECULATIVE 3
+// It keeps its state, but does not move, collide or show in queries.
+#define KEEL_BODY_DISABLED 1
+// It is not being simulated now. A static body always reads as asleep.
+#define KEEL_BODY_ASLEEP 2
+#define KEEL_BODY_NEVER_SLEEPS 4
+// It keeps its angular velocity, where it would otherwise keep its angular momentum.
+#define KEEL_BODY_NOT_GYROSCOPIC 8
+// `mass` replaces that of its colliders, whose inertia is scaled to match.
+#define KEEL_BODY_OWN_MASS 16
+// `center_of_mass` replaces that of its colliders.
+#define KEEL_BODY_OWN_CENTER 32
+// `inertia` replaces that of its colliders.
+#define KEEL_BODY_OWN_INERTIA 64
+// Locks are on the world's axes. For a 2D game in the x-y plane, lock LINEAR_Z, ANGULAR_X and ANGULAR_Y.
+#define KEEL_LOCK_LINEAR_X 1
+#define KEEL_LOCK_LINEAR_Y 2
+#define KEEL_LOCK_LINEAR_Z 4
+#define KEEL_LOCK_ANGULAR_X 8
+#define KEEL_LOCK_ANGULAR_Y 16
+#define KEEL_LOCK_ANGULAR_Z 32
 
 // Everything that the host chooses about a body.
 typedef struct KeelBodyDef {
     uint32_t size;
     KeelBodyType type;
     // Of its origin.
-    struct KeelPosition position;
-    struct KeelQuat rotation;
+    KeelPosition position;
+    KeelQuat rotation;
     // Of its centre of mass.
-    struct KeelVec3 linear_velocity;
-    struct KeelVec3 angular_velocity;
+    KeelVec3 linear_velocity;
+    KeelVec3 angular_velocity;
     // KEEL_BODY_ bits; none by default.
     uint32_t flags;
     // KEEL_LOCK_ bits.
@@ -516,16 +626,70 @@ typedef struct KeelBodyDef {
     // These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.
     float mass;
     // In the body's frame.
-    struct KeelVec3 center_of_mass;
+    KeelVec3 center_of_mass;
     // About the centre of mass, in the body's frame.
-    struct KeelSym3 inertia;
+    KeelSym3 inertia;
     uint64_t user_data;
 } KeelBodyDef;
 
-typedef uint64_t KeelBody;
+KeelStatus keel_body_def_init(KeelBodyDef *def, uint32_t size);
+
+// Adds a body. It has no shape until it is given colliders.
+KeelStatus keel_body_create(KeelWorld world, const KeelBodyDef *def, KeelBody *body);
+
+// Adds a body for each KeelBodyDef, and writes a KeelBody for each.
+KeelStatus keel_body_create_batch(KeelWorld world, const KeelArray *defs, const KeelBuffer *bodies);
+
+// Removes a body with its colliders and joints, and wakes what it held up.
+KeelStatus keel_body_destroy(KeelWorld world, KeelBody body);
+
+// Removes each KeelBody. None may be listed twice.
+KeelStatus keel_body_destroy_batch(KeelWorld world, const KeelArray *bodies);
+
+// Reads a body's description, as it is now,.
+KeelStatus keel_body_get(KeelWorld world, KeelBody body, KeelBodyDef *def);
+
+// Changes whatever differs from keel_body_get. A change to anything but `user_data` and KEEL_BODY_ASLEEP wakes it.
+KeelStatus keel_body_set(KeelWorld world, KeelBody body, const KeelBodyDef *def);
+
+// Lists a KeelCollider for each collider on a body, newest first.
+KeelStatus keel_body_get_colliders(KeelWorld world, KeelBody body, const KeelBuffer *colliders, uint32_t *count);
+
+// Lists a KeelBody for each body.
+KeelStatus keel_world_get_bodies(KeelWorld world, const KeelBuffer *bodies, uint32_t *count);
+
+// =====================================================================================================================
+// Colliders and their materials.
 
 // How two surfaces' values make one. If they ask for different ways, the greater constant wins, as in Unity.
 typedef uint32_t KeelCombine;
+
+#define KEEL_COMBINE_AVERAGE 0
+#define KEEL_COMBINE_MINIMUM 1
+#define KEEL_COMBINE_MULTIPLY 2
+#define KEEL_COMBINE_MAXIMUM 3
+
+// How a surface grips and bounces. The fields are those of the same names in KeelColliderDef.
+typedef struct KeelMaterial {
+    float static_friction;
+    float dynamic_friction;
+    float restitution;
+    float rolling_resistance;
+    KeelVec3 surface_velocity;
+    KeelCombine friction_combine;
+    KeelCombine restitution_combine;
+} KeelMaterial;
+
+// It reports what overlaps it, and has no contacts and no mass.
+#define KEEL_COLLIDER_TRIGGER 1
+// Its contacts give begin and end events. It is enough that one of a pair asks.
+#define KEEL_COLLIDER_CONTACT_EVENTS 2
+// Its contacts also give a stay event in each step while they are awake.
+#define KEEL_COLLIDER_STAY_EVENTS 4
+// Its contacts go through the world's contact modifier.
+#define KEEL_COLLIDER_MODIFY_CONTACTS 8
+// For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
+#define KEEL_COLLIDER_KEEP_MASS 16
 
 // A shape on a body, and everything that the host chooses about it.
 typedef struct KeelColliderDef {
@@ -534,13 +698,12 @@ typedef struct KeelColliderDef {
     uint32_t flags;
     // It cannot be changed later.
     KeelBody body;
-    // The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives 0 here, which
-    // keel_collider_set takes to mean the shape that it has.
+    // The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives KEEL_SAME.
     KeelShape shape;
     // Its place on its body.
-    struct KeelTransform transform;
+    KeelTransform transform;
     // Stretches the shape along its own axes. A negative factor mirrors it.
-    struct KeelVec3 scale;
+    KeelVec3 scale;
     // 1000 kg/m^3 by default.
     float density;
     // The coefficients while it sticks and while it slips; 0.6 by default. The static one is never taken as less.
@@ -551,7 +714,7 @@ typedef struct KeelColliderDef {
     // The torque that resists rolling, as a share of load times radius. The greater of a pair's counts.
     float rolling_resistance;
     // How the surface moves, as a belt does, in the collider's frame.
-    struct KeelVec3 surface_velocity;
+    KeelVec3 surface_velocity;
     KeelCombine friction_combine;
     KeelCombine restitution_combine;
     // Contacts are made within the sum of the pair's contact offsets: 0.01 by default, times the length scale.
@@ -574,17 +737,97 @@ typedef struct KeelColliderDef {
     uint64_t user_data;
 } KeelColliderDef;
 
-typedef uint64_t KeelCollider;
+KeelStatus keel_collider_def_init(KeelColliderDef *def, uint32_t size);
+
+// Puts a shape on a body, and adds to the body's mass. `collider` may be null.
+KeelStatus keel_collider_create(KeelWorld world, const KeelColliderDef *def, KeelCollider *collider);
+
+// Adds a collider for each KeelColliderDef, and writes a KeelCollider for each unless `colliders` is null.
+KeelStatus keel_collider_create_batch(KeelWorld world,
+                                      const KeelArray *defs,
+                                      const KeelBuffer *colliders);
+
+// Takes a collider off its body, and wakes what it held up.
+KeelStatus keel_collider_destroy(KeelWorld world, KeelCollider collider);
+
+// Removes each KeelCollider. None may be listed twice.
+KeelStatus keel_collider_destroy_batch(KeelWorld world, const KeelArray *colliders);
+
+// Reads a collider's description.
+KeelStatus keel_collider_get(KeelWorld world, KeelCollider collider, KeelColliderDef *def);
+
+// Changes whatever differs from keel_collider_get, from the next step on, and wakes what that affects. If the new
+// shape is an edit of the height field that it had, only the bodies over the edit wake.
+KeelStatus keel_collider_set(KeelWorld world, KeelCollider collider, const KeelColliderDef *def);
+
+// Lists each KeelMaterial that keel_collider_set_materials gave a collider.
+KeelStatus keel_collider_get_materials(KeelWorld world,
+                                       KeelCollider collider,
+                                       const KeelBuffer *materials,
+                                       uint32_t *count);
+
+// Sets the table of KeelMaterial that a mesh's or height field's triangles name. One past its end is the collider's own.
+KeelStatus keel_collider_set_materials(KeelWorld world,
+                                       KeelCollider collider,
+                                       const KeelArray *materials);
+
+// =====================================================================================================================
+// What a game does to bodies in each frame: reading, placing and pushing them, in batches.
+
+// Where a body is and how it moves.
+typedef struct KeelBodyState {
+    // Of its origin.
+    KeelPosition position;
+    KeelQuat rotation;
+    // Of its centre of mass.
+    KeelVec3 linear_velocity;
+    KeelVec3 angular_velocity;
+    // Read only.
+    uint64_t user_data;
+    // KEEL_BODY_ASLEEP or 0. Read only.
+    uint32_t flags;
+    uint32_t reserved;
+} KeelBodyState;
+
+// The fields of a KeelBodyState that keel_body_set_states writes.
+#define KEEL_STATE_POSITION 1
+#define KEEL_STATE_ROTATION 2
+#define KEEL_STATE_LINEAR_VELOCITY 4
+#define KEEL_STATE_ANGULAR_VELOCITY 8
+#define KEEL_STATE_ALL 15
 
 // What a vector given to a body means.
 typedef uint32_t KeelForceMode;
+
+// In N, acting throughout the next step.
+#define KEEL_FORCE_MODE_FORCE 0
+// In N s, acting at once.
+#define KEEL_FORCE_MODE_IMPULSE 1
+// In m/s: an impulse, whatever the mass.
+#define KEEL_FORCE_MODE_VELOCITY_CHANGE 2
+// In m/s^2: a force, whatever the mass.
+#define KEEL_FORCE_MODE_ACCELERATION 3
+// The force acts at `point`, and not at the centre of mass.
+#define KEEL_FORCE_AT_POINT 1
+
+// A push and a turn for one body, in world axes. Zeroed, it does nothing.
+typedef struct KeelForce {
+    KeelBody body;
+    KeelVec3 force;
+    // In a mode that ignores mass, in rad/s or rad/s^2.
+    KeelVec3 torque;
+    KeelForceMode mode;
+    // KEEL_FORCE_AT_POINT or 0.
+    uint32_t flags;
+    KeelPosition point;
+} KeelForce;
 
 // A push away from a point, which fades to nothing at `radius`.
 typedef struct KeelExplosion {
     uint32_t size;
     // KEEL_FORCE_MODE_IMPULSE by default.
     KeelForceMode mode;
-    struct KeelPosition center;
+    KeelPosition center;
     // A bit for each layer that it reaches; all by default.
     uint64_t layers;
     // Measured to each body's nearest point, which is where the body is pushed.
@@ -592,9 +835,168 @@ typedef struct KeelExplosion {
     // At the centre, in the unit of `mode`. A negative one pulls.
     float strength;
     // Bodies are pushed away from the centre moved by this. An offset downward throws them up.
-    struct KeelVec3 aim_offset;
+    KeelVec3 aim_offset;
     uint32_t reserved;
 } KeelExplosion;
+
+// Lists a KeelBody for each body that the last step moved.
+KeelStatus keel_world_get_moved_bodies(KeelWorld world, const KeelBuffer *bodies, uint32_t *count);
+
+// Writes a KeelBodyState for each KeelBody.
+KeelStatus keel_body_get_states(KeelWorld world, const KeelArray *bodies, const KeelBuffer *states);
+
+// Writes a KeelTransform for each KeelBody, for drawing: its pose a `fraction` of the way through the last step (1 is
+// now), relative to `origin`, which may be null for the world's.
+KeelStatus keel_body_get_transforms(KeelWorld world,
+                                    const KeelArray *bodies,
+                                    float fraction,
+                                    const KeelPosition *origin,
+                                    const KeelBuffer *transforms);
+
+// Gives each KeelBody the `fields` (KEEL_STATE_ bits) of its KeelBodyState. A new pose takes effect at once, with no
+// motion between. A change wakes the body, and whatever it held up.
+KeelStatus keel_body_set_states(KeelWorld world,
+                                const KeelArray *bodies,
+                                const KeelArray *states,
+                                uint32_t fields);
+
+// Has each kinematic KeelBody move to its KeelPose over the next step, pushing what is in its way, and stop there.
+KeelStatus keel_body_set_targets(KeelWorld world, const KeelArray *bodies, const KeelArray *poses);
+
+// Applies each KeelForce, and wakes its body. A body that is disabled or not dynamic is left alone.
+KeelStatus keel_body_apply_forces(KeelWorld world, const KeelArray *forces);
+
+KeelStatus keel_explosion_init(KeelExplosion *explosion, uint32_t size);
+
+// Pushes every dynamic body within reach, once each.
+KeelStatus keel_world_explode(KeelWorld world, const KeelExplosion *explosion);
+
+// =====================================================================================================================
+// Events, and what touches what.
+
+typedef uint32_t KeelContactEventKind;
+
+// The two have touched. Exactly one KEEL_CONTACT_END follows.
+#define KEEL_CONTACT_BEGIN 0
+// They still touch, and are awake.
+#define KEEL_CONTACT_STAY 1
+// They have parted, or one has been destroyed, disabled or filtered out. It has no points.
+#define KEEL_CONTACT_END 2
+// The force between them has passed the lower of their thresholds.
+#define KEEL_CONTACT_FORCE_ABOVE 3
+// It has fallen back, or they have parted.
+#define KEEL_CONTACT_FORCE_BELOW 4
+
+// Something that happened between two solid colliders. Either may have been destroyed since.
+typedef struct KeelContactEvent {
+    KeelContactEventKind kind;
+    // The greatest at any point before the step.
+    float approach_speed;
+    KeelCollider colliders[2];
+    KeelBody bodies[2];
+    uint64_t collider_user_data[2];
+    uint64_t body_user_data[2];
+    // From the first to the second, at the point that pushed hardest.
+    KeelVec3 normal;
+    // All that the second received in the step, friction included. The first received the opposite.
+    KeelVec3 impulse;
+    // Within the list from keel_world_get_contact_points.
+    uint32_t first_point;
+    uint32_t point_count;
+} KeelContactEvent;
+
+// Where two colliders touch.
+typedef struct KeelContactPoint {
+    // On the first collider.
+    KeelPosition position;
+    // From the first to the second.
+    KeelVec3 normal;
+    // Negative is depth.
+    float separation;
+    // Along the normal, over the step.
+    float impulse;
+    // Before the step.
+    float approach_speed;
+    // For each collider, the child of a compound or the triangle of a mesh.
+    uint32_t parts[2];
+    // The second collider, from keel_collider_get_contacts. In an event's points it is 0.
+    KeelCollider other;
+} KeelContactPoint;
+
+typedef uint32_t KeelTriggerEventKind;
+
+// The two have begun to overlap. Exactly one KEEL_TRIGGER_EXIT follows.
+#define KEEL_TRIGGER_ENTER 0
+// They have parted, or one has been destroyed, disabled or filtered out.
+#define KEEL_TRIGGER_EXIT 1
+
+// Something entered or left a trigger. In each array the trigger is first. Two triggers that meet give one event.
+typedef struct KeelTriggerEvent {
+    KeelTriggerEventKind kind;
+    uint32_t reserved;
+    KeelCollider colliders[2];
+    KeelBody bodies[2];
+    uint64_t collider_user_data[2];
+    uint64_t body_user_data[2];
+} KeelTriggerEvent;
+
+typedef uint32_t KeelBodyEventKind;
+
+#define KEEL_BODY_EVENT_SLEEP 0
+#define KEEL_BODY_EVENT_WAKE 1
+// Its state was no longer finite, or it left the range of coordinates. It has been put back and disabled.
+#define KEEL_BODY_EVENT_FAULT 2
+
+typedef struct KeelBodyEvent {
+    KeelBodyEventKind kind;
+    uint32_t reserved;
+    KeelBody body;
+    uint64_t user_data;
+} KeelBodyEvent;
+
+// Lists each KeelContactEvent of the last step, after those of the edits before it. Every list of events stays as it
+// is until the next step, whatever is made or destroyed meanwhile, and its order does not depend on threads.
+KeelStatus keel_world_get_contact_events(KeelWorld world, const KeelBuffer *events, uint32_t *count);
+
+// Lists each KeelContactPoint that the contact events refer to.
+KeelStatus keel_world_get_contact_points(KeelWorld world, const KeelBuffer *points, uint32_t *count);
+
+// Lists each KeelTriggerEvent of the last step.
+KeelStatus keel_world_get_trigger_events(KeelWorld world, const KeelBuffer *events, uint32_t *count);
+
+// Lists each KeelBodyEvent of the last step.
+KeelStatus keel_world_get_body_events(KeelWorld world, const KeelBuffer *events, uint32_t *count);
+
+// Lists a KeelCollider for each collider that overlapped this trigger at the end of the last step, or for each trigger
+// that overlapped this collider.
+KeelStatus keel_collider_get_overlaps(KeelWorld world,
+                                      KeelCollider collider,
+                                      const KeelBuffer *others,
+                                      uint32_t *count);
+
+// Lists each KeelContactPoint that a collider had in the last step, with that collider first. It needs no flags.
+KeelStatus keel_collider_get_contacts(KeelWorld world,
+                                      KeelCollider collider,
+                                      const KeelBuffer *points,
+                                      uint32_t *count);
+
+// =====================================================================================================================
+// The layer matrix, ignored pairs, the filter shader and the contact modifier.
+
+// The pair's contacts push.
+#define KEEL_PAIR_SOLVE 1
+// It gives begin and end events, or enter and exit events for a trigger.
+#define KEEL_PAIR_REPORT 2
+// It gives stay events too.
+#define KEEL_PAIR_REPORT_STAY 4
+// Its contacts go through the contact modifier.
+#define KEEL_PAIR_MODIFY 8
+// It is swept when its bodies' modes and speeds call for that.
+#define KEEL_PAIR_SWEEP 16
+// It is ignored until either collider's filter changes.
+#define KEEL_PAIR_SUPPRESS 0
+// It is ignored until its bounds part, or the shader is set again.
+#define KEEL_PAIR_KILL 32768
 
 // One collider of a pair, as a filter shader sees it.
 typedef struct KeelFilterSide {
@@ -610,8 +1012,8 @@ typedef struct KeelFilterSide {
 // Judges a pair that layers, groups and ignored pairs have let through. `flags` are the KEEL_PAIR_ bits that it would
 // have; return those that it should have, KEEL_PAIR_SUPPRESS or KEEL_PAIR_KILL. It runs on the thread that steps, when
 // a pair appears or its filters change, and its answer must follow from its arguments alone.
-typedef uint32_t (*KeelFilterShader)(const struct KeelFilterSide *a,
-                                     const struct KeelFilterSide *b,
+typedef uint32_t (*KeelFilterShader)(const KeelFilterSide *a,
+                                     const KeelFilterSide *b,
                                      uint32_t flags,
                                      const void *constants);
 
@@ -622,14 +1024,14 @@ typedef struct KeelContactEdit {
     KeelBody bodies[2];
     // The colliders'.
     uint64_t user_data[2];
-    struct KeelPosition positions[4];
+    KeelPosition positions[4];
     uint32_t point_count;
     // Of the second body relative to the first, at the first point.
-    struct KeelVec3 relative_velocity;
+    KeelVec3 relative_velocity;
     // From the first collider to the second.
-    struct KeelVec3 normal;
+    KeelVec3 normal;
     // What the relative velocity is driven to: by friction along the surface, and at the least along the normal.
-    struct KeelVec3 target_velocity;
+    KeelVec3 target_velocity;
     // Negative is depth.
     float separations[4];
     // A bit for each point. Clear one to drop that point.
@@ -644,19 +1046,79 @@ typedef struct KeelContactEdit {
 
 // Changes a manifold of a pair that has KEEL_PAIR_MODIFY, in each step that it has one. It runs on the thread that
 // steps, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on any of the world's threads, several at once.
-typedef void (*KeelContactModifier)(struct KeelContactEdit *edit, void *context);
+typedef void (*KeelContactModifier)(KeelContactEdit *edit, void *context);
 
-// The place of a frame in the world.
-typedef struct KeelPose {
-    struct KeelPosition position;
-    struct KeelQuat rotation;
-} KeelPose;
+// Reads a row of the layer matrix: a bit for each layer that `layer` meets.
+KeelStatus keel_world_get_layer_mask(KeelWorld world, uint32_t layer, uint64_t *mask);
+
+// Sets a row of the layer matrix, and the column with it. At first every layer meets every other.
+KeelStatus keel_world_set_layer_mask(KeelWorld world, uint32_t layer, uint64_t mask);
+
+// Writes 1 if two colliders ignore each other, and 0 if not.
+KeelStatus keel_collider_get_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t *ignored);
+
+// Has two colliders ignore each other, whatever their filters say; or, with `ignored` 0, meet again.
+KeelStatus keel_collider_set_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t ignored);
+
+// Sets the filter shader, or with null clears it, and has every pair judged again. Keel copies the `size` bytes at
+// `constants`, at most 1 MiB, and gives the shader that copy, aligned to 16.
+KeelStatus keel_world_set_filter_shader(KeelWorld world, KeelFilterShader shader, const void *constants, uint32_t size);
+
+// Sets the contact modifier, or with null clears it. `context` must stay valid for as long as it is set.
+KeelStatus keel_world_set_contact_modifier(KeelWorld world, KeelContactModifier modifier, void *context);
+
+// =====================================================================================================================
+// Joints.
+
+// A common kind of joint, for keel_joint_def_preset. Its main axis is the frames' x.
+typedef uint32_t KeelJointKind;
+
+#define KEEL_JOINT_FIXED 0
+#define KEEL_JOINT_BALL 1
+// Turns about x: `angular[0]`.
+#define KEEL_JOINT_HINGE 2
+// Slides along x: `linear[0]`.
+#define KEEL_JOINT_SLIDER 3
+// Keeps the distance that the frames have.
+#define KEEL_JOINT_ROD 4
+// Keeps them no farther apart than they are.
+#define KEEL_JOINT_ROPE 5
+// Pulls toward the distance that they have, at 2 Hz.
+#define KEEL_JOINT_SPRING 6
+// A ball joint that swings and twists by up to 45 degrees.
+#define KEEL_JOINT_CONE_TWIST 7
+// From a chassis to a wheel that spins about x (`angular[0]`), is sprung along y (`linear[1]`) and is steered about y
+// (`angular[1]`). The spring suits a quarter of the chassis.
+#define KEEL_JOINT_WHEEL 8
+// Pulls the second frame's origin to the first's, at 5 Hz. Move the first frame to drag the body.
+#define KEEL_JOINT_GRAB 9
 
 // How a joint's axis may move.
 typedef uint32_t KeelJointMotion;
 
+#define KEEL_MOTION_FREE 0
+// From `min` to `max`.
+#define KEEL_MOTION_LIMITED 1
+// The distance is held at `min`, and any other axis at zero.
+#define KEEL_MOTION_LOCKED 2
+
 // What a KeelSpring's two numbers mean.
 typedef uint32_t KeelSpringMode;
+
+// N/m and N s/m; or N m/rad and N m s/rad.
+#define KEEL_SPRING_FORCE 0
+// The same, for each unit of the mass that the two bodies show along the axis.
+#define KEEL_SPRING_ACCELERATION 1
+// A frequency in Hz, and a damping ratio of which 1 is critical.
+#define KEEL_SPRING_FREQUENCY 2
+// It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
+#define KEEL_JOINT_DISABLED 1
+// Its two bodies collide with each other.
+#define KEEL_JOINT_COLLIDE 2
+// This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
+#define KEEL_JOINT_DISTANCE_IGNORES_X 4
+#define KEEL_JOINT_DISTANCE_IGNORES_Y 8
+#define KEEL_JOINT_DISTANCE_IGNORES_Z 16
 
 // A damped spring. Any values are stable. All zero is no spring.
 typedef struct KeelSpring {
@@ -672,17 +1134,16 @@ typedef struct KeelJointAxis {
     float min;
     float max;
     // Pushes back from past a limit. With none, the limits are hard.
-    struct KeelSpring limit_spring;
+    KeelSpring limit_spring;
     // Pulls with stiffness * (target - position) + damping * (target_velocity - velocity). For a motor, give it a
     // great damping and no stiffness.
-    struct KeelSpring drive;
+    KeelSpring drive;
     float target;
     float target_velocity;
     // The drive's greatest, in N or N m whatever its mode. The default is infinite.
     float max_force;
     // The force or torque with which it resists moving.
     float friction;
-    // Zero.
     uint32_t reserved;
 } KeelJointAxis;
 
@@ -695,38 +1156,142 @@ typedef struct KeelJointDef {
     KeelBody bodies[2];
     uint64_t user_data;
     // Each within its body's frame, or the world's.
-    struct KeelPose frames[2];
+    KeelPose frames[2];
     // Along the first frame's x, y and z.
-    struct KeelJointAxis linear[3];
+    KeelJointAxis linear[3];
     // The twist about x, and the swing of x about y and about z. Two limited swings make an elliptical cone, with the
     // first's `limit_spring`. While a swing is locked the twist counts turns, and its limits may pass half a turn.
-    struct KeelJointAxis angular[3];
+    KeelJointAxis angular[3];
     // Between the frames' origins.
-    struct KeelJointAxis distance;
+    KeelJointAxis distance;
     // Turns the second frame toward `slerp_target` within the first, the shortest way.
-    struct KeelSpring slerp_drive;
-    struct KeelQuat slerp_target;
+    KeelSpring slerp_drive;
+    KeelQuat slerp_target;
     // About the first frame's axes.
-    struct KeelVec3 slerp_target_velocity;
+    KeelVec3 slerp_target_velocity;
     // About each of those axes. The default is infinite.
     float slerp_max_torque;
     // A greater force or torque over a step disables it, with an event. The default is infinite.
     float break_force;
     float break_torque;
-    // Zero.
     uint32_t reserved;
 } KeelJointDef;
 
-// A common kind of joint, for keel_joint_def_preset. Its main axis is the frames' x.
-typedef uint32_t KeelJointKind;
+// Where a joint stands, and what it bears.
+typedef struct KeelJointState {
+    // The mean on the second body over the last step in which it was awake, in world axes.
+    KeelVec3 force;
+    // Likewise, about the second frame's origin.
+    KeelVec3 torque;
+    // The position of each axis.
+    KeelVec3 linear;
+    KeelVec3 angular;
+    // Their rates.
+    KeelVec3 linear_velocity;
+    KeelVec3 angular_velocity;
+    float distance;
+    // How far it is outside its locks and hard limits.
+    float linear_error;
+    float angular_error;
+    uint32_t reserved;
+    // In the world.
+    KeelPose frames[2];
+} KeelJointState;
 
-typedef uint64_t KeelJoint;
+typedef uint32_t KeelJointEventKind;
+
+// It bore more than its break force or torque, and has been disabled.
+#define KEEL_JOINT_EVENT_BREAK 0
+
+typedef struct KeelJointEvent {
+    KeelJointEventKind kind;
+    uint32_t reserved;
+    KeelJoint joint;
+    KeelBody bodies[2];
+    uint64_t user_data;
+    // What it bore in that step.
+    KeelVec3 force;
+    KeelVec3 torque;
+} KeelJointEvent;
+
+// Describes a joint with every axis free.
+KeelStatus keel_joint_def_init(KeelJointDef *def, uint32_t size);
+
+// Describes a joint of a named kind between two bodies as they now stand. The frames
+// are given in the world. A null `frame_b` is the same as the first.
+KeelStatus keel_joint_def_preset(KeelWorld world,
+                                 KeelJointKind kind,
+                                 KeelBody body_a,
+                                 KeelBody body_b,
+                                 const KeelPose *frame_a,
+                                 const KeelPose *frame_b,
+                                 KeelJointDef *def);
+
+// Adds a joint, and wakes its bodies. If they are out of place, it draws them in without giving them speed. `joint`
+// may be null.
+KeelStatus keel_joint_create(KeelWorld world, const KeelJointDef *def, KeelJoint *joint);
+
+// Removes a joint, and wakes its bodies.
+KeelStatus keel_joint_destroy(KeelWorld world, KeelJoint joint);
+
+// Reads a joint's description.
+KeelStatus keel_joint_get(KeelWorld world, KeelJoint joint, KeelJointDef *def);
+
+// Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
+KeelStatus keel_joint_set(KeelWorld world, KeelJoint joint, const KeelJointDef *def);
+
+// Gives each KeelJoint its KeelJointDef: for driving a ragdoll from an animation.
+KeelStatus keel_joint_set_batch(KeelWorld world, const KeelArray *joints, const KeelArray *defs);
+
+// Writes a KeelJointState for each KeelJoint.
+KeelStatus keel_joint_get_states(KeelWorld world, const KeelArray *joints, const KeelBuffer *states);
+
+// Lists a KeelJoint for each joint on a body.
+KeelStatus keel_body_get_joints(KeelWorld world, KeelBody body, const KeelBuffer *joints, uint32_t *count);
+
+// Lists a KeelJoint for each joint.
+KeelStatus keel_world_get_joints(KeelWorld world, const KeelBuffer *joints, uint32_t *count);
+
+// Lists each KeelJointEvent of the last step.
+KeelStatus keel_world_get_joint_events(KeelWorld world, const KeelBuffer *events, uint32_t *count);
+
+// =====================================================================================================================
+// The records of queries: one that asks, one that filters, and one that answers.
 
 // What a query asks.
 typedef uint32_t KeelQueryKind;
 
+// What the shape hits when it moves along `direction`. With no size, it is a ray.
+#define KEEL_QUERY_CAST 0
+// What it touches where it stands. The hits name colliders, and have no point or normal.
+#define KEEL_QUERY_OVERLAP 1
+// As KEEL_QUERY_OVERLAP, but between the world-aligned boxes around the shape and around each collider.
+#define KEEL_QUERY_BOUNDS 2
+// How far it is from each collider within `max_distance`, or how deep in it, with the nearest point.
+#define KEEL_QUERY_DISTANCE 3
+
 // How many hits a query gives.
 typedef uint32_t KeelQueryMode;
+
+// The nearest. Of hits at one distance, the one with the lowest handle.
+#define KEEL_HITS_CLOSEST 0
+// The first that is found, which is quicker.
+#define KEEL_HITS_ANY 1
+// All of them from near to far, up to the first that blocks. A full buffer keeps the nearest.
+#define KEEL_HITS_ALL 2
+#define KEEL_QUERY_SKIP_STATIC 1
+// Characters are kinematic.
+#define KEEL_QUERY_SKIP_KINEMATIC 2
+#define KEEL_QUERY_SKIP_DYNAMIC 4
+// With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
+#define KEEL_QUERY_SKIP_TRIGGERS 8
+#define KEEL_QUERY_HIT_TRIGGERS 16
+// Passes over each collider that the shape starts inside, as Unity's casts do.
+#define KEEL_QUERY_SKIP_START_OVERLAPS 32
+// A cast hits the backs of one-sided triangles. Other queries always do.
+#define KEEL_QUERY_BACK_FACES 64
+// KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
+#define KEEL_QUERY_EACH_PART 128
 
 // A ray, a cast, an overlap or a search for what is near. The default is a ray that needs only its direction.
 //
@@ -736,9 +1301,9 @@ typedef struct KeelQuery {
     uint32_t size;
     KeelQueryKind kind;
     // Where the shape starts.
-    struct KeelPosition position;
+    KeelPosition position;
     // Of a cast. Any length but zero.
-    struct KeelVec3 direction;
+    KeelVec3 direction;
     // How far a cast goes or a distance query looks. Infinite by default.
     float max_distance;
     KeelQueryMode mode;
@@ -749,8 +1314,8 @@ typedef struct KeelQuery {
     float radius;
     // Leaves out the caps.
     float half_height;
-    struct KeelQuat rotation;
-    struct KeelVec3 half_extents;
+    KeelQuat rotation;
+    KeelVec3 half_extents;
     uint32_t reserved;
     // A sphere, capsule, box, cylinder or hull, or 0.
     KeelShape shape;
@@ -760,6 +1325,15 @@ typedef struct KeelQuery {
 
 // What a callback makes of a collider or a hit. Any other value counts as KEEL_VERDICT_KEEP.
 typedef uint32_t KeelVerdict;
+
+// Whatever it would be without this callback.
+#define KEEL_VERDICT_KEEP 0
+// It is not hit.
+#define KEEL_VERDICT_IGNORE 1
+// It is hit, and the query goes on through it. Only KEEL_HITS_ALL reports it.
+#define KEEL_VERDICT_TOUCH 2
+// It is hit, and hides what is behind it.
+#define KEEL_VERDICT_BLOCK 3
 
 // Is asked about each collider that passes the other filters, before the exact test. `query` is the index in a batch.
 typedef KeelVerdict (*KeelQueryBefore)(uint32_t query,
@@ -780,11 +1354,11 @@ typedef struct KeelHit {
     // Your own index in a mesh, that in a height field, or KEEL_NO_PART.
     uint32_t triangle;
     // On the collider. For a distance query, the shape's nearest point is point + normal * (distance - depth).
-    struct KeelPosition point;
+    KeelPosition point;
     // Of the contact, out of the collider. At an edge it lies between those of the faces.
-    struct KeelVec3 normal;
+    KeelVec3 normal;
     // Of the face at the point; at an edge, the one that a cast runs most directly into.
-    struct KeelVec3 face_normal;
+    KeelVec3 face_normal;
     KeelBody body;
     // The collider's.
     uint64_t user_data;
@@ -797,7 +1371,7 @@ typedef struct KeelHit {
 } KeelHit;
 
 // Is asked about each hit. If it ignores one triangle or child, the collider's others are still tried.
-typedef KeelVerdict (*KeelQueryAfter)(uint32_t query, const struct KeelHit *hit, void *context);
+typedef KeelVerdict (*KeelQueryAfter)(uint32_t query, const KeelHit *hit, void *context);
 
 // The less usual filters, which a whole batch shares. The callbacks may read the world and may be asked twice; in a
 // batch they run on the world's threads, several at once.
@@ -809,17 +1383,32 @@ typedef struct KeelQueryFilter {
     // Unless all are zero, some word must share a bit with the same word of the collider's filter data.
     uint32_t filter_data[4];
     // KeelBody.
-    struct KeelArray ignored_bodies;
+    KeelArray ignored_bodies;
     KeelQueryBefore before;
     KeelQueryAfter after;
     void *context;
 } KeelQueryFilter;
 
+// The child or triangle of a hit that has none.
+#define KEEL_NO_PART UINT32_MAX
+// The hit ended the query.
+#define KEEL_HIT_BLOCKS 1
+
+// How one query of a batch went.
+typedef struct KeelQueryResult {
+    // How many hits there are, which may be more than were written. Zero for a query that was refused.
+    uint32_t count;
+    KeelStatus status;
+} KeelQueryResult;
+
+// =====================================================================================================================
+// Queries of a world or of one shape, and trajectories.
+
 // A throw. Its shape, start and filters are those of a KeelQuery, whose kind, mode, direction and distance are unused.
 typedef struct KeelTrajectory {
     uint32_t size;
     // At the start.
-    struct KeelVec3 velocity;
+    KeelVec3 velocity;
     // As a body's.
     float gravity_scale;
     // As a body's.
@@ -840,12 +1429,80 @@ typedef struct KeelLanding {
     // How many points the path has, its start and end included, which may be more than were written.
     uint32_t point_count;
     // Where the shape is at the end.
-    struct KeelPosition position;
+    KeelPosition position;
     // Its velocity then.
-    struct KeelVec3 velocity;
+    KeelVec3 velocity;
     // In seconds: when it hits, or `max_time`.
     float time;
 } KeelLanding;
+
+KeelStatus keel_query_init(KeelQuery *query, uint32_t size);
+
+KeelStatus keel_query_filter_init(KeelQueryFilter *filter, uint32_t size);
+
+// Runs a query: writes as many KeelHit as fit, and how many there are. `filter` may be null, and so may `hits` if the
+// count is all that you want. It sees every edit without a step, allocates nothing, and may run on many threads.
+KeelStatus keel_world_query(KeelWorld world,
+                            const KeelQuery *query,
+                            const KeelQueryFilter *filter,
+                            const KeelBuffer *hits,
+                            uint32_t *count);
+
+// Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
+// Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
+// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the
+// first.
+KeelStatus keel_world_query_batch(KeelWorld world,
+                                  const KeelArray *queries,
+                                  const KeelQueryFilter *filter,
+                                  const KeelBuffer *hits,
+                                  const KeelBuffer *results);
+
+// Runs a query against one shape at `pose`, with no world: a cast, an overlap, the nearest point, or the depth and the
+// way out. Writes the closest KeelHit, which names no collider, and a count of 0 or 1.
+KeelStatus keel_shape_query(KeelShape shape,
+                            const KeelPose *pose,
+                            const KeelQuery *query,
+                            const KeelBuffer *hits,
+                            uint32_t *count);
+
+// keel_shape_query for each KeelShape, KeelPose and KeelQuery, on this thread. Its output is as that of
+// keel_world_query_batch. A stride of 0 repeats a shape or a pose.
+KeelStatus keel_shape_query_batch(const KeelArray *shapes,
+                                  const KeelArray *poses,
+                                  const KeelArray *queries,
+                                  const KeelBuffer *hits,
+                                  const KeelBuffer *results);
+
+KeelStatus keel_trajectory_init(KeelTrajectory *trajectory, uint32_t size);
+
+// Sweeps a query's shape along the arc that a body would fly, to its first KeelHit. `path` gets as many of the arc's
+// points (KeelPosition) as fit. `filter`, `path` and `hits` may be null.
+KeelStatus keel_world_cast_trajectory(KeelWorld world,
+                                      const KeelQuery *query,
+                                      const KeelTrajectory *trajectory,
+                                      const KeelQueryFilter *filter,
+                                      const KeelBuffer *path,
+                                      const KeelBuffer *hits,
+                                      KeelLanding *landing);
+
+// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for
+// each. `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
+KeelStatus keel_world_cast_trajectory_batch(KeelWorld world,
+                                            const KeelArray *queries,
+                                            const KeelArray *trajectories,
+                                            const KeelQueryFilter *filter,
+                                            const KeelBuffer *paths,
+                                            const KeelBuffer *hits,
+                                            const KeelBuffer *landings);
+
+// =====================================================================================================================
+// The character controller.
+
+typedef uint64_t KeelCharacter;
+
+// It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
+#define KEEL_CHARACTER_OVERLAP_RECOVERY 1
 
 // A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
 typedef struct KeelCharacterDef {
@@ -853,9 +1510,9 @@ typedef struct KeelCharacterDef {
     // KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
     uint32_t flags;
     // Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
-    struct KeelPosition position;
+    KeelPosition position;
     // The capsule's axis. It falls the opposite way.
-    struct KeelVec3 up;
+    KeelVec3 up;
     float radius;
     // Of the whole capsule, at least twice its radius.
     float height;
@@ -875,24 +1532,139 @@ typedef struct KeelCharacterDef {
     float push_force;
 } KeelCharacterDef;
 
-typedef uint64_t KeelCharacter;
+// What a character tries to do in one move.
+typedef struct KeelCharacterMove {
+    KeelCharacter character;
+    // Its own velocity. That of its platform and of its fall are added.
+    KeelVec3 velocity;
+    // If positive, it leaps at this speed, whether or not it is on the ground, and gravity slows it from then on.
+    float jump_speed;
+} KeelCharacterMove;
+
+// A wall or a steep slope was in its way.
+#define KEEL_CHARACTER_HIT_SIDE 1
+// It hit its head.
+#define KEEL_CHARACTER_HIT_CEILING 2
+// It stands on the ground.
+#define KEEL_CHARACTER_GROUNDED 4
+// Something presses into its capsule that it has no room to get away from.
+#define KEEL_CHARACTER_CRUSHED 8
+
+// Where a character is, and how its last move went.
+typedef struct KeelCharacterState {
+    // Of its feet.
+    KeelPosition position;
+    // How fast it really moved, its platform's motion included.
+    KeelVec3 velocity;
+    // KEEL_CHARACTER_GROUNDED and the bits beside it.
+    uint32_t flags;
+    // Its own kinematic body and capsule, which go when it is destroyed.
+    KeelBody body;
+    KeelCollider collider;
+    // In radians about its up axis: how far its platform turned it. Add this to the way it faces.
+    float turn;
+    // The triangle's index into the collider's materials. This and all that follows is zero unless it is grounded.
+    uint32_t ground_material;
+    KeelBody ground_body;
+    KeelCollider ground_collider;
+    KeelPosition ground_point;
+    // Of the face that it stands on, so the edge of a stair is level.
+    KeelVec3 ground_normal;
+    // Of the surface at that point.
+    KeelVec3 ground_velocity;
+} KeelCharacterState;
+
+// Describes a person 1.8 m tall.
+KeelStatus keel_character_def_init(KeelCharacterDef *def, uint32_t size);
+
+// Adds a character, with a kinematic body and a capsule collider of its own.
+KeelStatus keel_character_create(KeelWorld world, const KeelCharacterDef *def, KeelCharacter *character);
+
+// Removes a character with its body.
+KeelStatus keel_character_destroy(KeelWorld world, KeelCharacter character);
+
+// Reads a character's description as it is now.
+KeelStatus keel_character_get(KeelWorld world, KeelCharacter character, KeelCharacterDef *def);
+
+// Changes whatever differs from keel_character_get. A new position puts it there at once, at rest.
+KeelStatus keel_character_set(KeelWorld world, KeelCharacter character, const KeelCharacterDef *def);
+
+// Crouches or stands up, keeping its feet where they are. Writes 1; or, if there is no room, 0 and changes nothing.
+KeelStatus keel_character_resize(KeelWorld world, KeelCharacter character, float height, uint32_t *fits);
+
+// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making
+// them one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before
+// or after it.
+KeelStatus keel_character_move(KeelWorld world,
+                               const KeelArray *moves,
+                               float dt,
+                               const KeelBuffer *states);
+
+// Writes a KeelCharacterState for each KeelCharacter.
+KeelStatus keel_character_get_states(KeelWorld world,
+                                     const KeelArray *characters,
+                                     const KeelBuffer *states);
+
+// Lists a KeelHit for each of the first eight colliders that a character's last move ran into or stood on.
+KeelStatus keel_character_get_hits(KeelWorld world,
+                                   KeelCharacter character,
+                                   const KeelBuffer *hits,
+                                   uint32_t *count);
+
+// Lists a KeelCharacter for each character.
+KeelStatus keel_world_get_characters(KeelWorld world, const KeelBuffer *characters, uint32_t *count);
+
+// =====================================================================================================================
+// Fluids and their surfaces.
+
+// The shape of a fluid's top. It never changes, and belongs to no world.
+typedef uint64_t KeelSurface;
+
+// A body of fluid in a world.
+typedef uint64_t KeelFluid;
 
 typedef uint32_t KeelSurfaceKind;
+
+// A sum of Gerstner waves.
+#define KEEL_SURFACE_WAVES 0
+// A grid of heights, such as an FFT ocean's.
+#define KEEL_SURFACE_GRID 1
+// The host's own function.
+#define KEEL_SURFACE_CALLBACK 2
+// The grid tiles the plane. Without this its rim extends outward.
+#define KEEL_SURFACE_REPEATS 1
+
+// One train of deep-water waves.
+//
+// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place
+// is p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
+typedef struct KeelWave {
+    float amplitude;
+    float wavelength;
+    // In the fluid's frame. Any length but zero is accepted.
+    float direction_x;
+    float direction_z;
+    // From 0 for a sine wave to 1 for a trochoid. The sum of sharpness amplitude k over all waves must be below 1.
+    float sharpness;
+    float phase;
+    // 2 pi / omega, in seconds. 0 makes omega the root of gravity times k; infinity freezes the wave.
+    float period;
+} KeelWave;
 
 // What a KeelSurfaceCallback says of the water at one point.
 typedef struct KeelHostSample {
     // Of the surface over or under the point, above the fluid's position.
     float height;
     // Of the water at the point, in world axes. The fluid's current is added to it.
-    struct KeelVec3 velocity;
+    KeelVec3 velocity;
 } KeelHostSample;
 
 // Fills a sample, which starts as zeros, for each of the points of one body. A sample that is not finite is replaced
 // by the mean of the rest, and reported. It runs on the thread that calls, or with KEEL_SETTINGS_PARALLEL_CALLBACKS on
 // any of the world's threads, several at once.
 typedef void (*KeelSurfaceCallback)(double time,
-                                    const struct KeelPosition *points,
-                                    struct KeelHostSample *samples,
+                                    const KeelPosition *points,
+                                    KeelHostSample *samples,
                                     uint32_t count,
                                     void *context);
 
@@ -901,13 +1673,13 @@ typedef struct KeelSurfaceDef {
     uint32_t size;
     KeelSurfaceKind kind;
     // For waves: at most 32 KeelWave.
-    struct KeelArray waves;
-    // For a grid: count_x * count_z floats above the fluid's position, where the first lies. x varies fastest.
-    struct KeelArray heights;
+    KeelArray waves;
+    // For a grid: samples_x * samples_z floats above the fluid's position, where the first lies. x varies fastest.
+    KeelArray heights;
     // For a grid: a KeelVec3 for each height, in the fluid's frame, or none for still water.
-    struct KeelArray velocities;
-    uint32_t count_x;
-    uint32_t count_z;
+    KeelArray velocities;
+    uint32_t samples_x;
+    uint32_t samples_z;
     // For a grid: the distance between samples.
     float spacing;
     // KEEL_SURFACE_REPEATS or 0.
@@ -922,38 +1694,71 @@ typedef struct KeelSurfaceDef {
     void *context;
 } KeelSurfaceDef;
 
-// The shape of a fluid's top. It never changes, and belongs to no world.
-typedef uint64_t KeelSurface;
-
 // A body of water, air or any other fluid. The default is a boundless lake of fresh water, with its top at the origin.
 typedef struct KeelFluidDef {
     uint32_t size;
     // How far its frame is turned about its y axis, which opposes gravity.
     float heading;
     // The origin of its frame, on its mean surface.
-    struct KeelPosition position;
+    KeelPosition position;
     // The region that it fills, in its frame, up to its surface: max.y has no effect. Corners may be infinite. A body
     // counts as inside when the centre of its bounds is.
-    struct KeelAabb bounds;
+    KeelAabb bounds;
     // In kg/m^3; 1.225 for air. Where fluids overlap, the denser takes the space.
     float density;
     // The dynamic viscosity, in Pa s; 1.8e-5 for air.
     float viscosity;
     // Its steady velocity, in world axes.
-    struct KeelVec3 current;
+    KeelVec3 current;
     // Triangles with longer edges are split to follow the surface. 0 leaves it to the surface.
     float spacing;
     // In a world, a bit for each layer: it acts on a body that has a collider on one of them.
-    uint64_t mask;
-    // 0 for a level plane. The handle may be destroyed once a fluid has it.
+    uint64_t layers;
+    // 0 for a level plane. The handle may be destroyed once a fluid has it. keel_fluid_get gives KEEL_SAME.
     KeelSurface surface;
 } KeelFluidDef;
 
-// A body of fluid in a world.
-typedef uint64_t KeelFluid;
+KeelStatus keel_surface_def_init(KeelSurfaceDef *def, uint32_t size);
+
+// Makes a surface from a copy of the arrays. To upload a new grid, make another and give it to keel_fluid_set.
+KeelStatus keel_surface_create(const KeelSurfaceDef *def, KeelSurface *surface);
+
+// Frees the handle. Fluids that have the surface keep it.
+KeelStatus keel_surface_destroy(KeelSurface surface);
+
+KeelStatus keel_fluid_def_init(KeelFluidDef *def, uint32_t size);
+
+// Adds a fluid, and wakes what it touches. Every body then floats by its own density. `fluid` may be null.
+KeelStatus keel_fluid_create(KeelWorld world, const KeelFluidDef *def, KeelFluid *fluid);
+
+// Removes a fluid. What was in it leaves it, and wakes.
+KeelStatus keel_fluid_destroy(KeelWorld world, KeelFluid fluid);
+
+// Reads a fluid's description.
+KeelStatus keel_fluid_get(KeelWorld world, KeelFluid fluid, KeelFluidDef *def);
+
+// Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
+KeelStatus keel_fluid_set(KeelWorld world, KeelFluid fluid, const KeelFluidDef *def);
+
+// Lists a KeelFluid for each fluid.
+KeelStatus keel_world_get_fluids(KeelWorld world, const KeelBuffer *fluids, uint32_t *count);
+
+// =====================================================================================================================
+// How bodies float, in a world or without one.
 
 // What stands for a body in the water. Every kind has the true volume and centroid.
 typedef uint32_t KeelWaterDetail;
+
+// The shape itself.
+#define KEEL_WATER_EXACT 0
+// A mesh of some 80 triangles.
+#define KEEL_WATER_SIMPLIFIED 1
+// A box with the proportions of the shape's bounds.
+#define KEEL_WATER_BOX 2
+// Eight points, one for each eighth of that box.
+#define KEEL_WATER_PROBES 3
+// No fluid acts on the body.
+#define KEEL_BUOYANCY_DISABLED 1
 
 // How one body floats. Each strength multiplies an effect: 1, the default, is its natural size, and 0 switches it off.
 typedef struct KeelBuoyancyDef {
@@ -962,6 +1767,7 @@ typedef struct KeelBuoyancyDef {
     uint32_t flags;
     // What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
     // 0 is its colliders that are not triggers, which count twice where they overlap.
+    // keel_body_get_buoyancy gives KEEL_SAME for any other.
     KeelShape shape;
     KeelWaterDetail detail;
     // The pressure on faces that move along their normals, and the loss to the waves that the body makes.
@@ -979,6 +1785,57 @@ typedef struct KeelBuoyancyDef {
     uint32_t reserved;
 } KeelBuoyancyDef;
 
+// How a body lay in the fluids during a step, and what they did to it. It is all zero for a dry body.
+//
+// The volume, its centre, the areas and the waterline are those in the densest fluid that it touches. The forces are
+// those of all fluids, in world axes, and the torques are about the centre of mass.
+typedef struct KeelImmersion {
+    // Everything, added mass included: the steady force that gives the body its motion over the step.
+    KeelVec3 force;
+    KeelVec3 torque;
+    // The centre of buoyancy.
+    KeelPosition center;
+    float volume;
+    float wetted_area;
+    // The area of the surface within the body, seen from above.
+    float waterplane_area;
+    // The length of that area's outline. Probes have none.
+    float waterline_length;
+    // The force of still pressure alone.
+    KeelVec3 buoyancy;
+    KeelVec3 buoyancy_torque;
+    // How many samples from a KeelSurfaceCallback were not finite.
+    uint32_t bad_samples;
+    uint32_t reserved;
+} KeelImmersion;
+
+// A piece of a waterline. The pieces run counter-clockwise, seen from above, and come in no order.
+typedef struct KeelWaterline {
+    KeelPosition start;
+    KeelPosition end;
+} KeelWaterline;
+
+typedef uint32_t KeelWaterEventKind;
+
+// The body has begun to displace the fluid. Exactly one KEEL_WATER_EXIT follows.
+#define KEEL_WATER_ENTER 0
+// It no longer does, or one of the two has been destroyed or disabled.
+#define KEEL_WATER_EXIT 1
+// A KeelSurfaceCallback gave it a sample that was not finite.
+#define KEEL_WATER_BAD_SAMPLE 2
+
+typedef struct KeelWaterEvent {
+    KeelWaterEventKind kind;
+    // How fast the body was rising or falling through the fluid.
+    float speed;
+    KeelBody body;
+    // The body's.
+    uint64_t user_data;
+    KeelFluid fluid;
+    // The centre of the part that was first or last wet: where to put a splash.
+    KeelPosition position;
+} KeelWaterEvent;
+
 // Water without a world: the step that the host is about to take.
 typedef struct KeelWaterStep {
     uint32_t size;
@@ -986,7 +1843,7 @@ typedef struct KeelWaterStep {
     // At the start of the step.
     double time;
     // The acceleration that the host gives every body. Buoyancy opposes it.
-    struct KeelVec3 gravity;
+    KeelVec3 gravity;
     // With 0, the default, the result is the force at this instant.
     float dt;
     // Into how many steps of symplectic Euler the host cuts it, with the force held. Unity and PhysX take 1.
@@ -994,8 +1851,158 @@ typedef struct KeelWaterStep {
     uint32_t reserved;
 } KeelWaterStep;
 
+// A body that the host moves. Velocities and forces are in world axes.
+typedef struct KeelFloatingBody {
+    // What it displaces, unless its KeelBuoyancyDef names a shape.
+    KeelShape shape;
+    KeelPosition position;
+    KeelQuat rotation;
+    // Of the centre of mass.
+    KeelVec3 linear_velocity;
+    KeelVec3 angular_velocity;
+    float mass;
+    // In the body's frame.
+    KeelVec3 center_of_mass;
+    // About the centre of mass, in the body's axes.
+    KeelSym3 inertia;
+    // All else that acts on it during the step, but gravity. Include the weight of what it carries.
+    KeelVec3 force;
+    KeelVec3 torque;
+} KeelFloatingBody;
+
+// The water over or under one point.
+typedef struct KeelWaterSample {
+    // Of the surface, above the fluid's position.
+    float height;
+    // Of the point below the surface; negative above it.
+    float depth;
+    KeelVec3 normal;
+    // Of the water at the point, or at the surface if the point is above the mean level.
+    KeelVec3 velocity;
+} KeelWaterSample;
+
+KeelStatus keel_buoyancy_def_init(KeelBuoyancyDef *def, uint32_t size);
+
+// Reads how a body floats.
+KeelStatus keel_body_get_buoyancy(KeelWorld world, KeelBody body, KeelBuoyancyDef *def);
+
+// Changes how a body floats, and wakes it. Without this call it floats as the default says.
+KeelStatus keel_body_set_buoyancy(KeelWorld world, KeelBody body, const KeelBuoyancyDef *def);
+
+// Writes a KeelImmersion for each of `bodies` (KeelBody), from the last step in which it was awake.
+KeelStatus keel_body_get_immersions(KeelWorld world,
+                                    const KeelArray *bodies,
+                                    const KeelBuffer *immersions);
+
+// Lists each KeelWaterline of a body as it lies now, for foam and spray.
+KeelStatus keel_body_get_waterlines(KeelWorld world, KeelBody body, const KeelBuffer *pieces, uint32_t *count);
+
+// Lists each KeelWaterEvent of the last step.
+KeelStatus keel_world_get_water_events(KeelWorld world, const KeelBuffer *events, uint32_t *count);
+
+KeelStatus keel_water_step_init(KeelWaterStep *step, uint32_t size);
+
+// Without a world, writes a KeelImmersion for each of `bodies` (KeelFloatingBody) in `fluids` (KeelFluidDef).
+//
+// Its force and torque, held through the step, move the body as Keel's own world would: stably, whatever its density.
+// `buoyancies` has a KeelBuoyancyDef for each body, or none for the default. Threads may share out the bodies.
+KeelStatus keel_water_get_forces(const KeelWaterStep *step,
+                                 const KeelArray *fluids,
+                                 const KeelArray *bodies,
+                                 const KeelArray *buoyancies,
+                                 const KeelBuffer *results);
+
+// Without a world, lists each KeelWaterline of the bodies in turn, at the step's start. The arrays are as above.
+KeelStatus keel_water_get_waterlines(const KeelWaterStep *step,
+                                     const KeelArray *fluids,
+                                     const KeelArray *bodies,
+                                     const KeelArray *buoyancies,
+                                     const KeelBuffer *pieces,
+                                     uint32_t *count);
+
+// Writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start: the heights that bodies float on.
+//
+// For a fluid in a world, give the step the world's time and gravity. `bad_samples`, which may be null, counts the
+// answers of a KeelSurfaceCallback that were not finite.
+KeelStatus keel_water_sample(const KeelWaterStep *step,
+                             const KeelFluidDef *fluid,
+                             const KeelArray *points,
+                             const KeelBuffer *samples,
+                             uint32_t *bad_samples);
+
+// =====================================================================================================================
+// Rollback: saving a world's state in memory, and going back to it.
+
 // Holds one saved state of a world. It is not a stored format.
 typedef uint64_t KeelSnapshot;
+
+// Makes a snapshot that holds nothing yet.
+KeelStatus keel_snapshot_create(KeelSnapshot *snapshot);
+
+// Frees a snapshot, before or after its world, and the shapes that only it kept alive.
+KeelStatus keel_snapshot_destroy(KeelSnapshot snapshot);
+
+// Replaces what a snapshot holds with a world's state, reusing its memory. Shapes are shared, not copied.
+// It only reads the world, so queries may run meanwhile.
+KeelStatus keel_world_save(KeelWorld world, KeelSnapshot snapshot);
+
+// Puts a world back in a state that was saved from it. The same calls then give the same results, bit for bit.
+// Handles are rewound too: discard those made since the save, since they will be given out again.
+// The filter shader and the contact modifier stay as they are now.
+KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
+
+// =====================================================================================================================
+// Debug drawing, counters, and answers in words.
+
+// Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.
+#define KEEL_DRAW_SHAPES 1
+// Each collider's box in the broad phase.
+#define KEEL_DRAW_BOUNDS 2
+// The boxes of the broad phase's tree nodes, coloured by depth.
+#define KEEL_DRAW_TREE 4
+// A line for each pair of colliders whose boxes overlap.
+#define KEEL_DRAW_PAIRS 8
+// Contact points, with their normals and impulses.
+#define KEEL_DRAW_CONTACTS 16
+// Joint frames and limits.
+#define KEEL_DRAW_JOINTS 32
+// Each dynamic body's axes, at its centre of mass.
+#define KEEL_DRAW_CENTERS_OF_MASS 64
+// The surface of each fluid, as triangles.
+#define KEEL_DRAW_WATER 128
+// Waterlines and centres of buoyancy.
+#define KEEL_DRAW_BUOYANCY 256
+// Characters, with the normal of the ground under them.
+#define KEEL_DRAW_CHARACTERS 512
+// Recent ray and shape casts, with their hits; see keel_world_keep_casts.
+#define KEEL_DRAW_CASTS 1024
+// Colliders as lines, in the colours of KEEL_DRAW_SHAPES.
+#define KEEL_DRAW_OUTLINES 2048
+#define KEEL_DRAW_ALL 4095
+// For keel_shape_draw_simplices.
+#define KEEL_ALL_ROUNDS UINT32_MAX
+
+// In sRGB. `a` is opacity.
+typedef struct KeelColor {
+    uint8_t r;
+    uint8_t g;
+    uint8_t b;
+    uint8_t a;
+} KeelColor;
+
+typedef struct KeelLine {
+    KeelVec3 a;
+    KeelVec3 b;
+    KeelColor color;
+} KeelLine;
+
+// Counter-clockwise from the front.
+typedef struct KeelTriangle {
+    KeelVec3 a;
+    KeelVec3 b;
+    KeelVec3 c;
+    KeelColor color;
+} KeelTriangle;
 
 // What to draw, and where.
 typedef struct KeelDrawDef {
@@ -1003,14 +2010,43 @@ typedef struct KeelDrawDef {
     // KEEL_DRAW_ bits. By default, the shapes.
     uint32_t layers;
     // Every point is given relative to this one. Put it near the camera.
-    struct KeelPosition origin;
+    KeelPosition origin;
     // Relative to `origin`. What lies wholly outside is left out. By default, it holds everything.
-    struct KeelAabb bounds;
+    KeelAabb bounds;
 } KeelDrawDef;
+
+KeelStatus keel_draw_def_init(KeelDrawDef *def, uint32_t size);
+
+// Fills `lines` (KeelLine) and `triangles` (KeelTriangle) with as much of a drawing as fits.
+//
+// The counts tell how many there are in all. `def` and either buffer may be null.
+KeelStatus keel_world_draw(KeelWorld world,
+                           const KeelDrawDef *def,
+                           const KeelBuffer *lines,
+                           const KeelBuffer *triangles,
+                           uint32_t *line_count,
+                           uint32_t *triangle_count);
+
+// Has a world remember its last `count` casts for KEEL_DRAW_CASTS, which shows those since the step before last.
+//
+// With 0, the default, it keeps none. Casts take a lock while it keeps any. The limit is 1,048,576.
+KeelStatus keel_world_keep_casts(KeelWorld world, uint32_t count);
+
+// Fills `lines` (KeelLine) with GJK's simplex for two convex shapes: that of one round from 0, or KEEL_ALL_ROUNDS.
+//
+// The simplex lies in the Minkowski difference a - b of the shapes, less any rounding radius, so the search ends at
+// its point nearest the origin. The first three lines are axes that mark the origin. `round_count` may be null.
+KeelStatus keel_shape_draw_simplices(KeelShape shape_a,
+                                     const KeelTransform *transform_a,
+                                     KeelShape shape_b,
+                                     const KeelTransform *transform_b,
+                                     uint32_t round,
+                                     const KeelBuffer *lines,
+                                     uint32_t *line_count,
+                                     uint32_t *round_count);
 
 // What a world holds now, and what its last step did.
 typedef struct KeelCounters {
-    // Set this to sizeof(KeelCounters) before the call.
     uint32_t size;
     // The sum of the stages that follow, in milliseconds on the clock.
     float step_ms;
@@ -1053,133 +2089,48 @@ typedef struct KeelCounters {
     uint64_t bytes;
 } KeelCounters;
 
-// What a recorder keeps.
-typedef struct KeelRecorderDef {
-    uint32_t size;
-    // KEEL_DRAW_ bits. By default: joints, water, buoyancy, characters and casts. Shapes are always kept, whole.
-    uint32_t layers;
-    // The origin of the scene. Put it near what happens.
-    struct KeelPosition origin;
-    // Relative to `origin`. The layers are cut to these. By default, they hold everything.
-    struct KeelAabb bounds;
-    // Where the camera starts, relative to `origin`. If it equals `target`, the camera frames the moving bodies.
-    struct KeelVec3 eye;
-    struct KeelVec3 target;
-    // The greatest size of the file: from 64 KiB to 400 MiB, and 64 MiB by default.
-    uint64_t max_bytes;
-    // Null, or at most 1,024 bytes of UTF-8.
-    const char *title;
-} KeelRecorderDef;
+// Counts what the world holds. The cost follows the number of awake bodies.
+KeelStatus keel_world_get_counters(KeelWorld world, KeelCounters *counters);
 
-typedef uint64_t KeelRecorder;
+// Lists a collider's filter, trigger and sweep settings, one to a line, for people to read.
+//
+// `text` (char) gets as much UTF-8 as fits, and a terminator. `size` gets the bytes that all of it needs.
+KeelStatus keel_collider_describe(KeelWorld world,
+                                  KeelCollider collider,
+                                  const KeelBuffer *text,
+                                  uint32_t *size);
 
-// Vectors as three arrays of floats, which a kernel reads. Values must be finite and within 1e18.
-typedef struct KeelColumns {
-    const float *x;
-    const float *y;
-    const float *z;
-} KeelColumns;
+// Says in a sentence why two colliders do not collide, or that they do. The outputs are keel_collider_describe's.
+KeelStatus keel_collider_explain_pair(KeelWorld world,
+                                      KeelCollider a,
+                                      KeelCollider b,
+                                      const KeelBuffer *text,
+                                      uint32_t *size);
 
-// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
-// any other shape gives its local bounds and no radius. Centres, half extents and radii that are null are zero.
-typedef struct KeelPlacedShapes {
-    struct KeelColumns center;
-    struct KeelColumns half_extents;
-    const float *radius;
-    struct KeelColumns translation;
-    // The x, y and z of each quaternion. Any length but zero is accepted.
-    struct KeelColumns rotation;
-    const float *rotation_w;
-} KeelPlacedShapes;
-
-// Vectors as three arrays of floats, which a kernel writes. They must overlap no other array of the call.
-typedef struct KeelColumnsOut {
-    float *x;
-    float *y;
-    float *z;
-} KeelColumnsOut;
-
-// A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
-typedef uint32_t KeelPrimitive;
-
-typedef uint32_t KeelContactEventKind;
-
-typedef uint32_t KeelTriggerEventKind;
-
-typedef uint32_t KeelBodyEventKind;
-
-typedef uint32_t KeelJointEventKind;
-
-typedef uint32_t KeelWaterEventKind;
+// =====================================================================================================================
+// Diagnosis: what will make a world explode, jitter or tunnel.
 
 // What a KeelProblem is, and what its `value` and `limit` measure.
 typedef uint32_t KeelProblemKind;
 
-// What a character tries to do in one move.
-typedef struct KeelCharacterMove {
-    KeelCharacter character;
-    // Its own velocity. That of its platform and of its fall are added.
-    struct KeelVec3 velocity;
-    // If positive, it leaps at this speed, whether or not it is on the ground, and gravity slows it from then on.
-    float jump_speed;
-} KeelCharacterMove;
-
-// Where a character is, and how its last move went.
-typedef struct KeelCharacterState {
-    // Of its feet.
-    struct KeelPosition position;
-    // How fast it really moved, its platform's motion included.
-    struct KeelVec3 velocity;
-    // KEEL_CHARACTER_GROUNDED and the bits beside it.
-    uint32_t flags;
-    // Its own kinematic body and capsule, which go when it is destroyed.
-    KeelBody body;
-    KeelCollider collider;
-    // In radians about its up axis: how far its platform turned it. Add this to the way it faces.
-    float turn;
-    // The triangle's index into the collider's materials. This and all that follows is zero unless it is grounded.
-    uint32_t ground_material;
-    KeelBody ground_body;
-    KeelCollider ground_collider;
-    struct KeelPosition ground_point;
-    // Of the face that it stands on, so the edge of a stair is level.
-    struct KeelVec3 ground_normal;
-    // Of the surface at that point.
-    struct KeelVec3 ground_velocity;
-} KeelCharacterState;
-
-// How a surface grips and bounces. The fields are those of the same names in KeelColliderDef.
-typedef struct KeelMaterial {
-    float static_friction;
-    float dynamic_friction;
-    float restitution;
-    float rolling_resistance;
-    struct KeelVec3 surface_velocity;
-    KeelCombine friction_combine;
-    KeelCombine restitution_combine;
-} KeelMaterial;
-
-// In sRGB. `a` is opacity.
-typedef struct KeelColor {
-    uint8_t r;
-    uint8_t g;
-    uint8_t b;
-    uint8_t a;
-} KeelColor;
-
-typedef struct KeelLine {
-    struct KeelVec3 a;
-    struct KeelVec3 b;
-    struct KeelColor color;
-} KeelLine;
-
-// Counter-clockwise from the front.
-typedef struct KeelTriangle {
-    struct KeelVec3 a;
-    struct KeelVec3 b;
-    struct KeelVec3 c;
-    struct KeelColor color;
-} KeelTriangle;
+// Two colliders lie deep in each other. The depth.
+#define KEEL_PROBLEM_DEEP_OVERLAP 0
+// A joint's bodies are not where it holds them. The error, in metres or radians.
+#define KEEL_PROBLEM_JOINT_OUT_OF_PLACE 1
+// A joint has stayed out of place, since other joints or contacts keep it from closing. The same error.
+#define KEEL_PROBLEM_JOINT_CONFLICT 2
+// A body touches, or is jointed to, one that is lighter by more than the solver holds. The ratio.
+#define KEEL_PROBLEM_MASS_RATIO 3
+// A body moves too far in a step for its contacts, and is not swept. The distance.
+#define KEEL_PROBLEM_FAST_AND_NOT_SWEPT 4
+// A dynamic body's collider is thinner than the overlap that contacts allow. The thickness.
+#define KEEL_PROBLEM_THIN_COLLIDER 5
+// It is that small in every direction. The width.
+#define KEEL_PROBLEM_TINY_COLLIDER 6
+// An inertia does not fit the body's size, or any body. A radius of gyration, or a ratio of moments.
+#define KEEL_PROBLEM_IMPLAUSIBLE_INERTIA 7
+// A dynamic body's filters let it hit no collider in the world. It has no figures.
+#define KEEL_PROBLEM_HITS_NOTHING 8
 
 // Something that keel_world_diagnose found. Handles that do not apply are 0.
 typedef struct KeelProblem {
@@ -1193,1108 +2144,44 @@ typedef struct KeelProblem {
     KeelJoint joint;
 } KeelProblem;
 
-// Something that happened between two solid colliders. Either may have been destroyed since.
-typedef struct KeelContactEvent {
-    KeelContactEventKind kind;
-    // The greatest at any point before the step.
-    float approach_speed;
-    KeelCollider colliders[2];
-    KeelBody bodies[2];
-    uint64_t collider_user_data[2];
-    uint64_t body_user_data[2];
-    // From the first to the second, at the point that pushed hardest.
-    struct KeelVec3 normal;
-    // All that the second received in the step, friction included. The first received the opposite.
-    struct KeelVec3 impulse;
-    // Within the list from keel_world_get_contact_points.
-    uint32_t first_point;
-    uint32_t point_count;
-} KeelContactEvent;
-
-// Where two colliders touch.
-typedef struct KeelContactPoint {
-    // On the first collider.
-    struct KeelPosition position;
-    // From the first to the second.
-    struct KeelVec3 normal;
-    // Negative is depth.
-    float separation;
-    // Along the normal, over the step.
-    float impulse;
-    // Before the step.
-    float approach_speed;
-    // For each collider, the child of a compound or the triangle of a mesh.
-    uint32_t parts[2];
-    // The second collider, from keel_collider_get_contacts. In an event's points it is 0.
-    KeelCollider other;
-} KeelContactPoint;
-
-// Something entered or left a trigger. In each array the trigger is first. Two triggers that meet give one event.
-typedef struct KeelTriggerEvent {
-    KeelTriggerEventKind kind;
-    uint32_t reserved;
-    KeelCollider colliders[2];
-    KeelBody bodies[2];
-    uint64_t collider_user_data[2];
-    uint64_t body_user_data[2];
-} KeelTriggerEvent;
-
-typedef struct KeelBodyEvent {
-    KeelBodyEventKind kind;
-    uint32_t reserved;
-    KeelBody body;
-    uint64_t user_data;
-} KeelBodyEvent;
-
-// One train of deep-water waves.
-//
-// With k = 2 pi / wavelength and angle = k dot(direction, p) - omega time + phase, it moves the water whose rest place
-// is p back along `direction` by sharpness amplitude sin(angle), and up by amplitude cos(angle).
-typedef struct KeelWave {
-    float amplitude;
-    float wavelength;
-    // In the fluid's frame. Any length but zero is accepted.
-    float direction_x;
-    float direction_z;
-    // From 0 for a sine wave to 1 for a trochoid. The sum of sharpness amplitude k over all waves must be below 1.
-    float sharpness;
-    float phase;
-    // 2 pi / omega, in seconds. 0 makes omega the root of gravity times k; infinity freezes the wave.
-    float period;
-} KeelWave;
-
-// Where a joint stands, and what it bears.
-typedef struct KeelJointState {
-    // The mean on the second body over the last step in which it was awake, in world axes.
-    struct KeelVec3 force;
-    // Likewise, about the second frame's origin.
-    struct KeelVec3 torque;
-    // The position of each axis.
-    struct KeelVec3 linear;
-    struct KeelVec3 angular;
-    // Their rates.
-    struct KeelVec3 linear_velocity;
-    struct KeelVec3 angular_velocity;
-    float distance;
-    // How far it is outside its locks and hard limits.
-    float linear_error;
-    float angular_error;
-    uint32_t reserved;
-    // In the world.
-    struct KeelPose frames[2];
-} KeelJointState;
-
-typedef struct KeelJointEvent {
-    KeelJointEventKind kind;
-    uint32_t reserved;
-    KeelJoint joint;
-    KeelBody bodies[2];
-    uint64_t user_data;
-    // What it bore in that step.
-    struct KeelVec3 force;
-    struct KeelVec3 torque;
-} KeelJointEvent;
-
-// The indices of two boxes that overlap.
-typedef struct KeelIndexPair {
-    uint32_t low;
-    uint32_t high;
-} KeelIndexPair;
-
-// The part of a solid that lies below a plane. A centre is zero if its volume or area is.
-typedef struct KeelClipped {
-    // Negative if the triangles face inward.
-    float volume;
-    struct KeelVec3 centroid;
-    float wetted_area;
-    float waterplane_area;
-    struct KeelVec3 waterplane_center;
-    // The integral of the outer product of r with itself over the waterplane, with r from its centre.
-    struct KeelSym3 waterplane_moments;
-} KeelClipped;
-
-// Where a body is and how it moves.
-typedef struct KeelBodyState {
-    // Of its origin.
-    struct KeelPosition position;
-    struct KeelQuat rotation;
-    // Of its centre of mass.
-    struct KeelVec3 linear_velocity;
-    struct KeelVec3 angular_velocity;
-    // Read only.
-    uint64_t user_data;
-    // KEEL_BODY_ASLEEP or 0. Read only.
-    uint32_t flags;
-    uint32_t reserved;
-} KeelBodyState;
-
-// A push and a turn for one body, in world axes. Zeroed, it does nothing.
-typedef struct KeelForce {
-    KeelBody body;
-    struct KeelVec3 force;
-    // In a mode that ignores mass, in rad/s or rad/s^2.
-    struct KeelVec3 torque;
-    KeelForceMode mode;
-    // KEEL_FORCE_AT_POINT or 0.
-    uint32_t flags;
-    struct KeelPosition point;
-} KeelForce;
-
-// How one query of a batch went.
-typedef struct KeelQueryResult {
-    // How many hits there are, which may be more than were written. Zero for a query that was refused.
-    uint32_t count;
-    KeelStatus status;
-} KeelQueryResult;
-
-// The points p with dot(normal, p) = offset.
-typedef struct KeelPlane {
-    struct KeelVec3 normal;
-    float offset;
-} KeelPlane;
-
-// How a body lay in the fluids during a step, and what they did to it. It is all zero for a dry body.
-//
-// The volume, its centre, the areas and the waterline are those in the densest fluid that it touches. The forces are
-// those of all fluids, in world axes, and the torques are about the centre of mass.
-typedef struct KeelImmersion {
-    // Everything, added mass included: the steady force that gives the body its motion over the step.
-    struct KeelVec3 force;
-    struct KeelVec3 torque;
-    // The centre of buoyancy.
-    struct KeelPosition center;
-    float volume;
-    float wetted_area;
-    // The area of the surface within the body, seen from above.
-    float waterplane_area;
-    // The length of that area's outline. Probes have none.
-    float waterline_length;
-    // The force of still pressure alone.
-    struct KeelVec3 buoyancy;
-    struct KeelVec3 buoyancy_torque;
-    // How many samples from a KeelSurfaceCallback were not finite.
-    uint32_t bad_samples;
-    uint32_t reserved;
-} KeelImmersion;
-
-// A piece of a waterline. The pieces run counter-clockwise, seen from above, and come in no order.
-typedef struct KeelWaterline {
-    struct KeelPosition start;
-    struct KeelPosition end;
-} KeelWaterline;
-
-typedef struct KeelWaterEvent {
-    KeelWaterEventKind kind;
-    // How fast the body was rising or falling through the fluid.
-    float speed;
-    KeelBody body;
-    // The body's.
-    uint64_t user_data;
-    KeelFluid fluid;
-    // The centre of the part that was first or last wet: where to put a splash.
-    struct KeelPosition position;
-} KeelWaterEvent;
-
-// A body that the host moves. Velocities and forces are in world axes.
-typedef struct KeelFloatingBody {
-    // What it displaces, unless its KeelBuoyancyDef names a shape.
-    KeelShape shape;
-    struct KeelPosition position;
-    struct KeelQuat rotation;
-    // Of the centre of mass.
-    struct KeelVec3 linear_velocity;
-    struct KeelVec3 angular_velocity;
-    float mass;
-    // In the body's frame.
-    struct KeelVec3 center_of_mass;
-    // About the centre of mass, in the body's axes.
-    struct KeelSym3 inertia;
-    // All else that acts on it during the step, but gravity. Include the weight of what it carries.
-    struct KeelVec3 force;
-    struct KeelVec3 torque;
-} KeelFloatingBody;
-
-// The water over or under one point.
-typedef struct KeelWaterSample {
-    // Of the surface, above the fluid's position.
-    float height;
-    // Of the point below the surface; negative above it.
-    float depth;
-    struct KeelVec3 normal;
-    // Of the water at the point, or at the surface if the point is above the mean level.
-    struct KeelVec3 velocity;
-} KeelWaterSample;
-
-#define KEEL_OK 0
-
-// A value is outside what is allowed.
-#define KEEL_INVALID_ARGUMENT 1
-
-// A handle is null, stale, or from another world.
-#define KEEL_INVALID_HANDLE 2
-
-// Another call is using the world.
-#define KEEL_BUSY 3
-
-// The memory budget or the system's memory would be exceeded.
-#define KEEL_OUT_OF_MEMORY 4
-
-// A count or size is past a stated limit.
-#define KEEL_LIMIT_EXCEEDED 5
-
-// This CPU, build or kind of shape cannot do it.
-#define KEEL_UNSUPPORTED 6
-
-// A file or thread could not be had from the system.
-#define KEEL_IO_ERROR 7
-
-// A fault in Keel. The world that it happened in can only be destroyed.
-#define KEEL_INTERNAL_ERROR 8
-
-// The fastest that this CPU runs.
-#define KEEL_BACKEND_AUTO 0
-
-// SSE2 or NEON.
-#define KEEL_BACKEND_PORTABLE 1
-
-#define KEEL_BACKEND_AVX2 2
-
-// An 8-wide bounding tree. It suits any mix of sizes and spacings.
-#define KEEL_BROAD_PHASE_TREE 0
-
-#define KEEL_BROAD_PHASE_SWEEP_AND_PRUNE 1
-
-// Sweep-and-prune within each of several regions. What lies outside them all still collides.
-#define KEEL_BROAD_PHASE_MULTI_BOX 2
-
-// A hashed grid, for swarms of bodies of about one size.
-#define KEEL_BROAD_PHASE_GRID 3
-
-#define KEEL_SHAPE_SPHERE 0
-
-#define KEEL_SHAPE_CAPSULE 1
-
-#define KEEL_SHAPE_BOX 2
-
-#define KEEL_SHAPE_CYLINDER 3
-
-#define KEEL_SHAPE_HULL 4
-
-#define KEEL_SHAPE_PLANE 5
-
-#define KEEL_SHAPE_MESH 6
-
-#define KEEL_SHAPE_HEIGHT_FIELD 7
-
-#define KEEL_SHAPE_COMPOUND 8
-
-#define KEEL_SHAPE_FIELD 9
-
-// A compound of hulls, which can be dynamic. Uses max_parts, max_vertices and tolerance.
-#define KEEL_COOK_DECOMPOSITION 0
-
-// One hull. Uses max_vertices.
-#define KEEL_COOK_HULL 1
-
-// A mesh with the same volume, rims and materials. Uses max_triangles.
-#define KEEL_COOK_SIMPLIFIED 2
-
-// A distance field, which can be dynamic. Uses cell_size and thickness.
-#define KEEL_COOK_FIELD 3
-
-// The smallest of the next four. Unless it is centred and unturned, each comes as the only child of a compound.
-#define KEEL_COOK_BOUNDING_PRIMITIVE 4
-
-#define KEEL_COOK_BOUNDING_SPHERE 5
-
-#define KEEL_COOK_BOUNDING_CAPSULE 6
-
-#define KEEL_COOK_BOUNDING_BOX 7
-
-#define KEEL_COOK_BOUNDING_CYLINDER 8
-
-// Nothing, though the host may place it elsewhere.
-#define KEEL_BODY_STATIC 0
-
-// The host, by a velocity or a target pose. It pushes dynamic bodies and is never pushed.
-#define KEEL_BODY_KINEMATIC 1
-
-// Forces, contacts and joints.
-#define KEEL_BODY_DYNAMIC 2
-
-#define KEEL_CCD_DISCRETE 0
-
-// It is swept against static and kinematic bodies. The default.
-#define KEEL_CCD_SWEPT_STATIC 1
-
-// It is swept against every body.
-#define KEEL_CCD_SWEPT_ALL 2
-
-// Its contacts are made as far ahead as it moves in a step. Cheap, but it can be deflected by a near miss.
-#define KEEL_CCD_SPECULATIVE 3
-
-#define KEEL_COMBINE_AVERAGE 0
-
-#define KEEL_COMBINE_MINIMUM 1
-
-#define KEEL_COMBINE_MULTIPLY 2
-
-#define KEEL_COMBINE_MAXIMUM 3
-
-// In N, acting throughout the next step.
-#define KEEL_FORCE_MODE_FORCE 0
-
-// In N s, acting at once.
-#define KEEL_FORCE_MODE_IMPULSE 1
-
-// In m/s: an impulse, whatever the mass.
-#define KEEL_FORCE_MODE_VELOCITY_CHANGE 2
-
-// In m/s^2: a force, whatever the mass.
-#define KEEL_FORCE_MODE_ACCELERATION 3
-
-// The two have touched. Exactly one KEEL_CONTACT_END follows.
-#define KEEL_CONTACT_BEGIN 0
-
-// They still touch, and are awake.
-#define KEEL_CONTACT_STAY 1
-
-// They have parted, or one has been destroyed, disabled or filtered out. It has no points.
-#define KEEL_CONTACT_END 2
-
-// The force between them has passed the lower of their thresholds.
-#define KEEL_CONTACT_FORCE_ABOVE 3
-
-// It has fallen back, or they have parted.
-#define KEEL_CONTACT_FORCE_BELOW 4
-
-// The two have begun to overlap. Exactly one KEEL_TRIGGER_EXIT follows.
-#define KEEL_TRIGGER_ENTER 0
-
-// They have parted, or one has been destroyed, disabled or filtered out.
-#define KEEL_TRIGGER_EXIT 1
-
-#define KEEL_BODY_EVENT_SLEEP 0
-
-#define KEEL_BODY_EVENT_WAKE 1
-
-// Its state was no longer finite, or it left the range of coordinates. It has been put back and disabled.
-#define KEEL_BODY_EVENT_FAULT 2
-
-#define KEEL_JOINT_FIXED 0
-
-#define KEEL_JOINT_BALL 1
-
-// Turns about x: `angular[0]`.
-#define KEEL_JOINT_HINGE 2
-
-// Slides along x: `linear[0]`.
-#define KEEL_JOINT_SLIDER 3
-
-// Keeps the distance that the frames have.
-#define KEEL_JOINT_ROD 4
-
-// Keeps them no farther apart than they are.
-#define KEEL_JOINT_ROPE 5
-
-// Pulls toward the distance that they have, at 2 Hz.
-#define KEEL_JOINT_SPRING 6
-
-// A ball joint that swings and twists by up to 45 degrees.
-#define KEEL_JOINT_CONE_TWIST 7
-
-// From a chassis to a wheel that spins about x (`angular[0]`), is sprung along y (`linear[1]`) and is steered about y
-// (`angular[1]`). The spring suits a quarter of the chassis.
-#define KEEL_JOINT_WHEEL 8
-
-// Pulls the second frame's origin to the first's, at 5 Hz. Move the first frame to drag the body.
-#define KEEL_JOINT_GRAB 9
-
-#define KEEL_MOTION_FREE 0
-
-// From `min` to `max`.
-#define KEEL_MOTION_LIMITED 1
-
-// The distance is held at `min`, and any other axis at zero.
-#define KEEL_MOTION_LOCKED 2
-
-// N/m and N s/m; or N m/rad and N m s/rad.
-#define KEEL_SPRING_FORCE 0
-
-// The same, for each unit of the mass that the two bodies show along the axis.
-#define KEEL_SPRING_ACCELERATION 1
-
-// A frequency in Hz, and a damping ratio of which 1 is critical.
-#define KEEL_SPRING_FREQUENCY 2
-
-// It bore more than its break force or torque, and has been disabled.
-#define KEEL_JOINT_EVENT_BREAK 0
-
-// What the shape hits when it moves along `direction`. With no size, it is a ray.
-#define KEEL_QUERY_CAST 0
-
-// What it touches where it stands. The hits name colliders, and have no point or normal.
-#define KEEL_QUERY_OVERLAP 1
-
-// As KEEL_QUERY_OVERLAP, but between the world-aligned boxes around the shape and around each collider.
-#define KEEL_QUERY_BOUNDS 2
-
-// How far it is from each collider within `max_distance`, or how deep in it, with the nearest point.
-#define KEEL_QUERY_DISTANCE 3
-
-// The nearest. Of hits at one distance, the one with the lowest handle.
-#define KEEL_HITS_CLOSEST 0
-
-// The first that is found, which is quicker.
-#define KEEL_HITS_ANY 1
-
-// All of them from near to far, up to the first that blocks. A full buffer keeps the nearest.
-#define KEEL_HITS_ALL 2
-
-// Whatever it would be without this callback.
-#define KEEL_VERDICT_KEEP 0
-
-// It is not hit.
-#define KEEL_VERDICT_IGNORE 1
-
-// It is hit, and the query goes on through it. Only KEEL_HITS_ALL reports it.
-#define KEEL_VERDICT_TOUCH 2
-
-// It is hit, and hides what is behind it.
-#define KEEL_VERDICT_BLOCK 3
-
-// A sum of Gerstner waves.
-#define KEEL_SURFACE_WAVES 0
-
-// A grid of heights, such as an FFT ocean's.
-#define KEEL_SURFACE_GRID 1
-
-// The host's own function.
-#define KEEL_SURFACE_CALLBACK 2
-
-// The shape itself.
-#define KEEL_WATER_EXACT 0
-
-// A mesh of some 80 triangles.
-#define KEEL_WATER_SIMPLIFIED 1
-
-// A box with the proportions of the shape's bounds.
-#define KEEL_WATER_BOX 2
-
-// Eight points, one for each eighth of that box.
-#define KEEL_WATER_PROBES 3
-
-// The body has begun to displace the fluid. Exactly one KEEL_WATER_LEAVE follows.
-#define KEEL_WATER_ENTER 0
-
-// It no longer does, or one of the two has been destroyed or disabled.
-#define KEEL_WATER_LEAVE 1
-
-// A KeelSurfaceCallback gave it a sample that was not finite.
-#define KEEL_WATER_BAD_SAMPLE 2
-
-// Two colliders lie deep in each other. The depth.
-#define KEEL_PROBLEM_DEEP_OVERLAP 0
-
-// A joint's bodies are not where it holds them. The error, in metres or radians.
-#define KEEL_PROBLEM_JOINT_OUT_OF_PLACE 1
-
-// A joint has stayed out of place, since other joints or contacts keep it from closing. The same error.
-#define KEEL_PROBLEM_JOINT_CONFLICT 2
-
-// A body touches, or is jointed to, one that is lighter by more than the solver holds. The ratio.
-#define KEEL_PROBLEM_MASS_RATIO 3
-
-// A body moves too far in a step for its contacts, and is not swept. The distance.
-#define KEEL_PROBLEM_FAST_AND_NOT_SWEPT 4
-
-// A dynamic body's collider is thinner than the overlap that contacts allow. The thickness.
-#define KEEL_PROBLEM_THIN_COLLIDER 5
-
-// It is that small in every direction. The width.
-#define KEEL_PROBLEM_TINY_COLLIDER 6
-
-// An inertia does not fit the body's size, or any body. A radius of gyration, or a ratio of moments.
-#define KEEL_PROBLEM_IMPLAUSIBLE_INERTIA 7
-
-// A dynamic body's filters let it hit no collider in the world. It has no figures.
-#define KEEL_PROBLEM_HITS_NOTHING 8
-
-// x is the radius.
-#define KEEL_PRIMITIVE_SPHERE 0
-
-// Along y. x is the radius, and y is half the height of the straight part.
-#define KEEL_PRIMITIVE_CAPSULE 1
-
-// x, y and z are the half extents.
-#define KEEL_PRIMITIVE_BOX 2
-
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
-
-// The version of the library that is loaded, in the form of KEEL_VERSION.
-uint32_t keel_version(void);
-
-// Why this thread's last refused call was refused, in UTF-8. Never null; valid until its next refusal.
-const char *keel_last_error(void);
-
-// What `backend` means on this CPU: "avx2", "sse2", "neon", "scalar", or "unsupported". Never null.
-const char *keel_backend_name(KeelBackend backend);
-
-// Fills in the defaults. `size` is sizeof *def, as for every _init function.
-KeelStatus keel_world_def_init(struct KeelWorldDef *def, uint32_t size);
-
-// Makes an empty world with the default settings. `def` may be null, for the defaults.
-KeelStatus keel_world_create(const struct KeelWorldDef *def, KeelWorld *world);
-
-// Frees a world and all in it, and joins the threads that only it used.
-KeelStatus keel_world_destroy(KeelWorld world);
-
-// Advances a world by `dt` seconds: from 1e-9 to 10, or 0, which changes nothing and gives no events.
-KeelStatus keel_world_step(KeelWorld world, float dt);
-
-KeelStatus keel_settings_init(struct KeelSettings *settings, uint32_t size);
-
-// Reads a world's settings into a struct whose `size` is set.
-KeelStatus keel_world_get_settings(KeelWorld world, struct KeelSettings *settings);
-
-// New gravity wakes every body, and so does switching sleep off.
-KeelStatus keel_world_set_settings(KeelWorld world, const struct KeelSettings *settings);
-
-KeelStatus keel_world_get_info(KeelWorld world, struct KeelWorldInfo *info);
-
-// Sets a world's clock, from which waves take their phase.
-KeelStatus keel_world_set_time(KeelWorld world, double time);
-
-// A hash of the world's state. With one version of Keel, the same calls give the same hash on every CPU, back end and
-// number of threads.
-KeelStatus keel_world_get_hash(KeelWorld world, uint64_t *hash);
-
-// Rebuilds a world's trees, for the fastest queries after a level has been loaded. It changes no result.
-KeelStatus keel_world_optimize(KeelWorld world);
-
-// Starts threads for any number of worlds to share. `threads` counts the calling one; 0 means one for each core.
-KeelStatus keel_pool_create(uint32_t threads, KeelPool *pool);
-
-// Makes a pool that starts no thread: each of its worlds keeps up to `threads` - 1 tasks on the host's job system.
-// `threads` is from 1 to 256. `context` must stay valid until the pool and its worlds have been destroyed.
-KeelStatus keel_pool_create_hosted(uint32_t threads, KeelSpawn spawn, void *context, KeelPool *pool);
-
-// Helps the task's world, and returns once that has had no work for 0.4 ms. It is safe to run a task twice, never, or
-// after its world and pool have gone; but a world asks for no other helper in place of one that is still to run.
-KeelStatus keel_task_run(KeelTask task);
-
-// Ends the handle. The threads are joined once no world uses them.
-KeelStatus keel_pool_destroy(KeelPool pool);
-
-// A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
-KeelStatus keel_shape_create_sphere(float radius, KeelShape *shape);
-
-// The points within `radius` of the segment from y = -half_height to y = half_height, which may be zero.
-KeelStatus keel_shape_create_capsule(float radius, float half_height, KeelShape *shape);
-
-// A box about the origin.
-KeelStatus keel_shape_create_box(const struct KeelVec3 *half_extents, KeelShape *shape);
-
-// A round cylinder about the origin, along y.
-KeelStatus keel_shape_create_cylinder(float radius, float half_height, KeelShape *shape);
-
-// Everything below y = 0. It cannot be dynamic.
-KeelStatus keel_shape_create_plane(KeelShape *shape);
-
-// The convex hull of `points` (KeelVec3), which must not lie in one plane.
-//
-// It keeps the `max_vertices` most prominent: from 4 to 255, or 0 for 255.
-KeelStatus keel_shape_create_hull(const struct KeelArray *points, uint32_t max_vertices, KeelShape *shape);
-
-// Ends the handle. Colliders and compounds that use the shape keep it for as long as they need it.
-KeelStatus keel_shape_destroy(KeelShape shape);
-
-// Reports a shape's kind, bounds and mass properties.
-KeelStatus keel_shape_get_info(KeelShape shape, struct KeelShapeInfo *info);
-
-// Fills in the defaults. `size` is sizeof(KeelMeshDef).
-KeelStatus keel_mesh_def_init(struct KeelMeshDef *def, uint32_t size);
-
-// Cooks a mesh, for static and kinematic bodies. Hits and contacts name triangles by their place in `def`.
-KeelStatus keel_shape_create_mesh(const struct KeelMeshDef *def, KeelShape *shape);
-
-// Reports what cooking found in a mesh.
-KeelStatus keel_shape_get_mesh_report(KeelShape mesh, struct KeelMeshReport *report);
-
-// Fills in the defaults. `size` is sizeof(KeelHeightFieldDef).
-KeelStatus keel_height_field_def_init(struct KeelHeightFieldDef *def, uint32_t size);
-
-// Makes a height field, for static and kinematic bodies.
-KeelStatus keel_shape_create_height_field(const struct KeelHeightFieldDef *def, KeelShape *shape);
-
-// Makes a copy of a height field with `patch` laid over it from sample (x, z). The two share what is unchanged, and
-// swapping one for the other on a collider wakes only the bodies over the change.
-//
-// The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
-KeelStatus keel_shape_edit_height_field(KeelShape field,
-                                        uint32_t x,
-                                        uint32_t z,
-                                        const struct KeelHeightFieldDef *patch,
-                                        KeelShape *edited);
-
-// Joins `children` (KeelChild) of any kind but the plane. A nested compound is replaced by its children, in order,
-// and there may be 1,048,576 in all.
-KeelStatus keel_shape_create_compound(const struct KeelArray *children, KeelShape *shape);
-
-// Makes a solid, which can be dynamic, from its signed distance at the points of a grid.
-//
-// `distances` has a float for each sample, in metres, with x running fastest, then y. They are negative inside the
-// solid, and none on the grid's border is.
-KeelStatus keel_shape_create_field(const struct KeelGrid *grid, const struct KeelArray *distances, KeelShape *shape);
-
-// Fills in the defaults. `size` is sizeof(KeelCookDef).
-KeelStatus keel_cook_def_init(struct KeelCookDef *def, uint32_t size);
-
-// Makes another level of detail of `source`, which is any shape but a plane, in the same frame. It may take seconds.
-KeelStatus keel_shape_cook(KeelShape source, const struct KeelCookDef *def, KeelShape *shape);
-
-// Stretches `source` along its axes, as a collider's scale does. A negative factor mirrors it. Nothing is cooked again.
-//
-// A round shape must stay round: a sphere or capsule takes one factor, and a cylinder the same along x and z.
-KeelStatus keel_shape_create_scaled(KeelShape source, const struct KeelVec3 *scale, KeelShape *shape);
-
-// Gives a compound's child and its place. `child->shape` is a new handle, which the caller destroys.
-KeelStatus keel_shape_get_child(KeelShape compound, uint32_t index, struct KeelChild *child);
-
-// Gives any shape as `vertices` (KeelVec3) and `triangles` (three uint32_t each, counter-clockwise from outside).
-//
-// Writes as many as fit, and counts them all, so null buffers find the room needed. A circle has 24 sides.
-KeelStatus keel_shape_tessellate(KeelShape shape,
-                                 const struct KeelBuffer *vertices,
-                                 const struct KeelBuffer *triangles,
-                                 uint32_t *vertex_count,
-                                 uint32_t *triangle_count);
-
-// Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
-//
-// Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.
-KeelStatus keel_shape_find_touching_triangles(KeelShape a,
-                                              KeelShape b,
-                                              const struct KeelTransform *b_in_a,
-                                              const struct KeelBuffer *pairs,
-                                              uint32_t *count);
-
-KeelStatus keel_body_def_init(struct KeelBodyDef *def, uint32_t size);
-
-// Adds a body. It has no shape until it is given colliders.
-KeelStatus keel_body_create(KeelWorld world, const struct KeelBodyDef *def, KeelBody *body);
-
-// Adds a body for each KeelBodyDef, and writes a KeelBody for each.
-KeelStatus keel_body_create_batch(KeelWorld world, const struct KeelArray *defs, const struct KeelBuffer *bodies);
-
-// Removes a body with its colliders and joints, and wakes what it held up.
-KeelStatus keel_body_destroy(KeelWorld world, KeelBody body);
-
-// Removes each KeelBody. None may be listed twice.
-KeelStatus keel_body_destroy_batch(KeelWorld world, const struct KeelArray *bodies);
-
-// Reads a body's description, as it is now, into a struct whose `size` is set.
-KeelStatus keel_body_get(KeelWorld world, KeelBody body, struct KeelBodyDef *def);
-
-// Changes whatever differs from keel_body_get. A change to anything but `user_data` and KEEL_BODY_ASLEEP wakes it.
-KeelStatus keel_body_set(KeelWorld world, KeelBody body, const struct KeelBodyDef *def);
-
-// Lists a KeelCollider for each collider on a body, newest first.
-KeelStatus keel_body_get_colliders(KeelWorld world, KeelBody body, const struct KeelBuffer *colliders, uint32_t *count);
-
-// Lists a KeelBody for each body.
-KeelStatus keel_world_get_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
-
-KeelStatus keel_collider_def_init(struct KeelColliderDef *def, uint32_t size);
-
-// Puts a shape on a body, and adds to the body's mass. `collider` may be null.
-KeelStatus keel_collider_create(KeelWorld world, const struct KeelColliderDef *def, KeelCollider *collider);
-
-// Adds a collider for each KeelColliderDef, and writes a KeelCollider for each unless `colliders` is null.
-KeelStatus keel_collider_create_batch(KeelWorld world,
-                                      const struct KeelArray *defs,
-                                      const struct KeelBuffer *colliders);
-
-// Takes a collider off its body, and wakes what it held up.
-KeelStatus keel_collider_destroy(KeelWorld world, KeelCollider collider);
-
-// Removes each KeelCollider. None may be listed twice.
-KeelStatus keel_collider_destroy_batch(KeelWorld world, const struct KeelArray *colliders);
-
-// Reads a collider's description into a struct whose `size` is set.
-KeelStatus keel_collider_get(KeelWorld world, KeelCollider collider, struct KeelColliderDef *def);
-
-// Changes whatever differs from keel_collider_get, from the next step on, and wakes what that affects. If the new
-// shape is an edit of the height field that it had, only the bodies over the edit wake.
-KeelStatus keel_collider_set(KeelWorld world, KeelCollider collider, const struct KeelColliderDef *def);
-
-// Sets the table of KeelMaterial that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
-KeelStatus keel_collider_set_materials(KeelWorld world,
-                                       KeelCollider collider,
-                                       const struct KeelArray *materials);
-
-// Lists a KeelBody for each body that the last step moved.
-KeelStatus keel_world_get_moved_bodies(KeelWorld world, const struct KeelBuffer *bodies, uint32_t *count);
-
-// Writes a KeelBodyState for each KeelBody.
-KeelStatus keel_body_get_states(KeelWorld world, const struct KeelArray *bodies, const struct KeelBuffer *states);
-
-// Writes a KeelTransform for each KeelBody, for drawing: its pose a `fraction` of the way through the last step (1 is
-// now), relative to `origin`, which may be null for the world's.
-KeelStatus keel_body_get_transforms(KeelWorld world,
-                                    const struct KeelArray *bodies,
-                                    float fraction,
-                                    const struct KeelPosition *origin,
-                                    const struct KeelBuffer *transforms);
-
-// Gives each KeelBody the `fields` (KEEL_STATE_ bits) of its KeelBodyState. A new pose takes effect at once, with no
-// motion between. A change wakes the body, and whatever it held up.
-KeelStatus keel_body_set_states(KeelWorld world,
-                                const struct KeelArray *bodies,
-                                const struct KeelArray *states,
-                                uint32_t fields);
-
-// Has each kinematic KeelBody move to its KeelPose over the next step, pushing what is in its way, and stop there.
-KeelStatus keel_body_set_targets(KeelWorld world, const struct KeelArray *bodies, const struct KeelArray *poses);
-
-// Applies each KeelForce, and wakes its body. A body that is disabled or not dynamic is left alone.
-KeelStatus keel_body_apply_forces(KeelWorld world, const struct KeelArray *forces);
-
-KeelStatus keel_explosion_init(struct KeelExplosion *explosion, uint32_t size);
-
-// Pushes every dynamic body within reach, once each.
-KeelStatus keel_world_explode(KeelWorld world, const struct KeelExplosion *explosion);
-
-// Lists each KeelContactEvent of the last step, after those of the edits before it. Every list of events stays as it
-// is until the next step, whatever is made or destroyed meanwhile, and its order does not depend on threads.
-KeelStatus keel_world_get_contact_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Lists each KeelContactPoint that the contact events refer to.
-KeelStatus keel_world_get_contact_points(KeelWorld world, const struct KeelBuffer *points, uint32_t *count);
-
-// Lists each KeelTriggerEvent of the last step.
-KeelStatus keel_world_get_trigger_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Lists each KeelBodyEvent of the last step.
-KeelStatus keel_world_get_body_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Lists a KeelCollider for each collider that overlapped this trigger at the end of the last step, or for each trigger
-// that overlapped this collider.
-KeelStatus keel_collider_get_overlaps(KeelWorld world,
-                                      KeelCollider collider,
-                                      const struct KeelBuffer *others,
-                                      uint32_t *count);
-
-// Lists each KeelContactPoint that a collider had in the last step, with that collider first. It needs no flags.
-KeelStatus keel_collider_get_contacts(KeelWorld world,
-                                      KeelCollider collider,
-                                      const struct KeelBuffer *points,
-                                      uint32_t *count);
-
-// Reads a row of the layer matrix: a bit for each layer that `layer` meets.
-KeelStatus keel_world_get_layer_mask(KeelWorld world, uint32_t layer, uint64_t *mask);
-
-// Sets a row of the layer matrix, and the column with it. At first every layer meets every other.
-KeelStatus keel_world_set_layer_mask(KeelWorld world, uint32_t layer, uint64_t mask);
-
-// Writes 1 if two colliders ignore each other, and 0 if not.
-KeelStatus keel_collider_get_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t *ignored);
-
-// Has two colliders ignore each other, whatever their filters say; or, with `ignored` 0, meet again.
-KeelStatus keel_collider_set_ignored(KeelWorld world, KeelCollider a, KeelCollider b, uint32_t ignored);
-
-// Sets the filter shader, or with null clears it, and has every pair judged again. Keel copies the `size` bytes at
-// `constants`, at most 1 MiB, and gives the shader that copy, aligned to 16.
-KeelStatus keel_world_set_filter_shader(KeelWorld world, KeelFilterShader shader, const void *constants, uint32_t size);
-
-// Sets the contact modifier, or with null clears it. `context` must stay valid for as long as it is set.
-KeelStatus keel_world_set_contact_modifier(KeelWorld world, KeelContactModifier modifier, void *context);
-
-// Describes a joint with every axis free.
-KeelStatus keel_joint_def_init(struct KeelJointDef *def, uint32_t size);
-
-// Describes a joint of a named kind between two bodies as they now stand, in a struct whose `size` is set. The frames
-// are given in the world. A null `second_frame` is the same as the first.
-KeelStatus keel_joint_def_preset(KeelWorld world,
-                                 KeelJointKind kind,
-                                 KeelBody first_body,
-                                 KeelBody second_body,
-                                 const struct KeelPose *first_frame,
-                                 const struct KeelPose *second_frame,
-                                 struct KeelJointDef *def);
-
-// Adds a joint, and wakes its bodies. If they are out of place, it draws them in without giving them speed. `joint`
-// may be null.
-KeelStatus keel_joint_create(KeelWorld world, const struct KeelJointDef *def, KeelJoint *joint);
-
-// Removes a joint, and wakes its bodies.
-KeelStatus keel_joint_destroy(KeelWorld world, KeelJoint joint);
-
-// Reads a joint's description into a struct whose `size` is set.
-KeelStatus keel_joint_get(KeelWorld world, KeelJoint joint, struct KeelJointDef *def);
-
-// Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
-KeelStatus keel_joint_set(KeelWorld world, KeelJoint joint, const struct KeelJointDef *def);
-
-// Gives each KeelJoint its KeelJointDef: for driving a ragdoll from an animation.
-KeelStatus keel_joint_set_batch(KeelWorld world, const struct KeelArray *joints, const struct KeelArray *defs);
-
-// Writes a KeelJointState for each KeelJoint.
-KeelStatus keel_joint_get_states(KeelWorld world, const struct KeelArray *joints, const struct KeelBuffer *states);
-
-// Lists a KeelJoint for each joint on `body`, or for every joint if that is 0.
-KeelStatus keel_world_get_joints(KeelWorld world, KeelBody body, const struct KeelBuffer *joints, uint32_t *count);
-
-// Lists each KeelJointEvent of the last step.
-KeelStatus keel_world_get_joint_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-// Fills in the defaults. `size` is sizeof(KeelQuery).
-KeelStatus keel_query_init(struct KeelQuery *query, uint32_t size);
-
-// Fills in the defaults. `size` is sizeof(KeelQueryFilter).
-KeelStatus keel_query_filter_init(struct KeelQueryFilter *filter, uint32_t size);
-
-// Runs a query: writes as many KeelHit as fit, and how many there are. `filter` may be null, and so may `hits` if the
-// count is all that you want. It sees every edit without a step, allocates nothing, and may run on many threads.
-KeelStatus keel_world_query(KeelWorld world,
-                            const struct KeelQuery *query,
-                            const struct KeelQueryFilter *filter,
-                            const struct KeelBuffer *hits,
-                            uint32_t *count);
-
-// Runs each KeelQuery on the world's threads, with the results of single calls, and writes a KeelQueryResult for each.
-// Query i gets the run of hits.count / queries.count hits that starts at i times that; the rest of a run is left as it
-// was. A bad query gets its own status and the others still run: the call succeeds, and keel_last_error names the
-// first.
-KeelStatus keel_world_query_batch(KeelWorld world,
-                                  const struct KeelArray *queries,
-                                  const struct KeelQueryFilter *filter,
-                                  const struct KeelBuffer *hits,
-                                  const struct KeelBuffer *results);
-
-// Runs a query against one shape at `pose`, with no world: a cast, an overlap, the nearest point, or the depth and the
-// way out. Writes the closest KeelHit, which names no collider, and a count of 0 or 1.
-KeelStatus keel_shape_query(KeelShape shape,
-                            const struct KeelPose *pose,
-                            const struct KeelQuery *query,
-                            const struct KeelBuffer *hits,
-                            uint32_t *count);
-
-// keel_shape_query for each KeelShape, KeelPose and KeelQuery, on this thread. Its output is as that of
-// keel_world_query_batch. A stride of 0 repeats a shape or a pose.
-KeelStatus keel_shape_query_batch(const struct KeelArray *shapes,
-                                  const struct KeelArray *poses,
-                                  const struct KeelArray *queries,
-                                  const struct KeelBuffer *hits,
-                                  const struct KeelBuffer *results);
-
-// Fills in the defaults. `size` is sizeof(KeelTrajectory).
-KeelStatus keel_trajectory_init(struct KeelTrajectory *trajectory, uint32_t size);
-
-// Sweeps a query's shape along the arc that a body would fly, to its first KeelHit. `path` gets as many of the arc's
-// points (KeelPosition) as fit. `filter`, `path` and `hits` may be null.
-KeelStatus keel_world_cast_trajectory(KeelWorld world,
-                                      const struct KeelQuery *query,
-                                      const struct KeelTrajectory *trajectory,
-                                      const struct KeelQueryFilter *filter,
-                                      const struct KeelBuffer *path,
-                                      const struct KeelBuffer *hits,
-                                      struct KeelLanding *landing);
-
-// keel_world_cast_trajectory for each KeelQuery and KeelTrajectory, on the world's threads, with a KeelLanding for
-// each. `paths` and `hits` are shared out, and bad throws reported, as in keel_world_query_batch.
-KeelStatus keel_world_cast_trajectory_batch(KeelWorld world,
-                                            const struct KeelArray *queries,
-                                            const struct KeelArray *trajectories,
-                                            const struct KeelQueryFilter *filter,
-                                            const struct KeelBuffer *paths,
-                                            const struct KeelBuffer *hits,
-                                            const struct KeelBuffer *landings);
-
-// Fills in the defaults: a person 1.8 m tall. `size` is sizeof(KeelCharacterDef).
-KeelStatus keel_character_def_init(struct KeelCharacterDef *def, uint32_t size);
-
-// Adds a character, with a kinematic body and a capsule collider of its own.
-KeelStatus keel_character_create(KeelWorld world, const struct KeelCharacterDef *def, KeelCharacter *character);
-
-// Removes a character with its body.
-KeelStatus keel_character_destroy(KeelWorld world, KeelCharacter character);
-
-// Reads a character's description as it is now. Set `def->size` first.
-KeelStatus keel_character_get(KeelWorld world, KeelCharacter character, struct KeelCharacterDef *def);
-
-// Changes whatever differs from keel_character_get. A new position puts it there at once, at rest.
-KeelStatus keel_character_set(KeelWorld world, KeelCharacter character, const struct KeelCharacterDef *def);
-
-// Crouches or stands up, keeping its feet where they are. Writes 1; or, if there is no room, 0 and changes nothing.
-KeelStatus keel_character_resize(KeelWorld world, KeelCharacter character, float height, uint32_t *fits);
-
-// Makes each KeelCharacterMove, lasting `dt` seconds, at once and on the world's threads, with the result of making
-// them one by one. Writes a KeelCharacterState for each, unless `states` is null. Call it once for each step, before
-// or after it.
-KeelStatus keel_character_move(KeelWorld world,
-                               const struct KeelArray *moves,
-                               float dt,
-                               const struct KeelBuffer *states);
-
-// Writes a KeelCharacterState for each KeelCharacter.
-KeelStatus keel_character_get_states(KeelWorld world,
-                                     const struct KeelArray *characters,
-                                     const struct KeelBuffer *states);
-
-// Lists a KeelHit for each of the first eight colliders that a character's last move ran into or stood on.
-KeelStatus keel_character_get_hits(KeelWorld world,
-                                   KeelCharacter character,
-                                   const struct KeelBuffer *hits,
-                                   uint32_t *count);
-
-KeelStatus keel_surface_def_init(struct KeelSurfaceDef *def, uint32_t size);
-
-// Makes a surface from a copy of the arrays. To upload a new grid, make another and give it to keel_fluid_set.
-KeelStatus keel_surface_create(const struct KeelSurfaceDef *def, KeelSurface *surface);
-
-// Frees the handle. Fluids that have the surface keep it.
-KeelStatus keel_surface_destroy(KeelSurface surface);
-
-KeelStatus keel_fluid_def_init(struct KeelFluidDef *def, uint32_t size);
-
-// Adds a fluid, and wakes what it touches. Every body then floats by its own density. `fluid` may be null.
-KeelStatus keel_fluid_create(KeelWorld world, const struct KeelFluidDef *def, KeelFluid *fluid);
-
-// Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
-KeelStatus keel_fluid_set(KeelWorld world, KeelFluid fluid, const struct KeelFluidDef *def);
-
-// Removes a fluid. What was in it leaves it, and wakes.
-KeelStatus keel_fluid_destroy(KeelWorld world, KeelFluid fluid);
-
-KeelStatus keel_buoyancy_def_init(struct KeelBuoyancyDef *def, uint32_t size);
-
-// Changes how a body floats, and wakes it. Without this call it floats as the default says.
-KeelStatus keel_body_set_buoyancy(KeelWorld world, KeelBody body, const struct KeelBuoyancyDef *def);
-
-// Writes a KeelImmersion for each of `bodies` (KeelBody), from the last step in which it was awake.
-KeelStatus keel_body_get_immersions(KeelWorld world,
-                                    const struct KeelArray *bodies,
-                                    const struct KeelBuffer *immersions);
-
-// Lists each KeelWaterline of a body as it lies now, for foam and spray.
-KeelStatus keel_body_get_waterline(KeelWorld world, KeelBody body, const struct KeelBuffer *pieces, uint32_t *count);
-
-// Lists each KeelWaterEvent of the last step.
-KeelStatus keel_world_get_water_events(KeelWorld world, const struct KeelBuffer *events, uint32_t *count);
-
-KeelStatus keel_water_step_init(struct KeelWaterStep *step, uint32_t size);
-
-// Without a world, writes a KeelImmersion for each of `bodies` (KeelFloatingBody) in `fluids` (KeelFluidDef).
-//
-// Its force and torque, held through the step, move the body as Keel's own world would: stably, whatever its density.
-// `buoyancies` has a KeelBuoyancyDef for each body, or none for the default. Threads may share out the bodies.
-KeelStatus keel_water_get_forces(const struct KeelWaterStep *step,
-                                 const struct KeelArray *fluids,
-                                 const struct KeelArray *bodies,
-                                 const struct KeelArray *buoyancies,
-                                 const struct KeelBuffer *results);
-
-// Without a world, lists each KeelWaterline of the bodies in turn, at the step's start. The arrays are as above.
-KeelStatus keel_water_get_waterlines(const struct KeelWaterStep *step,
-                                     const struct KeelArray *fluids,
-                                     const struct KeelArray *bodies,
-                                     const struct KeelArray *buoyancies,
-                                     const struct KeelBuffer *pieces,
-                                     uint32_t *count);
-
-// Writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start: the heights that bodies float on.
-//
-// For a fluid in a world, give the step the world's time and gravity. `bad_samples`, which may be null, counts the
-// answers of a KeelSurfaceCallback that were not finite.
-KeelStatus keel_water_sample(const struct KeelWaterStep *step,
-                             const struct KeelFluidDef *fluid,
-                             const struct KeelArray *points,
-                             const struct KeelBuffer *samples,
-                             uint32_t *bad_samples);
-
-// Makes a snapshot that holds nothing yet.
-KeelStatus keel_snapshot_create(KeelSnapshot *snapshot);
-
-// Frees a snapshot, before or after its world, and the shapes that only it kept alive.
-KeelStatus keel_snapshot_destroy(KeelSnapshot snapshot);
-
-// Replaces what a snapshot holds with a world's state, reusing its memory. Shapes are shared, not copied.
-// It only reads the world, so queries may run meanwhile.
-KeelStatus keel_world_save(KeelWorld world, KeelSnapshot snapshot);
-
-// Puts a world back in a state that was saved from it. The same calls then give the same results, bit for bit.
-// Handles are rewound too: discard those made since the save, since they will be given out again.
-// The filter shader and the contact modifier stay as they are now.
-KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
-
-// Sets the defaults. `size` is sizeof(KeelDrawDef).
-KeelStatus keel_draw_def_init(struct KeelDrawDef *def, uint32_t size);
-
-// Fills `lines` (KeelLine) and `triangles` (KeelTriangle) with as much of a drawing as fits.
-//
-// The counts tell how many there are in all. `def` and either buffer may be null.
-KeelStatus keel_world_draw(KeelWorld world,
-                           const struct KeelDrawDef *def,
-                           const struct KeelBuffer *lines,
-                           const struct KeelBuffer *triangles,
-                           uint32_t *line_count,
-                           uint32_t *triangle_count);
-
-// Has a world remember its last `count` casts for KEEL_DRAW_CASTS, which shows those since the step before last.
-//
-// With 0, the default, it keeps none. Casts take a lock while it keeps any. The limit is 1,048,576.
-KeelStatus keel_world_keep_casts(KeelWorld world, uint32_t count);
-
-// Fills `lines` (KeelLine) with GJK's simplex for two convex shapes: that of one round from 0, or KEEL_ALL_ROUNDS.
-//
-// The simplex lies in the Minkowski difference a - b of the shapes, less any rounding radius, so the search ends at
-// its point nearest the origin. The first three lines are axes that mark the origin. `round_count` may be null.
-KeelStatus keel_shape_draw_simplices(KeelShape shape_a,
-                                     const struct KeelTransform *transform_a,
-                                     KeelShape shape_b,
-                                     const struct KeelTransform *transform_b,
-                                     uint32_t round,
-                                     const struct KeelBuffer *lines,
-                                     uint32_t *line_count,
-                                     uint32_t *round_count);
-
-// Counts what the world holds. The cost follows the number of awake bodies.
-KeelStatus keel_world_get_counters(KeelWorld world, struct KeelCounters *counters);
-
-// Lists a collider's filter, trigger and sweep settings, one to a line, for people to read.
-//
-// `text` (char) gets as much UTF-8 as fits, and a terminator. `size` gets the bytes that all of it needs.
-KeelStatus keel_collider_describe(KeelWorld world,
-                                  KeelCollider collider,
-                                  const struct KeelBuffer *text,
-                                  uint32_t *size);
-
-// Says in a sentence why two colliders do not collide, or that they do. The outputs are keel_collider_describe's.
-KeelStatus keel_collider_explain_pair(KeelWorld world,
-                                      KeelCollider a,
-                                      KeelCollider b,
-                                      const struct KeelBuffer *text,
-                                      uint32_t *size);
-
 // Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
 // none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
 //
 // `advice` is a buffer of bytes. It gets terminated UTF-8 with a line for each problem that says what is wrong and what
 // to do, in words that may change, and `advice_size` gets the bytes that all of it needs. Both may be null.
 KeelStatus keel_world_diagnose(KeelWorld world,
-                               const struct KeelBuffer *problems,
+                               const KeelBuffer *problems,
                                uint32_t *count,
-                               const struct KeelBuffer *advice,
+                               const KeelBuffer *advice,
                                uint32_t *advice_size);
 
-// Sets the defaults. `size` is sizeof(KeelRecorderDef).
-KeelStatus keel_recorder_def_init(struct KeelRecorderDef *def, uint32_t size);
+// =====================================================================================================================
+// Recorders: they gather frames of a world, and save them as a web page that needs no network or server.
+
+typedef uint64_t KeelRecorder;
+
+// What a recorder keeps.
+typedef struct KeelRecorderDef {
+    uint32_t size;
+    // KEEL_DRAW_ bits. By default: joints, water, buoyancy, characters and casts. Shapes are always kept, whole.
+    uint32_t layers;
+    // The origin of the scene. Put it near what happens.
+    KeelPosition origin;
+    // Relative to `origin`. The layers are cut to these. By default, they hold everything.
+    KeelAabb bounds;
+    // Where the camera starts, relative to `origin`. If it equals `target`, the camera frames the moving bodies.
+    KeelVec3 eye;
+    KeelVec3 target;
+    // The greatest size of the file: from 64 KiB to 400 MiB, and 64 MiB by default.
+    uint64_t max_bytes;
+    // Null, or at most 1,024 bytes of UTF-8.
+    const char *title;
+} KeelRecorderDef;
+
+KeelStatus keel_recorder_def_init(KeelRecorderDef *def, uint32_t size);
 
 // Makes a recorder with no frames. `def` may be null.
-KeelStatus keel_recorder_create(const struct KeelRecorderDef *def, KeelRecorder *recorder);
+KeelStatus keel_recorder_create(const KeelRecorderDef *def, KeelRecorder *recorder);
 
 // Ends a recorder, without saving.
 KeelStatus keel_recorder_destroy(KeelRecorder recorder);
@@ -2311,34 +2198,91 @@ KeelStatus keel_recorder_name_body(KeelRecorder recorder, KeelBody body, const c
 // Writes the page. On KEEL_IO_ERROR, a file that was at `path` is left whole. Recording can go on afterwards.
 KeelStatus keel_recorder_save(KeelRecorder recorder, const char *path);
 
+// =====================================================================================================================
+// The batch kernels, which need no world.
+
+// Vectors as three arrays of floats, which a kernel reads. Values must be finite and within 1e18.
+typedef struct KeelColumns {
+    const float *x;
+    const float *y;
+    const float *z;
+} KeelColumns;
+
+// Vectors as three arrays of floats, which a kernel writes. They must overlap no other array of the call.
+typedef struct KeelColumnsOut {
+    float *x;
+    float *y;
+    float *z;
+} KeelColumnsOut;
+
+// Shapes and their places. Each is a local box grown by a radius: a sphere has no half extents, a capsule has one, and
+// any other shape gives its local bounds and no radius. Centres, half extents and radii that are null are zero.
+typedef struct KeelPlacedShapes {
+    KeelColumns center;
+    KeelColumns half_extents;
+    const float *radius;
+    KeelColumns translation;
+    // The x, y and z of each quaternion. Any length but zero is accepted.
+    KeelColumns rotation;
+    const float *rotation_w;
+} KeelPlacedShapes;
+
+// A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
+typedef uint32_t KeelPrimitive;
+
+// x is the radius.
+#define KEEL_PRIMITIVE_SPHERE 0
+// Along y. x is the radius, and y is half the height of the straight part.
+#define KEEL_PRIMITIVE_CAPSULE 1
+// x, y and z are the half extents.
+#define KEEL_PRIMITIVE_BOX 2
+
+// The indices of two boxes that overlap.
+typedef struct KeelIndexPair {
+    uint32_t low;
+    uint32_t high;
+} KeelIndexPair;
+
+// The part of a solid that lies below a plane. A centre is zero if its volume or area is.
+typedef struct KeelClipped {
+    // Negative if the triangles face inward.
+    float volume;
+    KeelVec3 centroid;
+    float wetted_area;
+    float waterplane_area;
+    KeelVec3 waterplane_center;
+    // The integral of the outer product of r with itself over the waterplane, with r from its centre.
+    KeelSym3 waterplane_moments;
+} KeelClipped;
+
 // Writes the bounds of `count` shapes, rounded outward.
 KeelStatus keel_kernel_refit_shapes(KeelBackend backend,
-                                    const struct KeelPlacedShapes *shapes,
+                                    const KeelPlacedShapes *shapes,
                                     uint32_t count,
-                                    const struct KeelColumnsOut *min,
-                                    const struct KeelColumnsOut *max);
+                                    const KeelColumnsOut *min,
+                                    const KeelColumnsOut *max);
 
 // Refits one level of an 8-wide tree: parent i becomes the union of children 8i to 8i + 7, or of as many as there are.
 //
 // There are (child_count + 7) / 8 parents. A child that is not in use has a min of +INFINITY and a max of -INFINITY.
 KeelStatus keel_kernel_refit_nodes(KeelBackend backend,
-                                   const struct KeelColumns *child_min,
-                                   const struct KeelColumns *child_max,
+                                   const KeelColumns *child_min,
+                                   const KeelColumns *child_max,
                                    uint32_t child_count,
-                                   const struct KeelColumnsOut *min,
-                                   const struct KeelColumnsOut *max);
+                                   const KeelColumnsOut *min,
+                                   const KeelColumnsOut *max);
 
 // Sorts `count` boxes, whose corners may be infinite, and finds the pairs that share a point. Any output may be null.
 //
 // `axis` is the one that parts the boxes best, and `order` (uint32_t) lists them by their low ends along it. `pairs`
 // (KeelIndexPair) gets as many pairs as fit, and `pair_count` how many there are. With neither, the call only sorts.
 KeelStatus keel_kernel_sweep(KeelBackend backend,
-                             const struct KeelColumns *min,
-                             const struct KeelColumns *max,
+                             const KeelColumns *min,
+                             const KeelColumns *max,
                              uint32_t count,
                              uint32_t *axis,
-                             const struct KeelBuffer *order,
-                             const struct KeelBuffer *pairs,
+                             const KeelBuffer *order,
+                             const KeelBuffer *pairs,
                              uint64_t *pair_count);
 
 // Writes `count` support points: the point of a shape about the origin that lies farthest along a direction.
@@ -2346,11 +2290,11 @@ KeelStatus keel_kernel_sweep(KeelBackend backend,
 // `shape_count` and `direction_count` are each `count`, or 1 to use the same for all.
 KeelStatus keel_kernel_support(KeelBackend backend,
                                KeelPrimitive kind,
-                               const struct KeelColumns *sizes,
+                               const KeelColumns *sizes,
                                uint32_t shape_count,
-                               const struct KeelColumns *directions,
+                               const KeelColumns *directions,
                                uint32_t direction_count,
-                               const struct KeelColumnsOut *points,
+                               const KeelColumnsOut *points,
                                uint32_t count);
 
 // For each of `count` directions, writes the index of the farthest vertex: the lowest on a tie.
@@ -2358,10 +2302,10 @@ KeelStatus keel_kernel_support(KeelBackend backend,
 // If `starts` is null, all the vertices are one hull. Otherwise it has count + 1 entries, and direction i has a hull
 // of its own: the vertices from starts[i] up to starts[i + 1].
 KeelStatus keel_kernel_support_hulls(KeelBackend backend,
-                                     const struct KeelColumns *vertices,
+                                     const KeelColumns *vertices,
                                      uint32_t vertex_count,
                                      const uint32_t *starts,
-                                     const struct KeelColumns *directions,
+                                     const KeelColumns *directions,
                                      uint32_t count,
                                      uint32_t *indices);
 
@@ -2370,20 +2314,13 @@ KeelStatus keel_kernel_support_hulls(KeelBackend backend,
 // `corners` points to three KeelColumns: the first, second and third corner of `count` triangles, counter-clockwise
 // from outside. The mesh must be closed below a plane, and may be open above it.
 KeelStatus keel_kernel_clip(KeelBackend backend,
-                            const struct KeelColumns *corners,
+                            const KeelColumns *corners,
                             uint32_t count,
-                            const struct KeelArray *planes,
-                            const struct KeelBuffer *results);
+                            const KeelArray *planes,
+                            const KeelBuffer *results);
 
 #ifdef __cplusplus
-}  // extern "C"
-#endif  // __cplusplus
+}
+#endif
 
-#endif  /* KEEL_H */
-
-
-#if !defined(__cplusplus) && !defined(KEEL_ARRAY)
-// The KeelArray or KeelBuffer argument for `n` records at the typed pointer `records`.
-#define KEEL_ARRAY(records, n) (&(KeelArray){(records), (uint32_t)(n), sizeof *(records), sizeof *(records), 0})
-#define KEEL_BUFFER(records, n) (&(KeelBuffer){(records), (uint32_t)(n), sizeof *(records), sizeof *(records), 0})
 #endif

@@ -104,6 +104,7 @@ using BodyDef = Defaults<KeelBodyDef, keel_body_def_init>;
 using ColliderDef = Defaults<KeelColliderDef, keel_collider_def_init>;
 using MeshDef = Defaults<KeelMeshDef, keel_mesh_def_init>;
 using HeightFieldDef = Defaults<KeelHeightFieldDef, keel_height_field_def_init>;
+using FieldDef = Defaults<KeelFieldDef, keel_field_def_init>;
 using CookDef = Defaults<KeelCookDef, keel_cook_def_init>;
 using Explosion = Defaults<KeelExplosion, keel_explosion_init>;
 using JointDef = Defaults<KeelJointDef, keel_joint_def_init>;
@@ -212,9 +213,7 @@ public:
     static Result<Shape> compound(Span<const KeelChild> children) {
         return make(keel_shape_create_compound, children.raw());
     }
-    static Result<Shape> field(const KeelGrid& grid, Span<const float> distances) {
-        return make(keel_shape_create_field, &grid, distances.raw());
-    }
+    static Result<Shape> field(const KeelFieldDef& def) { return make(keel_shape_create_field, &def); }
 
     Result<Shape> scaled(const KeelVec3& scale) const { return make(keel_shape_create_scaled, handle(), &scale); }
     Result<Shape> cooked(const KeelCookDef& def) const { return make(keel_shape_cook, handle(), &def); }
@@ -314,10 +313,9 @@ public:
 
     // Joints
 
-    Result<KeelJointDef> joint_preset(KeelJointKind kind, KeelBody first, KeelBody second, const KeelPose& frame,
-                                      const KeelPose* second_frame = nullptr) const {
-        return detail::describe<KeelJointDef>(keel_joint_def_preset, handle(), kind, first, second, &frame,
-                                              second_frame);
+    Result<KeelJointDef> joint_preset(KeelJointKind kind, KeelBody a, KeelBody b, const KeelPose& frame_a,
+                                      const KeelPose* frame_b = nullptr) const {
+        return detail::describe<KeelJointDef>(keel_joint_def_preset, handle(), kind, a, b, &frame_a, frame_b);
     }
     Result<KeelJoint> create_joint(const KeelJointDef& def) {
         return detail::get<KeelJoint>(keel_joint_create, handle(), &def);
@@ -378,8 +376,14 @@ public:
     Result<KeelFluid> create_fluid(const KeelFluidDef& def) {
         return detail::get<KeelFluid>(keel_fluid_create, handle(), &def);
     }
+    Result<KeelFluidDef> fluid(KeelFluid id) const {
+        return detail::describe<KeelFluidDef>(keel_fluid_get, handle(), id);
+    }
     Status set_fluid(KeelFluid id, const KeelFluidDef& def) { return keel_fluid_set(handle(), id, &def); }
     Status destroy_fluid(KeelFluid id) { return keel_fluid_destroy(handle(), id); }
+    Result<KeelBuoyancyDef> buoyancy(KeelBody id) const {
+        return detail::describe<KeelBuoyancyDef>(keel_body_get_buoyancy, handle(), id);
+    }
     Status set_buoyancy(KeelBody id, const KeelBuoyancyDef& def) { return keel_body_set_buoyancy(handle(), id, &def); }
     Status immersions(Span<const KeelBody> ids, Span<KeelImmersion> out) const {
         return keel_body_get_immersions(handle(), ids.raw(), out.raw());

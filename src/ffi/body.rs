@@ -222,7 +222,7 @@ pub unsafe extern "C" fn keel_body_destroy_batch(world: KeelWorld, bodies: *cons
     })
 }
 
-/// Reads a body's description, as it is now, into a struct whose `size` is set.
+/// Reads a body's description, as it is now,.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_body_get(world: KeelWorld, body: KeelBody, def: *mut KeelBodyDef) -> KeelStatus {
     reading(world, |world| {

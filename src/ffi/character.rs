@@ -158,7 +158,7 @@ impl From<CharacterState> for KeelCharacterState {
     }
 }
 
-/// Fills in the defaults: a person 1.8 m tall. `size` is sizeof(KeelCharacterDef).
+/// Describes a person 1.8 m tall.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_character_def_init(def: *mut KeelCharacterDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))
@@ -184,7 +184,7 @@ pub extern "C" fn keel_character_destroy(world: KeelWorld, character: KeelCharac
     writing(world, |world| world.destroy_character(CharacterId::from_bits(character)))
 }
 
-/// Reads a character's description as it is now. Set `def->size` first.
+/// Reads a character's description as it is now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_character_get(
     world: KeelWorld,
@@ -277,4 +277,14 @@ pub unsafe extern "C" fn keel_character_get_hits(
     reading(world, |world| {
         list(("hits", hits), count, world.character_hits(CharacterId::from_bits(character))?.iter().map(KeelHit::from))
     })
+}
+
+/// Lists a KeelCharacter for each character.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_get_characters(
+    world: KeelWorld,
+    characters: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| list(("characters", characters), count, world.characters().map(CharacterId::to_bits)))
 }

@@ -1,7 +1,9 @@
 //! Colliders and their materials.
 
 use super::access::{all_or_nothing, distinct, reading, writing};
-use super::memory::{Input, Out, Output, choice, constant_for, flag, init_descriptor, known_flags, read_descriptor};
+use super::memory::{
+    Input, Out, Output, choice, constant_for, flag, init_descriptor, known_flags, list, read_descriptor,
+};
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
@@ -34,7 +36,13 @@ pub struct KeelMaterial {
 
 impl Default for KeelMaterial {
     fn default() -> Self {
-        KeelColliderDef::default().material()
+        Material::default().into()
+    }
+}
+
+impl From<Material> for KeelMaterial {
+    fn from(material: Material) -> Self {
+        KeelColliderDef::from(ColliderDef { material, ..ColliderDef::default() }).material()
     }
 }
 
@@ -72,8 +80,7 @@ pub struct KeelColliderDef {
     pub flags: u32,
     /// It cannot be changed later.
     pub body: KeelBody,
-    /// The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives 0 here, which
-    /// keel_collider_set takes to mean the shape that it has.
+    /// The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives KEEL_SAME.
     pub shape: KeelShape,
     /// Its place on its body.
     pub transform: KeelTransform,
@@ -256,7 +263,7 @@ pub unsafe extern "C" fn keel_collider_destroy_batch(world: KeelWorld, colliders
     })
 }
 
-/// Reads a collider's description into a struct whose `size` is set.
+/// Reads a collider's description.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_collider_get(
     world: KeelWorld,
@@ -266,7 +273,7 @@ pub unsafe extern "C" fn keel_collider_get(
     reading(world, |world| {
         let collider = ColliderId::from_bits(collider);
         let (body, described) = (world.collider_body(collider)?.to_bits(), world.collider(collider)?.into());
-        Out::descriptor("def", def).map(|out| out.set(KeelColliderDef { body, ..described }))
+        Out::descriptor("def", def).map(|out| out.set(KeelColliderDef { body, shape: KEEL_SAME, ..described }))
     })
 }
 
@@ -283,13 +290,27 @@ pub unsafe extern "C" fn keel_collider_set(
         if ![0, world.collider_body(collider)?.to_bits()].contains(&def.body) {
             return Err(Error::invalid(format!("body is {:#x}; a collider cannot move to another body", def.body)));
         }
-        let shape = (def.shape != 0).then(|| SHAPES.get(def.shape)).transpose()?;
+        let shape = (def.shape != KEEL_SAME).then(|| SHAPES.get(def.shape)).transpose()?;
         let swap = shape.as_ref().map(|shape| (shape, def.flags & KEEL_COLLIDER_KEEP_MASS != 0));
         world.change_collider(collider, &def.to_rust()?, swap)
     })
 }
 
-/// Sets the table of KeelMaterial that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
+/// Lists each KeelMaterial that keel_collider_set_materials gave a collider.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_collider_get_materials(
+    world: KeelWorld,
+    collider: KeelCollider,
+    materials: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| {
+        let table = world.collider_materials(ColliderId::from_bits(collider))?;
+        list(("materials", materials), count, table.iter().map(|&material| KeelMaterial::from(material)))
+    })
+}
+
+/// Sets the table of KeelMaterial that a mesh's or height field's triangles name. One past its end is the collider's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_collider_set_materials(
     world: KeelWorld,

@@ -1,7 +1,6 @@
 //! Makes shapes from shapes, and takes them apart. None of it needs a world.
 
 use super::memory::{Out, Output, init_descriptor, read, read_descriptor};
-use super::mesh::KeelChild;
 use super::shape::{SHAPES, create};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelBuffer, KeelShape, KeelTransform, KeelVec3};
@@ -64,7 +63,6 @@ impl Default for KeelCookDef {
     }
 }
 
-/// Fills in the defaults. `size` is sizeof(KeelCookDef).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_cook_def_init(def: *mut KeelCookDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))
@@ -112,16 +110,24 @@ pub unsafe extern "C" fn keel_shape_create_scaled(
     create(shape, || SHAPES.get(source)?.scaled(read("scale", scale)?.into()))
 }
 
-/// Gives a compound's child and its place. `child->shape` is a new handle, which the caller destroys.
+/// Gives a compound's child and its place. `shape` gets a new handle, which the caller destroys. Either may be null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn keel_shape_get_child(compound: KeelShape, index: u32, child: *mut KeelChild) -> KeelStatus {
+pub unsafe extern "C" fn keel_shape_get_child(
+    compound: KeelShape,
+    index: u32,
+    shape: *mut KeelShape,
+    transform: *mut KeelTransform,
+) -> KeelStatus {
     boundary(|| {
-        let (compound, out) = (SHAPES.get(compound)?, Out::new("child", child)?);
+        let compound = SHAPES.get(compound)?;
         let refusal = || {
             Error::argument("index", index, format_args!("below the number of children, {}", compound.children().len()))
         };
-        let (shape, &transform) = compound.child(index as usize).ok_or_else(refusal)?;
-        out.set(KeelChild { shape: SHAPES.insert(shape.clone()), transform: transform.into(), reserved: 0 });
+        let (child, &place) = compound.child(index as usize).ok_or_else(refusal)?;
+        if !shape.is_null() {
+            Out::optional(shape).set(SHAPES.insert(child.clone()));
+        }
+        Out::optional(transform).set(place.into());
         Ok(())
     })
 }

@@ -134,7 +134,6 @@ impl Paper for Buffers {
     }
 }
 
-/// Sets the defaults. `size` is sizeof(KeelDrawDef).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_draw_def_init(def: *mut KeelDrawDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))
@@ -200,7 +199,6 @@ pub unsafe extern "C" fn keel_shape_draw_simplices(
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct KeelCounters {
-    /// Set this to sizeof(KeelCounters) before the call.
     pub size: u32,
     /// The sum of the stages that follow, in milliseconds on the clock.
     pub step_ms: f32,

@@ -1,4 +1,4 @@
-//! Diagnosis of a world.
+//! Diagnosis: what will make a world explode, jitter or tunnel.
 
 use super::access::reading;
 use super::memory::{Out, Output, constant_for, list};

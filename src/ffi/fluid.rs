@@ -1,7 +1,7 @@
 //! Fluids and their surfaces.
 
-use super::access::writing;
-use super::memory::{Input, Out, choice, init_descriptor, known_flags, read_descriptor};
+use super::access::{reading, writing};
+use super::memory::{Input, Out, choice, init_descriptor, known_flags, list, read_descriptor};
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
@@ -80,12 +80,12 @@ pub struct KeelSurfaceDef {
     pub kind: KeelSurfaceKind,
     /// For waves: at most 32 KeelWave.
     pub waves: KeelArray,
-    /// For a grid: count_x * count_z floats above the fluid's position, where the first lies. x varies fastest.
+    /// For a grid: samples_x * samples_z floats above the fluid's position, where the first lies. x varies fastest.
     pub heights: KeelArray,
     /// For a grid: a KeelVec3 for each height, in the fluid's frame, or none for still water.
     pub velocities: KeelArray,
-    pub count_x: u32,
-    pub count_z: u32,
+    pub samples_x: u32,
+    pub samples_z: u32,
     /// For a grid: the distance between samples.
     pub spacing: f32,
     /// KEEL_SURFACE_REPEATS or 0.
@@ -119,7 +119,7 @@ impl KeelSurfaceDef {
     unsafe fn grid(&self) -> Result<WaterSurface> {
         let vector = |velocity: KeelVec3| Ok(Vec3::from(velocity));
         WaterSurface::grid(&WaterGrid {
-            counts: [self.count_x as usize, self.count_z as usize],
+            counts: [self.samples_x as usize, self.samples_z as usize],
             spacing: self.spacing,
             heights: &Input::whole("heights", &self.heights)?.collect("heights", Ok)?,
             velocities: &Input::whole("velocities", &self.velocities)?.collect("velocities", vector)?,
@@ -160,27 +160,35 @@ pub struct KeelFluidDef {
     /// Triangles with longer edges are split to follow the surface. 0 leaves it to the surface.
     pub spacing: f32,
     /// In a world, a bit for each layer: it acts on a body that has a collider on one of them.
-    pub mask: u64,
-    /// 0 for a level plane. The handle may be destroyed once a fluid has it.
+    pub layers: u64,
+    /// 0 for a level plane. The handle may be destroyed once a fluid has it. keel_fluid_get gives KEEL_SAME.
     pub surface: KeelSurface,
 }
 
 impl Default for KeelFluidDef {
     fn default() -> Self {
-        let FluidDef { position, heading, bounds, density, viscosity, current, mask, spacing, .. } =
-            FluidDef::default();
-        let (size, position, bounds, current) =
-            (size_of::<Self>() as u32, position.into(), bounds.into(), current.into());
-        Self { size, heading, position, bounds, density, viscosity, current, spacing, mask, surface: 0 }
+        Self { surface: 0, ..Self::describing(&FluidDef::default()) }
     }
 }
 
 impl KeelFluidDef {
-    pub(super) fn to_def(self) -> Result<FluidDef> {
-        let Self { heading, position, bounds, density, viscosity, current, spacing, mask, .. } = self;
-        let surface = if self.surface == 0 { WaterSurface::FLAT } else { SURFACES.get(self.surface)? };
+    fn describing(def: &FluidDef) -> Self {
+        let FluidDef { position, heading, bounds, density, viscosity, current, layers, spacing, .. } = *def;
+        let (size, position, bounds, current) =
+            (size_of::<Self>() as u32, position.into(), bounds.into(), current.into());
+        Self { size, heading, position, bounds, density, viscosity, current, spacing, layers, surface: KEEL_SAME }
+    }
+
+    /// `same` is the description that it replaces, if there is one.
+    pub(super) fn to_rust(self, same: Option<&FluidDef>) -> Result<FluidDef> {
+        let Self { heading, position, bounds, density, viscosity, current, spacing, layers, .. } = self;
+        let surface = match (self.surface, same) {
+            (0, _) => WaterSurface::FLAT,
+            (KEEL_SAME, Some(same)) => same.surface.clone(),
+            (handle, _) => SURFACES.get(handle)?,
+        };
         let (position, bounds, current) = (position.into(), bounds.into(), current.into());
-        Ok(FluidDef { position, heading, bounds, density, viscosity, current, mask, surface, spacing })
+        Ok(FluidDef { position, heading, bounds, density, viscosity, current, layers, surface, spacing })
     }
 }
 
@@ -220,7 +228,22 @@ pub unsafe extern "C" fn keel_fluid_create(
     fluid: *mut KeelFluid,
 ) -> KeelStatus {
     writing(world, |world| {
-        Out::optional(fluid).set(world.create_fluid(&read_descriptor("def", def)?.to_def()?)?.to_bits());
+        Out::optional(fluid).set(world.create_fluid(&read_descriptor("def", def)?.to_rust(None)?)?.to_bits());
+        Ok(())
+    })
+}
+
+/// Removes a fluid. What was in it leaves it, and wakes.
+#[unsafe(no_mangle)]
+pub extern "C" fn keel_fluid_destroy(world: KeelWorld, fluid: KeelFluid) -> KeelStatus {
+    writing(world, |world| world.destroy_fluid(FluidId::from_bits(fluid)))
+}
+
+/// Reads a fluid's description.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_fluid_get(world: KeelWorld, fluid: KeelFluid, def: *mut KeelFluidDef) -> KeelStatus {
+    reading(world, |world| {
+        Out::descriptor("def", def)?.set(KeelFluidDef::describing(world.fluid(FluidId::from_bits(fluid))?));
         Ok(())
     })
 }
@@ -228,11 +251,19 @@ pub unsafe extern "C" fn keel_fluid_create(
 /// Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_fluid_set(world: KeelWorld, fluid: KeelFluid, def: *const KeelFluidDef) -> KeelStatus {
-    writing(world, |world| world.set_fluid(FluidId::from_bits(fluid), &read_descriptor("def", def)?.to_def()?))
+    writing(world, |world| {
+        let fluid = FluidId::from_bits(fluid);
+        let def = read_descriptor("def", def)?.to_rust(Some(world.fluid(fluid)?))?;
+        world.set_fluid(fluid, &def)
+    })
 }
 
-/// Removes a fluid. What was in it leaves it, and wakes.
+/// Lists a KeelFluid for each fluid.
 #[unsafe(no_mangle)]
-pub extern "C" fn keel_fluid_destroy(world: KeelWorld, fluid: KeelFluid) -> KeelStatus {
-    writing(world, |world| world.destroy_fluid(FluidId::from_bits(fluid)))
+pub unsafe extern "C" fn keel_world_get_fluids(
+    world: KeelWorld,
+    fluids: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| list(("fluids", fluids), count, world.fluids().map(FluidId::to_bits)))
 }

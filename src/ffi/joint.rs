@@ -98,7 +98,6 @@ pub struct KeelJointAxis {
     pub max_force: f32,
     /// The force or torque with which it resists moving.
     pub friction: f32,
-    /// Zero.
     pub reserved: u32,
 }
 
@@ -131,7 +130,6 @@ pub struct KeelJointDef {
     /// A greater force or torque over a step disables it, with an event. The default is infinite.
     pub break_force: f32,
     pub break_torque: f32,
-    /// Zero.
     pub reserved: u32,
 }
 
@@ -294,22 +292,22 @@ pub unsafe extern "C" fn keel_joint_def_init(def: *mut KeelJointDef, size: u32) 
     boundary(|| init_descriptor(def, size))
 }
 
-/// Describes a joint of a named kind between two bodies as they now stand, in a struct whose `size` is set. The frames
-/// are given in the world. A null `second_frame` is the same as the first.
+/// Describes a joint of a named kind between two bodies as they now stand. The frames
+/// are given in the world. A null `frame_b` is the same as the first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_joint_def_preset(
     world: KeelWorld,
     kind: KeelJointKind,
-    first_body: KeelBody,
-    second_body: KeelBody,
-    first_frame: *const KeelPose,
-    second_frame: *const KeelPose,
+    body_a: KeelBody,
+    body_b: KeelBody,
+    frame_a: *const KeelPose,
+    frame_b: *const KeelPose,
     def: *mut KeelJointDef,
 ) -> KeelStatus {
     reading(world, |world| {
-        let first = read("first_frame", first_frame)?;
-        let second = if second_frame.is_null() { first } else { read("second_frame", second_frame)? };
-        let (kind, bodies) = (choice("kind", kind, &KINDS)?, [first_body, second_body].map(BodyId::from_bits));
+        let first = read("frame_a", frame_a)?;
+        let second = if frame_b.is_null() { first } else { read("frame_b", frame_b)? };
+        let (kind, bodies) = (choice("kind", kind, &KINDS)?, [body_a, body_b].map(BodyId::from_bits));
         Out::descriptor("def", def)?.set(world.joint_preset(kind, bodies, [first.into(), second.into()])?.into());
         Ok(())
     })
@@ -335,7 +333,7 @@ pub extern "C" fn keel_joint_destroy(world: KeelWorld, joint: KeelJoint) -> Keel
     writing(world, |world| world.destroy_joint(JointId::from_bits(joint)))
 }
 
-/// Reads a joint's description into a struct whose `size` is set.
+/// Reads a joint's description.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_joint_get(world: KeelWorld, joint: KeelJoint, def: *mut KeelJointDef) -> KeelStatus {
     reading(world, |world| {
@@ -389,18 +387,27 @@ pub unsafe extern "C" fn keel_joint_get_states(
     })
 }
 
-/// Lists a KeelJoint for each joint on `body`, or for every joint if that is 0.
+/// Lists a KeelJoint for each joint on a body.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn keel_world_get_joints(
+pub unsafe extern "C" fn keel_body_get_joints(
     world: KeelWorld,
     body: KeelBody,
     joints: *const KeelBuffer,
     count: *mut u32,
 ) -> KeelStatus {
-    reading(world, |world| match BodyId::from_bits(body) {
-        BodyId::NONE => list(("joints", joints), count, world.joints().map(JointId::to_bits)),
-        body => list(("joints", joints), count, world.joints_of(body)?.map(JointId::to_bits)),
+    reading(world, |world| {
+        list(("joints", joints), count, world.joints_of(BodyId::from_bits(body))?.map(JointId::to_bits))
     })
+}
+
+/// Lists a KeelJoint for each joint.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_world_get_joints(
+    world: KeelWorld,
+    joints: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| list(("joints", joints), count, world.joints().map(JointId::to_bits)))
 }
 
 /// Lists each KeelJointEvent of the last step.

@@ -1,6 +1,6 @@
 //! Shapes made of many parts: meshes, height fields, compounds and distance fields.
 
-use super::memory::{Input, Out, init_descriptor, known_flags, read, read_descriptor};
+use super::memory::{Input, Out, init_descriptor, known_flags, read_descriptor};
 use super::shape::{SHAPES, create, read_points};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelArray, KeelShape, KeelTransform, KeelVec3};
@@ -36,7 +36,6 @@ pub struct KeelMeshDef {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct KeelMeshReport {
-    /// Set this to sizeof(KeelMeshReport) before the call.
     pub size: u32,
     /// Those that were kept.
     pub triangles: u32,
@@ -96,16 +95,20 @@ pub struct KeelChild {
     pub reserved: u32,
 }
 
-/// The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
+/// A solid, as its signed distance at the points of a grid. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct KeelGrid {
-    pub origin: KeelVec3,
-    pub cell_size: f32,
+pub struct KeelFieldDef {
+    pub size: u32,
     /// From 3 to 65,536 each way, and at most 134,217,728 in all.
     pub samples_x: u32,
     pub samples_y: u32,
     pub samples_z: u32,
+    pub origin: KeelVec3,
+    pub cell_size: f32,
+    /// A float for each sample, in metres, with x running fastest, then y. They are negative inside the solid, and
+    /// none on the grid's border is.
+    pub distances: KeelArray,
 }
 
 /// Refuses too long an array before it copies any.
@@ -126,7 +129,6 @@ unsafe fn read_triangles(array: &KeelArray) -> Result<Vec<[u32; 3]>> {
     }
 }
 
-/// Fills in the defaults. `size` is sizeof(KeelMeshDef).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_mesh_def_init(def: *mut KeelMeshDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))
@@ -174,7 +176,6 @@ pub unsafe extern "C" fn keel_shape_get_mesh_report(mesh: KeelShape, report: *mu
     })
 }
 
-/// Fills in the defaults. `size` is sizeof(KeelHeightFieldDef).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_height_field_def_init(def: *mut KeelHeightFieldDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))
@@ -231,22 +232,18 @@ pub unsafe extern "C" fn keel_shape_create_compound(children: *const KeelArray, 
     })
 }
 
-/// Makes a solid, which can be dynamic, from its signed distance at the points of a grid.
-///
-/// `distances` has a float for each sample, in metres, with x running fastest, then y. They are negative inside the
-/// solid, and none on the grid's border is.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn keel_shape_create_field(
-    grid: *const KeelGrid,
-    distances: *const KeelArray,
-    shape: *mut KeelShape,
-) -> KeelStatus {
+pub unsafe extern "C" fn keel_field_def_init(def: *mut KeelFieldDef, size: u32) -> KeelStatus {
+    boundary(|| init_descriptor(def, size))
+}
+
+/// Makes a distance field, which can be dynamic.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_shape_create_field(def: *const KeelFieldDef, shape: *mut KeelShape) -> KeelStatus {
     create(shape, || {
-        let grid = read("grid", grid)?;
-        let (samples, distances) = (
-            [grid.samples_x, grid.samples_y, grid.samples_z],
-            read_values("distances", distances, Shape::MAX_SAMPLES)?,
-        );
-        Shape::field(&FieldDef::new(samples, grid.origin.into(), grid.cell_size, &distances))
+        let def = read_descriptor("def", def)?;
+        let samples = [def.samples_x, def.samples_y, def.samples_z];
+        let distances = read_values("distances", &def.distances, Shape::MAX_SAMPLES)?;
+        Shape::field(&FieldDef::new(samples, def.origin.into(), def.cell_size, &distances))
     })
 }

@@ -8,7 +8,7 @@ mod access;
 mod memory;
 mod registry;
 
-// The header lists functions in the order of these groups.
+// Each is a section of the header, in this order. The blank lines keep rustfmt from sorting them.
 pub mod status;
 pub mod types;
 pub mod world;

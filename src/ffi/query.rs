@@ -58,13 +58,11 @@ impl Default for KeelTrajectory {
     }
 }
 
-/// Fills in the defaults. `size` is sizeof(KeelQuery).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_query_init(query: *mut KeelQuery, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(query, size))
 }
 
-/// Fills in the defaults. `size` is sizeof(KeelQueryFilter).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_query_filter_init(filter: *mut KeelQueryFilter, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(filter, size))
@@ -168,7 +166,6 @@ pub unsafe extern "C" fn keel_shape_query_batch(
     })
 }
 
-/// Fills in the defaults. `size` is sizeof(KeelTrajectory).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_trajectory_init(trajectory: *mut KeelTrajectory, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(trajectory, size))

@@ -77,7 +77,6 @@ fn with_recorder(handle: KeelRecorder, body: impl FnOnce(&mut Recorder) -> Resul
     body(&mut *RECORDERS.get(handle)?.lock().map_err(|_| broken())?)
 }
 
-/// Sets the defaults. `size` is sizeof(KeelRecorderDef).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_recorder_def_init(def: *mut KeelRecorderDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))

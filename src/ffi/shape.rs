@@ -28,7 +28,6 @@ pub const KEEL_SHAPE_FIELD: KeelShapeKind = 9;
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct KeelShapeInfo {
-    /// Set this to sizeof(KeelShapeInfo) before the call.
     pub size: u32,
     pub kind: KeelShapeKind,
     pub bounds: KeelAabb,

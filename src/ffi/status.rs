@@ -1,4 +1,4 @@
-//! Statuses, messages, and the boundary that every call crosses.
+//! Statuses, messages and the version.
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::simd::StandardFloats;

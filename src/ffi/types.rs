@@ -5,11 +5,19 @@ use crate::math::{Aabb, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 use crate::simd::Backend;
 use core::ffi::{c_char, c_void};
 
+/// One simulation. It owns its bodies, colliders, joints, characters and fluids.
 pub type KeelWorld = u64;
+/// Geometry that never changes, and belongs to no world.
 pub type KeelShape = u64;
+/// A place and a motion in a world.
 pub type KeelBody = u64;
+/// A shape on a body.
 pub type KeelCollider = u64;
+/// A link between two bodies, or between one and its world.
 pub type KeelJoint = u64;
+
+/// What a _get function gives in place of a shape or a surface. The matching _set function keeps the one that is there.
+pub const KEEL_SAME: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
 /// Records that Keel reads: `count` of them, `stride` bytes apart, each of `record_size` bytes.
 ///
@@ -22,7 +30,6 @@ pub struct KeelArray {
     pub count: u32,
     pub stride: u32,
     pub record_size: u32,
-    /// Zero.
     pub reserved: u32,
 }
 
@@ -34,7 +41,6 @@ pub struct KeelBuffer {
     pub count: u32,
     pub stride: u32,
     pub record_size: u32,
-    /// Zero.
     pub reserved: u32,
 }
 

@@ -2,7 +2,9 @@
 
 use super::access::{reading, writing};
 use super::fluid::{KeelFluid, KeelFluidDef};
-use super::memory::{Input, Out, Output, choice, constant_for, init_descriptor, known_flags, list, read_descriptor};
+use super::memory::{
+    Input, Out, Output, choice, constant_for, flag, init_descriptor, known_flags, list, read_descriptor,
+};
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
@@ -26,6 +28,7 @@ pub const KEEL_WATER_SIMPLIFIED: KeelWaterDetail = 1;
 pub const KEEL_WATER_BOX: KeelWaterDetail = 2;
 /// Eight points, one for each eighth of that box.
 pub const KEEL_WATER_PROBES: KeelWaterDetail = 3;
+const DETAILS: [WaterDetail; 4] = [WaterDetail::Exact, WaterDetail::Simplified, WaterDetail::Box, WaterDetail::Probes];
 
 /// No fluid acts on the body.
 pub const KEEL_BUOYANCY_DISABLED: u32 = 1;
@@ -39,6 +42,7 @@ pub struct KeelBuoyancyDef {
     pub flags: u32,
     /// What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
     /// 0 is its colliders that are not triggers, which count twice where they overlap.
+    /// keel_body_get_buoyancy gives KEEL_SAME for any other.
     pub shape: KeelShape,
     pub detail: KeelWaterDetail,
     /// The pressure on faces that move along their normals, and the loss to the waves that the body makes.
@@ -58,14 +62,18 @@ pub struct KeelBuoyancyDef {
 
 impl Default for KeelBuoyancyDef {
     fn default() -> Self {
-        let Hydrodynamics { drag, lift, friction, angular_damping, slamming, added_mass, .. } =
-            Hydrodynamics::default();
-        let (size, detail) = (size_of::<Self>() as u32, KEEL_WATER_EXACT);
+        Self::describing(&BuoyancyDef::default())
+    }
+}
+
+impl KeelBuoyancyDef {
+    fn describing(def: &BuoyancyDef) -> Self {
+        let Hydrodynamics { detail, drag, lift, friction, angular_damping, slamming, added_mass } = def.hydrodynamics;
         Self {
-            size,
-            flags: 0,
-            shape: 0,
-            detail,
+            size: size_of::<Self>() as u32,
+            flags: flag(KEEL_BUOYANCY_DISABLED, !def.enabled),
+            shape: if def.shape.is_some() { KEEL_SAME } else { 0 },
+            detail: constant_for(detail, &DETAILS),
             drag,
             lift,
             friction,
@@ -75,16 +83,18 @@ impl Default for KeelBuoyancyDef {
             reserved: 0,
         }
     }
-}
 
-impl KeelBuoyancyDef {
-    fn to_def(self) -> Result<BuoyancyDef> {
+    /// `same` is the description that it replaces, if there is one.
+    fn to_rust(self, same: Option<BuoyancyDef>) -> Result<BuoyancyDef> {
         let Self { drag, lift, friction, angular_damping, slamming, added_mass, .. } = self;
-        let details = [WaterDetail::Exact, WaterDetail::Simplified, WaterDetail::Box, WaterDetail::Probes];
-        let detail = choice("detail", self.detail, &details)?;
+        let detail = choice("detail", self.detail, &DETAILS)?;
         Ok(BuoyancyDef {
             enabled: known_flags("flags", self.flags, KEEL_BUOYANCY_DISABLED)? == 0,
-            shape: (self.shape != 0).then(|| SHAPES.get(self.shape)).transpose()?,
+            shape: match (self.shape, same) {
+                (0, _) => None,
+                (KEEL_SAME, Some(same)) => same.shape,
+                (handle, _) => Some(SHAPES.get(handle)?),
+            },
             hydrodynamics: Hydrodynamics { detail, drag, lift, friction, angular_damping, slamming, added_mass },
         })
     }
@@ -144,10 +154,10 @@ pub struct KeelWaterline {
 
 pub type KeelWaterEventKind = u32;
 
-/// The body has begun to displace the fluid. Exactly one KEEL_WATER_LEAVE follows.
+/// The body has begun to displace the fluid. Exactly one KEEL_WATER_EXIT follows.
 pub const KEEL_WATER_ENTER: KeelWaterEventKind = 0;
 /// It no longer does, or one of the two has been destroyed or disabled.
-pub const KEEL_WATER_LEAVE: KeelWaterEventKind = 1;
+pub const KEEL_WATER_EXIT: KeelWaterEventKind = 1;
 /// A KeelSurfaceCallback gave it a sample that was not finite.
 pub const KEEL_WATER_BAD_SAMPLE: KeelWaterEventKind = 2;
 
@@ -221,7 +231,7 @@ pub struct KeelFloatingBody {
 impl KeelFloatingBody {
     /// The body, and whether fluids act on it.
     fn with(self, buoyancy: KeelBuoyancyDef) -> Result<(FloatingBody, bool)> {
-        let BuoyancyDef { enabled, shape, hydrodynamics } = buoyancy.to_def()?;
+        let BuoyancyDef { enabled, shape, hydrodynamics } = buoyancy.to_rust(None)?;
         let body = FloatingBody {
             shape: shape.map_or_else(|| SHAPES.get(self.shape), Ok)?,
             pose: Pose::new(self.position.into(), self.rotation.into()),
@@ -255,7 +265,7 @@ unsafe fn read_step(step: *const KeelWaterStep) -> Result<WaterStep> {
 }
 
 unsafe fn read_fluids(fluids: *const KeelArray) -> Result<Vec<FluidDef>> {
-    Input::new("fluids", fluids)?.collect("fluids", KeelFluidDef::to_def)
+    Input::new("fluids", fluids)?.collect("fluids", |def: KeelFluidDef| def.to_rust(None))
 }
 
 /// The bodies, and whether fluids act on each.
@@ -286,6 +296,19 @@ pub unsafe extern "C" fn keel_buoyancy_def_init(def: *mut KeelBuoyancyDef, size:
     boundary(|| init_descriptor(def, size))
 }
 
+/// Reads how a body floats.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_body_get_buoyancy(
+    world: KeelWorld,
+    body: KeelBody,
+    def: *mut KeelBuoyancyDef,
+) -> KeelStatus {
+    reading(world, |world| {
+        Out::descriptor("def", def)?.set(KeelBuoyancyDef::describing(&world.buoyancy(BodyId::from_bits(body))?));
+        Ok(())
+    })
+}
+
 /// Changes how a body floats, and wakes it. Without this call it floats as the default says.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_body_set_buoyancy(
@@ -293,7 +316,10 @@ pub unsafe extern "C" fn keel_body_set_buoyancy(
     body: KeelBody,
     def: *const KeelBuoyancyDef,
 ) -> KeelStatus {
-    writing(world, |world| world.set_buoyancy(BodyId::from_bits(body), &read_descriptor("def", def)?.to_def()?))
+    writing(world, |world| {
+        let body = BodyId::from_bits(body);
+        world.set_buoyancy(body, &read_descriptor("def", def)?.to_rust(Some(world.buoyancy(body)?))?)
+    })
 }
 
 /// Writes a KeelImmersion for each of `bodies` (KeelBody), from the last step in which it was awake.
@@ -318,7 +344,7 @@ pub unsafe extern "C" fn keel_body_get_immersions(
 
 /// Lists each KeelWaterline of a body as it lies now, for foam and spray.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn keel_body_get_waterline(
+pub unsafe extern "C" fn keel_body_get_waterlines(
     world: KeelWorld,
     body: KeelBody,
     pieces: *const KeelBuffer,
@@ -415,7 +441,7 @@ pub unsafe extern "C" fn keel_water_sample(
     bad_samples: *mut u32,
 ) -> KeelStatus {
     boundary(|| {
-        let (step, fluid) = (read_step(step)?, read_descriptor("fluid", fluid)?.to_def()?);
+        let (step, fluid) = (read_step(step)?, read_descriptor("fluid", fluid)?.to_rust(None)?);
         let points = Input::<KeelPosition>::whole("points", points)?.collect("points", |point| Ok(point.into()))?;
         let samples = Output::new("samples", samples)?.holding("samples", points.len())?;
         let mut found = vec![WaterSample::default(); points.len()];

@@ -154,7 +154,7 @@ impl KeelSettings {
     }
 }
 
-/// What a world runs on, and what it holds. Set `size` before asking for it.
+/// What a world runs on, and what it holds.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct KeelWorldInfo {
@@ -169,7 +169,6 @@ pub struct KeelWorldInfo {
     pub reserved: u32,
 }
 
-/// Fills in the defaults. `size` is sizeof *def, as for every _init function.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_def_init(def: *mut KeelWorldDef, size: u32) -> KeelStatus {
     boundary(|| init_descriptor(def, size))
@@ -202,7 +201,7 @@ pub unsafe extern "C" fn keel_settings_init(settings: *mut KeelSettings, size: u
     boundary(|| init_descriptor(settings, size))
 }
 
-/// Reads a world's settings into a struct whose `size` is set.
+/// Reads a world's settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_get_settings(world: KeelWorld, settings: *mut KeelSettings) -> KeelStatus {
     reading(world, |world| Out::descriptor("settings", settings).map(|out| out.set(world.settings().into())))

@@ -129,7 +129,7 @@ pub struct Water {
 
 impl Water {
     /// Fills a result for each body. Its `force` and `torque`, held through the step, move the body as Keel's own
-    /// world would: stably, whatever its density. Every fluid acts on every body that it touches; masks play no part.
+    /// world would: stably, whatever its density. Every fluid acts on every body that it touches; layers play no part.
     pub fn forces(
         &mut self,
         step: &WaterStep,

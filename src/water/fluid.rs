@@ -26,7 +26,7 @@ pub struct FluidDef {
     /// Its steady velocity, in world axes.
     pub current: Vec3,
     /// In a world, a bit for each layer: it acts on a body that has a collider on one of them.
-    pub mask: u64,
+    pub layers: u64,
     /// The shape of its top.
     pub surface: WaterSurface,
     /// In metres: triangles with longer edges are split to follow the surface. Zero leaves it to the surface.
@@ -42,7 +42,7 @@ impl Default for FluidDef {
             density: 1000.0,
             viscosity: 1e-3,
             current: Vec3::ZERO,
-            mask: u64::MAX,
+            layers: u64::MAX,
             surface: WaterSurface::FLAT,
             spacing: 0.0,
         }

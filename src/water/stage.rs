@@ -139,7 +139,7 @@ impl Stage<'_> {
         let reach =
             float.reach(body) + 2.0 * env.dt * (body.def.state.linear_velocity.length() + env.dt * acceleration);
         let fluids = self.order.iter().map(|&key| (key, &self.fluids[key]));
-        fluids.filter(move |(_, fluid)| fluid.def.mask & layers != 0 && fluid.may_wet(env, center, reach))
+        fluids.filter(move |(_, fluid)| fluid.def.layers & layers != 0 && fluid.may_wet(env, center, reach))
     }
 
     /// `float` is as the last step left it.

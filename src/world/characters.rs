@@ -41,6 +41,11 @@ impl World {
         if self.bodies.items.find(body).is_some() { self.destroy_body(body) } else { Ok(()) }
     }
 
+    /// Every character.
+    pub fn characters(&self) -> impl Iterator<Item = CharacterId> {
+        self.characters.iter().map(|(index, _)| self.characters.handle(index))
+    }
+
     /// A character's description as it is now.
     pub fn character(&self, character: CharacterId) -> Result<CharacterDef> {
         let position = self.character_state(character)?.position;

@@ -105,6 +105,11 @@ impl World {
         self.change_collider(collider, &self.collider(collider)?, Some((shape, keep_mass)))
     }
 
+    /// The materials that [`World::set_collider_materials`] gave a collider.
+    pub fn collider_materials(&self, collider: ColliderId) -> Result<&[Material]> {
+        Ok(self.stored(collider)?.materials.as_deref().unwrap_or_default())
+    }
+
     /// Sets the materials that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
     pub fn set_collider_materials(&mut self, collider: ColliderId, materials: &[Material]) -> Result<()> {
         let index = self.colliders.items.resolve(collider)?;

@@ -43,10 +43,10 @@ static void every_preset_reads_back_as_it_was_given(KeelWorld world) {
         CHECK_NEAR(def.frames[1].position.y, 1, 0);
     }
     uint32_t count;
-    CHECK_OK(keel_world_get_joints(world, body, NULL, &count));
+    CHECK_OK(keel_body_get_joints(world, body, NULL, &count));
     CHECK(count == KEEL_JOINT_GRAB + 1);
     CHECK_OK(keel_body_destroy(world, body));
-    CHECK_OK(keel_world_get_joints(world, 0, NULL, &count));
+    CHECK_OK(keel_world_get_joints(world, NULL, &count));
     CHECK(count == 0);
 }
 

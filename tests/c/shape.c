@@ -106,12 +106,16 @@ static void an_edit_leaves_the_old_height_field_alone(void) {
 }
 
 static void a_compound_outlives_the_handles_of_its_children(void) {
-    KeelGrid grid = {{-1, -1, -1}, 1, 3, 3, 3};
     float distances[27];
     for (int i = 0; i < 27; i++) distances[i] = i == 13 ? -1.0f : 1.0f;
-    KeelArray samples = ARRAY(distances);
+    KeelFieldDef def;
+    CHECK_OK(keel_field_def_init(&def, sizeof def));
+    def.samples_x = def.samples_y = def.samples_z = 3;
+    def.origin = (KeelVec3){-1, -1, -1};
+    def.cell_size = 1;
+    def.distances = *KEEL_ARRAY(distances, 27);
     KeelShape field, compound;
-    CHECK_OK(keel_shape_create_field(&grid, &samples, &field));
+    CHECK_OK(keel_shape_create_field(&def, &field));
 
     KeelChild children[2] = {{0, {{0, 0, 0}, {0, 0, 0, 1}}, 0}, {0, {{4, 0, 0}, {0, 0, 0, 1}}, 0}}, child;
     KeelArray list = ARRAY(children);
@@ -120,8 +124,8 @@ static void a_compound_outlives_the_handles_of_its_children(void) {
     children[1].shape = field;
     CHECK_OK(keel_shape_create_compound(&list, &compound));
     CHECK_OK(keel_shape_destroy(field));
-    CHECK_REFUSED(keel_shape_get_child(compound, 2, &child), KEEL_INVALID_ARGUMENT, "index is 2");
-    CHECK_OK(keel_shape_get_child(compound, 1, &child));
+    CHECK_REFUSED(keel_shape_get_child(compound, 2, NULL, NULL), KEEL_INVALID_ARGUMENT, "index is 2");
+    CHECK_OK(keel_shape_get_child(compound, 1, &child.shape, &child.transform));
     CHECK(child.transform.translation.x == 4 && consume(child.shape).kind == KEEL_SHAPE_FIELD);
     KeelShapeInfo info = consume(compound);
     CHECK(info.child_count == 2 && info.bounds.max.x == 4.5f);
@@ -143,7 +147,7 @@ static void every_level_of_detail_is_cooked_from_one_mesh(void) {
     for (def.kind = KEEL_COOK_BOUNDING_SPHERE; def.kind <= KEEL_COOK_BOUNDING_CYLINDER; def.kind++) {
         KeelChild child;
         CHECK_OK(keel_shape_cook(mesh, &def, &cooked));
-        CHECK_OK(keel_shape_get_child(cooked, 0, &child));
+        CHECK_OK(keel_shape_get_child(cooked, 0, &child.shape, NULL));
         CHECK(consume(child.shape).kind == def.kind - KEEL_COOK_BOUNDING_SPHERE && consume(cooked).volume > 1 / 6.0);
     }
     CHECK_REFUSED(keel_shape_cook(mesh, &def, &cooked), KEEL_INVALID_ARGUMENT, "kind is 9");

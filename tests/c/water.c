@@ -23,6 +23,41 @@ static KeelWaterStep step_of(float dt) {
     return step;
 }
 
+static void what_is_read_and_set_again_keeps_its_shape_or_surface(void) {
+    KeelWorld world = make_world(1);
+    KeelBody raft = add_body(world, body_at(KEEL_BODY_DYNAMIC, 0, 2.5, 0), collider_of(make_box(1, 1, 1)));
+    float level = 5;
+    KeelSurfaceDef grid;
+    CHECK_OK(keel_surface_def_init(&grid, sizeof grid));
+    grid.kind = KEEL_SURFACE_GRID;
+    grid.samples_x = grid.samples_z = 1;
+    grid.heights = *KEEL_ARRAY(&level, 1);
+    KeelFluidDef def = lake();
+    KeelFluid fluid;
+    CHECK_OK(keel_surface_create(&grid, &def.surface));
+    CHECK_OK(keel_fluid_create(world, &def, &fluid));
+    CHECK_OK(keel_surface_destroy(def.surface));
+    KeelBuoyancyDef buoyancy;
+    CHECK_OK(keel_buoyancy_def_init(&buoyancy, sizeof buoyancy));
+    buoyancy.shape = make_box(2, 2, 2);
+    buoyancy.drag = 3;
+    CHECK_OK(keel_body_set_buoyancy(world, raft, &buoyancy));
+    CHECK_OK(keel_shape_destroy(buoyancy.shape));
+
+    buoyancy.drag = def.density = 0;
+    CHECK_OK(keel_fluid_get(world, fluid, &def));
+    CHECK_OK(keel_body_get_buoyancy(world, raft, &buoyancy));
+    CHECK(def.surface == KEEL_SAME && def.density == 1000 && buoyancy.shape == KEEL_SAME && buoyancy.drag == 3);
+    CHECK_REFUSED(keel_fluid_create(world, &def, NULL), KEEL_INVALID_HANDLE, "surface");
+    CHECK_OK(keel_fluid_set(world, fluid, &def));
+    CHECK_OK(keel_body_set_buoyancy(world, raft, &buoyancy));
+    CHECK_OK(keel_world_step(world, DT));
+    KeelImmersion wet;
+    CHECK_OK(keel_body_get_immersions(world, KEEL_ARRAY(&raft, 1), KEEL_BUFFER(&wet, 1)));
+    CHECK_NEAR(wet.volume, 8, 1e-3);
+    CHECK_OK(keel_world_destroy(world));
+}
+
 static void a_barge_splashes_and_settles(void) {
     KeelWorld world = make_world(1);
     KeelFluidDef def = lake();
@@ -46,8 +81,12 @@ static void a_barge_splashes_and_settles(void) {
     CHECK_NEAR(wet.center.y, -0.25, 0.001);
     CHECK_NEAR(wet.wetted_area, 20, 0.02);
     KeelWaterline piece;
-    CHECK_OK(keel_body_get_waterline(world, barge, KEEL_BUFFER(&piece, 1), &count));
+    CHECK_OK(keel_body_get_waterlines(world, barge, KEEL_BUFFER(&piece, 1), &count));
     CHECK(count >= 4 && fabs(piece.start.y) < 1e-5);
+
+    KeelFluid listed;
+    CHECK_OK(keel_world_get_fluids(world, KEEL_BUFFER(&listed, 1), &count));
+    CHECK(count == 1 && listed == fluid);
 
     def.density = 0;
     CHECK_REFUSED(keel_fluid_set(world, fluid, &def), KEEL_INVALID_ARGUMENT, "density is 0.0");
@@ -113,8 +152,8 @@ static void every_kind_of_surface_can_be_sampled(void) {
     float heights[2] = {0, 1};
     def = surface_of(KEEL_SURFACE_GRID);
     def.heights = *KEEL_ARRAY(heights, 2);
-    def.count_x = 2;
-    def.count_z = 1;
+    def.samples_x = 2;
+    def.samples_z = 1;
     CHECK_NEAR(sample_at(&def, 0.25, NULL).height, 0.25, 1e-6);
     heights[1] = INFINITY;
     CHECK_REFUSED(keel_surface_create(&def, &refused), KEEL_INVALID_ARGUMENT, "heights[1] is inf");
@@ -132,6 +171,7 @@ static void every_kind_of_surface_can_be_sampled(void) {
 }
 
 int main(void) {
+    what_is_read_and_set_again_keeps_its_shape_or_surface();
     a_barge_splashes_and_settles();
     the_host_floats_a_light_ball_of_its_own();
     every_kind_of_surface_can_be_sampled();

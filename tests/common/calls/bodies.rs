@@ -89,7 +89,7 @@ pub fn edit_collider(c: &mut Caller) {
     let collider = c.handle(Kind::Collider);
     let mut def: KeelColliderDef = init!(c, keel_collider_def_init);
     call!(c, keel_collider_get(c.world(), collider, &raw mut def));
-    def = KeelColliderDef { shape: 0, ..c.spoil(def) };
+    def = KeelColliderDef { shape: KEEL_SAME, ..c.spoil(def) };
     match c.below(5) {
         0 => def.flags ^= 1 << c.below(4),
         1 => (def.shape, def.flags) = (c.handle(Kind::Shape), def.flags | (c.below(2) * KEEL_COLLIDER_KEEP_MASS)),
@@ -97,6 +97,7 @@ pub fn edit_collider(c: &mut Caller) {
         3 => {
             let materials = c.list(2, |c| c.spoil(KeelMaterial { restitution: 0.5, ..Default::default() }));
             call!(c, keel_collider_set_materials(c.world(), collider, c.array(&materials)));
+            call!(c, keel_collider_get_materials(c.world(), collider, c.room::<KeelMaterial>(), c.out()));
         }
         _ => def.layer = c.constant(3),
     }

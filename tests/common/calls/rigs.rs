@@ -38,7 +38,11 @@ pub fn use_joint(c: &mut Caller) {
     match c.below(6) {
         0 => _ = call!(c, keel_joint_set_batch(c.world(), c.array(&joints), c.array(&defs))),
         1 => _ = call!(c, keel_joint_get_states(c.world(), c.array(&joints), c.buffer::<KeelJointState>(joints.len()))),
-        2 => _ = call!(c, keel_world_get_joints(c.world(), c.handle(Kind::Body), c.room::<KeelJoint>(), c.out())),
+        2 => {
+            call!(c, keel_body_get_joints(c.world(), c.handle(Kind::Body), c.room::<KeelJoint>(), c.out()));
+            call!(c, keel_world_get_joints(c.world(), c.room::<KeelJoint>(), c.out()));
+            call!(c, keel_world_get_characters(c.world(), c.room::<KeelCharacter>(), c.out()));
+        }
         3 => destroy!(c, Kind::Joint, keel_joint_destroy(c.world())),
         _ => _ = call!(c, keel_joint_set(c.world(), joints[0], c.pointer(defs[0]))),
     }

@@ -65,8 +65,10 @@ pub fn field(c: &mut Caller) -> Option<KeelShape> {
         cell_size * (exact + if is_inner { c.real(-noise, noise) } else { 0.0 })
     };
     let distances: Vec<f32> = (0..side.pow(3)).map(distance).collect();
-    let grid = KeelGrid { origin: c.vector(1.0), cell_size, samples_x: side, samples_y: side, samples_z: side };
-    create!(c, Kind::Shape, keel_shape_create_field(c.input(grid), c.array(&distances)))
+    let def = KeelFieldDef { origin: c.vector(1.0), cell_size, ..init!(c, keel_field_def_init) };
+    let def =
+        KeelFieldDef { samples_x: side, samples_y: side, samples_z: side, distances: c.records(&distances), ..def };
+    create!(c, Kind::Shape, keel_shape_create_field(c.pointer(def)))
 }
 
 pub fn add(c: &mut Caller) {
@@ -147,13 +149,13 @@ pub fn derive(c: &mut Caller) {
 }
 
 pub fn inspect(c: &mut Caller) {
-    let (shape, place, mut child) = (c.handle(Kind::Shape), c.transform(), KeelChild::default());
+    let (shape, place, mut child) = (c.handle(Kind::Shape), c.transform(), 0);
     info(c, shape);
     call!(c, keel_shape_get_mesh_report(shape, c.sized_out()));
     call!(c, keel_shape_tessellate(shape, c.room::<KeelVec3>(), c.room::<[u32; 3]>(), c.out(), c.out()));
     let other = if c.one_in(2) { c.handle(Kind::Shape) } else { shape };
     call!(c, keel_shape_find_touching_triangles(shape, other, c.input(place), c.room::<[u32; 2]>(), c.out()));
-    if call!(c, keel_shape_get_child(shape, c.constant(2), &raw mut child)) {
-        c.keep(Kind::Shape, child.shape);
+    if call!(c, keel_shape_get_child(shape, c.constant(2), &raw mut child, c.out())) {
+        c.keep(Kind::Shape, child);
     }
 }

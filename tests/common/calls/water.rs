@@ -31,7 +31,7 @@ fn add_surface(c: &mut Caller) {
     });
     let (heights, velocities) = (c.list(6, |c| c.real(-0.3, 0.3)), c.list(6, |c| c.vector(1.0)));
     (def.waves, def.heights, def.velocities) = (c.records(&waves), c.records(&heights), c.records(&velocities));
-    (def.kind, def.flags, def.count_x, def.count_z, def.spacing) =
+    (def.kind, def.flags, def.samples_x, def.samples_z, def.spacing) =
         (c.constant(3), c.constant(2), 2, 3, c.real(0.5, 4.0));
     def.callback = Some(sample);
     def.context = core::ptr::without_provenance_mut(c.real(-0.5, 0.5).to_bits() as usize);
@@ -60,13 +60,24 @@ pub fn add(c: &mut Caller) {
 
 pub fn use_fluid(c: &mut Caller) {
     let (bodies, fluid, buoyancy) = (c.several(Kind::Body), fluid_def(c), buoyancy_def(c));
-    match c.below(7) {
+    match c.below(9) {
         0 => _ = call!(c, keel_fluid_set(c.world(), c.handle(Kind::Fluid), c.pointer(fluid))),
         1 => {
             _ = call!(c, keel_body_get_immersions(c.world(), c.array(&bodies), c.buffer::<KeelImmersion>(bodies.len())))
         }
-        2 => _ = call!(c, keel_body_get_waterline(c.world(), bodies[0], c.room::<KeelWaterline>(), c.out())),
+        2 => _ = call!(c, keel_body_get_waterlines(c.world(), bodies[0], c.room::<KeelWaterline>(), c.out())),
         3 => destroy!(c, Kind::Fluid, keel_fluid_destroy(c.world())),
+        5 => {
+            let (id, mut def) = (c.handle(Kind::Fluid), fluid);
+            call!(c, keel_world_get_fluids(c.world(), c.room::<KeelFluid>(), c.out()));
+            call!(c, keel_fluid_get(c.world(), id, &raw mut def));
+            call!(c, keel_fluid_set(c.world(), id, c.pointer(def)));
+        }
+        6 => {
+            let mut def = buoyancy;
+            call!(c, keel_body_get_buoyancy(c.world(), bodies[0], &raw mut def));
+            call!(c, keel_body_set_buoyancy(c.world(), bodies[0], c.pointer(def)));
+        }
         4 => destroy!(c, Kind::Surface, keel_surface_destroy()),
         _ => _ = call!(c, keel_body_set_buoyancy(c.world(), bodies[0], c.pointer(buoyancy))),
     }

@@ -15,7 +15,7 @@ fn height(world: &World, body: BodyId) -> f64 {
 fn a_lake_above_the_sea_floats_only_what_is_in_it_and_on_its_layers() {
     let bounds = Aabb::new(Vec3::new(-5.0, -3.0, -20.0), Vec3::new(5.0, 0.0, 20.0));
     let lake = with(FluidDef::default(), |lake| {
-        (lake.position.y, lake.heading, lake.bounds, lake.mask) = (6.0, std::f32::consts::FRAC_PI_2, bounds, 1)
+        (lake.position.y, lake.heading, lake.bounds, lake.layers) = (6.0, std::f32::consts::FRAC_PI_2, bounds, 1)
     });
     let mut world = world_with(&[with(FluidDef::default(), |sea| sea.density = 1025.0), lake]);
     let places = [(15.0, 7.0, 0.0), (0.0, 7.0, 15.0), (0.0, 2.0, 0.0), (-15.0, 7.0, 0.0)];

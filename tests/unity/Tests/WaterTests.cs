@@ -44,7 +44,7 @@ namespace Keel.Tests
             Near(sea.Sample(V(3, -2, 7)).height, 0.5 * Mathf.Cos(3 * k - Mathf.Sqrt(Gravity * k)), 2e-3);
 
             KeelSurfaceDef grid = KeelSurfaceDef.Default;
-            (grid.countX, grid.countZ, grid.spacing) = (2, 2, 10);
+            (grid.samplesX, grid.samplesZ, grid.spacing) = (2, 2, 10);
             using Surface raised = sea.surface = Surface.Grid(grid, new[] { 1f, 1, 1, 1 });
             Near(sea.Sample(V(5, -2, 5)).depth, 3, 1e-4);
         }

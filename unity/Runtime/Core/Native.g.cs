@@ -296,7 +296,7 @@ namespace Keel
         public static extern KeelStatus keel_body_destroy_batch(WorldId world, KeelArray* bodies);
 
         /// <summary>
-        ///  Reads a body's description, as it is now, into a struct whose `size` is set.
+        ///  Reads a body's description, as it is now,.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_body_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_body_get(WorldId world, BodyId body, KeelBodyDef* def);
@@ -320,7 +320,7 @@ namespace Keel
         public static extern KeelStatus keel_world_get_bodies(WorldId world, KeelBuffer* bodies, uint* count);
 
         /// <summary>
-        ///  Fills in the defaults: a person 1.8 m tall. `size` is sizeof(KeelCharacterDef).
+        ///  Describes a person 1.8 m tall.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_character_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_character_def_init(KeelCharacterDef* def, uint size);
@@ -338,7 +338,7 @@ namespace Keel
         public static extern KeelStatus keel_character_destroy(WorldId world, CharacterId character);
 
         /// <summary>
-        ///  Reads a character's description as it is now. Set `def-&gt;size` first.
+        ///  Reads a character's description as it is now.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_character_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_character_get(WorldId world, CharacterId character, KeelCharacterDef* def);
@@ -375,6 +375,12 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_character_get_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_character_get_hits(WorldId world, CharacterId character, KeelBuffer* hits, uint* count);
 
+        /// <summary>
+        ///  Lists a CharacterId for each character.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_get_characters", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_get_characters(WorldId world, KeelBuffer* characters, uint* count);
+
         [DllImport(__DllName, EntryPoint = "keel_collider_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_collider_def_init(KeelColliderDef* def, uint size);
 
@@ -403,7 +409,7 @@ namespace Keel
         public static extern KeelStatus keel_collider_destroy_batch(WorldId world, KeelArray* colliders);
 
         /// <summary>
-        ///  Reads a collider's description into a struct whose `size` is set.
+        ///  Reads a collider's description.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_collider_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_collider_get(WorldId world, ColliderId collider, KeelColliderDef* def);
@@ -416,14 +422,17 @@ namespace Keel
         public static extern KeelStatus keel_collider_set(WorldId world, ColliderId collider, KeelColliderDef* def);
 
         /// <summary>
-        ///  Sets the table of KeelMaterial that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
+        ///  Lists each KeelMaterial that keel_collider_set_materials gave a collider.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_collider_get_materials", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_collider_get_materials(WorldId world, ColliderId collider, KeelBuffer* materials, uint* count);
+
+        /// <summary>
+        ///  Sets the table of KeelMaterial that a mesh's or height field's triangles name. One past its end is the collider's own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_collider_set_materials", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_collider_set_materials(WorldId world, ColliderId collider, KeelArray* materials);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof(KeelCookDef).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_cook_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_cook_def_init(KeelCookDef* def, uint size);
 
@@ -442,10 +451,10 @@ namespace Keel
         public static extern KeelStatus keel_shape_create_scaled(ShapeId source, KeelVec3* scale, ShapeId* shape);
 
         /// <summary>
-        ///  Gives a compound's child and its place. `child-&gt;shape` is a new handle, which the caller destroys.
+        ///  Gives a compound's child and its place. `shape` gets a new handle, which the caller destroys. Either may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_shape_get_child", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_shape_get_child(ShapeId compound, uint index, KeelChild* child);
+        public static extern KeelStatus keel_shape_get_child(ShapeId compound, uint index, ShapeId* shape, KeelTransform* transform);
 
         /// <summary>
         ///  Gives any shape as `vertices` (KeelVec3) and `triangles` (three uint32_t each, counter-clockwise from outside).
@@ -463,9 +472,6 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_shape_find_touching_triangles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_shape_find_touching_triangles(ShapeId a, ShapeId b, KeelTransform* b_in_a, KeelBuffer* pairs, uint* count);
 
-        /// <summary>
-        ///  Sets the defaults. `size` is sizeof(KeelDrawDef).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_draw_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_draw_def_init(KeelDrawDef* def, uint size);
 
@@ -624,16 +630,28 @@ namespace Keel
         public static extern KeelStatus keel_fluid_create(WorldId world, KeelFluidDef* def, FluidId* fluid);
 
         /// <summary>
+        ///  Removes a fluid. What was in it leaves it, and wakes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_fluid_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_fluid_destroy(WorldId world, FluidId fluid);
+
+        /// <summary>
+        ///  Reads a fluid's description.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_fluid_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_fluid_get(WorldId world, FluidId fluid, KeelFluidDef* def);
+
+        /// <summary>
         ///  Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_fluid_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_fluid_set(WorldId world, FluidId fluid, KeelFluidDef* def);
 
         /// <summary>
-        ///  Removes a fluid. What was in it leaves it, and wakes.
+        ///  Lists a FluidId for each fluid.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "keel_fluid_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_fluid_destroy(WorldId world, FluidId fluid);
+        [DllImport(__DllName, EntryPoint = "keel_world_get_fluids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_get_fluids(WorldId world, KeelBuffer* fluids, uint* count);
 
         /// <summary>
         ///  Describes a joint with every axis free.
@@ -642,11 +660,11 @@ namespace Keel
         public static extern KeelStatus keel_joint_def_init(KeelJointDef* def, uint size);
 
         /// <summary>
-        ///  Describes a joint of a named kind between two bodies as they now stand, in a struct whose `size` is set. The frames
-        ///  are given in the world. A null `second_frame` is the same as the first.
+        ///  Describes a joint of a named kind between two bodies as they now stand. The frames
+        ///  are given in the world. A null `frame_b` is the same as the first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_joint_def_preset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_joint_def_preset(WorldId world, KeelJointKind kind, BodyId first_body, BodyId second_body, KeelPose* first_frame, KeelPose* second_frame, KeelJointDef* def);
+        public static extern KeelStatus keel_joint_def_preset(WorldId world, KeelJointKind kind, BodyId body_a, BodyId body_b, KeelPose* frame_a, KeelPose* frame_b, KeelJointDef* def);
 
         /// <summary>
         ///  Adds a joint, and wakes its bodies. If they are out of place, it draws them in without giving them speed. `joint`
@@ -662,7 +680,7 @@ namespace Keel
         public static extern KeelStatus keel_joint_destroy(WorldId world, JointId joint);
 
         /// <summary>
-        ///  Reads a joint's description into a struct whose `size` is set.
+        ///  Reads a joint's description.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_joint_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_joint_get(WorldId world, JointId joint, KeelJointDef* def);
@@ -686,10 +704,16 @@ namespace Keel
         public static extern KeelStatus keel_joint_get_states(WorldId world, KeelArray* joints, KeelBuffer* states);
 
         /// <summary>
-        ///  Lists a JointId for each joint on `body`, or for every joint if that is 0.
+        ///  Lists a JointId for each joint on a body.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_body_get_joints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_body_get_joints(WorldId world, BodyId body, KeelBuffer* joints, uint* count);
+
+        /// <summary>
+        ///  Lists a JointId for each joint.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_get_joints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_world_get_joints(WorldId world, BodyId body, KeelBuffer* joints, uint* count);
+        public static extern KeelStatus keel_world_get_joints(WorldId world, KeelBuffer* joints, uint* count);
 
         /// <summary>
         ///  Lists each KeelJointEvent of the last step.
@@ -746,9 +770,6 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_kernel_clip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_kernel_clip(KeelBackend backend, KeelColumns* corners, uint count, KeelArray* planes, KeelBuffer* results);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof(KeelMeshDef).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_mesh_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_mesh_def_init(KeelMeshDef* def, uint size);
 
@@ -764,9 +785,6 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_shape_get_mesh_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_shape_get_mesh_report(ShapeId mesh, KeelMeshReport* report);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof(KeelHeightFieldDef).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_height_field_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_height_field_def_init(KeelHeightFieldDef* def, uint size);
 
@@ -792,14 +810,14 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_shape_create_compound", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_shape_create_compound(KeelArray* children, ShapeId* shape);
 
+        [DllImport(__DllName, EntryPoint = "keel_field_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_field_def_init(KeelFieldDef* def, uint size);
+
         /// <summary>
-        ///  Makes a solid, which can be dynamic, from its signed distance at the points of a grid.
-        ///
-        ///  `distances` has a float for each sample, in metres, with x running fastest, then y. They are negative inside the
-        ///  solid, and none on the grid's border is.
+        ///  Makes a distance field, which can be dynamic.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_shape_create_field", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_shape_create_field(KeelGrid* grid, KeelArray* distances, ShapeId* shape);
+        public static extern KeelStatus keel_shape_create_field(KeelFieldDef* def, ShapeId* shape);
 
         /// <summary>
         ///  Lists a BodyId for each body that the last step moved.
@@ -874,15 +892,9 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_pool_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_pool_destroy(PoolId pool);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof(KeelQuery).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_query_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_query_init(KeelQuery* query, uint size);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof(KeelQueryFilter).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_query_filter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_query_filter_init(KeelQueryFilter* filter, uint size);
 
@@ -916,9 +928,6 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_shape_query_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_shape_query_batch(KeelArray* shapes, KeelArray* poses, KeelArray* queries, KeelBuffer* hits, KeelBuffer* results);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof(KeelTrajectory).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_trajectory_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_trajectory_init(KeelTrajectory* trajectory, uint size);
 
@@ -936,9 +945,6 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_world_cast_trajectory_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_cast_trajectory_batch(WorldId world, KeelArray* queries, KeelArray* trajectories, KeelQueryFilter* filter, KeelBuffer* paths, KeelBuffer* hits, KeelBuffer* landings);
 
-        /// <summary>
-        ///  Sets the defaults. `size` is sizeof(KeelRecorderDef).
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_recorder_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_recorder_def_init(KeelRecorderDef* def, uint size);
 
@@ -1074,6 +1080,12 @@ namespace Keel
         public static extern KeelStatus keel_buoyancy_def_init(KeelBuoyancyDef* def, uint size);
 
         /// <summary>
+        ///  Reads how a body floats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_body_get_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_body_get_buoyancy(WorldId world, BodyId body, KeelBuoyancyDef* def);
+
+        /// <summary>
         ///  Changes how a body floats, and wakes it. Without this call it floats as the default says.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_body_set_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1088,8 +1100,8 @@ namespace Keel
         /// <summary>
         ///  Lists each KeelWaterline of a body as it lies now, for foam and spray.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "keel_body_get_waterline", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_body_get_waterline(WorldId world, BodyId body, KeelBuffer* pieces, uint* count);
+        [DllImport(__DllName, EntryPoint = "keel_body_get_waterlines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_body_get_waterlines(WorldId world, BodyId body, KeelBuffer* pieces, uint* count);
 
         /// <summary>
         ///  Lists each KeelWaterEvent of the last step.
@@ -1124,9 +1136,6 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_water_sample", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_water_sample(KeelWaterStep* step, KeelFluidDef* fluid, KeelArray* points, KeelBuffer* samples, uint* bad_samples);
 
-        /// <summary>
-        ///  Fills in the defaults. `size` is sizeof *def, as for every _init function.
-        /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_def_init(KeelWorldDef* def, uint size);
 
@@ -1152,7 +1161,7 @@ namespace Keel
         public static extern KeelStatus keel_settings_init(KeelSettings* settings, uint size);
 
         /// <summary>
-        ///  Reads a world's settings into a struct whose `size` is set.
+        ///  Reads a world's settings.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_get_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_get_settings(WorldId world, KeelSettings* settings);
@@ -1387,8 +1396,7 @@ namespace Keel
         /// </summary>
         public BodyId body;
         /// <summary>
-        ///  The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives 0 here, which
-        ///  keel_collider_set takes to mean the shape that it has.
+        ///  The collider keeps the shape alive, so the handle may be destroyed. keel_collider_get gives KEEL_SAME.
         /// </summary>
         public ShapeId shape;
         /// <summary>
@@ -1566,9 +1574,6 @@ namespace Keel
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KeelCounters
     {
-        /// <summary>
-        ///  Set this to sizeof(KeelCounters) before the call.
-        /// </summary>
         public uint size;
         /// <summary>
         ///  The sum of the stages that follow, in milliseconds on the clock.
@@ -1911,15 +1916,15 @@ namespace Keel
         /// </summary>
         public KeelArray waves;
         /// <summary>
-        ///  For a grid: count_x * count_z floats above the fluid's position, where the first lies. x varies fastest.
+        ///  For a grid: samples_x * samples_z floats above the fluid's position, where the first lies. x varies fastest.
         /// </summary>
         public KeelArray heights;
         /// <summary>
         ///  For a grid: a KeelVec3 for each height, in the fluid's frame, or none for still water.
         /// </summary>
         public KeelArray velocities;
-        public uint countX;
-        public uint countZ;
+        public uint samplesX;
+        public uint samplesZ;
         /// <summary>
         ///  For a grid: the distance between samples.
         /// </summary>
@@ -1983,9 +1988,9 @@ namespace Keel
         /// <summary>
         ///  In a world, a bit for each layer: it acts on a body that has a collider on one of them.
         /// </summary>
-        public ulong mask;
+        public ulong layers;
         /// <summary>
-        ///  0 for a level plane. The handle may be destroyed once a fluid has it.
+        ///  0 for a level plane. The handle may be destroyed once a fluid has it. keel_fluid_get gives KEEL_SAME.
         /// </summary>
         public SurfaceId surface;
     }
@@ -2032,9 +2037,6 @@ namespace Keel
         ///  The force or torque with which it resists moving.
         /// </summary>
         public float friction;
-        /// <summary>
-        ///  Zero.
-        /// </summary>
         public uint reserved;
     }
 
@@ -2115,9 +2117,6 @@ namespace Keel
         /// </summary>
         public float breakForce;
         public float breakTorque;
-        /// <summary>
-        ///  Zero.
-        /// </summary>
         public uint reserved;
     }
 
@@ -2286,9 +2285,6 @@ namespace Keel
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KeelMeshReport
     {
-        /// <summary>
-        ///  Set this to sizeof(KeelMeshReport) before the call.
-        /// </summary>
         public uint size;
         /// <summary>
         ///  Those that were kept.
@@ -2374,19 +2370,25 @@ namespace Keel
     }
 
     /// <summary>
-    ///  The layout of a distance field's samples. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
+    ///  A solid, as its signed distance at the points of a grid. Sample (x, y, z) lies at origin + (x, y, z) * cell_size.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct KeelGrid
+    public unsafe partial struct KeelFieldDef
     {
-        public KeelVec3 origin;
-        public float cellSize;
+        public uint size;
         /// <summary>
         ///  From 3 to 65,536 each way, and at most 134,217,728 in all.
         /// </summary>
         public uint samplesX;
         public uint samplesY;
         public uint samplesZ;
+        public KeelVec3 origin;
+        public float cellSize;
+        /// <summary>
+        ///  A float for each sample, in metres, with x running fastest, then y. They are negative inside the solid, and
+        ///  none on the grid's border is.
+        /// </summary>
+        public KeelArray distances;
     }
 
     /// <summary>
@@ -2728,9 +2730,6 @@ namespace Keel
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KeelShapeInfo
     {
-        /// <summary>
-        ///  Set this to sizeof(KeelShapeInfo) before the call.
-        /// </summary>
         public uint size;
         public KeelShapeKind kind;
         public KeelAabb bounds;
@@ -2762,9 +2761,6 @@ namespace Keel
         public uint count;
         public uint stride;
         public uint recordSize;
-        /// <summary>
-        ///  Zero.
-        /// </summary>
         public uint reserved;
     }
 
@@ -2778,9 +2774,6 @@ namespace Keel
         public uint count;
         public uint stride;
         public uint recordSize;
-        /// <summary>
-        ///  Zero.
-        /// </summary>
         public uint reserved;
     }
 
@@ -2886,6 +2879,7 @@ namespace Keel
         /// <summary>
         ///  What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
         ///  0 is its colliders that are not triggers, which count twice where they overlap.
+        ///  keel_body_get_buoyancy gives KEEL_SAME for any other.
         /// </summary>
         public ShapeId shape;
         public KeelWaterDetail detail;
@@ -3154,7 +3148,7 @@ namespace Keel
     }
 
     /// <summary>
-    ///  What a world runs on, and what it holds. Set `size` before asking for it.
+    ///  What a world runs on, and what it holds.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KeelWorldInfo
@@ -3657,26 +3651,41 @@ namespace Keel
         InternalError = 8,
     }
 
+    /// <summary>
+    ///  One simulation. It owns its bodies, colliders, joints, characters and fluids.
+    /// </summary>
     public enum WorldId : ulong
     {
         None = 0,
     }
 
+    /// <summary>
+    ///  Geometry that never changes, and belongs to no world.
+    /// </summary>
     public enum ShapeId : ulong
     {
         None = 0,
     }
 
+    /// <summary>
+    ///  A place and a motion in a world.
+    /// </summary>
     public enum BodyId : ulong
     {
         None = 0,
     }
 
+    /// <summary>
+    ///  A shape on a body.
+    /// </summary>
     public enum ColliderId : ulong
     {
         None = 0,
     }
 
+    /// <summary>
+    ///  A link between two bodies, or between one and its world.
+    /// </summary>
     public enum JointId : ulong
     {
         None = 0,
@@ -3724,13 +3733,13 @@ namespace Keel
     public enum KeelWaterEventKind : uint
     {
         /// <summary>
-        ///  The body has begun to displace the fluid. Exactly one KEEL_WATER_LEAVE follows.
+        ///  The body has begun to displace the fluid. Exactly one KEEL_WATER_EXIT follows.
         /// </summary>
         Enter = 0,
         /// <summary>
         ///  It no longer does, or one of the two has been destroyed or disabled.
         /// </summary>
-        Leave = 1,
+        Exit = 1,
         /// <summary>
         ///  A KeelSurfaceCallback gave it a sample that was not finite.
         /// </summary>
@@ -3822,6 +3831,11 @@ namespace Keel
         public static KeelHeightFieldDef Default { get { KeelHeightFieldDef def; Native.keel_height_field_def_init(&def, (uint)sizeof(KeelHeightFieldDef)); return def; } }
     }
 
+    public unsafe partial struct KeelFieldDef
+    {
+        public static KeelFieldDef Default { get { KeelFieldDef def; Native.keel_field_def_init(&def, (uint)sizeof(KeelFieldDef)); return def; } }
+    }
+
     public unsafe partial struct KeelExplosion
     {
         public static KeelExplosion Default { get { KeelExplosion def; Native.keel_explosion_init(&def, (uint)sizeof(KeelExplosion)); return def; } }
@@ -3880,5 +3894,10 @@ namespace Keel
     public unsafe partial struct KeelWorldInfo
     {
         public static KeelWorldInfo Default { get => new KeelWorldInfo { size = (uint)sizeof(KeelWorldInfo) }; }
+    }
+
+    public static partial class Native
+    {
+        public const ulong KEEL_SAME = 0xFFFF_FFFF_FFFF_FFFF;
     }
 }

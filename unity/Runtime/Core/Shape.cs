@@ -117,13 +117,13 @@ namespace Keel
         }
 
         /// <summary>A solid, from its signed distance at the points of a grid.</summary>
-        public static Shape Field(KeelGrid grid, ReadOnlySpan<float> distances)
+        public static Shape Field(KeelFieldDef def, ReadOnlySpan<float> distances)
         {
             ShapeId id;
             fixed (float* pinned = &Start(distances))
             {
-                KeelArray array = ToRead(pinned, distances.Length);
-                return Made(keel_shape_create_field(&grid, &array, &id), &id);
+                def.distances = ToRead(pinned, distances.Length);
+                return Made(keel_shape_create_field(&def, &id), &id);
             }
         }
 

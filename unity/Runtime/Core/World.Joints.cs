@@ -65,14 +65,14 @@ namespace Keel
             }
         }
 
-        /// <summary>Lists the joints on a body, or with BodyId.None all of them.</summary>
+        /// <summary>Lists the joints on a body.</summary>
         public int GetJoints(BodyId body, Span<JointId> joints)
         {
             uint count;
             fixed (JointId* pinned = joints)
             {
                 KeelBuffer buffer = ToWrite(pinned, joints.Length);
-                Check(keel_world_get_joints(Id, body, &buffer, &count));
+                Check(keel_body_get_joints(Id, body, &buffer, &count));
             }
             return Count(count);
         }

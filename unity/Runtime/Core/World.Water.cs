@@ -44,7 +44,7 @@ namespace Keel
             fixed (KeelWaterline* pinned = pieces)
             {
                 KeelBuffer buffer = ToWrite(pinned, pieces.Length);
-                Check(keel_body_get_waterline(Id, body, &buffer, &count));
+                Check(keel_body_get_waterlines(Id, body, &buffer, &count));
             }
             return Count(count);
         }

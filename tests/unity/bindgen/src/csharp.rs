@@ -87,14 +87,21 @@ pub fn generate(interface: &Interface, out: &Path) -> Result<(), Box<dyn Error>>
     let structs = || interface.structs.iter().map(|(_, item)| item);
     let is_loose = |constant: &&syn::ItemConst| interface.aliases.iter().all(|alias| alias.ident != text(&constant.ty));
     let mut items: Vec<String> = interface.aliases.iter().map(|item| alias(interface, item)).collect();
-    items.extend(interface.constants.iter().filter(is_loose).map(text));
+    // csbindgen reads every number as an i64, so the 64-bit constants are written here.
+    let (wide, narrow): (Vec<_>, Vec<_>) =
+        interface.constants.iter().filter(is_loose).partition(|constant| text(&constant.ty) == "u64");
+    items.extend(narrow.into_iter().map(text));
     items.extend(structs().map(|item| structure(interface, item)));
     items.extend(interface.functions.iter().map(text));
     let (source, target) = (out.join("interface.rs"), out.join("Native.g.cs"));
     fs::write(&source, items.join("\n"))?;
 
     let types = structs().map(|item| &item.ident).chain(interface.aliases.iter().map(|alias| &alias.ident));
-    let defaults: Vec<String> = structs().filter_map(|item| default_property(interface, item)).collect();
+    let mut extras: Vec<String> = structs().filter_map(|item| default_property(interface, item)).collect();
+    extras.extend(wide.into_iter().map(|constant| {
+        let field = format!("public const ulong {} = {};", constant.ident, text(&constant.expr));
+        format!("    public static partial class Native\n    {{\n        {field}\n    }}\n")
+    }));
     csbindgen::Builder::default()
         .input_extern_file(&source)
         .always_included_types(types)
@@ -106,7 +113,7 @@ pub fn generate(interface: &Interface, out: &Path) -> Result<(), Box<dyn Error>>
         .csharp_use_function_pointer(false)
         .csharp_generate_const_filter(|_| true)
         .csharp_file_header("// From src/ffi. Run `make bindings` to bring it up to date.")
-        .csharp_file_footer(format!("\nnamespace Keel\n{{\n{}}}\n", defaults.join("\n")))
+        .csharp_file_footer(format!("\nnamespace Keel\n{{\n{}}}\n", extras.join("\n")))
         .generate_csharp_file(&target)?;
     let code = fs::read_to_string(&target)?.replace(" r#", " ");
     Ok(fs::write(&target, rename_handles(interface, &code))?)

@@ -165,7 +165,7 @@ namespace Keel.Unity
                 var splash =
                     new KeelSplash { water = water, point = happened.position.ToUnity(), speed = happened.speed };
                 if (happened.kind == KeelWaterEventKind.Enter) waterEnter.Send(body, splash);
-                if (happened.kind == KeelWaterEventKind.Leave) waterExit.Send(body, splash);
+                if (happened.kind == KeelWaterEventKind.Exit) waterExit.Send(body, splash);
             }
         }
 

@@ -84,7 +84,7 @@ namespace Keel.Unity
             KeelFluidDef next = KeelFluidDef.Default;
             (next.position, next.heading) = (seenPosition.ToPosition(), Mathf.Atan2(seenForward.x, seenForward.z));
             (next.density, next.viscosity, next.current) = (m_Density, m_Viscosity, m_Current.ToKeel());
-            next.mask = Conversions.ToLayers(m_Layers);
+            next.layers = Conversions.ToLayers(m_Layers);
             float Extent(int axis) => m_Size[axis] > 0 ? m_Size[axis] : Mathf.Infinity;
             next.bounds.min = new KeelVec3(-0.5f * Extent(0), -Extent(1), -0.5f * Extent(2));
             (next.bounds.max.x, next.bounds.max.z) = (0.5f * Extent(0), 0.5f * Extent(2));
