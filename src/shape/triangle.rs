@@ -62,22 +62,6 @@ pub(crate) fn bounds_of([a, b, c]: [Vec3; 3]) -> Aabb {
     Aabb::new(a.min(b).min(c), a.max(b).max(c))
 }
 
-/// The square of the distance from `point` to a triangle, which may have no area.
-#[inline(always)]
-pub(crate) fn distance_squared<T: Real>(point: Vec3<T>, corners: [Vec3<T>; 3]) -> T {
-    let normal = area_vector(corners).normalized();
-    let mut is_over_face = normal.length_squared().is_gt(T::splat(0.5));
-    let mut to_edges = T::splat(f32::INFINITY);
-    for i in 0..3 {
-        let (edge, offset) = (corners[(i + 1) % 3] - corners[i], point - corners[i]);
-        let along = (offset.dot(edge) * edge.length_squared().recip_or_zero()).within(T::zero(), T::one());
-        to_edges = to_edges.at_most((offset - edge * along).length_squared());
-        is_over_face = is_over_face & edge.cross(offset).dot(normal).is_gt(T::zero());
-    }
-    let height = normal.dot(point - corners[0]);
-    T::select(is_over_face, height * height, to_edges)
-}
-
 /// The side, if any, from which the triangles (from, to, ours) and (to, from, theirs) make a ridge.
 pub(super) fn crease(corners: [Vec3; 4], gap: f32) -> u8 {
     let [from, to, ours, theirs] = corners.map(Vec3::to_f64);

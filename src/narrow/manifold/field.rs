@@ -3,12 +3,11 @@
 //! Points of each shape's surface are measured against the other shape. A field's own are about a cell apart, so it
 //! feels nothing that is much finer.
 
-use super::nearest::{Segment, cuboid_distance};
 use super::placed::Placed;
 use super::surface::on_triangle;
 use super::{Manifold, ManifoldPoint, Pair, ground, id_within};
 use crate::math::{Aabb, Plane, Transform, Vec3};
-use crate::shape::{Convex, Field, Geometry, Surface, Triangle};
+use crate::shape::{Convex, Field, Geometry, Segment, Surface, Triangle, cuboid_distance};
 use crate::simd::{Backend, Real, with_lanes};
 
 /// The cosine by which the normals of two surfaces must oppose each other. Otherwise one is the other's flank.

@@ -3,12 +3,11 @@
 //! It needs no adjacency, so it serves triangles, children and separate bodies alike. A contact is a ghost if another
 //! one close by already holds the shapes apart there, and the surface that it met ends at the other's plane.
 
-use super::nearest::nearest_on_triangle;
 use super::placed::size_of;
 use super::{Manifold, ManifoldPoint, Pair};
 use crate::math::{Aabb, Pose, Vec3};
 use crate::narrow::probe::{Probe, Question};
-use crate::shape::{Convex, Shape};
+use crate::shape::{Convex, Shape, nearest_on_triangle};
 use crate::simd::{Backend, Real};
 
 /// Relative to the moving shape's size: a step that is lower than this is a seam.

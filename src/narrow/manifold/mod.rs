@@ -15,7 +15,6 @@ mod ground;
 mod hulls;
 mod merge;
 mod nearby;
-mod nearest;
 mod placed;
 mod polygon;
 mod reduce;

@@ -1,11 +1,10 @@
 //! Gathers the triangles near a convex shape, and packs them eight to a block.
 
 use super::Pair;
-use super::nearest::nearest_on_triangle;
 use super::placed::Placed;
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Position, Quat, Vec3};
-use crate::shape::{Mesh, Surface, Triangle, area_vector};
+use crate::shape::{Mesh, Surface, Triangle, area_vector, nearest_on_triangle};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// The convex shape, in the surface's axes and from its own origin.

@@ -1,9 +1,8 @@
 //! The face, segment or point that a convex shape turns toward another.
 
-use super::nearest::Segment;
 use super::placed::{Placed, face_toward, tolerance};
 use crate::math::Vec3;
-use crate::shape::{Convex, Hull, Shape, Triangle};
+use crate::shape::{Convex, Hull, Segment, Shape, Triangle};
 use crate::simd::{LANES, Lanes};
 
 /// The corners of the largest face, the first again, and the rest of a block of lanes.

@@ -1,9 +1,9 @@
 //! The closed forms for spheres and capsules, eight pairs at a time.
 
 use super::batch::{Batch, PairLanes, RoundedBox};
-use super::nearest::{Segment, cuboid_distance};
 use super::{Manifold, ManifoldPoint, Outcome, Record};
 use crate::math::{Quat, Vec3};
+use crate::shape::{Segment, cuboid_distance};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, with_lanes};
 
 /// Relative to the radii: cores that are nearer than this meet, and the vector between them is rounding.

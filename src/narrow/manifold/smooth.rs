@@ -5,14 +5,13 @@
 use super::clip::{Clipper, Cut, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
 use super::ghost::SMOOTH_ANGLE;
 use super::nearby::{Block, Visitor};
-use super::nearest::nearest_on_triangle;
 use super::placed::tolerance;
 use super::polygon::Polygon;
 use super::reduce::widest;
 use super::surface::{id_on_triangle, on_triangle};
 use super::{Manifold, ManifoldPoint};
 use crate::math::Vec3;
-use crate::shape::Triangle;
+use crate::shape::{Triangle, nearest_on_triangle};
 use crate::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
 
 /// The grouped lanes of some blocks.

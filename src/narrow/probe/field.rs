@@ -3,7 +3,7 @@
 use super::{PARALLEL, Probe, Question, Touch};
 use crate::math::{Position, Vec3};
 use crate::narrow::gjk::{Closest, Difference};
-use crate::shape::{Convex, Field, Shape};
+use crate::shape::{Convex, Field, Shape, cuboid_distance};
 use crate::simd::{Real, with_lanes};
 
 /// A cast that slides along the surface moves half a cell in each, so this spans the finest grid many times.
@@ -97,7 +97,6 @@ impl Probe<'_> {
 
     /// The signed distance from the rounded box around the probe, which is never more than from the probe.
     fn box_distance(&self, point: Position) -> f32 {
-        let beyond = (self.pose.unapply(point) - self.center).abs() - self.half_extents;
-        beyond.max(Vec3::ZERO).length() + beyond.greatest().at_most(0.0) - self.convex.radius()
+        cuboid_distance(self.half_extents, self.pose.unapply(point) - self.center).0 - self.convex.radius()
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Polytope;
 use crate::math::Vec3;
-use crate::shape::triangle::{area_vector, distance_squared};
+use crate::shape::nearest::distance_squared;
+use crate::shape::triangle::area_vector;
 
 /// Triangles more than 2.5° apart stay apart however small they are.
 const LEAST_MERGED_COSINE: f64 = 0.999;

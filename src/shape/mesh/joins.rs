@@ -5,7 +5,8 @@
 use super::leaf::Leaves;
 use crate::math::{Aabb, Vec3};
 use crate::shape::Triangle;
-use crate::shape::triangle::{BACK, CREASE_SINE, FRONT, area_vector, distance_squared};
+use crate::shape::nearest::distance_squared;
+use crate::shape::triangle::{BACK, CREASE_SINE, FRONT, area_vector};
 use crate::simd::{Backend, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::tree::PackedTree;
 

@@ -69,7 +69,7 @@ fn assert_searches_match_brute_force(shape: &Shape, rng: &mut Rng) {
         let expected: Vec<_> = all.iter().copied().filter(|triangle| triangle.bounds().overlaps(&bounds)).collect();
         assert_eq!(triangles_within(shape, &bounds), expected);
 
-        let distance = |triangle: &Triangle| triangle::distance_squared(point, triangle.vertices).sqrt();
+        let distance = |triangle: &Triangle| distance_squared(point, triangle.vertices).sqrt();
         for backend in backends() {
             let mut least = f32::INFINITY;
             with_lanes!(backend, F => surface.nearest::<F>(point, least, |leaf, _| {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::math::Transform;
-use crate::shape::{FieldDef, HeightFieldDef, MeshDef};
+use crate::shape::{FieldDef, HeightFieldDef, MeshDef, cuboid_distance};
 use crate::simd::Real;
 
 /// A square of cells around the origin.
@@ -44,7 +44,7 @@ fn field(half: f32, distance: impl Fn(Vec3) -> f32) -> Shape {
 }
 
 fn cube_field(half: f32) -> Shape {
-    field(1.3 * half, |point| crate::narrow::manifold::nearest::cuboid_distance(Vec3::splat(half), point).0)
+    field(1.3 * half, |point| cuboid_distance(Vec3::splat(half), point).0)
 }
 
 fn least_separation(manifolds: &[Manifold]) -> f32 {

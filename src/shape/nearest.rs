@@ -1,7 +1,7 @@
 //! The nearest points of segments, triangles and boxes, for one item or eight.
 
+use super::area_vector;
 use crate::math::Vec3;
-use crate::shape::area_vector;
 use crate::simd::Real;
 
 /// The square of the sine below which two segments lie along each other and get a point at each end: about 6°.
@@ -10,7 +10,7 @@ const ALONGSIDE: f32 = 0.01;
 const DISTINCT_ENDS: f32 = 0.01;
 
 #[derive(Clone, Copy)]
-pub(super) struct Segment<T> {
+pub(crate) struct Segment<T> {
     pub start: Vec3<T>,
     /// From the start to the end.
     pub direction: Vec3<T>,
@@ -61,7 +61,7 @@ fn unit_clamp<T: Real>(value: T) -> T {
 
 /// The signed distance of `point` from a box, and the way out.
 #[inline(always)]
-pub(super) fn cuboid_distance<T: Real>(half: Vec3<T>, point: Vec3<T>) -> (T, Vec3<T>) {
+pub(crate) fn cuboid_distance<T: Real>(half: Vec3<T>, point: Vec3<T>) -> (T, Vec3<T>) {
     let beyond = point.abs() - half;
     let (outside, highest) = (beyond.max(Vec3::zero()), beyond.greatest());
     let distance = outside.length();
@@ -75,7 +75,7 @@ pub(super) fn cuboid_distance<T: Real>(half: Vec3<T>, point: Vec3<T>) -> (T, Vec
 
 /// The point of a triangle that is nearest to `point`, and whether it lies within the face.
 #[inline(always)]
-pub(super) fn nearest_on_triangle<T: Real>(point: Vec3<T>, corners: [Vec3<T>; 3]) -> (Vec3<T>, T::Mask) {
+pub(crate) fn nearest_on_triangle<T: Real>(point: Vec3<T>, corners: [Vec3<T>; 3]) -> (Vec3<T>, T::Mask) {
     let area = area_vector(corners);
     let mut is_over_face = area.length_squared().is_gt(T::splat(f32::MIN_POSITIVE));
     let (mut nearest, mut least) = (corners[0], T::splat(f32::INFINITY));
@@ -89,4 +89,11 @@ pub(super) fn nearest_on_triangle<T: Real>(point: Vec3<T>, corners: [Vec3<T>; 3]
     }
     let on_face = point - area * (area.dot(point - corners[0]) / area.length_squared());
     (Vec3::select(is_over_face, on_face, nearest), is_over_face)
+}
+
+/// The square of the distance from `point` to a triangle, which may have no area.
+#[inline(always)]
+pub(crate) fn distance_squared<T: Real>(point: Vec3<T>, [a, b, c]: [Vec3<T>; 3]) -> T {
+    // Working from the point keeps a distant origin from costing accuracy.
+    nearest_on_triangle(Vec3::zero(), [a - point, b - point, c - point]).0.length_squared()
 }
