@@ -1,6 +1,7 @@
 //! The distance, cast and manifold of two shapes.
 
 pub(crate) mod gjk;
+mod greatest;
 mod manifold;
 pub(crate) mod probe;
 

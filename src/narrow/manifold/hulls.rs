@@ -4,9 +4,10 @@
 //! only pairs that make a face of the Minkowski difference are measured (Gregorius, 2013).
 
 use super::clip::{Axis, Clipper};
-use super::placed::{Greatest, Placed, face_beside, reach};
+use super::placed::{Placed, face_beside, reach};
 use super::{Outcome, Pair, PairCache};
 use crate::math::{Mat3, Plane, Vec3};
+use crate::narrow::greatest::Greatest;
 use crate::shape::{EdgeBlock, Hull};
 use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 

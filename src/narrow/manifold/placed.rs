@@ -3,8 +3,9 @@
 use super::Pair;
 use crate::kernel::support::hull_support;
 use crate::math::{Mat3, Quat, Vec3};
+use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Hull, Shape};
-use crate::simd::{LANES, Lanes, Mask, Real};
+use crate::simd::{Lanes, Real};
 
 /// Relative to a shape's size. An axis that parts two shapes better by less than this is no better, so a face keeps its
 /// place against rounding and slight tilts.
@@ -95,40 +96,6 @@ pub(super) fn reach<T: Real>(convex: &Convex, direction: Vec3<T>) -> T {
         farthest = farthest.at_least(direction.dot(Vec3::broadcast(vertex)));
     }
     farthest
-}
-
-/// The greatest of values that are offered eight at a time, and its place among them.
-#[derive(Clone, Copy)]
-pub(super) struct Greatest<F> {
-    value: F,
-    /// The block in which each lane saw its value.
-    block: F,
-}
-
-impl<F: Lanes> Greatest<F> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { value: F::splat(f32::NEG_INFINITY), block: F::zero() }
-    }
-
-    #[inline(always)]
-    pub fn offer(&mut self, block: usize, value: F) {
-        self.block = F::select(value.is_gt(self.value), F::splat(block as i32 as f32), self.block);
-        self.value = value.at_least(self.value);
-    }
-
-    #[inline(always)]
-    pub fn offer_where(&mut self, block: usize, value: F, mask: F::Mask) {
-        self.offer(block, F::select(mask, value, F::splat(f32::NEG_INFINITY)));
-    }
-
-    /// The value is minus infinity if nothing was offered.
-    #[inline(always)]
-    pub fn get(self) -> (f32, usize) {
-        let value = self.value.greatest();
-        let lane = self.value.is_eq(F::splat(value)).bits().trailing_zeros() as usize % LANES;
-        (value, self.block.store().0[lane] as i32 as usize * LANES + lane)
-    }
 }
 
 /// Of the faces that pass within `tolerance` of `point`, the one that looks most along `direction`.

@@ -3,9 +3,10 @@
 //! The nearest point of the hull is within the face that the core lies highest above, or else on an edge.
 
 use super::clip::{Axis, Clipper, SLACK, WITNESS};
-use super::placed::{Greatest, Placed, face_beside};
+use super::placed::{Placed, face_beside};
 use super::{Manifold, ManifoldPoint, Outcome, Pair, general};
 use crate::math::Vec3;
+use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Hull, Segment, ShapeKind};
 use crate::simd::{LANES, Lanes, Real, with_lanes};
 

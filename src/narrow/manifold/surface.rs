@@ -6,11 +6,12 @@
 use super::clip::{Clipper, WITNESS};
 use super::merge::SMOOTH_COSINE;
 use super::nearby::{Triangles, Visitor};
-use super::placed::{Greatest, Placed, reach, tolerance};
+use super::placed::{Placed, reach, tolerance};
 use super::smooth::Group;
 use super::{Manifold, ManifoldPoint, Outcome, general, id_within};
 use crate::math::{Mat3, Quat, Transform, Vec3};
 use crate::narrow::gjk::closest_points;
+use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Segment, Triangle, area_vector, nearest_on_triangle};
 use crate::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
 

@@ -2,8 +2,9 @@
 
 use super::Touch;
 use crate::math::{Position, Vec3};
+use crate::narrow::greatest::Greatest;
 use crate::shape::{Geometry, Hull, Shape};
-use crate::simd::{Backend, LANES, Lanes, Mask, Real, with_lanes};
+use crate::simd::{Backend, Lanes, Real, with_lanes};
 
 /// The share of a solid's thickness within which a point lies on a face.
 const ON_FACE: f32 = 1e-3;
@@ -48,37 +49,9 @@ fn best_face<const N: usize>(faces: [(Vec3, f32); N], tolerance: f32, toward: Ve
 #[inline(always)]
 fn best_hull_face<F: Lanes>(hull: &Hull, point: Vec3, tolerance: f32, toward: Vec3) -> Vec3 {
     let mut best = Greatest::<F>::new();
-    for block in &hull.plane_blocks {
+    for (i, block) in hull.plane_blocks.iter().enumerate() {
         let normal = block.normal.load::<F>();
-        best.offer(merit(normal, normal.dot(Vec3::broadcast(point)) - block.offset.load(), tolerance, toward));
+        best.offer(i, merit(normal, normal.dot(Vec3::broadcast(point)) - block.offset.load(), tolerance, toward));
     }
-    hull.planes[best.winner().1.min(hull.planes.len() - 1)].normal
-}
-
-/// The greatest of the values in a run of blocks, and its index.
-pub(super) struct Greatest<F> {
-    values: F,
-    blocks: F,
-    next_block: F,
-}
-
-impl<F: Lanes> Greatest<F> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { values: F::splat(f32::NEG_INFINITY), blocks: F::zero(), next_block: F::zero() }
-    }
-
-    #[inline(always)]
-    pub fn offer(&mut self, values: F) {
-        self.blocks = F::select(values.is_gt(self.values), self.next_block, self.blocks);
-        self.values = values.at_least(self.values);
-        self.next_block += F::one();
-    }
-
-    #[inline(always)]
-    pub fn winner(&self) -> (f32, usize) {
-        let value = self.values.greatest();
-        let lane = self.values.is_eq(F::splat(value)).bits().trailing_zeros() as usize % LANES;
-        (value, self.blocks.store().0[lane] as usize * LANES + lane)
-    }
+    hull.planes[best.get().1.min(hull.planes.len() - 1)].normal
 }

@@ -1,8 +1,8 @@
 //! A ray against a convex solid, by formula, and the short way to a ray's first touch.
 
-use super::face::Greatest;
 use super::{Probe, Touch};
 use crate::math::{Pose, Position, Vec3};
+use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Geometry, Hull, Shape, Surface};
 use crate::simd::{Lanes, Real};
 
@@ -155,15 +155,15 @@ impl Line {
         let origin = Vec3::<F>::broadcast(self.origin.to_f32());
         let direction = Vec3::<F>::broadcast(self.direction.to_f32());
         let (never, mut entries, mut exits) = (F::splat(f32::INFINITY), Greatest::<F>::new(), F::splat(f32::INFINITY));
-        for block in &hull.plane_blocks {
+        for (i, block) in hull.plane_blocks.iter().enumerate() {
             let normal = block.normal.load::<F>();
             // Adding zero makes a speed of -0 positive, so that a line outside a parallel face leaves at -∞.
             let (depth, speed) = (block.offset.load::<F>() - normal.dot(origin), normal.dot(direction) + F::zero());
             let (t, enters) = (depth / speed, speed.is_lt(F::zero()));
-            entries.offer(F::select(enters, t, -never));
+            entries.offer(i, F::select(enters, t, -never));
             exits = F::select(enters, never, t).at_most(exits);
         }
-        let ((enter, face), leave) = (entries.winner(), exits.least());
+        let ((enter, face), leave) = (entries.get(), exits.least());
         if enter > leave {
             return None;
         }
