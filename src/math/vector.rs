@@ -63,6 +63,13 @@ impl Vec3 {
         square.is_normal().then(|| self / square.sqrt())
     }
 
+    /// The signs of one of a box's eight corners. Its bits, lowest first, are for x, y and z.
+    #[inline]
+    pub(crate) fn octant(corner: usize) -> Self {
+        let sign = |bit: usize| if corner & bit == 0 { -1.0 } else { 1.0 };
+        Self::new(sign(1), sign(2), sign(4))
+    }
+
     /// The index of the greatest component; the first on a tie.
     #[inline]
     pub(crate) fn greatest_axis(self) -> usize {

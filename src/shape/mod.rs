@@ -31,7 +31,7 @@ pub use mesh::{MeshDef, MeshReport};
 pub(crate) use nearest::{Segment, cuboid_distance, distance_squared, nearest_on_triangle};
 pub(crate) use primitive::check_size;
 pub(crate) use surface::{Scale, Surface};
-pub(crate) use triangle::{Triangle, area_vector, bounds_of};
+pub(crate) use triangle::{Triangle, area_vector, bounds_of, extremes_of};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Aabb, Vec3};

@@ -57,9 +57,16 @@ pub(crate) fn area_vector<T: Real>([a, b, c]: [Vec3<T>; 3]) -> Vec3<T> {
     (b - a).cross(c - a)
 }
 
+/// The lowest and the highest corner of its bounds.
 #[inline(always)]
-pub(crate) fn bounds_of([a, b, c]: [Vec3; 3]) -> Aabb {
-    Aabb::new(a.min(b).min(c), a.max(b).max(c))
+pub(crate) fn extremes_of<T: Real>([a, b, c]: [Vec3<T>; 3]) -> (Vec3<T>, Vec3<T>) {
+    (a.min(b).min(c), a.max(b).max(c))
+}
+
+#[inline(always)]
+pub(crate) fn bounds_of(corners: [Vec3; 3]) -> Aabb {
+    let (min, max) = extremes_of(corners);
+    Aabb::new(min, max)
 }
 
 /// The side, if any, from which the triangles (from, to, ours) and (to, from, theirs) make a ridge.

@@ -1,6 +1,6 @@
 //! The cheapest stand-in for a body: eight points, each of which fills with water as it sinks through its own height.
 
-use super::displacement::{Displacement, octant};
+use super::displacement::Displacement;
 use super::pressure::{Motion, Patch, Placement};
 use super::statics::Statics;
 use super::surface::SampleBlock;
@@ -11,7 +11,7 @@ use crate::simd::{Backend, F8, LANES, Lanes, Real, with_lanes};
 pub(super) fn points(displacement: &Displacement) -> Vec3<F8> {
     let mut points = Vec3::<F8>::default();
     for lane in 0..LANES {
-        points.set_lane(lane, displacement.centroid + octant(lane).scaled(displacement.box_half_extents * 0.5));
+        points.set_lane(lane, displacement.centroid + Vec3::octant(lane).scaled(displacement.box_half_extents * 0.5));
     }
     points
 }

@@ -3,6 +3,7 @@
 use super::simplex::{Simplex, Support};
 use super::{Closest, Difference};
 use crate::math::Position;
+use crate::shape::area_vector;
 use crate::simd::Real;
 use smallvec::SmallVec;
 
@@ -71,7 +72,7 @@ impl Polytope {
     /// Gives the first four corners their faces.
     fn close(&mut self) -> Option<()> {
         let [a, b, c, d] = [0, 1, 2, 3].map(|i| self.corners[i].point);
-        if (b - a).cross(c - a).dot(d - a) > 0.0 {
+        if area_vector([a, b, c]).dot(d - a) > 0.0 {
             self.corners.swap(1, 2);
         }
         for corners in [[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]] {
@@ -82,7 +83,7 @@ impl Polytope {
 
     fn face(&self, corners: [u8; 3]) -> Option<Face> {
         let [a, b, c] = corners.map(|i| self.corners[usize::from(i)].point);
-        let normal = (b - a).cross(c - a);
+        let normal = area_vector([a, b, c]);
         let square = normal.length_squared();
         let normal = normal * (1.0 / square.sqrt());
         square.is_normal().then(|| Face { corners, normal, offset: normal.dot(a) })

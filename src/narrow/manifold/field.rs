@@ -177,16 +177,13 @@ fn for_each_point(backend: Backend, field: &Field, bounds: &Aabb, visit: &mut dy
 
 /// Visits the vertices of a box or hull, or points around the rims of a cylinder.
 fn for_each_corner(convex: &Convex, mut visit: impl FnMut(u32, Vec3)) {
-    let sign = |bit: u32| if bit == 0 { -1.0 } else { 1.0 };
     match *convex {
-        Convex::Cuboid(half) => {
-            (0..8).for_each(|i| visit(i, half.scaled(Vec3::new(sign(i & 1), sign(i & 2), sign(i & 4)))))
-        }
+        Convex::Cuboid(half) => (0..8).for_each(|i| visit(i, half.scaled(Vec3::octant(i as usize)))),
         Convex::Hull(hull) => (0..).zip(&hull.vertices).for_each(|(i, &vertex)| visit(i, vertex)),
         Convex::Cylinder { radius, half_height } => {
             for i in 0..2 * RIM_POINTS {
                 let (sin, cos) = libm::sincosf((i / 2) as f32 * (core::f32::consts::TAU / RIM_POINTS as f32));
-                visit(i, Vec3::new(radius * cos, half_height * sign(i & 1), radius * sin));
+                visit(i, Vec3::new(radius * cos, if i % 2 == 0 { -half_height } else { half_height }, radius * sin));
             }
         }
         _ => {}

@@ -4,7 +4,7 @@ use super::Pair;
 use super::placed::Placed;
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Position, Quat, Vec3};
-use crate::shape::{Mesh, Surface, Triangle, area_vector, nearest_on_triangle};
+use crate::shape::{Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// The convex shape, in the surface's axes and from its own origin.
@@ -139,7 +139,8 @@ impl Triangles {
             let [a, b, c] = mesh.leaf_corners::<F>(leaf);
             let [a, b, c] =
                 [visitor.sees(a.scaled(scale)), visitor.sees(b.scaled(scale)), visitor.sees(c.scaled(scale))];
-            let boxes = Aabb8 { min: a.min(b).min(c).store(), max: a.max(b).max(c).store() };
+            let (min, max) = extremes_of([a, b, c]);
+            let boxes = Aabb8 { min: min.store(), max: max.store() };
             let is_near = (nearest_on_triangle(center, [a, b, c]).0 - center).length_squared().is_le(near * near);
             for lane in set_bits(mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near.bits()) {
                 self.offer(&mesh.triangle(leaf, lane), visitor);

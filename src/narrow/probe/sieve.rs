@@ -3,7 +3,7 @@
 use super::walk::{ROUNDING, tree_limit};
 use super::{Probe, Question};
 use crate::math::{Mat3, Vec3};
-use crate::shape::{Surface, area_vector};
+use crate::shape::{Surface, area_vector, extremes_of};
 use crate::simd::{F8, Lanes, Mask, Real};
 
 /// The rounded box around a probe.
@@ -66,9 +66,9 @@ impl Sieve {
     /// Tries as separating axes the frame's own, the triangle's normal and those of its edges.
     #[inline(always)]
     fn separate<F: Lanes>(&self, corners: [Vec3<F>; 3], radius: F, reach: F) -> (F, F::Mask) {
-        let ([a, b, c], is_cast) = (corners, self.view.is_some());
+        let is_cast = self.view.is_some();
         let mut window = Window { enter: F::zero(), leave: reach, gap: F::zero() };
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let (low, high) = extremes_of(corners);
         let Mat3 { x, y, z } = self.arms.unwrap_or(Mat3 { x: Vec3::ZERO, y: Vec3::ZERO, z: Vec3::ZERO });
         let half = Vec3::broadcast(x.abs() + y.abs() + z.abs()) + Vec3::splat(radius);
         let way = Vec3::<F>::broadcast(self.direction) * reach;
@@ -110,7 +110,7 @@ impl Sieve {
 #[inline(always)]
 fn ball_travel<F: Lanes>(corners: [Vec3<F>; 3], radius: F) -> F {
     let ([a, b, c], never) = (corners, F::splat(f32::INFINITY));
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+    let (low, high) = extremes_of(corners);
     let is_in_line = low.x.at_least(low.y).at_least(-high.least()).is_le(radius);
     if !is_in_line.any() {
         return never;

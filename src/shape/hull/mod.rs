@@ -70,13 +70,13 @@ impl Shape {
 }
 
 impl Hull {
+    /// Counter-clockwise from outside, with corners numbered as by [`Vec3::octant`].
+    pub const CUBOID_FACES: [[u8; 4]; 6] =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
     /// Vertex i is on the positive side of axis k if bit k of i is set. The faces are -x, +x, -y, +y, -z, +z.
     pub fn cuboid(half_extents: Vec3) -> Self {
-        const FACES: [[u8; 4]; 6] =
-            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let sign = |bit: u8| if bit == 0 { -1.0 } else { 1.0 };
-        let corner = |i: u8| half_extents.scaled(Vec3::new(sign(i & 1), sign(i & 2), sign(i & 4)));
-        Self::new((0..8).map(corner).collect(), &FACES)
+        Self::new((0..8).map(|corner| half_extents.scaled(Vec3::octant(corner))).collect(), &Self::CUBOID_FACES)
     }
 
     fn new(vertices: Vec<Vec3>, faces: &[impl AsRef<[u8]>]) -> Self {

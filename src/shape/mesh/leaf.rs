@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
-use crate::shape::Triangle;
+use crate::shape::{Triangle, extremes_of};
 use crate::simd::{F8, LANES, Lanes, prefetch};
 
 /// The bits of a tag that hold the user's index. The six above them are the active edges, front and back.
@@ -118,8 +118,8 @@ impl Leaves {
     /// A bit for each lane whose triangle's bounds overlap `bounds`.
     #[inline(always)]
     pub fn overlapping<F: Lanes>(&self, leaf: u32, bounds: &Aabb) -> u32 {
-        let [a, b, c] = self.corners::<F>(leaf);
-        Aabb8 { min: a.min(b).min(c).store(), max: a.max(b).max(c).store() }.overlaps::<F>(bounds)
+        let (min, max) = extremes_of(self.corners::<F>(leaf));
+        Aabb8 { min: min.store(), max: max.store() }.overlaps::<F>(bounds)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::round::Round;
 use super::settings::WaterDetail;
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Transform, Vec3};
-use crate::shape::{Shape, ShapeKind, Solid};
+use crate::shape::{Hull, Shape, ShapeKind, Solid, area_vector};
 use crate::simd::{F8, LANES, Real};
 use core::f32::consts::FRAC_1_SQRT_2;
 use std::sync::OnceLock;
@@ -53,8 +53,7 @@ impl Mesh {
 }
 
 fn area(corners: [Vec3; 3]) -> f64 {
-    let [a, b, c] = corners.map(Vec3::to_f64);
-    0.5 * (b - a).cross(c - a).length()
+    0.5 * area_vector(corners.map(Vec3::to_f64)).length()
 }
 
 /// The indices of the three corners of eight triangles.
@@ -200,13 +199,9 @@ impl Displacement {
     }
 
     fn box_mesh(&self) -> Mesh {
-        let vertices = (0..8).map(|corner| self.centroid + octant(corner).scaled(self.box_half_extents)).collect();
-        let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let vertices =
+            (0..8).map(|corner| self.centroid + Vec3::octant(corner).scaled(self.box_half_extents)).collect();
+        let faces = Hull::CUBOID_FACES.map(|face| face.map(u32::from));
         Mesh { vertices, triangles: faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
     }
-}
-
-/// The signs of one of a box's eight corners.
-pub(super) fn octant(corner: usize) -> Vec3 {
-    Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))
 }
