@@ -14,8 +14,9 @@ mod tests;
 pub use decompose::Decomposition;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::math::Vec3;
-use crate::shape::{Shape, ShapeKind};
+use crate::math::{Aabb, Vec3};
+use crate::shape::{Shape, ShapeKind, Surface, Triangle};
+use crate::simd::{Backend, with_lanes};
 
 impl Shape {
     /// The convex hull of this shape, with at most `max_vertices`, from 4 to 255.
@@ -33,4 +34,8 @@ fn source(shape: &Shape) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
         return Err(Error::invalid("the shape has no triangles to cook"));
     }
     Ok((vertices, triangles))
+}
+
+fn for_each_triangle(surface: Surface, bounds: &Aabb, visit: &mut dyn FnMut(&Triangle)) {
+    with_lanes!(Backend::best(), F => surface.for_each_triangle::<F>(bounds, visit));
 }

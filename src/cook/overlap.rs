@@ -1,9 +1,9 @@
 //! Which triangles of two meshes cross.
 
+use super::for_each_triangle;
 use crate::error::{Error, ErrorKind, Result, check};
-use crate::math::{Aabb, Transform, Vec3};
-use crate::shape::{Shape, Surface, Triangle, area_vector, bounds_of};
-use crate::simd::{Backend, with_lanes};
+use crate::math::{Transform, Vec3};
+use crate::shape::{Shape, Surface, area_vector, bounds_of};
 
 impl Shape {
     /// The pairs of triangles that touch, as indices in this shape and in `other`, sorted. Each is a mesh or a height
@@ -32,10 +32,6 @@ fn surface_of(shape: &Shape) -> Result<Surface<'_>> {
     let refusal =
         || format!("a shape is a {:?}; only meshes and height fields have triangles to compare", shape.kind());
     shape.as_surface().ok_or_else(|| Error::new(ErrorKind::Unsupported, refusal()))
-}
-
-fn for_each_triangle(surface: Surface, bounds: &Aabb, visit: &mut dyn FnMut(&Triangle)) {
-    with_lanes!(Backend::best(), F => surface.for_each_triangle::<F>(bounds, visit));
 }
 
 /// Looks for a separating axis. Those within each triangle's plane matter when the two are coplanar.

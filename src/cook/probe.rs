@@ -1,8 +1,10 @@
 //! How far a point is from a mesh, and whether it is inside, even if the mesh has holes or overlaps itself.
 
+use super::for_each_triangle;
 use crate::error::Result;
+use crate::id::Sets;
 use crate::math::{Aabb, Vec3};
-use crate::shape::{Shape, Surface, Triangle, distance_squared};
+use crate::shape::{Shape, Surface, Triangle, distance_squared, rim_edges};
 use crate::simd::{Backend, Lanes, Real, with_lanes};
 
 pub(super) struct Probe {
@@ -52,8 +54,8 @@ impl Probe {
     pub fn line(&self, point: Vec3, axis: usize) -> Line {
         let (mut bounds, mut crossings) = (Aabb::new(point, point), Vec::new());
         (bounds.min[axis], bounds.max[axis]) = (self.bounds().min[axis], self.bounds().max[axis]);
-        let visit = |triangle: &Triangle| crossings.extend(crossing(triangle.vertices, point, axis));
-        with_lanes!(Backend::best(), F => surface(&self.closed).for_each_triangle::<F>(&bounds, visit));
+        let mut visit = |triangle: &Triangle| crossings.extend(crossing(triangle.vertices, point, axis));
+        for_each_triangle(surface(&self.closed), &bounds, &mut visit);
         Line { crossings, is_oriented: self.is_oriented }
     }
 }
@@ -71,29 +73,11 @@ fn surface(mesh: &Shape) -> Surface<'_> {
     mesh.as_surface().expect("a mesh is a surface")
 }
 
-/// The edges that no other cancels.
-fn rim_edges(triangles: &[[u32; 3]], is_oriented: bool) -> Vec<[u32; 2]> {
-    let mut edges: Vec<_> =
-        triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a != b).collect();
-    let ends = |&[a, b]: &[u32; 2]| [a.min(b), a.max(b)];
-    edges.sort_unstable_by_key(|edge| (ends(edge), *edge));
-    let surplus = |shared: &[[u32; 2]]| {
-        let rising = shared.partition_point(|[a, b]| a < b);
-        let falling = shared.len() - rising;
-        let count = if is_oriented { rising.abs_diff(falling) } else { shared.len() % 2 };
-        core::iter::repeat_n(shared[if rising > falling { 0 } else { shared.len() - 1 }], count)
-    };
-    edges.chunk_by(|a, b| ends(a) == ends(b)).flat_map(surplus).collect()
-}
-
 /// Joins each connected set of rim edges to its middle.
 fn with_lids(vertices: &[Vec3], triangles: &[[u32; 3]], rims: &[[u32; 2]]) -> Result<Shape> {
-    let mut parents: Vec<u32> = (0..vertices.len() as u32).collect();
-    for edge in rims {
-        let [a, b] = edge.map(|vertex| root(&mut parents, vertex));
-        parents[a.max(b) as usize] = a.min(b);
-    }
-    let mut holes: Vec<_> = rims.iter().map(|&edge| (root(&mut parents, edge[0]), edge)).collect();
+    let mut joined = Sets::new(vertices.len());
+    rims.iter().for_each(|&[a, b]| joined.join(a as usize, b as usize));
+    let mut holes: Vec<_> = rims.iter().map(|&edge| (joined.root(edge[0] as usize), edge)).collect();
     holes.sort_unstable();
     let (mut vertices, mut triangles) = (vertices.to_vec(), triangles.to_vec());
     for hole in holes.chunk_by(|a, b| a.0 == b.0) {
@@ -105,14 +89,6 @@ fn with_lids(vertices: &[Vec3], triangles: &[[u32; 3]], rims: &[[u32; 2]]) -> Re
         vertices.push((sum / (2 * hole.len()) as f64).to_f32());
     }
     Shape::mesh(&vertices, &triangles)
-}
-
-fn root(parents: &mut [u32], mut item: u32) -> u32 {
-    while parents[item as usize] != item {
-        parents[item as usize] = parents[parents[item as usize] as usize];
-        item = parents[item as usize];
-    }
-    item
 }
 
 fn distance_to(mesh: &Shape, point: Vec3, limit: f32) -> f32 {

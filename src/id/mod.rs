@@ -2,9 +2,11 @@
 
 mod arena;
 mod bit_set;
+mod sets;
 
 pub(crate) use arena::Arena;
 pub(crate) use bit_set::BitSet;
+pub(crate) use sets::Sets;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::parallel::lock;

@@ -80,3 +80,18 @@ fn sides_by_vertex(faces: &[Face], vertex_count: usize) -> Result<(Vec<Side>, Ve
     }
     Ok((sides, cursors))
 }
+
+/// The edges that no other cancels. If `is_oriented`, only one that runs the other way does.
+pub(crate) fn rim_edges(triangles: &[[u32; 3]], is_oriented: bool) -> Vec<[u32; 2]> {
+    let mut edges: Vec<_> =
+        triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a != b).collect();
+    let ends = |&[a, b]: &[u32; 2]| [a.min(b), a.max(b)];
+    edges.sort_unstable_by_key(|edge| (ends(edge), *edge));
+    let surplus = |shared: &[[u32; 2]]| {
+        let rising = shared.partition_point(|[a, b]| a < b);
+        let falling = shared.len() - rising;
+        let count = if is_oriented { rising.abs_diff(falling) } else { shared.len() % 2 };
+        core::iter::repeat_n(shared[if rising > falling { 0 } else { shared.len() - 1 }], count)
+    };
+    edges.chunk_by(|a, b| ends(a) == ends(b)).flat_map(surplus).collect()
+}

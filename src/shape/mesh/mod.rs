@@ -7,6 +7,7 @@ mod leaf;
 mod weld;
 
 pub use build::{MeshDef, MeshReport};
+pub(crate) use edges::rim_edges;
 
 use super::mass::Solid;
 use super::summary::Summary;

@@ -1,7 +1,9 @@
 //! Makes a closed, outward surface of whatever triangles a modeller left.
 
 use super::Mesh;
+use crate::id::Sets;
 use crate::math::Position;
+use crate::shape::rim_edges;
 use std::collections::BTreeMap;
 
 /// A triangle whose area is less than this share of the squares of two edges has none but for rounding.
@@ -73,12 +75,7 @@ impl Mesh {
 
     /// Fans the rim of each hole to its middle.
     fn cover_holes(&mut self) {
-        let mut open = Vec::new();
-        for edge in self.edge_uses().chunk_by(|a, b| a.ends == b.ends) {
-            let (rising, [low, high]) = (edge.iter().filter(|edge| edge.rises).count(), edge[0].ends);
-            let against = if 2 * rising > edge.len() { [high, low] } else { [low, high] };
-            open.extend(core::iter::repeat_n(against, (2 * rising).abs_diff(edge.len())));
-        }
+        let open = rim_edges(&self.triangles, true).into_iter().map(|[from, to]| [to, from]).collect();
         for rim in loops(open) {
             let sum = rim.iter().fold(Position::ORIGIN, |sum, &vertex| sum.offset(self.vertices[vertex as usize]));
             let middle = self.vertices.len() as u32;
@@ -106,26 +103,4 @@ fn loops(edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
         }
     }
     loops
-}
-
-/// Disjoint sets, each named by its least item.
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    fn root(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
 }
