@@ -9,9 +9,8 @@ use crate::collider::Colliders;
 use crate::event::{WaterEvent, WaterEventKind};
 use crate::id::{Arena, FluidId};
 use crate::math::Vec3;
-use crate::parallel::{Workers, lock};
+use crate::parallel::{Spares, Workers};
 use smallvec::SmallVec;
-use std::sync::Mutex;
 
 /// Bodies in one task.
 const CHUNK: usize = 16;
@@ -37,8 +36,7 @@ pub(crate) struct Floats {
     /// The fluids' indices, densest first.
     order: Vec<u32>,
     chunks: Vec<Chunk>,
-    /// A thread takes one for each task, so there are as many as have run at once.
-    spare: Mutex<Vec<Buffers>>,
+    buffers: Spares<Buffers>,
 }
 
 /// What every task reads.
@@ -68,16 +66,15 @@ impl Floats {
         self.order.extend(scene.fluids.iter().map(|(index, _)| index));
         self.order.sort_unstable_by_key(|&index| (scene.fluids[index].rank(), index));
         let stage = Stage { env, fluids: &scene.fluids, order: &self.order, bodies, colliders, sleep_speed };
-        let spare = || lock(&self.spare);
         let chunks = workers.for_each_selection(
             &mut scene.floats,
             &self.awake,
             CHUNK,
             &mut self.chunks,
             |own, mut floats, chunk| {
-                let mut buffers = spare().pop().unwrap_or_default();
-                own.iter().for_each(|&index| stage.immerse(index, &mut floats[index], &mut buffers, chunk));
-                spare().push(buffers);
+                self.buffers.lend(|buffers| {
+                    own.iter().for_each(|&index| stage.immerse(index, &mut floats[index], buffers, chunk));
+                });
             },
         );
         for chunk in chunks {
