@@ -3,12 +3,13 @@
 
 #[path = "../common/columns.rs"]
 mod columns;
+#[path = "../common/heap.rs"]
+mod heap;
 #[path = "../common/hulls.rs"]
 mod hulls;
 #[path = "../../src/testing.rs"]
 mod testing;
 
-mod allocation;
 mod bodies;
 mod broad_phase;
 mod ccd;

@@ -1,6 +1,6 @@
 //! Scene queries. The geometry of each pair of shapes is tested against brute force beside its code.
 
-use crate::allocation::allocations_in;
+use crate::heap::measure;
 use crate::scene::*;
 use crate::testing::{Rng, backends};
 use keel::*;
@@ -322,7 +322,7 @@ fn queries_allocate_nothing() {
     let (scene, queries) = (cloud(Backend::best(), 1, Position::ORIGIN), random_queries(Position::ORIGIN));
     let (mut hits, mut counts) = (vec![Hit::default(); 2 * queries.len()], vec![Ok(0); queries.len()]);
     for mode in [QueryMode::Closest, QueryMode::Any, QueryMode::All] {
-        assert_eq!(allocations_in(|| scene.query_batch(&queries, mode, &mut hits, &mut counts).unwrap()), 0);
+        assert_eq!(measure(|| scene.query_batch(&queries, mode, &mut hits, &mut counts).unwrap()).allocations, 0);
     }
 }
 

@@ -1,10 +1,12 @@
-//! Tests that no caller can crash the library. They have a binary of their own, since they replace the allocator.
+//! Tests that no caller can crash the library. They have a binary of their own, since they run it out of memory.
 #![allow(clippy::disallowed_methods)]
 
 #[path = "../common/calls/mod.rs"]
 mod calls;
 #[path = "../engine/fair.rs"]
 mod fair;
+#[path = "../common/heap.rs"]
+mod heap;
 #[path = "../engine/scene.rs"]
 mod scene;
 #[path = "../../src/testing.rs"]
@@ -12,7 +14,6 @@ mod testing;
 
 mod allocation;
 mod degenerate;
-mod heap;
 mod limits;
 mod sequences;
 mod threads;

@@ -1,4 +1,5 @@
 //! An allocator that counts what each thread takes, and can be made to refuse.
+#![allow(dead_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
