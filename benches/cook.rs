@@ -1,26 +1,24 @@
 //! The time to cook each kind of shape, and the memory that a large mesh holds.
 #![allow(missing_docs, clippy::disallowed_methods)]
 
+#[path = "../src/testing.rs"]
+mod testing;
+
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use keel::{Decomposition, HeightFieldDef, HeightFieldEdit, Quat, Shape, Vec3};
+use keel::{Backend, Decomposition, HeightFieldDef, HeightFieldEdit, Quat, Shape, Vec3};
 use std::f32::consts::TAU;
 use std::time::Duration;
+use testing::quilt;
 
 /// Cells along each side of a grid of just over a million triangles.
 const SIDE: u32 = 708;
-
-fn grid(side: u32, place: impl Fn(f32, f32) -> Vec3) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    let vertices = (0..(side + 1).pow(2)).map(|i| place((i % (side + 1)) as f32, (i / (side + 1)) as f32));
-    let corners = (0..side * side).map(|cell| (cell + cell / side, cell + cell / side + side + 1));
-    (vertices.collect(), corners.flat_map(|(a, b)| [[a, b, a + 1], [a + 1, b, b + 1]]).collect())
-}
 
 fn cook(c: &mut Criterion) {
     let mut group = c.benchmark_group("cook");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
 
-    let (vertices, triangles) = grid(SIDE, |x, z| Vec3::new(x, 2.0 * (0.2 * x).sin() * (0.2 * z).cos(), z));
+    let (vertices, triangles) = quilt([SIDE; 2], |x, z| Vec3::new(x, 2.0 * (0.2 * x).sin() * (0.2 * z).cos(), z));
     let report = Shape::mesh(&vertices, &triangles).unwrap().mesh_report().unwrap();
     println!("{} triangles hold {:.1} bytes each", report.triangles, report.bytes as f64 / f64::from(report.triangles));
     group.bench_function("mesh of a million triangles", |b| b.iter(|| Shape::mesh(&vertices, &triangles).unwrap()));
@@ -32,7 +30,7 @@ fn cook(c: &mut Criterion) {
     group.bench_function("height field of the same", |b| b.iter(|| Shape::height_field(&def).unwrap()));
     group.bench_function("edit of 16 by 16 samples", |b| b.iter(|| terrain.edited(&crater).unwrap()));
 
-    let (vertices, triangles) = grid(100, |u, v| {
+    let (vertices, triangles) = quilt([100; 2], |u, v| {
         let (sin, cos) = (-TAU * v / 100.0).sin_cos();
         Quat::from_axis_angle(Vec3::Y, TAU * u / 100.0).rotate(Vec3::new(1.0 + 0.3 * cos, 0.3 * sin, 0.0))
     });

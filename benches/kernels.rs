@@ -11,7 +11,7 @@ mod testing;
 use columns::Columns;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use keel::kernel::*;
-use keel::{Aabb, Backend, Plane, Quat, Sym3, Vec3};
+use keel::{Aabb, Backend, Plane, Quat, Shape, Sym3, Vec3};
 use std::hint::black_box;
 use std::time::Duration;
 use testing::{Rng, backends};

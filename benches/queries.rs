@@ -30,8 +30,7 @@ fn terrains() -> [Scene; 2] {
     let height = |i: u32| 2.0 * (0.2 * (i % SIDE) as f32).sin() * (0.2 * (i / SIDE) as f32).cos();
     let heights: Vec<f32> = (0..SIDE * SIDE).map(height).collect();
     let field = Shape::height_field(&HeightFieldDef::new([SIDE; 2], [1.0; 2], &heights)).unwrap();
-    let (vertices, triangles) = field.tessellate();
-    [field, Shape::mesh(&vertices, &triangles).unwrap()].map(|shape| {
+    [field.clone(), as_mesh(&field)].map(|shape| {
         let mut scene = Scene::empty();
         scene.add(fixed(&shape, at(-128.0, 0.0, -128.0)));
         scene

@@ -6,7 +6,7 @@ mod scene;
 #[path = "../src/testing.rs"]
 mod testing;
 
-use keel::{Backend, Quat, Vec3};
+use keel::{Backend, Quat, Shape, Vec3};
 use scene::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
@@ -26,7 +26,7 @@ fn heap(count: usize, threads: usize) -> Scene {
 }
 
 /// A heap of 2,000 amid a million cubes that do not move.
-fn heap_amid(make: fn(&keel::Shape, keel::Position) -> Thing) -> Scene {
+fn heap_amid(make: fn(&Shape, keel::Position) -> Thing) -> Scene {
     let (mut scene, cube) = (heap(2000, 1).with(|settings| settings.sleep = true), cube());
     scene.add(fixed(&block(4000.0, 2.0, 4000.0), at(2300.0, -1.0, 0.0)));
     for i in 0..1_000_000 {

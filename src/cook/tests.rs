@@ -1,10 +1,10 @@
 use super::probe::Probe;
 use super::*;
 use crate::math::{Quat, Transform};
-use crate::shape::tests::{as_mesh, assert_near, assert_refused, assert_same_mass, field_of, random_hull};
+use crate::shape::tests::{assert_refused, assert_same_mass, field_of, random_hull};
 use crate::shape::{MeshDef, area_vector};
 use crate::simd::Real;
-use crate::testing::Rng;
+use crate::testing::{Rng, as_mesh, assert_near, quilt};
 use core::f32::consts::{PI, TAU};
 
 /// A mesh of boxes, each a centre and half extents.
@@ -27,13 +27,10 @@ fn opened(shape: &Shape, direction: Vec3) -> Shape {
 
 /// A mesh of `side`² cells over the unit square, and the material of each triangle by its cell's u.
 fn sheet(side: u32, place: impl Fn(f32, f32) -> Vec3, material: impl Fn(f32) -> u16) -> Shape {
-    let along = |step: u32| step as f32 / side as f32;
-    let vertices: Vec<_> =
-        (0..(side + 1).pow(2)).map(|i| place(along(i % (side + 1)), along(i / (side + 1)))).collect();
-    let corners = (0..side * side).map(|cell| cell + cell / side);
-    let triangles: Vec<_> =
-        corners.flat_map(|a| [[a, a + side + 1, a + 1], [a + 1, a + side + 1, a + side + 2]]).collect();
-    let materials: Vec<_> = (0..2 * side * side).map(|triangle| material(along(triangle / 2 % side))).collect();
+    let along = |step: f32| step / side as f32;
+    let (vertices, triangles) = quilt([side; 2], |u, v| place(along(u), along(v)));
+    let materials: Vec<_> =
+        (0..2 * side * side).map(|triangle| material(along((triangle / 2 % side) as f32))).collect();
     Shape::mesh_with(&MeshDef { materials: &materials, ..MeshDef::new(&vertices, &triangles) }).unwrap()
 }
 

@@ -147,8 +147,7 @@ fn no_spinning_shape_passes_any_kind_of_wall() {
 #[test]
 fn a_bullet_is_stopped_by_a_distance_field() {
     let mut scene = Scene::weightless();
-    let (vertices, triangles) = block(0.3, 4.0, 4.0).tessellate();
-    let mesh = Shape::mesh(&vertices, &triangles).unwrap();
+    let mesh = as_mesh(&block(0.3, 4.0, 4.0));
     scene.add(fixed(&mesh.distance_field(Some(0.05)).unwrap(), Position::ORIGIN));
     let shot = scene.add(bullet(0.02, at(-7.0, 0.1, 0.2), v(300.0, 0.0, 0.0)));
     scene.run(5);

@@ -56,8 +56,8 @@ fn ground_and(things: impl IntoIterator<Item = Thing>) -> Scene {
 /// The things as they are, and as one mesh.
 fn both_forms(things: Vec<Thing>) -> [Vec<Thing>; 2] {
     let placed = |thing: &Thing| (thing.shape.clone(), thing.body.state.pose.seen_from(Position::ORIGIN));
-    let (vertices, triangles) = Shape::compound(&things.iter().map(placed).collect::<Vec<_>>()).unwrap().tessellate();
-    [things, vec![fixed(&Shape::mesh(&vertices, &triangles).unwrap(), Position::ORIGIN)]]
+    let whole = Shape::compound(&things.iter().map(placed).collect::<Vec<_>>()).unwrap();
+    [things, vec![fixed(&as_mesh(&whole), Position::ORIGIN)]]
 }
 
 /// A block that starts at `x`, with its top at `top`.

@@ -2,7 +2,7 @@
 #![allow(dead_code)]
 
 use crate::scene::*;
-use crate::testing::Rng;
+use crate::testing::{Rng, quilt};
 use keel::*;
 use std::sync::Arc;
 
@@ -17,13 +17,11 @@ pub struct Fair {
 
 /// Rolling ground of twice `side` squared triangles.
 pub fn level(side: u32) -> Shape {
-    let vertex = |index: u32| {
-        let [x, z] = [index % (side + 1), index / (side + 1)].map(|at| (at as f32 / side as f32 - 0.5) * LEVEL);
+    let (vertices, triangles) = quilt([side; 2], |column, row| {
+        let [x, z] = [column, row].map(|at| (at / side as f32 - 0.5) * LEVEL);
         v(x, 0.2 * libm::sinf(0.5 * x) * libm::cosf(0.4 * z) - 0.2, z)
-    };
-    let corners = (0..side * side).map(|cell| (cell + cell / side, cell + cell / side + side + 1));
-    let triangles: Vec<_> = corners.flat_map(|(a, b)| [[a, b, a + 1], [a + 1, b, b + 1]]).collect();
-    Shape::mesh(&(0..(side + 1).pow(2)).map(vertex).collect::<Vec<_>>(), &triangles).unwrap()
+    });
+    Shape::mesh(&vertices, &triangles).unwrap()
 }
 
 impl Fair {

@@ -31,4 +31,4 @@ mod scene;
 mod seams;
 mod water;
 
-use keel::{Backend, Quat, Vec3};
+use keel::{Backend, Quat, Shape, Vec3};

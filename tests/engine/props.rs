@@ -7,8 +7,7 @@ use keel::*;
 fn furniture(boxes: &[(Vec3, Vec3)]) -> Shape {
     let children: Vec<_> =
         boxes.iter().map(|&(center, size)| (block(size.x, size.y, size.z), Transform::at(center))).collect();
-    let (vertices, triangles) = Shape::compound(&children).unwrap().tessellate();
-    Shape::mesh(&vertices, &triangles).unwrap()
+    as_mesh(&Shape::compound(&children).unwrap())
 }
 
 /// Its seat is 0.5 m up, and there is 0.4 m between its legs.

@@ -46,11 +46,6 @@ fn quad(half: f32) -> Shape {
     Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap()
 }
 
-fn as_mesh(shape: &Shape) -> Shape {
-    let (vertices, triangles) = shape.tessellate();
-    Shape::mesh(&vertices, &triangles).unwrap()
-}
-
 /// Ten cubes at x = 2, 4 … 20, added out of order, and a ray through them. Cube i is in layer i.
 fn row() -> (Scene, [BodyId; 10], Query<'static>) {
     let (mut scene, mut bodies) = (Scene::empty(), [BodyId::NONE; 10]);
@@ -75,7 +70,7 @@ fn casts_are_as_exact_on_huge_and_distant_floors_as_on_small_ones() {
     let (rng, cylinder) = (&mut Rng::new(1), Shape::cylinder(0.5, 0.5166).unwrap());
     for (width, center) in [(10.0, 0.0), (100.0, 0.0), (1000.0, 0.0), (1e4, 0.0), (1000.0, 7e8)] {
         let slab = block(width, width, width);
-        for floor in [as_mesh(&slab), Shape::hull(&slab.tessellate().0).unwrap(), slab] {
+        for floor in [as_mesh(&slab), as_hull(&slab), slab] {
             let scene = scene_of(fixed(&floor, at(center, -0.5 * f64::from(width), center)));
             for shape in [sphere(0.5166), QueryShape::Convex(&cylinder)].repeat(500) {
                 let start = Position { y: 2.0, ..Position::splat(center).offset(rng.in_cube(0.45 * width)) };
@@ -124,9 +119,7 @@ fn a_shape_that_only_touches_moves_along_and_away() {
 #[test]
 fn a_ledge_gives_its_face_normal_as_well_as_the_contact_normal() {
     let ledge = block(4.0, 4.0, 4.0);
-    for shape in
-        [as_mesh(&ledge), Shape::hull(&ledge.tessellate().0).unwrap(), Shape::cylinder(2.0, 2.0).unwrap(), ledge]
-    {
+    for shape in [as_mesh(&ledge), as_hull(&ledge), Shape::cylinder(2.0, 2.0).unwrap(), ledge] {
         let scene = scene_of(fixed(&shape, at(-2.0, -2.0, 0.0)));
         let hit = hit(&scene, Query::cast(sphere(0.5), Pose::at(at(0.3, 2.0, 0.0)), -Vec3::Y));
         assert_near(hit.distance, 1.6, 1e-4);

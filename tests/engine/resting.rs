@@ -1,25 +1,19 @@
 //! Every kind of shape comes to rest on every other.
 
 use crate::scene::*;
-use crate::testing::Rng;
+use crate::testing::{Rng, sample_field};
 use keel::*;
 
 /// The box of these half extents as a distance field.
 fn box_field(half: Vec3) -> Shape {
     let cell = half.x / 12.0;
     let samples = half.to_array().map(|half| (2.0 * half / cell).ceil() as u32 + 7);
-    let (origin, [across, up, along]) = (-half - Vec3::splat(3.0 * cell), samples);
-    let distance = |i: u32| {
-        let beyond =
-            (origin + v((i % across) as f32, (i / across % up) as f32, (i / across / up) as f32) * cell).abs() - half;
+    let origin = -half - Vec3::splat(3.0 * cell);
+    let distances = sample_field(samples, origin, cell, |point| {
+        let beyond = point.abs() - half;
         beyond.max(Vec3::ZERO).length() + beyond.x.max(beyond.y).max(beyond.z).min(0.0)
-    };
-    Shape::field(&FieldDef::new(samples, origin, cell, &(0..across * up * along).map(distance).collect::<Vec<_>>()))
-        .unwrap()
-}
-
-fn as_hull(shape: &Shape) -> Shape {
-    Shape::hull(&shape.tessellate().0).unwrap()
+    });
+    Shape::field(&FieldDef::new(samples, origin, cell, &distances)).unwrap()
 }
 
 /// Shapes whose origins rest at 0.25.
@@ -41,13 +35,12 @@ fn movers() -> Vec<Thing> {
 /// Shapes with their tops at zero.
 fn supports() -> Vec<Thing> {
     let (slab, below) = (block(2.0, 1.0, 2.0), at(0.0, -0.5, 0.0));
-    let (vertices, triangles) = slab.tessellate();
     let halves = [-0.5, 0.5].map(|x| (block(1.0, 1.0, 2.0), Transform::at(v(x, 0.0, 0.0))));
     let height_field = Shape::height_field(&HeightFieldDef::new([9, 9], [0.25; 2], &[0.0; 81])).unwrap();
     vec![
         fixed(&Shape::plane().unwrap(), Position::ORIGIN),
         fixed(&height_field, at(-1.0, 0.0, -1.0)),
-        fixed(&Shape::mesh(&vertices, &triangles).unwrap(), below),
+        fixed(&as_mesh(&slab), below),
         fixed(&ball(5000.0), at(0.0, -5000.0, 0.0)),
         dynamic(&slab, below),
         dynamic(&as_hull(&slab), below),

@@ -1,6 +1,8 @@
 //! Builds the small scenes that most tests start from.
 #![allow(dead_code)]
 
+#[allow(unused_imports)]
+pub use crate::testing::{as_hull, as_mesh, assert_near};
 use keel::*;
 
 pub const DT: f32 = 1.0 / 60.0;
@@ -32,12 +34,6 @@ pub fn mixed_shapes() -> [Shape; 4] {
     let mut rng = crate::testing::Rng::new(7);
     let points: Vec<Vec3> = (0..16).map(|_| rng.direction() * 0.6).collect();
     [ball(0.5), cube(), Shape::capsule(0.3, 0.4).unwrap(), Shape::hull(&points).unwrap()]
-}
-
-#[track_caller]
-pub fn assert_near(value: impl Into<f64>, expected: impl Into<f64>, tolerance: impl Into<f64>) {
-    let (value, expected, tolerance) = (value.into(), expected.into(), tolerance.into());
-    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
 }
 
 /// A body with one collider, to be added to a [`Scene`].

@@ -30,7 +30,6 @@ fn floors() -> Vec<(&'static str, Vec<Thing>)> {
     let tile = cube();
     let compound =
         Shape::compound(&tile_places().map(|place| (tile.clone(), Transform::at(place))).collect::<Vec<_>>());
-    let (vertices, triangles) = tile.tessellate();
     let separate = |shape: Shape| tile_places().map(|place| fixed(&shape, place.to_f64())).collect();
     let staggered = |place: Vec3| place + Vec3::Z * if place.x.rem_euclid(2.0) < 1.0 { 0.2 } else { -0.2 };
     vec![
@@ -39,8 +38,8 @@ fn floors() -> Vec<(&'static str, Vec<Thing>)> {
         ("a compound", vec![fixed(&compound.unwrap(), Position::ORIGIN)]),
         ("boxes", separate(tile.clone())),
         ("bricks", tile_places().map(|place| fixed(&tile, staggered(place).to_f64())).collect()),
-        ("hulls", separate(Shape::hull(&vertices).unwrap())),
-        ("meshes", separate(Shape::mesh(&vertices, &triangles).unwrap())),
+        ("hulls", separate(as_hull(&tile))),
+        ("meshes", separate(as_mesh(&tile))),
         ("kinematic boxes", tile_places().map(|place| kinematic(&tile, place.to_f64())).collect()),
     ]
 }

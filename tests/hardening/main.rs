@@ -18,4 +18,4 @@ mod limits;
 mod sequences;
 mod threads;
 
-use keel::{Backend, Quat, Vec3};
+use keel::{Backend, Quat, Shape, Vec3};

@@ -1,7 +1,7 @@
 use super::*;
 use crate::math::Transform;
 use crate::shape::{FieldDef, HeightFieldDef, MeshDef};
-use crate::testing::{Rng, backends};
+use crate::testing::{Rng, as_mesh, backends, sample_field};
 
 const POINT: Convex = Convex::Point { radius: 0.0 };
 
@@ -131,10 +131,9 @@ fn a_plane_answers_as_a_huge_box_does() {
 }
 
 fn ball_field(radius: f32) -> Shape {
-    let point =
-        |i: usize| Vec3::new((i % 41) as f32, (i / 41 % 41) as f32, (i / 1681) as f32) * 0.06 - Vec3::splat(1.2);
-    let distances: Vec<f32> = (0..41 * 1681).map(|i| point(i).length() - radius).collect();
-    Shape::field(&FieldDef::new([41; 3], point(0), 0.06, &distances)).unwrap()
+    let origin = Vec3::splat(-1.2);
+    let distances = sample_field([41; 3], origin, 0.06, |point| point.length() - radius);
+    Shape::field(&FieldDef::new([41; 3], origin, 0.06, &distances)).unwrap()
 }
 
 #[test]
@@ -195,8 +194,7 @@ fn a_probe_that_rests_on_tiles_slides_over_their_seams() {
     let (solids, tile) = (solids(rng), Shape::cuboid(Vec3::splat(0.5)).unwrap());
     let place = |i: i16| Transform::at(Vec3::new(f32::from(i % 8) - 3.5, -0.5, f32::from(i / 8) - 3.5));
     let tiles = Shape::compound(&(0..64).map(|i| (tile.clone(), place(i))).collect::<Vec<_>>()).unwrap();
-    let (vertices, triangles) = tiles.tessellate();
-    for floor in [Shape::mesh(&vertices, &triangles).unwrap(), tiles] {
+    for floor in [as_mesh(&tiles), tiles] {
         for probe in probes(&solids)[..5].repeat(20) {
             let frame = pose_near(rng, FAR, 1.0);
             let rotation = if rng.chance(0.5) { rng.rotation() } else { Quat::IDENTITY };

@@ -1,10 +1,10 @@
 use super::*;
+use crate::testing::sample_field;
 
 /// A field over the cube from -1.2 to 1.2.
 fn sampled(distance: impl Fn(Vec3) -> f32) -> Result<Shape> {
-    let (origin, place) =
-        (Vec3::splat(-1.2), |i: usize| Vec3::new((i % 49) as f32, (i / 49 % 49) as f32, (i / 49 / 49) as f32));
-    let distances: Vec<_> = (0..49 * 49 * 49).map(|i| distance(origin + place(i) * 0.05)).collect();
+    let origin = Vec3::splat(-1.2);
+    let distances = sample_field([49; 3], origin, 0.05, distance);
     Shape::field(&FieldDef::new([49; 3], origin, 0.05, &distances))
 }
 

@@ -7,13 +7,8 @@ mod mesh;
 use super::*;
 use crate::math::{Quat, Transform};
 use crate::simd::{Real, set_bits, with_lanes};
-use crate::testing::{Rng, backends};
+use crate::testing::{Rng, as_mesh, assert_near, backends};
 use core::f32::consts::PI;
-
-#[track_caller]
-pub(crate) fn assert_near(value: f32, expected: f32, tolerance: f32) {
-    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
-}
 
 #[track_caller]
 pub(crate) fn assert_refused<T>(result: Result<T>, words: &str) {
@@ -30,11 +25,6 @@ pub(crate) fn assert_same_mass(a: MassProperties, b: MassProperties, tolerance: 
     for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
         assert_near(((a.inertia - b.inertia) * axis).length(), 0.0, tolerance * moment);
     }
-}
-
-pub(crate) fn as_mesh(shape: &Shape) -> Shape {
-    let (vertices, triangles) = shape.tessellate();
-    Shape::mesh(&vertices, &triangles).unwrap()
 }
 
 pub(crate) fn field_of(shape: &Shape) -> &Field {

@@ -3,10 +3,6 @@
 use super::*;
 use crate::testing::Rng;
 
-fn lake() -> [FluidDef; 1] {
-    [FluidDef::default()]
-}
-
 fn undamped(body: FloatingBody) -> FloatingBody {
     with(body, |body| body.hydrodynamics = Hydrodynamics::NONE)
 }
@@ -23,8 +19,7 @@ fn oscillation(signal: &[f64]) -> (f64, Vec<f64>) {
 
 #[test]
 fn a_barge_and_a_ball_settle_at_their_drafts() {
-    let (vertices, triangles) = barge().tessellate();
-    for shape in [barge(), Shape::hull(&vertices).unwrap(), Shape::mesh(&vertices, &triangles).unwrap()] {
+    for shape in [barge(), as_hull(&barge()), as_mesh(&barge())] {
         assert_near(0.5 - Mover::World.last(&lake(), &solid(&shape, 500.0, at(1.0)), 15.0).pose.position.y, 0.5, 0.001);
     }
     let ball = solid(&Shape::sphere(0.5).unwrap(), 250.0, at(1.0));

@@ -11,10 +11,6 @@ fn mesh((vertices, triangles): &Mesh) -> Shape {
     Shape::mesh(vertices, triangles).unwrap()
 }
 
-fn lake() -> [FluidDef; 1] {
-    [FluidDef::default()]
-}
-
 fn random_shape(rng: &mut Rng, kind: usize) -> Shape {
     let (r, h) = (rng.range(0.3, 1.0), rng.range(0.1, 1.0));
     let shape = match kind {

@@ -5,15 +5,8 @@ mod geometry;
 mod scene;
 mod surfaces;
 
+use crate::scene::{G, as_hull, as_mesh, assert_near};
 use keel::*;
-
-const G: f32 = 9.81;
-
-#[track_caller]
-fn assert_near(value: impl Into<f64>, truth: impl Into<f64>, tolerance: f64) {
-    let (value, truth) = (value.into(), truth.into());
-    assert!((value - truth).abs() <= tolerance, "{value} is not within {tolerance} of {truth}");
-}
 
 /// `value` after `change`. The library's descriptions cannot be written as literals.
 fn with<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
@@ -37,6 +30,10 @@ fn solid(shape: &Shape, density: f32, pose: Pose) -> FloatingBody {
 fn held(shape: &Shape, pose: Pose) -> FloatingBody {
     let inertia = Sym3::from_diagonal(Vec3::ONE);
     FloatingBody::new(shape, pose, MassProperties { mass: 1.0, center: Vec3::ZERO, inertia })
+}
+
+fn lake() -> [FluidDef; 1] {
+    [FluidDef::default()]
 }
 
 fn sea(waves: &[Wave]) -> FluidDef {

@@ -2,19 +2,12 @@ use super::*;
 use crate::math::Transform;
 use crate::shape::{FieldDef, HeightFieldDef, MeshDef, cuboid_distance};
 use crate::simd::Real;
+use crate::testing::{as_mesh, quilt, sample_field};
 
 /// A square of cells around the origin.
 fn grid(cells: u32, cell: f32, height: impl Fn(f32, f32) -> f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    let place = |i: u32| (i as f32 - 0.5 * cells as f32) * cell;
-    let vertex = |i: u32| {
-        let (x, z) = (place(i % (cells + 1)), place(i / (cells + 1)));
-        Vec3::new(x, height(x, z), z)
-    };
-    let halves = |i: u32| {
-        let (a, b) = (i + i / cells, i + i / cells + cells + 1);
-        [[a, b, a + 1], [a + 1, b, b + 1]]
-    };
-    ((0..(cells + 1) * (cells + 1)).map(vertex).collect(), (0..cells * cells).flat_map(halves).collect())
+    let place = |step: f32| (step - 0.5 * cells as f32) * cell;
+    quilt([cells; 2], |x, z| Vec3::new(place(x), height(place(x), place(z)), place(z)))
 }
 
 fn mesh((vertices, triangles): (Vec<Vec3>, Vec<[u32; 3]>)) -> Shape {
@@ -33,13 +26,12 @@ fn tiles() -> Vec<(Shape, Transform)> {
 
 /// Every face of every part, the buried ones too.
 fn soup(parts: &[(Shape, Transform)]) -> Shape {
-    mesh(Shape::compound(parts).unwrap().tessellate())
+    as_mesh(&Shape::compound(parts).unwrap())
 }
 
 fn field(half: f32, distance: impl Fn(Vec3) -> f32) -> Shape {
     let (origin, cell) = (Vec3::splat(-half), half / 16.0);
-    let point = |i: usize| origin + Vec3::new((i % 33) as f32, (i / 33 % 33) as f32, (i / 1089) as f32) * cell;
-    let distances: Vec<_> = (0..33 * 1089).map(|i| distance(point(i))).collect();
+    let distances = sample_field([33; 3], origin, cell, distance);
     Shape::field(&FieldDef::new([33; 3], origin, cell, &distances)).unwrap()
 }
 
