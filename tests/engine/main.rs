@@ -21,6 +21,7 @@ mod diagnosis;
 mod events;
 mod fair;
 mod filters;
+mod floors;
 mod header;
 mod joints;
 mod kernels;
