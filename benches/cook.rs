@@ -5,7 +5,7 @@
 mod testing;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use keel::{Backend, Decomposition, HeightFieldDef, HeightFieldEdit, Quat, Shape, Vec3};
+use keel::{Backend, DecompositionDef, HeightFieldDef, HeightFieldEdit, Quat, Shape, Vec3};
 use std::f32::consts::TAU;
 use std::time::Duration;
 use testing::quilt;
@@ -39,7 +39,7 @@ fn cook(c: &mut Criterion) {
     group.bench_function("ring: primitive", |b| b.iter(|| ring.bounding_primitive(None).unwrap()));
     group.bench_function("ring: 1,000 triangles", |b| b.iter(|| ring.simplified(1000).unwrap()));
     group.bench_function("ring: field", |b| b.iter(|| ring.distance_field(None).unwrap()));
-    group.bench_function("ring: decomposition", |b| b.iter(|| ring.decomposed(&Decomposition::default()).unwrap()));
+    group.bench_function("ring: decomposition", |b| b.iter(|| ring.decomposed(&DecompositionDef::default()).unwrap()));
 }
 
 criterion_group!(benches, cook);

@@ -109,7 +109,7 @@ fn support(c: &mut Criterion) {
     let cuboid =
         |(half, way): &(Vec3, Vec3)| Vec3::new(half.x.copysign(way.x), half.y.copysign(way.y), half.z.copysign(way.z));
     let (capsules, boxes) =
-        (Primitives::Capsules { radius, half_height }, Primitives::Boxes { half_extents: sizes.read() });
+        (Primitives::Capsules { radius, half_height }, Primitives::Cuboids { half_extents: sizes.read() });
     compare(
         c,
         "support sphere",
@@ -133,7 +133,7 @@ fn hull_support(c: &mut Criterion) {
         (Columns::of(&vertices[..VERTICES], |v| *v), Columns::of(&vertices, |v| *v), Columns::of(&ways, |v| *v));
     let (mut expected, mut indices) = (vec![0; HULLS], vec![0; HULLS]);
     let hull = black_box(&vertices[..VERTICES]);
-    let kernel = |backend| support_of_hull(backend, one.read(), directions.read(), &mut indices).unwrap();
+    let kernel = |backend| support_indices(backend, one.read(), directions.read(), &mut indices).unwrap();
     compare(c, "support one hull", HULLS, || map(&ways, &mut expected, |&way| farthest(hull, way)), kernel);
 
     let starts: Vec<u32> = (0..=HULLS).map(|hull| (hull * VERTICES) as u32).collect();
@@ -222,7 +222,7 @@ fn sweep(c: &mut Criterion) {
             |backend| {
                 sweep.sort(backend, &Boxes { min: min.read(), max: max.read() }).unwrap();
                 pairs.clear();
-                sweep.for_each_pair(backend, |pair| pairs.push(pair));
+                sweep.for_each_pair(|pair| pairs.push(pair));
             },
         );
         assert!(expected.is_empty() || pairs.is_empty() || expected.len() == pairs.len());

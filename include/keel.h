@@ -646,7 +646,7 @@ KeelStatus keel_body_destroy(KeelWorld world, KeelBody body);
 // Removes each KeelBody. None may be listed twice.
 KeelStatus keel_body_destroy_batch(KeelWorld world, const KeelArray *bodies);
 
-// Reads a body's description, as it is now,.
+// Reads a body's description, as it is now.
 KeelStatus keel_body_get(KeelWorld world, KeelBody body, KeelBodyDef *def);
 
 // Changes whatever differs from keel_body_get. A change to anything but `user_data` and KEEL_BODY_ASLEEP wakes it.
@@ -1558,7 +1558,7 @@ typedef struct KeelCharacterState {
     KeelVec3 velocity;
     // KEEL_CHARACTER_GROUNDED and the bits beside it.
     uint32_t flags;
-    // Its own kinematic body and capsule, which go when it is destroyed.
+    // Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
     KeelBody body;
     KeelCollider collider;
     // In radians about its up axis: how far its platform turned it. Add this to the way it faces.

@@ -7,7 +7,7 @@ use core::fmt;
 pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// The sort of thing that went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A value is outside what is allowed.
@@ -58,6 +58,16 @@ impl Error {
     /// The sort of thing that went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.0
+    }
+}
+
+// Here, so that `simd` needs nothing from this module.
+impl crate::simd::Backend {
+    /// AVX2, or an error on a CPU without it.
+    pub fn avx2() -> Result<Self> {
+        let refusal =
+            || Error::new(ErrorKind::Unsupported, "backend is AVX2, which this CPU lacks; use the portable one");
+        Some(Self::best()).filter(|best| best.is_avx2()).ok_or_else(refusal)
     }
 }
 

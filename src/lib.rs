@@ -1,4 +1,14 @@
 //! 3D rigid-body physics on SIMD kernels.
+//!
+//! Start at [`World`]. Make a [`Shape`], put it on a body as a collider, and call [`World::step`]. [`kernel`] and
+//! [`Water`] also work without a world. Units are metres, kilograms, seconds and radians.
+//!
+//! A call that is refused returns an [`Error`] that names the cause, and changes nothing.
+//!
+//! A program that compiles with one release compiles with every later one. To leave room for that, descriptions are
+//! `#[non_exhaustive]`: take the default, and set the fields that you need. Items that these pages do not show serve
+//! the C interface and the tests, and may change.
+#![warn(missing_debug_implementations)]
 
 // Floor 0
 mod error;
@@ -41,6 +51,7 @@ mod world;
 
 // Floor 7
 #[doc(hidden)]
+#[allow(missing_debug_implementations)]
 pub mod ffi;
 
 #[cfg(test)]
@@ -51,7 +62,7 @@ pub use broad::BroadPhaseKind;
 pub use character::{CharacterDef, CharacterMove, CharacterState, Ground};
 pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
 pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
-pub use cook::Decomposition;
+pub use cook::DecompositionDef;
 pub use debug::{
     Color, Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing, Problem, ProblemKind, Recorder,
     RecorderDef, StageTimes,
@@ -66,12 +77,18 @@ pub use joint::{Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, 
 pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use parallel::{Pool, Scheduler, Task};
 pub use query::{
-    Hit, Landing, Query, QueryCallbacks, QueryFilter, QueryKind, QueryMode, QueryShape, Trajectory, Verdict,
+    Hit, Landing, Query, QueryCallbacks, QueryFilter, QueryKind, QueryMode, QueryShape, QueryVerdict, Trajectory,
 };
 pub use shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind};
 pub use simd::Backend;
 pub use water::{
-    BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGrid,
+    BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGridDef,
     WaterSample, WaterStep, WaterSurface, Wave,
 };
 pub use world::{Explosion, Settings, Snapshot, World, WorldDef};
+
+// Programs rely on these, and a new field could take them away unseen.
+const _: fn() = || {
+    fn is_shared<T: Send + Sync>() {}
+    is_shared::<(World, Shape, Snapshot, Pool, Task, Recorder, Water, WaterSurface, Error, Query)>();
+};

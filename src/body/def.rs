@@ -5,7 +5,7 @@ use crate::math::{Pose, Position, Sym3, Vec3};
 use crate::simd::Real;
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BodyType {
     /// Nothing, though the host may place it elsewhere.
     #[default]
@@ -17,7 +17,7 @@ pub enum BodyType {
 }
 
 /// What keeps a fast body from passing through things. A slow body costs the same in every mode.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CcdMode {
     /// Nothing: it collides only where it stands at each step.
@@ -32,7 +32,7 @@ pub enum CcdMode {
 }
 
 /// The world axes along which a body cannot move, and about which it cannot turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub struct AxisLocks {
     pub linear: [bool; 3],
@@ -187,7 +187,8 @@ impl BodyDef {
 }
 
 /// What a vector given to a body means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ForceMode {
     /// In N, acting throughout the next step.
     #[default]

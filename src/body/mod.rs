@@ -29,6 +29,7 @@ pub(crate) struct Body {
     pub rest_time: f32,
     /// Whether its velocity was set to reach a target, and so ends there.
     pub follows_target: bool,
+    pub is_character: bool,
     pub first_collider: u32,
     /// Its entry among the step's fluid loads, or `NONE`.
     pub fluid_load: u32,
@@ -81,6 +82,7 @@ impl Body {
             extent: Extent::EMPTY,
             rest_time: 0.0,
             follows_target: false,
+            is_character: false,
             first_collider: NONE,
             fluid_load: NONE,
         }

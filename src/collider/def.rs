@@ -60,7 +60,7 @@ impl ColliderDef {
     pub(crate) fn checked(&self) -> Result<Self> {
         const MAX_OFFSET: f32 = 1e3;
         self.material.check()?;
-        check::between("layer", self.filter.layer, 0, LAYERS as u32 - 1)?;
+        check::between("layer", self.filter.layer, 0, LAYERS - 1)?;
         check::between("density", self.density, 0.0, 1e12)?;
         check::limit("force_threshold", self.force_threshold)?;
         check::vector("scale", self.scale)?;

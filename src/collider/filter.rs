@@ -1,7 +1,7 @@
 //! Which colliders meet, as far as their own settings and the layer matrix decide.
 
 /// The number of layers.
-pub const LAYERS: usize = 64;
+pub const LAYERS: u32 = 64;
 
 /// Decides what a collider meets. In order: a shared group, then exclusions, then inclusions, then the layer matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,11 +28,11 @@ impl Filter {
 
 /// Which layers meet. It is symmetric.
 #[derive(Clone, Debug)]
-pub(crate) struct LayerMatrix([u64; LAYERS]);
+pub(crate) struct LayerMatrix([u64; LAYERS as usize]);
 
 impl Default for LayerMatrix {
     fn default() -> Self {
-        Self([!0; LAYERS])
+        Self([!0; LAYERS as usize])
     }
 }
 

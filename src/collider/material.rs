@@ -7,6 +7,7 @@ use crate::simd::Real;
 /// How two surfaces' values make one. If they ask for different ways, the later in this list wins, as in Unity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Combine {
     #[default]
     Average,

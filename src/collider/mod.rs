@@ -45,7 +45,7 @@ pub(crate) struct Collider {
 
 clone_by_field! {
     Collider { pose, body, body_type, is_speculative, def, first_pair, next, previous }
-    shared { shape: Shape::same, source: Shape::same, materials: Arc::ptr_eq, kept_mass: Arc::ptr_eq }
+    shared { shape: Shape::ptr_eq, source: Shape::ptr_eq, materials: Arc::ptr_eq, kept_mass: Arc::ptr_eq }
 }
 
 impl Collider {
@@ -73,7 +73,7 @@ impl Collider {
 
     /// Its mass in its own frame.
     pub fn mass(&self) -> Option<MassProperties> {
-        let has_mass = !self.def.is_trigger && self.def.density > 0.0 && self.shape().can_be_dynamic().is_ok();
+        let has_mass = !self.def.is_trigger && self.def.density > 0.0 && self.shape().check_dynamic().is_ok();
         has_mass.then(|| self.kept_mass.as_deref().copied().unwrap_or(self.shape().mass_properties(self.def.density)))
     }
 

@@ -1,6 +1,7 @@
 //! The pairs of colliders whose boxes overlap, and the contacts that they have.
 
 mod modify;
+mod packed;
 mod patch;
 mod recycle;
 mod rules;
@@ -11,6 +12,7 @@ mod update;
 pub(crate) use crate::narrow::MAX_POINTS;
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
+pub(crate) use packed::PackedContacts;
 pub(crate) use patch::Patch;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
@@ -23,7 +25,6 @@ use crate::error::Result;
 use crate::id::{BitSet, NONE};
 use crate::math::Quat;
 use crate::narrow::PairCache;
-use crate::reuse::clone_by_field;
 use core::hash::{BuildHasherDefault, Hasher};
 use std::collections::HashMap;
 use stock::Stock;
@@ -40,11 +41,11 @@ pub(crate) struct Link {
     pub flags: PairFlags,
     pub body_types: [BodyType; 2],
     pub is_trigger: bool,
-    /// Whether either body asks for speculative contacts.
-    pub is_speculative: bool,
     /// Whether it can give events, by its flags or by a force threshold.
     pub is_watched: bool,
 }
+
+const _: () = assert!(size_of::<Link>() == 24);
 
 impl Link {
     pub const EXPIRED: f64 = f64::NEG_INFINITY;
@@ -61,7 +62,7 @@ impl Link {
     }
 }
 
-/// The rest of a pair. The smaller collider comes first.
+/// The rest of a pair. The smaller collider comes first. Most pairs are apart, and use only the first cache line.
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Contact {
@@ -69,20 +70,16 @@ pub(crate) struct Contact {
     /// Lent by the [`Stock`].
     pub patches: Vec<Patch>,
     cache: PairCache,
+    /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
+    next: [u32; 2],
+    previous: [u32; 2],
     /// How far the bodies could travel and keep the points, from where those were found, and their rotations there.
     allowance: f32,
+    rotations: [Quat; 2],
     pub is_killed: bool,
     /// Whether a begin or enter event has been given, and no end or exit yet.
     pub is_open: bool,
     pub is_over_threshold: bool,
-    rotations: [Quat; 2],
-    /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
-    next: [u32; 2],
-    previous: [u32; 2],
-}
-
-clone_by_field! {
-    Contact { colliders, next, previous, cache, rotations, allowance, is_killed, is_open, is_over_threshold, patches }
 }
 
 impl Contact {
@@ -110,38 +107,14 @@ pub(crate) struct Contacts {
     footings: Vec<seam::Footing>,
     stock: Stock,
     free: Vec<u32>,
-    /// Only ever looked up, so its order reaches no result.
-    by_colliders: HashMap<u64, u32, BuildHasherDefault<PairHasher>>,
+    by_colliders: PairIndex,
 }
 
-impl Clone for Contacts {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
+/// Only ever looked up, so its order reaches no result.
+type PairIndex = HashMap<PairKey, u32, BuildHasherDefault<PairHasher>>;
 
-    fn clone_from(&mut self, source: &Self) {
-        let Self { links, items, active, unfiltered, has_watched, footings, stock: _, free, by_colliders } = source;
-        // Every list that will not do comes back before any is lent, so that no more are needed than `source` has.
-        for (index, contact) in self.items.iter_mut().enumerate() {
-            if !Stock::suits(&contact.patches, items.get(index).map_or(0, |source| source.patches.len())) {
-                self.stock.refit(&mut contact.patches, 0);
-            }
-        }
-        self.items.resize_with(items.len(), Contact::default);
-        for (contact, source) in self.items.iter_mut().zip(items) {
-            self.stock.refit(&mut contact.patches, source.patches.len());
-            contact.clone_from(source);
-        }
-        self.links.clone_from(links);
-        self.active.clone_from(active);
-        self.unfiltered.clone_from(unfiltered);
-        self.has_watched = *has_watched;
-        self.footings.clone_from(footings);
-        self.free.clone_from(free);
-        self.by_colliders.clone_from(by_colliders);
-    }
+fn bytes_of(index: &PairIndex) -> usize {
+    index.capacity() * (size_of::<(PairKey, u32)>() + 1)
 }
 
 impl Contacts {
@@ -154,7 +127,7 @@ impl Contacts {
 
     pub fn bytes(&self) -> usize {
         let pairs = self.items.len() * (size_of::<Contact>() + size_of::<Link>());
-        pairs + self.stock.bytes() + self.by_colliders.capacity() * 17
+        pairs + self.stock.bytes() + bytes_of(&self.by_colliders)
     }
 
     #[inline]
@@ -212,7 +185,6 @@ impl Contacts {
         let has_threshold = contact.colliders.iter().any(|&side| colliders[side].def.force_threshold.is_finite());
         link.flags = if let FilterVerdict::Keep(flags) = verdict { flags } else { PairFlags::NONE };
         link.is_watched = link.flags.contains(PairFlags::REPORT) || has_threshold;
-        link.is_speculative = contact.colliders.iter().any(|&side| colliders[side].is_speculative);
         self.has_watched |= link.is_watched;
         contact.is_killed = verdict == FilterVerdict::Kill;
         self.expire(index);
@@ -266,9 +238,14 @@ impl Cursor {
     }
 }
 
+/// Both colliders, in one word that needs no padding beside an index.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(C, packed(4))]
+struct PairKey(u64);
+
 #[inline(always)]
-fn key([a, b]: [u32; 2]) -> u64 {
-    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+fn key([a, b]: [u32; 2]) -> PairKey {
+    PairKey(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
 }
 
 /// One wide multiplication, folded: enough for keys that no attacker chooses.

@@ -23,7 +23,7 @@ pub struct ContactPointEdit {
 }
 
 /// One manifold, as a contact modifier sees it. A change to a value that is not finite, or is negative, is ignored.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct ContactEdit {
     /// Read only.
@@ -52,7 +52,12 @@ pub struct ContactEdit {
 
 impl ContactEdit {
     /// Its points, from one to four.
-    pub fn points(&mut self) -> &mut [ContactPointEdit] {
+    pub fn points(&self) -> &[ContactPointEdit] {
+        &self.points[..self.point_count]
+    }
+
+    /// Its points, to change.
+    pub fn points_mut(&mut self) -> &mut [ContactPointEdit] {
         &mut self.points[..self.point_count]
     }
 }
@@ -90,10 +95,10 @@ pub(crate) fn modify(
         point_count: patch.points().len(),
     };
     modifier(&mut edit);
-    apply(&mut edit, patch);
+    apply(&edit, patch);
 }
 
-fn apply(edit: &mut ContactEdit, patch: &mut Patch) {
+fn apply(edit: &ContactEdit, patch: &mut Patch) {
     const MAX: f32 = 1e6;
     let sane = |new: f32, old: f32, limit: f32| if new >= 0.0 { new.at_most(limit) } else { old };
     let Patch { face, surface, .. } = patch;

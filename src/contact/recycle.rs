@@ -24,9 +24,6 @@ pub(super) const NO_ALLOWANCE: f32 = -1.0;
 /// `spare` is how much farther apart than their margin the shapes are known to be, if they have no points.
 #[inline(always)]
 pub(super) fn allowance(link: &Link, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
-    if link.is_speculative {
-        return NO_ALLOWANCE;
-    }
     match spare {
         Some(spare) => spare + SHARE_OF_ROOM * room,
         None if link.flags.contains(PairFlags::MODIFY) || !link.flags.contains(PairFlags::SOLVE) => NO_ALLOWANCE,

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// What is done for a pair of colliders.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PairFlags(u8);
 
 impl PairFlags {
@@ -72,7 +72,8 @@ pub struct FilterSide {
 }
 
 /// A filter shader's answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum FilterVerdict {
     /// Treat the pair as these flags say.
     Keep(PairFlags),

@@ -171,7 +171,8 @@ impl Batch {
                 changes.push((index, link.renewed(around.bodies, left, link.patches, link.points)));
             } else {
                 let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
-                let lookahead = if link.is_speculative { around.lookahead(bodies[0], bodies[1]) } else { 0.0 };
+                let lookahead =
+                    if a.is_speculative || b.is_speculative { around.lookahead(bodies[0], bodies[1]) } else { 0.0 };
                 pairs.push(Pair {
                     a: a.shape(),
                     b: b.shape(),
@@ -237,7 +238,7 @@ impl Batch {
         // The limit has a pair that is far apart looked at now and then, to see whether its boxes have parted.
         let spare = || (self.collisions.clearance(slot) - margin).within(0.0, a.shape().outer_radius());
         let is_buried = !manifolds.is_empty() && is_buried([a, b], &contact.patches);
-        let allowance = match is_buried {
+        let allowance = match is_buried || a.is_speculative || b.is_speculative {
             true => recycle::NO_ALLOWANCE,
             false => recycle::allowance(link, bodies, room, manifolds.is_empty().then(spare)),
         };

@@ -4,7 +4,7 @@ use super::source;
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Quat, Transform, Vec3};
 use crate::shape::{MIN_SIZE, Polytope, Shape, ShapeKind, area_vector};
-use crate::simd::Real;
+use crate::simd::{Real, StandardFloats};
 
 /// A turned box must be smaller by this factor to be chosen over one along the shape's own axes.
 const WORTH_TURNING: f32 = 0.98;
@@ -13,25 +13,25 @@ const TRIED_SIDES: usize = 64;
 /// Each step of the search for a centre; the radius ends within about 0.1% of the least.
 const CENTER_STEPS: usize = 1000;
 
+const PRIMITIVES: [ShapeKind; 4] = [ShapeKind::Cuboid, ShapeKind::Sphere, ShapeKind::Capsule, ShapeKind::Cylinder];
+
 impl Shape {
     /// A sphere, capsule, cuboid or cylinder that holds this shape, or with `None`, the smallest of them.
     ///
     /// Unless it is centred and unturned, it comes as the only child of a compound, so that it can take this shape's place.
     pub fn bounding_primitive(&self, kind: Option<ShapeKind>) -> Result<Self> {
-        if kind.is_some_and(|kind| kind > ShapeKind::Cylinder) {
+        let _floats = StandardFloats::enter();
+        if kind.is_some_and(|kind| !PRIMITIVES.contains(&kind)) {
             return Err(Error::argument("kind", kind.unwrap_or(self.kind()), "a sphere, capsule, box or cylinder"));
         }
-        if self.kind() <= ShapeKind::Cylinder && kind.is_none_or(|kind| kind == self.kind()) {
+        if PRIMITIVES.contains(&self.kind()) && kind.is_none_or(|kind| kind == self.kind()) {
             return Ok(self.clone());
         }
         let (points, _) = source(self)?;
         let frame = tightest_frame(&points);
         let is_wanted = |other: &ShapeKind| kind.is_none_or(|kind| kind == *other);
         let mut fits = Vec::new();
-        for kind in [ShapeKind::Cuboid, ShapeKind::Sphere, ShapeKind::Capsule, ShapeKind::Cylinder]
-            .into_iter()
-            .filter(is_wanted)
-        {
+        for kind in PRIMITIVES.into_iter().filter(is_wanted) {
             let axes = if matches!(kind, ShapeKind::Capsule | ShapeKind::Cylinder) {
                 &[Vec3::Y, Vec3::X, Vec3::Z][..]
             } else {

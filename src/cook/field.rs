@@ -5,7 +5,7 @@ use super::source;
 use crate::error::{Error, Result, check};
 use crate::math::Vec3;
 use crate::shape::{Field, Grid, Shape, check_size, try_filled};
-use crate::simd::Real;
+use crate::simd::{Real, StandardFloats};
 
 /// Cells along the longest side, unless a size is given.
 const DEFAULT_CELLS: f32 = 64.0;
@@ -19,6 +19,7 @@ impl Shape {
     ///
     /// A mesh may overlap itself, and its holes count as closed. `None` gives 64 cells along the longest side.
     pub fn distance_field(&self, cell_size: Option<f32>) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let (probe, mut grid) = prepare(self, cell_size, 0.0)?;
         let is_inside = insides(&probe, &grid)?;
         if !is_inside.contains(&true) {
@@ -44,6 +45,7 @@ impl Shape {
 
     /// A distance field of a wall of `thickness` around this shape's triangles, for a sheet or a bowl that has no inside.
     pub fn shell_field(&self, cell_size: Option<f32>, thickness: f32) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let (probe, mut grid) = prepare(self, cell_size, check_size("thickness", thickness)? / 2.0)?;
         if thickness < 2.0 * grid.cell_size {
             return Err(Error::argument(

@@ -11,16 +11,17 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 
-pub use decompose::Decomposition;
+pub use decompose::DecompositionDef;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Aabb, Vec3};
 use crate::shape::{Shape, ShapeKind, Surface, Triangle};
-use crate::simd::{Backend, with_lanes};
+use crate::simd::{Backend, StandardFloats, with_lanes};
 
 impl Shape {
     /// The convex hull of this shape, with at most `max_vertices`, from 4 to 255.
-    pub fn convex_hull(&self, max_vertices: usize) -> Result<Self> {
+    pub fn to_hull(&self, max_vertices: usize) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         Self::hull_with_limit(&source(self)?.0, max_vertices)
     }
 }

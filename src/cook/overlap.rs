@@ -4,11 +4,13 @@ use super::for_each_triangle;
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::math::{Transform, Vec3};
 use crate::shape::{Shape, Surface, area_vector, bounds_of};
+use crate::simd::StandardFloats;
 
 impl Shape {
     /// The pairs of triangles that touch, as indices in this shape and in `other`, sorted. Each is a mesh or a height
     /// field, and `other` lies at `placement` in this one's frame. Slivers are passed over.
     pub fn touching_triangles(&self, other: &Self, placement: &Transform) -> Result<Vec<[u32; 2]>> {
+        let _floats = StandardFloats::enter();
         let placement = check::transform("placement", *placement)?;
         let (ours, theirs, mut pairs) = (surface_of(self)?, surface_of(other)?, Vec::new());
         let rounding = 8.0 * f32::EPSILON * (self.outer_radius() + other.outer_radius());

@@ -5,7 +5,7 @@ use super::source;
 use crate::error::{Result, check};
 use crate::math::{Sym3, Vec3};
 use crate::shape::{MeshDef, Shape, area_vector};
-use crate::simd::Real;
+use crate::simd::{Real, StandardFloats};
 use core::cmp::Reverse;
 use smallvec::SmallVec;
 use std::collections::BinaryHeap;
@@ -26,6 +26,7 @@ impl Shape {
     ///
     /// It has more triangles if fewer would tear or fold it.
     pub fn simplified(&self, max_triangles: usize) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         check::between("max_triangles", max_triangles, 1, Self::MAX_TRIANGLES)?;
         let (vertices, triangles) = source(self)?;
         let surface = self.as_surface();

@@ -71,17 +71,17 @@ fn a_table_decomposes_into_a_top_and_four_legs_however_it_is_turned() {
     let rng = &mut Rng::new(2);
     for transform in [Transform::IDENTITY, Transform::new(rng.in_cube(5.0), rng.rotation())] {
         let mesh = placed(&table(), transform);
-        let parts = mesh.decomposed(&Decomposition::default()).unwrap();
+        let parts = mesh.decomposed(&DecompositionDef::default()).unwrap();
         assert_eq!(parts.children().len(), 5);
         assert_near(parts.volume(), 1.6 * 0.06 + 4.0 * 0.08 * 0.08 * 0.72, 1e-4);
         assert_follows(&parts, &mesh, 1e-4);
-        parts.can_be_dynamic().unwrap();
+        parts.check_dynamic().unwrap();
     }
 }
 
 #[test]
 fn a_ring_keeps_its_hole_and_a_tray_its_hollow() {
-    let settings = Decomposition { tolerance: Some(0.05), ..Decomposition::default() };
+    let settings = DecompositionDef { tolerance: Some(0.05), ..DecompositionDef::default() };
     let parts = ring(24).decomposed(&settings).unwrap();
     assert!(parts.children().len() <= 16, "{}", parts.children().len());
     assert_follows(&parts, &ring(24), 0.075);
@@ -89,14 +89,14 @@ fn a_ring_keeps_its_hole_and_a_tray_its_hollow() {
     let walls =
         [-0.95, 0.95].map(|at| [([at, 0.5, 0.0], [0.05, 0.5, 1.0]), ([0.0, 0.5, at], [1.0, 0.5, 0.05])]).concat();
     let tray = boxes(&[&walls[..], &[([0.0, 0.05, 0.0], [1.0, 0.05, 1.0])]].concat());
-    let parts = tray.decomposed(&Decomposition::default()).unwrap();
+    let parts = tray.decomposed(&DecompositionDef::default()).unwrap();
     assert!(parts.children().len() <= 8, "{}", parts.children().len());
     assert_follows(&parts, &tray, 0.02);
 }
 
 #[test]
 fn decomposition_keeps_to_its_limits_and_takes_sheets() {
-    let limits = Decomposition { max_parts: 3, max_vertices: 12, tolerance: Some(0.05) };
+    let limits = DecompositionDef { max_parts: 3, max_vertices: 12, tolerance: Some(0.05) };
     let islands = boxes(&[0.0, 2.0, 4.0, 30.0].map(|x| ([x, x * x / 50.0, 0.0], [0.5; 3])));
     for mesh in [ring(16), islands] {
         let parts = mesh.decomposed(&limits).unwrap();
@@ -105,8 +105,8 @@ fn decomposition_keeps_to_its_limits_and_takes_sheets() {
     }
     let flat = sheet(2, |u, v| Vec3::new(u, 0.0, v), |_| 0).decomposed(&limits).unwrap();
     assert!(flat.children().len() == 1 && flat.volume() > 0.0 && flat.bounds().max.y < 0.002);
-    assert_eq!(random_hull(&mut Rng::new(3)).decomposed(&Decomposition::default()).unwrap().children().len(), 1);
-    assert_refused(flat.decomposed(&Decomposition { max_parts: 0, ..limits }), "max_parts is 0");
+    assert_eq!(random_hull(&mut Rng::new(3)).decomposed(&DecompositionDef::default()).unwrap().children().len(), 1);
+    assert_refused(flat.decomposed(&DecompositionDef { max_parts: 0, ..limits }), "max_parts is 0");
     assert_refused(Shape::plane().unwrap().decomposed(&limits), "plane");
 }
 
@@ -187,7 +187,7 @@ fn each_primitive_is_recovered_from_its_turned_mesh() {
     assert_eq!(cube.bounding_primitive(None).unwrap().kind(), ShapeKind::Cuboid);
     assert_near(cube.bounding_primitive(Some(ShapeKind::Sphere)).unwrap().volume(), 4.0 * PI * 3f32.sqrt(), 1e-4);
     assert_refused(cube.bounding_primitive(Some(ShapeKind::Mesh)), "kind is Mesh");
-    assert_near(table().convex_hull(255).unwrap().bounds().max.y, 0.78, 1e-6);
+    assert_near(table().to_hull(255).unwrap().bounds().max.y, 0.78, 1e-6);
 }
 
 /// Whether an edge of `a` passes through `b`, which settles any pair that is not coplanar.
@@ -228,7 +228,7 @@ fn legs_that_are_open_tubes_are_solid_all_the_same() {
     let mesh = opened(&boxes(&[([0.0, 0.3, 0.0], [0.1, 0.3, 0.1])]), -Vec3::Y);
     let (leg, bar) = (opened(&mesh, Vec3::Y), opened(&boxes(&[([0.25, 0.3, 0.0], [0.25, 0.05, 0.05])]), -Vec3::X));
     let mesh = as_mesh(&Shape::compound(&[leg, bar].map(|part| (part, Transform::IDENTITY))).unwrap());
-    let (parts, volume) = (mesh.decomposed(&Decomposition::default()).unwrap(), 0.2 * 0.6 * 0.2 + 0.4 * 0.1 * 0.1);
+    let (parts, volume) = (mesh.decomposed(&DecompositionDef::default()).unwrap(), 0.2 * 0.6 * 0.2 + 0.4 * 0.1 * 0.1);
     assert_eq!(parts.children().len(), 2);
     assert_near(parts.volume(), volume, 1e-6);
     assert_near(mesh.distance_field(None).unwrap().volume(), volume, 0.02 * volume);
@@ -246,19 +246,19 @@ fn tangles_of_any_size_cook_to_something_finite_or_are_refused() {
         let triangles: Vec<_> = (0..1 + round % 23).map(|_| [0; 3].map(|_| rng.below(10) as u32)).collect();
         let Ok(mesh) = Shape::mesh(&vertices, &triangles) else { continue };
         let cell = Some(size / 10.0);
-        let parts = mesh.decomposed(&Decomposition { max_parts: 2, ..Decomposition::default() });
+        let parts = mesh.decomposed(&DecompositionDef { max_parts: 2, ..DecompositionDef::default() });
         let others = [
             mesh.simplified(2),
             mesh.distance_field(cell),
             mesh.shell_field(cell, size / 4.0),
             mesh.bounding_primitive(None),
         ];
-        for shape in others.into_iter().chain([parts, mesh.convex_hull(8)]).flatten() {
+        for shape in others.into_iter().chain([parts, mesh.to_hull(8)]).flatten() {
             assert!(
                 shape.outer_radius().is_finite() && shape.mass_properties(1.0).inertia.is_finite(),
                 "{round}: {shape:?}"
             );
-            assert!(shape.can_be_dynamic().is_err() || shape.volume() > 0.0, "{round}: {shape:?}");
+            assert!(shape.check_dynamic().is_err() || shape.volume() > 0.0, "{round}: {shape:?}");
             cooked += 1;
         }
     }

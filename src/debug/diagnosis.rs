@@ -24,7 +24,7 @@ const USUAL_MAX_SUBSTEPS: f32 = 96.0;
 const GYRATION_RANGE: [f32; 2] = [0.02, 10.0];
 
 /// What a [`Problem`] is, and what its `value` and `limit` measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ProblemKind {
     /// Two colliders lie deep in each other. The depth, in metres.

@@ -8,7 +8,7 @@ use core::ops::BitOr;
 pub type Color = [u8; 4];
 
 /// The kinds of thing that can be drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DrawLayers(pub(crate) u32);
 
 impl DrawLayers {
@@ -97,6 +97,7 @@ impl DrawOptions {
 /// A line to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct DebugLine {
     pub points: [Vec3; 2],
     pub color: Color,
@@ -105,6 +106,7 @@ pub struct DebugLine {
 /// A triangle to draw, counter-clockwise from the front.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct DebugTriangle {
     pub points: [Vec3; 3],
     pub color: Color,

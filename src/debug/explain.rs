@@ -134,7 +134,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 fn layers(mask: u64) -> String {
     let numbers = |mask: u64| list((0..LAYERS).filter(|layer| mask >> layer & 1 != 0).map(|layer| layer.to_string()));
-    match mask.count_ones() as usize {
+    match mask.count_ones() {
         LAYERS => "all".into(),
         count if count > LAYERS / 2 => format!("all but {}", numbers(!mask)),
         _ => numbers(mask),

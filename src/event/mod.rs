@@ -21,7 +21,7 @@ pub struct EventSide {
 }
 
 /// What a [`ContactEvent`] tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ContactEventKind {
     /// The two have touched. Exactly one `End` follows.
@@ -73,7 +73,7 @@ pub struct ContactPoint {
 }
 
 /// What a [`TriggerEvent`] tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TriggerEventKind {
     /// The two have begun to overlap. Exactly one `Exit` follows.
@@ -93,7 +93,7 @@ pub struct TriggerEvent {
 }
 
 /// What a [`BodyEvent`] tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BodyEventKind {
     /// It has fallen asleep.
@@ -115,7 +115,7 @@ pub struct BodyEvent {
 }
 
 /// What a [`JointEvent`] tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum JointEventKind {
     /// It bore more than its break force or torque, and has been disabled.
@@ -136,13 +136,13 @@ pub struct JointEvent {
 }
 
 /// What a [`WaterEvent`] tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WaterEventKind {
-    /// The body has begun to displace the fluid. Exactly one `Leave` follows.
+    /// The body has begun to displace the fluid. Exactly one `Exit` follows.
     Enter,
     /// It no longer does, or one of the two has been destroyed or disabled.
-    Leave,
+    Exit,
     /// The host's function gave it a height or a velocity that was not finite. The mean of the rest was used.
     BadSample,
 }

@@ -139,8 +139,3 @@ pub(super) fn distinct(name: &str, handles: super::memory::Input<u64>) -> Result
     let index = handles.iter().enumerate().filter(|item| item.1 == twice).nth(1).map_or(0, |item| item.0);
     Err(Error::new(ErrorKind::InvalidHandle, format!("{twice:#x} is listed twice")).at(name, index))
 }
-
-const _: fn() = || {
-    fn shared_between_threads<T: Send + Sync>() {}
-    shared_between_threads::<World>();
-};

@@ -216,13 +216,13 @@ pub unsafe extern "C" fn keel_body_destroy_batch(world: KeelWorld, bodies: *cons
         all_or_nothing(
             world,
             ("bodies", bodies.len()),
-            |world, i| world.is_awake(body(i)).map(drop),
+            |world, i| world.removable_body(body(i)).map(drop),
             |world, i| world.destroy_body(body(i)),
         )
     })
 }
 
-/// Reads a body's description, as it is now,.
+/// Reads a body's description, as it is now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_body_get(world: KeelWorld, body: KeelBody, def: *mut KeelBodyDef) -> KeelStatus {
     reading(world, |world| {

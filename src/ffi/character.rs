@@ -74,7 +74,7 @@ pub struct KeelCharacterState {
     pub velocity: KeelVec3,
     /// KEEL_CHARACTER_GROUNDED and the bits beside it.
     pub flags: u32,
-    /// Its own kinematic body and capsule, which go when it is destroyed.
+    /// Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
     pub body: KeelBody,
     pub collider: KeelCollider,
     /// In radians about its up axis: how far its platform turned it. Add this to the way it faces.
@@ -275,7 +275,11 @@ pub unsafe extern "C" fn keel_character_get_hits(
     count: *mut u32,
 ) -> KeelStatus {
     reading(world, |world| {
-        list(("hits", hits), count, world.character_hits(CharacterId::from_bits(character))?.iter().map(KeelHit::from))
+        list(
+            ("hits", hits),
+            count,
+            world.character_hits(CharacterId::from_bits(character))?.map(|hit| KeelHit::from(&hit)),
+        )
     })
 }
 

@@ -257,7 +257,7 @@ pub unsafe extern "C" fn keel_collider_destroy_batch(world: KeelWorld, colliders
         all_or_nothing(
             world,
             ("colliders", colliders.len()),
-            |world, i| world.collider_body(collider(i)).map(drop),
+            |world, i| world.removable_collider(collider(i)).map(drop),
             |world, i| world.destroy_collider(collider(i)),
         )
     })

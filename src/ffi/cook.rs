@@ -4,7 +4,7 @@ use super::memory::{Out, Output, init_descriptor, read, read_descriptor};
 use super::shape::{SHAPES, create};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelBuffer, KeelShape, KeelTransform, KeelVec3};
-use crate::cook::Decomposition;
+use crate::cook::DecompositionDef;
 use crate::error::Error;
 use crate::shape::ShapeKind;
 
@@ -49,7 +49,7 @@ pub struct KeelCookDef {
 
 impl Default for KeelCookDef {
     fn default() -> Self {
-        let Decomposition { max_parts, max_vertices, .. } = Decomposition::default();
+        let DecompositionDef { max_parts, max_vertices, .. } = DecompositionDef::default();
         Self {
             size: 0,
             kind: KEEL_COOK_DECOMPOSITION,
@@ -82,9 +82,9 @@ pub unsafe extern "C" fn keel_shape_cook(
         let (max_vertices, max_parts) = (def.max_vertices as usize, def.max_parts as usize);
         match def.kind {
             KEEL_COOK_DECOMPOSITION => {
-                source.decomposed(&Decomposition { max_parts, max_vertices, tolerance: given(def.tolerance) })
+                source.decomposed(&DecompositionDef { max_parts, max_vertices, tolerance: given(def.tolerance) })
             }
-            KEEL_COOK_HULL => source.convex_hull(max_vertices),
+            KEEL_COOK_HULL => source.to_hull(max_vertices),
             KEEL_COOK_SIMPLIFIED => source.simplified(def.max_triangles as usize),
             KEEL_COOK_FIELD if def.thickness == 0.0 => source.distance_field(given(def.cell_size)),
             KEEL_COOK_FIELD => source.shell_field(given(def.cell_size), def.thickness),

@@ -194,11 +194,7 @@ pub unsafe extern "C" fn keel_collider_get_overlaps(
     count: *mut u32,
 ) -> KeelStatus {
     reading(world, |world| {
-        list(
-            ("others", others),
-            count,
-            world.trigger_overlaps(ColliderId::from_bits(collider))?.map(ColliderId::to_bits),
-        )
+        list(("others", others), count, world.overlaps_of(ColliderId::from_bits(collider))?.map(ColliderId::to_bits))
     })
 }
 

@@ -122,7 +122,7 @@ impl KeelContactEdit {
         (edit.normal, edit.target_velocity) = (self.normal.into(), self.target_velocity.into());
         (edit.static_friction, edit.dynamic_friction) = (self.static_friction, self.dynamic_friction);
         (edit.restitution, edit.max_impulse) = (self.restitution, self.max_impulse);
-        for (index, point) in edit.points().iter_mut().enumerate() {
+        for (index, point) in edit.points_mut().iter_mut().enumerate() {
             (point.separation, point.enabled) = (self.separations[index], self.enabled_points >> index & 1 != 0);
         }
     }

@@ -8,7 +8,7 @@ use super::types::*;
 use crate::error::{Error, Result};
 use crate::id::FluidId;
 use crate::math::{Position, Vec3};
-use crate::water::{FluidDef, HostSample, WaterGrid, WaterSurface, Wave};
+use crate::water::{FluidDef, HostSample, WaterGridDef, WaterSurface, Wave};
 use core::ffi::c_void;
 
 /// The shape of a fluid's top. It never changes, and belongs to no world.
@@ -118,8 +118,8 @@ impl KeelSurfaceDef {
 
     unsafe fn grid(&self) -> Result<WaterSurface> {
         let vector = |velocity: KeelVec3| Ok(Vec3::from(velocity));
-        WaterSurface::grid(&WaterGrid {
-            counts: [self.samples_x as usize, self.samples_z as usize],
+        WaterSurface::grid(&WaterGridDef {
+            samples: [self.samples_x, self.samples_z],
             spacing: self.spacing,
             heights: &Input::whole("heights", &self.heights)?.collect("heights", Ok)?,
             velocities: &Input::whole("velocities", &self.velocities)?.collect("velocities", vector)?,
@@ -167,7 +167,8 @@ pub struct KeelFluidDef {
 
 impl Default for KeelFluidDef {
     fn default() -> Self {
-        Self { surface: 0, ..Self::describing(&FluidDef::default()) }
+        let lake = Self::describing(&FluidDef::default());
+        Self { surface: 0, ..lake }
     }
 }
 
@@ -243,7 +244,7 @@ pub extern "C" fn keel_fluid_destroy(world: KeelWorld, fluid: KeelFluid) -> Keel
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_fluid_get(world: KeelWorld, fluid: KeelFluid, def: *mut KeelFluidDef) -> KeelStatus {
     reading(world, |world| {
-        Out::descriptor("def", def)?.set(KeelFluidDef::describing(world.fluid(FluidId::from_bits(fluid))?));
+        Out::descriptor("def", def)?.set(KeelFluidDef::describing(&world.fluid(FluidId::from_bits(fluid))?));
         Ok(())
     })
 }
@@ -253,7 +254,7 @@ pub unsafe extern "C" fn keel_fluid_get(world: KeelWorld, fluid: KeelFluid, def:
 pub unsafe extern "C" fn keel_fluid_set(world: KeelWorld, fluid: KeelFluid, def: *const KeelFluidDef) -> KeelStatus {
     writing(world, |world| {
         let fluid = FluidId::from_bits(fluid);
-        let def = read_descriptor("def", def)?.to_rust(Some(world.fluid(fluid)?))?;
+        let def = read_descriptor("def", def)?.to_rust(Some(&world.fluid(fluid)?))?;
         world.set_fluid(fluid, &def)
     })
 }

@@ -218,7 +218,7 @@ pub unsafe extern "C" fn keel_kernel_sweep(
         order.fill(sweep.order().iter().copied());
         let mut found = 0;
         if pairs.len() > 0 || !pair_count.is_null() {
-            sweep.for_each_pair(backend, |[low, high]| {
+            sweep.for_each_pair(|[low, high]| {
                 if found < pairs.len() as u64 {
                     pairs.set(found as usize, KeelIndexPair { low, high });
                 }
@@ -250,7 +250,7 @@ pub unsafe extern "C" fn keel_kernel_support(
         let shapes = match kind {
             KEEL_PRIMITIVE_SPHERE => Primitives::Spheres { radius: size(sizes.x)? },
             KEEL_PRIMITIVE_CAPSULE => Primitives::Capsules { radius: size(sizes.x)?, half_height: size(sizes.y)? },
-            KEEL_PRIMITIVE_BOX => Primitives::Boxes { half_extents: arrays.vectors("sizes", &sizes, shape_count)? },
+            KEEL_PRIMITIVE_BOX => Primitives::Cuboids { half_extents: arrays.vectors("sizes", &sizes, shape_count)? },
             _ => return Err(Error::argument("kind", kind, "a KEEL_PRIMITIVE_ constant")),
         };
         let directions = arrays.vectors("directions", directions, direction_count)?;
@@ -282,7 +282,7 @@ pub unsafe extern "C" fn keel_kernel_support_hulls(
         let vertices = arrays.vectors("vertices", vertices, vertex_count)?;
         let directions = arrays.vectors("directions", directions, count)?;
         if starts.is_null() {
-            return kernel::support_of_hull(backend, vertices, directions, arrays.output("indices", indices, count)?);
+            return kernel::support_indices(backend, vertices, directions, arrays.output("indices", indices, count)?);
         }
         let starts = arrays.input("starts", starts, count.saturating_add(1))?;
         Hulls::new(backend, vertices, starts)?.support(directions, arrays.output("indices", indices, count)?)

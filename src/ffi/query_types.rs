@@ -300,21 +300,21 @@ impl SharedFilter {
 /// The filter as one query of a batch asks it.
 struct Asked<'a>(&'a SharedFilter, u32);
 
-fn verdict(answer: Option<KeelVerdict>) -> Verdict {
-    let verdicts = [Verdict::Keep, Verdict::Ignore, Verdict::Touch, Verdict::Block];
+fn verdict(answer: Option<KeelVerdict>) -> QueryVerdict {
+    let verdicts = [QueryVerdict::Keep, QueryVerdict::Ignore, QueryVerdict::Touch, QueryVerdict::Block];
     answer.and_then(|answer| verdicts.get(answer as usize).copied()).unwrap_or_default()
 }
 
 impl QueryCallbacks for Asked<'_> {
-    fn before(&self, body: BodyId, collider: ColliderId, user_data: u64) -> Verdict {
+    fn before(&self, body: BodyId, collider: ColliderId, user_data: u64) -> QueryVerdict {
         let (Self(SharedFilter { given, ignored }, query), body) = (self, body.to_bits());
         if ignored.iter().any(|ignored| ignored == body) {
-            return Verdict::Ignore;
+            return QueryVerdict::Ignore;
         }
         verdict(given.before.map(|ask| unsafe { ask(*query, collider.to_bits(), body, user_data, given.context) }))
     }
 
-    fn after(&self, hit: &Hit) -> Verdict {
+    fn after(&self, hit: &Hit) -> QueryVerdict {
         let Self(SharedFilter { given, .. }, query) = self;
         verdict(given.after.map(|ask| unsafe { ask(*query, &KeelHit::from(hit), given.context) }))
     }

@@ -362,7 +362,7 @@ pub unsafe extern "C" fn keel_world_get_water_events(
 ) -> KeelStatus {
     reading(world, |world| {
         let records = world.events().water.iter().map(|event| KeelWaterEvent {
-            kind: constant_for(event.kind, &[WaterEventKind::Enter, WaterEventKind::Leave, WaterEventKind::BadSample]),
+            kind: constant_for(event.kind, &[WaterEventKind::Enter, WaterEventKind::Exit, WaterEventKind::BadSample]),
             speed: event.speed,
             body: event.body.to_bits(),
             user_data: event.user_data,

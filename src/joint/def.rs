@@ -9,7 +9,8 @@ use core::f32::consts::{PI, TAU};
 pub(super) const FARTHEST: f32 = 1e9;
 
 /// How a joint's axis may move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum JointMotion {
     /// Without bound.
     #[default]
@@ -21,7 +22,7 @@ pub enum JointMotion {
 }
 
 /// What a [`Spring`]'s two numbers mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SpringMode {
     /// N/m and N·s/m; or N·m/rad and N·m·s/rad.
@@ -36,6 +37,7 @@ pub enum SpringMode {
 /// A damped spring. It is solved implicitly, so any values are stable. The default is no spring.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Spring {
     pub mode: SpringMode,
     pub stiffness: f32,
@@ -82,6 +84,7 @@ impl Spring {
 /// Pulls an axis with `stiffness * (target - position) + damping * (target_velocity - velocity)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Drive {
     pub spring: Spring,
     pub target: f32,
@@ -118,6 +121,7 @@ impl Drive {
 /// Turns the second frame toward a rotation within the first, the shortest way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub struct SlerpDrive {
     pub spring: Spring,
     pub target: Quat,
@@ -135,6 +139,11 @@ impl Default for SlerpDrive {
 }
 
 impl SlerpDrive {
+    /// Turns toward a rotation, as hard as the spring asks.
+    pub fn toward(target: Quat, spring: Spring) -> Self {
+        Self { spring, target, ..Self::default() }
+    }
+
     fn checked(&self) -> Result<Self> {
         within("spring", self.spring.check())?;
         check::between("target_velocity's length", self.target_velocity.length(), 0.0, FARTHEST)?;

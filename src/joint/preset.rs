@@ -4,7 +4,7 @@ use super::{Drive, JointAxis, JointDef, SlerpDrive, Spring};
 use core::f32::consts::{FRAC_PI_4, TAU};
 
 /// A common kind of joint. Its main axis is the frames' x.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum JointKind {
     /// No motion.

@@ -3,7 +3,7 @@
 use super::column::{Batch, Column, FINITE, TILE, item_count};
 use crate::error::{Result, check};
 use crate::math::{Plane, Position, Sym3, Vec3};
-use crate::simd::{Backend, LANES, Lanes, Mask, Real, with_lanes};
+use crate::simd::{Backend, LANES, Lanes, Mask, Real, StandardFloats, with_lanes};
 use core::ops::Range;
 
 /// Sums move from floats to doubles after this many tiles, so that a large mesh is as accurate as a small one.
@@ -104,7 +104,7 @@ pub struct Clipped {
 }
 
 /// Checked triangles, counter-clockwise from outside, to be clipped by any number of planes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Triangles<'a> {
     batch: Batch,
     corners: [Vec3<Column<'a>>; 3],
@@ -122,6 +122,7 @@ impl<'a> Triangles<'a> {
     ///
     /// Each wet triangle spans a signed tetrahedron with a point on the plane, so the cut itself needs no lid.
     pub fn clip(&self, plane: &Plane) -> Result<Clipped> {
+        let _floats = StandardFloats::enter();
         let up = check::direction("plane.normal", plane.normal)?;
         let level = f64::from(check::finite("plane.offset", plane.offset)?) / plane.normal.to_f64().length();
         let depth_of = |point: Vec3| level - plane.normal.to_f64().normalized().dot(point.to_f64());

@@ -58,7 +58,7 @@ impl Allowed {
 }
 
 /// A slice that is read in tiles. Its last value repeats for ever.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Column<'a> {
     tiles: &'a [Tile],
     rest: Tile,
@@ -146,7 +146,7 @@ impl Vec3<&mut Tile> {
 }
 
 /// Checks the columns of a batch of `count` items.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Batch {
     pub backend: Backend,
     pub count: usize,

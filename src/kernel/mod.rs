@@ -10,7 +10,7 @@
 //! // One sphere, and two directions.
 //! let (mut x, mut y, mut z) = ([0.0; 2], [0.0; 2], [0.0; 2]);
 //! let directions = Vec3::<&[f32]>::new(&[4.0, 0.0], &[0.0, -2.0], &[0.0, 0.0]);
-//! let points = Vec3 { x: &mut x[..], y: &mut y[..], z: &mut z[..] };
+//! let points = Vec3::<&mut [f32]>::new(&mut x, &mut y, &mut z);
 //! support_points(Backend::best(), &Primitives::Spheres { radius: &[0.5] }, directions, points)?;
 //! assert_eq!((x, y), ([0.5, 0.0], [0.0, -0.5]));
 //! # Ok::<(), keel::Error>(())
@@ -24,5 +24,5 @@ pub(crate) mod sweep;
 
 pub use clip::{Clipped, Triangles};
 pub use refit::{Boxes, RoundedBoxes, refit_nodes};
-pub use support::{Hulls, Primitives, support_of_hull, support_points};
+pub use support::{Hulls, Primitives, support_indices, support_points};
 pub use sweep::Sweep;

@@ -3,7 +3,7 @@
 use super::column::{Batch, Column, FINITE, NUMBER, SIZE, TILE};
 use crate::error::{Result, check};
 use crate::math::{Aabb, Quat, Vec3};
-use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, with_lanes};
+use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, StandardFloats, with_lanes};
 
 /// Bounds grow by this share of a shape's size, which covers the rounding of its rotation.
 const ROTATION_SLACK: f32 = 8.0 * f32::EPSILON;
@@ -19,7 +19,7 @@ pub struct Boxes<T> {
 
 /// Checked shapes, to be refitted at any number of poses. Each is a local box grown by a radius: a sphere has no half
 /// extents, a capsule has one, and any other shape gives its local bounds and no radius.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct RoundedBoxes<'a> {
     batch: Batch,
     center: Vec3<Column<'a>>,
@@ -36,6 +36,7 @@ impl<'a> RoundedBoxes<'a> {
         half_extents: Vec3<&'a [f32]>,
         radius: &'a [f32],
     ) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let batch = Batch { backend, count };
         let (center, half) =
             (batch.vectors("center", center, FINITE)?, batch.vectors("half_extents", half_extents, SIZE)?);
@@ -44,6 +45,7 @@ impl<'a> RoundedBoxes<'a> {
 
     /// Writes the bounds of each shape at its pose, rounded outward. A rotation may have any length but zero.
     pub fn refit(&self, translation: Vec3<&[f32]>, rotation: Quat<&[f32]>, bounds: Boxes<&mut [f32]>) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let Self { batch, center, half, radius } = self;
         let (mut low, mut high) = (batch.results("bounds.min", bounds.min)?, batch.results("bounds.max", bounds.max)?);
         let translation = batch.vectors("translation", translation, FINITE)?;
@@ -108,6 +110,7 @@ fn check_rotations<F: Lanes>(batch: Batch, vector: &Vec3<Column>, w: &Column) ->
 /// Refits one level of an 8-wide tree: parent `i` becomes the union of children `8 * i` to `8 * i + 7`, or of as many
 /// as there are. Corners may be infinite, so [`Aabb::EMPTY`] can mark a child that is not in use.
 pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, parents: Boxes<&mut [f32]>) -> Result<()> {
+    let _floats = StandardFloats::enter();
     let level = Batch { backend, count: children.min.x.len() };
     let above = Batch { backend, count: level.blocks() };
     let (mut low, mut high) = (above.results("parents.min", parents.min)?, above.results("parents.max", parents.max)?);

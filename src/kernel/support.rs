@@ -3,7 +3,7 @@
 use super::column::{Batch, FINITE, SIZE, TILE};
 use crate::error::{Error, Result, check};
 use crate::math::Vec3;
-use crate::simd::{Backend, F8, LANES, Lanes, Real, with_lanes};
+use crate::simd::{Backend, F8, LANES, Lanes, Real, StandardFloats, with_lanes};
 use core::ops::Range;
 
 /// Indices travel in lanes as floats, which count exactly up to here.
@@ -22,7 +22,7 @@ pub enum Primitives<'a> {
         radius: &'a [f32],
         half_height: &'a [f32],
     },
-    Boxes {
+    Cuboids {
         half_extents: Vec3<&'a [f32]>,
     },
 }
@@ -34,6 +34,7 @@ pub fn support_points(
     directions: Vec3<&[f32]>,
     points: Vec3<&mut [f32]>,
 ) -> Result<()> {
+    let _floats = StandardFloats::enter();
     let batch = Batch { backend, count: points.x.len() };
     let mut points = batch.results("points", points)?;
     let directions = batch.vectors("directions", directions, FINITE)?;
@@ -58,7 +59,7 @@ pub fn support_points(
                 }
             });
         }
-        Primitives::Boxes { half_extents } => {
+        Primitives::Cuboids { half_extents } => {
             let half_extents = batch.vectors("half_extents", half_extents, SIZE)?;
             with_lanes!(backend, F => for tile in 0..batch.tiles() {
                 let half = half_extents.tile(tile);
@@ -73,12 +74,13 @@ pub fn support_points(
 }
 
 /// For one hull and many directions, writes the index of the farthest vertex: the lowest on a tie.
-pub fn support_of_hull(
+pub fn support_indices(
     backend: Backend,
     vertices: Vec3<&[f32]>,
     directions: Vec3<&[f32]>,
     indices: &mut [u32],
 ) -> Result<()> {
+    let _floats = StandardFloats::enter();
     let count = check_vertices(backend, vertices)?;
     check::between("the number of vertices", count, 1, MAX_VERTICES)?;
     let directions = Batch { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
@@ -104,7 +106,7 @@ pub fn support_of_hull(
 }
 
 /// Many checked hulls, to be asked any number of times.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Hulls<'a> {
     backend: Backend,
     vertices: Vec3<&'a [f32]>,
@@ -115,6 +117,7 @@ impl<'a> Hulls<'a> {
     /// Hull `i` has the vertices from `starts[i]` up to `starts[i + 1]`, so there is one more start than there are
     /// hulls.
     pub fn new(backend: Backend, vertices: Vec3<&'a [f32]>, starts: &'a [u32]) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let count = check_vertices(backend, vertices)?;
         if let Some(i) = (1..starts.len()).find(|&i| starts[i] <= starts[i - 1] || starts[i] as usize > count) {
             let allowed = format_args!("above the start before it, and at most {count}");
@@ -125,6 +128,7 @@ impl<'a> Hulls<'a> {
 
     /// For each hull and its direction, writes the farthest vertex's index among all: the lowest on a tie.
     pub fn support(&self, directions: Vec3<&[f32]>, indices: &mut [u32]) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (Self { backend, vertices, starts }, count) = (*self, self.starts.len().saturating_sub(1));
         if indices.len() != count {
             return Err(Error::argument("the length of indices", indices.len(), count));

@@ -4,7 +4,7 @@ use super::column::{Batch, NUMBER, item_count};
 use super::refit::{Aabb8, Boxes};
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
-use crate::simd::{Backend, LANES, Lanes, Mask, set_bits, with_lanes};
+use crate::simd::{Backend, LANES, Lanes, Mask, StandardFloats, set_bits, with_lanes};
 use core::ops::Range;
 
 /// Three digits of this size cover a key, and their counts fit the first cache.
@@ -17,6 +17,7 @@ const AXIS_SAMPLES: usize = 128;
 /// Sorted boxes. Its buffers are kept from one sort to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Sweep {
+    backend: Backend,
     axis: usize,
     /// A box's sortable low end above its index.
     keys: Vec<u64>,
@@ -29,6 +30,7 @@ pub struct Sweep {
 impl Sweep {
     /// Sorts `boxes` along the axis that parts them best. Corners may be infinite.
     pub fn sort(&mut self, backend: Backend, boxes: &Boxes<&[f32]>) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let count = check::count("the number of boxes", item_count(boxes.min), u32::MAX as usize)?;
         let batch = Batch { backend, count };
         let (min, max) =
@@ -38,13 +40,15 @@ impl Sweep {
             let corners = [bounds_of(i).min.to_array(), bounds_of(i).max.to_array()];
             return Err(Error::argument(&format!("boxes[{i}]"), corners, "a min that is nowhere above its max"));
         }
+        self.backend = backend;
         self.sort_by(count, bounds_of);
         Ok(())
     }
 
     /// Calls `visit` once for each pair of the sorted boxes that share a point, with the lower index first.
-    pub fn for_each_pair(&self, backend: Backend, mut visit: impl FnMut([u32; 2])) {
-        self.visit_pairs(backend, 0..self.order.len(), &mut |a, b| {
+    pub fn for_each_pair(&self, mut visit: impl FnMut([u32; 2])) {
+        let _floats = StandardFloats::enter();
+        self.visit_pairs(self.backend, 0..self.order.len(), &mut |a, b| {
             visit([a.min(b), a.max(b)]);
             true
         });

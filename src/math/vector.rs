@@ -2,7 +2,7 @@ use super::lane_conversions;
 use crate::simd::Real;
 use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign};
 
-/// A vector, or a point in some local frame.
+/// A vector, or a point in some local frame. It has arithmetic for `f32` and `f64`, and is `bytemuck::Pod`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 #[allow(missing_docs)]
@@ -22,13 +22,15 @@ unsafe impl<T: bytemuck::Pod> bytemuck::Pod for Vec3<T> {}
 
 lane_conversions!(Vec3 { x, y, z });
 
-impl<T: Copy> Vec3<T> {
+impl<T> Vec3<T> {
     /// A vector from its components.
     #[inline(always)]
     pub const fn new(x: T, y: T, z: T) -> Self {
         Self { x, y, z }
     }
+}
 
+impl<T: Copy> Vec3<T> {
     /// A vector with three equal components.
     #[inline(always)]
     pub const fn splat(value: T) -> Self {

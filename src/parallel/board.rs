@@ -143,3 +143,9 @@ impl Drop for Task {
         self.board.helpers.fetch_sub(1, Relaxed);
     }
 }
+
+impl core::fmt::Debug for Task {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        f.debug_struct("Task").finish_non_exhaustive()
+    }
+}

@@ -8,7 +8,7 @@ use crate::shape::{Convex, MAX_SIZE, Shape};
 use crate::simd::Backend;
 
 /// What a query asks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum QueryKind {
     /// What the shape hits when it moves along the direction.
@@ -47,7 +47,8 @@ impl QueryShape<'_> {
 }
 
 /// How many hits a query gives.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum QueryMode {
     /// The nearest that blocks.
     #[default]
@@ -59,7 +60,7 @@ pub enum QueryMode {
 }
 
 /// A ray, a cast, an overlap or a search for what is near.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Query<'a> {
     /// What it asks.

@@ -6,7 +6,7 @@ use crate::collider::Collider;
 use crate::id::{BodyId, ColliderId};
 
 /// Decides what a query hits. A collider must pass every test.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct QueryFilter<'a> {
     /// A bit for each layer that may be hit.
@@ -73,8 +73,9 @@ impl QueryFilter<'_> {
 }
 
 /// What a callback makes of a collider or a hit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Verdict {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum QueryVerdict {
     /// Whatever it would be without this callback.
     #[default]
     Keep,
@@ -86,7 +87,7 @@ pub enum Verdict {
     Block,
 }
 
-impl Verdict {
+impl QueryVerdict {
     #[inline(always)]
     pub(super) fn or(self, earlier: Self) -> Self {
         if self == Self::Keep { earlier } else { self }
@@ -97,12 +98,18 @@ impl Verdict {
 #[allow(unused_variables)]
 pub trait QueryCallbacks: Sync {
     /// Is asked about each collider that passes the filter, before the exact test.
-    fn before(&self, body: BodyId, collider: ColliderId, user_data: u64) -> Verdict {
-        Verdict::Keep
+    fn before(&self, body: BodyId, collider: ColliderId, user_data: u64) -> QueryVerdict {
+        QueryVerdict::Keep
     }
 
     /// Is asked about each hit. If it ignores one triangle or child, the collider's others are still tried.
-    fn after(&self, hit: &Hit) -> Verdict {
-        Verdict::Keep
+    fn after(&self, hit: &Hit) -> QueryVerdict {
+        QueryVerdict::Keep
+    }
+}
+
+impl core::fmt::Debug for dyn QueryCallbacks + '_ {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        f.debug_struct("QueryCallbacks").finish_non_exhaustive()
     }
 }

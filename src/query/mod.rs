@@ -11,7 +11,7 @@ mod trajectory;
 
 pub use def::{Query, QueryKind, QueryMode, QueryShape};
 pub(crate) use fan::may_be_fan;
-pub use filter::{QueryCallbacks, QueryFilter, Verdict};
+pub use filter::{QueryCallbacks, QueryFilter, QueryVerdict};
 pub use hit::Hit;
 pub(crate) use hit::{HitBuffer, Rank};
 pub(crate) use log::{CastLog, CastShape, LoggedCast};
@@ -182,7 +182,7 @@ impl Candidate<'_> {
     fn for_each_hit(&self, limit: f64, mut visit: impl FnMut(&Hit)) {
         let Self { probe, query, collider, .. } = *self;
         let verdict = self.verdict_before();
-        if verdict == Verdict::Ignore {
+        if verdict == QueryVerdict::Ignore {
             return;
         }
         if query.filter.each_part && self.mode == QueryMode::All && query.kind != QueryKind::Bounds {
@@ -200,7 +200,7 @@ impl Candidate<'_> {
     }
 
     #[inline(never)]
-    fn for_each_part(&self, verdict: Verdict, limit: f64, visit: &mut dyn FnMut(&Hit)) {
+    fn for_each_part(&self, verdict: QueryVerdict, limit: f64, visit: &mut dyn FnMut(&Hit)) {
         let (shape, pose) = (self.collider.shape(), &self.collider.pose);
         let starts_inside = || self.probe.first_touch(shape, pose, 0.0, |touch| touch.distance < 0.0).is_some();
         if self.query.filter.skip_start_overlaps && starts_inside() {
@@ -216,31 +216,31 @@ impl Candidate<'_> {
     }
 
     #[inline(always)]
-    fn verdict_before(&self) -> Verdict {
+    fn verdict_before(&self) -> QueryVerdict {
         let Self { scene, collider, .. } = self;
         let filter = &self.query.filter;
         if !scene.admits(filter, collider) {
-            return Verdict::Ignore;
+            return QueryVerdict::Ignore;
         }
         let blocks = self.mode != QueryMode::All || filter.blocking_layers & collider.def.filter.layer_bit() != 0;
-        let verdict = if blocks { Verdict::Block } else { Verdict::Touch };
+        let verdict = if blocks { QueryVerdict::Block } else { QueryVerdict::Touch };
         let Some(callbacks) = filter.callbacks else { return verdict };
         let body = scene.bodies.items.handle(collider.body);
         callbacks.before(body, scene.colliders.items.handle(self.index), collider.def.user_data).or(verdict)
     }
 
     #[inline(always)]
-    fn verdict_after(&self, touch: &Touch, before: Verdict) -> Verdict {
+    fn verdict_after(&self, touch: &Touch, before: QueryVerdict) -> QueryVerdict {
         self.query.filter.callbacks.map_or(before, |callbacks| callbacks.after(&self.hit(touch, before)).or(before))
     }
 
     #[inline(always)]
-    fn counts(&self, verdict: Verdict) -> bool {
-        verdict == Verdict::Block || (verdict == Verdict::Touch && self.mode == QueryMode::All)
+    fn counts(&self, verdict: QueryVerdict) -> bool {
+        verdict == QueryVerdict::Block || (verdict == QueryVerdict::Touch && self.mode == QueryMode::All)
     }
 
     #[inline(always)]
-    fn hit(&self, touch: &Touch, verdict: Verdict) -> Hit {
-        Hit { blocks: verdict == Verdict::Block, ..self.scene.hit(self.index, touch) }
+    fn hit(&self, touch: &Touch, verdict: QueryVerdict) -> Hit {
+        Hit { blocks: verdict == QueryVerdict::Block, ..self.scene.hit(self.index, touch) }
     }
 }

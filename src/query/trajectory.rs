@@ -9,7 +9,7 @@ use crate::simd::Real;
 const MAX_STEPS: usize = 1 << 16;
 
 /// A throw. The shape does not turn, and meets the world as that is now.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Trajectory<'a> {
     /// What is thrown.

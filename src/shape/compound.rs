@@ -5,7 +5,7 @@ use super::summary::Summary;
 use super::{Geometry, Shape, check_points, try_collect};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::math::{Aabb, Mat3, Quat, Transform, Vec3};
-use crate::simd::{Lanes, Real};
+use crate::simd::{Lanes, Real, StandardFloats};
 use crate::tree::PackedTree;
 
 /// Axes whose cosine is less than this are still at right angles: a rotation made from degrees is no more exact.
@@ -31,6 +31,7 @@ impl Shape {
 
     /// Shapes of any kind but the plane, each in its place. A nested compound is replaced by its children, in order.
     pub fn compound(children: &[(Shape, Transform)]) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let count = children.iter().map(|(shape, _)| shape.children().len().max(1)).sum();
         if check::count("the number of children", count, Self::MAX_CHILDREN)? == 0 {
             return Err(Error::invalid("children is empty; a compound needs at least one"));
@@ -100,9 +101,9 @@ impl Compound {
         );
     }
 
-    pub(super) fn can_be_dynamic(&self) -> Result<()> {
+    pub(super) fn check_dynamic(&self) -> Result<()> {
         let check =
-            |(index, child): (usize, &Child)| child.shape.can_be_dynamic().map_err(|error| error.at("children", index));
+            |(index, child): (usize, &Child)| child.shape.check_dynamic().map_err(|error| error.at("children", index));
         self.children.iter().enumerate().try_for_each(check)
     }
 

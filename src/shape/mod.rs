@@ -73,7 +73,7 @@ pub(crate) enum Geometry {
 }
 
 /// The sort of a shape, named after its constructor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum ShapeKind {
@@ -117,7 +117,7 @@ impl Shape {
 
     /// Whether the two are clones of one shape.
     #[inline]
-    pub fn same(&self, other: &Self) -> bool {
+    pub fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
@@ -146,14 +146,14 @@ impl Shape {
     }
 
     /// Says why the shape cannot be on a dynamic body, if it cannot.
-    pub fn can_be_dynamic(&self) -> Result<()> {
+    pub fn check_dynamic(&self) -> Result<()> {
         let reason = match self.geometry() {
             Geometry::Plane => "a plane cannot be dynamic, as it has no end; use a box",
             Geometry::Mesh(_) => {
                 "a mesh cannot be dynamic, as it is only a surface; decompose it, or use a distance field"
             }
             Geometry::HeightField(_) => "a height field cannot be dynamic, as it is only a surface",
-            Geometry::Compound(compound) => return compound.can_be_dynamic(),
+            Geometry::Compound(compound) => return compound.check_dynamic(),
             _ => return Ok(()),
         };
         Err(Error::new(ErrorKind::Unsupported, reason))

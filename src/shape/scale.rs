@@ -3,6 +3,7 @@
 use super::{Geometry, MAX_SIZE, MIN_SIZE, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Mat3, Vec3};
+use crate::simd::StandardFloats;
 
 /// Factors that differ by less than this fraction are equal. A scale taken out of a matrix is no more exact.
 const SAME_FACTOR: f32 = 1e-4;
@@ -12,6 +13,7 @@ impl Shape {
     ///
     /// A round shape must stay round: a sphere or capsule takes one factor, and a cylinder the same along x and z.
     pub fn scaled(&self, scale: Vec3) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         if scale == Vec3::ONE {
             return Ok(self.clone());
         }

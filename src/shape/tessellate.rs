@@ -3,6 +3,7 @@
 use super::{Child, Geometry, Hull, Shape, Surface, Triangle};
 use crate::error::{Result, check};
 use crate::math::Vec3;
+use crate::simd::StandardFloats;
 use core::f32::consts::TAU;
 use std::collections::HashMap;
 
@@ -18,6 +19,7 @@ type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 impl Shape {
     /// Vertices, and triangles that are counter-clockwise from outside. A circle has 24 sides; a plane is 2 km square.
     pub fn tessellate(&self) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let _floats = StandardFloats::enter();
         self.tessellate_with(SIDES)
     }
 

@@ -13,7 +13,6 @@ mod stack;
 #[cfg(test)]
 mod tests;
 
-use crate::error::{Error, ErrorKind, Result};
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 pub(crate) use float_mode::StandardFloats;
@@ -176,7 +175,7 @@ pub trait Lanes: Real {
 }
 
 /// The instruction set that kernels run on. Every back end gives the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Backend {
     /// True only if the CPU was seen to have AVX2.
     avx2: bool,
@@ -185,15 +184,6 @@ pub struct Backend {
 impl Backend {
     /// SSE2 or NEON, whichever the target has.
     pub const PORTABLE: Backend = Backend { avx2: ONLY_AVX2 };
-
-    /// AVX2, or an error on a CPU without it.
-    pub fn avx2() -> Result<Backend> {
-        #[cfg(target_arch = "x86_64")]
-        if avx2::is_supported() {
-            return Ok(Backend { avx2: true });
-        }
-        Err(Error::new(ErrorKind::Unsupported, "backend is AVX2, which this CPU lacks; use the portable one"))
-    }
 
     /// The fastest back end that this CPU runs.
     pub fn best() -> Backend {

@@ -1,13 +1,15 @@
 //! Moves a group's bodies through the substeps, eight at a time.
 
+use super::inverse_mass::is_uneven;
 use super::records::{BodyRecords, Field, Motion, Response, State};
 use super::workspace::Stage;
 use super::{Outcome, Problem, Results};
-use crate::body::{Body, FluidLoad};
+use crate::body::{Body, FluidLoad, Mobility};
 use crate::island::End;
 use crate::math::{Quat, Vec3};
 use crate::parallel::{SharedSlice, first_n};
 use crate::simd::{F8, LANES, Lanes, Mask, with_lanes};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Bundles in one task.
 const CHUNK: usize = 32;
@@ -60,6 +62,7 @@ impl Integrator {
     pub fn load(&mut self, problem: &Problem, records: &mut BodyRecords, stage: &Stage) {
         let count = self.nodes.len().div_ceil(LANES);
         records.resize(count);
+        let has_uneven = AtomicBool::new(false);
         let (states, responses) =
             (SharedSlice::new(&mut records.states[1..]), SharedSlice::new(&mut records.responses[1..]));
         stage.workers.for_each_chunk(first_n(&mut self.bundles, count), CHUNK, |first, bundles| {
@@ -73,11 +76,17 @@ impl Integrator {
                     let body = &problem.bodies[problem.islands.nodes[node as usize]];
                     let (linear, angular) = (body.def.state.linear_velocity, body.def.state.angular_velocity);
                     states[lane].0[Field::Velocity as usize] = Motion { linear, angular }.to_record();
-                    responses[lane] =
+                    let mobility =
                         bundle.set_lane(lane, body, problem.fluid_loads.get(body.fluid_load as usize), stage);
+                    responses[lane] =
+                        Response::new(mobility, if body.is_dynamic() { body.def.gravity_scale } else { 0.0 });
+                    if is_uneven(mobility.linear) && !has_uneven.load(Relaxed) {
+                        has_uneven.store(true, Relaxed);
+                    }
                 }
             }
         });
+        records.has_uneven = has_uneven.into_inner();
     }
 
     fn for_each(
@@ -166,13 +175,13 @@ fn write<F: Lanes>(states: &mut [State; LANES], field: Field, motion: Motion<F>)
 
 impl BodyBundle {
     #[inline(always)]
-    fn set_lane(&mut self, lane: usize, body: &Body, fluid: Option<&FluidLoad>, stage: &Stage) -> Response {
+    fn set_lane(&mut self, lane: usize, body: &Body, fluid: Option<&FluidLoad>, stage: &Stage) -> Mobility {
         let (def, mass, h) = (&body.def, &body.mass, stage.h);
         if !body.is_dynamic() {
             for kind in 0..2 {
                 (self.retained[kind].0[lane], self.max_speeds[kind].0[lane]) = (1.0, f32::INFINITY);
             }
-            return Response::default();
+            return Mobility::default();
         }
         let mobility = body.mobility_at(body.pose().rotation, fluid);
         let (mut force, mut torque) =
@@ -199,7 +208,7 @@ impl BodyBundle {
             rotation = rotation * mass.axes;
         }
         self.rotation.set_lane(lane, rotation);
-        Response::new(mobility, def.gravity_scale)
+        mobility
     }
 
     #[inline(always)]

@@ -5,10 +5,12 @@
 //! body, which lets them run eight to a bundle and on many threads.
 
 mod advance;
+mod annex;
 mod audit;
 mod color;
 mod contact;
 mod integrate;
+mod inverse_mass;
 mod joint;
 mod records;
 mod workspace;

@@ -111,6 +111,8 @@ impl Response {
 pub(super) struct BodyRecords {
     pub states: Vec<State>,
     pub responses: Vec<Response>,
+    /// Whether any body's inverse mass differs by direction.
+    pub has_uneven: bool,
 }
 
 impl BodyRecords {

@@ -203,3 +203,9 @@ impl Water {
 fn check_lengths(name: &str, length: usize, expected: usize) -> Result<()> {
     if length == expected { Ok(()) } else { Err(Error::argument(&format!("the length of {name}"), length, expected)) }
 }
+
+impl core::fmt::Debug for Water {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        f.debug_struct("Water").finish_non_exhaustive()
+    }
+}

@@ -27,4 +27,4 @@ pub use scene::BuoyancyDef;
 pub(crate) use scene::Scene;
 pub use settings::{Hydrodynamics, Immersion, WaterDetail};
 pub(crate) use stage::Floats;
-pub use surface::{HostSample, WaterGrid, WaterSample, WaterSurface, Wave};
+pub use surface::{HostSample, WaterGridDef, WaterSample, WaterSurface, Wave};

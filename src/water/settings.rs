@@ -4,7 +4,7 @@ use crate::error::{Result, check};
 use crate::math::{Position, Vec3};
 
 /// What stands for a body in the water. Every kind has the true volume and centroid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WaterDetail {
     /// The shape itself.

@@ -151,7 +151,7 @@ impl Stage<'_> {
             if touch.is_none_or(|touch| !touch.is_wet) {
                 let rise = self.env.upright.unrotate(body.def.state.linear_velocity).y;
                 tell(
-                    WaterEventKind::Leave,
+                    WaterEventKind::Exit,
                     fluid,
                     float.immersion.center,
                     touch.map_or(rise.abs(), |touch| touch.speed),

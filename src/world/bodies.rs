@@ -6,10 +6,12 @@ use crate::error::{Error, Result, check};
 use crate::id::{BodyId, NONE};
 use crate::math::{Pose, Quat, Vec3};
 use crate::shape::MassProperties;
+use crate::simd::StandardFloats;
 
 impl World {
     /// Adds a body. It has no shape until it is given colliders.
     pub fn create_body(&mut self, def: &BodyDef) -> Result<BodyId> {
+        let _floats = StandardFloats::enter();
         let mut body = Body::new(def.checked()?);
         self.bodies.items.reserve(1)?;
         let [linear, angular] = [def.state.linear_velocity, def.state.angular_velocity];
@@ -26,13 +28,22 @@ impl World {
 
     /// Removes a body with its colliders and joints, and wakes what it held up.
     pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
-        let index = self.bodies.items.resolve(body)?;
+        let _floats = StandardFloats::enter();
+        let index = self.removable_body(body)?;
         self.set_enabled(index, false);
         self.for_each_joint_of(index, Self::free_joint);
         self.for_each_collider_of(index, Self::free_collider);
         self.bodies.remove(index);
         self.water.forget_body(index);
         Ok(())
+    }
+
+    pub(crate) fn removable_body(&self, body: BodyId) -> Result<u32> {
+        let index = self.bodies.items.resolve(body)?;
+        if self.bodies[index].is_character {
+            self.check_not_part("body", |character| character.body == body)?;
+        }
+        Ok(index)
     }
 
     /// Every body.
@@ -53,6 +64,7 @@ impl World {
 
     /// Changes whatever differs from [`World::body`]. A change to anything but `user_data` and `awake` wakes it.
     pub fn set_body(&mut self, body: BodyId, def: &BodyDef) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (index, old, new) = (self.bodies.items.resolve(body)?, self.body(body)?, def.checked()?);
         for collider in self.colliders.of(&self.bodies[index]) {
             super::colliders::check_fit(
@@ -88,12 +100,14 @@ impl World {
 
     /// Sets a body's velocities and, if its pose differs, puts it there at once. A change wakes it.
     pub fn set_body_state(&mut self, body: BodyId, state: &BodyState) -> Result<()> {
+        let _floats = StandardFloats::enter();
         self.apply_state(self.bodies.items.resolve(body)?, &state.checked()?);
         Ok(())
     }
 
     /// A body's mass as the solver uses it, in its own frame.
     pub fn body_mass(&self, body: BodyId) -> Result<MassProperties> {
+        let _floats = StandardFloats::enter();
         let body = &self.bodies[self.bodies.items.resolve(body)?];
         let mass = if body.is_static() { Mass::new(self.colliders.mass_of(body), &body.def.mass) } else { body.mass };
         Ok(MassProperties { mass: mass.value, center: mass.center, inertia: mass.inertia(Quat::IDENTITY) })
@@ -101,6 +115,7 @@ impl World {
 
     /// A body's pose a `fraction` of the way through the last step, for drawing between steps.
     pub fn interpolated_pose(&self, body: BodyId, fraction: f32) -> Result<Pose> {
+        let _floats = StandardFloats::enter();
         let body = &self.bodies[self.bodies.items.resolve(body)?];
         let (from, to) = (&body.previous, body.pose());
         if check::between("fraction", fraction, 0.0, 1.0)? == 1.0 || from == to {
@@ -114,6 +129,7 @@ impl World {
 
     /// Has a kinematic body move to `pose` over the next step, pushing what is in its way, and stop there.
     pub fn set_target_pose(&mut self, body: BodyId, pose: &Pose) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let pose = self.check_target(body, pose)?;
         self.targets.push((body, pose));
         Ok(())

@@ -4,7 +4,7 @@ use super::World;
 use crate::body::{BodyDef, BodyState, BodyType};
 use crate::character::{Character, CharacterDef, CharacterMove, CharacterState, Mover};
 use crate::collider::ColliderDef;
-use crate::error::{Result, check};
+use crate::error::{Error, Result, check};
 use crate::id::CharacterId;
 use crate::math::{Aabb, Pose, Vec3};
 use crate::parallel::first_n;
@@ -29,6 +29,8 @@ impl World {
         let state = BodyState { pose: def.pose(), ..Default::default() };
         let body = self.create_body(&BodyDef { body_type: BodyType::Kinematic, state, ..Default::default() })?;
         let collider = self.create_collider(body, &capsule, &ColliderDef { transform, ..Default::default() })?;
+        let slot = self.bodies.items.resolve(body)?;
+        self.bodies[slot].is_character = true;
         let state = CharacterState { body, collider, ..Default::default() };
         let index = self.characters.insert(Character { def, state, ..Default::default() });
         self.characters[index] = self.mover(index)?.placed();
@@ -38,7 +40,16 @@ impl World {
     /// Removes a character with its body.
     pub fn destroy_character(&mut self, character: CharacterId) -> Result<()> {
         let body = self.characters.remove(self.characters.resolve(character)?).state.body;
-        if self.bodies.items.find(body).is_some() { self.destroy_body(body) } else { Ok(()) }
+        self.destroy_body(body)
+    }
+
+    /// Refuses to destroy a part of a character, which would leave it unable to move.
+    pub(super) fn check_not_part(&self, noun: &str, is_part: impl Fn(&CharacterState) -> bool) -> Result<()> {
+        let Some((index, _)) = self.characters.iter().find(|(_, character)| is_part(&character.state)) else {
+            return Ok(());
+        };
+        let owner = self.characters.handle(index).to_bits();
+        Err(Error::invalid(format!("the {noun} belongs to character {owner:#x}; destroy that instead")))
     }
 
     /// Every character.
@@ -86,8 +97,8 @@ impl World {
     }
 
     /// The first eight colliders that a character's last move ran into or stood on.
-    pub fn character_hits(&self, character: CharacterId) -> Result<&[Hit]> {
-        Ok(&self.characters[self.characters.resolve(character)?].hits)
+    pub fn character_hits(&self, character: CharacterId) -> Result<impl Iterator<Item = Hit>> {
+        Ok(self.characters[self.characters.resolve(character)?].hits.iter().copied())
     }
 
     /// Moves a character through `dt` seconds, at once. Call it once for each step, before or after it.
@@ -134,7 +145,7 @@ impl World {
     }
 
     fn check_move(&self, order: &CharacterMove) -> Result<()> {
-        self.colliders.items.resolve(self.character_state(order.character)?.collider)?;
+        self.characters.resolve(order.character)?;
         order.check()
     }
 

@@ -7,11 +7,12 @@ use crate::error::{Result, check};
 use crate::id::{BodyId, ColliderId};
 use crate::math::{Pose, Vec3};
 use crate::shape::Shape;
+use crate::simd::StandardFloats;
 use std::sync::Arc;
 
 /// Refuses a shape that a body of this type cannot have.
 pub(super) fn check_fit(shape: &Shape, def: &ColliderDef, body_type: BodyType) -> Result<()> {
-    if body_type == BodyType::Dynamic && !def.is_trigger { shape.can_be_dynamic() } else { Ok(()) }
+    if body_type == BodyType::Dynamic && !def.is_trigger { shape.check_dynamic() } else { Ok(()) }
 }
 
 fn scaled(shape: &Shape, scale: Vec3) -> Result<Shape> {
@@ -21,6 +22,7 @@ fn scaled(shape: &Shape, scale: Vec3) -> Result<Shape> {
 impl World {
     /// Puts a shape on a body, and adds to the body's mass.
     pub fn create_collider(&mut self, body: BodyId, shape: &Shape, def: &ColliderDef) -> Result<ColliderId> {
+        let _floats = StandardFloats::enter();
         let collider = self.checked_collider(body, shape, def)?;
         self.colliders.items.reserve(1)?;
         Ok(self.add_collider(collider, true))
@@ -51,7 +53,8 @@ impl World {
 
     /// Takes a collider off its body, and wakes what it held up.
     pub fn destroy_collider(&mut self, collider: ColliderId) -> Result<()> {
-        let index = self.colliders.items.resolve(collider)?;
+        let _floats = StandardFloats::enter();
+        let index = self.removable_collider(collider)?;
         let body = self.colliders[index].body;
         if self.bodies[body].def.enabled {
             self.leave_broad_phase(index);
@@ -60,6 +63,14 @@ impl World {
         self.update_mass(body);
         self.rouse(body);
         Ok(())
+    }
+
+    pub(crate) fn removable_collider(&self, collider: ColliderId) -> Result<u32> {
+        let index = self.colliders.items.resolve(collider)?;
+        if self.bodies[self.colliders[index].body].is_character {
+            self.check_not_part("collider", |character| character.collider == collider)?;
+        }
+        Ok(index)
     }
 
     /// A body's colliders, newest first.
@@ -95,14 +106,22 @@ impl World {
 
     /// Changes whatever differs from [`World::collider`], from the next step on, and wakes what that affects.
     pub fn set_collider(&mut self, collider: ColliderId, def: &ColliderDef) -> Result<()> {
+        let _floats = StandardFloats::enter();
         self.change_collider(collider, def, None)
     }
 
-    /// Gives a collider another shape. With `keep_mass` its mass and inertia stay, as a change of detail wants.
+    /// Gives a collider another shape.
     ///
     /// If the shape is an edit of the height field that it had, only the bodies over the edit wake.
-    pub fn set_collider_shape(&mut self, collider: ColliderId, shape: &Shape, keep_mass: bool) -> Result<()> {
-        self.change_collider(collider, &self.collider(collider)?, Some((shape, keep_mass)))
+    pub fn set_collider_shape(&mut self, collider: ColliderId, shape: &Shape) -> Result<()> {
+        let _floats = StandardFloats::enter();
+        self.change_collider(collider, &self.collider(collider)?, Some((shape, false)))
+    }
+
+    /// Gives a collider another level of detail: a shape with which it keeps its mass and inertia.
+    pub fn set_collider_detail(&mut self, collider: ColliderId, shape: &Shape) -> Result<()> {
+        let _floats = StandardFloats::enter();
+        self.change_collider(collider, &self.collider(collider)?, Some((shape, true)))
     }
 
     /// The materials that [`World::set_collider_materials`] gave a collider.
@@ -112,6 +131,7 @@ impl World {
 
     /// Sets the materials that a mesh's or height field's triangles name. Any that it lacks is the collider's own.
     pub fn set_collider_materials(&mut self, collider: ColliderId, materials: &[Material]) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let index = self.colliders.items.resolve(collider)?;
         check::count("the count of materials", materials.len(), 1 << 16)?;
         for (slot, material) in materials.iter().enumerate() {

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, check};
 use crate::id::ColliderId;
 
 fn check_layer(layer: u32) -> Result<u32> {
-    check::between("layer", layer, 0, LAYERS as u32 - 1)
+    check::between("layer", layer, 0, LAYERS - 1)
 }
 
 impl World {

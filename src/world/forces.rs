@@ -7,7 +7,7 @@ use crate::id::BodyId;
 use crate::math::{Aabb, Position, Transform, Vec3};
 use crate::narrow;
 use crate::shape::Shape;
-use crate::simd::with_lanes;
+use crate::simd::{StandardFloats, with_lanes};
 
 /// A push away from a point, which fades to nothing at `radius`.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,7 @@ impl Explosion {
 impl World {
     /// Pushes a body at its centre of mass, or at a point in the world.
     pub fn apply_force(&mut self, body: BodyId, force: Vec3, point: Option<Position>, mode: ForceMode) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (index, force) = (self.bodies.items.resolve(body)?, check::vector("force", force)?);
         let point = point.map(|point| check::position("point", point)).transpose()?;
         self.push(index, force, point, mode);
@@ -45,6 +46,7 @@ impl World {
 
     /// Turns a body about the world's axes. In a mode that ignores mass, the vector is in rad/s or rad/s².
     pub fn apply_torque(&mut self, body: BodyId, torque: Vec3, mode: ForceMode) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (index, torque) = (self.bodies.items.resolve(body)?, check::vector("torque", torque)?);
         let body = &self.bodies[index];
         let torque = if mode.ignores_mass() { body.mass.inertia(body.pose().rotation) * torque } else { torque };
@@ -54,6 +56,7 @@ impl World {
 
     /// Pushes every dynamic body within reach, once each.
     pub fn explode(&mut self, explosion: &Explosion) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (center, radius) =
             (check::position("center", explosion.center)?, check::positive("radius", explosion.radius)?);
         let aim = center.offset(check::vector("aim_offset", explosion.aim_offset)?);

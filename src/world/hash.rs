@@ -3,20 +3,24 @@
 use super::World;
 
 impl World {
-    /// A hash of the time and of every body's pose, velocities and sleep.
+    /// A hash of the time, of how many things of each kind there are, and of every body's motion, mass, forces and sleep.
     ///
     /// With one version of Keel, the same calls give the same hash on every CPU, back end and number of threads.
     pub fn state_hash(&self) -> u64 {
         let mut hash = self.time.to_bits();
         let mut mix = |word: u64| hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let counts =
+            [self.colliders.items.len(), self.joints.defs.len(), self.characters.len(), self.water.fluids.len()];
+        counts.into_iter().for_each(|count| mix(count as u64));
         for (index, body) in self.bodies.items.iter() {
             let (state, rotation) = (&body.def.state, body.pose().rotation);
             mix(u64::from(index) << 2
                 | u64::from(self.bodies.awake.contains(index)) << 1
                 | u64::from(body.def.enabled));
             state.pose.position.to_array().into_iter().for_each(|coordinate| mix(coordinate.to_bits()));
-            let vectors = [rotation.vector(), state.linear_velocity, state.angular_velocity];
-            vectors.iter().flat_map(|v| v.to_array()).chain([rotation.w]).for_each(|value| mix(value.to_bits().into()));
+            let vectors = [rotation.vector(), state.linear_velocity, state.angular_velocity, body.force, body.torque];
+            let values = vectors.iter().flat_map(|v| v.to_array()).chain([rotation.w, body.mass.value, body.rest_time]);
+            values.for_each(|value| mix(value.to_bits().into()));
         }
         hash ^ hash >> 32
     }

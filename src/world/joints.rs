@@ -6,6 +6,7 @@ use crate::event::{JointEvent, JointEventKind};
 use crate::id::{BodyId, JointId, NONE};
 use crate::joint::{Fit, JointDef, JointKind, JointState, body_at};
 use crate::math::Pose;
+use crate::simd::StandardFloats;
 
 impl World {
     /// Describes a joint of a named kind between two bodies as they now stand. `frames` are given in the world.
@@ -28,6 +29,7 @@ impl World {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn joint_preset(&self, kind: JointKind, bodies: [BodyId; 2], frames: [Pose; 2]) -> Result<JointDef> {
+        let _floats = StandardFloats::enter();
         let ends = self.resolve_ends(bodies)?.map(|index| body_at(&self.bodies, index));
         let frames = [check::pose("frames[0]", frames[0])?, check::pose("frames[1]", frames[1])?];
         let fit = Fit {
@@ -44,6 +46,7 @@ impl World {
 
     /// Adds a joint, and wakes its bodies. If they are out of place, it draws them in without giving them speed.
     pub fn create_joint(&mut self, def: &JointDef) -> Result<JointId> {
+        let _floats = StandardFloats::enter();
         let (def, bodies) = self.check_joint(def)?;
         self.joints.defs.reserve(1)?;
         let index = self.joints.insert();
@@ -53,6 +56,7 @@ impl World {
 
     /// Removes a joint, and wakes its bodies.
     pub fn destroy_joint(&mut self, joint: JointId) -> Result<()> {
+        let _floats = StandardFloats::enter();
         self.free_joint(self.joints.defs.resolve(joint)?);
         Ok(())
     }
@@ -74,6 +78,7 @@ impl World {
 
     /// Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
     pub fn set_joint(&mut self, joint: JointId, def: &JointDef) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (index, (def, bodies)) = (self.joints.defs.resolve(joint)?, self.check_joint(def)?);
         self.joints.defs[index].user_data = def.user_data;
         if self.joints.def(index) != def {
@@ -84,6 +89,7 @@ impl World {
 
     /// Where a joint stands, and what it bears.
     pub fn joint_state(&self, joint: JointId) -> Result<JointState> {
+        let _floats = StandardFloats::enter();
         Ok(self.joints.state(self.joints.defs.resolve(joint)?, &self.bodies))
     }
 

@@ -39,7 +39,7 @@ use crate::joint::Joints;
 use crate::math::Pose;
 use crate::parallel::Workers;
 use crate::query::CastLog;
-use crate::simd::Backend;
+use crate::simd::{Backend, StandardFloats};
 use crate::solver::{Advance, Solver};
 use crate::water::{Floats, Scene};
 
@@ -168,6 +168,7 @@ impl World {
 
     /// Changes its settings. New gravity wakes every body, and so does switching sleep off.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<()> {
+        let _floats = StandardFloats::enter();
         settings.check()?;
         let old = core::mem::replace(&mut self.settings, *settings);
         let slots = 0..self.bodies.items.slots().len() as u32;
@@ -189,12 +190,14 @@ impl World {
 
     /// Sets its clock, from which waves take their phase.
     pub fn set_time(&mut self, time: f64) -> Result<()> {
+        let _floats = StandardFloats::enter();
         self.time = check::between("time", time, -1e12, 1e12)?;
         Ok(())
     }
 
     /// Rebuilds its trees, for the fastest queries after a level has been loaded. It changes no result.
     pub fn optimize(&mut self) {
+        let _floats = StandardFloats::enter();
         self.broad.optimize();
     }
 
@@ -205,5 +208,14 @@ impl World {
 
     fn room(&self) -> Room {
         Room { length_scale: self.settings.length_scale, dt: self.last_dt }
+    }
+}
+
+impl core::fmt::Debug for World {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        f.debug_struct("World")
+            .field("time", &self.time)
+            .field("bodies", &self.bodies.items.len())
+            .finish_non_exhaustive()
     }
 }

@@ -12,7 +12,7 @@ const OVERLAP_CHUNK: usize = 32;
 
 impl World {
     /// The colliders that overlapped a trigger at the end of the last step, or the triggers that overlapped a collider.
-    pub fn trigger_overlaps(&self, collider: ColliderId) -> Result<impl Iterator<Item = ColliderId>> {
+    pub fn overlaps_of(&self, collider: ColliderId) -> Result<impl Iterator<Item = ColliderId>> {
         let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
         Ok(pairs.filter_map(|(index, side)| {
             let contact = &self.contacts.items[index as usize];

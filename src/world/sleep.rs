@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::event::{BodyEvent, BodyEventKind};
 use crate::id::BodyId;
 use crate::math::Vec3;
+use crate::simd::StandardFloats;
 
 impl World {
     /// Whether the step moves a body. A kinematic body is awake while it has a velocity.
@@ -16,6 +17,7 @@ impl World {
 
     /// Wakes a dynamic body and all that it touches, or stops it and puts it to sleep until something disturbs it.
     pub fn set_awake(&mut self, body: BodyId, awake: bool) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let index = self.bodies.items.resolve(body)?;
         if awake {
             self.rouse(index);

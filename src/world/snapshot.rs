@@ -5,7 +5,7 @@ use crate::body::Bodies;
 use crate::broad::BroadPhase;
 use crate::character::Characters;
 use crate::collider::Colliders;
-use crate::contact::{Contacts, FilterShader, Rules};
+use crate::contact::{FilterShader, PackedContacts, Rules};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::event::Events;
 use crate::id::BodyId;
@@ -15,25 +15,30 @@ use crate::simd::StandardFloats;
 use crate::water;
 use std::sync::Arc;
 
-/// Sorts the fields of [`World`] into the saved and the rest. One that is in neither list does not compile.
+/// Sorts the fields of [`World`], other than its contacts, into the saved and the rest. One that is in neither list does not compile.
 macro_rules! state {
     (saved { $($field:ident: $kind:ty,)* } not { $($other:ident),* }) => {
         struct State {
             $($field: $kind,)*
+            contacts: PackedContacts,
         }
 
         impl State {
             fn of(world: &World) -> Self {
-                let World { $($field,)* $($other: _,)* } = world;
-                Self { $($field: Clone::clone($field),)* }
+                let World { $($field,)* $($other: _,)* contacts } = world;
+                let mut state = Self { $($field: Clone::clone($field),)* contacts: PackedContacts::default() };
+                state.contacts.pack(contacts);
+                state
             }
 
             fn read(&mut self, world: &World) {
                 $(self.$field.clone_from(&world.$field);)*
+                self.contacts.pack(&world.contacts);
             }
 
             fn write(&self, world: &mut World) {
                 $(world.$field.clone_from(&self.$field);)*
+                self.contacts.unpack(&mut world.contacts);
             }
         }
     };
@@ -46,7 +51,6 @@ state! {
         bodies: Bodies,
         colliders: Colliders,
         characters: Characters,
-        contacts: Contacts,
         joints: Joints,
         broad: BroadPhase,
         water: water::Scene,
@@ -127,14 +131,21 @@ impl World {
 
     /// A copy cannot stop half way, so the system is first asked for as much memory as one that outgrows its buffers needs.
     fn check_room_for_copy(&self, snapshot: &Snapshot) -> Result<()> {
-        let slots = |bodies: &Bodies, colliders: &Colliders, contacts: &Contacts, joints: &Joints| {
-            [bodies.summaries.len(), colliders.items.slots().len(), contacts.items.len(), joints.items.len()]
+        let slots = |bodies: &Bodies, colliders: &Colliders, pairs: usize, joints: &Joints| {
+            [bodies.summaries.len(), colliders.items.slots().len(), pairs, joints.items.len()]
         };
-        let needed = slots(&self.bodies, &self.colliders, &self.contacts, &self.joints);
-        let held = snapshot.state.as_ref().map(|old| slots(&old.bodies, &old.colliders, &old.contacts, &old.joints));
+        let needed = slots(&self.bodies, &self.colliders, self.contacts.items.len(), &self.joints);
+        let held =
+            snapshot.state.as_ref().map(|old| slots(&old.bodies, &old.colliders, old.contacts.slots(), &old.joints));
         if needed.iter().zip(held.unwrap_or_default()).any(|(&needed, held)| needed > held) {
             check::room(self.stored_bytes())?;
         }
         Ok(())
+    }
+}
+
+impl core::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        f.debug_struct("Snapshot").field("bytes", &self.bytes()).finish_non_exhaustive()
     }
 }

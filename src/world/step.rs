@@ -12,6 +12,9 @@ const DT_RANGE: core::ops::RangeInclusive<f32> = 1e-9..=10.0;
 
 impl World {
     /// Advances the world by `dt` seconds. A step of 0 changes nothing, and gives no events.
+    ///
+    /// # Panics
+    /// Only if a callback does. The world is then half stepped: restore it from a snapshot, or drop it.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         let _floats = StandardFloats::enter();
         if dt == 0.0 {

@@ -6,12 +6,14 @@ use crate::event::{WaterEvent, WaterEventKind};
 use crate::id::{BodyId, FluidId};
 use crate::math::Position;
 use crate::parallel::Workers;
+use crate::simd::StandardFloats;
 use crate::solver::Tuning;
 use crate::water::{BuoyancyDef, Environment, Fluid, FluidDef, Immersion, WaterStep};
 
 impl World {
     /// Adds a body of fluid, and wakes what it touches.
     pub fn create_fluid(&mut self, def: &FluidDef) -> Result<FluidId> {
+        let _floats = StandardFloats::enter();
         let fluid = Fluid::new(def)?;
         self.water.fluids.reserve(1)?;
         self.wake_where(|env, center, reach| fluid.may_wet(env, center, reach));
@@ -21,6 +23,7 @@ impl World {
 
     /// Removes a fluid. What was in it leaves it, and wakes.
     pub fn destroy_fluid(&mut self, fluid: FluidId) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let index = self.water.fluids.resolve(fluid)?;
         let removed = self.water.fluids.remove(index);
         self.wake_where(|env, center, reach| removed.may_wet(env, center, reach));
@@ -34,12 +37,13 @@ impl World {
     }
 
     /// A fluid's description.
-    pub fn fluid(&self, fluid: FluidId) -> Result<&FluidDef> {
-        Ok(&self.water.fluids[self.water.fluids.resolve(fluid)?].def)
+    pub fn fluid(&self, fluid: FluidId) -> Result<FluidDef> {
+        Ok(self.water.fluids[self.water.fluids.resolve(fluid)?].def.clone())
     }
 
     /// Changes a fluid, and wakes what it touches. A new surface alone wakes only the bodies near it.
     pub fn set_fluid(&mut self, fluid: FluidId, def: &FluidDef) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let (index, new) = (self.water.fluids.resolve(fluid)?, Fluid::new(def)?);
         let old = core::mem::replace(&mut self.water.fluids[index], new.clone());
         if old.def == new.def {
@@ -61,6 +65,7 @@ impl World {
 
     /// Changes how a body floats, and wakes it. Without this call it floats on its colliders, with every effect on.
     pub fn set_buoyancy(&mut self, body: BodyId, def: &BuoyancyDef) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let index = self.bodies.items.resolve(body)?;
         def.check()?;
         self.water.float_mut(index).def = def.clone();
@@ -81,6 +86,7 @@ impl World {
 
     /// Visits the pieces of a body's waterline as it lies now; see [`Water::waterline`](crate::Water::waterline).
     pub fn waterline(&self, body: BodyId, mut visit: impl FnMut([Position; 2])) -> Result<()> {
+        let _floats = StandardFloats::enter();
         let index = self.bodies.items.resolve(body)?;
         self.water.waterline(index, (&self.bodies, &self.colliders), &self.environment(0.0, 1), &mut visit);
         Ok(())
@@ -121,7 +127,7 @@ impl World {
             let leaves = only.is_none_or(|only| only == fluid);
             if leaves {
                 self.pending.water.push(WaterEvent {
-                    kind: WaterEventKind::Leave,
+                    kind: WaterEventKind::Exit,
                     body,
                     user_data,
                     fluid,

@@ -34,7 +34,7 @@ fn mass_comes_from_every_collider_unless_overridden() {
     assert_near(mass.center.x, 3.0, 1e-5);
     assert_near(mass.inertia.yy, 4000.0 / 6.0 + 9000.0 + 3000.0, 0.1);
 
-    scene.set_collider_shape(second, &ball(0.1), true).unwrap();
+    scene.set_collider_detail(second, &ball(0.1)).unwrap();
     assert_eq!(scene.body_mass(body).unwrap(), mass);
     scene.edit_body(body, |def| def.mass = MassOverride { mass: Some(4.0), center: Some(Vec3::Y), inertia: None });
     let light = scene.body_mass(body).unwrap();

@@ -267,7 +267,7 @@ fn it_pushes_a_light_crate_but_not_a_heavy_one() {
         walker.walk(Vec3::X, 180);
         let x = walker.scene.position(body).x;
         assert!((least..most).contains(&x) && walker.feet().x < x - 0.8, "{x}");
-        assert!(walker.scene.character_hits(walker.id).unwrap().iter().any(|hit| hit.body == body));
+        assert!(walker.scene.character_hits(walker.id).unwrap().any(|hit| hit.body == body));
     }
 }
 
@@ -341,4 +341,26 @@ fn bad_input_is_refused_and_moves_nobody() {
     walker.scene.destroy_character(walker.id).unwrap();
     assert_eq!(walker.scene.move_character(&orders[0], DT).unwrap_err().kind(), ErrorKind::InvalidHandle);
     assert!(walker.scene.body(body).is_err());
+}
+
+#[test]
+fn its_body_and_capsule_go_only_with_it() {
+    let mut walker = Walker::new(Scene::with_ground(), at(0.0, 0.0, 0.0));
+    let CharacterState { body, collider, .. } = walker.state();
+    let carried = walker.scene.create_collider(body, &ball(0.1), &ColliderDef::default()).unwrap();
+    walker.scene.destroy_collider(carried).unwrap();
+    for refusal in [walker.scene.destroy_body(body), walker.scene.destroy_collider(collider)] {
+        assert!(refusal.unwrap_err().to_string().contains("belongs to character"));
+    }
+    walker.walk(v(1.0, 0.0, 0.0), 60);
+    assert_near(walker.feet().x, 1.0, 1e-3);
+    walker.scene.destroy_character(walker.id).unwrap();
+    assert!(walker.scene.body(body).is_err() && walker.scene.characters().next().is_none());
+}
+
+#[test]
+fn it_stops_at_the_end_of_the_world() {
+    let mut walker = Walker::new(Scene::weightless(), at(1e9 - 1.0, 0.0, 0.0));
+    walker.walk(v(100.0, 0.0, 0.0), 1);
+    assert_eq!(walker.feet(), at(1e9, 0.0, 0.0));
 }

@@ -176,3 +176,30 @@ fn a_restore_keeps_the_present_filter_shader_and_applies_it() {
     scene.run(30);
     assert!(scene.position(body).y < -0.5);
 }
+
+#[test]
+fn shapes_and_edits_do_not_follow_the_float_mode() {
+    let mut rng = crate::testing::Rng::new(5);
+    let (points, turned) =
+        ([(); 30].map(|()| rng.in_cube(0.7)), Pose::new(Position::new(0.1, 0.2, 0.3), rng.rotation()));
+    let build = || -> Result<World> {
+        let mut world = World::new(&WorldDef::default())?;
+        let mut def = BodyDef::new(BodyType::Dynamic, turned.position);
+        def.state.pose = turned;
+        let body = world.create_body(&def)?;
+        let hull = Shape::hull(&points)?.scaled(points[0])?;
+        world.create_collider(body, &hull, &ColliderDef::default())?;
+        world.create_collider(body, &hull.bounding_primitive(None)?, &ColliderDef::default())?;
+        world.create_joint(&world.joint_preset(
+            JointKind::Spring,
+            [BodyId::NONE, body],
+            [Pose::IDENTITY, turned],
+        )?)?;
+        world.apply_force(body, points[1], Some(Position::ORIGIN), ForceMode::Impulse)?;
+        world.explode(&Explosion::new(Position::new(1.0, 0.0, 0.0), 3.0, 7.0))?;
+        world.step(DT)?;
+        Ok(world)
+    };
+    let hashes = mode::ALL.map(|mode| in_mode(mode, build).unwrap().state_hash());
+    assert_eq!(hashes, [hashes[0]; 4]);
+}

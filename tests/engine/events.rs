@@ -66,7 +66,7 @@ fn sleeping_and_waking_in_a_trigger_gives_no_events() {
     assert_eq!(trigger_kinds(&mut scene, 60), []);
     scene.set_awake(first, true).unwrap();
     assert_eq!(trigger_kinds(&mut scene, 60), []);
-    assert!(scene.trigger_overlaps(scene.collider_on(trigger)).unwrap().eq([scene.collider_on(first)]));
+    assert!(scene.overlaps_of(scene.collider_on(trigger)).unwrap().eq([scene.collider_on(first)]));
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn a_one_way_platform_lets_slow_and_fast_bodies_up_and_then_holds_them() {
         scene.set_contact_modifier(Some(Arc::new(move |edit| {
             let up = if edit.bodies[0] == ball { -1.0 } else { 1.0 };
             let holds = up * edit.normal.y > 0.5 && up * edit.relative_velocity.y < 0.5;
-            edit.points().iter_mut().for_each(|point| point.enabled = holds);
+            edit.points_mut().iter_mut().for_each(|point| point.enabled = holds);
         })));
         scene.run(420);
         assert_near(scene.position(ball).y, radius, 0.005);

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const MAY_BE_UNSAFE: [&str; 4] = ["simd", "parallel", "ffi", "solver"];
-/// `Backend::avx2` returns an `Error`, whose checks take vectors, which are made of lanes.
-const EXCUSED: (&str, &str) = ("simd", "error");
 
 type Imports = BTreeMap<String, BTreeSet<String>>;
 
@@ -74,7 +72,7 @@ fn imports(homes: &BTreeMap<String, String>) -> Imports {
                 }
             }
         });
-        found.retain(|other| other != module && (module.as_str(), other.as_str()) != EXCUSED);
+        found.retain(|other| other != module);
         (module.clone(), found)
     };
     homes.iter().filter(|(name, home)| name == home).map(|(module, _)| of(module)).collect()

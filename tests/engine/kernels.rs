@@ -42,7 +42,7 @@ fn swept_pairs(boxes: &[Aabb]) -> Vec<[u32; 2]> {
         sweep.sort(backend, &Boxes { min: min.read(), max: max.read() }).unwrap();
         assert_eq!(sweep.order().len(), boxes.len());
         assert!(sweep.order().is_sorted_by_key(|&i| (boxes[i as usize].min[sweep.axis()], i)));
-        sweep.for_each_pair(backend, |pair| pairs.push(pair));
+        sweep.for_each_pair(|pair| pairs.push(pair));
         pairs
     });
     pairs.sort();
@@ -143,7 +143,7 @@ proptest! {
             let kinds = [
                 Primitives::Spheres { radius },
                 Primitives::Capsules { radius, half_height },
-                Primitives::Boxes { half_extents: sizes.read() },
+                Primitives::Cuboids { half_extents: sizes.read() },
             ];
             let points = kinds.map(|kind| {
                 agreed(|backend| {
@@ -175,7 +175,7 @@ proptest! {
             let one = vectors(rng, 1 + count % 40, whole);
             let [shared, own] = agreed(|backend| {
                 let (mut shared, mut own) = (vec![0; count], vec![0; count]);
-                support_of_hull(backend, one.read(), directions.read(), &mut shared).unwrap();
+                support_indices(backend, one.read(), directions.read(), &mut shared).unwrap();
                 Hulls::new(backend, vertices.read(), &starts).unwrap().support(directions.read(), &mut own).unwrap();
                 [shared, own]
             });
@@ -269,5 +269,5 @@ fn bad_columns_are_named_and_nothing_is_written() {
     assert_eq!(points, Columns::zeros(70));
     let one = Columns::zeros(1);
     assert!(Hulls::new(backend, one.read(), &[0, 2]).is_err_and(|error| error.to_string().contains("starts[1]")));
-    assert!(support_of_hull(backend, Columns::zeros(0).read(), one.read(), &mut [0]).is_err());
+    assert!(support_indices(backend, Columns::zeros(0).read(), one.read(), &mut [0]).is_err());
 }

@@ -20,7 +20,7 @@ fn chair() -> Shape {
 
 #[test]
 fn a_cooked_chair_stands_bears_a_load_and_lets_a_ball_roll_under() {
-    for shape in [chair().decomposed(&Decomposition::default()), chair().distance_field(None)] {
+    for shape in [chair().decomposed(&DecompositionDef::default()), chair().distance_field(None)] {
         let mut scene = Scene::with_ground();
         let chair = scene.add(dynamic(&shape.unwrap(), at(0.0, 0.1, 0.0)));
         let load = scene.add(dynamic(&block(0.2, 0.2, 0.2), at(0.0, 0.8, 0.05)));
@@ -43,13 +43,13 @@ fn a_cooked_chair_stands_bears_a_load_and_lets_a_ball_roll_under() {
 #[test]
 fn a_change_of_detail_keeps_the_mass_and_moves_nothing() {
     let mut scene = Scene::with_ground().sleepless();
-    let body = scene.add(dynamic(&chair().decomposed(&Decomposition::default()).unwrap(), at(0.0, 0.0, 0.0)));
+    let body = scene.add(dynamic(&chair().decomposed(&DecompositionDef::default()).unwrap(), at(0.0, 0.0, 0.0)));
     scene.run(30);
     let (mass, collider) = (scene.body_mass(body).unwrap(), scene.collider_on(body));
     for detail in
-        [chair().convex_hull(32), chair().distance_field(None), chair().bounding_primitive(Some(ShapeKind::Cuboid))]
+        [chair().to_hull(32), chair().distance_field(None), chair().bounding_primitive(Some(ShapeKind::Cuboid))]
     {
-        scene.set_collider_shape(collider, &detail.unwrap(), true).unwrap();
+        scene.set_collider_detail(collider, &detail.unwrap()).unwrap();
         assert_eq!(scene.body_mass(body).unwrap(), mass);
         scene.watch(20, |scene| assert_near(scene.position(body).length(), 0.0, 0.002));
     }
@@ -64,7 +64,7 @@ fn digging_terrain_wakes_only_what_lies_over_the_pit() {
     scene.run(90);
     let (collider, dug) =
         (scene.collider_on(ground), terrain.edited(&HeightFieldEdit::new([8, 8], [5, 5], &[-1.0; 25])).unwrap());
-    scene.set_collider_shape(collider, &dug, false).unwrap();
+    scene.set_collider_shape(collider, &dug).unwrap();
     scene.watch(60, |scene| assert!(!scene.awake(beside)));
     assert_near(scene.position(over).y, -0.5, 0.005);
 }

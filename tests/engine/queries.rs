@@ -174,12 +174,15 @@ fn each_filter_leaves_out_what_it_names() {
 struct Foliage;
 
 impl QueryCallbacks for Foliage {
-    fn before(&self, _: BodyId, _: ColliderId, user_data: u64) -> Verdict {
-        [Verdict::Ignore, Verdict::Touch, Verdict::Touch].get(user_data as usize).copied().unwrap_or(Verdict::Block)
+    fn before(&self, _: BodyId, _: ColliderId, user_data: u64) -> QueryVerdict {
+        [QueryVerdict::Ignore, QueryVerdict::Touch, QueryVerdict::Touch]
+            .get(user_data as usize)
+            .copied()
+            .unwrap_or(QueryVerdict::Block)
     }
 
-    fn after(&self, hit: &Hit) -> Verdict {
-        if hit.distance == 7.5 { Verdict::Ignore } else { Verdict::Keep }
+    fn after(&self, hit: &Hit) -> QueryVerdict {
+        if hit.distance == 7.5 { QueryVerdict::Ignore } else { QueryVerdict::Keep }
     }
 }
 

@@ -12,7 +12,7 @@ use super::source;
 use crate::error::{Result, check};
 use crate::math::Transform;
 use crate::shape::{MAX_SIZE, Shape};
-use crate::simd::Real;
+use crate::simd::{Real, StandardFloats};
 use cut::Region;
 use piece::{Piece, Target};
 
@@ -27,7 +27,7 @@ const OVERCUT: usize = 3;
 /// How finely [`Shape::decomposed`] works.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Decomposition {
+pub struct DecompositionDef {
     /// From 1 to 256. It overrides the tolerance. The default is 32.
     pub max_parts: usize,
     /// Of each part, from 4 to 255. The default is 32.
@@ -36,7 +36,7 @@ pub struct Decomposition {
     pub tolerance: Option<f32>,
 }
 
-impl Default for Decomposition {
+impl Default for DecompositionDef {
     fn default() -> Self {
         Self { max_parts: 32, max_vertices: 32, tolerance: None }
     }
@@ -44,7 +44,8 @@ impl Default for Decomposition {
 
 impl Shape {
     /// A compound of hulls that follows this shape and can be dynamic. A mesh may be open or overlap itself.
-    pub fn decomposed(&self, settings: &Decomposition) -> Result<Self> {
+    pub fn decomposed(&self, settings: &DecompositionDef) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         check::between("max_parts", settings.max_parts, 1, 256)?;
         check::between("max_vertices", settings.max_vertices, 4, Self::MAX_HULL_VERTICES)?;
         check::between("tolerance", settings.tolerance.unwrap_or(0.0), 0.0, MAX_SIZE)?;

@@ -137,3 +137,9 @@ impl Recorder {
         core::mem::take(Words::default().record(Tag::Info, &info))
     }
 }
+
+impl core::fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        f.debug_struct("Recorder").field("frames", &self.frames).finish_non_exhaustive()
+    }
+}

@@ -11,7 +11,7 @@ use super::{Geometry, Scale, Shape, check_points, try_collect};
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
 use crate::simd::portable::Portable;
-use crate::simd::{LANES, Lanes, Real};
+use crate::simd::{LANES, Lanes, Real, StandardFloats};
 use crate::tree::PackedTree;
 use grid::Net;
 use std::sync::Arc;
@@ -55,6 +55,7 @@ struct Cooked {
 impl Shape {
     /// A solid given by its signed distance at the points of a grid, and interpolated between them.
     pub fn field(def: &FieldDef) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         for (count, name) in def.samples.into_iter().zip(["x", "y", "z"]) {
             check::between(&format!("the number of samples along {name}"), count, 3, 1 << 16)?;
         }

@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorKind, Result, check};
 use crate::math::{Aabb, Vec3};
 use crate::shape::primitive::check_size;
 use crate::shape::{Geometry, MAX_SIZE, Scale, Shape};
+use crate::simd::StandardFloats;
 use crate::tree::PackedTree;
 use std::sync::Arc;
 
@@ -135,6 +136,7 @@ impl Shape {
     /// Cell c, counted with x running fastest, holds triangles 2c and 2c + 1. They meet along its diagonal from
     /// (x, z) to (x + 1, z + 1).
     pub fn height_field(def: &HeightFieldDef) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         for (axis, name) in ["x", "z"].into_iter().enumerate() {
             check::between(&format!("the number of samples along {name}"), def.samples[axis], 2, 1 << 16)?;
             let spacing = check_size(&format!("the spacing along {name}"), def.spacing[axis])?;
@@ -157,6 +159,7 @@ impl Shape {
 
     /// This height field with a rectangle changed. The two share every block of 32 × 32 cells that it does not reach.
     pub fn edited(&self, edit: &HeightFieldEdit) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         let Geometry::HeightField(HeightField { blocks: old, scale }) = self.geometry() else {
             return Err(Error::new(
                 ErrorKind::Unsupported,

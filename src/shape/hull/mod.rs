@@ -9,7 +9,7 @@ use super::triangle::area_vector;
 use super::{Geometry, MIN_SIZE, Shape, check_points};
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Mat3, Plane, Vec3};
-use crate::simd::{F8, LANES, Real};
+use crate::simd::{F8, LANES, Real, StandardFloats};
 pub(crate) use quickhull::Polytope;
 
 /// A convex polyhedron with its coplanar faces merged. Each list of blocks is padded by repeating its last item.
@@ -61,6 +61,7 @@ impl Shape {
 
     /// The convex hull of the `max_vertices` most prominent of `points`, from 4 to 255.
     pub fn hull_with_limit(points: &[Vec3], max_vertices: usize) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         check::between("max_vertices", max_vertices, 4, Self::MAX_HULL_VERTICES)?;
         check_points("points", points)?;
         let polytope = faces::without_flat_vertices(Polytope::around(points, max_vertices)?);

@@ -7,7 +7,7 @@ use crate::math::{Aabb, Vec3};
 use crate::shape::mass::Solid;
 use crate::shape::triangle::{area_vector, bounds_of};
 use crate::shape::{Geometry, MAX_SIZE, Scale, Shape, check_points, try_collect};
-use crate::simd::{LANES, Real};
+use crate::simd::{LANES, Real, StandardFloats};
 use crate::tree::PackedTree;
 use std::sync::Arc;
 
@@ -111,6 +111,7 @@ impl Shape {
 
     /// A triangle mesh with materials, two sides or a weld distance.
     pub fn mesh_with(def: &MeshDef) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         def.check()?;
         let (vertices, distance, mut report) = (def.vertices, def.chosen_weld_distance(), MeshReport::default());
         // Welding may move each bank of a crack by the weld distance.

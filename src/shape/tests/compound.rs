@@ -49,7 +49,7 @@ fn bad_compounds_are_refused_naming_the_child() {
         beside_ball(ball.clone(), Transform::at(Vec3::splat(f32::NAN))),
         "children[1]: transform.translation",
     );
-    assert_refused(beside_ball(as_mesh(&ball), turned).unwrap().can_be_dynamic(), "children[1]: a mesh");
+    assert_refused(beside_ball(as_mesh(&ball), turned).unwrap().check_dynamic(), "children[1]: a mesh");
     assert_refused(Shape::compound(&[(as_mesh(&ball), turned)]).unwrap().scaled(Vec3::new(1.0, 2.0, 3.0)), "shear");
     let many = Shape::compound(&vec![(ball.clone(), turned); 2000]).unwrap();
     assert_refused(

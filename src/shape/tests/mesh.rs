@@ -117,7 +117,7 @@ fn a_closed_mesh_has_the_mass_of_its_solid_under_any_scale() {
             .iter()
             .all(|triangle| triangle.normal().dot(triangle.vertices[0] - solid.centroid()) > 0.0)
     );
-    assert_refused(mesh.can_be_dynamic(), "decompose it, or use a distance field");
+    assert_refused(mesh.check_dynamic(), "decompose it, or use a distance field");
 
     let (vertices, mut triangles) = hull.tessellate();
     triangles.iter_mut().for_each(|triangle| triangle.reverse());

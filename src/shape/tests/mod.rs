@@ -115,7 +115,7 @@ fn bad_sizes_and_scales_are_refused_with_the_reason() {
     assert_refused(sphere.scaled(Vec3::new(1.0, 2.0, 1.0)), "uniform");
     assert_refused(cylinder.scaled(Vec3::new(2.0, 1.0, 1.0)), "x and z");
     assert_refused(cylinder.scaled(Vec3::new(1.0, 0.0, 1.0)), "scale is [1.0, 0.0, 1.0]");
-    assert_refused(Shape::plane().unwrap().can_be_dynamic(), "plane");
+    assert_refused(Shape::plane().unwrap().check_dynamic(), "plane");
     assert_eq!(sphere.scaled(Vec3::new(-2.0, 2.0, 2.0)).unwrap().outer_radius(), 2.0);
     assert_eq!(cylinder.scaled(Vec3::new(2.0, 3.0, -2.0)).unwrap().bounds().max, Vec3::new(2.0, 3.0, 2.0));
 }

@@ -7,10 +7,9 @@ mod finish;
 mod prepare;
 mod solve;
 
-pub(super) use prepare::is_uneven;
-
 use super::Results;
 use super::color::Coloring;
+use super::inverse_mass::{InverseMasses, Matrices};
 use super::records::{BodyRecords, Motion, SharedRecords, Slots};
 use super::workspace::Stage;
 use crate::contact::{Contact, Patch};
@@ -86,16 +85,15 @@ struct Friction {
 }
 
 /// The fields are in the order in which passes need them, so that each reads few cache lines.
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(C)]
 struct Bundle {
     slots: [Slots; 2],
     rows: Range<u32>,
-    /// Whether any body's inverse mass differs by direction, so that `inverse_masses` must be read in full.
-    is_hindered: bool,
     rolls: bool,
     bounces: bool,
     lanes: u8,
+    patches: [u16; LANES],
     normal: Vec3<F8>,
     /// The relative speed along the normal that a unit impulse gives through the centres of mass.
     linear_response: F8,
@@ -103,7 +101,7 @@ struct Bundle {
     max_impulse: F8,
     /// 1 where both bodies are dynamic, and 2 where one cannot be pushed and the spring can be stiffer.
     stiffening: F8,
-    inverse_mass: [F8; 2],
+    inverse_masses: InverseMasses,
     inverse_inertia: [Sym3<F8>; 2],
     friction: Friction,
     rolling_arm: F8,
@@ -111,27 +109,15 @@ struct Bundle {
     restitution: F8,
     /// The acceleration with which gravity closes the gap.
     fall: F8,
-    inverse_masses: [Sym3<F8>; 2],
     contacts: [u32; LANES],
-    patches: [u16; LANES],
 }
 
 impl Bundle {
-    /// The change of one body's velocity from an impulse through its centre of mass.
-    #[inline(always)]
-    fn linear_change<F: Lanes>(&self, side: usize, impulse: Vec3<F>) -> Vec3<F> {
-        if self.is_hindered {
-            self.inverse_masses[side].load() * impulse
-        } else {
-            impulse * self.inverse_mass[side].load()
-        }
-    }
-
     /// Gives the second body an impulse, and the first its opposite.
     #[inline(always)]
     fn push<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], impulse: Vec3<F>) {
-        a.linear -= self.linear_change(0, impulse);
-        b.linear += self.linear_change(1, impulse);
+        a.linear -= self.inverse_masses.change(0, impulse);
+        b.linear += self.inverse_masses.change(1, impulse);
     }
 
     /// Gives the first body the opposite of one angular impulse, and the second another.
@@ -177,6 +163,7 @@ impl Row {
 pub(super) struct ContactSolver {
     bundles: Vec<Bundle>,
     rows: Vec<Row>,
+    uneven_masses: Vec<Matrices>,
     colors: Vec<Range<usize>>,
 }
 
@@ -220,6 +207,10 @@ impl ContactSolver {
     }
 
     pub fn prepare(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) {
+        let bundles = &mut self.bundles[..self.colors.last().map_or(0, |color| color.end)];
+        let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
+        // SAFETY: the list is theirs alone.
+        unsafe { InverseMasses::make_room(masses, &mut self.uneven_masses, records) };
         self.for_each(records, stage, false, &|mut chunk| {
             with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
                 chunk.prefetch_patches(results);
@@ -265,7 +256,9 @@ impl ContactSolver {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>()
+        self.bundles.capacity() * size_of::<Bundle>()
+            + self.rows.capacity() * size_of::<Row>()
+            + size_of_val(&*self.uneven_masses)
     }
 }
 

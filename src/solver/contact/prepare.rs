@@ -41,11 +41,6 @@ impl<F: Lanes> Pair<F> {
     }
 }
 
-#[inline(always)]
-pub(in crate::solver) fn is_uneven<F: Lanes>(m: Sym3<F>) -> F::Mask {
-    !(m.xx.is_eq(m.yy) & m.xx.is_eq(m.zz) & (m.xy.abs() + m.xz.abs() + m.yz.abs()).is_eq(F::zero()))
-}
-
 impl Bundle {
     /// Each lane's patch. A spare lane has one without points.
     #[inline(always)]
@@ -100,12 +95,8 @@ impl Bundle {
     #[inline(always)]
     fn set_masses<F: Lanes>(&mut self, pair: &Pair<F>) {
         let [first, second] = pair.mobility;
-        self.inverse_mass = [first.linear.xx.store(), second.linear.xx.store()];
+        self.inverse_masses.set(first.linear, second.linear);
         self.inverse_inertia = [first.angular.store(), second.angular.store()];
-        self.is_hindered = (is_uneven(first.linear) | is_uneven(second.linear)).any();
-        if self.is_hindered {
-            self.inverse_masses = [first.linear.store(), second.linear.store()];
-        }
         let both_move =
             first.linear.diagonal().greatest().at_most(second.linear.diagonal().greatest()).is_gt(F::zero());
         self.stiffening = F::select(both_move, F::one(), F::splat(2.0)).store();
@@ -127,7 +118,9 @@ impl Bundle {
         let (mut center, mut weights, mut fastest_approach) = (Vec3::zero(), F::zero(), F::zero());
         for index in 0..rows.len() {
             let [x, y, z, separation, force, ..] = gather::<F>(patches, Patch::FIRST_POINT + index);
-            let (row, anchor, is_used) = (&mut rows[index], Vec3::new(x, y, z), count.is_gt(F::splat(index as f32)));
+            let (row, is_used) = (&mut rows[index], count.is_gt(F::splat(index as f32)));
+            // An unused point holds whatever was there before a restore, which must not even give a zero its sign.
+            let (anchor, separation) = (Vec3::new(x, y, z).masked(is_used), separation.masked(is_used));
             let arms = [anchor.cross(normal), (anchor - pair.offset).cross(normal)];
             let response = self.linear_response.load::<F>() + pair.coupling(arms, arms);
             let impulse = (force * F::splat(stage.h)).masked(is_used);

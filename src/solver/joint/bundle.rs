@@ -5,24 +5,26 @@ use crate::joint::{Gauge, Joint, JointLink, Pattern};
 use crate::math::{Quat, Sym3, Vec3};
 use crate::simd::{F8, LANES, Lanes};
 use crate::solver::Results;
+use crate::solver::annex::Annex;
+use crate::solver::inverse_mass::InverseMasses;
 use crate::solver::records::{Motion, Slots};
 use core::ops::Range;
 
 /// The fields are in the order in which passes need them, so that a ball joint reads few cache lines.
-#[derive(Clone, Default)]
+#[derive(Default)]
 #[repr(C)]
 pub(super) struct Bundle {
     pub slots: [Slots; 2],
     pub rows: Range<u32>,
     pub pattern: Pattern,
-    /// Whether any body's inverse mass differs by direction, so that `inverse_masses` must be read in full.
-    pub is_hindered: bool,
     /// Whether the direct solver has it, in place of the passes.
     pub is_braced: bool,
     pub lanes: u8,
+    /// Only a bundle with rows has these.
+    pub frames: Annex<Frames>,
     /// From each centre of mass to the point at which the joint acts.
     pub arms: [Vec3<F8>; 2],
-    pub inverse_mass: [F8; 2],
+    pub inverse_masses: InverseMasses,
     pub inverse_inertia: [Sym3<F8>; 2],
     /// Zero in a lane without a pin.
     pub pin_mass: Sym3<F8>,
@@ -46,12 +48,17 @@ pub(super) struct Bundle {
     pub goal: Vec3<F8>,
     pub joints: [u32; LANES],
     pub owed_impulse: Vec3<F8>,
-    pub first_frames: [Quat<F8>; 2],
+}
+
+/// What rows are measured against.
+#[derive(Default)]
+pub(super) struct Frames {
+    /// In the world, when the step began.
+    pub first: [Quat<F8>; 2],
     pub twist: F8,
     /// 1 in a lane that counts turns.
     pub counts_turns: F8,
     pub gauge: Gauge<F8>,
-    pub inverse_masses: [Sym3<F8>; 2],
 }
 
 impl Bundle {
@@ -62,20 +69,14 @@ impl Bundle {
         Motion { linear: b.linear + b.angular.cross(self.arms[1].load()) - first, angular: b.angular - a.angular }
     }
 
-    #[inline(always)]
-    pub fn linear_change<F: Lanes>(&self, side: usize, impulse: Vec3<F>) -> Vec3<F> {
-        if self.is_hindered {
-            self.inverse_masses[side].load() * impulse
-        } else {
-            impulse * self.inverse_mass[side].load()
-        }
-    }
-
     /// What one body gains from an impulse at the joint.
     #[inline(always)]
     pub fn change<F: Lanes>(&self, side: usize, impulse: Motion<F>) -> Motion<F> {
         let torque = self.arms[side].load().cross(impulse.linear) + impulse.angular;
-        Motion { linear: self.linear_change(side, impulse.linear), angular: self.inverse_inertia[side].load() * torque }
+        Motion {
+            linear: self.inverse_masses.change(side, impulse.linear),
+            angular: self.inverse_inertia[side].load() * torque,
+        }
     }
 
     /// Gives the second body an impulse, and the first its opposite.

@@ -41,7 +41,7 @@ impl Bundle {
             link.is_braced = self.is_braced;
             link.strain = stretch.0[lane].at_least(bend).at_least(link.strain * memory);
             if link.pattern.0 != 0 {
-                joint.twist = self.twist.0[lane];
+                joint.twist = self.frames.twist.0[lane];
                 for (stored, (bit, _)) in joint.rows.iter_mut().zip(link.pattern.rows()) {
                     stored.force = self.pattern.find(bit).map_or(0.0, |place| rows[place].impulse.0[lane] / stage.h);
                 }

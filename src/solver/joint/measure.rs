@@ -65,33 +65,24 @@ impl Bundle {
         self.inverse_inertia = [a.inverse_inertia.store(), b.inverse_inertia.store()];
         self.gap = gap.store();
 
-        let response = self.linear_response::<F>()
+        let response = self.inverse_masses.sum::<F>()
             + turning_response(a.inverse_inertia, arms[0])
             + turning_response(b.inverse_inertia, arms[1]);
         let floor = Sym3::uniform(trace(response) * F::splat(LEAST_RESPONSE));
         self.pin_mass = ((response + floor).inverse() * self.pinned.load::<F>()).store();
         if !rows.is_empty() {
-            self.read_rows(rows, [a.turn * self.first_frames[0].load(), b.turn * self.first_frames[1].load()], gap);
+            self.read_rows(rows, [a.turn * self.frames.first[0].load(), b.turn * self.frames.first[1].load()], gap);
             self.eliminate::<F>(rows);
         }
     }
 
     #[inline(always)]
-    fn linear_response<F: Lanes>(&self) -> Sym3<F> {
-        if self.is_hindered {
-            self.inverse_masses[0].load() + self.inverse_masses[1].load()
-        } else {
-            Sym3::uniform(self.inverse_mass[0].load::<F>() + self.inverse_mass[1].load())
-        }
-    }
-
-    #[inline(always)]
     fn read_rows<F: Lanes>(&mut self, rows: &mut [Row], frames: [Quat<F>; 2], gap: Vec3<F>) {
-        let (axes, last_twist) = (frames[0].to_matrix(), self.twist.load::<F>());
+        let (axes, last_twist) = (frames[0].to_matrix(), self.frames.twist.load::<F>());
         let posture = Posture::new(axes.transposed() * gap, frames[0].inverse() * frames[1], last_twist);
-        let counts_turns = self.counts_turns.load::<F>().is_gt(F::zero());
-        self.twist = F::select(counts_turns, posture.angles[0].value, last_twist).store();
-        let Gauge { distance_axes, cone_center, cone_scale, slerp_target: [x, y, z, w] } = &self.gauge;
+        let counts_turns = self.frames.counts_turns.load::<F>().is_gt(F::zero());
+        self.frames.twist = F::select(counts_turns, posture.angles[0].value, last_twist).store();
+        let Gauge { distance_axes, cone_center, cone_scale, slerp_target: [x, y, z, w] } = &self.frames.gauge;
         let gauge = Gauge {
             distance_axes: distance_axes.load::<F>(),
             cone_center: [cone_center[0].load(), cone_center[1].load()],
@@ -110,7 +101,7 @@ impl Bundle {
     #[inline(always)]
     fn eliminate<F: Lanes>(&self, rows: &mut [Row]) {
         let inertias = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load();
-        let scales = [trace(self.linear_response::<F>()), trace(inertias)];
+        let scales = [trace(self.inverse_masses.sum::<F>()), trace(inertias)];
         for index in 0..rows.len() {
             let (earlier, rest) = rows.split_at_mut(index);
             let (row, mut unit) = (&mut rest[0], linear(Vec3::<F>::zero()));

@@ -16,9 +16,11 @@ mod row;
 mod solve;
 
 use super::Results;
+use super::annex::Annex;
 use super::color::Coloring;
 use super::contact::Pass;
 use super::integrate::Integrator;
+use super::inverse_mass::{InverseMasses, Matrices};
 use super::records::{BodyRecords, SharedRecords};
 use super::workspace::Stage;
 use crate::body::Bodies;
@@ -27,7 +29,7 @@ use crate::joint::Pattern;
 use crate::parallel::{SharedSlice, first_n};
 use crate::simd::{LANES, with_lanes};
 use attitude::Attitudes;
-use bundle::{Bundle, linear};
+use bundle::{Bundle, Frames, linear};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use direct::Direct;
 use row::Row;
@@ -67,6 +69,8 @@ struct Batch {
     coloring: Coloring,
     bundles: Vec<Bundle>,
     rows: Vec<Row>,
+    frames: Vec<Frames>,
+    uneven_masses: Vec<Matrices>,
 }
 
 impl Batch {
@@ -90,6 +94,19 @@ impl Batch {
             row_count = bundle.rows.end;
         }
         first_n(&mut self.rows, row_count as usize);
+    }
+
+    /// Gives the bundles those of their annexes that this step needs.
+    fn make_room(&mut self, records: &BodyRecords) {
+        let bundles = &mut self.bundles[..self.coloring.bundles().len()];
+        // SAFETY: the lists are theirs alone, and only a bundle with rows uses its frames.
+        unsafe {
+            if bundles.last().is_some_and(|last| last.rows.end > 0) {
+                Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.frames), &mut self.frames);
+            }
+            let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
+            InverseMasses::make_room(masses, &mut self.uneven_masses, records);
+        }
     }
 
     fn is_empty(&self) -> bool {
@@ -119,7 +136,8 @@ impl Batch {
     }
 
     fn bytes(&self) -> usize {
-        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>()
+        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.uneven_masses);
+        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>() + annexes
     }
 }
 
@@ -157,6 +175,7 @@ impl JointSolver {
 
     pub fn prepare(&mut self, bodies: &Bodies, results: &Results, records: &mut BodyRecords, stage: &Stage) {
         for batch in [&mut self.plain, &mut self.braced] {
+            batch.make_room(records);
             batch.for_each((records, &self.attitudes), stage, false, &|mut chunk| {
                 with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
                     bundle.prepare::<F>(rows, &chunk, bodies, results, stage);
@@ -164,7 +183,7 @@ impl JointSolver {
             });
         }
         if !self.braced.is_empty() {
-            let Batch { coloring, bundles, rows } = &self.braced;
+            let Batch { coloring, bundles, rows, .. } = &self.braced;
             self.direct.prepare(&bundles[..coloring.bundles().len()], rows, stage);
         }
     }

@@ -1,12 +1,12 @@
 //! Turns eight joints into a bundle.
 
+use super::bundle::Frames;
 use super::{Bundle, Chunk, Row, Softness};
 use crate::body::Bodies;
 use crate::joint::{Joint, JointLink, RowDef, body_at};
 use crate::math::{Pose, Position, Quat, Vec3};
 use crate::simd::{F8, LANES, Lanes, Mask};
 use crate::solver::Results;
-use crate::solver::contact::is_uneven;
 use crate::solver::records::{Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
@@ -31,6 +31,22 @@ fn transpose<F: Lanes>(records: &[F8; LANES]) -> [F; LANES] {
     F::gather(records.each_ref())
 }
 
+impl Frames {
+    #[inline(always)]
+    fn set_lane(&mut self, lane: usize, link: &JointLink, joint: &Joint) {
+        for side in 0..2 {
+            self.first[side].set_lane(lane, joint.frames[side].rotation);
+            self.gauge.cone_center[side].0[lane] = joint.gauge.cone_center[side];
+            self.gauge.cone_scale[side].0[lane] = joint.gauge.cone_scale[side];
+        }
+        for part in 0..4 {
+            self.gauge.slerp_target[part].0[lane] = joint.gauge.slerp_target[part];
+        }
+        self.gauge.distance_axes.set_lane(lane, joint.gauge.distance_axes);
+        (self.twist.0[lane], self.counts_turns.0[lane]) = (joint.twist, link.pattern.counts_turns().into());
+    }
+}
+
 impl Bundle {
     #[inline(always)]
     pub(super) fn prepare<F: Lanes>(
@@ -52,7 +68,7 @@ impl Bundle {
             let (offset, force) = (b.0.relative_to(a.0), joint.pin_force);
             pins[lane] = F8([offset.x, offset.y, offset.z, joint.is_pinned.into(), force.x, force.y, force.z, 0.0]);
             if !rows.is_empty() {
-                self.set_frames(lane, link, joint);
+                self.frames.set_lane(lane, link, joint);
             }
         }
         for side in 0..2 {
@@ -60,7 +76,7 @@ impl Bundle {
             let rotation = Quat::new(i, j, k, w);
             self.first_arms[side] = rotation.rotate(Vec3::new(x, y, z)).store();
             if !rows.is_empty() {
-                self.first_frames[side] = (rotation * self.first_frames[side].load()).store();
+                self.frames.first[side] = (rotation * self.frames.first[side].load()).store();
             }
         }
         let [x, y, z, pinned, u, v, w, _] = transpose::<F>(&pins);
@@ -78,28 +94,10 @@ impl Bundle {
     }
 
     #[inline(always)]
-    fn set_frames(&mut self, lane: usize, link: &JointLink, joint: &Joint) {
-        for side in 0..2 {
-            self.first_frames[side].set_lane(lane, joint.frames[side].rotation);
-            self.gauge.cone_center[side].0[lane] = joint.gauge.cone_center[side];
-            self.gauge.cone_scale[side].0[lane] = joint.gauge.cone_scale[side];
-        }
-        for part in 0..4 {
-            self.gauge.slerp_target[part].0[lane] = joint.gauge.slerp_target[part];
-        }
-        self.gauge.distance_axes.set_lane(lane, joint.gauge.distance_axes);
-        (self.twist.0[lane], self.counts_turns.0[lane]) = (joint.twist, link.pattern.counts_turns().into());
-    }
-
-    #[inline(always)]
     fn set_masses<F: Lanes>(&mut self, bodies: &SharedRecords) {
         let (first, second) =
             (bodies.responses::<F>(&self.slots[0]).0.linear, bodies.responses::<F>(&self.slots[1]).0.linear);
-        self.inverse_mass = [first.xx.store(), second.xx.store()];
-        self.is_hindered = (is_uneven(first) | is_uneven(second)).any();
-        if self.is_hindered {
-            self.inverse_masses = [first.store(), second.store()];
-        }
+        self.inverse_masses.set(first, second);
     }
 
     #[inline(always)]

@@ -31,8 +31,8 @@ impl Bundle {
         self.owed_spin = Default::default();
         if !rows.is_empty() {
             let impulse = core::mem::take(&mut self.owed_impulse).load::<F>();
-            a.linear -= self.linear_change(0, impulse);
-            b.linear += self.linear_change(1, impulse);
+            a.linear -= self.inverse_masses.change(0, impulse);
+            b.linear += self.inverse_masses.change(1, impulse);
         }
         [a, b]
     }

@@ -12,12 +12,12 @@ const MAX_SAMPLES: usize = 1 << 26;
 /// Heights over the fluid's x and z axes, with the first at the fluid's position.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct WaterGrid<'a> {
+pub struct WaterGridDef<'a> {
     /// The number of samples along x and z.
-    pub counts: [usize; 2],
+    pub samples: [u32; 2],
     /// The distance between them, in metres.
     pub spacing: f32,
-    /// Above the fluid's position. Sample `(i, j)` is at index `i + j * counts[0]`.
+    /// Above the fluid's position. Sample `(i, j)` is at index `i + j * samples[0]`.
     pub heights: &'a [f32],
     /// The water's velocity at each sample, in the fluid's frame, or none for still water. It is never guessed from
     /// changes of height, so a new grid cannot kick a body.
@@ -28,17 +28,18 @@ pub struct WaterGrid<'a> {
     pub time: f64,
 }
 
-impl<'a> WaterGrid<'a> {
+impl<'a> WaterGridDef<'a> {
     /// A grid of still water that does not repeat.
-    pub fn new(counts: [usize; 2], spacing: f32, heights: &'a [f32]) -> Self {
-        Self { counts, spacing, heights, velocities: &[], repeats: false, time: 0.0 }
+    pub fn new(samples: [u32; 2], spacing: f32, heights: &'a [f32]) -> Self {
+        Self { samples, spacing, heights, velocities: &[], repeats: false, time: 0.0 }
     }
 
     fn check(&self) -> Result<()> {
-        for (name, count) in ["counts[0]", "counts[1]"].into_iter().zip(self.counts) {
+        let counts = self.samples.map(|count| count as usize);
+        for (name, count) in ["samples[0]", "samples[1]"].into_iter().zip(counts) {
             check::between(name, count, 1, MAX_SAMPLES)?;
         }
-        let count = check::count("the number of samples", self.counts[0].saturating_mul(self.counts[1]), MAX_SAMPLES)?;
+        let count = check::count("the number of samples", counts[0].saturating_mul(counts[1]), MAX_SAMPLES)?;
         check::between("spacing", self.spacing, 1e-4, 1e6)?;
         super::check_time(self.time)?;
         if self.heights.len() != count {
@@ -79,7 +80,7 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn new(grid: &WaterGrid) -> Result<Self> {
+    pub fn new(grid: &WaterGridDef) -> Result<Self> {
         grid.check()?;
         let (mut heights, mut velocities) = (Vec::new(), Vec::new());
         heights.try_reserve_exact(grid.heights.len())?;
@@ -89,7 +90,8 @@ impl Grid {
         let drift = MAX_DELAY * velocities.iter().fold(0.0, |most: f32, velocity| most.at_least(velocity.y.abs()));
         let [low, high] =
             heights.iter().fold([MAX_HEIGHT, -MAX_HEIGHT], |[low, high], &h| [low.at_most(h), high.at_least(h)]);
-        let WaterGrid { counts, spacing, repeats, time, .. } = *grid;
+        let WaterGridDef { samples, spacing, repeats, time, .. } = *grid;
+        let counts = samples.map(|count| count as usize);
         let is_still = velocities.iter().all(|&velocity| velocity == Vec3::ZERO);
         Ok(Self { counts, spacing, heights, velocities, repeats, time, range: [low - drift, high + drift], is_still })
     }

@@ -4,13 +4,14 @@ mod grid;
 mod sampler;
 mod waves;
 
-pub use grid::WaterGrid;
+pub use grid::WaterGridDef;
 pub use sampler::WaterSample;
 pub(super) use sampler::{SampleBlock, Sampler};
 pub use waves::Wave;
 
 use crate::error::{Result, check};
 use crate::math::{Position, Vec3};
+use crate::simd::StandardFloats;
 use core::fmt;
 use grid::Grid;
 use std::sync::Arc;
@@ -64,11 +65,13 @@ impl WaterSurface {
 
     /// A sum of Gerstner waves. They are refused if their crests could fold over.
     pub fn waves(waves: &[Wave]) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         Ok(Self(Waves::new(waves)?.map_or(Kind::Flat, |waves| Kind::Waves(Arc::new(waves)))))
     }
 
     /// A copy of the host's heights, interpolated bilinearly.
-    pub fn grid(grid: &WaterGrid) -> Result<Self> {
+    pub fn grid(grid: &WaterGridDef) -> Result<Self> {
+        let _floats = StandardFloats::enter();
         Ok(Self(Kind::Grid(Arc::new(Grid::new(grid)?))))
     }
 

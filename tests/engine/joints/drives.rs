@@ -75,7 +75,8 @@ fn a_frequency_drive_sags_alike_at_any_mass_and_rate() {
 #[test]
 fn a_drive_that_is_told_the_velocity_does_not_trail_its_target() {
     for (mass, hertz) in [1.0, 100.0].into_iter().flat_map(|mass| [30.0, 60.0, 240.0].map(|hertz| (mass, hertz))) {
-        let drive = Drive { target_velocity: 1.0, ..Drive::toward(0.0, Spring::frequency(2.0, 1.0)) };
+        let mut drive = Drive::toward(0.0, Spring::frequency(2.0, 1.0));
+        drive.target_velocity = 1.0;
         let (mut scene, joint) = slide(mass, Vec3::X, JointAxis::driven(drive));
         for step in 1..=2 * hertz as usize {
             scene.edit_joint(joint, |def| def.linear[0].drive.target = step as f32 / hertz);
@@ -148,7 +149,7 @@ fn a_slerp_drive_turns_the_short_way_to_its_target() {
         let (mut scene, frame, target) =
             (Scene::weightless(), Pose::new(Position::ORIGIN, rng.rotation()), rng.rotation());
         let body = scene.add(dynamic(&block(1.0, 0.6, 0.8), Position::ORIGIN));
-        let slerp = SlerpDrive { spring: Spring::frequency(2.0, 1.0), target, ..Default::default() };
+        let slerp = SlerpDrive::toward(target, Spring::frequency(2.0, 1.0));
         let joint = scene.join_with(JointKind::Ball, [WORLD, body], [frame; 2], |def| def.slerp = slerp);
         let left = |scene: &Scene| {
             (scene.reading(joint).frames[1].rotation.inverse() * frame.rotation * target).to_rotation_vector().length()

@@ -270,7 +270,7 @@ fn bad_input_is_refused_by_name() {
         WaterSurface::waves(&[Wave::new(0.1, 6.0, [0.0; 2])]).unwrap_err().to_string().contains("waves[0]: direction")
     );
     assert!(
-        WaterSurface::grid(&WaterGrid::new([2, 1], 1.0, &[0.0, f32::NAN]))
+        WaterSurface::grid(&WaterGridDef::new([2, 1], 1.0, &[0.0, f32::NAN]))
             .unwrap_err()
             .to_string()
             .contains("heights[1] is NaN")

@@ -65,7 +65,7 @@ fn add_body(world: &mut World, body: &FloatingBody) -> BodyId {
         (Some(body.mass.mass), Some(body.mass.center), Some(body.mass.inertia));
     (def.linear_damping, def.angular_damping) = (0.0, 0.0);
     let (id, mut buoyancy) = (world.create_body(&def).unwrap(), BuoyancyDef::default());
-    if body.shape.can_be_dynamic().is_ok() {
+    if body.shape.check_dynamic().is_ok() {
         world.create_collider(id, &body.shape, &ColliderDef::default()).unwrap();
     } else {
         buoyancy.shape = Some(body.shape.clone());

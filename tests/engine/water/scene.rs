@@ -122,7 +122,7 @@ fn each_entry_has_one_exit_and_tells_where_and_how_fast() {
     let fluid = world.fluids().next().unwrap();
     world.destroy_fluid(fluid).unwrap();
     record(&mut world, 2);
-    let expected = [WaterEventKind::Enter, WaterEventKind::Leave].map(|kind| bodies.map(|body| (kind, body, fluid)));
+    let expected = [WaterEventKind::Enter, WaterEventKind::Exit].map(|kind| bodies.map(|body| (kind, body, fluid)));
     assert_eq!(events.iter().map(|event| (event.kind, event.body, event.fluid)).collect::<Vec<_>>(), expected.concat());
     assert_near(events[1].speed, (2.0 * G * 2.0).sqrt(), 0.2);
     assert_near((events[1].position - Position::new(5.0, 0.0, 0.0)).length(), 0, 0.06);
@@ -190,5 +190,5 @@ fn a_sunken_body_leaves_the_air_once() {
         world.step(1.0 / 60.0).unwrap();
         kinds.extend(world.events().water.iter().map(|event| event.kind));
     }
-    assert_eq!(kinds, [WaterEventKind::Enter, WaterEventKind::Enter, WaterEventKind::Leave]);
+    assert_eq!(kinds, [WaterEventKind::Enter, WaterEventKind::Enter, WaterEventKind::Exit]);
 }

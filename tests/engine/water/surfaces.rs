@@ -71,8 +71,10 @@ fn frozen_height(x: f64) -> f32 {
 
 fn frozen_grid(spacing: f32) -> WaterSurface {
     let heights: Vec<_> = (0..(8.0 / spacing) as u32).map(|i| frozen_height(f64::from(i as f32 * spacing))).collect();
-    WaterSurface::grid(&with(WaterGrid::new([heights.len(), 1], spacing, &heights), |grid| grid.repeats = true))
-        .unwrap()
+    WaterSurface::grid(&with(WaterGridDef::new([heights.len() as u32, 1], spacing, &heights), |grid| {
+        grid.repeats = true
+    }))
+    .unwrap()
 }
 
 #[test]
@@ -114,8 +116,9 @@ fn a_coarse_box_on_a_crest_feels_the_depth_all_along_it() {
 
 #[test]
 fn a_late_grid_rises_at_its_velocity_and_turns_with_its_fluid() {
-    let grid =
-        with(WaterGrid::new([2, 1], 1.0, &[0.0, 1.0]), |grid| (grid.velocities, grid.time) = (&[Vec3::ONE; 2], 10.0));
+    let grid = with(WaterGridDef::new([2, 1], 1.0, &[0.0, 1.0]), |grid| {
+        (grid.velocities, grid.time) = (&[Vec3::ONE; 2], 10.0)
+    });
     let fluid = with(FluidDef::default(), |fluid| {
         (fluid.surface, fluid.heading) = (WaterSurface::grid(&grid).unwrap(), TAU as f32 / 4.0)
     });

@@ -296,7 +296,7 @@ namespace Keel
         public static extern KeelStatus keel_body_destroy_batch(WorldId world, KeelArray* bodies);
 
         /// <summary>
-        ///  Reads a body's description, as it is now,.
+        ///  Reads a body's description, as it is now.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_body_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_body_get(WorldId world, BodyId body, KeelBodyDef* def);
@@ -1340,7 +1340,7 @@ namespace Keel
         /// </summary>
         public uint flags;
         /// <summary>
-        ///  Its own kinematic body and capsule, which go when it is destroyed.
+        ///  Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
         /// </summary>
         public BodyId body;
         public ColliderId collider;

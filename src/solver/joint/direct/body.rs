@@ -41,10 +41,7 @@ impl Body {
     pub fn weigh(&mut self, bundles: &[Bundle]) {
         let (index, lane, side) = self.found_at;
         let bundle = &bundles[index];
-        let linear = match bundle.is_hindered {
-            true => bundle.inverse_masses[side].lane(lane),
-            false => Sym3::uniform(bundle.inverse_mass[side].0[lane]),
-        };
+        let linear = bundle.inverse_masses.lane(side, lane);
         let ((mass, moves), (inertia, turns)) = (mass_of(linear), mass_of(bundle.inverse_inertia[side].lane(lane)));
         (self.masses, self.freedom) = ([mass, inertia], six(moves, turns));
     }

@@ -1,0 +1,68 @@
+//! How an impulse through the centre of mass moves the bodies at both ends of a bundle.
+
+use super::annex::Annex;
+use super::records::BodyRecords;
+use crate::math::{Sym3, Vec3};
+use crate::simd::{F8, Lanes, Mask, Real};
+
+pub(super) type Matrices = [Sym3<F8>; 2];
+
+/// Whether an inverse mass differs by direction, as it does with axis locks or added mass.
+#[inline(always)]
+pub(super) fn is_uneven<T: Real>(m: Sym3<T>) -> T::Mask {
+    !(m.xx.is_eq(m.yy) & m.xx.is_eq(m.zz) & (m.xy.abs() + m.xz.abs() + m.yz.abs()).is_eq(T::zero()))
+}
+
+#[derive(Default)]
+pub(super) struct InverseMasses {
+    even: [F8; 2],
+    /// Used in place of `even` if any lane needs it.
+    uneven: Annex<Matrices>,
+    is_uneven: bool,
+}
+
+impl InverseMasses {
+    /// Readies a group's bundles for [`InverseMasses::set`].
+    ///
+    /// # Safety
+    /// `store` must be used for these bundles alone, and this must be called in each step before they are set.
+    pub unsafe fn make_room<'a>(
+        all: impl ExactSizeIterator<Item = &'a mut Self>,
+        store: &'a mut Vec<Matrices>,
+        records: &BodyRecords,
+    ) {
+        if records.has_uneven {
+            // SAFETY: only a bundle with an uneven body uses its annex, and then it has been attached here.
+            unsafe { Annex::attach(all.map(|masses| &mut masses.uneven), store) };
+        }
+    }
+
+    #[inline(always)]
+    pub fn set<F: Lanes>(&mut self, first: Sym3<F>, second: Sym3<F>) {
+        self.even = [first.xx.store(), second.xx.store()];
+        self.is_uneven = (is_uneven(first) | is_uneven(second)).any();
+        if self.is_uneven {
+            *self.uneven = [first.store(), second.store()];
+        }
+    }
+
+    /// The change of one body's velocity.
+    #[inline(always)]
+    pub fn change<F: Lanes>(&self, side: usize, impulse: Vec3<F>) -> Vec3<F> {
+        if self.is_uneven { self.uneven[side].load() * impulse } else { impulse * self.even[side].load() }
+    }
+
+    #[inline(always)]
+    pub fn sum<F: Lanes>(&self) -> Sym3<F> {
+        if self.is_uneven {
+            self.uneven[0].load() + self.uneven[1].load()
+        } else {
+            Sym3::uniform(self.even[0].load::<F>() + self.even[1].load())
+        }
+    }
+
+    #[inline]
+    pub fn lane(&self, side: usize, lane: usize) -> Sym3 {
+        if self.is_uneven { self.uneven[side].lane(lane) } else { Sym3::uniform(self.even[side].0[lane]) }
+    }
+}
