@@ -158,7 +158,8 @@ namespace Keel.Unity
             {
                 World.Set(character, def);
             }
-            (collider.body, collider.transform) = (state.body, World.Get(id).transform);
+            KeelColliderDef capsule = World.Get(id);
+            (collider.body, collider.shape, collider.transform) = (capsule.body, capsule.shape, capsule.transform);
             World.Set(id, collider);
         }
 
