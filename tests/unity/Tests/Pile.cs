@@ -1,5 +1,4 @@
 using System.Runtime.InteropServices;
-using static Keel.Native;
 
 namespace Keel.Tests
 {
@@ -32,7 +31,7 @@ namespace Keel.Tests
                     body.position =
                         new KeelPosition(i % 5 * 1.125 + i / 25 * 0.25, 1 + i / 25 * 1.5, i / 5 % 5 * 1.125);
                 KeelColliderDef collider = KeelColliderDef.Default;
-                collider.flags = KEEL_COLLIDER_CONTACT_EVENTS | KEEL_COLLIDER_STAY_EVENTS;
+                collider.flags = KeelColliderFlags.ContactEvents | KeelColliderFlags.StayEvents;
                 world.CreateCollider(world.CreateBody(body), i < 0 ? ground : i % 2 == 0 ? box : ball, collider);
             }
             return world;

@@ -1,7 +1,6 @@
 using System;
 using System.IO;
 using System.Linq;
-using static Keel.Native;
 using static Keel.Tests.Expect;
 
 namespace Keel.Tests
@@ -98,22 +97,23 @@ namespace Keel.Tests
         {
             using World world = Pile.Build(30);
             using var snapshot = new Snapshot();
-            snapshot.Save(world);
+            world.Save(snapshot);
             for (int replay = 0; replay < 2; replay++)
             {
                 for (int step = 0; step < 60; step++) world.Step(Pile.Dt);
                 Equal(world.Hash, Probe.probe_pile_hash(30, 60));
-                snapshot.Restore(world);
+                world.Restore(snapshot);
             }
         }
 
         public static void ARecorderSavesAPage()
         {
             using World world = Pile.Build(2);
-            using var recorder = new Recorder();
+            using var recorder = new Recorder(KeelRecorderDef.Default, "A small pile");
             recorder.Record(world);
             recorder.Save("réplay.html");
             True(File.ReadAllText("réplay.html").Contains("<canvas"));
+            True(Refused(() => new Recorder(KeelRecorderDef.Default, new string('a', 1025))).Message.Contains("title"));
             File.Delete("réplay.html");
         }
 
@@ -128,13 +128,13 @@ namespace Keel.Tests
                 for (int frame = 0; frame < 25; frame++)
                 {
                     world.Step(Pile.Dt);
-                    world.GetTransforms(bodies.AsSpan(0, world.GetMovedBodies(bodies)), poses, 0.5f);
+                    world.GetTransforms(bodies.AsSpan(0, world.GetMovedBodies(bodies)), 0.5f, poses);
                     eventCount += Math.Min(world.GetContactEvents(events), world.GetContactPoints(points))
                         + world.GetTriggerEvents(default);
                     for (int i = 0; i < 400; i++)
                     {
                         KeelQuery cast = KeelQuery.Ray(new KeelPosition(i % 20 * 0.25, 20, i / 20 * 0.25), Down);
-                        (cast.radius, cast.layers, cast.flags) = (i % 2 * 0.2f, 1, KEEL_QUERY_SKIP_DYNAMIC);
+                        (cast.radius, cast.layers, cast.flags) = (i % 2 * 0.2f, 1, KeelQueryFlags.SkipDynamic);
                         hitCount += world.Query(cast, hits) == 1 && Math.Abs(hits[0].point.y) < 1e-4 ? 1 : 0;
                     }
                 }

@@ -31,12 +31,22 @@ namespace Keel
 
         internal static int Count(uint count) => (int)Math.Min(count, int.MaxValue);
 
-        internal static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + '\0');
+        internal static T NotNull<T>(T argument, string name) where T : class =>
+            argument ?? throw new ArgumentNullException(name);
+
+        /// <summary>A refusal for what C# must check itself.</summary>
+        internal static KeelException Invalid(string message) => new KeelException(KeelStatus.InvalidArgument, message);
+
+        internal static byte[] Utf8(string text, string name)
+        {
+            if (NotNull(text, name).IndexOf('\0') >= 0) throw Invalid($"{name} has a null character");
+            return Encoding.UTF8.GetBytes(text + '\0');
+        }
 
         /// <summary>
         /// Replaces a buffer that has no room for <paramref name="count"/> records, and says whether it did.
         /// </summary>
-        public static bool Grow<T>(ref T[] buffer, int count)
+        internal static bool Grow<T>(ref T[] buffer, int count)
         {
             if (count <= buffer.Length) return false;
             buffer = new T[Math.Max(count, 2 * buffer.Length)];

@@ -21,129 +21,6 @@ namespace Keel
         
 
         /// <summary>
-        ///  It keeps its state, but does not move, collide or show in queries.
-        /// </summary>
-        public const uint KEEL_BODY_DISABLED = 1;
-        /// <summary>
-        ///  It is not being simulated now. A static body always reads as asleep.
-        /// </summary>
-        public const uint KEEL_BODY_ASLEEP = 2;
-        public const uint KEEL_BODY_NEVER_SLEEPS = 4;
-        /// <summary>
-        ///  It keeps its angular velocity, where it would otherwise keep its angular momentum.
-        /// </summary>
-        public const uint KEEL_BODY_NOT_GYROSCOPIC = 8;
-        /// <summary>
-        ///  `mass` replaces that of its colliders, whose inertia is scaled to match.
-        /// </summary>
-        public const uint KEEL_BODY_OWN_MASS = 16;
-        /// <summary>
-        ///  `center_of_mass` replaces that of its colliders.
-        /// </summary>
-        public const uint KEEL_BODY_OWN_CENTER = 32;
-        /// <summary>
-        ///  `inertia` replaces that of its colliders.
-        /// </summary>
-        public const uint KEEL_BODY_OWN_INERTIA = 64;
-        /// <summary>
-        ///  Locks are on the world's axes. For a 2D game in the x-y plane, lock LINEAR_Z, ANGULAR_X and ANGULAR_Y.
-        /// </summary>
-        public const uint KEEL_LOCK_LINEAR_X = 1;
-        public const uint KEEL_LOCK_LINEAR_Y = 2;
-        public const uint KEEL_LOCK_LINEAR_Z = 4;
-        public const uint KEEL_LOCK_ANGULAR_X = 8;
-        public const uint KEEL_LOCK_ANGULAR_Y = 16;
-        public const uint KEEL_LOCK_ANGULAR_Z = 32;
-        /// <summary>
-        ///  It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
-        /// </summary>
-        public const uint KEEL_CHARACTER_OVERLAP_RECOVERY = 1;
-        /// <summary>
-        ///  A wall or a steep slope was in its way.
-        /// </summary>
-        public const uint KEEL_CHARACTER_HIT_SIDE = 1;
-        /// <summary>
-        ///  It hit its head.
-        /// </summary>
-        public const uint KEEL_CHARACTER_HIT_CEILING = 2;
-        /// <summary>
-        ///  It stands on the ground.
-        /// </summary>
-        public const uint KEEL_CHARACTER_GROUNDED = 4;
-        /// <summary>
-        ///  Something presses into its capsule that it has no room to get away from.
-        /// </summary>
-        public const uint KEEL_CHARACTER_CRUSHED = 8;
-        /// <summary>
-        ///  It reports what overlaps it, and has no contacts and no mass.
-        /// </summary>
-        public const uint KEEL_COLLIDER_TRIGGER = 1;
-        /// <summary>
-        ///  Its contacts give begin and end events. It is enough that one of a pair asks.
-        /// </summary>
-        public const uint KEEL_COLLIDER_CONTACT_EVENTS = 2;
-        /// <summary>
-        ///  Its contacts also give a stay event in each step while they are awake.
-        /// </summary>
-        public const uint KEEL_COLLIDER_STAY_EVENTS = 4;
-        /// <summary>
-        ///  Its contacts go through the world's contact modifier.
-        /// </summary>
-        public const uint KEEL_COLLIDER_MODIFY_CONTACTS = 8;
-        /// <summary>
-        ///  For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
-        /// </summary>
-        public const uint KEEL_COLLIDER_KEEP_MASS = 16;
-        /// <summary>
-        ///  Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.
-        /// </summary>
-        public const uint KEEL_DRAW_SHAPES = 1;
-        /// <summary>
-        ///  Each collider's box in the broad phase.
-        /// </summary>
-        public const uint KEEL_DRAW_BOUNDS = 2;
-        /// <summary>
-        ///  The boxes of the broad phase's tree nodes, coloured by depth.
-        /// </summary>
-        public const uint KEEL_DRAW_TREE = 4;
-        /// <summary>
-        ///  A line for each pair of colliders whose boxes overlap.
-        /// </summary>
-        public const uint KEEL_DRAW_PAIRS = 8;
-        /// <summary>
-        ///  Contact points, with their normals and impulses.
-        /// </summary>
-        public const uint KEEL_DRAW_CONTACTS = 16;
-        /// <summary>
-        ///  Joint frames and limits.
-        /// </summary>
-        public const uint KEEL_DRAW_JOINTS = 32;
-        /// <summary>
-        ///  Each dynamic body's axes, at its centre of mass.
-        /// </summary>
-        public const uint KEEL_DRAW_CENTERS_OF_MASS = 64;
-        /// <summary>
-        ///  The surface of each fluid, as triangles.
-        /// </summary>
-        public const uint KEEL_DRAW_WATER = 128;
-        /// <summary>
-        ///  Waterlines and centres of buoyancy.
-        /// </summary>
-        public const uint KEEL_DRAW_BUOYANCY = 256;
-        /// <summary>
-        ///  Characters, with the normal of the ground under them.
-        /// </summary>
-        public const uint KEEL_DRAW_CHARACTERS = 512;
-        /// <summary>
-        ///  Recent ray and shape casts, with their hits; see keel_world_keep_casts.
-        /// </summary>
-        public const uint KEEL_DRAW_CASTS = 1024;
-        /// <summary>
-        ///  Colliders as lines, in the colours of KEEL_DRAW_SHAPES.
-        /// </summary>
-        public const uint KEEL_DRAW_OUTLINES = 2048;
-        public const uint KEEL_DRAW_ALL = 4095;
-        /// <summary>
         ///  For keel_shape_draw_simplices.
         /// </summary>
         public const uint KEEL_ALL_ROUNDS = 4294967295;
@@ -176,94 +53,17 @@ namespace Keel
         /// </summary>
         public const uint KEEL_PAIR_KILL = 32768;
         /// <summary>
-        ///  The grid tiles the plane. Without this its rim extends outward.
-        /// </summary>
-        public const uint KEEL_SURFACE_REPEATS = 1;
-        /// <summary>
-        ///  It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
-        /// </summary>
-        public const uint KEEL_JOINT_DISABLED = 1;
-        /// <summary>
-        ///  Its two bodies collide with each other.
-        /// </summary>
-        public const uint KEEL_JOINT_COLLIDE = 2;
-        /// <summary>
-        ///  This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
-        /// </summary>
-        public const uint KEEL_JOINT_DISTANCE_IGNORES_X = 4;
-        public const uint KEEL_JOINT_DISTANCE_IGNORES_Y = 8;
-        public const uint KEEL_JOINT_DISTANCE_IGNORES_Z = 16;
-        /// <summary>
-        ///  The back of each triangle collides too.
-        /// </summary>
-        public const uint KEEL_MESH_TWO_SIDED = 1;
-        /// <summary>
         ///  The material of a height field's cell that is not there.
         /// </summary>
         public const ushort KEEL_HOLE = 65535;
-        /// <summary>
-        ///  The fields of a KeelBodyState that keel_body_set_states writes.
-        /// </summary>
-        public const uint KEEL_STATE_POSITION = 1;
-        public const uint KEEL_STATE_ROTATION = 2;
-        public const uint KEEL_STATE_LINEAR_VELOCITY = 4;
-        public const uint KEEL_STATE_ANGULAR_VELOCITY = 8;
-        public const uint KEEL_STATE_ALL = 15;
-        /// <summary>
-        ///  The force acts at `point`, and not at the centre of mass.
-        /// </summary>
-        public const uint KEEL_FORCE_AT_POINT = 1;
-        public const uint KEEL_QUERY_SKIP_STATIC = 1;
-        /// <summary>
-        ///  Characters are kinematic.
-        /// </summary>
-        public const uint KEEL_QUERY_SKIP_KINEMATIC = 2;
-        public const uint KEEL_QUERY_SKIP_DYNAMIC = 4;
-        /// <summary>
-        ///  With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
-        /// </summary>
-        public const uint KEEL_QUERY_SKIP_TRIGGERS = 8;
-        public const uint KEEL_QUERY_HIT_TRIGGERS = 16;
-        /// <summary>
-        ///  Passes over each collider that the shape starts inside, as Unity's casts do.
-        /// </summary>
-        public const uint KEEL_QUERY_SKIP_START_OVERLAPS = 32;
-        /// <summary>
-        ///  A cast hits the backs of one-sided triangles. Other queries always do.
-        /// </summary>
-        public const uint KEEL_QUERY_BACK_FACES = 64;
-        /// <summary>
-        ///  KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
-        /// </summary>
-        public const uint KEEL_QUERY_EACH_PART = 128;
         /// <summary>
         ///  The child or triangle of a hit that has none.
         /// </summary>
         public const uint KEEL_NO_PART = 4294967295;
         /// <summary>
-        ///  The hit ended the query.
-        /// </summary>
-        public const uint KEEL_HIT_BLOCKS = 1;
-        /// <summary>
         ///  The version of this header: major * 10000 + minor * 100 + patch.
         /// </summary>
         public const uint KEEL_VERSION = 100;
-        /// <summary>
-        ///  No fluid acts on the body.
-        /// </summary>
-        public const uint KEEL_BUOYANCY_DISABLED = 1;
-        /// <summary>
-        ///  Bodies fall asleep. Set by default.
-        /// </summary>
-        public const uint KEEL_SETTINGS_SLEEP = 1;
-        /// <summary>
-        ///  A query that does not say hits triggers. Set by default.
-        /// </summary>
-        public const uint KEEL_SETTINGS_QUERIES_HIT_TRIGGERS = 2;
-        /// <summary>
-        ///  The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
-        /// </summary>
-        public const uint KEEL_SETTINGS_PARALLEL_CALLBACKS = 4;
 
 
 
@@ -1218,11 +1018,11 @@ namespace Keel
         /// <summary>
         ///  KEEL_BODY_ bits; none by default.
         /// </summary>
-        public uint flags;
+        public KeelBodyFlags flags;
         /// <summary>
         ///  KEEL_LOCK_ bits.
         /// </summary>
-        public uint locks;
+        public KeelLocks locks;
         public KeelCcdMode ccd;
         /// <summary>
         ///  The rates at which speed and spin decay, in 1/s; 0 by default.
@@ -1260,7 +1060,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
         /// </summary>
-        public uint flags;
+        public KeelCharacterFlags flags;
         /// <summary>
         ///  Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
         /// </summary>
@@ -1338,7 +1138,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_CHARACTER_GROUNDED and the bits beside it.
         /// </summary>
-        public uint flags;
+        public KeelCharacterStateFlags flags;
         /// <summary>
         ///  Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
         /// </summary>
@@ -1390,7 +1190,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_COLLIDER_ bits; none by default.
         /// </summary>
-        public uint flags;
+        public KeelColliderFlags flags;
         /// <summary>
         ///  It cannot be changed later.
         /// </summary>
@@ -1466,7 +1266,7 @@ namespace Keel
         ///  For the filter shader and for queries.
         /// </summary>
         public uint filterData3;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  A bit for each layer that it meets even where the matrix says no.
         /// </summary>
@@ -1557,7 +1357,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_DRAW_ bits. By default, the shapes.
         /// </summary>
-        public uint layers;
+        public KeelDrawLayers layers;
         /// <summary>
         ///  Every point is given relative to this one. Put it near the camera.
         /// </summary>
@@ -1637,7 +1437,7 @@ namespace Keel
         ///  The bodies that the last step swept.
         /// </summary>
         public uint sweeps;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  Steps taken, other than those of 0 s.
         /// </summary>
@@ -1749,7 +1549,7 @@ namespace Keel
     public unsafe partial struct KeelTriggerEvent
     {
         public KeelTriggerEventKind kind;
-        public uint reserved;
+        internal uint reserved;
         public ColliderId colliders0;
         public ColliderId colliders1;
         public BodyId bodies0;
@@ -1764,7 +1564,7 @@ namespace Keel
     public unsafe partial struct KeelBodyEvent
     {
         public KeelBodyEventKind kind;
-        public uint reserved;
+        internal uint reserved;
         public BodyId body;
         public ulong userData;
     }
@@ -1785,8 +1585,8 @@ namespace Keel
         /// <summary>
         ///  KEEL_COLLIDER_TRIGGER or 0.
         /// </summary>
-        public uint flags;
-        public uint reserved;
+        public KeelColliderFlags flags;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -1857,7 +1657,7 @@ namespace Keel
         ///  The most that each point may push in the step, in N s.
         /// </summary>
         public float maxImpulse;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -1932,7 +1732,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_SURFACE_REPEATS or 0.
         /// </summary>
-        public uint flags;
+        public KeelSurfaceFlags flags;
         /// <summary>
         ///  For a grid: when the heights were true. For up to 0.25 s either side, they rise and fall at their velocity.
         /// </summary>
@@ -1941,7 +1741,7 @@ namespace Keel
         ///  For a callback: its heights are held within this distance of zero. Bodies farther above are not asked about.
         /// </summary>
         public float reach;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  It and `context` must stay valid while any fluid has the surface, in a world or in a snapshot.
         /// </summary>
@@ -2037,7 +1837,7 @@ namespace Keel
         ///  The force or torque with which it resists moving.
         /// </summary>
         public float friction;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2050,7 +1850,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_JOINT_DISABLED and so on.
         /// </summary>
-        public uint flags;
+        public KeelJointFlags flags;
         /// <summary>
         ///  Either may be 0, for the world.
         /// </summary>
@@ -2117,7 +1917,7 @@ namespace Keel
         /// </summary>
         public float breakForce;
         public float breakTorque;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2150,7 +1950,7 @@ namespace Keel
         /// </summary>
         public float linearError;
         public float angularError;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  In the world.
         /// </summary>
@@ -2165,7 +1965,7 @@ namespace Keel
     public unsafe partial struct KeelJointEvent
     {
         public KeelJointEventKind kind;
-        public uint reserved;
+        internal uint reserved;
         public JointId joint;
         public BodyId bodies0;
         public BodyId bodies1;
@@ -2257,7 +2057,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_MESH_ bits.
         /// </summary>
-        public uint flags;
+        public KeelMeshFlags flags;
         /// <summary>
         ///  KeelVec3.
         /// </summary>
@@ -2276,7 +2076,7 @@ namespace Keel
         ///  0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
         /// </summary>
         public float weldDistance;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2347,7 +2147,7 @@ namespace Keel
         /// </summary>
         public float spacingX;
         public float spacingZ;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  A float for each sample, in metres, with x running fastest.
         /// </summary>
@@ -2366,7 +2166,7 @@ namespace Keel
     {
         public ShapeId shape;
         public KeelTransform transform;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2414,8 +2214,8 @@ namespace Keel
         /// <summary>
         ///  KEEL_BODY_ASLEEP or 0. Read only.
         /// </summary>
-        public uint flags;
-        public uint reserved;
+        public KeelBodyFlags flags;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2434,7 +2234,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_FORCE_AT_POINT or 0.
         /// </summary>
-        public uint flags;
+        public KeelForceFlags flags;
         public KeelPosition point;
     }
 
@@ -2466,7 +2266,7 @@ namespace Keel
         ///  Bodies are pushed away from the centre moved by this. An offset downward throws them up.
         /// </summary>
         public KeelVec3 aimOffset;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2558,7 +2358,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_QUERY_SKIP_ bits and the others beside them.
         /// </summary>
-        public uint flags;
+        public KeelQueryFlags flags;
         /// <summary>
         ///  A bit for each layer that may be hit. All by default.
         /// </summary>
@@ -2570,7 +2370,7 @@ namespace Keel
         public float halfHeight;
         public KeelQuat rotation;
         public KeelVec3 halfExtents;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  A sphere, capsule, box, cylinder or hull, or 0.
         /// </summary>
@@ -2589,7 +2389,7 @@ namespace Keel
     public unsafe partial struct KeelQueryFilter
     {
         public uint size;
-        public uint reserved;
+        internal uint reserved;
         /// <summary>
         ///  For KEEL_HITS_ALL, a bit for each layer that blocks: nothing behind it is reported.
         /// </summary>
@@ -2674,7 +2474,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_HIT_ bits.
         /// </summary>
-        public uint flags;
+        public KeelHitFlags flags;
     }
 
     /// <summary>
@@ -2700,7 +2500,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_DRAW_ bits. By default: joints, water, buoyancy, characters and casts. Shapes are always kept, whole.
         /// </summary>
-        public uint layers;
+        public KeelDrawLayers layers;
         /// <summary>
         ///  The origin of the scene. Put it near what happens.
         /// </summary>
@@ -2761,7 +2561,7 @@ namespace Keel
         public uint count;
         public uint stride;
         public uint recordSize;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2774,7 +2574,7 @@ namespace Keel
         public uint count;
         public uint stride;
         public uint recordSize;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2875,7 +2675,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_BUOYANCY_DISABLED or 0.
         /// </summary>
-        public uint flags;
+        public KeelBuoyancyFlags flags;
         /// <summary>
         ///  What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
         ///  0 is its colliders that are not triggers, which count twice where they overlap.
@@ -2907,7 +2707,7 @@ namespace Keel
         ///  The inertia of the fluid that moves with the body, and the push of a wave's acceleration.
         /// </summary>
         public float addedMass;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2947,7 +2747,7 @@ namespace Keel
         ///  How many samples from a KeelSurfaceCallback were not finite.
         /// </summary>
         public uint badSamples;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -3004,7 +2804,7 @@ namespace Keel
         ///  Into how many steps of symplectic Euler the host cuts it, with the force held. Unity and PhysX take 1.
         /// </summary>
         public uint substeps;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -3086,7 +2886,7 @@ namespace Keel
         ///  For the grid, in metres, or 0 to have it chosen.
         /// </summary>
         public float cellSize;
-        public uint reserved;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -3100,7 +2900,7 @@ namespace Keel
         /// <summary>
         ///  KEEL_SETTINGS_ bits.
         /// </summary>
-        public uint flags;
+        public KeelSettingsFlags flags;
         /// <summary>
         ///  (0, -9.81, 0).
         /// </summary>
@@ -3165,7 +2965,7 @@ namespace Keel
         public uint threads;
         public uint bodies;
         public uint colliders;
-        public uint reserved;
+        internal uint reserved;
     }
 
 
@@ -3350,6 +3150,8 @@ namespace Keel
     public enum SurfaceId : ulong
     {
         None = 0,
+        /// <summary>What a Get gives in place of the handle. A Set keeps the one that is there.</summary>
+        Same = Native.KEEL_SAME,
     }
 
     /// <summary>
@@ -3665,6 +3467,8 @@ namespace Keel
     public enum ShapeId : ulong
     {
         None = 0,
+        /// <summary>What a Get gives in place of the handle. A Set keeps the one that is there.</summary>
+        Same = Native.KEEL_SAME,
     }
 
     /// <summary>
@@ -3764,6 +3568,296 @@ namespace Keel
         ///  A hashed grid, for swarms of bodies of about one size.
         /// </summary>
         Grid = 3,
+    }
+
+    [Flags]
+    public enum KeelBodyFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  It keeps its state, but does not move, collide or show in queries.
+        /// </summary>
+        Disabled = 1,
+        /// <summary>
+        ///  It is not being simulated now. A static body always reads as asleep.
+        /// </summary>
+        Asleep = 2,
+        NeverSleeps = 4,
+        /// <summary>
+        ///  It keeps its angular velocity, where it would otherwise keep its angular momentum.
+        /// </summary>
+        NotGyroscopic = 8,
+        /// <summary>
+        ///  `mass` replaces that of its colliders, whose inertia is scaled to match.
+        /// </summary>
+        OwnMass = 16,
+        /// <summary>
+        ///  `center_of_mass` replaces that of its colliders.
+        /// </summary>
+        OwnCenter = 32,
+        /// <summary>
+        ///  `inertia` replaces that of its colliders.
+        /// </summary>
+        OwnInertia = 64,
+    }
+
+    [Flags]
+    public enum KeelBuoyancyFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  No fluid acts on the body.
+        /// </summary>
+        Disabled = 1,
+    }
+
+    [Flags]
+    public enum KeelCharacterFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
+        /// </summary>
+        OverlapRecovery = 1,
+    }
+
+    [Flags]
+    public enum KeelCharacterStateFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  A wall or a steep slope was in its way.
+        /// </summary>
+        HitSide = 1,
+        /// <summary>
+        ///  It hit its head.
+        /// </summary>
+        HitCeiling = 2,
+        /// <summary>
+        ///  It stands on the ground.
+        /// </summary>
+        Grounded = 4,
+        /// <summary>
+        ///  Something presses into its capsule that it has no room to get away from.
+        /// </summary>
+        Crushed = 8,
+    }
+
+    [Flags]
+    public enum KeelColliderFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  It reports what overlaps it, and has no contacts and no mass.
+        /// </summary>
+        Trigger = 1,
+        /// <summary>
+        ///  Its contacts give begin and end events. It is enough that one of a pair asks.
+        /// </summary>
+        ContactEvents = 2,
+        /// <summary>
+        ///  Its contacts also give a stay event in each step while they are awake.
+        /// </summary>
+        StayEvents = 4,
+        /// <summary>
+        ///  Its contacts go through the world's contact modifier.
+        /// </summary>
+        ModifyContacts = 8,
+        /// <summary>
+        ///  For keel_collider_set with a new shape: its mass and inertia stay, as a change of detail wants.
+        /// </summary>
+        KeepMass = 16,
+    }
+
+    [Flags]
+    public enum KeelDrawLayers : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.
+        /// </summary>
+        Shapes = 1,
+        /// <summary>
+        ///  Each collider's box in the broad phase.
+        /// </summary>
+        Bounds = 2,
+        /// <summary>
+        ///  The boxes of the broad phase's tree nodes, coloured by depth.
+        /// </summary>
+        Tree = 4,
+        /// <summary>
+        ///  A line for each pair of colliders whose boxes overlap.
+        /// </summary>
+        Pairs = 8,
+        /// <summary>
+        ///  Contact points, with their normals and impulses.
+        /// </summary>
+        Contacts = 16,
+        /// <summary>
+        ///  Joint frames and limits.
+        /// </summary>
+        Joints = 32,
+        /// <summary>
+        ///  Each dynamic body's axes, at its centre of mass.
+        /// </summary>
+        CentersOfMass = 64,
+        /// <summary>
+        ///  The surface of each fluid, as triangles.
+        /// </summary>
+        Water = 128,
+        /// <summary>
+        ///  Waterlines and centres of buoyancy.
+        /// </summary>
+        Buoyancy = 256,
+        /// <summary>
+        ///  Characters, with the normal of the ground under them.
+        /// </summary>
+        Characters = 512,
+        /// <summary>
+        ///  Recent ray and shape casts, with their hits; see keel_world_keep_casts.
+        /// </summary>
+        Casts = 1024,
+        /// <summary>
+        ///  Colliders as lines, in the colours of KEEL_DRAW_SHAPES.
+        /// </summary>
+        Outlines = 2048,
+        All = 4095,
+    }
+
+    [Flags]
+    public enum KeelForceFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  The force acts at `point`, and not at the centre of mass.
+        /// </summary>
+        AtPoint = 1,
+    }
+
+    [Flags]
+    public enum KeelHitFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  The hit ended the query.
+        /// </summary>
+        Blocks = 1,
+    }
+
+    [Flags]
+    public enum KeelJointFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
+        /// </summary>
+        Disabled = 1,
+        /// <summary>
+        ///  Its two bodies collide with each other.
+        /// </summary>
+        Collide = 2,
+        /// <summary>
+        ///  This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
+        /// </summary>
+        DistanceIgnoresX = 4,
+        DistanceIgnoresY = 8,
+        DistanceIgnoresZ = 16,
+    }
+
+    [Flags]
+    public enum KeelLocks : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  Locks are on the world's axes. For a 2D game in the x-y plane, lock LINEAR_Z, ANGULAR_X and ANGULAR_Y.
+        /// </summary>
+        LinearX = 1,
+        LinearY = 2,
+        LinearZ = 4,
+        AngularX = 8,
+        AngularY = 16,
+        AngularZ = 32,
+    }
+
+    [Flags]
+    public enum KeelMeshFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  The back of each triangle collides too.
+        /// </summary>
+        TwoSided = 1,
+    }
+
+    [Flags]
+    public enum KeelQueryFlags : uint
+    {
+        None = 0,
+        SkipStatic = 1,
+        /// <summary>
+        ///  Characters are kinematic.
+        /// </summary>
+        SkipKinematic = 2,
+        SkipDynamic = 4,
+        /// <summary>
+        ///  With neither this nor KEEL_QUERY_HIT_TRIGGERS, the world's settings decide.
+        /// </summary>
+        SkipTriggers = 8,
+        HitTriggers = 16,
+        /// <summary>
+        ///  Passes over each collider that the shape starts inside, as Unity's casts do.
+        /// </summary>
+        SkipStartOverlaps = 32,
+        /// <summary>
+        ///  A cast hits the backs of one-sided triangles. Other queries always do.
+        /// </summary>
+        BackFaces = 64,
+        /// <summary>
+        ///  KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
+        /// </summary>
+        EachPart = 128,
+    }
+
+    [Flags]
+    public enum KeelSettingsFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  Bodies fall asleep. Set by default.
+        /// </summary>
+        Sleep = 1,
+        /// <summary>
+        ///  A query that does not say hits triggers. Set by default.
+        /// </summary>
+        QueriesHitTriggers = 2,
+        /// <summary>
+        ///  The contact modifier may run on helper threads. Without this, every callback of a step runs on its caller's thread.
+        /// </summary>
+        ParallelCallbacks = 4,
+    }
+
+    [Flags]
+    public enum KeelStateFields : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  The fields of a KeelBodyState that keel_body_set_states writes.
+        /// </summary>
+        Position = 1,
+        Rotation = 2,
+        LinearVelocity = 4,
+        AngularVelocity = 8,
+        All = 15,
+    }
+
+    [Flags]
+    public enum KeelSurfaceFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  The grid tiles the plane. Without this its rim extends outward.
+        /// </summary>
+        Repeats = 1,
     }
 
 

@@ -11,6 +11,8 @@ namespace Keel
 
         public Recorder(KeelRecorderDef def) : base((ulong)Create(def)) { }
 
+        public Recorder(KeelRecorderDef def, string title) : base((ulong)Create(def, title)) { }
+
         public RecorderId Id => (RecorderId)Handle;
 
         static RecorderId Create(KeelRecorderDef def)
@@ -20,23 +22,32 @@ namespace Keel
             return id;
         }
 
-        private protected override KeelStatus Destroy(ulong handle) => keel_recorder_destroy((RecorderId)handle);
+        static RecorderId Create(KeelRecorderDef def, string title)
+        {
+            fixed (byte* text = Utf8(title, nameof(title)))
+            {
+                def.title = text;
+                return Create(def);
+            }
+        }
+
+        private protected override KeelStatus Free() => keel_recorder_destroy(Id);
 
         /// <summary>Adds a frame that shows the world as it is now.</summary>
         public void Record(World world)
         {
-            Check(keel_recorder_record(Id, world.Id));
+            Check(keel_recorder_record(Id, NotNull(world, nameof(world)).Id));
             GC.KeepAlive(world);
         }
 
         public void NameBody(BodyId body, string name)
         {
-            fixed (byte* text = Utf8(name)) Check(keel_recorder_name_body(Id, body, text));
+            fixed (byte* text = Utf8(name, nameof(name))) Check(keel_recorder_name_body(Id, body, text));
         }
 
         public void Save(string path)
         {
-            fixed (byte* text = Utf8(path)) Check(keel_recorder_save(Id, text));
+            fixed (byte* text = Utf8(path, nameof(path))) Check(keel_recorder_save(Id, text));
         }
     }
 }

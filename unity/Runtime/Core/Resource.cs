@@ -1,35 +1,35 @@
 using System;
-using System.Threading;
 
 namespace Keel
 {
     /// <summary>
     /// Owns something native. One that is never disposed is freed when it is collected or its domain is unloaded.
-    /// A call after <see cref="Dispose"/> throws a <see cref="KeelException"/>.
+    /// Its Id does not keep it alive, and is stale after <see cref="Dispose"/>: a call that is given it then throws a
+    /// <see cref="KeelException"/>.
     /// </summary>
     public abstract class Resource : IDisposable
     {
-        long handle;
+        volatile bool isOwner;
 
-        private protected Resource(ulong handle) => this.handle = (long)handle;
+        private protected Resource(ulong handle) => (Handle, isOwner) = (handle, true);
 
         ~Resource()
         {
-            if (handle != 0) Destroy(Handle);
+            if (isOwner) Free();
         }
 
-        private protected ulong Handle => (ulong)handle;
+        /// <summary>It is never cleared, since a description would take zero for "none" without complaint.</summary>
+        private protected ulong Handle { get; }
 
-        private protected abstract KeelStatus Destroy(ulong handle);
+        private protected abstract KeelStatus Free();
 
         /// <exception cref="KeelException">Another thread is using it, so it still exists.</exception>
         public void Dispose()
         {
-            long owned = Interlocked.Read(ref handle);
-            if (owned == 0) return;
-            KeelStatus status = Destroy((ulong)owned);
+            if (!isOwner) return;
+            KeelStatus status = Free();
             if (status != KeelStatus.InvalidHandle) Interop.Check(status);
-            Interlocked.Exchange(ref handle, 0);
+            isOwner = false;
             GC.SuppressFinalize(this);
         }
 

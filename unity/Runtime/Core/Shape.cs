@@ -7,13 +7,16 @@ namespace Keel
     /// <summary>
     /// Immutable geometry that colliders and worlds share. They keep it alive, so it may be disposed early.
     /// </summary>
-    public sealed unsafe class Shape : Resource
+    public sealed unsafe partial class Shape : Resource
     {
+        /// <summary>The material of a height field's cell that is not there.</summary>
+        public const ushort Hole = KEEL_HOLE;
+
         Shape(ShapeId id) : base((ulong)id) { }
 
         public ShapeId Id => (ShapeId)Handle;
 
-        private protected override KeelStatus Destroy(ulong handle) => keel_shape_destroy((ShapeId)handle);
+        private protected override KeelStatus Free() => keel_shape_destroy(Id);
 
         static Shape Made(KeelStatus status, ShapeId* id, Shape source = null)
         {
@@ -55,7 +58,8 @@ namespace Keel
             return Made(keel_shape_create_plane(&id), &id);
         }
 
-        public static Shape Hull(ReadOnlySpan<KeelVec3> points, int maxVertices = 255)
+        /// <summary>It keeps the most prominent points: from 4 to 255, or with 0 as many as it can.</summary>
+        public static Shape Hull(ReadOnlySpan<KeelVec3> points, int maxVertices = 0)
         {
             ShapeId id;
             fixed (KeelVec3* pinned = &Start(points))
@@ -66,19 +70,20 @@ namespace Keel
         }
 
         /// <summary>Three indices make a triangle. Unity's meshes need no change of winding.</summary>
+        public static Shape Mesh(ReadOnlySpan<KeelVec3> vertices, ReadOnlySpan<int> indices) =>
+            Mesh(KeelMeshDef.Default, vertices, indices);
+
+        /// <summary>Here and below, the spans replace the arrays in <paramref name="def"/>.</summary>
         public static Shape Mesh(
-            ReadOnlySpan<KeelVec3> vertices, ReadOnlySpan<int> indices, bool twoSided = false,
-                ReadOnlySpan<ushort> materials = default)
+            KeelMeshDef def, ReadOnlySpan<KeelVec3> vertices, ReadOnlySpan<int> indices,
+            ReadOnlySpan<ushort> materials = default)
         {
-            if (indices.Length % 3 != 0)
-                throw new ArgumentException($"{indices.Length} indices are not whole triangles", nameof(indices));
+            if (indices.Length % 3 != 0) throw Invalid($"{indices.Length} indices are not whole triangles");
             ShapeId id;
             fixed (KeelVec3* pinnedVertices = &Start(vertices))
             fixed (int* pinnedIndices = &Start(indices))
             fixed (ushort* pinnedMaterials = &Start(materials))
             {
-                KeelMeshDef def = KeelMeshDef.Default;
-                def.flags = twoSided ? KEEL_MESH_TWO_SIDED : 0;
                 def.vertices = ToRead(pinnedVertices, vertices.Length);
                 def.triangles = ToRead((Corners*)pinnedIndices, indices.Length / 3);
                 def.materials = ToRead(pinnedMaterials, materials.Length);
@@ -87,22 +92,35 @@ namespace Keel
         }
 
         /// <summary>
-        /// A height for each sample and a material (or KEEL_HOLE) for each cell, with x running fastest.
+        /// A height for each sample and a material (or <see cref="Hole"/>) for each cell, with x running fastest.
         /// </summary>
         public static Shape HeightField(
-            int samplesX, int samplesZ, float spacingX, float spacingZ, ReadOnlySpan<float> heights,
-                ReadOnlySpan<ushort> materials = default)
+            KeelHeightFieldDef def, ReadOnlySpan<float> heights, ReadOnlySpan<ushort> materials = default)
         {
             ShapeId id;
             fixed (float* pinnedHeights = &Start(heights))
             fixed (ushort* pinnedMaterials = &Start(materials))
             {
-                KeelHeightFieldDef def = KeelHeightFieldDef.Default;
-                (def.samplesX, def.samplesZ, def.spacingX, def.spacingZ) =
-                    ((uint)samplesX, (uint)samplesZ, spacingX, spacingZ);
                 def.heights = ToRead(pinnedHeights, heights.Length);
                 def.materials = ToRead(pinnedMaterials, materials.Length);
                 return Made(keel_shape_create_height_field(&def, &id), &id);
+            }
+        }
+
+        /// <summary>
+        /// A copy of this height field with a patch laid over it from sample (x, z). An empty span changes nothing.
+        /// </summary>
+        public Shape EditHeightField(
+            int x, int z, KeelHeightFieldDef patch, ReadOnlySpan<float> heights,
+            ReadOnlySpan<ushort> materials = default)
+        {
+            ShapeId id;
+            fixed (float* pinnedHeights = &Start(heights))
+            fixed (ushort* pinnedMaterials = &Start(materials))
+            {
+                patch.heights = ToRead(pinnedHeights, heights.Length);
+                patch.materials = ToRead(pinnedMaterials, materials.Length);
+                return Made(keel_shape_edit_height_field(Id, (uint)x, (uint)z, &patch, &id), &id, this);
             }
         }
 
@@ -141,41 +159,12 @@ namespace Keel
             return Made(keel_shape_cook(Id, &def, &id), &id, this);
         }
 
-        public KeelShapeInfo Info
+        /// <summary>A compound's child, which the caller disposes, and its place.</summary>
+        public Shape GetChild(int index, out KeelTransform transform)
         {
-            get
-            {
-                KeelShapeInfo info = KeelShapeInfo.Default;
-                Check(keel_shape_get_info(Id, &info));
-                return info;
-            }
-        }
-
-        /// <summary>Runs a query against this shape alone, with no world.</summary>
-        public bool Query(KeelPose pose, KeelQuery query, out KeelHit hit)
-        {
-            KeelHit found = default;
-            KeelBuffer buffer = ToWrite(&found, 1);
-            uint count;
-            Check(keel_shape_query(Id, &pose, &query, &buffer, &count));
-            hit = found;
-            return count > 0;
-        }
-
-        /// <summary>The shape as triangles, with three indices for each.</summary>
-        public (KeelVec3[] vertices, int[] indices) Tessellate()
-        {
-            uint vertexCount, triangleCount;
-            Check(keel_shape_tessellate(Id, null, null, &vertexCount, &triangleCount));
-            var (vertices, indices) = (new KeelVec3[vertexCount], new int[3 * triangleCount]);
-            fixed (KeelVec3* pinnedVertices = vertices)
-            fixed (int* pinnedIndices = indices)
-            {
-                KeelBuffer points = ToWrite(pinnedVertices, vertices.Length);
-                KeelBuffer triangles = ToWrite((Corners*)pinnedIndices, indices.Length / 3);
-                Check(keel_shape_tessellate(Id, &points, &triangles, &vertexCount, &triangleCount));
-            }
-            return (vertices, indices);
+            ShapeId id;
+            fixed (KeelTransform* place = &transform)
+                return Made(keel_shape_get_child(Id, (uint)index, &id, place), &id, this);
         }
 
         struct Corners

@@ -11,7 +11,7 @@ namespace Keel
 
         public SurfaceId Id => (SurfaceId)Handle;
 
-        private protected override KeelStatus Destroy(ulong handle) => keel_surface_destroy((SurfaceId)handle);
+        private protected override KeelStatus Free() => keel_surface_destroy(Id);
 
         static Surface Create(KeelSurfaceDef def)
         {

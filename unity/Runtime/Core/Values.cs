@@ -1,4 +1,4 @@
-// Constructors for the generated structs. Their fields are declared in Native.g.cs alone.
+// Constructors and constants for the generated structs. Their fields are declared in Native.g.cs alone.
 namespace Keel
 {
     public partial struct KeelVec3
@@ -20,6 +20,8 @@ namespace Keel
         public KeelQuat(float x, float y, float z, float w) => (this.x, this.y, this.z, this.w) = (x, y, z, w);
 
         public static KeelQuat Identity => new KeelQuat(0, 0, 0, 1);
+
+        public override string ToString() => $"({x}, {y}, {z}, {w})";
     }
 
     public partial struct KeelPose
@@ -34,6 +36,14 @@ namespace Keel
     {
         public KeelTransform(KeelVec3 translation, KeelQuat rotation) =>
             (this.translation, this.rotation) = (translation, rotation);
+
+        public KeelTransform(KeelVec3 translation) : this(translation, KeelQuat.Identity) { }
+    }
+
+    public partial struct KeelHit
+    {
+        /// <summary>The child or triangle of a hit that has none.</summary>
+        public const uint NoPart = Native.KEEL_NO_PART;
     }
 
     public partial struct KeelQuery

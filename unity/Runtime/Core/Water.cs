@@ -19,12 +19,32 @@ namespace Keel
             fixed (KeelBuoyancyDef* pinnedBuoyancies = &Start(buoyancies))
             fixed (KeelImmersion* pinnedResults = results)
             {
-                KeelArray fluidArray = ToRead(pinnedFluids, fluids.Length),
-                    bodyArray = ToRead(pinnedBodies, bodies.Length);
+                KeelArray fluidArray = ToRead(pinnedFluids, fluids.Length);
+                KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
                 KeelArray buoyancyArray = ToRead(pinnedBuoyancies, buoyancies.Length);
                 KeelBuffer resultBuffer = ToWrite(pinnedResults, results.Length);
                 Check(keel_water_get_forces(&step, &fluidArray, &bodyArray, &buoyancyArray, &resultBuffer));
             }
+        }
+
+        /// <summary>Lists the waterlines of the bodies in turn, and returns how many pieces there are.</summary>
+        public static int GetWaterlines(
+            KeelWaterStep step, ReadOnlySpan<KeelFluidDef> fluids, ReadOnlySpan<KeelFloatingBody> bodies,
+            ReadOnlySpan<KeelBuoyancyDef> buoyancies, Span<KeelWaterline> pieces)
+        {
+            uint count;
+            fixed (KeelFluidDef* pinnedFluids = &Start(fluids))
+            fixed (KeelFloatingBody* pinnedBodies = &Start(bodies))
+            fixed (KeelBuoyancyDef* pinnedBuoyancies = &Start(buoyancies))
+            fixed (KeelWaterline* pinnedPieces = pieces)
+            {
+                KeelArray fluidArray = ToRead(pinnedFluids, fluids.Length);
+                KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
+                KeelArray buoyancyArray = ToRead(pinnedBuoyancies, buoyancies.Length);
+                KeelBuffer pieceBuffer = ToWrite(pinnedPieces, pieces.Length);
+                Check(keel_water_get_waterlines(&step, &fluidArray, &bodyArray, &buoyancyArray, &pieceBuffer, &count));
+            }
+            return Count(count);
         }
 
         public static KeelWaterSample Sample(KeelWaterStep step, KeelFluidDef fluid, KeelPosition point)

@@ -6,6 +6,14 @@ namespace Keel
 {
     public sealed unsafe partial class World
     {
+        static readonly Mapper BodyCreateBatch = keel_body_create_batch;
+        static readonly Sender BodyDestroyBatch = keel_body_destroy_batch;
+        static readonly Lister WorldGetBodies = keel_world_get_bodies;
+        static readonly Lister WorldGetMovedBodies = keel_world_get_moved_bodies;
+        static readonly Mapper BodyGetStates = keel_body_get_states;
+        static readonly Assigner BodySetTargets = keel_body_set_targets;
+        static readonly Sender BodyApplyForces = keel_body_apply_forces;
+
         public BodyId CreateBody(KeelBodyDef def)
         {
             BodyId body;
@@ -25,70 +33,28 @@ namespace Keel
 
         public void Set(BodyId body, KeelBodyDef def) => Check(keel_body_set(Id, body, &def));
 
-        public void CreateBodies(ReadOnlySpan<KeelBodyDef> defs, Span<BodyId> bodies)
-        {
-            fixed (KeelBodyDef* pinnedDefs = &Start(defs))
-            fixed (BodyId* pinnedBodies = bodies)
-            {
-                KeelArray defArray = ToRead(pinnedDefs, defs.Length);
-                KeelBuffer bodyBuffer = ToWrite(pinnedBodies, bodies.Length);
-                Check(keel_body_create_batch(Id, &defArray, &bodyBuffer));
-            }
-        }
+        public void CreateBodies(ReadOnlySpan<KeelBodyDef> defs, Span<BodyId> bodies) =>
+            Map(BodyCreateBatch, defs, bodies);
 
-        public void Destroy(ReadOnlySpan<BodyId> bodies)
-        {
-            fixed (BodyId* pinnedBodies = &Start(bodies))
-            {
-                KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
-                Check(keel_body_destroy_batch(Id, &bodyArray));
-            }
-        }
+        public void Destroy(ReadOnlySpan<BodyId> bodies) => Send(BodyDestroyBatch, bodies);
 
-        public int GetBodies(Span<BodyId> bodies)
-        {
-            uint count;
-            fixed (BodyId* pinned = bodies)
-            {
-                KeelBuffer buffer = ToWrite(pinned, bodies.Length);
-                Check(keel_world_get_bodies(Id, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetBodies(Span<BodyId> bodies) => List(WorldGetBodies, bodies);
 
         /// <summary>Lists the bodies that the last step moved.</summary>
-        public int GetMovedBodies(Span<BodyId> bodies)
-        {
-            uint count;
-            fixed (BodyId* pinned = bodies)
-            {
-                KeelBuffer buffer = ToWrite(pinned, bodies.Length);
-                Check(keel_world_get_moved_bodies(Id, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetMovedBodies(Span<BodyId> bodies) => List(WorldGetMovedBodies, bodies);
 
-        public KeelBodyState GetState(BodyId body)
-        {
-            KeelBodyState state;
-            GetStates(new ReadOnlySpan<BodyId>(&body, 1), new Span<KeelBodyState>(&state, 1));
-            return state;
-        }
+        public KeelBodyState GetState(BodyId body) => MapOne<BodyId, KeelBodyState>(BodyGetStates, body);
 
-        public void GetStates(ReadOnlySpan<BodyId> bodies, Span<KeelBodyState> states)
-        {
-            fixed (BodyId* pinnedBodies = &Start(bodies))
-            fixed (KeelBodyState* pinnedStates = states)
-            {
-                KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
-                KeelBuffer stateBuffer = ToWrite(pinnedStates, states.Length);
-                Check(keel_body_get_states(Id, &bodyArray, &stateBuffer));
-            }
-        }
+        public void GetStates(ReadOnlySpan<BodyId> bodies, Span<KeelBodyState> states) =>
+            Map(BodyGetStates, bodies, states);
 
         /// <summary>Poses for drawing, a <paramref name="fraction"/> of the way through the last step.</summary>
-        public void GetTransforms(ReadOnlySpan<BodyId> bodies, Span<KeelTransform> transforms, float fraction = 1,
-            KeelPosition origin = default)
+        public void GetTransforms(ReadOnlySpan<BodyId> bodies, float fraction, Span<KeelTransform> transforms) =>
+            GetTransforms(bodies, fraction, default, transforms);
+
+        /// <summary>The same, relative to <paramref name="origin"/>.</summary>
+        public void GetTransforms(
+            ReadOnlySpan<BodyId> bodies, float fraction, KeelPosition origin, Span<KeelTransform> transforms)
         {
             fixed (BodyId* pinnedBodies = &Start(bodies))
             fixed (KeelTransform* pinnedTransforms = transforms)
@@ -99,21 +65,20 @@ namespace Keel
             }
         }
 
-        public void SetState(BodyId body, KeelBodyState state, uint fields = KEEL_STATE_ALL) =>
+        public void SetState(BodyId body, KeelBodyState state, KeelStateFields fields = KeelStateFields.All) =>
             SetStates(new ReadOnlySpan<BodyId>(&body, 1), new ReadOnlySpan<KeelBodyState>(&state, 1), fields);
 
-        /// <summary>
-        /// Teleports bodies or sets their velocities, as the KEEL_STATE_ bits of <paramref name="fields"/> say.
-        /// </summary>
+        /// <summary>Teleports bodies or sets their velocities, as <paramref name="fields"/> says.</summary>
         public void SetStates(
-            ReadOnlySpan<BodyId> bodies, ReadOnlySpan<KeelBodyState> states, uint fields = KEEL_STATE_ALL)
+            ReadOnlySpan<BodyId> bodies, ReadOnlySpan<KeelBodyState> states,
+            KeelStateFields fields = KeelStateFields.All)
         {
             fixed (BodyId* pinnedBodies = &Start(bodies))
             fixed (KeelBodyState* pinnedStates = &Start(states))
             {
                 KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
                 KeelArray stateArray = ToRead(pinnedStates, states.Length);
-                Check(keel_body_set_states(Id, &bodyArray, &stateArray, fields));
+                Check(keel_body_set_states(Id, &bodyArray, &stateArray, (uint)fields));
             }
         }
 
@@ -121,27 +86,12 @@ namespace Keel
             SetTargets(new ReadOnlySpan<BodyId>(&body, 1), new ReadOnlySpan<KeelPose>(&pose, 1));
 
         /// <summary>Has kinematic bodies move to these poses over the next step.</summary>
-        public void SetTargets(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<KeelPose> poses)
-        {
-            fixed (BodyId* pinnedBodies = &Start(bodies))
-            fixed (KeelPose* pinnedPoses = &Start(poses))
-            {
-                KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
-                KeelArray poseArray = ToRead(pinnedPoses, poses.Length);
-                Check(keel_body_set_targets(Id, &bodyArray, &poseArray));
-            }
-        }
+        public void SetTargets(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<KeelPose> poses) =>
+            Assign(BodySetTargets, bodies, poses);
 
         public void ApplyForce(KeelForce force) => ApplyForces(new ReadOnlySpan<KeelForce>(&force, 1));
 
-        public void ApplyForces(ReadOnlySpan<KeelForce> forces)
-        {
-            fixed (KeelForce* pinnedForces = &Start(forces))
-            {
-                KeelArray forceArray = ToRead(pinnedForces, forces.Length);
-                Check(keel_body_apply_forces(Id, &forceArray));
-            }
-        }
+        public void ApplyForces(ReadOnlySpan<KeelForce> forces) => Send(BodyApplyForces, forces);
 
         public void Explode(KeelExplosion explosion) => Check(keel_world_explode(Id, &explosion));
     }

@@ -6,6 +6,10 @@ namespace Keel
 {
     public sealed unsafe partial class World
     {
+        static readonly Mapper CharacterGetStates = keel_character_get_states;
+        static readonly Lister<CharacterId> CharacterGetHits = keel_character_get_hits;
+        static readonly Lister WorldGetCharacters = keel_world_get_characters;
+
         public CharacterId CreateCharacter(KeelCharacterDef def)
         {
             CharacterId character;
@@ -13,6 +17,7 @@ namespace Keel
             return character;
         }
 
+        /// <summary>Removes a character with its body and collider, which cannot be removed on their own.</summary>
         public void Destroy(CharacterId character) => Check(keel_character_destroy(Id, character));
 
         public KeelCharacterDef Get(CharacterId character)
@@ -24,8 +29,10 @@ namespace Keel
 
         public void Set(CharacterId character, KeelCharacterDef def) => Check(keel_character_set(Id, character, &def));
 
+        public int GetCharacters(Span<CharacterId> characters) => List(WorldGetCharacters, characters);
+
         /// <summary>Crouches or stands up. Returns false, and changes nothing, if there is no room.</summary>
-        public bool Resize(CharacterId character, float height)
+        public bool TryResize(CharacterId character, float height)
         {
             uint fits;
             Check(keel_character_resize(Id, character, height, &fits));
@@ -35,11 +42,11 @@ namespace Keel
         public KeelCharacterState Move(KeelCharacterMove move, float dt)
         {
             KeelCharacterState state;
-            Move(new ReadOnlySpan<KeelCharacterMove>(&move, 1), new Span<KeelCharacterState>(&state, 1), dt);
+            Move(new ReadOnlySpan<KeelCharacterMove>(&move, 1), dt, new Span<KeelCharacterState>(&state, 1));
             return state;
         }
 
-        public void Move(ReadOnlySpan<KeelCharacterMove> moves, Span<KeelCharacterState> states, float dt)
+        public void Move(ReadOnlySpan<KeelCharacterMove> moves, float dt, Span<KeelCharacterState> states)
         {
             fixed (KeelCharacterMove* pinnedMoves = &Start(moves))
             fixed (KeelCharacterState* pinnedStates = states)
@@ -50,34 +57,13 @@ namespace Keel
             }
         }
 
-        public KeelCharacterState GetState(CharacterId character)
-        {
-            KeelCharacterState state;
-            GetStates(new ReadOnlySpan<CharacterId>(&character, 1), new Span<KeelCharacterState>(&state, 1));
-            return state;
-        }
+        public KeelCharacterState GetState(CharacterId character) =>
+            MapOne<CharacterId, KeelCharacterState>(CharacterGetStates, character);
 
-        public void GetStates(ReadOnlySpan<CharacterId> characters, Span<KeelCharacterState> states)
-        {
-            fixed (CharacterId* pinnedCharacters = &Start(characters))
-            fixed (KeelCharacterState* pinnedStates = states)
-            {
-                KeelArray characterArray = ToRead(pinnedCharacters, characters.Length);
-                KeelBuffer stateBuffer = ToWrite(pinnedStates, states.Length);
-                Check(keel_character_get_states(Id, &characterArray, &stateBuffer));
-            }
-        }
+        public void GetStates(ReadOnlySpan<CharacterId> characters, Span<KeelCharacterState> states) =>
+            Map(CharacterGetStates, characters, states);
 
         /// <summary>Lists what a character's last move ran into or stood on.</summary>
-        public int GetHits(CharacterId character, Span<KeelHit> hits)
-        {
-            uint count;
-            fixed (KeelHit* pinned = hits)
-            {
-                KeelBuffer buffer = ToWrite(pinned, hits.Length);
-                Check(keel_character_get_hits(Id, character, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetHits(CharacterId character, Span<KeelHit> hits) => List(CharacterGetHits, character, hits);
     }
 }

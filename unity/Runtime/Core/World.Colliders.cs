@@ -6,20 +6,33 @@ namespace Keel
 {
     public sealed unsafe partial class World
     {
+        static readonly Mapper ColliderCreateBatch = keel_collider_create_batch;
+        static readonly Sender ColliderDestroyBatch = keel_collider_destroy_batch;
+        static readonly Lister<BodyId> BodyGetColliders = keel_body_get_colliders;
+        static readonly Lister<ColliderId> ColliderGetMaterials = keel_collider_get_materials;
+
+        public ColliderId CreateCollider(KeelColliderDef def)
+        {
+            ColliderId collider;
+            Check(keel_collider_create(Id, &def, &collider));
+            return collider;
+        }
+
         public ColliderId CreateCollider(BodyId body, Shape shape) =>
             CreateCollider(body, shape, KeelColliderDef.Default);
 
+        /// <summary>The body and the shape replace those in <paramref name="def"/>.</summary>
         public ColliderId CreateCollider(BodyId body, Shape shape, KeelColliderDef def)
         {
-            (def.body, def.shape) = (body, shape.Id);
-            ColliderId collider;
-            Check(keel_collider_create(Id, &def, &collider));
+            (def.body, def.shape) = (body, NotNull(shape, nameof(shape)).Id);
+            ColliderId collider = CreateCollider(def);
             GC.KeepAlive(shape);
             return collider;
         }
 
         public void Destroy(ColliderId collider) => Check(keel_collider_destroy(Id, collider));
 
+        /// <summary>Its shape reads as <see cref="ShapeId.Same"/>.</summary>
         public KeelColliderDef Get(ColliderId collider)
         {
             KeelColliderDef def = KeelColliderDef.Default;
@@ -29,36 +42,15 @@ namespace Keel
 
         public void Set(ColliderId collider, KeelColliderDef def) => Check(keel_collider_set(Id, collider, &def));
 
-        public void CreateColliders(ReadOnlySpan<KeelColliderDef> defs, Span<ColliderId> colliders)
-        {
-            fixed (KeelColliderDef* pinnedDefs = &Start(defs))
-            fixed (ColliderId* pinnedColliders = colliders)
-            {
-                KeelArray defArray = ToRead(pinnedDefs, defs.Length);
-                KeelBuffer colliderBuffer = ToWrite(pinnedColliders, colliders.Length);
-                Check(keel_collider_create_batch(Id, &defArray, &colliderBuffer));
-            }
-        }
+        public void CreateColliders(ReadOnlySpan<KeelColliderDef> defs, Span<ColliderId> colliders) =>
+            Map(ColliderCreateBatch, defs, colliders);
 
-        public void Destroy(ReadOnlySpan<ColliderId> colliders)
-        {
-            fixed (ColliderId* pinnedColliders = &Start(colliders))
-            {
-                KeelArray colliderArray = ToRead(pinnedColliders, colliders.Length);
-                Check(keel_collider_destroy_batch(Id, &colliderArray));
-            }
-        }
+        public void Destroy(ReadOnlySpan<ColliderId> colliders) => Send(ColliderDestroyBatch, colliders);
 
-        public int GetColliders(BodyId body, Span<ColliderId> colliders)
-        {
-            uint count;
-            fixed (ColliderId* pinned = colliders)
-            {
-                KeelBuffer buffer = ToWrite(pinned, colliders.Length);
-                Check(keel_body_get_colliders(Id, body, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetColliders(BodyId body, Span<ColliderId> colliders) => List(BodyGetColliders, body, colliders);
+
+        public int GetMaterials(ColliderId collider, Span<KeelMaterial> materials) =>
+            List(ColliderGetMaterials, collider, materials);
 
         /// <summary>Sets the table of materials that a mesh's or height field's triangles name.</summary>
         public void SetMaterials(ColliderId collider, ReadOnlySpan<KeelMaterial> materials)

@@ -7,6 +7,11 @@ namespace Keel
 {
     public sealed unsafe partial class World
     {
+        static readonly Lister WorldDiagnose =
+            (world, problems, count) => keel_world_diagnose(world, problems, count, null, null);
+
+        delegate KeelStatus Teller(KeelBuffer* text, uint* size);
+
         public KeelCounters Counters
         {
             get
@@ -31,15 +36,39 @@ namespace Keel
             return (Count(lineCount), Count(triangleCount));
         }
 
+        /// <summary>Has the world remember its last casts, for <see cref="KeelDrawLayers.Casts"/>.</summary>
+        public void KeepCasts(int count) => Check(keel_world_keep_casts(Id, (uint)count));
+
         /// <summary>Says in a sentence why two colliders do not collide, or that they do.</summary>
-        public string ExplainPair(ColliderId a, ColliderId b)
+        public string ExplainPair(ColliderId a, ColliderId b) =>
+            Read((text, size) => keel_collider_explain_pair(Id, a, b, text, size));
+
+        /// <summary>A collider's filter, trigger and sweep settings, one to a line.</summary>
+        public string Describe(ColliderId collider) =>
+            Read((text, size) => keel_collider_describe(Id, collider, text, size));
+
+        /// <summary>Lists what will make the world explode, jitter or tunnel, worst first. It is slow.</summary>
+        public int Diagnose(Span<KeelProblem> problems) => List(WorldDiagnose, problems);
+
+        /// <summary>The same, with a line of advice for each problem.</summary>
+        public int Diagnose(Span<KeelProblem> problems, out string advice)
+        {
+            advice = Read((text, size) =>
+            {
+                uint count;
+                return keel_world_diagnose(Id, null, &count, text, size);
+            });
+            return Diagnose(problems);
+        }
+
+        string Read(Teller call)
         {
             uint size;
-            Check(keel_collider_explain_pair(Id, a, b, null, &size));
+            Check(call(null, &size));
             fixed (byte* text = new byte[size])
             {
                 KeelBuffer buffer = ToWrite(text, (int)size);
-                Check(keel_collider_explain_pair(Id, a, b, &buffer, &size));
+                Check(call(&buffer, &size));
                 return Marshal.PtrToStringUTF8((IntPtr)text);
             }
         }

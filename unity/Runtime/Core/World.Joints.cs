@@ -1,20 +1,25 @@
 using System;
-using static Keel.Interop;
 using static Keel.Native;
 
 namespace Keel
 {
     public sealed unsafe partial class World
     {
+        static readonly Assigner JointSetBatch = keel_joint_set_batch;
+        static readonly Mapper JointGetStates = keel_joint_get_states;
+        static readonly Lister<BodyId> BodyGetJoints = keel_body_get_joints;
+        static readonly Lister WorldGetJointEvents = keel_world_get_joint_events;
+        static readonly Lister WorldGetJoints = keel_world_get_joints;
+
         /// <summary>
         /// Describes a common joint between two bodies as they stand. Its frames are given in the world.
         /// </summary>
         public KeelJointDef JointPreset(
-            KeelJointKind kind, BodyId first, BodyId second, KeelPose frame, KeelPose? secondFrame = null)
+            KeelJointKind kind, BodyId bodyA, BodyId bodyB, KeelPose frameA, KeelPose? frameB = null)
         {
             KeelJointDef def = KeelJointDef.Default;
-            KeelPose other = secondFrame ?? frame;
-            Check(keel_joint_def_preset(Id, kind, first, second, &frame, &other, &def));
+            KeelPose other = frameB ?? frameA;
+            Check(keel_joint_def_preset(Id, kind, bodyA, bodyB, &frameA, &other, &def));
             return def;
         }
 
@@ -36,56 +41,19 @@ namespace Keel
 
         public void Set(JointId joint, KeelJointDef def) => Check(keel_joint_set(Id, joint, &def));
 
-        public void Set(ReadOnlySpan<JointId> joints, ReadOnlySpan<KeelJointDef> defs)
-        {
-            fixed (JointId* pinnedJoints = &Start(joints))
-            fixed (KeelJointDef* pinnedDefs = &Start(defs))
-            {
-                KeelArray jointArray = ToRead(pinnedJoints, joints.Length);
-                KeelArray defArray = ToRead(pinnedDefs, defs.Length);
-                Check(keel_joint_set_batch(Id, &jointArray, &defArray));
-            }
-        }
+        public void Set(ReadOnlySpan<JointId> joints, ReadOnlySpan<KeelJointDef> defs) =>
+            Assign(JointSetBatch, joints, defs);
 
-        public KeelJointState GetState(JointId joint)
-        {
-            KeelJointState state;
-            GetStates(new ReadOnlySpan<JointId>(&joint, 1), new Span<KeelJointState>(&state, 1));
-            return state;
-        }
+        public KeelJointState GetState(JointId joint) => MapOne<JointId, KeelJointState>(JointGetStates, joint);
 
-        public void GetStates(ReadOnlySpan<JointId> joints, Span<KeelJointState> states)
-        {
-            fixed (JointId* pinnedJoints = &Start(joints))
-            fixed (KeelJointState* pinnedStates = states)
-            {
-                KeelArray jointArray = ToRead(pinnedJoints, joints.Length);
-                KeelBuffer stateBuffer = ToWrite(pinnedStates, states.Length);
-                Check(keel_joint_get_states(Id, &jointArray, &stateBuffer));
-            }
-        }
+        public void GetStates(ReadOnlySpan<JointId> joints, Span<KeelJointState> states) =>
+            Map(JointGetStates, joints, states);
+
+        public int GetJoints(Span<JointId> joints) => List(WorldGetJoints, joints);
 
         /// <summary>Lists the joints on a body.</summary>
-        public int GetJoints(BodyId body, Span<JointId> joints)
-        {
-            uint count;
-            fixed (JointId* pinned = joints)
-            {
-                KeelBuffer buffer = ToWrite(pinned, joints.Length);
-                Check(keel_body_get_joints(Id, body, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetJoints(BodyId body, Span<JointId> joints) => List(BodyGetJoints, body, joints);
 
-        public int GetJointEvents(Span<KeelJointEvent> events)
-        {
-            uint count;
-            fixed (KeelJointEvent* pinned = events)
-            {
-                KeelBuffer buffer = ToWrite(pinned, events.Length);
-                Check(keel_world_get_joint_events(Id, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetJointEvents(Span<KeelJointEvent> events) => List(WorldGetJointEvents, events);
     }
 }

@@ -18,15 +18,18 @@ namespace Keel
         public int Query(KeelQuery query, Span<KeelHit> hits) => Query(&query, null, hits);
 
         /// <summary>
-        /// A query with the less usual filters. <paramref name="ignored"/> replaces the filter's own list.
+        /// A query with the less usual filters. Here and below, <paramref name="ignored"/> replaces the filter's list.
         /// </summary>
         public int Query(KeelQuery query, KeelQueryFilter filter, ReadOnlySpan<BodyId> ignored, Span<KeelHit> hits)
         {
             fixed (BodyId* pinned = &Start(ignored))
-            {
-                filter.ignoredBodies = ToRead(pinned, ignored.Length);
-                return Query(&query, &filter, hits);
-            }
+                return Query(&query, Ignoring(&filter, pinned, ignored.Length), hits);
+        }
+
+        static KeelQueryFilter* Ignoring(KeelQueryFilter* filter, BodyId* bodies, int count)
+        {
+            filter->ignoredBodies = ToRead(bodies, count);
+            return filter;
         }
 
         int Query(KeelQuery* query, KeelQueryFilter* filter, Span<KeelHit> hits)
@@ -43,7 +46,19 @@ namespace Keel
         /// <summary>
         /// Runs queries on the world's threads. Each gets an equal run of the hits, and its own status.
         /// </summary>
-        public void Query(ReadOnlySpan<KeelQuery> queries, Span<KeelHit> hits, Span<KeelQueryResult> results)
+        public void Query(ReadOnlySpan<KeelQuery> queries, Span<KeelHit> hits, Span<KeelQueryResult> results) =>
+            Query(queries, null, hits, results);
+
+        public void Query(
+            ReadOnlySpan<KeelQuery> queries, KeelQueryFilter filter, ReadOnlySpan<BodyId> ignored, Span<KeelHit> hits,
+            Span<KeelQueryResult> results)
+        {
+            fixed (BodyId* pinned = &Start(ignored))
+                Query(queries, Ignoring(&filter, pinned, ignored.Length), hits, results);
+        }
+
+        void Query(
+            ReadOnlySpan<KeelQuery> queries, KeelQueryFilter* filter, Span<KeelHit> hits, Span<KeelQueryResult> results)
         {
             fixed (KeelQuery* pinnedQueries = &Start(queries))
             fixed (KeelHit* pinnedHits = hits)
@@ -52,23 +67,8 @@ namespace Keel
                 KeelArray queryArray = ToRead(pinnedQueries, queries.Length);
                 KeelBuffer hitBuffer = ToWrite(pinnedHits, hits.Length);
                 KeelBuffer resultBuffer = ToWrite(pinnedResults, results.Length);
-                Check(keel_world_query_batch(Id, &queryArray, null, &hitBuffer, &resultBuffer));
+                Check(keel_world_query_batch(Id, &queryArray, filter, &hitBuffer, &resultBuffer));
             }
-        }
-
-        /// <summary>Sweeps a query's shape along the arc that a body would fly, up to its first hit.</summary>
-        public KeelLanding CastTrajectory(
-            KeelQuery query, KeelTrajectory trajectory, Span<KeelPosition> path, out KeelHit hit)
-        {
-            KeelLanding landing = KeelLanding.Default;
-            KeelHit found = default;
-            fixed (KeelPosition* pinned = path)
-            {
-                KeelBuffer points = ToWrite(pinned, path.Length), hits = ToWrite(&found, 1);
-                Check(keel_world_cast_trajectory(Id, &query, &trajectory, null, &points, &hits, &landing));
-            }
-            hit = found;
-            return landing;
         }
     }
 }

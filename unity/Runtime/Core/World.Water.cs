@@ -1,11 +1,15 @@
 using System;
-using static Keel.Interop;
 using static Keel.Native;
 
 namespace Keel
 {
     public sealed unsafe partial class World
     {
+        static readonly Mapper BodyGetImmersions = keel_body_get_immersions;
+        static readonly Lister<BodyId> BodyGetWaterlines = keel_body_get_waterlines;
+        static readonly Lister WorldGetWaterEvents = keel_world_get_water_events;
+        static readonly Lister WorldGetFluids = keel_world_get_fluids;
+
         /// <summary>Adds a fluid. Every body then floats by its own density.</summary>
         public FluidId CreateFluid(KeelFluidDef def)
         {
@@ -16,48 +20,35 @@ namespace Keel
 
         public void Destroy(FluidId fluid) => Check(keel_fluid_destroy(Id, fluid));
 
+        /// <summary>Its surface reads as <see cref="SurfaceId.Same"/>.</summary>
+        public KeelFluidDef Get(FluidId fluid)
+        {
+            KeelFluidDef def = KeelFluidDef.Default;
+            Check(keel_fluid_get(Id, fluid, &def));
+            return def;
+        }
+
         public void Set(FluidId fluid, KeelFluidDef def) => Check(keel_fluid_set(Id, fluid, &def));
+
+        public int GetFluids(Span<FluidId> fluids) => List(WorldGetFluids, fluids);
+
+        /// <summary>A shape of its own reads as <see cref="ShapeId.Same"/>.</summary>
+        public KeelBuoyancyDef GetBuoyancy(BodyId body)
+        {
+            KeelBuoyancyDef def = KeelBuoyancyDef.Default;
+            Check(keel_body_get_buoyancy(Id, body, &def));
+            return def;
+        }
 
         public void SetBuoyancy(BodyId body, KeelBuoyancyDef def) => Check(keel_body_set_buoyancy(Id, body, &def));
 
-        public KeelImmersion GetImmersion(BodyId body)
-        {
-            KeelImmersion immersion;
-            GetImmersions(new ReadOnlySpan<BodyId>(&body, 1), new Span<KeelImmersion>(&immersion, 1));
-            return immersion;
-        }
+        public KeelImmersion GetImmersion(BodyId body) => MapOne<BodyId, KeelImmersion>(BodyGetImmersions, body);
 
-        public void GetImmersions(ReadOnlySpan<BodyId> bodies, Span<KeelImmersion> immersions)
-        {
-            fixed (BodyId* pinnedBodies = &Start(bodies))
-            fixed (KeelImmersion* pinnedImmersions = immersions)
-            {
-                KeelArray bodyArray = ToRead(pinnedBodies, bodies.Length);
-                KeelBuffer immersionBuffer = ToWrite(pinnedImmersions, immersions.Length);
-                Check(keel_body_get_immersions(Id, &bodyArray, &immersionBuffer));
-            }
-        }
+        public void GetImmersions(ReadOnlySpan<BodyId> bodies, Span<KeelImmersion> immersions) =>
+            Map(BodyGetImmersions, bodies, immersions);
 
-        public int GetWaterline(BodyId body, Span<KeelWaterline> pieces)
-        {
-            uint count;
-            fixed (KeelWaterline* pinned = pieces)
-            {
-                KeelBuffer buffer = ToWrite(pinned, pieces.Length);
-                Check(keel_body_get_waterlines(Id, body, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetWaterlines(BodyId body, Span<KeelWaterline> pieces) => List(BodyGetWaterlines, body, pieces);
 
-        public int GetWaterEvents(Span<KeelWaterEvent> events)
-        {
-            uint count;
-            fixed (KeelWaterEvent* pinned = events)
-            {
-                KeelBuffer buffer = ToWrite(pinned, events.Length);
-                Check(keel_world_get_water_events(Id, &buffer, &count));
-            }
-            return Count(count);
-        }
+        public int GetWaterEvents(Span<KeelWaterEvent> events) => List(WorldGetWaterEvents, events);
     }
 }

@@ -1,3 +1,4 @@
+using System;
 using static Keel.Interop;
 using static Keel.Native;
 
@@ -6,7 +7,7 @@ namespace Keel
     /// <summary>
     /// A simulation. Its methods are those of keel.h, which is their manual, and a refusal throws a
     /// <see cref="KeelException"/>. One that lists results fills the span and returns how many there are, which may be
-    /// more than fit. None allocates managed memory unless it returns an object.
+    /// more than fit. None allocates managed memory unless it gives a string.
     /// </summary>
     public sealed unsafe partial class World : Resource
     {
@@ -14,14 +15,17 @@ namespace Keel
 
         public World(KeelWorldDef def) : base((ulong)Create(def)) { }
 
+        /// <summary>With the regions of a multi-box broad phase.</summary>
+        public World(KeelWorldDef def, ReadOnlySpan<KeelAabb> regions) : base((ulong)Create(def, regions)) { }
+
         /// <summary>For calls to <see cref="Native"/>, as from a Burst job.</summary>
         public WorldId Id => (WorldId)Handle;
 
         static WorldId Create(KeelWorldDef def)
         {
-            // Before 1.0, a new minor version may change the interface.
+            // A later library has all that these bindings call.
             uint loaded = keel_version();
-            if (loaded / 100 != KEEL_VERSION / 100)
+            if (loaded < KEEL_VERSION)
                 throw new KeelException(
                     KeelStatus.Unsupported, $"Keel's library is version {loaded}, and its bindings are {KEEL_VERSION}");
             WorldId id;
@@ -29,12 +33,34 @@ namespace Keel
             return id;
         }
 
-        private protected override KeelStatus Destroy(ulong handle) => keel_world_destroy((WorldId)handle);
+        static WorldId Create(KeelWorldDef def, ReadOnlySpan<KeelAabb> regions)
+        {
+            fixed (KeelAabb* pinned = &Start(regions))
+            {
+                def.regions = ToRead(pinned, regions.Length);
+                return Create(def);
+            }
+        }
+
+        private protected override KeelStatus Free() => keel_world_destroy(Id);
 
         public void Step(float dt) => Check(keel_world_step(Id, dt));
 
         /// <summary>Rebuilds the trees, for the fastest queries after a level has been loaded.</summary>
         public void Optimize() => Check(keel_world_optimize(Id));
+
+        public void Save(Snapshot snapshot)
+        {
+            Check(keel_world_save(Id, NotNull(snapshot, nameof(snapshot)).Id));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>Goes back to a state that was saved from this world, with the handles that it had.</summary>
+        public void Restore(Snapshot snapshot)
+        {
+            Check(keel_world_restore(Id, NotNull(snapshot, nameof(snapshot)).Id));
+            GC.KeepAlive(snapshot);
+        }
 
         /// <summary>In seconds. Waves take their phase from it.</summary>
         public double Time

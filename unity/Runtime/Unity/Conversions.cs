@@ -23,8 +23,6 @@ namespace Keel.Unity
 
         internal static Vector3 Abs(this Vector3 v) => new Vector3(Mathf.Abs(v.x), Mathf.Abs(v.y), Mathf.Abs(v.z));
 
-        internal static uint With(this uint flags, uint bit, bool isSet) => isSet ? flags | bit : flags & ~bit;
-
         /// <summary>The tensor with these principal moments about these axes.</summary>
         internal static KeelSym3 Tensor(Vector3 moments, Quaternion axes)
         {

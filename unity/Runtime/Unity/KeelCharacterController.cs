@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -51,17 +50,17 @@ namespace Keel.Unity
         public float mass { get => m_Mass; set => Set(ref m_Mass, value); }
         public float pushForce { get => m_PushForce; set => Set(ref m_PushForce, value); }
 
-        public bool isGrounded => (state.flags & KEEL_CHARACTER_GROUNDED) != 0;
+        public bool isGrounded => (state.flags & KeelCharacterStateFlags.Grounded) != 0;
         /// <summary>Something presses into it that it has no room to get away from.</summary>
-        public bool isCrushed => (state.flags & KEEL_CHARACTER_CRUSHED) != 0;
+        public bool isCrushed => (state.flags & KeelCharacterStateFlags.Crushed) != 0;
         public Vector3 velocity => state.velocity.ToUnity();
         public Vector3 groundNormal => state.groundNormal.ToUnity();
         public Vector3 groundVelocity => state.groundVelocity.ToUnity();
         public KeelCollider groundCollider => simulation?.messenger.Find(state.groundCollider);
 
         public CollisionFlags collisionFlags => (isGrounded ? CollisionFlags.Below : 0)
-            | ((state.flags & KEEL_CHARACTER_HIT_SIDE) != 0 ? CollisionFlags.Sides : 0)
-            | ((state.flags & KEEL_CHARACTER_HIT_CEILING) != 0 ? CollisionFlags.Above : 0);
+            | ((state.flags & KeelCharacterStateFlags.HitSide) != 0 ? CollisionFlags.Sides : 0)
+            | ((state.flags & KeelCharacterStateFlags.HitCeiling) != 0 ? CollisionFlags.Above : 0);
 
         private protected override Vector3 Center => m_Center;
         private protected override Quaternion Turn =>
@@ -104,7 +103,7 @@ namespace Keel.Unity
         public bool TryResize(float newHeight)
         {
             float scale = Mathf.Abs(transform.lossyScale.y);
-            if (!Prepare() || !World.Resize(character, newHeight * scale)) return false;
+            if (!Prepare() || !World.TryResize(character, newHeight * scale)) return false;
             Vector3 rise = Quaternion.Inverse(transform.rotation) * m_Up.normalized * (0.5f * (newHeight - m_Height));
             (center, height) = (m_Center + rise, newHeight);
             return true;
@@ -148,7 +147,7 @@ namespace Keel.Unity
             def.slopeLimit = Mathf.Min(m_SlopeLimit * Mathf.Deg2Rad, 0.5f * Mathf.PI);
             (def.snapDistance, def.mass, def.pushForce, def.gravityScale) =
                 (m_SnapDistance, m_Mass, m_PushForce, falls ? 1 : 0);
-            def.flags = def.flags.With(KEEL_CHARACTER_OVERLAP_RECOVERY, m_EnableOverlapRecovery);
+            def.flags = def.flags.With(KeelCharacterFlags.OverlapRecovery, m_EnableOverlapRecovery);
             if (isNew)
             {
                 state = World.GetState(character = World.CreateCharacter(def));

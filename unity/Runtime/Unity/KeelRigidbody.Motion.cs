@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -51,7 +50,7 @@ namespace Keel.Unity
                 if (Id == BodyId.None) keptVelocity = value;
                 else if (!m_IsKinematic)
                     World.SetState(
-                        id, new KeelBodyState { linearVelocity = value.ToKeel() }, KEEL_STATE_LINEAR_VELOCITY);
+                        id, new KeelBodyState { linearVelocity = value.ToKeel() }, KeelStateFields.LinearVelocity);
             }
         }
 
@@ -66,7 +65,7 @@ namespace Keel.Unity
                 if (Id == BodyId.None) keptAngularVelocity = value;
                 else if (!m_IsKinematic)
                     World.SetState(
-                        id, new KeelBodyState { angularVelocity = value.ToKeel() }, KEEL_STATE_ANGULAR_VELOCITY);
+                        id, new KeelBodyState { angularVelocity = value.ToKeel() }, KeelStateFields.AngularVelocity);
             }
         }
 
@@ -76,7 +75,7 @@ namespace Keel.Unity
         public Vector3 GetRelativePointVelocity(Vector3 relativePoint) =>
             GetPointVelocity(position + rotation * relativePoint);
 
-        public bool IsSleeping() => Id == BodyId.None || (State.flags & KEEL_BODY_ASLEEP) != 0;
+        public bool IsSleeping() => Id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0;
         public void Sleep() => SetAsleep(true);
         public void WakeUp() => SetAsleep(false);
 
@@ -84,7 +83,7 @@ namespace Keel.Unity
         {
             if (Id == BodyId.None) return;
             KeelBodyDef def = World.Get(id);
-            def.flags = def.flags.With(KEEL_BODY_ASLEEP, isAsleep);
+            def.flags = def.flags.With(KeelBodyFlags.Asleep, isAsleep);
             World.Set(id, def);
         }
 
@@ -136,7 +135,8 @@ namespace Keel.Unity
             AddRelativeTorque(new Vector3(x, y, z), mode);
 
         public void AddForceAtPosition(Vector3 force, Vector3 position, ForceMode mode = ForceMode.Force) =>
-            Push(new KeelForce { force = force.ToKeel(), point = position.ToPosition(), flags = KEEL_FORCE_AT_POINT },
+            Push(
+                new KeelForce { force = force.ToKeel(), point = position.ToPosition(), flags = KeelForceFlags.AtPoint },
                 mode);
 
         /// <summary>

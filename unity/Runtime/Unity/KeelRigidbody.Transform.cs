@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -30,13 +29,13 @@ namespace Keel.Unity
 
         void Teleport(Vector3 to)
         {
-            World.SetState(id, new KeelBodyState { position = to.ToPosition() }, KEEL_STATE_POSITION);
+            World.SetState(id, new KeelBodyState { position = to.ToPosition() }, KeelStateFields.Position);
             stepped.translation = shown.translation = to.ToKeel();
         }
 
         void Teleport(Quaternion to)
         {
-            World.SetState(id, new KeelBodyState { rotation = to.ToKeel() }, KEEL_STATE_ROTATION);
+            World.SetState(id, new KeelBodyState { rotation = to.ToKeel() }, KeelStateFields.Rotation);
             stepped.rotation = shown.rotation = to.ToKeel();
         }
 

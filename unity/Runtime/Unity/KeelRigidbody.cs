@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -174,14 +173,14 @@ namespace Keel.Unity
             KeelBodyType type = m_IsKinematic ? KeelBodyType.Kinematic : KeelBodyType.Dynamic;
             if (m_IsKinematic && def.type != type) def.linearVelocity = def.angularVelocity = default;
             def.type = type;
-            def.flags = (def.flags | KEEL_BODY_OWN_MASS)
-                .With(KEEL_BODY_OWN_CENTER, !m_AutomaticCenterOfMass)
-                .With(KEEL_BODY_OWN_INERTIA, !m_AutomaticInertiaTensor);
+            def.flags = (def.flags | KeelBodyFlags.OwnMass)
+                .With(KeelBodyFlags.OwnCenter, !m_AutomaticCenterOfMass)
+                .With(KeelBodyFlags.OwnInertia, !m_AutomaticInertiaTensor);
             def.mass = m_Mass;
             if (!m_AutomaticCenterOfMass) def.centerOfMass = m_CenterOfMass.ToKeel();
             if (!m_AutomaticInertiaTensor) def.inertia = Conversions.Tensor(m_InertiaTensor, m_InertiaRotation);
             // Unity's bits are Keel's, in the same order, one place higher.
-            def.locks = (uint)constraints >> 1;
+            def.locks = (KeelLocks)((uint)constraints >> 1);
             (def.linearDamping, def.angularDamping) = (m_LinearDamping, m_AngularDamping);
             (def.maxLinearSpeed, def.maxAngularSpeed) = (m_MaxLinearVelocity, m_MaxAngularVelocity);
             def.gravityScale = m_UseGravity ? 1 : 0;

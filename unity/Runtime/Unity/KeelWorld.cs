@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -9,16 +8,16 @@ namespace Keel.Unity
     public enum KeelGizmos
     {
         None = 0,
-        Colliders = (int)KEEL_DRAW_OUTLINES,
-        Bounds = (int)KEEL_DRAW_BOUNDS,
-        Tree = (int)KEEL_DRAW_TREE,
-        Pairs = (int)KEEL_DRAW_PAIRS,
-        Contacts = (int)KEEL_DRAW_CONTACTS,
-        Joints = (int)KEEL_DRAW_JOINTS,
-        CentersOfMass = (int)KEEL_DRAW_CENTERS_OF_MASS,
-        Water = (int)KEEL_DRAW_WATER,
-        Buoyancy = (int)KEEL_DRAW_BUOYANCY,
-        Characters = (int)KEEL_DRAW_CHARACTERS,
+        Colliders = (int)KeelDrawLayers.Outlines,
+        Bounds = (int)KeelDrawLayers.Bounds,
+        Tree = (int)KeelDrawLayers.Tree,
+        Pairs = (int)KeelDrawLayers.Pairs,
+        Contacts = (int)KeelDrawLayers.Contacts,
+        Joints = (int)KeelDrawLayers.Joints,
+        CentersOfMass = (int)KeelDrawLayers.CentersOfMass,
+        Water = (int)KeelDrawLayers.Water,
+        Buoyancy = (int)KeelDrawLayers.Buoyancy,
+        Characters = (int)KeelDrawLayers.Characters,
     }
 
     /// <summary>
@@ -63,7 +62,7 @@ namespace Keel.Unity
             KeelSettings settings = World.Settings;
             settings.substeps = (uint)m_Substeps;
             settings.maxSubsteps = Math.Max(settings.maxSubsteps, settings.substeps);
-            settings.flags = settings.flags.With(KEEL_SETTINGS_SLEEP, m_AllowSleep);
+            settings.flags = settings.flags.With(KeelSettingsFlags.Sleep, m_AllowSleep);
             World.Settings = settings;
         }
 
@@ -74,7 +73,7 @@ namespace Keel.Unity
             if (simulation == null) return;
             Flush();
             KeelDrawDef def = KeelDrawDef.Default;
-            def.layers = (uint)gizmos & KEEL_DRAW_ALL & ~KEEL_DRAW_SHAPES;
+            def.layers = (KeelDrawLayers)gizmos & KeelDrawLayers.All & ~KeelDrawLayers.Shapes;
             var count = World.Draw(def, lines, triangles);
             if (Interop.Grow(ref lines, count.lines) | Interop.Grow(ref triangles, count.triangles))
                 World.Draw(def, lines, triangles);

@@ -20,7 +20,7 @@ namespace Keel.Samples
         void Update()
         {
             KeelQuery ball = KeelQuery.At(KeelQueryKind.Cast, transform.position.ToPosition(), radius);
-            ball.flags = Native.KEEL_QUERY_SKIP_START_OVERLAPS | Native.KEEL_QUERY_SKIP_TRIGGERS;
+            ball.flags = KeelQueryFlags.SkipStartOverlaps | KeelQueryFlags.SkipTriggers;
             KeelTrajectory arc = KeelTrajectory.Default;
             (arc.velocity, arc.linearDamping) = ((transform.forward * speed).ToKeel(), damping);
             (arc.dt, arc.maxTime) = (Time.fixedDeltaTime, (path.Length - 2) * Time.fixedDeltaTime);

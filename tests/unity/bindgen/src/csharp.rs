@@ -3,12 +3,13 @@
 //! Handles and sets of constants become enums, which are typed in C# and plain integers in the ABI. Arrays become
 //! numbered fields, which safe code can read. Callbacks become pointers, so that every struct stays blittable.
 
+use crate::flags::{FLAGS, Flags};
 use crate::interface::{Interface, text};
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
 use std::error::Error;
 use std::fs;
 use std::path::Path;
-use syn::{Attribute, ItemStruct, ItemType, Type};
+use syn::{Attribute, ItemConst, ItemStruct, ItemType, Type};
 
 fn docs(attributes: &[Attribute]) -> String {
     attributes.iter().filter(|attribute| attribute.path().is_ident("doc")).map(text).collect()
@@ -24,6 +25,15 @@ fn is_handle(alias: &ItemType) -> bool {
     text(&alias.ty) == "u64"
 }
 
+fn variant(constant: &ItemConst, short_name: &str) -> String {
+    format!("{} {} = {},", docs(&constant.attrs), short_name.to_upper_camel_case(), text(&constant.expr))
+}
+
+fn flag_set(set: &Flags, constants: &[&ItemConst]) -> String {
+    let members = constants.iter().filter_map(|each| Some(variant(each, set.member(&text(&each.ident))?)));
+    format!("#[repr(u32)] pub enum {} {{ None = 0, {} }}", set.name, members.collect::<String>())
+}
+
 fn alias(interface: &Interface, alias: &ItemType) -> String {
     let (name, base, doc) = (&alias.ident, text(&alias.ty), docs(&alias.attrs));
     let members: Vec<_> = interface.constants.iter().filter(|constant| *name == text(&constant.ty)).collect();
@@ -34,10 +44,7 @@ fn alias(interface: &Interface, alias: &ItemType) -> String {
         return format!("pub type {name} = {};", if base.contains("fn") { "*mut c_void" } else { &base });
     }
     let names: Vec<String> = members.iter().map(|member| text(&member.ident)).collect();
-    let members = members.iter().zip(&names).map(|(member, name)| {
-        let short = name[shared_prefix(&names)..].to_upper_camel_case();
-        format!("{} {short} = {},", docs(&member.attrs), text(&member.expr))
-    });
+    let members = members.iter().zip(&names).map(|(member, name)| variant(member, &name[shared_prefix(&names)..]));
     format!("{doc} #[repr({base})] pub enum {name} {{ {} }}", members.collect::<String>())
 }
 
@@ -51,7 +58,10 @@ fn field(interface: &Interface, doc: &str, name: &str, ty: &Type) -> String {
 fn structure(interface: &Interface, item: &ItemStruct) -> String {
     let fields = item.fields.iter().map(|each| {
         let name = text(&each.ident).trim_start_matches("r#").to_lower_camel_case();
-        field(interface, &docs(&each.attrs), &name, &each.ty)
+        match Flags::of_field(&format!("{}.{name}", item.ident)) {
+            Some(set) => format!("{} pub {name}: {},", docs(&each.attrs), set.name),
+            None => field(interface, &docs(&each.attrs), &name, &each.ty),
+        }
     });
     format!("{} #[repr(C)] pub struct {} {{ {} }}", docs(&item.attrs), item.ident, fields.collect::<String>())
 }
@@ -83,20 +93,38 @@ fn rename_handles(interface: &Interface, code: &str) -> String {
     renamed.collect()
 }
 
+/// What csbindgen cannot be told.
+fn refine(mut code: String) -> String {
+    for set in FLAGS {
+        let declaration = format!("public enum {} :", set.name);
+        code = code.replace(&declaration, &format!("[Flags]\n    {declaration}"));
+    }
+    for handle in ["KeelShape", "KeelSurface"] {
+        let start = format!("enum {handle} : ulong\n    {{\n        None = 0,\n");
+        let doc = "/// <summary>What a Get gives in place of the handle. A Set keeps the one that is there.</summary>";
+        code = code.replace(&start, &format!("{start}        {doc}\n        Same = Native.KEEL_SAME,\n"));
+    }
+    // A later version may give a reserved field a name, so no caller may use this one.
+    code.replace("public uint reserved;", "internal uint reserved;").replace(" r#", " ")
+}
+
 pub fn generate(interface: &Interface, out: &Path) -> Result<(), Box<dyn Error>> {
     let structs = || interface.structs.iter().map(|(_, item)| item);
-    let is_loose = |constant: &&syn::ItemConst| interface.aliases.iter().all(|alias| alias.ident != text(&constant.ty));
+    let is_loose = |constant: &&ItemConst| interface.aliases.iter().all(|alias| alias.ident != text(&constant.ty));
     let mut items: Vec<String> = interface.aliases.iter().map(|item| alias(interface, item)).collect();
     // csbindgen reads every number as an i64, so the 64-bit constants are written here.
     let (wide, narrow): (Vec<_>, Vec<_>) =
         interface.constants.iter().filter(is_loose).partition(|constant| text(&constant.ty) == "u64");
-    items.extend(narrow.into_iter().map(text));
+    items.extend(FLAGS.iter().map(|set| flag_set(set, &narrow)));
+    let is_flag = |constant: &ItemConst| FLAGS.iter().any(|set| set.member(&text(&constant.ident)).is_some());
+    items.extend(narrow.into_iter().filter(|constant| !is_flag(constant)).map(text));
     items.extend(structs().map(|item| structure(interface, item)));
     items.extend(interface.functions.iter().map(text));
     let (source, target) = (out.join("interface.rs"), out.join("Native.g.cs"));
     fs::write(&source, items.join("\n"))?;
 
     let types = structs().map(|item| &item.ident).chain(interface.aliases.iter().map(|alias| &alias.ident));
+    let types = types.map(text).chain(FLAGS.iter().map(|set| set.name.to_owned()));
     let mut extras: Vec<String> = structs().filter_map(|item| default_property(interface, item)).collect();
     extras.extend(wide.into_iter().map(|constant| {
         let field = format!("public const ulong {} = {};", constant.ident, text(&constant.expr));
@@ -115,6 +143,6 @@ pub fn generate(interface: &Interface, out: &Path) -> Result<(), Box<dyn Error>>
         .csharp_file_header("// From src/ffi. Run `make bindings` to bring it up to date.")
         .csharp_file_footer(format!("\nnamespace Keel\n{{\n{}}}\n", extras.join("\n")))
         .generate_csharp_file(&target)?;
-    let code = fs::read_to_string(&target)?.replace(" r#", " ");
+    let code = refine(fs::read_to_string(&target)?);
     Ok(fs::write(&target, rename_handles(interface, &code))?)
 }

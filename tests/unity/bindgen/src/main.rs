@@ -1,6 +1,7 @@
 //! `keel-bindgen FFI_DIR OUT_DIR` writes Native.g.cs, and the lists of fields that the layout tests compile.
 
 mod csharp;
+mod flags;
 mod interface;
 mod leaves;
 

@@ -15,7 +15,7 @@ namespace Keel.Unity
 
         public static Shape Get(Mesh mesh, bool convex, KeelMeshCooking cooking)
         {
-            if (mesh == null) throw new KeelException(KeelStatus.InvalidArgument, "there is no mesh");
+            if (mesh == null) throw Interop.Invalid("there is no mesh");
             if (!cooked.TryGetValue(mesh, out Shape[] shapes))
             {
                 if (cooked.Count > 2 * countAfterPruning) Prune();
@@ -26,11 +26,12 @@ namespace Keel.Unity
 
         static Shape Cook(Mesh mesh, bool convex, KeelMeshCooking cooking)
         {
-            if (!mesh.isReadable)
-                throw new KeelException(KeelStatus.InvalidArgument, $"the mesh {mesh.name} needs Read/Write enabled");
+            if (!mesh.isReadable) throw Interop.Invalid($"the mesh {mesh.name} needs Read/Write enabled");
             KeelVec3[] vertices = Array.ConvertAll(mesh.vertices, Conversions.ToKeel);
             if (convex) return Shape.Hull(vertices);
-            Shape triangles = Shape.Mesh(vertices, mesh.triangles, cooking == KeelMeshCooking.TwoSided);
+            KeelMeshDef sides = KeelMeshDef.Default;
+            sides.flags = sides.flags.With(KeelMeshFlags.TwoSided, cooking == KeelMeshCooking.TwoSided);
+            Shape triangles = Shape.Mesh(sides, vertices, mesh.triangles);
             if (cooking <= KeelMeshCooking.TwoSided) return triangles;
             KeelCookDef def = KeelCookDef.Default;
             def.kind = cooking == KeelMeshCooking.Decomposition ? KeelCookKind.Decomposition : KeelCookKind.Field;

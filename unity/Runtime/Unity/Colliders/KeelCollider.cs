@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -110,8 +109,8 @@ namespace Keel.Unity
         private protected KeelColliderDef Describe()
         {
             KeelColliderDef def = KeelColliderDef.Default;
-            def.flags = KEEL_COLLIDER_CONTACT_EVENTS.With(KEEL_COLLIDER_TRIGGER, m_IsTrigger)
-                .With(KEEL_COLLIDER_STAY_EVENTS, reportsStay);
+            def.flags = KeelColliderFlags.ContactEvents.With(KeelColliderFlags.Trigger, m_IsTrigger)
+                .With(KeelColliderFlags.StayEvents, reportsStay);
             def.layer = (uint)(seenLayer = gameObject.layer);
             (def.includeLayers, def.excludeLayers) =
                 (Conversions.ToLayers(m_IncludeLayers), Conversions.ToLayers(m_ExcludeLayers));

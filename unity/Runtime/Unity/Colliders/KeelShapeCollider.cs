@@ -67,9 +67,9 @@ namespace Keel.Unity
                     (body.id, new KeelTransform(origin.ToKeel(), (seenRotation * Turn).ToKeel()));
             }
 
-            def.shape = shape.Id == appliedShape ? (ShapeId)Native.KEEL_SAME : shape.Id;
+            def.shape = shape.Id == appliedShape ? ShapeId.Same : shape.Id;
             if (id != ColliderId.None) World.Set(id, def);
-            else simulation.messenger.Add(id = World.CreateCollider(def.body, shape, def), this);
+            else simulation.messenger.Add(id = World.CreateCollider(def), this);
             appliedShape = shape.Id;
         }
 

@@ -27,7 +27,7 @@ namespace Keel.Unity
 
         private protected override Shape CreateShape(Vector3 scale)
         {
-            if (!HasGeometry) throw new KeelException(KeelStatus.InvalidArgument, "there is no terrain data");
+            if (!HasGeometry) throw Interop.Invalid("there is no terrain data");
             (int samples, int cells) = (m_TerrainData.heightmapResolution, m_TerrainData.holesResolution);
             Vector3 spacing = m_TerrainData.heightmapScale;
             var (heights, materials) = (new float[samples * samples], new ushort[cells * cells]);
@@ -37,8 +37,11 @@ namespace Keel.Unity
                 heights[next++] = height * spacing.y;
             next = 0;
             foreach (bool isSolid in m_TerrainData.GetHoles(0, 0, cells, cells))
-                materials[next++] = (ushort)(isSolid ? 0 : Native.KEEL_HOLE);
-            return Shape.HeightField(samples, samples, spacing.x, spacing.z, heights, materials);
+                materials[next++] = isSolid ? default : Shape.Hole;
+            KeelHeightFieldDef def = KeelHeightFieldDef.Default;
+            def.samplesX = def.samplesZ = (uint)samples;
+            (def.spacingX, def.spacingZ) = (spacing.x, spacing.z);
+            return Shape.HeightField(def, heights, materials);
         }
     }
 }

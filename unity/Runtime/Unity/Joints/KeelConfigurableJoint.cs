@@ -150,16 +150,18 @@ namespace Keel.Unity
             foreach (ConfigurableJointMotion motion in stackalloc[] { m_XMotion, m_YMotion, m_ZMotion })
                 if (motion == ConfigurableJointMotion.Limited) limited++;
 
-            void Slide(ref KeelJointAxis axis, ref uint flags, ConfigurableJointMotion motion, uint ignored)
+            void Slide(
+                ref KeelJointAxis axis, ref KeelJointFlags flags, ConfigurableJointMotion motion,
+                KeelJointFlags ignored)
             {
                 if (motion == ConfigurableJointMotion.Locked) axis.motion = KeelJointMotion.Locked;
                 if (motion != ConfigurableJointMotion.Limited && limited > 1) flags |= ignored;
                 if (motion == ConfigurableJointMotion.Limited && limited == 1)
                     LimitLength(ref axis, -m_LinearLimit.limit);
             }
-            Slide(ref def.linear0, ref def.flags, m_XMotion, Native.KEEL_JOINT_DISTANCE_IGNORES_X);
-            Slide(ref def.linear1, ref def.flags, m_YMotion, Native.KEEL_JOINT_DISTANCE_IGNORES_Y);
-            Slide(ref def.linear2, ref def.flags, m_ZMotion, Native.KEEL_JOINT_DISTANCE_IGNORES_Z);
+            Slide(ref def.linear0, ref def.flags, m_XMotion, KeelJointFlags.DistanceIgnoresX);
+            Slide(ref def.linear1, ref def.flags, m_YMotion, KeelJointFlags.DistanceIgnoresY);
+            Slide(ref def.linear2, ref def.flags, m_ZMotion, KeelJointFlags.DistanceIgnoresZ);
             if (limited > 1) LimitLength(ref def.distance, 0);
             m_XDrive.Describe(ref def.linear0, m_TargetPosition.x, m_TargetVelocity.x);
             m_YDrive.Describe(ref def.linear1, m_TargetPosition.y, m_TargetVelocity.y);

@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -162,7 +161,7 @@ namespace Keel.Unity
                 ? (first, second)
                 : (second, first);
             (def.breakForce, def.breakTorque) = (Bound(m_BreakForce), Bound(m_BreakTorque));
-            def.flags = def.flags.With(KEEL_JOINT_COLLIDE, m_EnableCollision);
+            def.flags = def.flags.With(KeelJointFlags.Collide, m_EnableCollision);
             return def;
         }
 

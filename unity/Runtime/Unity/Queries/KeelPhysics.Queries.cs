@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -43,8 +42,8 @@ namespace Keel.Unity
         {
             query.layers = Conversions.ToLayers(layerMask);
             query.flags = query.flags
-                .With(KEEL_QUERY_SKIP_TRIGGERS, triggers == QueryTriggerInteraction.Ignore)
-                .With(KEEL_QUERY_HIT_TRIGGERS, triggers == QueryTriggerInteraction.Collide);
+                .With(KeelQueryFlags.SkipTriggers, triggers == QueryTriggerInteraction.Ignore)
+                .With(KeelQueryFlags.HitTriggers, triggers == QueryTriggerInteraction.Collide);
             return query;
         }
 
@@ -52,7 +51,7 @@ namespace Keel.Unity
             this KeelQuery query, Vector3 direction, float maxDistance, int layerMask, QueryTriggerInteraction triggers)
         {
             (query.kind, query.direction, query.maxDistance) = (KeelQueryKind.Cast, direction.ToKeel(), maxDistance);
-            query.flags = query.flags.With(KEEL_QUERY_BACK_FACES, queriesHitBackfaces);
+            query.flags = query.flags.With(KeelQueryFlags.BackFaces, queriesHitBackfaces);
             return query.Filtered(layerMask, triggers);
         }
 
@@ -60,7 +59,7 @@ namespace Keel.Unity
         static KeelQuery Point(Vector3 origin)
         {
             KeelQuery query = Sphere(origin, 0);
-            query.flags = KEEL_QUERY_SKIP_START_OVERLAPS;
+            query.flags = KeelQueryFlags.SkipStartOverlaps;
             return query;
         }
 
@@ -72,14 +71,14 @@ namespace Keel.Unity
         static bool Closest(this KeelQuery query, out KeelRaycastHit hitInfo)
         {
             hitInfo = default;
-            query.flags |= KEEL_QUERY_SKIP_START_OVERLAPS;
+            query.flags |= KeelQueryFlags.SkipStartOverlaps;
             return !GoesNowhere(query) && Query(query, out hitInfo);
         }
 
         static bool Any(this KeelQuery query)
         {
             query.mode = KeelQueryMode.Any;
-            if (query.kind == KeelQueryKind.Cast) query.flags |= KEEL_QUERY_SKIP_START_OVERLAPS;
+            if (query.kind == KeelQueryKind.Cast) query.flags |= KeelQueryFlags.SkipStartOverlaps;
             return !GoesNowhere(query) && Current.ForQuery().Query(query, Span<KeelHit>.Empty) > 0;
         }
 

@@ -1,5 +1,4 @@
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -39,11 +38,11 @@ namespace Keel.Unity
 
         public static bool queriesHitTriggers
         {
-            get => (world.Settings.flags & KEEL_SETTINGS_QUERIES_HIT_TRIGGERS) != 0;
+            get => (world.Settings.flags & KeelSettingsFlags.QueriesHitTriggers) != 0;
             set
             {
                 KeelSettings settings = world.Settings;
-                settings.flags = settings.flags.With(KEEL_SETTINGS_QUERIES_HIT_TRIGGERS, value);
+                settings.flags = settings.flags.With(KeelSettingsFlags.QueriesHitTriggers, value);
                 world.Settings = settings;
             }
         }

@@ -53,7 +53,7 @@ namespace Keel.Unity
 
         public void AfterStep(World world)
         {
-            world.GetTransforms(Ids, transforms);
+            world.GetTransforms(Ids, 1, transforms);
             for (int i = 0; i < bodies.Count; i++) bodies[i].ShowStep(transforms[i]);
         }
 
@@ -64,7 +64,7 @@ namespace Keel.Unity
             // What a script has written to a transform since the step must not be lost.
             foreach (KeelRigidbody body in bodies)
                 if (body.interpolation != RigidbodyInterpolation.None || body.depth > 0) body.Watch();
-            world.GetTransforms(Ids, transforms, Mathf.Clamp01(sinceStep / dt));
+            world.GetTransforms(Ids, Mathf.Clamp01(sinceStep / dt), transforms);
             for (int i = 0; i < bodies.Count; i++) bodies[i].ShowFrame(transforms[i], sinceStep);
         }
     }

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -77,7 +76,7 @@ namespace Keel.Unity
             var made = new World(worldDef);
             KeelSettings settings = made.Settings;
             (settings.gravity, settings.bounceThreshold) = (Physics.gravity.ToKeel(), Physics.bounceThreshold);
-            settings.flags = settings.flags.With(KEEL_SETTINGS_QUERIES_HIT_TRIGGERS, Physics.queriesHitTriggers);
+            settings.flags = settings.flags.With(KeelSettingsFlags.QueriesHitTriggers, Physics.queriesHitTriggers);
             made.Settings = settings;
             for (int layer = 0; layer < LayerCount; layer++)
             {

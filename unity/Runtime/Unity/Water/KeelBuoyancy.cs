@@ -1,6 +1,5 @@
 using System;
 using UnityEngine;
-using static Keel.Native;
 
 namespace Keel.Unity
 {
@@ -30,7 +29,7 @@ namespace Keel.Unity
             if (body is null) (body = found).attached.Add(this);
             using Shape shape = CreateMeshShape();
             KeelBuoyancyDef def = Describe();
-            (def.shape, def.flags) = (shape?.Id ?? ShapeId.None, def.flags.With(KEEL_BUOYANCY_DISABLED, m_IgnoreWater));
+            (def.shape, def.flags) = (shape?.Id ?? ShapeId.None, def.flags.With(KeelBuoyancyFlags.Disabled, m_IgnoreWater));
             World.SetBuoyancy(body.id, def);
         }
 
