@@ -66,6 +66,7 @@ namespace Keel.Tests
             var (controller, heard) = (Place<KeelCharacterController>(V(0, Standing, 0)), zone.Add<Listener>());
             True(KeelPhysics.Raycast(V(0, 9, 0), Vector3.down, out KeelRaycastHit hit) && hit.collider == controller);
             Near(hit.point.y, Standing + 1, 1e-3);
+            Equal(KeelPhysics.world.GetState(controller.characterId).collider, controller.id);
             Near(controller.bounds.size, V(1, 2, 1), 1e-4);
             controller.transform.position = V(20, Standing, 0);
             Walk(controller, Vector3.zero, 0.1f);

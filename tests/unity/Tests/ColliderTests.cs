@@ -78,7 +78,7 @@ namespace Keel.Tests
             Logged("dynamic");
             foreach (KeelMeshCollider rock in rocks.Take(2)) Near(rock.transform.position.y, 1 / Mathf.Sqrt(3), 0.03);
             rocks[2].GetComponent<KeelRigidbody>().isKinematic = true;
-            True(rocks[2].Id != ColliderId.None);
+            True(rocks[2].id != ColliderId.None);
         }
 
         public static void AnUnreadableMeshIsNamed()
@@ -104,12 +104,12 @@ namespace Keel.Tests
         public static void AMaterialSetsFrictionAndCanChange()
         {
             KeelPhysicsMaterial ice = Floor().sharedMaterial = ScriptableObject.CreateInstance<KeelPhysicsMaterial>();
-            (ice.dynamicFriction, ice.staticFriction, ice.frictionCombine) = (0.1f, 0.1f, KeelMaterialCombine.Minimum);
+            (ice.dynamicFriction, ice.staticFriction, ice.frictionCombine) = (0.1f, 0.1f, KeelCombine.Minimum);
             KeelRigidbody cube = Cube(V(0, 0.5f, 0));
             cube.velocity = V(8, 0, 0);
             Player.Run(1);
             Near(cube.velocity.x, 8 - 0.1 * Gravity, 0.05);
-            ice.frictionCombine = KeelMaterialCombine.Average;
+            ice.frictionCombine = KeelCombine.Average;
             Player.Run(1);
             Near(cube.velocity.x, 8 - 0.45 * Gravity, 0.1);
         }
@@ -129,6 +129,8 @@ namespace Keel.Tests
             Player.Run(1);
             Equal(string.Concat(cubes.Select(cube => cube.transform.position.y < -1 ? 'v' : '-')), "vvvvv--");
             True(KeelPhysics.GetIgnoreLayerCollision(0, 31) && KeelPhysics.GetIgnoreCollision(floor, cubes[3]));
+            Refused(() => KeelPhysics.GetIgnoreLayerCollision(0, 64));
+            Refused(() => KeelPhysics.IgnoreLayerCollision(-1, 0, false));
         }
 
         public static void GizmosOutlineACollider()

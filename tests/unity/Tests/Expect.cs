@@ -26,13 +26,16 @@ namespace Keel.Tests
         public static void Near(Vector3 actual, Vector3 expected, double tolerance, [CallerLineNumber] int line = 0) =>
             True(Vector3.Distance(actual, expected) <= tolerance, $"{actual} is not {expected} ± {tolerance}", line);
 
-        public static KeelException Refused(Action call, [CallerLineNumber] int line = 0)
+        public static KeelException Refused(Action call, [CallerLineNumber] int line = 0) =>
+            Throws<KeelException>(call, line);
+
+        public static T Throws<T>(Action call, [CallerLineNumber] int line = 0) where T : Exception
         {
             try
             {
                 call();
             }
-            catch (KeelException exception)
+            catch (T exception)
             {
                 return exception;
             }

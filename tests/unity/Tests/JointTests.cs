@@ -112,7 +112,7 @@ namespace Keel.Tests
             Player.Run(0.1f);
             holder.gameObject.SetActive(false);
             Player.Run(0.3f);
-            True(joint.Id == JointId.None && load.position.y < 2.7f);
+            True(joint.id == JointId.None && load.position.y < 2.7f);
             holder.gameObject.SetActive(true);
             Player.Run(2);
             Near(load.position, V(0, 3, 0), 0.01);

@@ -14,7 +14,8 @@ namespace Keel.Tests
     static class LifetimeTests
     {
         /// <summary>
-        /// Rayon's queues free their last blocks lazily, on some later use. A world of 100 bodies holds far more.
+        /// The epoch collector under rayon frees an ended thread's blocks only when a later thread runs it. A world of
+        /// 100 bodies holds far more.
         /// </summary>
         const long LazyBytes = 64 * 1024;
 

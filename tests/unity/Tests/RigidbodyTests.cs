@@ -165,7 +165,7 @@ namespace Keel.Tests
             True(good.position.y < -4);
             bad.mass = 2;
             Player.Run(1);
-            True(bad.position.y < -4 && bad.GetComponent<KeelCollider>().Id != ColliderId.None);
+            True(bad.position.y < -4 && bad.GetComponent<KeelCollider>().id != ColliderId.None);
         }
 
         public static void AFrameOfComponentsAllocatesNothing()

@@ -101,7 +101,7 @@ namespace Keel.Tests
             for (int frame = 0; frame < 300; frame++)
             {
                 Player.Frame(0.016f);
-                widestGap = Mathf.Max(widestGap, joints.Max(joint => KeelPhysics.world.GetState(joint.Id).linearError));
+                widestGap = Mathf.Max(widestGap, joints.Max(joint => KeelPhysics.world.GetState(joint.id).linearError));
                 widestSwing = Mathf.Max(widestSwing, sample.Torso.transform.position.x);
             }
             Near(widestGap, 0, 0.01);

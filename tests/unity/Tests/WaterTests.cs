@@ -24,6 +24,19 @@ namespace Keel.Tests
             Equal(heard.surfacings, 1);
         }
 
+        public static void AnEditedHullIsCookedAgainWhenItIsAssignedAgain()
+        {
+            Equal(KeelPhysics.world.Get(Place<KeelWater>(Vector3.zero).id).density, 1000f);
+            var (hull, mesh) = (Cube(V(0, -50, 0), 5000).Add<KeelBuoyancy>(), Octahedron());
+            foreach (double volume in new[] { 4.0 / 3, 32.0 / 3 })
+            {
+                hull.sharedMesh = mesh;
+                Player.Run(0.04f);
+                Near(hull.immersion.volume, volume, 1e-3);
+                mesh.vertices = System.Array.ConvertAll(mesh.vertices, vertex => 2 * vertex);
+            }
+        }
+
         public static void WaterEndsAtItsSizeAndCanBeIgnored()
         {
             var pool = Place<KeelWater>(Vector3.zero);

@@ -79,6 +79,167 @@ namespace Keel.Tests
             foreach (Shape shape in new[] { doubled, pair }) Near(shape.Info.volume, 96, 1e-3);
         }
 
+        public static void ADisposedResourceIsRefusedAndNotTakenForNone()
+        {
+            using World world = Pile.Build(1);
+            Shape shape = Shape.Sphere(1);
+            shape.Dispose();
+            KeelQuery cast = KeelQuery.Ray(new KeelPosition(0, 9, 0), Down);
+            cast.shape = shape.Id;
+            Equal(Refused(() => world.Query(cast, out _)).Status, KeelStatus.InvalidHandle);
+            Equal(Refused(() => shape.Tessellate()).Status, KeelStatus.InvalidHandle);
+        }
+
+        public static void ANullObjectIsNamedAndAnyOtherFaultIsRefused()
+        {
+            using var world = new World();
+            using var recorder = new Recorder();
+            Equal(Throws<ArgumentNullException>(() => world.CreateCollider(BodyId.None, null)).ParamName, "shape");
+            Equal(Throws<ArgumentNullException>(() => world.Save(null)).ParamName, "snapshot");
+            Equal(Throws<ArgumentNullException>(() => recorder.Save(null)).ParamName, "path");
+            Refused(() => recorder.NameBody(world.CreateBody(Dynamic(0, 0, 0)), "a\0b"));
+            Refused(() => Shape.Mesh(new KeelVec3[3], new int[4]));
+            Refused(() => world.KeepCasts(-1));
+            Refused(() => new Pool(-1));
+        }
+
+        public static void WhatIsSetCanBeReadAndSetAgain()
+        {
+            using var world = new World();
+            using Shape box = Shape.Box(new KeelVec3(1, 1, 1));
+            using Surface waves =
+                Surface.Waves(new[] { new KeelWave { amplitude = 1, wavelength = 50, directionX = 1 } });
+            BodyId body = world.CreateBody(Dynamic(0, -9, 0));
+            ColliderId collider = world.CreateCollider(body, box);
+            KeelColliderDef def = world.Get(collider);
+            Equal(def.shape, ShapeId.Same);
+            world.Set(collider, def);
+            def.shape = ShapeId.None;
+            Refused(() => world.Set(collider, def));
+
+            var materials = new KeelMaterial[1];
+            world.SetMaterials(collider, new[] { new KeelMaterial { restitution = 0.5f }, default });
+            Equal((world.GetMaterials(collider, materials), materials[0].restitution), (2, 0.5f));
+
+            KeelFluidDef sea = KeelFluidDef.Default;
+            (sea.density, sea.surface) = (1025, waves.Id);
+            FluidId fluid = world.CreateFluid(sea);
+            world.Set(fluid, world.Get(fluid));
+            Equal((world.Get(fluid).density, world.Get(fluid).surface), (1025f, SurfaceId.Same));
+
+            KeelBuoyancyDef buoyancy = world.GetBuoyancy(body);
+            Equal(buoyancy.shape, ShapeId.None);
+            (buoyancy.shape, buoyancy.drag) = (box.Id, 2);
+            world.SetBuoyancy(body, buoyancy);
+            Equal((world.GetBuoyancy(body).shape, world.GetBuoyancy(body).drag), (ShapeId.Same, 2f));
+        }
+
+        public static void AWorldListsAllThatItHolds()
+        {
+            using var world = new World();
+            BodyId body = world.CreateBody(Dynamic(0, 0, 0));
+            JointId joint =
+                world.CreateJoint(world.JointPreset(KeelJointKind.Ball, BodyId.None, body, new KeelPose(default)));
+            CharacterId character = world.CreateCharacter(KeelCharacterDef.Default);
+            FluidId fluid = world.CreateFluid(KeelFluidDef.Default);
+            var (joints, characters, fluids) = (new JointId[1], new CharacterId[1], new FluidId[1]);
+            Equal((world.GetJoints(joints), world.GetCharacters(characters), world.GetFluids(fluids)), (1, 1, 1));
+            Equal((joints[0], characters[0], fluids[0]), (joint, character, fluid));
+            Refused(() => world.Destroy(world.GetState(character).body));
+            Refused(() => world.Destroy(world.GetState(character).collider));
+        }
+
+        public static void WorldsOnOnePoolAndWithRegionsFallAlike()
+        {
+            KeelWorldDef def = KeelWorldDef.Default;
+            using var pool = new Pool(2);
+            (def.pool, def.broadPhase) = (pool.Id, KeelBroadPhase.MultiBox);
+            using World first = new World(def),
+                second = new World(def, new[] { new KeelAabb { max = new KeelVec3(9, 9, 9) } });
+            pool.Dispose();
+            foreach (World world in new[] { first, second })
+            {
+                world.CreateBody(Dynamic(0, 0, 0));
+                world.Step(Pile.Dt);
+            }
+            Equal((first.Info.threads, first.Hash), (2u, second.Hash));
+        }
+
+        public static void BatchesAndThrowsTakeAFilter()
+        {
+            using World world = Pile.Build(1);
+            KeelQuery[] rays = { KeelQuery.Ray(new KeelPosition(0, 9, 0), Down) };
+            KeelTrajectory[] drops = { KeelTrajectory.Default };
+            var (hits, results, landings) = (new KeelHit[1], new KeelQueryResult[1], new KeelLanding[1]);
+            world.CastTrajectories(rays, drops, default, hits, landings);
+            Near(landings[0].position.y, 1.5, 1e-3);
+
+            BodyId[] box = { hits[0].body };
+            world.Query(rays, KeelQueryFilter.Default, box, hits, results);
+            Near(hits[0].distance, 9, 1e-4);
+            KeelLanding landing = world.CastTrajectory(rays[0], drops[0], KeelQueryFilter.Default, box, default, out _);
+            Near(landing.position.y, 0, 1e-3);
+            world.CastTrajectories(rays, drops, KeelQueryFilter.Default, box, default, hits, landings);
+            Near(landings[0].position.y, 0, 1e-3);
+        }
+
+        public static void AWorldExplainsItselfAndDrawsItsCasts()
+        {
+            using var world = new World();
+            using Shape ball = Shape.Sphere(1);
+            ColliderId collider = world.CreateCollider(world.CreateBody(Dynamic(0, 0, 0)), ball);
+            world.CreateCollider(world.CreateBody(Dynamic(0.1, 0, 0)), ball);
+            var problems = new KeelProblem[4];
+            int count = world.Diagnose(problems, out string advice);
+            Equal((problems[0].kind, advice.Trim().Split('\n').Length), (KeelProblemKind.DeepOverlap, count));
+            True(world.Describe(collider).Contains("layer"));
+
+            KeelDrawDef casts = KeelDrawDef.Default;
+            casts.layers = KeelDrawLayers.Casts;
+            world.KeepCasts(1);
+            world.Query(KeelQuery.Ray(new KeelPosition(0, 9, 0), Down), out _);
+            True(world.Draw(casts, default, default).lines > 0);
+        }
+
+        public static void ShapesAreEditedTakenApartAndQueriedWithNoWorld()
+        {
+            KeelHeightFieldDef def = KeelHeightFieldDef.Default, patch = def;
+            (def.samplesX, def.samplesZ, patch.samplesX, patch.samplesZ) = (3, 3, 1, 1);
+            using Shape flat = Shape.HeightField(def, new float[9]);
+            using Shape hill = flat.EditHeightField(1, 1, patch, new[] { 2f });
+            var (pose, ray) = (new KeelPose(default), KeelQuery.Ray(new KeelPosition(1, 9, 1), Down));
+            var (hits, results) = (new KeelHit[2], new KeelQueryResult[2]);
+            Shape.Query(new[] { flat.Id, hill.Id }, new[] { pose, pose }, new[] { ray, ray }, hits, results);
+            Near(hits[0].distance - hits[1].distance, 2, 1e-3);
+
+            using Shape box = Shape.Box(new KeelVec3(1, 1, 1));
+            var (vertices, indices) = box.Tessellate();
+            using Shape mesh = Shape.Mesh(vertices, indices);
+            Equal((mesh.GetMeshReport().triangles, mesh.GetMeshReport().isClosed), (12u, 1u));
+            int[] pairs = { -1, -1, -1 };
+            True(mesh.FindTouchingTriangles(flat, new KeelTransform(default), pairs) > 1);
+            True(pairs[0] >= 0 && pairs[1] >= 0 && pairs[2] == -1);
+
+            var place = new KeelTransform(new KeelVec3(5, 0, 0));
+            using Shape compound = Shape.Compound(new[] { new KeelChild { shape = box.Id, transform = place } });
+            using Shape child = compound.GetChild(0, out KeelTransform found);
+            Equal((child.Info.kind, found.translation.x), (KeelShapeKind.Box, 5f));
+            Refused(() => compound.GetChild(1, out _));
+        }
+
+        public static void WaterWithNoWorldHasAWaterline()
+        {
+            using Shape box = Shape.Box(new KeelVec3(1, 1, 1));
+            var body = new KeelFloatingBody { shape = box.Id, rotation = KeelQuat.Identity, mass = 1 };
+            body.inertia = new KeelSym3 { xx = 1, yy = 1, zz = 1 };
+            var pieces = new KeelWaterline[64];
+            int count = Water.GetWaterlines(
+                KeelWaterStep.Default, new[] { KeelFluidDef.Default }, new[] { body }, default, pieces);
+            double Length(KeelWaterline piece) =>
+                Math.Abs(piece.end.x - piece.start.x) + Math.Abs(piece.end.z - piece.start.z);
+            Near(pieces.Take(count).Sum(Length), 8, 1e-3);
+        }
+
         public static void ARopeHoldsItsLoad()
         {
             using var world = new World();

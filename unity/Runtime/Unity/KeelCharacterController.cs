@@ -13,7 +13,7 @@ namespace Keel.Unity
         [SerializeField, Range(0, 90)] float m_SlopeLimit = 45;
         [SerializeField, Min(0)] float m_StepOffset = 0.3f;
         [SerializeField, Min(0.001f)] float m_SkinWidth = 0.08f;
-        [Min(0)] public float minMoveDistance;
+        [SerializeField, Min(0)] float m_MinMoveDistance;
         [SerializeField] Vector3 m_Center;
         [SerializeField, Min(0.001f)] float m_Radius = 0.5f;
         [SerializeField, Min(0)] float m_Height = 2;
@@ -31,9 +31,13 @@ namespace Keel.Unity
         [NonSerialized] Vector3 seenFeet;
         [NonSerialized] bool falls;
 
+        /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
+        public CharacterId characterId => Flushed(ref character);
+
         public float slopeLimit { get => m_SlopeLimit; set => Set(ref m_SlopeLimit, value); }
         public float stepOffset { get => m_StepOffset; set => Set(ref m_StepOffset, value); }
         public float skinWidth { get => m_SkinWidth; set => Set(ref m_SkinWidth, value); }
+        public float minMoveDistance { get => m_MinMoveDistance; set => m_MinMoveDistance = value; }
         public Vector3 center { get => m_Center; set => Set(ref m_Center, value); }
         public float radius { get => m_Radius; set => Reshape(ref m_Radius, value); }
         /// <summary>With the caps.</summary>
@@ -85,7 +89,7 @@ namespace Keel.Unity
         /// <summary>Moves at once, sliding along what it meets. It adds no gravity.</summary>
         public CollisionFlags Move(Vector3 motion)
         {
-            if (motion.magnitude < minMoveDistance) motion = Vector3.zero;
+            if (motion.magnitude < m_MinMoveDistance) motion = Vector3.zero;
             Walk(motion / MoveTime, withGravity: false, 0);
             return collisionFlags;
         }
@@ -116,15 +120,15 @@ namespace Keel.Unity
         {
             if (simulation == null) return false;
             Watch();
-            return Id != ColliderId.None;
+            return id != ColliderId.None;
         }
 
         void Walk(Vector3 walk, bool withGravity, float jumpSpeed)
         {
             Set(ref falls, withGravity);
             if (!Prepare()) return;
-            state = World.Move(new KeelCharacterMove { character = character, velocity = walk.ToKeel(),
-                jumpSpeed = jumpSpeed }, MoveTime);
+            var move = new KeelCharacterMove { character = character, velocity = walk.ToKeel(), jumpSpeed = jumpSpeed };
+            state = World.Move(move, MoveTime);
             if (state.turn != 0)
                 transform.rotation = Quaternion.AngleAxis(state.turn * Mathf.Rad2Deg, m_Up) * transform.rotation;
             transform.position += state.position.ToUnity() - Feet;
@@ -151,23 +155,23 @@ namespace Keel.Unity
             if (isNew)
             {
                 state = World.GetState(character = World.CreateCharacter(def));
-                simulation.messenger.Add(id = state.collider, this);
+                simulation.messenger.Add(handle = state.collider, this);
             }
             else
             {
                 World.Set(character, def);
             }
-            KeelColliderDef capsule = World.Get(id);
+            KeelColliderDef capsule = World.Get(handle);
             (collider.body, collider.shape, collider.transform) = (capsule.body, capsule.shape, capsule.transform);
-            World.Set(id, collider);
+            World.Set(handle, collider);
         }
 
         private protected override void Release()
         {
             if (character == CharacterId.None) return;
             World.Destroy(character);
-            simulation.messenger.Retire(id);
-            (character, id, state) = (CharacterId.None, ColliderId.None, default);
+            simulation.messenger.Retire(handle);
+            (character, handle, state) = (CharacterId.None, ColliderId.None, default);
         }
     }
 }

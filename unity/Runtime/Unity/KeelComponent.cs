@@ -27,13 +27,13 @@ namespace Keel.Unity
         /// <summary>Notices the changes that Unity does not announce, such as those to a transform.</summary>
         internal virtual void Watch() { }
 
-        protected virtual void OnEnable()
+        private protected virtual void OnEnable()
         {
             (simulation = Simulation.Current).Join(this);
             MarkDirty();
         }
 
-        protected virtual void OnDisable()
+        private protected virtual void OnDisable()
         {
             if (simulation == null) return;
             Simulation left = simulation;
@@ -42,9 +42,9 @@ namespace Keel.Unity
             left.Leave(this);
         }
 
-        protected virtual void OnValidate() => MarkDirty();
+        private protected virtual void OnValidate() => MarkDirty();
 
-        protected void OnDidApplyAnimationProperties() => OnValidate();
+        private protected void OnDidApplyAnimationProperties() => OnValidate();
 
         internal void MarkDirty()
         {
@@ -78,6 +78,13 @@ namespace Keel.Unity
 
         /// <summary>Applies every component's edits.</summary>
         private protected void Flush() => simulation?.Flush();
+
+        /// <summary>A field as it is once those edits have been applied.</summary>
+        private protected T Flushed<T>(ref T field)
+        {
+            Flush();
+            return field;
+        }
 
         private protected bool Set<T>(ref T field, T value)
         {

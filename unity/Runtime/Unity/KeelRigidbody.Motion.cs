@@ -11,7 +11,7 @@ namespace Keel.Unity
         [NonSerialized] KeelPose target;
         [NonSerialized] bool hasTarget;
 
-        KeelBodyState State => Id != BodyId.None ? World.GetState(id) : new KeelBodyState
+        KeelBodyState State => id != BodyId.None ? World.GetState(handle) : new KeelBodyState
         {
             position = transform.position.ToPosition(),
             rotation = transform.rotation.ToKeel(),
@@ -25,7 +25,7 @@ namespace Keel.Unity
             get => State.position.ToUnity();
             set
             {
-                if (Id != BodyId.None) Teleport(value);
+                if (id != BodyId.None) Teleport(value);
                 transform.position = value;
                 seenPosition = transform.position;
             }
@@ -36,7 +36,7 @@ namespace Keel.Unity
             get => State.rotation.ToUnity();
             set
             {
-                if (Id != BodyId.None) Teleport(value);
+                if (id != BodyId.None) Teleport(value);
                 transform.rotation = value;
                 seenRotation = transform.rotation;
             }
@@ -47,10 +47,8 @@ namespace Keel.Unity
             get => State.linearVelocity.ToUnity();
             set
             {
-                if (Id == BodyId.None) keptVelocity = value;
-                else if (!m_IsKinematic)
-                    World.SetState(
-                        id, new KeelBodyState { linearVelocity = value.ToKeel() }, KeelStateFields.LinearVelocity);
+                if (id == BodyId.None) keptVelocity = value;
+                else SetVelocity(value, KeelStateFields.LinearVelocity);
             }
         }
 
@@ -62,11 +60,15 @@ namespace Keel.Unity
             get => State.angularVelocity.ToUnity();
             set
             {
-                if (Id == BodyId.None) keptAngularVelocity = value;
-                else if (!m_IsKinematic)
-                    World.SetState(
-                        id, new KeelBodyState { angularVelocity = value.ToKeel() }, KeelStateFields.AngularVelocity);
+                if (id == BodyId.None) keptAngularVelocity = value;
+                else SetVelocity(value, KeelStateFields.AngularVelocity);
             }
+        }
+
+        void SetVelocity(Vector3 value, KeelStateFields which)
+        {
+            var state = new KeelBodyState { linearVelocity = value.ToKeel(), angularVelocity = value.ToKeel() };
+            if (!m_IsKinematic) World.SetState(handle, state, which);
         }
 
         public Vector3 GetPointVelocity(Vector3 worldPoint) =>
@@ -75,16 +77,16 @@ namespace Keel.Unity
         public Vector3 GetRelativePointVelocity(Vector3 relativePoint) =>
             GetPointVelocity(position + rotation * relativePoint);
 
-        public bool IsSleeping() => Id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0;
+        public bool IsSleeping() => id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0;
         public void Sleep() => SetAsleep(true);
         public void WakeUp() => SetAsleep(false);
 
         void SetAsleep(bool isAsleep)
         {
-            if (Id == BodyId.None) return;
-            KeelBodyDef def = World.Get(id);
+            if (id == BodyId.None) return;
+            KeelBodyDef def = World.Get(handle);
             def.flags = def.flags.With(KeelBodyFlags.Asleep, isAsleep);
-            World.Set(id, def);
+            World.Set(handle, def);
         }
 
         /// <summary>
@@ -109,11 +111,11 @@ namespace Keel.Unity
             MoveRotation(rotation);
         }
 
-        bool CanTakeTarget => m_IsKinematic && Id != BodyId.None;
+        bool CanTakeTarget => m_IsKinematic && id != BodyId.None;
 
         void MoveTo(KeelPose pose)
         {
-            World.SetTarget(id, pose);
+            World.SetTarget(handle, pose);
             (target, hasTarget) = (pose, true);
         }
 
@@ -144,7 +146,7 @@ namespace Keel.Unity
         /// </summary>
         public void AddExplosionForce(
             float explosionForce, Vector3 explosionPosition, float explosionRadius, float upwardsModifier = 0,
-                ForceMode mode = ForceMode.Force)
+            ForceMode mode = ForceMode.Force)
         {
             Vector3 nearest = NearestPoint(explosionPosition);
             float share = explosionRadius > 0 ? 1 - Vector3.Distance(nearest, explosionPosition) / explosionRadius : 1;
@@ -169,7 +171,7 @@ namespace Keel.Unity
 
         void Push(KeelForce force, ForceMode mode)
         {
-            if ((force.body = Id) == BodyId.None) return;
+            if ((force.body = id) == BodyId.None) return;
             force.mode = mode switch
             {
                 ForceMode.Impulse => KeelForceMode.Impulse,

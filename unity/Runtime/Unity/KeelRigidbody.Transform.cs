@@ -20,7 +20,7 @@ namespace Keel.Unity
 
         internal override void Watch()
         {
-            if (id == BodyId.None) return;
+            if (handle == BodyId.None) return;
             Transform own = transform;
             (Vector3 nowAt, Quaternion nowTurned) = (own.position, own.rotation);
             if (!nowAt.Equals(seenPosition)) Teleport(seenPosition = nowAt);
@@ -29,13 +29,13 @@ namespace Keel.Unity
 
         void Teleport(Vector3 to)
         {
-            World.SetState(id, new KeelBodyState { position = to.ToPosition() }, KeelStateFields.Position);
+            World.SetState(handle, new KeelBodyState { position = to.ToPosition() }, KeelStateFields.Position);
             stepped.translation = shown.translation = to.ToKeel();
         }
 
         void Teleport(Quaternion to)
         {
-            World.SetState(id, new KeelBodyState { rotation = to.ToKeel() }, KeelStateFields.Rotation);
+            World.SetState(handle, new KeelBodyState { rotation = to.ToKeel() }, KeelStateFields.Rotation);
             stepped.rotation = shown.rotation = to.ToKeel();
         }
 
@@ -55,7 +55,7 @@ namespace Keel.Unity
 
         KeelTransform Ahead(float time)
         {
-            KeelBodyState state = World.GetState(id);
+            KeelBodyState state = World.GetState(handle);
             Vector3 spin = state.angularVelocity.ToUnity();
             Quaternion turn = Quaternion.AngleAxis(spin.magnitude * time * Mathf.Rad2Deg, spin);
             Vector3 ahead = state.position.ToUnity() + state.linearVelocity.ToUnity() * time;

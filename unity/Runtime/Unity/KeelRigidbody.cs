@@ -28,21 +28,15 @@ namespace Keel.Unity
         [SerializeField] Quaternion m_InertiaRotation = Quaternion.identity;
         [SerializeField, Min(0)] float m_MaxLinearVelocity = 1000;
         [SerializeField, Min(0)] float m_MaxAngularVelocity = 50;
-        bool m_DetectCollisions = true;
 
-        [NonSerialized] internal BodyId id;
+        // As in Unity, no scene stores this.
+        bool isDetecting = true;
+        [NonSerialized] internal BodyId handle;
         /// <summary>What must let go before the native body does.</summary>
         [NonSerialized] internal readonly List<KeelComponent> attached = new List<KeelComponent>();
 
         /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
-        public BodyId Id
-        {
-            get
-            {
-                Flush();
-                return id;
-            }
-        }
+        public BodyId id => Flushed(ref handle);
 
         public float mass { get => m_Mass; set => Set(ref m_Mass, value); }
         public float linearDamping { get => m_LinearDamping; set => Set(ref m_LinearDamping, value); }
@@ -92,16 +86,16 @@ namespace Keel.Unity
         /// <summary>If false, its colliders leave the world, and queries miss them too.</summary>
         public bool detectCollisions
         {
-            get => m_DetectCollisions;
+            get => isDetecting;
             set
             {
-                if (Set(ref m_DetectCollisions, value)) GatherColliders();
+                if (Set(ref isDetecting, value)) GatherColliders();
             }
         }
 
         public Vector3 centerOfMass
         {
-            get => Id == BodyId.None ? m_CenterOfMass : World.Get(id).centerOfMass.ToUnity();
+            get => id == BodyId.None ? m_CenterOfMass : World.Get(handle).centerOfMass.ToUnity();
             set
             {
                 Set(ref m_CenterOfMass, value);
@@ -116,8 +110,8 @@ namespace Keel.Unity
 
         (Vector3 moments, Quaternion axes) Inertia
         {
-            get => m_AutomaticInertiaTensor && Id != BodyId.None
-                ? Conversions.Principal(World.Get(id).inertia)
+            get => m_AutomaticInertiaTensor && id != BodyId.None
+                ? Conversions.Principal(World.Get(handle).inertia)
                 : (m_InertiaTensor, m_InertiaRotation);
             set
             {
@@ -151,10 +145,10 @@ namespace Keel.Unity
             depth = 0;
             for (KeelRigidbody body = Above(transform.parent); body != null; body = Above(body.transform.parent))
                 depth++;
-            if (id != BodyId.None)
+            if (handle != BodyId.None)
             {
-                KeelBodyDef old = World.Get(id), next = Describe(old);
-                World.Set(id, next);
+                KeelBodyDef old = World.Get(handle), next = Describe(old);
+                World.Set(handle, next);
                 // A mesh that a dynamic body refused may suit a kinematic one.
                 if (next.type != old.type) GatherColliders();
                 return;
@@ -162,7 +156,7 @@ namespace Keel.Unity
             KeelBodyDef def = KeelBodyDef.Default;
             (def.position, def.rotation) = (transform.position.ToPosition(), transform.rotation.ToKeel());
             (def.linearVelocity, def.angularVelocity) = (keptVelocity.ToKeel(), keptAngularVelocity.ToKeel());
-            simulation.messenger.bodies[(ulong)(id = World.CreateBody(Describe(def)))] = this;
+            simulation.messenger.bodies[(ulong)(handle = World.CreateBody(Describe(def)))] = this;
             (seenPosition, seenRotation) = (transform.position, transform.rotation);
             stepped = shown = new KeelTransform(seenPosition.ToKeel(), def.rotation);
             GatherColliders();
@@ -196,13 +190,13 @@ namespace Keel.Unity
 
         private protected override void Release()
         {
-            if (id == BodyId.None) return;
-            KeelBodyState state = World.GetState(id);
+            if (handle == BodyId.None) return;
+            KeelBodyState state = World.GetState(handle);
             (keptVelocity, keptAngularVelocity) = (state.linearVelocity.ToUnity(), state.angularVelocity.ToUnity());
             foreach (KeelComponent component in attached.ToArray()) component.Rebuild();
-            World.Destroy(id);
-            simulation.messenger.bodies.Remove((ulong)id);
-            (id, poseIndex, hasTarget, stepsToShow) = (BodyId.None, -1, false, 0);
+            World.Destroy(handle);
+            simulation.messenger.bodies.Remove((ulong)handle);
+            (handle, poseIndex, hasTarget, stepsToShow) = (BodyId.None, -1, false, 0);
             simulation.poses.Invalidate();
         }
     }

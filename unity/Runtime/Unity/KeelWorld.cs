@@ -32,7 +32,7 @@ namespace Keel.Unity
         [Tooltip("More make contacts and joints stiffer.")]
         [SerializeField, Min(1)] int m_Substeps = 4;
         [SerializeField] bool m_AllowSleep = true;
-        public KeelGizmos gizmos = KeelGizmos.Colliders | KeelGizmos.Contacts | KeelGizmos.Joints;
+        [SerializeField] KeelGizmos m_Gizmos = KeelGizmos.Colliders | KeelGizmos.Contacts | KeelGizmos.Joints;
 
         [NonSerialized] KeelLine[] lines = { };
         [NonSerialized] KeelTriangle[] triangles = { };
@@ -50,8 +50,9 @@ namespace Keel.Unity
 
         public int substeps { get => m_Substeps; set => Set(ref m_Substeps, value); }
         public bool allowSleep { get => m_AllowSleep; set => Set(ref m_AllowSleep, value); }
+        public KeelGizmos gizmos { get => m_Gizmos; set => m_Gizmos = value; }
 
-        protected override void OnEnable()
+        private protected override void OnEnable()
         {
             base.OnEnable();
             threads = m_Threads;
@@ -73,7 +74,7 @@ namespace Keel.Unity
             if (simulation == null) return;
             Flush();
             KeelDrawDef def = KeelDrawDef.Default;
-            def.layers = (KeelDrawLayers)gizmos & KeelDrawLayers.All & ~KeelDrawLayers.Shapes;
+            def.layers = (KeelDrawLayers)m_Gizmos & KeelDrawLayers.All & ~KeelDrawLayers.Shapes;
             var count = World.Draw(def, lines, triangles);
             if (Interop.Grow(ref lines, count.lines) | Interop.Grow(ref triangles, count.triangles))
                 World.Draw(def, lines, triangles);

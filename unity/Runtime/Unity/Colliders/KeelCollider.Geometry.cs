@@ -26,8 +26,8 @@ namespace Keel.Unity
                     (info.bounds.min.ToUnity(), info.bounds.max.ToUnity(), pose.rotation.ToUnity());
                 bool isRound = info.kind == KeelShapeKind.Sphere || info.kind == KeelShapeKind.Capsule;
                 Vector3 rounding = Vector3.one * (isRound ? max.x - min.x : 0), core = max - min - rounding;
-                Vector3 size = (turn * Vector3.right).Abs() * core.x + (turn * Vector3.up)
-                    .Abs() * core.y + (turn * Vector3.forward).Abs() * core.z;
+                Vector3 size = (turn * Vector3.right).Abs() * core.x + (turn * Vector3.up).Abs() * core.y
+                    + (turn * Vector3.forward).Abs() * core.z;
                 return new Bounds(pose.position.ToUnity() + turn * (0.5f * (min + max)), size + rounding);
             }
         }
@@ -58,7 +58,7 @@ namespace Keel.Unity
         }
 
         /// <summary>Draws it in edit mode too, where there is no world.</summary>
-        protected virtual void OnDrawGizmosSelected()
+        private protected virtual void OnDrawGizmosSelected()
         {
             try
             {

@@ -15,9 +15,9 @@ namespace Keel.Unity
         [SerializeField] LayerMask m_ExcludeLayers;
         [SerializeField, Min(1e-5f)] float m_ContactOffset = 0.01f;
         [Tooltip("Clear this on scenery that never moves, and no step spends time on looking at it.")]
-        public bool followsTransform = true;
+        [SerializeField] bool m_FollowsTransform = true;
 
-        [NonSerialized] internal ColliderId id;
+        [NonSerialized] internal ColliderId handle;
         [NonSerialized] internal KeelRigidbody body;
         [NonSerialized] int seenLayer, seenMaterialVersion;
         [NonSerialized] bool reportsStay;
@@ -25,29 +25,15 @@ namespace Keel.Unity
         [NonSerialized] private protected Vector3 shapeScale;
 
         /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
-        public ColliderId Id
-        {
-            get
-            {
-                Flush();
-                return id;
-            }
-        }
+        public ColliderId id => Flushed(ref handle);
 
         public bool isTrigger { get => m_IsTrigger; set => Set(ref m_IsTrigger, value); }
         public float contactOffset { get => m_ContactOffset; set => Set(ref m_ContactOffset, value); }
         public KeelPhysicsMaterial sharedMaterial { get => m_Material; set => Set(ref m_Material, value); }
         public LayerMask includeLayers { get => m_IncludeLayers; set => Replace(ref m_IncludeLayers, value); }
         public LayerMask excludeLayers { get => m_ExcludeLayers; set => Replace(ref m_ExcludeLayers, value); }
-
-        public KeelRigidbody attachedRigidbody
-        {
-            get
-            {
-                Flush();
-                return body;
-            }
-        }
+        public bool followsTransform { get => m_FollowsTransform; set => m_FollowsTransform = value; }
+        public KeelRigidbody attachedRigidbody => Flushed(ref body);
 
         /// <summary>Its geometry at this scale of its transform.</summary>
         private protected abstract Shape CreateShape(Vector3 scale);
@@ -80,22 +66,22 @@ namespace Keel.Unity
             if (Set(ref field, value)) DropShape();
         }
 
-        protected override void OnValidate()
+        private protected override void OnValidate()
         {
             DropShape();
             base.OnValidate();
         }
 
-        protected void OnDestroy() => DropShape();
+        private protected void OnDestroy() => DropShape();
 
-        protected void OnTransformParentChanged() => MarkDirty();
+        private protected void OnTransformParentChanged() => MarkDirty();
 
         private protected abstract bool HasMoved { get; }
 
         internal override void Watch()
         {
             if (m_Material != null && m_Material.version != seenMaterialVersion) MarkDirty();
-            if (followsTransform && (gameObject.layer != seenLayer || IsRescaled || HasMoved)) MarkDirty();
+            if (m_FollowsTransform && (gameObject.layer != seenLayer || IsRescaled || HasMoved)) MarkDirty();
         }
 
         /// <summary>

@@ -2,17 +2,17 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>How a mesh that is not marked convex is cooked.</summary>
+    /// <summary>How a mesh that is not marked convex is cooked. Scenes store these numbers.</summary>
     public enum KeelMeshCooking
     {
         /// <summary>Its own triangles, for static and kinematic bodies.</summary>
-        Triangles,
+        Triangles = 0,
         /// <summary>The same, and their backs collide too.</summary>
-        TwoSided,
+        TwoSided = 1,
         /// <summary>Convex parts, which can be dynamic.</summary>
-        Decomposition,
+        Decomposition = 2,
         /// <summary>A distance field, which can be dynamic.</summary>
-        DistanceField,
+        DistanceField = 3,
     }
 
     /// <summary>The mesh must have Read/Write enabled. It is cooked once, however many colliders use it.</summary>

@@ -3,15 +3,6 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>How two surfaces' values make one. If they disagree, the later of these wins.</summary>
-    public enum KeelMaterialCombine
-    {
-        Average = (int)KeelCombine.Average,
-        Minimum = (int)KeelCombine.Minimum,
-        Multiply = (int)KeelCombine.Multiply,
-        Maximum = (int)KeelCombine.Maximum,
-    }
-
     /// <summary>Keel's PhysicsMaterial. A change reaches its colliders at the next step.</summary>
     [CreateAssetMenu(menuName = "Keel/Physics Material")]
     public sealed class KeelPhysicsMaterial : ScriptableObject
@@ -19,8 +10,8 @@ namespace Keel.Unity
         [SerializeField, Min(0)] float m_DynamicFriction = 0.6f;
         [SerializeField, Min(0)] float m_StaticFriction = 0.6f;
         [SerializeField, Range(0, 1)] float m_Bounciness;
-        [SerializeField] KeelMaterialCombine m_FrictionCombine;
-        [SerializeField] KeelMaterialCombine m_BounceCombine;
+        [SerializeField] KeelCombine m_FrictionCombine;
+        [SerializeField] KeelCombine m_BounceCombine;
         [Tooltip("The torque that resists rolling, as a share of load times radius.")]
         [SerializeField, Min(0)] float m_RollingResistance;
         [Tooltip("How the surface moves, as a belt does, in the collider's frame.")]
@@ -31,14 +22,8 @@ namespace Keel.Unity
         public float dynamicFriction { get => m_DynamicFriction; set => Set(ref m_DynamicFriction, value); }
         public float staticFriction { get => m_StaticFriction; set => Set(ref m_StaticFriction, value); }
         public float bounciness { get => m_Bounciness; set => Set(ref m_Bounciness, value); }
-
-        public KeelMaterialCombine frictionCombine
-        {
-            get => m_FrictionCombine;
-            set => Set(ref m_FrictionCombine, value);
-        }
-
-        public KeelMaterialCombine bounceCombine { get => m_BounceCombine; set => Set(ref m_BounceCombine, value); }
+        public KeelCombine frictionCombine { get => m_FrictionCombine; set => Set(ref m_FrictionCombine, value); }
+        public KeelCombine bounceCombine { get => m_BounceCombine; set => Set(ref m_BounceCombine, value); }
         public float rollingResistance { get => m_RollingResistance; set => Set(ref m_RollingResistance, value); }
         public Vector3 surfaceVelocity { get => m_SurfaceVelocity; set => Set(ref m_SurfaceVelocity, value); }
 
@@ -50,8 +35,7 @@ namespace Keel.Unity
         {
             (def.dynamicFriction, def.staticFriction, def.restitution) =
                 (m_DynamicFriction, m_StaticFriction, m_Bounciness);
-            (def.frictionCombine, def.restitutionCombine) =
-                ((KeelCombine)m_FrictionCombine, (KeelCombine)m_BounceCombine);
+            (def.frictionCombine, def.restitutionCombine) = (m_FrictionCombine, m_BounceCombine);
             (def.rollingResistance, def.surfaceVelocity) = (m_RollingResistance, m_SurfaceVelocity.ToKeel());
         }
     }

@@ -21,7 +21,7 @@ namespace Keel.Unity
         {
             get
             {
-                if (id == ColliderId.None) return false;
+                if (handle == ColliderId.None) return false;
                 var (position, rotation) = Place();
                 return !position.Equals(seenPosition) || !rotation.Equals(seenRotation);
             }
@@ -47,7 +47,7 @@ namespace Keel.Unity
         {
             KeelColliderDef def = Describe();
             KeelRigidbody above = KeelRigidbody.Above(transform);
-            bool isWanted = HasGeometry && (above is null || above.id != BodyId.None && above.detectCollisions);
+            bool isWanted = HasGeometry && (above is null || above.handle != BodyId.None && above.detectCollisions);
             if (!isWanted || !ReferenceEquals(above, body)) Release();
             if (!isWanted) return;
             if (body is null) (body = above)?.attached.Add(this);
@@ -64,12 +64,12 @@ namespace Keel.Unity
             {
                 Vector3 origin = Vector3.Scale(seenPosition, body.transform.lossyScale) + seenRotation * offset;
                 (def.body, def.transform) =
-                    (body.id, new KeelTransform(origin.ToKeel(), (seenRotation * Turn).ToKeel()));
+                    (body.handle, new KeelTransform(origin.ToKeel(), (seenRotation * Turn).ToKeel()));
             }
 
             def.shape = shape.Id == appliedShape ? ShapeId.Same : shape.Id;
-            if (id != ColliderId.None) World.Set(id, def);
-            else simulation.messenger.Add(id = World.CreateCollider(def), this);
+            if (handle != ColliderId.None) World.Set(handle, def);
+            else simulation.messenger.Add(handle = World.CreateCollider(def), this);
             appliedShape = shape.Id;
         }
 
@@ -84,14 +84,14 @@ namespace Keel.Unity
 
         private protected override void Release()
         {
-            if (id != ColliderId.None)
+            if (handle != ColliderId.None)
             {
-                World.Destroy(id);
-                simulation.messenger.Retire(id);
+                World.Destroy(handle);
+                simulation.messenger.Retire(handle);
             }
             if (ownBody != BodyId.None) World.Destroy(ownBody);
             body?.attached.Remove(this);
-            (id, ownBody, body, appliedShape) = (ColliderId.None, BodyId.None, null, ShapeId.None);
+            (handle, ownBody, body, appliedShape) = (ColliderId.None, BodyId.None, null, ShapeId.None);
         }
     }
 }

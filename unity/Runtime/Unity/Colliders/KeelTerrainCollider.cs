@@ -23,7 +23,7 @@ namespace Keel.Unity
 
         private protected override bool HasGeometry => m_TerrainData != null;
 
-        protected override void OnDrawGizmosSelected() { }
+        private protected override void OnDrawGizmosSelected() { }
 
         private protected override Shape CreateShape(Vector3 scale)
         {

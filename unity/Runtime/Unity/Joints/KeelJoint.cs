@@ -29,21 +29,14 @@ namespace Keel.Unity
         Vector3 restPosition;
         Quaternion restRotation;
 
-        [NonSerialized] JointId id;
+        [NonSerialized] JointId handle;
         [NonSerialized] KeelRigidbody own, other;
         [NonSerialized] bool isWaiting;
 
         /// <summary>
         /// For calls to <see cref="KeelPhysics.world"/>. It is None while the joint or either body is disabled.
         /// </summary>
-        public JointId Id
-        {
-            get
-            {
-                Flush();
-                return id;
-            }
-        }
+        public JointId id => Flushed(ref handle);
 
         public KeelRigidbody connectedBody { get => m_ConnectedBody; set => Set(ref m_ConnectedBody, value); }
         public Vector3 anchor { get => m_Anchor; set => Set(ref m_Anchor, value); }
@@ -63,7 +56,7 @@ namespace Keel.Unity
         {
             get
             {
-                if (!m_AutoConfigureConnectedAnchor || Id == JointId.None) return m_ConnectedAnchor;
+                if (!m_AutoConfigureConnectedAnchor || id == JointId.None) return m_ConnectedAnchor;
                 Vector3 point = RestAnchor, scale = OtherScale;
                 return new Vector3(point.x / scale.x, point.y / scale.y, point.z / scale.z);
             }
@@ -74,7 +67,7 @@ namespace Keel.Unity
         public Vector3 currentForce => (MeasuresOwnBody ? 1 : -1) * State.force.ToUnity();
         public Vector3 currentTorque => (MeasuresOwnBody ? 1 : -1) * State.torque.ToUnity();
 
-        private protected KeelJointState State => Id == JointId.None ? default : World.GetState(id);
+        private protected KeelJointState State => id == JointId.None ? default : World.GetState(handle);
 
         /// <summary>Whether its axes measure its own body from the connected one, or the other way round.</summary>
         private protected virtual bool MeasuresOwnBody => true;
@@ -106,9 +99,8 @@ namespace Keel.Unity
         {
             get
             {
-                Vector3 x = m_Axis == Vector3.zero
-                    ? Vector3.right
-                    : m_Axis.normalized, z = Vector3.Cross(x, SecondaryAxis);
+                Vector3 x = m_Axis == Vector3.zero ? Vector3.right : m_Axis.normalized;
+                Vector3 z = Vector3.Cross(x, SecondaryAxis);
                 return z == Vector3.zero
                     ? Quaternion.FromToRotation(Vector3.right, x)
                     : Quaternion.LookRotation(z, Vector3.Cross(z, x));
@@ -125,7 +117,7 @@ namespace Keel.Unity
             KeelRigidbody connected = m_ConnectedBody != null ? m_ConnectedBody : null;
             if (!ReferenceEquals(connected, other)) Release();
             TryGetComponent(out KeelRigidbody body);
-            isWaiting = body is null || body.id == BodyId.None || connected?.id == BodyId.None;
+            isWaiting = body is null || body.handle == BodyId.None || connected?.handle == BodyId.None;
             if (isWaiting) return;
             if (own is null)
             {
@@ -136,8 +128,8 @@ namespace Keel.Unity
 
             KeelJointDef def = Connection();
             Describe(ref def);
-            if (id != JointId.None) World.Set(id, def);
-            else simulation.messenger.joints[(ulong)(id = World.CreateJoint(def))] = this;
+            if (handle != JointId.None) World.Set(handle, def);
+            else simulation.messenger.joints[(ulong)(handle = World.CreateJoint(def))] = this;
         }
 
         void TakeRest()
@@ -154,8 +146,8 @@ namespace Keel.Unity
             Vector3 otherAnchor = m_AutoConfigureConnectedAnchor
                 ? RestAnchor
                 : Vector3.Scale(m_ConnectedAnchor, OtherScale);
-            var first = (other is null ? BodyId.None : other.id, Conversions.Pose(otherAnchor, restRotation * Frame));
-            var second = (own.id, Conversions.Pose(OwnAnchor, Frame));
+            var first = (other?.handle ?? BodyId.None, Conversions.Pose(otherAnchor, restRotation * Frame));
+            var second = (own.handle, Conversions.Pose(OwnAnchor, Frame));
             KeelJointDef def = KeelJointDef.Default;
             ((def.bodies0, def.frames0), (def.bodies1, def.frames1)) = MeasuresOwnBody
                 ? (first, second)
@@ -167,10 +159,10 @@ namespace Keel.Unity
 
         private protected sealed override void Release()
         {
-            if (simulation.messenger.joints.Remove((ulong)id)) World.Destroy(id);
+            if (simulation.messenger.joints.Remove((ulong)handle)) World.Destroy(handle);
             own?.attached.Remove(this);
             other?.attached.Remove(this);
-            (id, own, other) = (JointId.None, null, null);
+            (handle, own, other) = (JointId.None, null, null);
         }
     }
 }

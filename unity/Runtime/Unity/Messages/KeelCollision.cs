@@ -23,6 +23,8 @@ namespace Keel.Unity
         internal float side;
         internal KeelCollider own;
 
+        internal KeelCollision() { }
+
         /// <summary>The other collider.</summary>
         public KeelCollider collider { get; internal set; }
         public KeelRigidbody rigidbody => collider?.body;

@@ -80,7 +80,7 @@ namespace Keel.Unity
                 }
             }
             foreach (var (a, b) in staying.Values)
-                if (a.id != ColliderId.None && b.id != ColliderId.None) SendToBoth(triggerStay, a, b);
+                if (a.handle != ColliderId.None && b.handle != ColliderId.None) SendToBoth(triggerStay, a, b);
         }
 
         bool WantsStay(KeelCollider collider) =>

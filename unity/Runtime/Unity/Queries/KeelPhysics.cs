@@ -10,7 +10,8 @@ namespace Keel.Unity
         static Simulation Current => Simulation.Current;
 
         /// <summary>
-        /// The components' world with their edits applied, for batches, threads and all that they lack.
+        /// The components' world with their edits applied, for batches, threads and all that they lack. Do not
+        /// dispose of it, or keep it from one Play to the next.
         /// </summary>
         public static World world => Current.Flush();
 
@@ -73,24 +74,27 @@ namespace Keel.Unity
 
         public static void IgnoreLayerCollision(int layer1, int layer2, bool ignore = true)
         {
-            if (GetIgnoreLayerCollision(layer2, layer1) != ignore)
+            if (GetIgnoreLayerCollision(layer1, layer2) != ignore)
                 world.SetLayerMask(layer1, world.GetLayerMask(layer1) ^ 1ul << layer2);
         }
 
         public static bool GetIgnoreLayerCollision(int layer1, int layer2) =>
-            (world.GetLayerMask(layer1) >> layer2 & 1) == 0;
+            (world.GetLayerMask(Layer(layer1)) >> Layer(layer2) & 1) == 0;
+
+        static int Layer(int layer) =>
+            (uint)layer < Simulation.LayerCount ? layer : throw Interop.Invalid($"layer {layer} is not from 0 to 31");
 
         /// <summary>It lasts until either collider is disabled or moves to another body.</summary>
         public static void IgnoreCollision(KeelCollider collider1, KeelCollider collider2, bool ignore = true)
         {
-            if (AreLive(collider1, collider2)) world.SetIgnored(collider1.id, collider2.id, ignore);
+            if (AreLive(collider1, collider2)) world.SetIgnored(collider1.handle, collider2.handle, ignore);
         }
 
         public static bool GetIgnoreCollision(KeelCollider collider1, KeelCollider collider2) =>
-            AreLive(collider1, collider2) && world.GetIgnored(collider1.id, collider2.id);
+            AreLive(collider1, collider2) && world.GetIgnored(collider1.handle, collider2.handle);
 
         static bool AreLive(KeelCollider a, KeelCollider b) =>
-            a != b && a.Id != ColliderId.None && b.Id != ColliderId.None;
+            a != b && a.id != ColliderId.None && b.id != ColliderId.None;
 
         /// <summary>Moving A by the direction times the distance parts the two. One of them must be convex.</summary>
         public static bool ComputePenetration(

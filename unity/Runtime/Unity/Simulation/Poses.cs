@@ -28,7 +28,7 @@ namespace Keel.Unity
             bodies.Clear();
             nested.Clear();
             foreach (KeelComponent member in members)
-                if (member is KeelRigidbody body && body.id != BodyId.None)
+                if (member is KeelRigidbody body && body.handle != BodyId.None)
                     (body.depth == 0 ? bodies : nested).Add(body);
             nested.Sort(ByDepth);
             bodies.AddRange(nested);
@@ -37,7 +37,7 @@ namespace Keel.Unity
             Interop.Grow(ref before, bodies.Count);
             for (int i = 0; i < bodies.Count; i++)
             {
-                (ids[i], bodies[i].poseIndex) = (bodies[i].id, i);
+                (ids[i], bodies[i].poseIndex) = (bodies[i].handle, i);
                 anyInterpolates |= bodies[i].interpolation != RigidbodyInterpolation.None;
             }
         }

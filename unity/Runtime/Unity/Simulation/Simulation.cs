@@ -7,7 +7,7 @@ namespace Keel.Unity
     /// <summary>The world of one run of Play, and the components in it. It is made on first use.</summary>
     sealed class Simulation
     {
-        const int LayerCount = 32;
+        public const int LayerCount = 32;
 
         static Simulation current;
         static bool isQuitting;
@@ -134,7 +134,7 @@ namespace Keel.Unity
         public void Step(float dt)
         {
             if (isStepping)
-                throw new InvalidOperationException("the world cannot be stepped from one of its own messages");
+                throw new KeelException(KeelStatus.Busy, "the world cannot be stepped from one of its own messages");
             isStepping = true;
             try
             {

@@ -13,30 +13,25 @@ namespace Keel.Unity
 
         public bool ignoreWater { get => m_IgnoreWater; set => Set(ref m_IgnoreWater, value); }
 
-        public override KeelImmersion immersion
-        {
-            get
-            {
-                Flush();
-                return body is null ? default : World.GetImmersion(body.id);
-            }
-        }
+        public override KeelImmersion immersion =>
+            Flushed(ref body) is null ? default : World.GetImmersion(body.handle);
 
         private protected override void Apply()
         {
             TryGetComponent(out KeelRigidbody found);
-            if (found is null || found.id == BodyId.None) return;
+            if (found is null || found.handle == BodyId.None) return;
             if (body is null) (body = found).attached.Add(this);
             using Shape shape = CreateMeshShape();
             KeelBuoyancyDef def = Describe();
-            (def.shape, def.flags) = (shape?.Id ?? ShapeId.None, def.flags.With(KeelBuoyancyFlags.Disabled, m_IgnoreWater));
-            World.SetBuoyancy(body.id, def);
+            def.shape = shape?.Id ?? ShapeId.None;
+            def.flags = def.flags.With(KeelBuoyancyFlags.Disabled, m_IgnoreWater);
+            World.SetBuoyancy(body.handle, def);
         }
 
         private protected override void Release()
         {
             if (body is null) return;
-            World.SetBuoyancy(body.id, KeelBuoyancyDef.Default);
+            World.SetBuoyancy(body.handle, KeelBuoyancyDef.Default);
             body.attached.Remove(this);
             body = null;
         }

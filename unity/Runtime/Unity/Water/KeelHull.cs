@@ -17,7 +17,17 @@ namespace Keel.Unity
         [SerializeField, Min(0)] float m_Slamming = 1;
         [SerializeField, Min(0)] float m_AddedMass = 1;
 
-        public Mesh sharedMesh { get => m_Mesh; set => Set(ref m_Mesh, value); }
+        /// <summary>After editing a mesh, assign it again to have it cooked again.</summary>
+        public Mesh sharedMesh
+        {
+            get => m_Mesh;
+            set
+            {
+                CookedMeshes.Forget(m_Mesh);
+                Replace(ref m_Mesh, value);
+            }
+        }
+
         public KeelWaterDetail detail { get => m_Detail; set => Set(ref m_Detail, value); }
         public float drag { get => m_Drag; set => Set(ref m_Drag, value); }
         public float lift { get => m_Lift; set => Set(ref m_Lift, value); }

@@ -39,11 +39,14 @@ namespace Keel.Unity
         [SerializeField] LayerMask m_Layers = KeelPhysics.AllLayers;
         [SerializeField] KeelWaterWave[] m_Waves = { };
 
-        [NonSerialized] internal FluidId id;
+        [NonSerialized] internal FluidId handle;
         /// <summary>As the world has it.</summary>
         [NonSerialized] internal KeelFluidDef def;
         [NonSerialized] Surface waveSurface, ownSurface;
         [NonSerialized] Vector3 seenPosition, seenForward;
+
+        /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
+        public FluidId id => Flushed(ref handle);
 
         public Vector3 size { get => m_Size; set => Set(ref m_Size, value); }
         public float density { get => m_Density; set => Set(ref m_Density, value); }
@@ -68,7 +71,6 @@ namespace Keel.Unity
         /// </summary>
         public KeelWaterSample Sample(Vector3 point)
         {
-            Flush();
             if (id == FluidId.None) return default;
             return Water.Sample(Floaters.StepOf(World, World.Settings.gravity), def, point.ToPosition());
         }
@@ -93,17 +95,17 @@ namespace Keel.Unity
                 ? Surface.Waves(Array.ConvertAll(m_Waves, wave => wave.ToKeel()))
                 : null;
             next.surface = (ownSurface ?? made)?.Id ?? SurfaceId.None;
-            if (id != FluidId.None) World.Set(id, next);
-            else simulation.messenger.waters[(ulong)(id = World.CreateFluid(next))] = this;
+            if (handle != FluidId.None) World.Set(handle, next);
+            else simulation.messenger.waters[(ulong)(handle = World.CreateFluid(next))] = this;
             waveSurface?.Dispose();
             (def, waveSurface) = (next, made);
         }
 
         private protected override void Release()
         {
-            if (simulation.messenger.waters.Remove((ulong)id)) World.Destroy(id);
+            if (simulation.messenger.waters.Remove((ulong)handle)) World.Destroy(handle);
             waveSurface?.Dispose();
-            (id, waveSurface) = (FluidId.None, null);
+            (handle, waveSurface) = (FluidId.None, null);
         }
     }
 }
