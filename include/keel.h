@@ -471,11 +471,11 @@ KeelStatus keel_shape_create_height_field(const KeelHeightFieldDef *def, KeelSha
 // swapping one for the other on a collider wakes only the bodies over the change.
 //
 // The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
-KeelStatus keel_shape_edit_height_field(KeelShape field,
+KeelStatus keel_shape_edit_height_field(KeelShape source,
                                         uint32_t x,
                                         uint32_t z,
                                         const KeelHeightFieldDef *patch,
-                                        KeelShape *edited);
+                                        KeelShape *shape);
 
 // Joins `children` (KeelChild) of any kind but the plane. A nested compound is replaced by its children, in order,
 // and there may be 1,048,576 in all.

@@ -204,15 +204,15 @@ pub unsafe extern "C" fn keel_shape_create_height_field(
 /// The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_shape_edit_height_field(
-    field: KeelShape,
+    source: KeelShape,
     x: u32,
     z: u32,
     patch: *const KeelHeightFieldDef,
-    edited: *mut KeelShape,
+    shape: *mut KeelShape,
 ) -> KeelStatus {
-    create(edited, || {
+    create(shape, || {
         let patch = read_descriptor("patch", patch)?;
-        SHAPES.get(field)?.edited(&HeightFieldEdit {
+        SHAPES.get(source)?.edited(&HeightFieldEdit {
             first: [x, z],
             samples: [patch.samples_x, patch.samples_z],
             heights: &read_values("heights", &patch.heights, Shape::MAX_SAMPLES)?,

@@ -115,3 +115,23 @@ fn flat_sided_shapes_dropped_on_rough_ground_fall_asleep_on_it() {
         }
     }
 }
+
+#[test]
+fn cubes_made_inside_each_other_part_without_scattering_or_passing_through_a_thin_floor() {
+    let floors = [block(100.0, 0.05, 100.0), as_mesh(&block(100.0, 0.05, 100.0))];
+    for (seed, floor) in (0..4).zip(floors.iter().cycle()) {
+        let (mut rng, mut scene) = (Rng::new(seed), Scene::empty());
+        scene.add(fixed(floor, at(0.0, -0.025, 0.0)));
+        let mut add = || dynamic(&cube(), (rng.in_cube(1.0) + v(0.0, 3.0, 0.0)).to_f64()).turned(rng.rotation());
+        let cubes: Vec<_> = (0..110).map(|_| scene.add(add())).collect();
+        // No faster than a fall from the top of where they were made.
+        let limit = (2.0 * G * 4.0).sqrt();
+        scene.watch(300, |scene| assert!(cubes.iter().all(|&cube| scene.velocity(cube).length() < limit)));
+        // A cube or two may cartwheel on, as chance has it.
+        assert!(cubes.iter().filter(|&&cube| scene.position(cube).length() > 8.0).count() <= 2, "seed {seed}");
+        for (index, place) in cubes.iter().map(|&cube| scene.position(cube)).enumerate() {
+            assert!(place.y > 0.45, "seed {seed}: {place:?}");
+            assert!(cubes[..index].iter().all(|&other| (scene.position(other) - place).length() > 0.9));
+        }
+    }
+}

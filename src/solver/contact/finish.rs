@@ -7,17 +7,17 @@ use crate::contact::{MAX_POINTS, Patch};
 use crate::math::Vec3;
 use crate::simd::{F8, LANES, Lanes, Mask};
 use crate::solver::Results;
-use crate::solver::records::{Field, SharedRecords};
+use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::{PUSH_PASSES, Stage};
 
 /// Pushing out aims at this share of the slop, so that it does arrive within it.
 const PUSH_TARGET: f32 = 0.5;
 /// The share of its error that a row corrects in one pass. More would tip a face that rests on four points.
 const PUSH_SHARE: f32 = 0.5;
-/// Between dynamic bodies more than `BURIED` slops deep in each other, this share of a slanting push's lift is left out.
-/// A heap then spreads sideways, where it would otherwise rise into a tower and come crashing down.
-const LIFT_LEFT_OUT: f32 = 0.9;
+/// In slops: dynamic bodies this deep in each other are parted without lifting either; see [`Bundle::hold_down`].
 const BURIED: f32 = 4.0;
+/// The share of a slanting push's lift that is left out between bodies that rest on something.
+const LIFT_LEFT_OUT: f32 = 0.9;
 /// Enough for the four points of a flat landing to agree, so that it does not set the body spinning.
 const BOUNCE_ITERATIONS: usize = 8;
 
@@ -43,13 +43,17 @@ impl Bundle {
         let reach = F::splat(stage.tuning.push_out_speed * stage.tuning.dt / PUSH_PASSES as f32);
         // A contact whose impulse is limited is meant to give way.
         let is_firm = self.max_impulse.load::<F>().is_ge(F::splat(f32::MAX / stage.substeps as f32));
+        let both_move = self.stiffening.load::<F>().is_eq(F::one());
         let mut walk = Walk::<F>::new(self, bodies, Field::Displacement);
         let (mut goals, mut deepest) = ([F::zero(); MAX_POINTS], F::zero());
         for index in 0..rows.len() {
             let moved = walk.along(&rows[index]);
             let overlap = rows[index].overlap(rows[index].first_separation::<F>() + moved, give);
             let is_deep = overlap.is_gt(slop) & is_firm;
-            let wanted = ((overlap - slop * F::splat(PUSH_TARGET)) * F::splat(PUSH_SHARE)).at_most(reach);
+            let excess = overlap - slop * F::splat(PUSH_TARGET);
+            // Many pushes can add up to more than `reach`, so a floor gives back at once all that the step has lost.
+            let sunk = (-moved).at_most(excess).masked(!both_move);
+            let wanted = (excess * F::splat(PUSH_SHARE)).at_most(reach).at_least(sunk);
             goals[index] = F::select(is_deep, moved + wanted, F::splat(f32::MIN));
             deepest = deepest.at_least(overlap.masked(is_deep));
         }
@@ -58,20 +62,28 @@ impl Bundle {
                 let row = &rows[index];
                 walk.apply(self, row, (goals[index] - walk.along(row)).at_least(F::zero()) * row.mass.load());
             }
-            let is_buried = deepest.is_gt(slop * F::splat(BURIED)) & self.stiffening.load::<F>().is_eq(F::one());
-            let lift = self.needless_lift::<F>(stage) * walk.pushed.masked(is_buried);
-            self.push(&mut walk.motion, -lift);
+            let pushed = walk.pushed.masked(deepest.is_gt(slop * F::splat(BURIED)) & both_move);
+            self.hold_down(&mut walk.motion, pushed, bodies, stage);
             self.scatter(bodies, Field::Displacement, walk.end(self));
         }
     }
 
-    /// For a unit push along the normal. One that is all but upright has no other way out, and keeps its lift.
+    /// Takes the lift out of a push along the normal, or a heap would rise into a tower and come crashing down.
+    ///
+    /// If both bodies are falling, the lower makes way in the upper's stead. If not, it may have a floor under it, and
+    /// they part sideways. A push that is all but upright has no other way out, and keeps its lift.
     #[inline(always)]
-    fn needless_lift<F: Lanes>(&self, stage: &Stage) -> Vec3<F> {
+    fn hold_down<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], pushed: F, bodies: &SharedRecords, stage: &Stage) {
         const UPRIGHT: f32 = 0.98;
-        let down = Vec3::<F>::broadcast(stage.tuning.gravity.normalized());
-        let fall = self.normal.load().dot(down);
-        down * (fall * F::splat(LIFT_LEFT_OUT)).masked(fall.abs().is_lt(F::splat(UPRIGHT)))
+        let (gravity, velocity) = (stage.tuning.gravity, Walk::<F>::new(self, bodies, Field::Velocity).motion);
+        let down = Vec3::<F>::broadcast(gravity.normalized());
+        let slope = self.normal.load().dot(down);
+        let lift = (pushed * slope).masked(slope.abs().is_lt(F::splat(UPRIGHT)));
+        let speed = velocity[0].linear.dot(down).at_most(velocity[1].linear.dot(down));
+        let are_falling = speed.is_gt(F::splat(0.5 * gravity.length() * stage.tuning.dt));
+        let left_out = lift * F::splat(LIFT_LEFT_OUT);
+        a.linear += self.inverse_masses.change(0, down * F::select(are_falling, lift.abs(), left_out));
+        b.linear += self.inverse_masses.change(1, down * F::select(are_falling, lift.abs(), -left_out));
     }
 
     /// Sets the speed at which the bodies part so that the energy is right wherever in the step they met.

@@ -601,7 +601,7 @@ namespace Keel
         ///  The patch's spacing is ignored, it may be one sample wide, and an empty array keeps what was there.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_shape_edit_height_field", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_shape_edit_height_field(ShapeId field, uint x, uint z, KeelHeightFieldDef* patch, ShapeId* edited);
+        public static extern KeelStatus keel_shape_edit_height_field(ShapeId source, uint x, uint z, KeelHeightFieldDef* patch, ShapeId* shape);
 
         /// <summary>
         ///  Joins `children` (KeelChild) of any kind but the plane. A nested compound is replaced by its children, in order,
