@@ -170,8 +170,8 @@ impl BroadPhase {
 
     /// Builds both trees afresh.
     pub fn optimize(&mut self) {
-        self.statics.tree.rebuild();
-        self.moving.tree.rebuild();
+        self.statics.tree.optimize();
+        self.moving.tree.optimize();
     }
 
     pub fn bytes(&self) -> usize {

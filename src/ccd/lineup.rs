@@ -46,6 +46,22 @@ impl Lineup {
         self.other_tracks.push(track);
     }
 
+    /// Visits the tracks of each two boxes that overlap, once or twice.
+    pub fn for_each_pair(&self, backend: Backend, visit: &mut dyn FnMut([u32; 2])) {
+        self.sorted.visit_pairs(backend, 0..self.boxes.len(), &mut |a, b| {
+            visit([a, b].map(|index| self.boxes[index as usize].1));
+            true
+        });
+        for (place, &track) in self.other_tracks.iter().enumerate() {
+            let bounds = self.others[place / LANES].lane(place % LANES);
+            self.for_each_overlap(backend, &bounds, &mut |other| {
+                if other != track {
+                    visit([track, other]);
+                }
+            });
+        }
+    }
+
     /// Visits the track of each box that overlaps `bounds`.
     pub fn for_each_overlap(&self, backend: Backend, bounds: &Aabb, visit: &mut dyn FnMut(u32)) {
         with_lanes!(backend, F => {

@@ -28,7 +28,7 @@ use crate::parallel::{Workers, first_n};
 use crate::simd::Real;
 use crate::solver::{Outcome, Tuning};
 use core::cmp::Reverse;
-use search::{Hit, Search};
+use search::{Among, Hit, Search};
 use std::collections::BinaryHeap;
 use tracks::{Tracks, dwarfs, is_swept_against};
 
@@ -109,7 +109,7 @@ impl Sweeper {
             if self.due.is_empty() {
                 break;
             }
-            self.find_first_hits(scene, workers);
+            self.find_first_hits(scene, round == 1, workers);
             self.resolve_in_order(scene, round == ROUNDS);
         }
         self.finish(scene);
@@ -150,7 +150,7 @@ impl Sweeper {
             }
             let search = Search { scene, tracks: &self.tracks, waived: &[] };
             for other in search
-                .near(body, &leg, scene.tuning.dt, false, true)
+                .near(body, &leg, scene.tuning.dt, Among { statics: false, ..Among::ALL })
                 .into_iter()
                 .map(|collider| scene.colliders[collider].body)
             {
@@ -173,11 +173,17 @@ impl Sweeper {
         reaches.fold(f32::INFINITY, Real::at_most)
     }
 
-    fn find_first_hits(&mut self, scene: &Scene, workers: &Workers) {
+    fn find_first_hits(&mut self, scene: &Scene, is_first_round: bool, workers: &Workers) {
+        let knows_loners = is_first_round && self.tracks.is_indexed;
+        if knows_loners {
+            self.tracks.find_loners(scene);
+        }
         let search = Search { scene, tracks: &self.tracks, waived: &self.waived };
         let chunks = first_n(&mut self.first_hits, self.due.len().div_ceil(CHUNK));
         workers.for_each_mut(chunks, |chunk, hits| {
-            hits.extend(self.due[chunk * CHUNK..].iter().take(CHUNK).filter_map(|&track| search.next_hit(track)));
+            for &track in self.due[chunk * CHUNK..].iter().take(CHUNK) {
+                hits.extend(search.next_hit(track, knows_loners && self.tracks.items[track].is_alone));
+            }
         });
         chunks.iter_mut().flat_map(|hits| hits.drain(..)).for_each(|hit| self.queue.push(hit));
     }
@@ -191,7 +197,7 @@ impl Sweeper {
             let holds = hit.target_version.is_none_or(|version| version == target_version);
             let pushed = if holds { self.resolve(&hit, scene, is_last_round) } else { None };
             for track in [hit.track].into_iter().chain(pushed) {
-                let next = Search { scene, tracks: &self.tracks, waived: &self.waived }.next_hit(track);
+                let next = Search { scene, tracks: &self.tracks, waived: &self.waived }.next_hit(track, false);
                 next.into_iter().for_each(|hit| self.queue.push(hit));
             }
         }

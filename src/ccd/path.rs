@@ -68,3 +68,13 @@ pub(super) fn placed(inner: &Pose, outer: &Pose) -> Pose {
     let position = outer.position + outer.rotation.to_unit_f64().rotate(inner.position);
     Pose::new(position, (outer.rotation * inner.rotation).normalized())
 }
+
+/// Whether the balls that hold two bodies meet before `until`.
+#[inline]
+pub(super) fn balls_meet(bodies: [&Body; 2], [a, b]: [&Leg; 2], until: f32) -> bool {
+    let (from, velocity) = (a.time.at_least(b.time), b.linear - a.linear);
+    let offset = b.center.relative_to(a.center) + b.linear * (from - b.time) - a.linear * (from - a.time);
+    let nearest = (-offset.dot(velocity) * velocity.length_squared().recip_or_zero()).within(0.0, until - from);
+    (offset + velocity * nearest).length()
+        <= bodies[0].extent.reach + bodies[1].extent.reach + 4.0 * f32::EPSILON * offset.length()
+}

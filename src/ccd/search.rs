@@ -1,7 +1,7 @@
 //! Finds a track's next impact, and the triggers that it passes through.
 
 use super::Scene;
-use super::path::{Leg, relative};
+use super::path::{Leg, balls_meet, relative};
 use super::toi::{Approach, Mover, Touch};
 use super::tracks::{Tracks, dwarfs, is_swept_against};
 use crate::body::Body;
@@ -31,6 +31,19 @@ pub(super) struct Hit {
 
 pub(super) type Near = SmallVec<[u32; 12]>;
 
+/// Where a search looks.
+#[derive(Clone, Copy)]
+pub(super) struct Among {
+    pub statics: bool,
+    /// The other bodies that have no track.
+    pub untracked: bool,
+    pub tracks: bool,
+}
+
+impl Among {
+    pub const ALL: Self = Self { statics: true, untracked: true, tracks: true };
+}
+
 pub(super) struct Search<'a> {
     pub scene: &'a Scene<'a>,
     pub tracks: &'a Tracks,
@@ -53,22 +66,22 @@ impl Scene<'_> {
 
 impl Search<'_> {
     /// The colliders near a body's leg, by rising index so that no tree's layout reaches a result.
-    pub fn near(&self, body: u32, leg: &Leg, until: f32, statics: bool, moving: bool) -> Near {
+    pub fn near(&self, body: u32, leg: &Leg, until: f32, among: Among) -> Near {
         let (scene, mut near) = (self.scene, Near::new());
         let origin = leg.center.to_f32();
         let radius = scene.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
         let (cast, duration) =
             (Cast { origin, direction: leg.linear, half_extents: Vec3::splat(radius) }, until - leg.time);
         let [fixed, others] = scene.broad.trees();
-        if statics {
+        if among.statics {
             scene.visit_along(fixed, &cast, duration, &mut |collider| near.push(collider));
         }
-        if moving && others.len() > self.tracks.colliders {
+        if among.untracked && others.len() > self.tracks.colliders {
             scene.visit_along(others, &cast, duration, &mut |collider| {
                 near.extend(self.tracks.find(scene.colliders[collider].body).is_none().then_some(collider));
             });
         }
-        if moving {
+        if among.tracks {
             let bounds = leg.bounds(&scene.bodies[body], until);
             self.tracks.lineup.for_each_overlap(scene.tuning.backend, &bounds, &mut |track| {
                 let other = self.tracks.items[track as usize].body;
@@ -84,13 +97,16 @@ impl Search<'_> {
         near
     }
 
-    pub fn next_hit(&self, index: usize) -> Option<Hit> {
+    /// With `is_alone`, the track is known to meet no other.
+    pub fn next_hit(&self, index: usize, is_alone: bool) -> Option<Hit> {
         let (scene, track) = (self.scene, &self.tracks.items[index]);
         let (body, mut first) = (&scene.bodies[track.body], None::<Hit>);
         if !body.is_dynamic() {
             return None;
         }
-        for other in self.near(track.body, &track.leg, scene.tuning.dt, true, self.tracks.is_indexed) {
+        let moving = self.tracks.is_indexed;
+        let among = Among { statics: true, untracked: moving, tracks: moving && !is_alone };
+        for &other in &self.near(track.body, &track.leg, scene.tuning.dt, among) {
             let (collider, target) = (&scene.colliders[other], &scene.bodies[scene.colliders[other].body]);
             if collider.def.is_trigger || !is_swept_against(body, target) {
                 continue;
@@ -152,7 +168,7 @@ impl Search<'_> {
         let (scene, body) = (self.scene, self.tracks.items[index].body);
         let mut until = scene.tuning.dt;
         for leg in self.tracks.legs(index) {
-            for other in self.near(body, leg, until, true, true) {
+            for other in self.near(body, leg, until, Among::ALL) {
                 for own in scene.colliders.of(&scene.bodies[body]) {
                     let pair = [own, other];
                     let is_open =
@@ -186,14 +202,4 @@ impl Mover<'_> {
         let turn = true_leg.at(touch.time).rotation.inverse() * self.leg.rotation;
         Touch { point: turn.rotate(touch.point), normal: turn.rotate(touch.normal), ..touch }
     }
-}
-
-/// Whether the balls that hold two bodies meet before `until`.
-#[inline]
-fn balls_meet(bodies: [&Body; 2], [a, b]: [&Leg; 2], until: f32) -> bool {
-    let (from, velocity) = (a.time.at_least(b.time), b.linear - a.linear);
-    let offset = b.center.relative_to(a.center) + b.linear * (from - b.time) - a.linear * (from - a.time);
-    let nearest = (-offset.dot(velocity) * velocity.length_squared().recip_or_zero()).within(0.0, until - from);
-    (offset + velocity * nearest).length()
-        <= bodies[0].extent.reach + bodies[1].extent.reach + 4.0 * f32::EPSILON * offset.length()
 }

@@ -2,7 +2,7 @@
 
 use super::Scene;
 use super::lineup::Lineup;
-use super::path::Leg;
+use super::path::{Leg, balls_meet};
 use crate::body::{Body, BodyType, CcdMode};
 use crate::id::NONE;
 use crate::math::{Aabb, Vec3};
@@ -24,6 +24,8 @@ pub(super) struct Track {
     pub impacts: u32,
     /// Whether the smaller bodies in its way have yet to be swept against its last leg.
     pub needs_room: bool,
+    /// Whether it is known to meet no other track's last leg.
+    pub is_alone: bool,
     /// The last round in which it was swept.
     pub round: u32,
 }
@@ -68,6 +70,7 @@ impl Tracks {
                 version: 0,
                 impacts: 0,
                 needs_room: false,
+                is_alone: false,
                 round: 0,
             });
             self.index_of[body as usize] = index as u32;
@@ -83,6 +86,18 @@ impl Tracks {
     pub fn index(&mut self, scene: &Scene) {
         self.lineup.fill(self.items.iter().map(|track| track.bounds(scene)));
         self.is_indexed = true;
+    }
+
+    /// One sweep along the lineup spares most tracks a search of their own. It holds until a leg changes.
+    pub fn find_loners(&mut self, scene: &Scene) {
+        let Self { items, lineup, .. } = self;
+        items.iter_mut().for_each(|track| track.is_alone = true);
+        lineup.for_each_pair(scene.tuning.backend, &mut |pair| {
+            let [a, b] = pair.map(|track| &items[track as usize]);
+            if balls_meet([&scene.bodies[a.body], &scene.bodies[b.body]], [&a.leg, &b.leg], scene.tuning.dt) {
+                pair.into_iter().for_each(|track| items[track as usize].is_alone = false);
+            }
+        });
     }
 
     pub fn redirect(&mut self, index: usize, leg: Leg, velocity: [Vec3; 2], scene: &Scene) {

@@ -9,7 +9,7 @@ use super::types::*;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Position, Vec3};
 use crate::parallel::lock;
-use crate::query::{HitBuffer, Landing, Query, QueryShape, Trajectory, may_be_fan};
+use crate::query::{HitBuffer, Landing, QueryShape, Spray, Trajectory, may_be_fan};
 use crate::simd::LANES;
 use crate::world::{QUERY_CHUNK, World};
 use std::sync::{Mutex, PoisonError};
@@ -242,13 +242,17 @@ fn ask_shape(shape: KeelShape, pose: KeelPose, query: &KeelQuery, mut hits: HitR
 fn ask_fan(world: &World, queries: Input<KeelQuery>, first: usize, answers: &Answers) -> Option<()> {
     let line = |query: KeelQuery| (query.position.into(), query.direction.into());
     may_be_fan(line(queries.get(first)), line(queries.get(first + LANES - 1))).then_some(())?;
-    let given: [KeelQuery; LANES] = core::array::from_fn(|i| queries.get(first + i));
-    let (mut rays, mut found) = ([Query::ray(Position::ORIGIN, Vec3::ZERO); LANES], [None; LANES]);
-    for (ray, given) in rays.iter_mut().zip(&given) {
-        (given.shape == 0 && given.mode == KEEL_HITS_CLOSEST).then_some(())?;
-        *ray = given.as_rust(None).ok()?;
+    let common = queries.get(first);
+    (common.shape == 0 && common.mode == KEEL_HITS_CLOSEST).then_some(())?;
+    let (directions, max_distances) = ([Vec3::ZERO; LANES], [0.0; LANES]);
+    let (mut spray, mut found) =
+        (Spray { common: common.as_rust(None).ok()?, directions, max_distances }, [None; LANES]);
+    for lane in 0..LANES {
+        let given = queries.get(first + lane);
+        given.is_like(&common).then_some(())?;
+        (spray.directions[lane], spray.max_distances[lane]) = (given.direction.into(), given.max_distance);
     }
-    world.scene().fan(&rays, &mut found)?;
+    world.scene().fan(&spray, &mut found)?;
     for (index, hit) in (first..).zip(&found) {
         answers.set(index, (KEEL_OK, answers.hits_of(index).set_only(hit) as u32));
     }

@@ -205,6 +205,15 @@ impl From<&Hit> for KeelHit {
 }
 
 impl KeelQuery {
+    /// Whether the two have the same bits, but for their directions and lengths.
+    #[inline(always)]
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        // SAFETY: the struct is plain data with no padding.
+        let [a, b] = [self, other].map(|it| unsafe { &*core::ptr::from_ref(it).cast::<[u8; size_of::<Self>()]>() });
+        let (aim, rest) = (offset_of!(Self, direction), offset_of!(Self, mode));
+        a[..aim] == b[..aim] && a[rest..] == b[rest..]
+    }
+
     /// Gives `run` the query in its Rust form, as the query at `index` of a batch.
     #[inline(always)]
     pub(super) fn lend<T>(

@@ -179,7 +179,7 @@ fn sortable(value: f32) -> u32 {
 }
 
 /// Sorts keys whose low halves already rise.
-fn sort_keys(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
+pub(crate) fn sort_keys(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
     if keys.len() < RADIX_SORT_MINIMUM {
         return keys.sort_unstable();
     }

@@ -1,9 +1,9 @@
 //! The rays of a batch that spread from one point, as a camera's or a lidar's do, go eight at a time.
 
 use super::{Hit, Query, QueryKind, QueryMode, QueryShape, Scene, tied_with};
+use crate::error::check;
 use crate::math::{Position, Vec3};
-use crate::narrow::probe::STOP;
-use crate::narrow::probe::fan::{Rays, fan_around, farthest, first_touches};
+use crate::narrow::probe::fan::{Rays, farthest};
 use crate::shape::Geometry;
 use crate::simd::{LANES, Lanes, with_lanes};
 
@@ -16,31 +16,63 @@ pub(crate) fn may_be_fan((first, a): (Position, Vec3), (last, b): (Position, Vec
     first == last && a.cross(b).length_squared() < MAX_SPREAD * a.length_squared() * b.length_squared()
 }
 
+/// Eight queries that are `common` in all but their directions and lengths.
+pub(crate) struct Spray<'a> {
+    pub common: Query<'a>,
+    pub directions: [Vec3; LANES],
+    pub max_distances: [f32; LANES],
+}
+
+impl<'a> Spray<'a> {
+    pub fn of(queries: &[Query<'a>; LANES]) -> Option<Self> {
+        let ([common, .., last], line) = (queries, |query: &Query| (query.pose.position, query.direction));
+        let is_alike =
+            |ray: &Query| ray.is_plain_ray() && ray.pose == common.pose && ray.filter.is_like(&common.filter);
+        (may_be_fan(line(common), line(last)) && queries.iter().all(is_alike)).then(|| Self {
+            common: *common,
+            directions: queries.each_ref().map(|ray| ray.direction),
+            max_distances: queries.each_ref().map(|ray| ray.max_distance),
+        })
+    }
+
+    #[inline(always)]
+    fn query(&self, lane: usize) -> Query<'a> {
+        Query { direction: self.directions[lane], max_distance: self.max_distances[lane], ..self.common }
+    }
+}
+
 impl Scene<'_> {
     /// Finds the closest hit of each query, with the bits of single calls. Gives up unless they are a fan of good rays.
     #[inline(never)]
-    pub fn fan(&self, queries: &[Query; LANES], found: &mut [Option<Hit>; LANES]) -> Option<()> {
-        with_lanes!(self.backend, F => self.trace_fan::<F>(queries, found))?;
-        queries.iter().zip(found).for_each(|(query, hit)| self.log(query, None, hit));
+    pub fn fan(&self, spray: &Spray, found: &mut [Option<Hit>; LANES]) -> Option<()> {
+        spray.common.is_plain_ray().then_some(())?;
+        with_lanes!(self.backend, F => self.trace_fan::<F>(spray, found))?;
+        (0..LANES).for_each(|lane| self.log(&spray.query(lane), None, &found[lane]));
         Some(())
     }
 
     #[inline(always)]
-    fn trace_fan<F: Lanes>(&self, queries: &[Query; LANES], found: &mut [Option<Hit>; LANES]) -> Option<()> {
-        let (mut rays, mut limits) = ([QueryShape::POINT.probe(self.backend).ok()?; LANES], [0.0; LANES]);
-        for (i, query) in queries.iter().enumerate() {
-            (query.is_plain_ray() && query.pose.position == queries[0].pose.position).then_some(())?;
-            (rays[i], limits[i]) =
-                self.check(&Query { kind: QueryKind::Cast, shape: QueryShape::POINT, ..*query }).ok()?;
+    fn trace_fan<F: Lanes>(&self, spray: &Spray, found: &mut [Option<Hit>; LANES]) -> Option<()> {
+        let (first, _) = self.check(&Query { kind: QueryKind::Cast, shape: QueryShape::POINT, ..spray.common }).ok()?;
+        let (mut directions, mut limits) = ([Position::ORIGIN; LANES], [0.0; LANES]);
+        for lane in 0..LANES {
+            directions[lane] = check::direction_f64("direction", spray.directions[lane]).ok()?;
+            limits[lane] = check::limit("max_distance", spray.max_distances[lane]).ok()?.into();
         }
-        let fan = fan_around(&rays, 0.0)?;
+        let rays = Rays { backend: self.backend, pose: first.pose, directions, back_faces: first.back_faces };
+        let fan = rays.fan(0.0)?;
         for tree in self.broad.trees() {
+            if tree.len() == 0 {
+                continue;
+            }
             tree.cast_fan::<F>(
                 &fan,
                 farthest(&limits),
                 #[inline(always)]
                 |index, _| {
-                    self.fan_against::<F>((queries, &rays), index, &mut limits, found);
+                    if self.admits(&spray.common.filter, &self.colliders[index]) {
+                        self.fan_against::<F>((spray, &rays), index, &mut limits, found);
+                    }
                     farthest(&limits)
                 },
             );
@@ -51,30 +83,31 @@ impl Scene<'_> {
     #[inline(always)]
     fn fan_against<F: Lanes>(
         &self,
-        (queries, rays): (&[Query; LANES], &Rays),
+        (spray, rays): (&Spray, &Rays),
         index: u32,
         limits: &mut [f64; LANES],
         found: &mut [Option<Hit>; LANES],
     ) {
-        let (collider, mut admitted, mut touches) = (&self.colliders[index], *limits, [None; LANES]);
-        for i in 0..LANES {
-            admitted[i] = if self.admits(&queries[i].filter, collider) { limits[i] } else { STOP };
-        }
-        let (shape, pose) = (collider.shape(), &collider.pose);
-        let is_traced = match shape.geometry() {
-            Geometry::Mesh(mesh) => first_touches::<F>(rays, (shape, mesh, pose), admitted, &mut touches).is_some(),
-            _ => false,
+        let (shape, pose, before) = (self.colliders[index].shape(), &self.colliders[index].pose, *limits);
+        let mut keep = |lane: usize, hit: Hit| {
+            if found[lane].as_ref().is_none_or(|best| hit.rank() < best.rank()) {
+                (found[lane], limits[lane]) = (Some(hit), tied_with(&hit, &spray.query(lane), QueryMode::Closest));
+            }
         };
-        for i in 0..LANES {
-            let hit = match &touches[i] {
-                Some(touch) if is_traced => Some(Hit { blocks: true, ..self.hit(index, &touch.placed(pose)) }),
-                None if is_traced => None,
-                _ => self.ray_hit::<F>(&queries[i], &rays[i], index, limits[i]),
-            };
-            if let Some(hit) = hit
-                && found[i].as_ref().is_none_or(|best| hit.rank() < best.rank())
-            {
-                (found[i], limits[i]) = (Some(hit), tied_with(&hit, &queries[i], QueryMode::Closest));
+        if let Geometry::Mesh(mesh) = shape.geometry() {
+            let traced = rays.for_each_touch::<F>(
+                (shape, mesh, pose),
+                before,
+                #[inline(always)]
+                |lane, touch| keep(lane, Hit { blocks: true, ..self.hit(index, touch) }),
+            );
+            if traced.is_some() {
+                return;
+            }
+        }
+        for lane in 0..LANES {
+            if let Some(hit) = self.ray_hit::<F>(&spray.common, &rays.ray(lane), index, before[lane]) {
+                keep(lane, hit);
             }
         }
     }

@@ -56,6 +56,15 @@ impl Default for QueryFilter<'_> {
 }
 
 impl QueryFilter<'_> {
+    /// Whether a single hit is the same with either, if neither has callbacks.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let rules = |it: &Self| {
+            let kinds = [it.static_bodies, it.kinematic_bodies, it.dynamic_bodies];
+            (it.layers, it.data, it.triggers, kinds, it.back_faces, it.skip_start_overlaps)
+        };
+        rules(self) == rules(other) && self.ignored == other.ignored
+    }
+
     /// The tests that need only the collider.
     #[inline(always)]
     pub(super) fn admits(&self, collider: &Collider, hits_triggers: bool) -> bool {

@@ -10,7 +10,7 @@ mod shape;
 mod trajectory;
 
 pub use def::{Query, QueryKind, QueryMode, QueryShape};
-pub(crate) use fan::may_be_fan;
+pub(crate) use fan::{Spray, may_be_fan};
 pub use filter::{QueryCallbacks, QueryFilter, QueryVerdict};
 pub use hit::Hit;
 pub(crate) use hit::{HitBuffer, Rank};

@@ -7,6 +7,7 @@
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx2;
 mod float_mode;
+mod memory;
 pub(crate) mod portable;
 mod scalar;
 mod stack;
@@ -16,6 +17,7 @@ mod tests;
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 pub(crate) use float_mode::StandardFloats;
+pub(crate) use memory::{gather_pages, prefetch};
 pub(crate) use stack::Stack;
 
 pub(crate) const LANES: usize = 8;
@@ -253,18 +255,6 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lane
     })
-}
-
-/// Asks for the cache line that holds the start of `item`.
-#[inline(always)]
-pub(crate) fn prefetch<T>(item: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch accepts any address, and SSE is part of x86-64.
-    unsafe {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(item.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
 }
 
 /// Derives `+=`, `-=` and `*=` for a lane type.

@@ -1,5 +1,6 @@
 //! Builds a binary tree, then merges its forks into the wide nodes of least total area (Ylitie et al., 2017).
 
+use super::curve::Curve;
 use super::node::{LEAF, Node};
 use super::split::{self, Effort, Item};
 use crate::simd::{LANES, Real};
@@ -31,6 +32,7 @@ pub(super) struct Builder {
     /// After a build with several items a leaf, the index of each leaf's first item.
     pub leaf_starts: Vec<u32>,
     pub effort: Effort,
+    curve: Curve,
     forks: Vec<Fork>,
     max_leaf: usize,
     balanced: bool,
@@ -42,6 +44,9 @@ impl Builder {
     /// Further nodes come from `free` first. There must be an item, and at most 8 ^ `max_height` leaves.
     pub fn build(&mut self, max_leaf: usize, max_height: usize, nodes: &mut Vec<Node>, free: &mut Vec<u32>, root: u32) {
         self.max_leaf = max_leaf;
+        if self.effort == Effort::Hasty {
+            self.curve.sort(&mut self.items);
+        }
         let mut top = self.plan(false);
         if self.height(top) > max_height {
             top = self.plan(true);
@@ -52,11 +57,12 @@ impl Builder {
     /// Makes room for a build over `count` items.
     pub fn reserve(&mut self, count: usize) {
         self.items.reserve(count.saturating_sub(self.items.len()));
+        self.curve.reserve(count);
         self.forks.reserve((count / 2).saturating_sub(self.forks.len()));
     }
 
     pub fn bytes(&self) -> usize {
-        self.items.capacity() * size_of::<Item>() + self.forks.capacity() * size_of::<Fork>()
+        self.items.capacity() * size_of::<Item>() + self.forks.capacity() * size_of::<Fork>() + self.curve.bytes()
     }
 
     fn plan(&mut self, balanced: bool) -> u32 {
@@ -73,8 +79,11 @@ impl Builder {
             self.group(range)
         } else {
             let items = &mut self.items[range.clone()];
-            let first =
-                if area_splits > 0 { split::by_area(items, group, self.effort) } else { split::in_half(items, group) };
+            let cut = || (self.effort == Effort::Hasty).then(|| self.curve.cut(range.clone())).flatten();
+            let first = match area_splits {
+                0 => split::in_half(items, group),
+                _ => cut().unwrap_or_else(|| split::by_area(items, group, self.effort)),
+            };
             let middle = range.start + first;
             let left = area_splits.saturating_sub(1);
             let sides = [self.divide(range.start..middle, left), self.divide(middle..range.end, left)];

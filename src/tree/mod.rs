@@ -1,6 +1,7 @@
 //! Bounding trees with eight children a node, so that one lane operation tests them all.
 
 mod build;
+mod curve;
 mod dynamic;
 mod node;
 mod packed;

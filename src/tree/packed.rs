@@ -4,6 +4,7 @@ use super::node::{LEAF, Node, Nodes, ROOT};
 use super::split::Item;
 use crate::error::{Result, check};
 use crate::math::Aabb;
+use crate::simd::gather_pages;
 use core::ops::{Deref, Range};
 
 /// A tree that never changes. Its leaves are numbered runs of items; [`Nodes`] has the queries.
@@ -29,6 +30,7 @@ impl PackedTree {
         leaf_starts.push(count);
         leaf_starts.shrink_to_fit();
         nodes.shrink_to_fit();
+        gather_pages(&nodes);
         Ok((PackedTree { nodes: Nodes(nodes), leaf_starts }, builder.items.iter().map(Item::id).collect()))
     }
 

@@ -9,7 +9,7 @@ use super::dynamic::DynamicTree;
 use super::node::{LEAF, Node, ROOT, Slot, Upkeep};
 use super::split::{Effort, Item};
 use crate::math::Aabb;
-use crate::simd::{LANES, Real, set_bits};
+use crate::simd::{LANES, Real, gather_pages, set_bits};
 
 /// A node is stretched once motion has multiplied its area by this.
 const MAX_STRETCH: f32 = 1.5;
@@ -17,6 +17,8 @@ const MAX_STRETCH: f32 = 1.5;
 const LEAVES_PER_INSERTION: usize = 4;
 /// While most of a tree moves, it is built again after this many moves a leaf: nodes also drift through each other.
 const MOVES_PER_BUILD: usize = 32;
+/// If a tree lasted no more steps than this, the next is not worth much care.
+const FLEETING_STEPS: usize = 2;
 /// Subtrees up to this size are also built again once their leaves have been replaced. Larger ones would cause a hitch.
 const MAX_TIDIED_SIZE: u32 = 512;
 /// The buffers of a larger build are given back, unless the leaves keep moving.
@@ -55,7 +57,8 @@ impl DynamicTree {
         let mut strays = core::mem::take(&mut self.scratch.strays);
         let is_many = |count: usize| count * LEAVES_PER_INSERTION > self.len();
         if is_many(strays.len()) || (is_many(count) && self.moves > MOVES_PER_BUILD * self.len()) {
-            self.build_at(ROOT, MAX_DEPTH, Effort::Quick);
+            let lasted = self.moves > FLEETING_STEPS * count;
+            self.build_at(ROOT, MAX_DEPTH, if lasted { Effort::Quick } else { Effort::Hasty });
         } else {
             // All leave before any returns, or they would follow each other back into the stretched nodes.
             for (id, _) in &strays {
@@ -74,6 +77,12 @@ impl DynamicTree {
         if core::mem::take(&mut self.arrivals) * LEAVES_PER_INSERTION > self.len() {
             self.rebuild();
         }
+    }
+
+    /// Readies it for many queries.
+    pub fn optimize(&mut self) {
+        self.rebuild();
+        gather_pages(&self.nodes.0);
     }
 
     pub fn rebuild(&mut self) {

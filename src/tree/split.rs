@@ -86,6 +86,8 @@ pub(super) enum Effort {
     Thorough,
     /// Along the longest axis. It takes half the time, for a tree that will not last.
     Quick,
+    /// Along a curve, wherever there is one to follow. It takes a third of that, for a tree that lasts a step.
+    Hasty,
 }
 
 /// Maps an item to its bin along one axis.

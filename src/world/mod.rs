@@ -39,7 +39,7 @@ use crate::joint::Joints;
 use crate::math::Pose;
 use crate::parallel::Workers;
 use crate::query::CastLog;
-use crate::simd::{Backend, StandardFloats};
+use crate::simd::{Backend, StandardFloats, gather_pages};
 use crate::solver::{Advance, Solver};
 use crate::water::{Floats, Scene};
 
@@ -199,6 +199,7 @@ impl World {
     pub fn optimize(&mut self) {
         let _floats = StandardFloats::enter();
         self.broad.optimize();
+        gather_pages(self.colliders.items.slots());
     }
 
     /// What the last step did, and the edits before it. Later edits leave these as they are.

@@ -3,7 +3,7 @@
 use super::World;
 use crate::error::{Error, Result};
 use crate::math::Position;
-use crate::query::{Hit, HitBuffer, Landing, Query, QueryMode, Scene, Trajectory, may_be_fan};
+use crate::query::{Hit, HitBuffer, Landing, Query, QueryMode, Scene, Spray, Trajectory};
 use crate::simd::{LANES, StandardFloats};
 
 /// Queries in one task of a batch.
@@ -63,9 +63,9 @@ impl World {
 
     /// Runs up to eight queries, together if they are a fan of rays.
     fn run_group(&self, queries: &[Query], mode: QueryMode, hits: &mut [Hit], counts: &mut [Result<usize>]) {
-        let (line, mut found) = (|query: &Query| (query.pose.position, query.direction), [None; LANES]);
-        let fan = queries.first_chunk::<LANES>().filter(|rays| may_be_fan(line(&rays[0]), line(&rays[LANES - 1])));
-        let is_found = mode == QueryMode::Closest && fan.and_then(|rays| self.scene().fan(rays, &mut found)).is_some();
+        let (spray, mut found) =
+            (queries.first_chunk().filter(|_| mode == QueryMode::Closest).and_then(Spray::of), [None; LANES]);
+        let is_found = spray.and_then(|spray| self.scene().fan(&spray, &mut found)).is_some();
         let room = hits.len() / queries.len();
         for (i, count) in counts.iter_mut().enumerate() {
             let hits = &mut &mut hits[i * room..][..room];

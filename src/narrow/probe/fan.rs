@@ -2,75 +2,119 @@
 
 use super::surface::Shear;
 use super::walk::tree_limit;
-use super::{Probe, STOP, Touch};
-use crate::math::{Pose, Vec3};
-use crate::shape::{Mesh, Shape, Surface};
-use crate::simd::{LANES, Lanes, Real};
+use super::{Probe, Question, STOP, Touch};
+use crate::math::{Aabb, Pose, Position, Vec3};
+use crate::shape::{Convex, Mesh, Shape, Surface, Triangle};
+use crate::simd::{Backend, LANES, Lanes, Real};
 use crate::tree::{Cast, Fan};
 
 /// Every ray is tried against every leaf that the fan meets. Past this many, the rays have parted and go faster alone.
 const MAX_LEAVES: usize = 16;
 
-/// The rays of a fan differ only in their directions and in whether they hit back faces.
-pub(crate) type Rays<'a> = [Probe<'a>; LANES];
-
-/// What holds the rays, as a tree takes it, unless some run each way along an axis.
-#[inline(always)]
-pub(crate) fn fan_around(rays: &Rays, blur: f32) -> Option<Fan> {
-    let (mut low, mut high) = (rays[0].direction, rays[0].direction);
-    for ray in rays {
-        (low, high) = (low.min(ray.direction), high.max(ray.direction));
-    }
-    let edge =
-        Cast { origin: rays[0].pose.position.to_f32(), direction: low.to_f32(), half_extents: Vec3::splat(blur) };
-    Fan::between(edge, high.to_f32())
+/// Rays that differ only in their directions.
+#[derive(Clone, Copy)]
+pub(crate) struct Rays {
+    pub backend: Backend,
+    pub pose: Pose,
+    /// Of unit length.
+    pub directions: [Position; LANES],
+    pub back_faces: bool,
 }
 
-/// [`Probe::first_ray_touch`] for each ray, in the mesh's frame. A ray whose limit is `STOP` is left out.
-///
-/// Gives up if the rays are better traced one by one.
-#[inline(always)]
-pub(crate) fn first_touches<F: Lanes>(
-    rays: &Rays,
-    (shape, mesh, pose): (&Shape, &Mesh, &Pose),
-    mut limits: [f64; LANES],
-    touches: &mut [Option<Touch>; LANES],
-) -> Option<()> {
-    let (surface, size) = (Surface::Mesh(mesh), shape.outer_radius());
-    let (mut local, mut shears) = (*rays, [Shear::default(); LANES]);
-    for i in 0..LANES {
-        local[i] = rays[i].seen_from(pose);
-        match local[i].approach_to_ball(size, limits[i]) {
-            Some(start) => shears[i] = Shear::new(&surface.stored_cast(&local[i].blurred_ray(size, start))),
-            None => limits[i] = STOP,
-        }
+impl Rays {
+    #[inline(always)]
+    pub fn ray(&self, lane: usize) -> Probe<'static> {
+        let point = Probe::new(self.backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+        let (pose, direction, back_faces) = (self.pose, self.directions[lane], self.back_faces);
+        Probe { question: Question::Cast, pose, direction, back_faces, ..point }
     }
-    let fan = fan_around(&local, local[0].blurred_ray(size, 0.0).half_extents.x)?.scaled(mesh.scale().inverse);
-    let mut leaves = 0;
-    mesh.tree().cast_fan::<F>(
-        &fan,
-        farthest(&limits),
-        #[inline(always)]
-        |leaf, _| {
-            let (corners, lanes) = (surface.leaf_corners::<F>(leaf), surface.leaf_lanes(leaf));
-            let mut crossed = 0u64;
-            for i in 0..LANES {
-                crossed |= u64::from(shears[i].crossed::<F>(corners) & lanes) << (i * LANES);
+
+    /// What holds them, as a tree takes it, unless some run each way along an axis.
+    #[inline(always)]
+    pub fn fan(&self, blur: f32) -> Option<Fan> {
+        let (mut low, mut high) = (self.directions[0], self.directions[0]);
+        for direction in self.directions {
+            (low, high) = (low.min(direction), high.max(direction));
+        }
+        let edge =
+            Cast { origin: self.pose.position.to_f32(), direction: low.to_f32(), half_extents: Vec3::splat(blur) };
+        Fan::between(edge, high.to_f32())
+    }
+
+    #[inline(always)]
+    fn seen_from(&self, frame: &Pose) -> Self {
+        let mut local = Self { pose: self.ray(0).seen_from(frame).pose, ..*self };
+        for lane in 0..LANES {
+            local.directions[lane] = self.ray(lane).seen_from(frame).direction;
+        }
+        local
+    }
+
+    /// Visits each ray that has a [`Probe::first_ray_touch`] on a mesh within its limit, with that touch.
+    ///
+    /// Gives up, having visited none, if the rays are better traced one by one.
+    #[inline(always)]
+    pub fn for_each_touch<F: Lanes>(
+        &self,
+        (shape, mesh, pose): (&Shape, &Mesh, &Pose),
+        limits: [f64; LANES],
+        mut visit: impl FnMut(usize, &Touch),
+    ) -> Option<()> {
+        let (local, mut pierced) = (self.seen_from(pose), [None; LANES]);
+        let distances = local.pierce::<F>((shape.outer_radius(), mesh), limits, &mut pierced)?;
+        // Apart from the walk and its branches, these long chains of arithmetic overlap.
+        for lane in 0..LANES {
+            if let Some(triangle) = &pierced[lane] {
+                visit(lane, &local.ray(lane).touch_at(triangle, distances[lane]).placed(pose));
             }
-            while crossed != 0 {
-                let (i, lane) = (crossed.trailing_zeros() as usize / LANES, crossed.trailing_zeros() as usize % LANES);
-                crossed &= crossed - 1;
-                if let Some(touch) = local[i].pierce(surface, &surface.triangle(leaf, lane), limits[i])
-                    && touches[i].as_ref().is_none_or(|first| touch.comes_before(first))
-                {
-                    (touches[i], limits[i]) = (Some(touch), touch.distance);
+        }
+        Some(())
+    }
+
+    /// Finds the first triangle that each ray passes through, and returns how far off those are.
+    #[inline(always)]
+    fn pierce<F: Lanes>(
+        &self,
+        (size, mesh): (f32, &Mesh),
+        mut limits: [f64; LANES],
+        pierced: &mut [Option<Triangle>; LANES],
+    ) -> Option<[f64; LANES]> {
+        let (surface, mut shears) = (Surface::Mesh(mesh), [Shear::default(); LANES]);
+        for lane in 0..LANES {
+            let start = self.ray(lane).approach_to_ball(size, limits[lane]);
+            limits[lane] = if start.is_some() { limits[lane] } else { STOP };
+            shears[lane] = Shear::new(&surface.stored_cast(&self.ray(lane).blurred_ray(size, start.unwrap_or(0.0))));
+        }
+        shears.iter().all(|shear| shear.depth_axis == shears[0].depth_axis).then_some(())?;
+        let fan = self.fan(self.ray(0).blurred_ray(size, 0.0).half_extents.x)?.scaled(mesh.scale().inverse);
+        let mut leaves = 0;
+        mesh.tree().cast_fan::<F>(
+            &fan,
+            farthest(&limits),
+            #[inline(always)]
+            |leaf, _| {
+                let corners = shears[0].turned::<F>(surface.leaf_corners(leaf));
+                let (lanes, mut crossed) = (surface.leaf_lanes(leaf), 0u64);
+                for i in 0..LANES {
+                    crossed |= u64::from(shears[i].crossed(corners) & lanes) << (i * LANES);
                 }
-            }
-            leaves += 1;
-            if leaves > MAX_LEAVES { -1.0 } else { farthest(&limits) }
-        },
-    );
-    (leaves <= MAX_LEAVES).then_some(())
+                while crossed != 0 {
+                    let (i, lane) =
+                        (crossed.trailing_zeros() as usize / LANES, crossed.trailing_zeros() as usize % LANES);
+                    crossed &= crossed - 1;
+                    let triangle = surface.triangle(leaf, lane);
+                    if let Some(distance) = self.ray(i).distance_to(surface, &triangle, limits[i])
+                        && pierced[i].is_none_or(|first| distance < limits[i] || triangle.index < first.index)
+                    {
+                        (pierced[i], limits[i]) = (Some(triangle), distance);
+                    }
+                }
+                leaves += 1;
+                if leaves > MAX_LEAVES { -1.0 } else { farthest(&limits) }
+            },
+        );
+        (leaves <= MAX_LEAVES).then_some(limits)
+    }
 }
 
 /// The greatest of the limits, as a tree takes it.

@@ -91,9 +91,11 @@ impl Probe<'_> {
             tree_limit(limit - start),
             #[inline(always)]
             |leaf, _| {
-                for lane in set_bits(shear.crossed::<F>(surface.leaf_corners::<F>(leaf)) & surface.leaf_lanes(leaf)) {
-                    if let Some(touch) = self.pierce(surface, &surface.triangle(leaf, lane), limit) {
-                        limit = visit(&touch);
+                let crossed = shear.crossed(shear.turned::<F>(surface.leaf_corners(leaf)));
+                for lane in set_bits(crossed & surface.leaf_lanes(leaf)) {
+                    let triangle = surface.triangle(leaf, lane);
+                    if let Some(distance) = self.distance_to(surface, &triangle, limit) {
+                        limit = visit(&self.touch_at(&triangle, distance));
                     }
                 }
                 tree_limit(limit - start)
@@ -111,9 +113,9 @@ impl Probe<'_> {
         Cast { origin, direction: self.direction.to_f32(), half_extents: Vec3::splat(size * ROUNDING) }
     }
 
-    /// Where the ray meets a triangle that its line is known to cross.
+    /// How far the ray goes to a triangle that its line is known to cross.
     #[inline(always)]
-    pub(super) fn pierce(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<Touch> {
+    pub(super) fn distance_to(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<f64> {
         let (facet, origin) = (Facet::new(triangle), self.pose.position);
         let approach = self.approach(facet.normal);
         let is_behind = approach < 0.0;
@@ -125,12 +127,14 @@ impl Probe<'_> {
         let along = Vec3::new(self.approach(origin - a), self.approach(origin - b), self.approach(origin - c));
         let distance = (facet.normal.dot(origin - a) / approach).within(along.least(), along.greatest());
         let is_ahead = distance > 0.0 || (distance == 0.0 && !is_behind);
-        if approach == 0.0 || !is_ahead || distance > limit {
-            return None;
-        }
-        let touch =
-            facet.describe(Touch::new(distance.abs(), origin + self.direction * distance, Vec3::ZERO), is_behind);
-        Some(Touch { normal: touch.face_normal, ..touch })
+        (approach != 0.0 && is_ahead && distance <= limit).then_some(distance.abs())
+    }
+
+    #[inline(always)]
+    pub(super) fn touch_at(&self, triangle: &Triangle, distance: f64) -> Touch {
+        let (facet, point) = (Facet::new(triangle), self.pose.position + self.direction * distance);
+        let touch = facet.describe(Touch::new(distance, point, Vec3::ZERO), self.approach(facet.normal) < 0.0);
+        Touch { normal: touch.face_normal, ..touch }
     }
 }
 
@@ -183,9 +187,10 @@ impl<'a> Facet<'a> {
 /// for the triangles on its two sides, so no ray passes between them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Shear {
+    /// With its depth last.
     origin: Vec3,
     /// The axis that the ray runs most along.
-    depth_axis: usize,
+    pub depth_axis: usize,
     /// For the two axes after it.
     slopes: [f32; 2],
 }
@@ -194,17 +199,23 @@ impl Shear {
     #[inline(always)]
     pub fn new(&Cast { origin, direction, .. }: &Cast) -> Self {
         let depth_axis = direction.abs().greatest_axis();
-        let [x, y, z] = depth_last(direction, depth_axis);
-        Self { origin, depth_axis, slopes: [x / z, y / z] }
+        let Vec3 { x, y, z } = depth_last(direction, depth_axis);
+        Self { origin: depth_last(origin, depth_axis), depth_axis, slopes: [x / z, y / z] }
+    }
+
+    /// The corners of eight triangles, with their depths last.
+    #[inline(always)]
+    pub fn turned<F: Lanes>(&self, [a, b, c]: [Vec3<F>; 3]) -> [Vec3<F>; 3] {
+        [depth_last(a, self.depth_axis), depth_last(b, self.depth_axis), depth_last(c, self.depth_axis)]
     }
 
     #[inline(always)]
     fn project<F: Lanes>(&self, corner: Vec3<F>) -> [F; 2] {
-        let [x, y, z] = depth_last(corner - Vec3::broadcast(self.origin), self.depth_axis);
+        let Vec3 { x, y, z } = corner - Vec3::broadcast(self.origin);
         [x - z * F::splat(self.slopes[0]), y - z * F::splat(self.slopes[1])]
     }
 
-    /// A bit for each triangle that the ray's line crosses.
+    /// A bit for each triangle that the ray's line crosses. The corners are from [`Shear::turned`].
     #[inline(always)]
     pub fn crossed<F: Lanes>(&self, [a, b, c]: [Vec3<F>; 3]) -> u32 {
         let ([ax, ay], [bx, by], [cx, cy]) = (self.project(a), self.project(b), self.project(c));
@@ -215,10 +226,10 @@ impl Shear {
 }
 
 #[inline(always)]
-fn depth_last<T>(Vec3 { x, y, z }: Vec3<T>, depth_axis: usize) -> [T; 3] {
+fn depth_last<T>(Vec3 { x, y, z }: Vec3<T>, depth_axis: usize) -> Vec3<T> {
     match depth_axis {
-        0 => [y, z, x],
-        1 => [z, x, y],
-        _ => [x, y, z],
+        0 => Vec3::new(y, z, x),
+        1 => Vec3::new(z, x, y),
+        _ => Vec3::new(x, y, z),
     }
 }

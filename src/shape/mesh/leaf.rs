@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
 use crate::shape::{Triangle, extremes_of};
-use crate::simd::{F8, LANES, Lanes, prefetch};
+use crate::simd::{F8, LANES, Lanes, gather_pages, prefetch};
 
 /// The bits of a tag that hold the user's index. The six above them are the active edges, front and back.
 pub(super) const INDEX_BITS: u32 = 26;
@@ -77,6 +77,7 @@ impl Leaves {
             }
         }
         packed.spills.shrink_to_fit();
+        gather_pages(&packed.leaves);
         Ok(packed)
     }
 
