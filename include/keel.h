@@ -227,7 +227,7 @@ typedef struct KeelSettings {
     float length_scale;
     // 0.005: overlap that is left to contacts' springs. Any more is pushed out without giving speed.
     float slop;
-    // 5: the fastest that overlap is pushed out.
+    // 5: the fastest that each contact pushes out overlap.
     float push_out_speed;
     // 1: a slower approach than this does not bounce.
     float bounce_threshold;
@@ -721,7 +721,7 @@ typedef struct KeelColliderDef {
     float contact_offset;
     // A pair rests at the sum of its rest offsets: 0 by default, and less than the contact offset.
     float rest_offset;
-    // A contact gives an event when its force passes this, and when it falls back. Infinite by default.
+    // A contact gives an event when its normal force passes this, and when it falls back. Infinite by default.
     float force_threshold;
     // From 0 to 63. What meets is decided by a shared group, then exclusions, then inclusions, then the layer matrix.
     uint32_t layer;
@@ -993,7 +993,7 @@ KeelStatus keel_collider_get_contacts(KeelWorld world,
 #define KEEL_PAIR_MODIFY 8
 // It is swept when its bodies' modes and speeds call for that.
 #define KEEL_PAIR_SWEEP 16
-// It is ignored until either collider's filter changes.
+// It is ignored until its bounds part, or either collider's filter changes.
 #define KEEL_PAIR_SUPPRESS 0
 // It is ignored until its bounds part, or the shader is set again.
 #define KEEL_PAIR_KILL 32768
@@ -1113,7 +1113,7 @@ typedef uint32_t KeelSpringMode;
 #define KEEL_SPRING_FREQUENCY 2
 // It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
 #define KEEL_JOINT_DISABLED 1
-// Its two bodies collide with each other.
+// Its two bodies collide with each other, and set off each other's triggers. The rod, rope, spring and grab have it.
 #define KEEL_JOINT_COLLIDE 2
 // This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
 #define KEEL_JOINT_DISTANCE_IGNORES_X 4
@@ -1558,7 +1558,7 @@ typedef struct KeelCharacterState {
     KeelVec3 velocity;
     // KEEL_CHARACTER_GROUNDED and the bits beside it.
     uint32_t flags;
-    // Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
+    // Its own kinematic body and capsule, which go when it is destroyed. Their type and shape cannot be changed.
     KeelBody body;
     KeelCollider collider;
     // In radians about its up axis: how far its platform turned it. Add this to the way it faces.
@@ -1714,7 +1714,7 @@ typedef struct KeelFluidDef {
     float spacing;
     // In a world, a bit for each layer: it acts on a body that has a collider on one of them.
     uint64_t layers;
-    // 0 for a level plane. The handle may be destroyed once a fluid has it. keel_fluid_get gives KEEL_SAME.
+    // 0 for a level plane. keel_fluid_get gives KEEL_SAME for any other, whose handle may be destroyed meanwhile.
     KeelSurface surface;
 } KeelFluidDef;
 
@@ -1890,6 +1890,7 @@ KeelStatus keel_body_get_buoyancy(KeelWorld world, KeelBody body, KeelBuoyancyDe
 KeelStatus keel_body_set_buoyancy(KeelWorld world, KeelBody body, const KeelBuoyancyDef *def);
 
 // Writes a KeelImmersion for each of `bodies` (KeelBody), from the last step in which it was awake.
+// A kinematic body is awake only while it moves.
 KeelStatus keel_body_get_immersions(KeelWorld world,
                                     const KeelArray *bodies,
                                     const KeelBuffer *immersions);
@@ -1920,12 +1921,18 @@ KeelStatus keel_water_get_waterlines(const KeelWaterStep *step,
                                      const KeelBuffer *pieces,
                                      uint32_t *count);
 
-// Writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start: the heights that bodies float on.
+// Without a world, writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start.
 //
-// For a fluid in a world, give the step the world's time and gravity. `bad_samples`, which may be null, counts the
-// answers of a KeelSurfaceCallback that were not finite.
+// `bad_samples`, which may be null, counts the answers of a KeelSurfaceCallback that were not finite.
 KeelStatus keel_water_sample(const KeelWaterStep *step,
                              const KeelFluidDef *fluid,
+                             const KeelArray *points,
+                             const KeelBuffer *samples,
+                             uint32_t *bad_samples);
+
+// keel_water_sample for a world's fluid as it is now: the heights that bodies float on.
+KeelStatus keel_fluid_sample(KeelWorld world,
+                             KeelFluid fluid,
                              const KeelArray *points,
                              const KeelBuffer *samples,
                              uint32_t *bad_samples);

@@ -381,6 +381,9 @@ public:
     }
     Status set_fluid(KeelFluid id, const KeelFluidDef& def) { return keel_fluid_set(handle(), id, &def); }
     Status destroy_fluid(KeelFluid id) { return keel_fluid_destroy(handle(), id); }
+    Status sample_fluid(KeelFluid id, Span<const KeelPosition> points, Span<KeelWaterSample> out) const {
+        return keel_fluid_sample(handle(), id, points.raw(), out.raw(), nullptr);
+    }
     Result<KeelBuoyancyDef> buoyancy(KeelBody id) const {
         return detail::describe<KeelBuoyancyDef>(keel_body_get_buoyancy, handle(), id);
     }

@@ -27,7 +27,7 @@ MINGW := x86_64-w64-mingw32-gcc
 WINDOWS_CARGO := $(if $(OLDEST_RUST),RUSTC_BOOTSTRAP=1 $(CROSS_CARGO) -Zbuild-std,$(CROSS_CARGO))
 WINE := WINEPREFIX=$(CROSS_DIR)/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" wine
 
-.PHONY: demo-hash test-old-cpu test-arm test-cross test-wine
+.PHONY: demo-hash test-old-cpu test-arm test-races test-cross test-wine
 
 demo-hash: library $(DEMO)
 	$(DEMO) --steps 30 --threads 1 | grep '^state hash' >target/demo-hash.txt
@@ -49,6 +49,12 @@ test-arm: test-old-cpu
 		-lm -o $(CROSS_DIR)/demo-arm
 	$(call same_hash,$(ARM_QEMU) $(CROSS_DIR)/demo-arm)
 	grep -x 'back end neon' target/other-demo.txt
+
+# ThreadSanitizer must see into the standard library's locks, so that is built from source.
+RACE_TEST := RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=thread --cfg keel_only_avx2" $(CROSS_CARGO) -Zbuild-std \
+	test --locked --target x86_64-unknown-linux-gnu
+test-races:
+	$(RACE_TEST) --test hardening --test engine -- threads batch every_feature --skip a_thousand
 
 test-cross: $(STATIC_TARGETS:%=static/%) test-wine
 

@@ -111,6 +111,12 @@ impl Body {
         self.def.state.linear_velocity + self.def.state.angular_velocity.cross(point.relative_to(self.center))
     }
 
+    pub fn kinetic_energy_at(&self, rotation: Quat, velocity: Vec3, spin: Vec3) -> f64 {
+        let spin = (rotation * self.mass.axes).unrotate(spin).to_f64();
+        let turning = spin.scaled(spin).dot(self.mass.moments.to_f64());
+        0.5 * (f64::from(self.mass.value) * velocity.to_f64().length_squared() + turning)
+    }
+
     /// Sets the velocities, less whatever the body's type and locks forbid.
     pub fn set_velocities(&mut self, linear: Vec3, angular: Vec3) {
         let [moves, turns] = match self.def.body_type {

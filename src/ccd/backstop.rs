@@ -10,6 +10,7 @@ use crate::body::Bodies;
 use crate::collider::Collider;
 use crate::math::{Pose, Position, Transform, Vec3};
 use crate::shape::Convex;
+use crate::shape::area_vector;
 use crate::simd::{Backend, Real};
 
 /// The share of its thickness by which the middle is kept in front, so that rounding cannot put it behind.
@@ -47,7 +48,7 @@ pub(crate) fn backstop(backend: Backend, bodies: &Bodies, buried: &Collider, sur
 
 /// If the segment passes through the triangle's front: the share of it that stays `clearance` short, and the normal.
 fn entry([a, b, c]: [Position; 3], start: Position, end: Position, clearance: f64) -> Option<(f64, Vec3)> {
-    let normal = (b - a).cross(c - a).normalized();
+    let normal = area_vector([a, b, c]).normalized();
     let (from, to) = (normal.dot(start - a), normal.dot(end - a));
     let crossing = (from > 0.0 && to <= 0.0).then(|| start.lerp(end, from / (from - to)))?;
     let is_inside =

@@ -30,7 +30,7 @@ pub struct ColliderDef {
     pub scale: Vec3,
     /// In kg/m³.
     pub density: f32,
-    /// A contact gives an event when its force passes this, in N, and when it falls back.
+    /// A contact gives an event when its normal force passes this, in N, and when it falls back.
     pub force_threshold: f32,
     /// The host's own.
     pub user_data: u64,

@@ -22,11 +22,9 @@ pub(crate) use update::{Change, Surroundings, Update, patch_of};
 use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
 use crate::error::Result;
-use crate::id::{BitSet, NONE};
+use crate::id::{BitSet, NONE, PairKey, PairMap, bytes_of};
 use crate::math::Quat;
 use crate::narrow::PairCache;
-use core::hash::{BuildHasherDefault, Hasher};
-use std::collections::HashMap;
 use stock::Stock;
 
 /// The part of a pair that every step reads.
@@ -107,14 +105,7 @@ pub(crate) struct Contacts {
     footings: Vec<seam::Footing>,
     stock: Stock,
     free: Vec<u32>,
-    by_colliders: PairIndex,
-}
-
-/// Only ever looked up, so its order reaches no result.
-type PairIndex = HashMap<PairKey, u32, BuildHasherDefault<PairHasher>>;
-
-fn bytes_of(index: &PairIndex) -> usize {
-    index.capacity() * (size_of::<(PairKey, u32)>() + 1)
+    by_colliders: PairMap,
 }
 
 impl Contacts {
@@ -132,7 +123,7 @@ impl Contacts {
 
     #[inline]
     pub fn find(&self, pair: [u32; 2]) -> Option<u32> {
-        self.by_colliders.get(&key(pair)).copied()
+        self.by_colliders.get(&PairKey::of(pair)).copied()
     }
 
     /// Growing copies every pair, and for a moment holds both copies. So room is taken for all that `moving` colliders
@@ -175,7 +166,7 @@ impl Contacts {
             is_trigger: pair.iter().any(|&collider| colliders[collider].def.is_trigger),
             ..Link::default()
         };
-        self.by_colliders.insert(key(pair), index);
+        self.by_colliders.insert(PairKey::of(pair), index);
         self.set_verdict(colliders, index, verdict);
         index
     }
@@ -209,7 +200,7 @@ impl Contacts {
         }
         self.stock.refit(&mut self.items[index as usize].patches, 0);
         self.links[index as usize] = Link::default();
-        self.by_colliders.remove(&key(pair));
+        self.by_colliders.remove(&PairKey::of(pair));
         self.active.remove(index);
         self.unfiltered.remove(index);
         self.free.push(index);
@@ -235,36 +226,5 @@ impl Cursor {
         let (index, side) = (self.0 != NONE).then_some((self.0 / 2, self.0 as usize % 2))?;
         self.0 = contacts.items[index as usize].next[side];
         Some((index, side))
-    }
-}
-
-/// Both colliders, in one word that needs no padding beside an index.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(C, packed(4))]
-struct PairKey(u64);
-
-#[inline(always)]
-fn key([a, b]: [u32; 2]) -> PairKey {
-    PairKey(u64::from(a.min(b)) << 32 | u64::from(a.max(b)))
-}
-
-/// One wide multiplication, folded: enough for keys that no attacker chooses.
-#[derive(Default)]
-struct PairHasher(u64);
-
-impl Hasher for PairHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    #[inline(always)]
-    fn write_u64(&mut self, key: u64) {
-        let product = u128::from(self.0 ^ key) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -4,8 +4,8 @@
 //! of a [`Contact`], and the points that a patch does not have.
 
 use super::stock::Stock;
-use super::{Contact, Contacts, Link, MAX_POINTS, PairFlags, PairIndex, Patch, seam};
-use crate::id::BitSet;
+use super::{Contact, Contacts, Link, MAX_POINTS, PairFlags, Patch, seam};
+use crate::id::{BitSet, PairMap, bytes_of};
 use crate::math::Quat;
 use crate::narrow::PairCache;
 use crate::simd::F8;
@@ -63,7 +63,7 @@ pub(crate) struct PackedContacts {
     has_watched: bool,
     footings: Vec<seam::Footing>,
     free: Vec<u32>,
-    by_colliders: PairIndex,
+    by_colliders: PairMap,
 }
 
 impl PackedContacts {
@@ -73,7 +73,7 @@ impl PackedContacts {
 
     pub fn bytes(&self) -> usize {
         let lists = size_of_val(&*self.links) + size_of_val(&*self.heads) + size_of_val(&*self.tails);
-        lists + size_of_val(&*self.records) + super::bytes_of(&self.by_colliders)
+        lists + size_of_val(&*self.records) + bytes_of(&self.by_colliders)
     }
 
     pub fn pack(&mut self, contacts: &Contacts) {

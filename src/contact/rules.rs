@@ -2,10 +2,10 @@
 
 use crate::body::BodyType;
 use crate::collider::{Collider, Colliders, LayerMatrix, Objection};
-use crate::id::ColliderId;
+use crate::id::{ColliderId, PairKey, PairMap};
 use crate::reuse::clone_by_field;
 use core::ops::BitOr;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// What is done for a pair of colliders.
@@ -77,7 +77,7 @@ pub struct FilterSide {
 pub enum FilterVerdict {
     /// Treat the pair as these flags say.
     Keep(PairFlags),
-    /// Ignore the pair until either collider's filter changes.
+    /// Ignore the pair until its bounds part, or either collider's filter changes.
     Suppress,
     /// Ignore the pair until its bounds part, or the shader is set again.
     Kill,
@@ -92,16 +92,12 @@ pub(crate) struct Rules {
     pub matrix: LayerMatrix,
     /// Pairs of colliders, each listed both ways round.
     ignored: BTreeSet<[u32; 2]>,
-    /// For pairs of bodies, lower first: how many joints keep them from colliding.
-    jointed: BTreeMap<[u32; 2], u32>,
+    /// For pairs of bodies: how many joints keep them from colliding.
+    jointed: PairMap,
     pub shader: Option<FilterShader>,
 }
 
-clone_by_field!(Rules { matrix, shader } seldom { ignored, jointed });
-
-fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
-    [a.min(b), a.max(b)]
-}
+clone_by_field!(Rules { matrix, jointed, shader } seldom { ignored });
 
 impl Rules {
     /// What keeps the pair apart, the shader aside.
@@ -120,7 +116,7 @@ impl Rules {
         }
         (self.matrix.objection(&a.def.filter, &b.def.filter))
             .or_else(|| self.is_ignored(pair).then_some(Objection::Ignored))
-            .or_else(|| self.jointed.contains_key(&ordered([a.body, b.body])).then_some(Objection::Jointed))
+            .or_else(|| self.jointed.contains_key(&PairKey::of([a.body, b.body])).then_some(Objection::Jointed))
     }
 
     /// What is done for a pair that nothing objects to. This runs the shader.
@@ -166,10 +162,10 @@ impl Rules {
 
     /// Counts one more, or one fewer, joint that keeps two bodies from colliding.
     pub fn set_jointed(&mut self, bodies: [u32; 2], jointed: bool) {
-        let count = self.jointed.entry(ordered(bodies)).or_default();
+        let count = self.jointed.entry(PairKey::of(bodies)).or_default();
         *count = if jointed { *count + 1 } else { *count - 1 };
         if *count == 0 {
-            self.jointed.remove(&ordered(bodies));
+            self.jointed.remove(&PairKey::of(bodies));
         }
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! Scenery is whatever is static or kinematic. A collider that touches it in only one pair is not looked at.
 
+use super::update::pair_of;
 use super::{Change, Contact, Contacts, Link, Patch};
 use crate::body::{Bodies, BodyType};
 use crate::collider::{Collider, Colliders};
 use crate::id::NONE;
-use crate::narrow::{Judge, Manifold, ManifoldPoint, Pair, PairCache, Verdict};
+use crate::narrow::{Judge, Manifold, ManifoldPoint, Verdict};
 use crate::simd::Backend;
 
 /// The pairs in which a dynamic collider touches the scenery. It may name more than there are, but never fewer.
@@ -153,18 +154,6 @@ fn standing_collider(contacts: &Contacts, pair: u32) -> Option<u32> {
 
 fn other_collider<'a>(colliders: &'a Colliders, contact: &Contact, side: usize) -> &'a Collider {
     &colliders[contact.colliders[1 - side]]
-}
-
-fn pair_of<'a>(a: &'a Collider, b: &'a Collider, length_scale: f32) -> Pair<'a> {
-    Pair {
-        a: a.shape(),
-        b: b.shape(),
-        rotation_a: a.pose.rotation,
-        rotation_b: b.pose.rotation,
-        offset: b.pose.position - a.pose.position,
-        margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
-        cache: PairCache::Empty,
-    }
 }
 
 /// A patch as one side sees it from its centre of mass, with separations between the surfaces themselves.

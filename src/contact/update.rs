@@ -6,7 +6,7 @@ use crate::body::{Bodies, Body};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
 use crate::math::{Pose, Position, Vec3};
-use crate::narrow::{Collisions, Manifold, Pair};
+use crate::narrow::{Collisions, Manifold, Pair, PairCache};
 use crate::parallel::{Spares, Window, Workers};
 use crate::simd::{Backend, Real, prefetch};
 use smallvec::SmallVec;
@@ -33,11 +33,6 @@ impl Surroundings<'_> {
     #[inline(always)]
     pub fn boxes_overlap(&self, [a, b]: [u32; 2]) -> bool {
         self.broad.bounds(a).overlaps(self.broad.bounds(b))
-    }
-
-    #[inline(always)]
-    fn margin(&self, a: &Collider, b: &Collider) -> f32 {
-        (a.def.contact_offset + b.def.contact_offset) * self.length_scale
     }
 
     /// How much farther than its margin a pair looks for speculative contacts.
@@ -173,15 +168,8 @@ impl Batch {
                 let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
                 let lookahead =
                     if a.is_speculative || b.is_speculative { around.lookahead(bodies[0], bodies[1]) } else { 0.0 };
-                pairs.push(Pair {
-                    a: a.shape(),
-                    b: b.shape(),
-                    rotation_a: a.pose.rotation,
-                    rotation_b: b.pose.rotation,
-                    offset: b.pose.position - a.pose.position,
-                    margin: around.margin(a, b) + lookahead,
-                    cache: contact.cache,
-                });
+                let pair = pair_of(a, b, around.length_scale);
+                pairs.push(Pair { margin: pair.margin + lookahead, cache: contact.cache, ..pair });
                 indices.push(index);
                 if link.patches > 0 {
                     contact.prefetch_patch(0, MAX_POINTS);
@@ -247,6 +235,20 @@ impl Batch {
         }
         let expiry = link.odometer(around.bodies) + f64::from(allowance);
         Change::Collided { expiry, patches: manifolds.len() as u16, points, is_buried }
+    }
+}
+
+/// Two colliders as the narrow phase takes them, looking as far as their contact offsets.
+#[inline(always)]
+pub(super) fn pair_of<'a>(a: &'a Collider, b: &'a Collider, length_scale: f32) -> Pair<'a> {
+    Pair {
+        a: a.shape(),
+        b: b.shape(),
+        rotation_a: a.pose.rotation,
+        rotation_b: b.pose.rotation,
+        offset: b.pose.position - a.pose.position,
+        margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
+        cache: PairCache::Empty,
     }
 }
 

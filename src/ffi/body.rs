@@ -216,7 +216,7 @@ pub unsafe extern "C" fn keel_body_destroy_batch(world: KeelWorld, bodies: *cons
         all_or_nothing(
             world,
             ("bodies", bodies.len()),
-            |world, i| world.removable_body(body(i)).map(drop),
+            |world, i| world.free_standing_body(body(i)).map(drop),
             |world, i| world.destroy_body(body(i)),
         )
     })

@@ -74,7 +74,7 @@ pub struct KeelCharacterState {
     pub velocity: KeelVec3,
     /// KEEL_CHARACTER_GROUNDED and the bits beside it.
     pub flags: u32,
-    /// Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
+    /// Its own kinematic body and capsule, which go when it is destroyed. Their type and shape cannot be changed.
     pub body: KeelBody,
     pub collider: KeelCollider,
     /// In radians about its up axis: how far its platform turned it. Add this to the way it faces.

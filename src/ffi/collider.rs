@@ -103,7 +103,7 @@ pub struct KeelColliderDef {
     pub contact_offset: f32,
     /// A pair rests at the sum of its rest offsets: 0 by default, and less than the contact offset.
     pub rest_offset: f32,
-    /// A contact gives an event when its force passes this, and when it falls back. Infinite by default.
+    /// A contact gives an event when its normal force passes this, and when it falls back. Infinite by default.
     pub force_threshold: f32,
     /// From 0 to 63. What meets is decided by a shared group, then exclusions, then inclusions, then the layer matrix.
     pub layer: u32,
@@ -257,7 +257,7 @@ pub unsafe extern "C" fn keel_collider_destroy_batch(world: KeelWorld, colliders
         all_or_nothing(
             world,
             ("colliders", colliders.len()),
-            |world, i| world.removable_collider(collider(i)).map(drop),
+            |world, i| world.free_standing_collider(collider(i)).map(drop),
             |world, i| world.destroy_collider(collider(i)),
         )
     })

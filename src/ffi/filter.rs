@@ -21,7 +21,7 @@ pub const KEEL_PAIR_REPORT_STAY: u32 = 4;
 pub const KEEL_PAIR_MODIFY: u32 = 8;
 /// It is swept when its bodies' modes and speeds call for that.
 pub const KEEL_PAIR_SWEEP: u32 = 16;
-/// It is ignored until either collider's filter changes.
+/// It is ignored until its bounds part, or either collider's filter changes.
 pub const KEEL_PAIR_SUPPRESS: u32 = 0;
 /// It is ignored until its bounds part, or the shader is set again.
 pub const KEEL_PAIR_KILL: u32 = 0x8000;

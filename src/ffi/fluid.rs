@@ -161,14 +161,13 @@ pub struct KeelFluidDef {
     pub spacing: f32,
     /// In a world, a bit for each layer: it acts on a body that has a collider on one of them.
     pub layers: u64,
-    /// 0 for a level plane. The handle may be destroyed once a fluid has it. keel_fluid_get gives KEEL_SAME.
+    /// 0 for a level plane. keel_fluid_get gives KEEL_SAME for any other, whose handle may be destroyed meanwhile.
     pub surface: KeelSurface,
 }
 
 impl Default for KeelFluidDef {
     fn default() -> Self {
-        let lake = Self::describing(&FluidDef::default());
-        Self { surface: 0, ..lake }
+        Self::describing(&FluidDef::default())
     }
 }
 
@@ -177,7 +176,8 @@ impl KeelFluidDef {
         let FluidDef { position, heading, bounds, density, viscosity, current, layers, spacing, .. } = *def;
         let (size, position, bounds, current) =
             (size_of::<Self>() as u32, position.into(), bounds.into(), current.into());
-        Self { size, heading, position, bounds, density, viscosity, current, spacing, layers, surface: KEEL_SAME }
+        let surface = if def.surface == WaterSurface::FLAT { 0 } else { KEEL_SAME };
+        Self { size, heading, position, bounds, density, viscosity, current, spacing, layers, surface }
     }
 
     /// `same` is the description that it replaces, if there is one.

@@ -61,7 +61,7 @@ const SPRING_MODES: [SpringMode; 3] = [SpringMode::Force, SpringMode::Accelerati
 
 /// It does nothing, and lets its bodies collide. A joint that breaks gets this flag.
 pub const KEEL_JOINT_DISABLED: u32 = 1;
-/// Its two bodies collide with each other.
+/// Its two bodies collide with each other, and set off each other's triggers. The rod, rope, spring and grab have it.
 pub const KEEL_JOINT_COLLIDE: u32 = 2;
 /// This linear axis does not count toward the distance. Without one, a limit on the distance is a cylinder.
 pub const KEEL_JOINT_DISTANCE_IGNORES_X: u32 = 4;

@@ -41,7 +41,11 @@ impl<T: Clone> Registry<T> {
     }
 
     fn refusal(&self, handle: u64) -> Error {
-        let cause = if handle == 0 { "is null" } else { "has been destroyed, or is a handle of another kind" };
+        let cause = match handle {
+            0 => "is null",
+            super::types::KEEL_SAME => "is KEEL_SAME, which only a _set function takes",
+            _ => "has been destroyed, or is a handle of another kind",
+        };
         Error::new(ErrorKind::InvalidHandle, format!("{} {handle:#x} {cause}", self.noun))
     }
 }

@@ -10,7 +10,7 @@ use super::status::{KeelStatus, boundary};
 use super::types::*;
 use crate::error::Result;
 use crate::event::WaterEventKind;
-use crate::id::BodyId;
+use crate::id::{BodyId, FluidId};
 use crate::math::{Pose, Position};
 use crate::shape::MassProperties;
 use crate::water::{
@@ -323,6 +323,7 @@ pub unsafe extern "C" fn keel_body_set_buoyancy(
 }
 
 /// Writes a KeelImmersion for each of `bodies` (KeelBody), from the last step in which it was awake.
+/// A kinematic body is awake only while it moves.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_body_get_immersions(
     world: KeelWorld,
@@ -428,10 +429,9 @@ pub unsafe extern "C" fn keel_water_get_waterlines(
     })
 }
 
-/// Writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start: the heights that bodies float on.
+/// Without a world, writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start.
 ///
-/// For a fluid in a world, give the step the world's time and gravity. `bad_samples`, which may be null, counts the
-/// answers of a KeelSurfaceCallback that were not finite.
+/// `bad_samples`, which may be null, counts the answers of a KeelSurfaceCallback that were not finite.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_water_sample(
     step: *const KeelWaterStep,
@@ -441,17 +441,40 @@ pub unsafe extern "C" fn keel_water_sample(
     bad_samples: *mut u32,
 ) -> KeelStatus {
     boundary(|| {
-        let (step, fluid) = (read_step(step)?, read_descriptor("fluid", fluid)?.to_rust(None)?);
-        let points = Input::<KeelPosition>::whole("points", points)?.collect("points", |point| Ok(point.into()))?;
-        let samples = Output::new("samples", samples)?.holding("samples", points.len())?;
-        let mut found = vec![WaterSample::default(); points.len()];
-        Out::optional(bad_samples).set(Water::default().sample(&step, &fluid, &points, &mut found)?);
-        samples.fill(found.into_iter().map(|WaterSample { height, depth, normal, velocity }| KeelWaterSample {
-            height,
-            depth,
-            normal: normal.into(),
-            velocity: velocity.into(),
-        }));
-        Ok(())
+        sample(&read_step(step)?, &read_descriptor("fluid", fluid)?.to_rust(None)?, points, samples, bad_samples)
     })
+}
+
+/// keel_water_sample for a world's fluid as it is now: the heights that bodies float on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_fluid_sample(
+    world: KeelWorld,
+    fluid: KeelFluid,
+    points: *const KeelArray,
+    samples: *const KeelBuffer,
+    bad_samples: *mut u32,
+) -> KeelStatus {
+    reading(world, |world| {
+        sample(&world.water_step(), &world.fluid(FluidId::from_bits(fluid))?, points, samples, bad_samples)
+    })
+}
+
+unsafe fn sample(
+    step: &WaterStep,
+    fluid: &FluidDef,
+    points: *const KeelArray,
+    samples: *const KeelBuffer,
+    bad_samples: *mut u32,
+) -> Result<()> {
+    let points = Input::<KeelPosition>::whole("points", points)?.collect("points", |point| Ok(point.into()))?;
+    let samples = Output::new("samples", samples)?.holding("samples", points.len())?;
+    let mut found = vec![WaterSample::default(); points.len()];
+    Out::optional(bad_samples).set(Water::default().sample(step, fluid, &points, &mut found)?);
+    samples.fill(found.into_iter().map(|WaterSample { height, depth, normal, velocity }| KeelWaterSample {
+        height,
+        depth,
+        normal: normal.into(),
+        velocity: velocity.into(),
+    }));
+    Ok(())
 }

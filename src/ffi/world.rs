@@ -92,7 +92,7 @@ pub struct KeelSettings {
     pub length_scale: f32,
     /// 0.005: overlap that is left to contacts' springs. Any more is pushed out without giving speed.
     pub slop: f32,
-    /// 5: the fastest that overlap is pushed out.
+    /// 5: the fastest that each contact pushes out overlap.
     pub push_out_speed: f32,
     /// 1: a slower approach than this does not bounce.
     pub bounce_threshold: f32,

@@ -2,10 +2,12 @@
 
 mod arena;
 mod bit_set;
+mod pair_map;
 mod sets;
 
 pub(crate) use arena::Arena;
 pub(crate) use bit_set::BitSet;
+pub(crate) use pair_map::{PairKey, PairMap, bytes_of};
 pub(crate) use sets::Sets;
 
 use crate::error::{Error, ErrorKind, Result};

@@ -196,11 +196,6 @@ impl Aabb8 {
     #[inline(always)]
     pub fn overlaps<F: Lanes>(&self, other: &Aabb) -> u32 {
         let (min, max) = (self.min.load::<F>(), self.max.load::<F>());
-        (all_le(min, Vec3::broadcast(other.max)) & all_le(Vec3::broadcast(other.min), max)).bits()
+        (min.all_le(Vec3::broadcast(other.max)) & Vec3::broadcast(other.min).all_le(max)).bits()
     }
-}
-
-#[inline(always)]
-fn all_le<F: Lanes>(a: Vec3<F>, b: Vec3<F>) -> F::Mask {
-    a.x.is_le(b.x) & a.y.is_le(b.y) & a.z.is_le(b.z)
 }

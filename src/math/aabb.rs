@@ -1,5 +1,4 @@
 use super::{Position, Transform, Vec3};
-use crate::simd::Real;
 
 /// An axis-aligned box. Boxes that touch overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,13 +65,13 @@ impl Aabb {
     /// Whether the two share a point.
     #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
-        all_le(self.min, other.max) & all_le(other.min, self.max)
+        self.min.all_le(other.max) & other.min.all_le(self.max)
     }
 
     /// Whether `other` lies wholly inside.
     #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
-        all_le(self.min, other.min) & all_le(other.max, self.max)
+        self.min.all_le(other.min) & other.max.all_le(self.max)
     }
 
     /// The space that this box passes through when moved by `motion`.
@@ -102,9 +101,4 @@ impl Aabb {
         let ulp = |v: Vec3| v.abs() * f32::EPSILON;
         Self::new(min - ulp(min), max + ulp(max))
     }
-}
-
-#[inline(always)]
-fn all_le(a: Vec3, b: Vec3) -> bool {
-    a.x.is_le(b.x) & a.y.is_le(b.y) & a.z.is_le(b.z)
 }

@@ -104,6 +104,11 @@ impl Position {
 
 impl<T: Real> Vec3<T> {
     #[inline(always)]
+    pub(crate) fn all_le(self, other: Self) -> T::Mask {
+        self.x.is_le(other.x) & self.y.is_le(other.y) & self.z.is_le(other.z)
+    }
+
+    #[inline(always)]
     pub(crate) fn zero() -> Self {
         Self::splat(T::zero())
     }

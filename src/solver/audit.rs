@@ -9,7 +9,7 @@ use crate::body::Body;
 use crate::contact::Contacts;
 use crate::id::NONE;
 use crate::joint::Joints;
-use crate::math::{Quat, Vec3};
+use crate::math::Vec3;
 use crate::simd::Real;
 
 /// A gain in one step below this share of the kinetic energy, plus the weight times this share of the slop, is the
@@ -32,12 +32,6 @@ struct Account {
 pub(super) struct Audit {
     /// By island.
     accounts: Vec<Account>,
-}
-
-fn kinetic_energy(body: &Body, rotation: Quat, velocity: Vec3, spin: Vec3) -> f64 {
-    let spin = (rotation * body.mass.axes).unrotate(spin).to_f64();
-    0.5 * (f64::from(body.mass.value) * velocity.to_f64().length_squared()
-        + spin.scaled(spin).dot(body.mass.moments.to_f64()))
 }
 
 impl Audit {
@@ -85,9 +79,9 @@ impl Account {
         self.is_open &= body.fluid_load == NONE;
         self.mass += mass;
         self.momentum += outcome.linear_velocity.to_f64() * mass;
-        self.budget += kinetic_energy(body, state.pose.rotation, state.linear_velocity, state.angular_velocity)
+        self.budget += body.kinetic_energy_at(state.pose.rotation, state.linear_velocity, state.angular_velocity)
             + f64::from(force.dot(outcome.translation) + body.torque.dot(outcome.turn));
-        self.kinetic += kinetic_energy(body, outcome.rotation, outcome.linear_velocity, outcome.angular_velocity);
+        self.kinetic += body.kinetic_energy_at(outcome.rotation, outcome.linear_velocity, outcome.angular_velocity);
     }
 
     /// Slows the motion within the island first, which keeps its momentum, and the motion of the whole only if it must.

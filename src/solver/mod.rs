@@ -13,6 +13,7 @@ mod integrate;
 mod inverse_mass;
 mod joint;
 mod records;
+mod run;
 mod workspace;
 
 pub(crate) use advance::{Advance, SleepRule};

@@ -8,7 +8,6 @@ use super::records::BodyRecords;
 use super::{Occupancy, Problem, Results, Tuning};
 use crate::island::Group;
 use crate::parallel::Workers;
-use core::ops::Range;
 
 /// Each corrects half of what is left, so two leave a quarter for the next step.
 pub(super) const PUSH_PASSES: u32 = 2;
@@ -23,20 +22,6 @@ pub(super) struct Stage<'a> {
     pub h: f32,
     /// The group's own: the tuning's, times its level.
     pub stiffness: f32,
-}
-
-impl Stage<'_> {
-    /// Runs `job` on runs of bundles: colour by colour if it `writes` to bodies, and otherwise all at once.
-    pub fn for_each_run(&self, colors: &[Range<usize>], chunk: usize, writes: bool, job: impl Fn(Range<usize>) + Sync) {
-        let Some(last) = colors.last() else { return };
-        if self.workers.threads() == 1 {
-            job(0..last.end);
-        } else if writes {
-            colors.iter().for_each(|color| self.workers.for_each_range(color.clone(), chunk, &job));
-        } else {
-            self.workers.for_each_range(0..last.end, chunk, job);
-        }
-    }
 }
 
 #[derive(Default)]

@@ -29,7 +29,7 @@ impl World {
     /// Removes a body with its colliders and joints, and wakes what it held up.
     pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
         let _floats = StandardFloats::enter();
-        let index = self.removable_body(body)?;
+        let index = self.free_standing_body(body)?;
         self.set_enabled(index, false);
         self.for_each_joint_of(index, Self::free_joint);
         self.for_each_collider_of(index, Self::free_collider);
@@ -38,7 +38,8 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn removable_body(&self, body: BodyId) -> Result<u32> {
+    /// The index of a body that is not a character's.
+    pub(crate) fn free_standing_body(&self, body: BodyId) -> Result<u32> {
         let index = self.bodies.items.resolve(body)?;
         if self.bodies[index].is_character {
             self.check_not_part("body", |character| character.body == body)?;
@@ -66,6 +67,9 @@ impl World {
     pub fn set_body(&mut self, body: BodyId, def: &BodyDef) -> Result<()> {
         let _floats = StandardFloats::enter();
         let (index, old, new) = (self.bodies.items.resolve(body)?, self.body(body)?, def.checked()?);
+        if new.body_type != old.body_type {
+            self.free_standing_body(body)?;
+        }
         for collider in self.colliders.of(&self.bodies[index]) {
             super::colliders::check_fit(
                 self.colliders[collider].shape(),

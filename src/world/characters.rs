@@ -43,13 +43,13 @@ impl World {
         self.destroy_body(body)
     }
 
-    /// Refuses to destroy a part of a character, which would leave it unable to move.
+    /// Refuses to destroy or remake a part of a character, which could then not move as it should.
     pub(super) fn check_not_part(&self, noun: &str, is_part: impl Fn(&CharacterState) -> bool) -> Result<()> {
         let Some((index, _)) = self.characters.iter().find(|(_, character)| is_part(&character.state)) else {
             return Ok(());
         };
         let owner = self.characters.handle(index).to_bits();
-        Err(Error::invalid(format!("the {noun} belongs to character {owner:#x}; destroy that instead")))
+        Err(Error::invalid(format!("the {noun} belongs to character {owner:#x}; change or destroy that instead")))
     }
 
     /// Every character.
@@ -71,7 +71,7 @@ impl World {
         let collider_def = self.collider(collider)?;
         if (new.radius, new.height, new.skin_width) != (old.radius, old.height, old.skin_width) {
             let (capsule, transform) = new.capsule()?;
-            self.change_collider(collider, &ColliderDef { transform, ..collider_def }, Some((&capsule, false)))?;
+            self.rebuild_collider(collider, &ColliderDef { transform, ..collider_def }, Some((&capsule, false)))?;
         }
         self.set_body_state(body, &BodyState { pose: new.pose(), ..Default::default() })?;
         self.characters[index].def = new;

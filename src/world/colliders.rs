@@ -54,7 +54,7 @@ impl World {
     /// Takes a collider off its body, and wakes what it held up.
     pub fn destroy_collider(&mut self, collider: ColliderId) -> Result<()> {
         let _floats = StandardFloats::enter();
-        let index = self.removable_collider(collider)?;
+        let index = self.free_standing_collider(collider)?;
         let body = self.colliders[index].body;
         if self.bodies[body].def.enabled {
             self.leave_broad_phase(index);
@@ -65,7 +65,8 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn removable_collider(&self, collider: ColliderId) -> Result<u32> {
+    /// The index of a collider that is not a character's capsule.
+    pub(crate) fn free_standing_collider(&self, collider: ColliderId) -> Result<u32> {
         let index = self.colliders.items.resolve(collider)?;
         if self.bodies[self.colliders[index].body].is_character {
             self.check_not_part("collider", |character| character.collider == collider)?;
@@ -143,6 +144,18 @@ impl World {
     }
 
     pub(crate) fn change_collider(
+        &mut self,
+        id: ColliderId,
+        def: &ColliderDef,
+        swap: Option<(&Shape, bool)>,
+    ) -> Result<()> {
+        if swap.is_some() {
+            self.free_standing_collider(id)?;
+        }
+        self.rebuild_collider(id, def, swap)
+    }
+
+    pub(super) fn rebuild_collider(
         &mut self,
         id: ColliderId,
         def: &ColliderDef,

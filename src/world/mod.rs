@@ -107,6 +107,8 @@ pub(crate) struct Scratch {
     pub advance: Advance,
     pub refit: Refit,
     pub sweeper: Sweeper,
+    /// Whether a body has woken since the contact update listed the active pairs.
+    has_woken: bool,
     /// The pairs that need a backstop.
     buried: Vec<u32>,
     /// The size of step that the system has been found to have room for, in bytes.

@@ -182,6 +182,7 @@ impl World {
             length_scale: self.settings.length_scale,
             dt: tuning.dt,
         };
+        self.scratch.has_woken = false;
         self.scratch.update.run(&mut self.contacts, around, &self.workers);
         self.modify_contacts();
         for slot in 0..self.scratch.update.changes.len() {

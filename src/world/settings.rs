@@ -46,7 +46,7 @@ pub struct Settings {
     pub length_scale: f32,
     /// Overlap that is left to contacts' springs. Any more is pushed out without giving speed.
     pub slop: f32,
-    /// The fastest that overlap is pushed out.
+    /// The fastest that each contact pushes out overlap.
     pub push_out_speed: f32,
     /// A slower approach than this does not bounce.
     pub bounce_threshold: f32,

@@ -54,6 +54,7 @@ impl World {
     }
 
     fn wake_island(&mut self, first: u32) {
+        self.scratch.has_woken = true;
         self.scratch.waking.push(first);
         while let Some(index) = self.scratch.waking.pop() {
             let body = &mut self.bodies.items[index];

@@ -54,8 +54,10 @@ impl World {
 
     fn find_islands(&mut self, tuning: &Tuning) {
         self.review_joints();
-        let Scratch { islands, groups, update, .. } = &mut self.scratch;
-        self.contacts.active.list_into(&mut update.active);
+        let Scratch { islands, groups, update, has_woken, .. } = &mut self.scratch;
+        if *has_woken {
+            self.contacts.active.list_into(&mut update.active);
+        }
         islands.build(&self.bodies, &self.contacts, &self.joints, &update.active);
         islands.choose_levels(&mut self.bodies, &self.contacts, &self.joints, self.settings.load_limits(tuning));
         groups.build(islands);

@@ -48,8 +48,11 @@ static void what_is_read_and_set_again_keeps_its_shape_or_surface(void) {
     CHECK_OK(keel_fluid_get(world, fluid, &def));
     CHECK_OK(keel_body_get_buoyancy(world, raft, &buoyancy));
     CHECK(def.surface == KEEL_SAME && def.density == 1000 && buoyancy.shape == KEEL_SAME && buoyancy.drag == 3);
-    CHECK_REFUSED(keel_fluid_create(world, &def, NULL), KEEL_INVALID_HANDLE, "surface");
+    CHECK_REFUSED(keel_fluid_create(world, &def, NULL), KEEL_INVALID_HANDLE, "is KEEL_SAME");
     CHECK_OK(keel_fluid_set(world, fluid, &def));
+    KeelWaterSample sample;
+    CHECK_OK(keel_fluid_sample(world, fluid, KEEL_ARRAY(&def.position, 1), KEEL_BUFFER(&sample, 1), NULL));
+    CHECK_NEAR(sample.height, level, 0);
     CHECK_OK(keel_body_set_buoyancy(world, raft, &buoyancy));
     CHECK_OK(keel_world_step(world, DT));
     KeelImmersion wet;

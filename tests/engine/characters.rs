@@ -349,7 +349,9 @@ fn its_body_and_capsule_go_only_with_it() {
     let CharacterState { body, collider, .. } = walker.state();
     let carried = walker.scene.create_collider(body, &ball(0.1), &ColliderDef::default()).unwrap();
     walker.scene.destroy_collider(carried).unwrap();
-    for refusal in [walker.scene.destroy_body(body), walker.scene.destroy_collider(collider)] {
+    let (scene, dynamic) = (&mut walker.scene, BodyDef::new(BodyType::Dynamic, Position::ORIGIN));
+    let changes = [scene.set_body(body, &dynamic), scene.set_collider_shape(collider, &cube())];
+    for refusal in changes.into_iter().chain([scene.destroy_body(body), scene.destroy_collider(collider)]) {
         assert!(refusal.unwrap_err().to_string().contains("belongs to character"));
     }
     walker.walk(v(1.0, 0.0, 0.0), 60);

@@ -203,3 +203,29 @@ fn shapes_and_edits_do_not_follow_the_float_mode() {
     let hashes = mode::ALL.map(|mode| in_mode(mode, build).unwrap().state_hash());
     assert_eq!(hashes, [hashes[0]; 4]);
 }
+
+/// Such an island is solved colour by colour, where smaller ones each stay on one thread.
+#[test]
+fn one_large_island_ends_alike_on_any_threads() {
+    const SIDE: usize = 24;
+    let hashes = [1, 4].map(|threads| {
+        let (mut scene, mut rng) = (Scene::running_on(Backend::best(), threads), crate::testing::Rng::new(2));
+        scene.add(ground());
+        let mut bodies = Vec::new();
+        for index in 0..2 * SIDE * SIDE {
+            let place = at((index % SIDE) as f64, (index / SIDE / SIDE) as f64 + 0.5, (index / SIDE % SIDE) as f64);
+            let locks = if index % 50 == 0 { AxisLocks::PLANE_XY } else { AxisLocks::NONE };
+            bodies
+                .push(scene.add(dynamic(&cube(), place).moving(rng.in_cube(1.0)).with_body(|body| body.locks = locks)));
+            if index % SIDE > 0 {
+                let (ends, frame) = ([bodies[index - 1], bodies[index]], Pose::new(place, Quat::IDENTITY));
+                let def = scene.joint_preset(JointKind::Hinge, ends, [frame; 2]).unwrap();
+                scene.create_joint(&def).unwrap();
+            }
+        }
+        scene.run(6);
+        assert_eq!(scene.counters().islands, 1);
+        scene.state_hash()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}

@@ -2,7 +2,6 @@
 
 use super::meshes::Meshes;
 use super::stream::{self, Tag, Words};
-use crate::body::Body;
 use crate::debug::Activity;
 use crate::debug::drawing::{DrawLayers, DrawOptions, Drawing};
 use crate::error::Result;
@@ -119,7 +118,9 @@ fn summary(world: &World, origin: Position) -> Words {
     let counted = world.bodies.items.iter().map(|(_, body)| body).filter(|body| body.is_dynamic() && body.def.enabled);
     let [kinetic, potential] = counted.fold([0.0; 2], |[kinetic, potential], body| {
         let weight = world.settings.gravity * (body.mass.value * body.def.gravity_scale);
-        [kinetic + f64::from(kinetic_energy(body)), potential - weight.to_f64().dot(body.center - origin)]
+        let state = &body.def.state;
+        let own = body.kinetic_energy_at(state.pose.rotation, state.linear_velocity, state.angular_velocity);
+        [kinetic + own, potential - weight.to_f64().dot(body.center - origin)]
     });
     let (counters, mut words) = (world.counters(), Words::default());
     words.long(world.time.to_bits()).float(1e3 * counters.times.total().as_secs_f32());
@@ -129,9 +130,4 @@ fn summary(world: &World, origin: Position) -> Words {
         .word(counters.awake_bodies as u32)
         .word(counters.contacts as u32);
     words
-}
-
-fn kinetic_energy(body: &Body) -> f32 {
-    let (velocity, spin) = (body.def.state.linear_velocity, body.def.state.angular_velocity);
-    0.5 * (body.mass.value * velocity.length_squared() + spin.dot(body.mass.inertia(body.pose().rotation) * spin))
 }

@@ -11,17 +11,16 @@ use super::Results;
 use super::color::Coloring;
 use super::inverse_mass::{InverseMasses, Matrices};
 use super::records::{BodyRecords, Motion, SharedRecords, Slots};
+use super::run::{HasRows, Run, for_each_run};
 use super::workspace::Stage;
 use crate::contact::{Contact, Patch};
 use crate::island::{Edge, End};
 use crate::math::{Sym3, Vec3};
-use crate::parallel::{SharedSlice, first_n};
+use crate::parallel::first_n;
 use crate::simd::{F8, LANES, Lanes, prefetch, with_lanes};
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Bundles in one task: a few microseconds of work.
-const CHUNK: usize = 24;
 /// Far above critical, so that overlap closes slowly and stacks do not ring.
 const DAMPING_RATIO: f32 = 10.0;
 
@@ -112,6 +111,16 @@ struct Bundle {
     contacts: [u32; LANES],
 }
 
+impl HasRows for Bundle {
+    type Row = Row;
+    const CHUNK: usize = 24;
+
+    #[inline(always)]
+    fn rows(&self) -> &Range<u32> {
+        &self.rows
+    }
+}
+
 impl Bundle {
     /// Gives the second body an impulse, and the first its opposite.
     #[inline(always)]
@@ -189,21 +198,10 @@ impl ContactSolver {
         self.colors.extend_from_slice(coloring.colors());
     }
 
-    /// Runs `job` on chunks of bundles: colour by colour if it writes to bodies, and otherwise all at once.
-    fn for_each(&mut self, records: &mut BodyRecords, stage: &Stage, writes: bool, job: &(dyn Fn(Chunk) + Sync)) {
-        let (bundles, rows) = (SharedSlice::new(&mut self.bundles), SharedSlice::new(&mut self.rows));
+    fn for_each(&mut self, records: &mut BodyRecords, stage: &Stage, writes: bool, job: &Job) {
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
         let bodies = unsafe { records.share() };
-        let run = |range: Range<usize>| {
-            // SAFETY: chunks do not overlap, and neither do their bundles' rows.
-            let (bundles, rows) = unsafe {
-                let bundles = bundles.range(range);
-                let span = bundles[0].rows.start as usize..bundles[bundles.len() - 1].rows.end as usize;
-                (bundles, rows.range(span))
-            };
-            job(Chunk { bundles, rows, bodies: &bodies });
-        };
-        stage.for_each_run(&self.colors, CHUNK, writes, run);
+        for_each_run((&mut self.bundles, &mut self.rows), &self.colors, stage, writes, |run| job(run, &bodies));
     }
 
     pub fn prepare(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) {
@@ -211,10 +209,10 @@ impl ContactSolver {
         let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
         // SAFETY: the list is theirs alone.
         unsafe { InverseMasses::make_room(masses, &mut self.uneven_masses, records) };
-        self.for_each(records, stage, false, &|mut chunk| {
-            with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
-                chunk.prefetch_patches(results);
-                bundle.prepare::<F>(rows, chunk.bodies, results, stage);
+        self.for_each(records, stage, false, &|mut run, bodies| {
+            with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                run.prefetch_patches(results);
+                bundle.prepare::<F>(rows, bodies, results, stage);
             });
         });
     }
@@ -222,9 +220,9 @@ impl ContactSolver {
     pub fn run(&mut self, pass: Pass, records: &mut BodyRecords, stage: &Stage) {
         macro_rules! each {
             ($method:ident) => {
-                self.for_each(records, stage, true, &|mut chunk| {
-                    with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
-                        bundle.$method::<F>(rows, chunk.bodies, stage);
+                self.for_each(records, stage, true, &|mut run, bodies| {
+                    with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                        bundle.$method::<F>(rows, bodies, stage);
                     });
                 })
             };
@@ -241,11 +239,11 @@ impl ContactSolver {
     /// Writes forces and separations back to the patches.
     pub fn store(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) -> Unfinished {
         let (overlaps, bounces) = (AtomicBool::new(false), AtomicBool::new(false));
-        self.for_each(records, stage, false, &|mut chunk| {
+        self.for_each(records, stage, false, &|mut run, bodies| {
             let (mut any_overlap, mut any_bounce) = (false, false);
-            with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
-                chunk.prefetch_patches(results);
-                any_overlap |= bundle.store::<F>(rows, chunk.bodies, results, stage);
+            with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                run.prefetch_patches(results);
+                any_overlap |= bundle.store::<F>(rows, bodies, results, stage);
                 any_bounce |= bundle.bounces;
             });
             for (flag, _) in [(&overlaps, any_overlap), (&bounces, any_bounce)].into_iter().filter(|found| found.1) {
@@ -262,21 +260,9 @@ impl ContactSolver {
     }
 }
 
-/// Some bundles with their rows.
-struct Chunk<'a> {
-    bundles: &'a mut [Bundle],
-    rows: &'a mut [Row],
-    bodies: &'a SharedRecords<'a>,
-}
+type Job<'a> = dyn Fn(Run<Bundle>, &SharedRecords) + Sync + 'a;
 
-impl<'a> Chunk<'a> {
-    #[inline(always)]
-    fn next(&mut self) -> Option<(&'a mut Bundle, &'a mut [Row])> {
-        let bundle = self.bundles.split_off_first_mut()?;
-        let rows = self.rows.split_off_mut(..bundle.rows.len())?;
-        Some((bundle, rows))
-    }
-
+impl Run<'_, Bundle> {
     /// Patches lie anywhere in memory. This asks for the next bundle's, and for the contacts of the one after.
     #[inline(always)]
     fn prefetch_patches(&self, results: &Results) {

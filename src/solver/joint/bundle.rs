@@ -8,6 +8,7 @@ use crate::solver::Results;
 use crate::solver::annex::Annex;
 use crate::solver::inverse_mass::InverseMasses;
 use crate::solver::records::{Motion, Slots};
+use crate::solver::run::HasRows;
 use core::ops::Range;
 
 /// The fields are in the order in which passes need them, so that a ball joint reads few cache lines.
@@ -59,6 +60,16 @@ pub(super) struct Frames {
     /// 1 in a lane that counts turns.
     pub counts_turns: F8,
     pub gauge: Gauge<F8>,
+}
+
+impl HasRows for Bundle {
+    type Row = Row;
+    const CHUNK: usize = 32;
+
+    #[inline(always)]
+    fn rows(&self) -> &Range<u32> {
+        &self.rows
+    }
 }
 
 impl Bundle {

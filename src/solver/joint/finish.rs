@@ -1,7 +1,7 @@
 //! What follows the substeps: writing back to the joints, and pushing those that are out of place.
 
 use super::measure::{trace, turning_response};
-use super::{Bundle, Chunk, Row, Softness};
+use super::{Bundle, Movers, Row, Softness};
 use crate::simd::{F8, Lanes, Mask, Real};
 use crate::solver::Results;
 use crate::solver::records::{Field, SharedRecords};
@@ -106,22 +106,22 @@ impl Bundle {
     /// Works on displacements, so that a joint that starts out of place closes without giving speed, and so that it
     /// stays closed while contacts push its bodies out of overlap.
     #[inline(always)]
-    pub(super) fn push_out<F: Lanes>(&mut self, rows: &mut [Row], chunk: &Chunk, _: &Stage) {
-        let moved = self.gather::<F>(chunk.bodies, Field::Displacement);
+    pub(super) fn push_out<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, _: &Stage) {
+        let moved = self.gather::<F>(movers.bodies, Field::Displacement);
         let (pin, mut relative) = self.hold_pin(self.relative(&moved), self.goal.load());
         for row in rows.iter_mut() {
             let along = row.along(&relative);
             row.push(&mut relative, (along.within(row.goals[0].load(), row.goals[1].load()) - along) * row.mass.load());
         }
-        self.scatter(chunk.bodies, Field::Displacement, self.apply(moved, self.substitute(rows, pin).1));
+        self.scatter(movers.bodies, Field::Displacement, self.apply(moved, self.substitute(rows, pin).1));
     }
 
     /// Passes a bounce on through the pin and the locks.
     #[inline(always)]
-    pub(super) fn hold<F: Lanes>(&mut self, rows: &mut [Row], chunk: &Chunk, _: &Stage) {
-        let velocity = self.gather::<F>(chunk.bodies, Field::Velocity);
+    pub(super) fn hold<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, _: &Stage) {
+        let velocity = self.gather::<F>(movers.bodies, Field::Velocity);
         let (locks, relative) = (&mut rows[..self.pattern.locks()], self.relative(&velocity));
         let pin = self.hold_locks(locks, relative).0;
-        self.scatter(chunk.bodies, Field::Velocity, self.apply(velocity, self.substitute(locks, pin).1));
+        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, self.substitute(locks, pin).1));
     }
 }

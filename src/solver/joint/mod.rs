@@ -22,11 +22,12 @@ use super::contact::Pass;
 use super::integrate::Integrator;
 use super::inverse_mass::{InverseMasses, Matrices};
 use super::records::{BodyRecords, SharedRecords};
+use super::run::{Run, for_each_run};
 use super::workspace::Stage;
 use crate::body::Bodies;
 use crate::island::{End, JointEdge};
 use crate::joint::Pattern;
-use crate::parallel::{SharedSlice, first_n};
+use crate::parallel::first_n;
 use crate::simd::{LANES, with_lanes};
 use attitude::Attitudes;
 use bundle::{Bundle, Frames, linear};
@@ -34,8 +35,6 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use direct::Direct;
 use row::Row;
 
-/// Bundles in one task: a few microseconds of work.
-const CHUNK: usize = 32;
 /// A joint's spring is this much faster than a contact's: a quarter of a cycle in each substep.
 const STIFFENING: f32 = 2.0;
 const DAMPING_RATIO: f32 = 2.0;
@@ -113,25 +112,17 @@ impl Batch {
         self.coloring.colors().is_empty()
     }
 
-    /// Runs `job` on chunks of bundles: colour by colour if it writes to bodies, and otherwise all at once.
     fn for_each(
         &mut self,
         (records, attitudes): (&mut BodyRecords, &Attitudes),
         stage: &Stage,
         writes: bool,
-        job: &(dyn Fn(Chunk) + Sync),
+        job: &(dyn Fn(Run<Bundle>, &Movers) + Sync),
     ) {
-        let (bundles, rows) = (SharedSlice::new(&mut self.bundles), SharedSlice::new(&mut self.rows));
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
-        let bodies = unsafe { records.share() };
-        stage.for_each_run(self.coloring.colors(), CHUNK, writes, |range| {
-            // SAFETY: chunks do not overlap, and neither do their bundles' rows.
-            let (bundles, rows) = unsafe {
-                let bundles = bundles.range(range);
-                let span = bundles[0].rows.start as usize..bundles[bundles.len() - 1].rows.end as usize;
-                (bundles, rows.range(span))
-            };
-            job(Chunk { bundles, rows, bodies: &bodies, attitudes });
+        let movers = Movers { bodies: &unsafe { records.share() }, attitudes };
+        for_each_run((&mut self.bundles, &mut self.rows), self.coloring.colors(), stage, writes, |run| {
+            job(run, &movers)
         });
     }
 
@@ -176,9 +167,9 @@ impl JointSolver {
     pub fn prepare(&mut self, bodies: &Bodies, results: &Results, records: &mut BodyRecords, stage: &Stage) {
         for batch in [&mut self.plain, &mut self.braced] {
             batch.make_room(records);
-            batch.for_each((records, &self.attitudes), stage, false, &|mut chunk| {
-                with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
-                    bundle.prepare::<F>(rows, &chunk, bodies, results, stage);
+            batch.for_each((records, &self.attitudes), stage, false, &|mut run, movers| {
+                with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                    bundle.prepare::<F>(rows, movers, bodies, results, stage);
                 });
             });
         }
@@ -193,9 +184,9 @@ impl JointSolver {
         macro_rules! each {
             ($method:ident in $($batch:ident),+) => {
                 for batch in [$(&mut *$batch),+] {
-                    batch.for_each((records, attitudes), stage, true, &|mut chunk| {
-                        with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
-                            bundle.$method::<F>(rows, &chunk, stage);
+                    batch.for_each((records, attitudes), stage, true, &|mut run, movers| {
+                        with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                            bundle.$method::<F>(rows, movers, stage);
                         });
                     })
                 }
@@ -225,10 +216,10 @@ impl JointSolver {
     pub fn store(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) -> bool {
         let is_displaced = AtomicBool::new(false);
         for batch in [&mut self.plain, &mut self.braced] {
-            batch.for_each((records, &self.attitudes), stage, false, &|mut chunk| {
+            batch.for_each((records, &self.attitudes), stage, false, &|mut run, movers| {
                 let mut any = false;
-                with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = chunk.next() {
-                    any |= bundle.store::<F>(rows, chunk.bodies, results, stage);
+                with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                    any |= bundle.store::<F>(rows, movers.bodies, results, stage);
                 });
                 if any {
                     is_displaced.store(true, Relaxed);
@@ -243,19 +234,8 @@ impl JointSolver {
     }
 }
 
-/// Some bundles with their rows.
-struct Chunk<'a> {
-    bundles: &'a mut [Bundle],
-    rows: &'a mut [Row],
+/// The bodies, as joints reach them.
+struct Movers<'a> {
     bodies: &'a SharedRecords<'a>,
     attitudes: &'a Attitudes,
-}
-
-impl<'a> Chunk<'a> {
-    #[inline(always)]
-    fn next(&mut self) -> Option<(&'a mut Bundle, &'a mut [Row])> {
-        let bundle = self.bundles.split_off_first_mut()?;
-        let rows = self.rows.split_off_mut(..bundle.rows.len())?;
-        Some((bundle, rows))
-    }
 }

@@ -1,7 +1,7 @@
 //! Turns eight joints into a bundle.
 
 use super::bundle::Frames;
-use super::{Bundle, Chunk, Row, Softness};
+use super::{Bundle, Movers, Row, Softness};
 use crate::body::Bodies;
 use crate::joint::{Joint, JointLink, RowDef, body_at};
 use crate::math::{Pose, Position, Quat, Vec3};
@@ -52,7 +52,7 @@ impl Bundle {
     pub(super) fn prepare<F: Lanes>(
         &mut self,
         rows: &mut [Row],
-        chunk: &Chunk,
+        movers: &Movers,
         bodies: &Bodies,
         results: &Results,
         stage: &Stage,
@@ -84,12 +84,12 @@ impl Bundle {
         self.pin_impulse = (Vec3::new(u, v, w) * F::splat(stage.h)).store();
         (self.total, self.owed_spin, self.owed_impulse) = Default::default();
 
-        self.set_masses::<F>(chunk.bodies);
+        self.set_masses::<F>(movers.bodies);
         for (row, (bit, coordinate)) in rows.iter_mut().zip(self.pattern.rows()) {
             row.coordinate = coordinate;
             self.prepare_row::<F>(row, bit, results, stage.h);
         }
-        self.measure::<F>(rows, chunk.attitudes);
+        self.measure::<F>(rows, movers.attitudes);
         self.hide_displacement::<F>(rows, stage);
     }
 

@@ -1,6 +1,6 @@
 //! The passes that run in every substep.
 
-use super::{Bundle, Chunk, Row, Softness, linear};
+use super::{Bundle, Movers, Row, Softness, linear};
 use crate::math::Vec3;
 use crate::simd::Lanes;
 use crate::solver::records::{Field, Motion, SharedRecords};
@@ -19,9 +19,9 @@ impl Bundle {
     }
 
     #[inline(always)]
-    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [Row], chunk: &Chunk, _: &Stage) {
-        let velocity = self.gather::<F>(chunk.bodies, Field::Velocity);
-        self.scatter(chunk.bodies, Field::Velocity, self.apply(velocity, self.impulse(rows)));
+    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, _: &Stage) {
+        let velocity = self.gather::<F>(movers.bodies, Field::Velocity);
+        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, self.impulse(rows)));
     }
 
     #[inline(always)]
@@ -39,8 +39,8 @@ impl Bundle {
 
     /// Solves the locks and stops as damped springs.
     #[inline(always)]
-    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [Row], chunk: &Chunk, stage: &Stage) {
-        let velocity = self.pay::<F>(rows, self.gather(chunk.bodies, Field::Velocity));
+    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, stage: &Stage) {
+        let velocity = self.pay::<F>(rows, self.gather(movers.bodies, Field::Velocity));
         let (relative, softness) = (self.relative(&velocity), Softness::of(stage));
         let (share, rate) = (F::splat(softness.share), F::splat(softness.rate));
         let change = if rows.is_empty() {
@@ -60,17 +60,17 @@ impl Bundle {
             }
             self.settle(rows, pin, relative, false, stage)
         };
-        self.scatter(chunk.bodies, Field::Velocity, self.apply(velocity, change));
+        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, change));
     }
 
     /// Follows the bodies' move, and solves the locks and stops as rigid, unless the direct solver is to.
     #[inline(always)]
-    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], chunk: &Chunk, stage: &Stage) {
-        let before = self.follow::<F>(rows, chunk.attitudes);
+    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, stage: &Stage) {
+        let before = self.follow::<F>(rows, movers.attitudes);
         if self.is_braced {
             return;
         }
-        let velocity = self.gather::<F>(chunk.bodies, Field::Velocity);
+        let velocity = self.gather::<F>(movers.bodies, Field::Velocity);
         let relative = self.relative(&velocity);
         let change = if rows.is_empty() {
             let change = -(self.pin_mass.load() * relative.linear);
@@ -83,12 +83,12 @@ impl Bundle {
             self.total = (self.total.load() + before + change).store();
             change
         };
-        self.scatter(chunk.bodies, Field::Velocity, self.apply(velocity, change));
+        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, change));
     }
 
     /// Counts the impulses that the direct solver has left for this substep.
     #[inline(always)]
-    pub(super) fn tally<F: Lanes>(&mut self, rows: &mut [Row], _: &Chunk, _: &Stage) {
+    pub(super) fn tally<F: Lanes>(&mut self, rows: &mut [Row], _: &Movers, _: &Stage) {
         self.total = (self.total.load() + self.impulse::<F>(rows)).store();
     }
 

@@ -72,6 +72,10 @@ pub fn use_fluid(c: &mut Caller) {
             call!(c, keel_world_get_fluids(c.world(), c.room::<KeelFluid>(), c.out()));
             call!(c, keel_fluid_get(c.world(), id, &raw mut def));
             call!(c, keel_fluid_set(c.world(), id, c.pointer(def)));
+            call!(
+                c,
+                keel_fluid_sample(c.world(), id, c.array(&[def.position]), c.buffer::<KeelWaterSample>(1), c.out())
+            );
         }
         6 => {
             let mut def = buoyancy;

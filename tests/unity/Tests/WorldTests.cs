@@ -126,6 +126,9 @@ namespace Keel.Tests
             FluidId fluid = world.CreateFluid(sea);
             world.Set(fluid, world.Get(fluid));
             Equal((world.Get(fluid).density, world.Get(fluid).surface), (1025f, SurfaceId.Same));
+            var samples = new KeelWaterSample[1];
+            world.Sample(fluid, new[] { new KeelPosition { y = -100 } }, samples);
+            True(Math.Abs(samples[0].depth - 100 - samples[0].height) < 1e-3, "the depth is measured from the waves");
 
             KeelBuoyancyDef buoyancy = world.GetBuoyancy(body);
             Equal(buoyancy.shape, ShapeId.None);

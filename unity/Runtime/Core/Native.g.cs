@@ -45,7 +45,7 @@ namespace Keel
         /// </summary>
         public const uint KEEL_PAIR_SWEEP = 16;
         /// <summary>
-        ///  It is ignored until either collider's filter changes.
+        ///  It is ignored until its bounds part, or either collider's filter changes.
         /// </summary>
         public const uint KEEL_PAIR_SUPPRESS = 0;
         /// <summary>
@@ -893,6 +893,7 @@ namespace Keel
 
         /// <summary>
         ///  Writes a KeelImmersion for each of `bodies` (BodyId), from the last step in which it was awake.
+        ///  A kinematic body is awake only while it moves.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_body_get_immersions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_body_get_immersions(WorldId world, KeelArray* bodies, KeelBuffer* immersions);
@@ -928,13 +929,18 @@ namespace Keel
         public static extern KeelStatus keel_water_get_waterlines(KeelWaterStep* step, KeelArray* fluids, KeelArray* bodies, KeelArray* buoyancies, KeelBuffer* pieces, uint* count);
 
         /// <summary>
-        ///  Writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start: the heights that bodies float on.
+        ///  Without a world, writes a KeelWaterSample for each of `points` (KeelPosition) at the step's start.
         ///
-        ///  For a fluid in a world, give the step the world's time and gravity. `bad_samples`, which may be null, counts the
-        ///  answers of a KeelSurfaceCallback that were not finite.
+        ///  `bad_samples`, which may be null, counts the answers of a KeelSurfaceCallback that were not finite.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_water_sample", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_water_sample(KeelWaterStep* step, KeelFluidDef* fluid, KeelArray* points, KeelBuffer* samples, uint* bad_samples);
+
+        /// <summary>
+        ///  keel_water_sample for a world's fluid as it is now: the heights that bodies float on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_fluid_sample", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_fluid_sample(WorldId world, FluidId fluid, KeelArray* points, KeelBuffer* samples, uint* bad_samples);
 
         [DllImport(__DllName, EntryPoint = "keel_world_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_def_init(KeelWorldDef* def, uint size);
@@ -1140,7 +1146,7 @@ namespace Keel
         /// </summary>
         public KeelCharacterStateFlags flags;
         /// <summary>
-        ///  Its own kinematic body and capsule, which go when it is destroyed, and cannot be destroyed before.
+        ///  Its own kinematic body and capsule, which go when it is destroyed. Their type and shape cannot be changed.
         /// </summary>
         public BodyId body;
         public ColliderId collider;
@@ -1239,7 +1245,7 @@ namespace Keel
         /// </summary>
         public float restOffset;
         /// <summary>
-        ///  A contact gives an event when its force passes this, and when it falls back. Infinite by default.
+        ///  A contact gives an event when its normal force passes this, and when it falls back. Infinite by default.
         /// </summary>
         public float forceThreshold;
         /// <summary>
@@ -1790,7 +1796,7 @@ namespace Keel
         /// </summary>
         public ulong layers;
         /// <summary>
-        ///  0 for a level plane. The handle may be destroyed once a fluid has it. keel_fluid_get gives KEEL_SAME.
+        ///  0 for a level plane. keel_fluid_get gives KEEL_SAME for any other, whose handle may be destroyed meanwhile.
         /// </summary>
         public SurfaceId surface;
     }
@@ -2926,7 +2932,7 @@ namespace Keel
         /// </summary>
         public float slop;
         /// <summary>
-        ///  5: the fastest that overlap is pushed out.
+        ///  5: the fastest that each contact pushes out overlap.
         /// </summary>
         public float pushOutSpeed;
         /// <summary>
@@ -3753,7 +3759,7 @@ namespace Keel
         /// </summary>
         Disabled = 1,
         /// <summary>
-        ///  Its two bodies collide with each other.
+        ///  Its two bodies collide with each other, and set off each other's triggers. The rod, rope, spring and grab have it.
         /// </summary>
         Collide = 2,
         /// <summary>

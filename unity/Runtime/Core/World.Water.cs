@@ -20,7 +20,7 @@ namespace Keel
 
         public void Destroy(FluidId fluid) => Check(keel_fluid_destroy(Id, fluid));
 
-        /// <summary>Its surface reads as <see cref="SurfaceId.Same"/>.</summary>
+        /// <summary>A surface of its own reads as <see cref="SurfaceId.Same"/>.</summary>
         public KeelFluidDef Get(FluidId fluid)
         {
             KeelFluidDef def = KeelFluidDef.Default;
@@ -31,6 +31,18 @@ namespace Keel
         public void Set(FluidId fluid, KeelFluidDef def) => Check(keel_fluid_set(Id, fluid, &def));
 
         public int GetFluids(Span<FluidId> fluids) => List(WorldGetFluids, fluids);
+
+        /// <summary>The water over or under each point, as bodies feel it now.</summary>
+        public void Sample(FluidId fluid, ReadOnlySpan<KeelPosition> points, Span<KeelWaterSample> samples)
+        {
+            fixed (KeelPosition* pinnedPoints = &Interop.Start(points))
+            fixed (KeelWaterSample* pinnedSamples = samples)
+            {
+                KeelArray pointArray = Interop.ToRead(pinnedPoints, points.Length);
+                KeelBuffer sampleBuffer = Interop.ToWrite(pinnedSamples, samples.Length);
+                Check(keel_fluid_sample(Id, fluid, &pointArray, &sampleBuffer, null));
+            }
+        }
 
         /// <summary>A shape of its own reads as <see cref="ShapeId.Same"/>.</summary>
         public KeelBuoyancyDef GetBuoyancy(BodyId body)

@@ -1,0 +1,55 @@
+//! Bundles with their rows, and the runs of them that threads take.
+
+use super::workspace::Stage;
+use crate::parallel::SharedSlice;
+use core::ops::Range;
+
+/// A bundle whose rows follow those of the bundle before it.
+pub(super) trait HasRows: Send {
+    type Row: Send;
+    /// Bundles in one task: a few microseconds of work.
+    const CHUNK: usize;
+    fn rows(&self) -> &Range<u32>;
+}
+
+/// Some consecutive bundles with their rows.
+pub(super) struct Run<'a, B: HasRows> {
+    pub bundles: &'a mut [B],
+    rows: &'a mut [B::Row],
+}
+
+impl<'a, B: HasRows> Run<'a, B> {
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<(&'a mut B, &'a mut [B::Row])> {
+        let bundle = self.bundles.split_off_first_mut()?;
+        let rows = self.rows.split_off_mut(..bundle.rows().len())?;
+        Some((bundle, rows))
+    }
+}
+
+/// Runs `job` on every bundle of `colors`: colour by colour if it `writes` to bodies, and otherwise all at once.
+pub(super) fn for_each_run<B: HasRows>(
+    (bundles, rows): (&mut [B], &mut [B::Row]),
+    colors: &[Range<usize>],
+    Stage { workers, .. }: &Stage,
+    writes: bool,
+    job: impl Fn(Run<B>) + Sync,
+) {
+    let Some(last) = colors.last() else { return };
+    let (bundles, rows) = (SharedSlice::new(bundles), SharedSlice::new(rows));
+    let run = |range: Range<usize>| {
+        // SAFETY: ranges do not overlap, and neither do their bundles' rows.
+        job(unsafe {
+            let bundles = bundles.range(range);
+            let span = bundles[0].rows().start as usize..bundles[bundles.len() - 1].rows().end as usize;
+            Run { bundles, rows: rows.range(span) }
+        });
+    };
+    if workers.threads() == 1 {
+        run(0..last.end);
+    } else if writes {
+        colors.iter().for_each(|color| workers.for_each_range(color.clone(), B::CHUNK, run));
+    } else {
+        workers.for_each_range(0..last.end, B::CHUNK, run);
+    }
+}
