@@ -86,6 +86,9 @@ pub(crate) struct Sweeper {
     /// The pairs in which something passed into or through a trigger.
     pub crossings: Vec<[u32; 2]>,
     pub deflections: Vec<Deflection>,
+    /// The fast bodies, each with whether it needs a track, and how many do not.
+    candidates: Vec<(u32, bool)>,
+    in_the_clear: usize,
     tracks: Tracks,
     /// The tracks to sweep in this round, and what each chunk of them hits first.
     due: Vec<usize>,
@@ -99,11 +102,11 @@ pub(crate) struct Sweeper {
 impl Sweeper {
     /// How many bodies the last step swept.
     pub fn sweeps(&self) -> usize {
-        self.tracks.items.len()
+        self.tracks.items.len() + self.in_the_clear
     }
 
     pub fn run(&mut self, scene: &Scene, fast: &[u32], workers: &Workers) {
-        self.begin(scene, fast);
+        self.begin(scene, fast, workers);
         for round in 1..=ROUNDS {
             self.choose_due(scene, round);
             if self.due.is_empty() {
@@ -115,17 +118,29 @@ impl Sweeper {
         self.finish(scene);
     }
 
-    fn begin(&mut self, scene: &Scene, fast: &[u32]) {
+    fn begin(&mut self, scene: &Scene, fast: &[u32], workers: &Workers) {
         self.impacts.clear();
         self.crossings.clear();
         self.queue.hits.clear();
         self.waived.clear();
         self.tracks.clear(scene.bodies.summaries.len());
-        for &body in fast.iter().filter(|&&body| scene.bodies.awake.contains(body)) {
+
+        // Where only statics can be met, a body that passes none needs no track.
+        let meets_only_statics = !scene.has_moving_targets && scene.colliders.triggers == 0;
+        self.candidates.clear();
+        self.candidates
+            .extend(fast.iter().filter(|&&body| scene.bodies.awake.contains(body)).map(|&body| (body, true)));
+        if meets_only_statics {
+            workers.for_each_chunk(&mut self.candidates, 4 * CHUNK, |_, chunk| {
+                chunk.iter_mut().for_each(|(body, needs_track)| *needs_track = scene.passes_a_static(*body));
+            });
+        }
+        for &(body, _) in self.candidates.iter().filter(|candidate| candidate.1) {
             let index = self.tracks.of(body, scene);
             self.tracks.items[index].needs_room = true;
         }
-        if !fast.is_empty() && (scene.has_moving_targets || scene.colliders.triggers > 0) {
+        self.in_the_clear = self.candidates.len() - self.tracks.items.len();
+        if !(meets_only_statics || fast.is_empty()) {
             self.tracks.index(scene);
         }
     }

@@ -56,8 +56,18 @@ impl Scene<'_> {
         self.tuning.slop.at_most(THIN_SHARE * mover.extent.thickness).at_least(1e-3 * self.tuning.slop)
     }
 
-    fn visit_along(&self, tree: &Nodes, cast: &Cast, duration: f32, visit: &mut dyn FnMut(u32)) {
-        with_lanes!(self.tuning.backend, F => tree.cast::<F>(cast, duration, |id, limit| {
+    pub(super) fn passes_a_static(&self, body: u32) -> bool {
+        let mut passes = false;
+        self.visit_along(self.broad.trees()[0], body, &self.solved_leg(body), self.tuning.dt, &mut |_| passes = true);
+        passes
+    }
+
+    /// Visits the leaves whose boxes a body may touch on its leg.
+    fn visit_along(&self, tree: &Nodes, body: u32, leg: &Leg, until: f32, visit: &mut dyn FnMut(u32)) {
+        let origin = leg.center.to_f32();
+        let radius = self.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
+        let cast = Cast { origin, direction: leg.linear, half_extents: Vec3::splat(radius) };
+        with_lanes!(self.tuning.backend, F => tree.cast::<F>(&cast, until - leg.time, |id, limit| {
             visit(id);
             limit
         }));
@@ -68,16 +78,12 @@ impl Search<'_> {
     /// The colliders near a body's leg, by rising index so that no tree's layout reaches a result.
     pub fn near(&self, body: u32, leg: &Leg, until: f32, among: Among) -> Near {
         let (scene, mut near) = (self.scene, Near::new());
-        let origin = leg.center.to_f32();
-        let radius = scene.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
-        let (cast, duration) =
-            (Cast { origin, direction: leg.linear, half_extents: Vec3::splat(radius) }, until - leg.time);
         let [fixed, others] = scene.broad.trees();
         if among.statics {
-            scene.visit_along(fixed, &cast, duration, &mut |collider| near.push(collider));
+            scene.visit_along(fixed, body, leg, until, &mut |collider| near.push(collider));
         }
         if among.untracked && others.len() > self.tracks.colliders {
-            scene.visit_along(others, &cast, duration, &mut |collider| {
+            scene.visit_along(others, body, leg, until, &mut |collider| {
                 near.extend(self.tracks.find(scene.colliders[collider].body).is_none().then_some(collider));
             });
         }

@@ -145,7 +145,7 @@ impl Track {
 impl Scene<'_> {
     /// How the solver moved a body.
     #[inline]
-    fn solved_leg(&self, index: u32) -> Leg {
+    pub(super) fn solved_leg(&self, index: u32) -> Leg {
         let body = &self.bodies[index];
         if !self.bodies.awake.contains(index) {
             return Leg::still(body);

@@ -23,7 +23,6 @@ use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
 use crate::error::Result;
 use crate::id::{BitSet, NONE, PairKey, PairMap, bytes_of};
-use crate::math::Quat;
 use crate::narrow::PairCache;
 use stock::Stock;
 
@@ -39,11 +38,22 @@ pub(crate) struct Link {
     pub flags: PairFlags,
     pub body_types: [BodyType; 2],
     pub is_trigger: bool,
-    /// Whether it can give events, by its flags or by a force threshold.
-    pub is_watched: bool,
+    pub heed: Heed,
 }
 
-const _: () = assert!(size_of::<Link>() == 24);
+/// How much heed is paid to a pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Heed {
+    /// The shader has killed it, and is not asked again.
+    Killed,
+    #[default]
+    Usual,
+    /// It can give events, by its flags or by a force threshold.
+    Watched,
+}
+
+// Pairs far outnumber bodies, so these sizes count.
+const _: () = assert!(size_of::<Link>() == 24 && size_of::<Contact>() == 64);
 
 impl Link {
     pub const EXPIRED: f64 = f64::NEG_INFINITY;
@@ -53,6 +63,11 @@ impl Link {
         bodies.summaries[self.bodies[0] as usize].travel + bodies.summaries[self.bodies[1] as usize].travel
     }
 
+    #[inline(always)]
+    pub fn is_watched(&self) -> bool {
+        self.heed == Heed::Watched
+    }
+
     /// Whether it has contacts that push.
     #[inline(always)]
     pub fn pushes(&self) -> bool {
@@ -60,32 +75,28 @@ impl Link {
     }
 }
 
-/// The rest of a pair. The smaller collider comes first. Most pairs are apart, and use only the first cache line.
+/// The rest of a pair. The smaller collider comes first.
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Contact {
     pub colliders: [u32; 2],
     /// Lent by the [`Stock`].
     pub patches: Vec<Patch>,
-    cache: PairCache,
     /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
     next: [u32; 2],
     previous: [u32; 2],
-    /// How far the bodies could travel and keep the points, from where those were found, and their rotations there.
-    allowance: f32,
-    rotations: [Quat; 2],
-    pub is_killed: bool,
+    cache: PairCache,
     /// Whether a begin or enter event has been given, and no end or exit yet.
     pub is_open: bool,
     pub is_over_threshold: bool,
 }
 
 impl Contact {
-    /// Asks for the memory of a patch's first `points` points, and of what comes before them.
+    /// Asks for the memory of a patch's first `records`.
     #[inline(always)]
-    pub fn prefetch_patch(&self, patch: usize, points: usize) {
+    pub fn prefetch_patch(&self, patch: usize, records: usize) {
         let start = self.patches.as_ptr().wrapping_add(patch).cast::<crate::simd::F8>();
-        for record in (0..=Patch::FIRST_POINT + points).step_by(2) {
+        for record in (0..=records).step_by(2) {
             crate::simd::prefetch(start.wrapping_add(record));
         }
     }
@@ -172,12 +183,15 @@ impl Contacts {
     }
 
     pub fn set_verdict(&mut self, colliders: &Colliders, index: u32, verdict: FilterVerdict) {
-        let (link, contact) = (&mut self.links[index as usize], &mut self.items[index as usize]);
+        let (link, contact) = (&mut self.links[index as usize], &self.items[index as usize]);
         let has_threshold = contact.colliders.iter().any(|&side| colliders[side].def.force_threshold.is_finite());
         link.flags = if let FilterVerdict::Keep(flags) = verdict { flags } else { PairFlags::NONE };
-        link.is_watched = link.flags.contains(PairFlags::REPORT) || has_threshold;
-        self.has_watched |= link.is_watched;
-        contact.is_killed = verdict == FilterVerdict::Kill;
+        link.heed = match verdict {
+            FilterVerdict::Kill => Heed::Killed,
+            _ if link.flags.contains(PairFlags::REPORT) || has_threshold => Heed::Watched,
+            _ => Heed::Usual,
+        };
+        self.has_watched |= link.is_watched();
         self.expire(index);
     }
 

@@ -14,6 +14,8 @@ pub(crate) struct Patch {
     pub grip: Grip,
     pub tally: Tally,
     pub points: [Point; MAX_POINTS],
+    /// The bodies' rotations when the points were found, as x, y, z and w. Only a face that rests on another has them.
+    pub rotations: [[f32; 4]; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -60,7 +62,9 @@ pub(crate) struct Tally {
     pub friction_impulse: Vec3,
     /// The child or triangle of each shape.
     pub parts: [u32; 2],
-    unused: [f32; 3],
+    /// How far the bodies could travel and keep the points, from where those were found.
+    pub allowance: f32,
+    unused: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -84,14 +88,23 @@ impl Patch {
     pub const SURFACE: usize = 1;
     pub const GRIP: usize = 2;
     pub const FIRST_POINT: usize = 4;
+    pub const RECORDS: usize = size_of::<Self>() / size_of::<F8>();
+    /// With this many points, a face rests on another.
+    pub const FLAT: u8 = 3;
+
+    /// How many records mean anything, if no patch of the pair has more than `points` points.
+    #[inline(always)]
+    pub fn records_used(points: u8) -> usize {
+        if points >= Self::FLAT { Self::RECORDS } else { Self::FIRST_POINT + usize::from(points) }
+    }
 
     #[inline(always)]
-    pub fn records(&self) -> &[F8; Self::FIRST_POINT + MAX_POINTS] {
+    pub fn records(&self) -> &[F8; Self::RECORDS] {
         bytemuck::cast_ref(self)
     }
 
     #[inline(always)]
-    pub fn records_mut(&mut self) -> &mut [F8; Self::FIRST_POINT + MAX_POINTS] {
+    pub fn records_mut(&mut self) -> &mut [F8; Self::RECORDS] {
         bytemuck::cast_mut(self)
     }
 

@@ -4,7 +4,7 @@
 //! its points until they have travelled a little, while the solver tracks its separations; Box3D calls that contact
 //! recycling. Each body has an odometer, so the test is two loads and a comparison.
 
-use super::{Contact, Link, PairFlags};
+use super::{Contact, Link, PairFlags, Patch};
 use crate::body::Body;
 use crate::math::Quat;
 use crate::simd::Real;
@@ -34,20 +34,32 @@ pub(super) fn allowance(link: &Link, bodies: [&Body; 2], room: f32, spare: Optio
     }
 }
 
+impl Link {
+    #[inline(always)]
+    pub(super) fn may_keep_points(&self) -> bool {
+        self.points >= Patch::FLAT && self.expiry != Link::EXPIRED
+    }
+}
+
+/// Notes what [`allowance_left`] will need.
+#[inline(always)]
+pub(super) fn note_rest(patch: &mut Patch, allowance: f32, bodies: [&Body; 2]) {
+    patch.tally.allowance = allowance;
+    patch.rotations = bodies.map(|body| body.pose().rotation).map(|Quat { x, y, z, w }| [x, y, z, w]);
+}
+
 /// What is left of the allowance of a pair that rests face to face, going by how its bodies have moved relative to each
 /// other. This spares stacks that sway, sag or ride together.
 #[inline(always)]
 pub(super) fn allowance_left(contact: &Contact, link: &Link, [a, b]: [&Body; 2]) -> Option<f32> {
-    if link.points < 3 || link.patches == 0 || link.expiry == Link::EXPIRED || contact.allowance <= 0.0 {
-        return None;
-    }
+    let patch = contact.patches.first().filter(|_| link.may_keep_points())?;
+    let (allowance, then) = (patch.tally.allowance, patch.rotations.map(|[x, y, z, w]| Quat::new(x, y, z, w)));
     let angle = |turn: Quat| 2.0 * turn.vector().length();
-    let turns =
-        [a.pose().rotation * contact.rotations[0].inverse(), b.pose().rotation * contact.rotations[1].inverse()];
+    let turns = [a.pose().rotation * then[0].inverse(), b.pose().rotation * then[1].inverse()];
     let offset = b.center.relative_to(a.center);
-    let drift = turns[1].unrotate(offset) - contact.patches[0].face.offset;
+    let drift = turns[1].unrotate(offset) - patch.face.offset;
     // A floor's middle can be so far away that the offset to it is rounded.
     let rounding = 2.0 * f32::EPSILON * offset.abs().greatest();
     let used = drift.length() + rounding + a.extent.swing * angle(turns[1].inverse() * turns[0]);
-    (used < contact.allowance && angle(turns[0]) < MAX_TURN).then_some(contact.allowance - used)
+    (used < allowance && angle(turns[0]) < MAX_TURN).then_some(allowance - used)
 }

@@ -1,7 +1,7 @@
 //! Brings contacts up to date with their bodies.
 
 use super::stock::Stock;
-use super::{Contact, Contacts, Link, MAX_POINTS, PairFlags, Patch, recycle};
+use super::{Contact, Contacts, Link, PairFlags, Patch, recycle};
 use crate::body::{Bodies, Body};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
@@ -148,6 +148,9 @@ impl Batch {
             links[index as usize].bodies.into_iter().for_each(|body| prefetch(&raw const around.bodies[body].center));
         }
         for &index in own {
+            if links[index as usize].patches > 0 {
+                contacts[index].prefetch_patch(0, Patch::RECORDS);
+            }
             for collider in contacts[index].colliders {
                 prefetch(&raw const around.colliders[collider]);
                 prefetch(&raw const around.colliders[collider].def.contact_offset);
@@ -171,9 +174,6 @@ impl Batch {
                 let pair = pair_of(a, b, around.length_scale);
                 pairs.push(Pair { margin: pair.margin + lookahead, cache: contact.cache, ..pair });
                 indices.push(index);
-                if link.patches > 0 {
-                    contact.prefetch_patch(0, MAX_POINTS);
-                }
             }
         }
         self.collisions.collide(around.backend, &mut pairs);
@@ -230,8 +230,8 @@ impl Batch {
             true => recycle::NO_ALLOWANCE,
             false => recycle::allowance(link, bodies, room, manifolds.is_empty().then(spare)),
         };
-        if points >= 3 {
-            (contact.allowance, contact.rotations) = (allowance, bodies.map(|body| body.pose().rotation));
+        if points >= Patch::FLAT {
+            recycle::note_rest(&mut contact.patches[0], allowance, bodies);
         }
         let expiry = link.odometer(around.bodies) + f64::from(allowance);
         Change::Collided { expiry, patches: manifolds.len() as u16, points, is_buried }

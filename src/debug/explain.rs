@@ -2,7 +2,7 @@
 
 use crate::body::{BodyType, CcdMode};
 use crate::collider::{Collider, LAYERS, Objection};
-use crate::contact::PairFlags;
+use crate::contact::{Heed, PairFlags};
 use crate::error::Result;
 use crate::id::ColliderId;
 use crate::math::Transform;
@@ -84,9 +84,9 @@ impl World {
 
     fn reason_in_pair(&self, pair: [u32; 2]) -> Option<String> {
         let index = self.contacts.find(pair)? as usize;
-        let (link, contact) = (&self.contacts.links[index], &self.contacts.items[index]);
+        let link = &self.contacts.links[index];
         let reason = match link.flags {
-            _ if contact.is_killed => "the filter shader killed the pair",
+            _ if link.heed == Heed::Killed => "the filter shader killed the pair",
             PairFlags::NONE => "the filter shader suppressed the pair",
             flags if !flags.contains(PairFlags::SOLVE) => "the filter shader cleared the pair's solve flag",
             _ => return None,

@@ -11,7 +11,7 @@ pub(crate) use group::{Edge, End, Group, Groups, JointEdge};
 pub(crate) use load::LoadLimits;
 
 use crate::body::{Bodies, BodyType};
-use crate::contact::Contacts;
+use crate::contact::{Contacts, Patch};
 use crate::id::NONE;
 use crate::joint::Joints;
 use crate::simd::Real;
@@ -166,7 +166,7 @@ impl Islands {
             let (index, is_driven) = self.island_between(tie.nodes);
             let island = &mut self.islands[index];
             island.ties += u32::from(tie.patches);
-            island.flat_ties += u32::from(tie.points >= 3);
+            island.flat_ties += u32::from(tie.points >= Patch::FLAT);
             island.is_restless |= is_driven;
         }
     }

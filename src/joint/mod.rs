@@ -55,7 +55,8 @@ pub(crate) struct Joint {
     pub displacement: f32,
     pub stalled_time: f32,
     pub rows: Vec<RowDef>,
-    pub gauge: Gauge,
+    /// What its rows are measured by. A joint that has never had any has none.
+    pub gauge: Option<Box<Gauge>>,
 }
 
 clone_by_field!(Joint { frames, is_pinned, pin_force, force, torque, twist, displacement, stalled_time, rows, gauge });
@@ -140,7 +141,10 @@ impl Joints {
             row.force = forces[bit];
             joint.rows.push(row);
         }
-        (joint.frames, joint.gauge, joint.is_pinned) = (def.frames, layout.gauge, layout.is_pinned);
+        if !joint.rows.is_empty() {
+            **joint.gauge.get_or_insert_default() = layout.gauge;
+        }
+        (joint.frames, joint.is_pinned) = (def.frames, layout.is_pinned);
         joint.pin_force = joint.pin_force.masked(joint.is_pinned);
         link.pattern = layout.pattern;
         link.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
@@ -214,6 +218,10 @@ impl Joints {
         (frames, Posture::new(relative.translation, relative.rotation, joint.twist))
     }
 
+    fn distance_axes(&self, index: u32) -> Vec3 {
+        self.defs[index].settings.as_ref().map_or(Vec3::ONE, |settings| settings.distance_axes.map(f32::from).into())
+    }
+
     pub fn state(&self, index: u32, bodies: &Bodies) -> JointState {
         let (link, joint) = (&self.links[index as usize], &self.items[index as usize]);
         let (frames, posture) = self.posture(index, bodies);
@@ -222,9 +230,11 @@ impl Joints {
             body_at(bodies, body).map_or([Vec3::ZERO; 2], moving)
         });
         let [velocity, spin] = [0, 1].map(|kind| frames[0].rotation.unrotate(second[kind] - first[kind]));
+        let gauge =
+            Gauge { distance_axes: self.distance_axes(index), ..joint.gauge.as_deref().copied().unwrap_or_default() };
         let mut squares = [posture.offset.length_squared().masked(joint.is_pinned), 0.0];
         for ((_, coordinate), row) in link.pattern.rows().zip(&joint.rows) {
-            let value = posture.read(coordinate, &joint.gauge).value;
+            let value = posture.read(coordinate, &gauge).value;
             let outside = value - value.within(row.stops[0], row.stops[1]);
             squares[usize::from(coordinate.is_angular())] += outside * outside;
         }
@@ -232,7 +242,7 @@ impl Joints {
             frames,
             linear: posture.offset,
             angular: posture.angles.map(|angle| angle.value).into(),
-            distance: posture.read(Coordinate::Distance, &joint.gauge).value,
+            distance: posture.read(Coordinate::Distance, &gauge).value,
             linear_velocity: velocity,
             angular_velocity: posture.angles.map(|angle| angle.direction.dot(spin)).into(),
             force: joint.force,

@@ -76,7 +76,7 @@ impl World {
             link.body_types[side] == self.colliders[collider].body_type,
             usize::from(link.patches) == contact.patches.len(),
             contact.patches.iter().all(|patch| patch.points().len() <= link.points.into()),
-            link.is_watched || !(contact.is_open || contact.is_over_threshold),
+            link.is_watched() || !(contact.is_open || contact.is_over_threshold),
             !self.bodies.awake.contains(link.bodies[side]) || self.contacts.active.contains(index),
             contact.patches.iter().all(|patch| is_unit(patch.face.normal)),
         }

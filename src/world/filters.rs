@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::collider::LAYERS;
-use crate::contact::{ContactModifier, FilterShader, PairFlags};
+use crate::contact::{ContactModifier, FilterShader, Heed, PairFlags};
 use crate::error::{Error, Result, check};
 use crate::id::ColliderId;
 
@@ -48,7 +48,11 @@ impl World {
     /// Sets or clears the filter shader. Every pair is judged again, killed ones too.
     pub fn set_filter_shader(&mut self, shader: Option<FilterShader>) {
         self.rules.shader = shader;
-        self.contacts.items.iter_mut().for_each(|contact| contact.is_killed = false);
+        self.contacts
+            .links
+            .iter_mut()
+            .filter(|link| link.heed == Heed::Killed)
+            .for_each(|link| link.heed = Heed::Usual);
         self.for_each_collider(Self::refilter);
     }
 

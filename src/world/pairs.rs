@@ -2,7 +2,7 @@
 
 use super::{Scratch, World};
 use crate::body::BodyType;
-use crate::contact::{Change, Contacts, Cursor, FilterVerdict, PairFlags, Surroundings, modify};
+use crate::contact::{Change, Contacts, Cursor, FilterVerdict, Heed, PairFlags, Surroundings, modify};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::event::Reporter;
 use crate::id::NONE;
@@ -94,7 +94,7 @@ impl World {
             let contact = &self.contacts.items[index as usize];
             if self.rules.objection(&self.colliders, contact.colliders).is_some() {
                 self.break_pair(index);
-            } else if !contact.is_killed {
+            } else if self.contacts.links[index as usize].heed != Heed::Killed {
                 self.rejudge(index, self.rules.verdict(&self.colliders, contact.colliders));
             }
         }
@@ -107,7 +107,7 @@ impl World {
         if old.pushes() && old.flags != new.flags {
             old.bodies.into_iter().for_each(|body| self.wake(body));
         }
-        if !new.is_watched || (old.flags.contains(PairFlags::REPORT) && !new.flags.contains(PairFlags::REPORT)) {
+        if !new.is_watched() || (old.flags.contains(PairFlags::REPORT) && !new.flags.contains(PairFlags::REPORT)) {
             self.close_pair(index);
         }
     }
@@ -119,7 +119,7 @@ impl World {
 
     /// Removes a pair, with its last events.
     pub(super) fn remove_pair(&mut self, index: u32) {
-        if self.contacts.links[index as usize].is_watched {
+        if self.contacts.links[index as usize].is_watched() {
             self.close_pair(index);
         }
         self.contacts.remove(&mut self.colliders, index);

@@ -108,7 +108,7 @@ impl World {
             let own;
             (own, later) = later.split_at(later.iter().take_while(|impact| impact.0 == index).count());
             let (link, contact) = (&self.contacts.links[index as usize], &mut self.contacts.items[index as usize]);
-            if !link.is_watched || link.is_trigger {
+            if !link.is_watched() || link.is_trigger {
                 continue;
             }
             if link.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {

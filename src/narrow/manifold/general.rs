@@ -2,7 +2,7 @@
 
 use super::clip::{Axis, Clipper};
 use super::placed::{Placed, face_at, tolerance};
-use super::{Outcome, Pair, PairCache};
+use super::{CachedNormal, Outcome, Pair, PairCache};
 use crate::math::{Pose, Quat, Vec3};
 use crate::narrow::gjk::{Closest, Difference};
 use crate::shape::Convex;
@@ -14,13 +14,13 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
     let mut difference = Difference::new(clipper.backend, a.convex, b.convex, &Pose::new(pair.offset, Quat::IDENTITY));
     (difference.axes, difference.offset) =
         ((from_world * pair.rotation_b.to_unit_f64()).to_matrix(), from_world.rotate(pair.offset));
-    let guess = if let PairCache::Normal(normal) = pair.cache { normal } else { Vec3::ZERO };
+    let guess = if let PairCache::Normal(CachedNormal(normal)) = pair.cache { normal } else { Vec3::ZERO };
     // Looking beyond the margin gives a clearance that lasts.
     let horizon = pair.margin + a.size.at_most(b.size);
     let Some(closest) = difference.closest(guess.to_f64(), horizon.into()).map(Closest::to_f32) else {
         return Outcome::Apart(horizon);
     };
-    pair.cache = PairCache::Normal(closest.normal);
+    pair.cache = PairCache::Normal(CachedNormal(closest.normal));
     around(clipper, &a, &b, &closest, pair.margin)
 }
 

@@ -58,9 +58,13 @@ pub(crate) enum PairCache {
     FaceOfA(u16),
     FaceOfB(u16),
     Edges([u16; 2]),
-    /// In a's frame.
-    Normal(Vec3),
+    Normal(CachedNormal),
 }
+
+/// In a's frame. It is packed so that the cache leaves room beside it in a contact's cache line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, packed(2))]
+pub(crate) struct CachedNormal(Vec3);
 
 /// Points of contact that share a normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

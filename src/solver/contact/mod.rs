@@ -271,7 +271,8 @@ impl Run<'_, Bundle> {
         }
         let Some(next) = self.bundles.first() else { return };
         for lane in 0..usize::from(next.lanes) {
-            contact(results, next.contacts[lane]).prefetch_patch(next.patches[lane].into(), next.rows.len());
+            contact(results, next.contacts[lane])
+                .prefetch_patch(next.patches[lane].into(), Patch::FIRST_POINT + next.rows.len());
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::solver::Results;
 use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
-type Records = [F8; Patch::FIRST_POINT + MAX_POINTS];
+type Records = [F8; Patch::RECORDS];
 
 #[inline(always)]
 pub(super) fn gather<F: Lanes>(patches: &[&Records; LANES], record: usize) -> [F; LANES] {
@@ -45,7 +45,7 @@ impl Bundle {
     /// Each lane's patch. A spare lane has one without points.
     #[inline(always)]
     pub(super) fn sources<'a>(&self, results: &'a Results) -> [&'a Records; LANES] {
-        let mut patches = [&const { [F8::ZERO; Patch::FIRST_POINT + MAX_POINTS] }; LANES];
+        let mut patches = [&const { [F8::ZERO; Patch::RECORDS] }; LANES];
         for lane in 0..usize::from(self.lanes) {
             patches[lane] = self.patch(lane, results).records();
         }

@@ -48,7 +48,6 @@ pub(super) struct Bundle {
     /// The relative displacement at which pushing out leaves the pin.
     pub goal: Vec3<F8>,
     pub joints: [u32; LANES],
-    pub owed_impulse: Vec3<F8>,
 }
 
 /// What rows are measured against.
@@ -56,6 +55,8 @@ pub(super) struct Bundle {
 pub(super) struct Frames {
     /// In the world, when the step began.
     pub first: [Quat<F8>; 2],
+    /// As [`Bundle::owed_spin`], for rows, which turn.
+    pub owed_impulse: Vec3<F8>,
     pub twist: F8,
     /// 1 in a lane that counts turns.
     pub counts_turns: F8,

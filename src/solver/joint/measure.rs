@@ -46,7 +46,7 @@ impl Bundle {
         self.owed_spin =
             [(self.change(0, new).angular - given[0]).store(), (self.change(1, new).angular - given[1]).store()];
         if !rows.is_empty() {
-            self.owed_impulse = (new.linear - old.linear).store();
+            self.frames.owed_impulse = (new.linear - old.linear).store();
         }
         new
     }

@@ -34,15 +34,16 @@ fn transpose<F: Lanes>(records: &[F8; LANES]) -> [F; LANES] {
 impl Frames {
     #[inline(always)]
     fn set_lane(&mut self, lane: usize, link: &JointLink, joint: &Joint) {
+        let gauge = joint.gauge.as_deref().copied().unwrap_or_default();
         for side in 0..2 {
             self.first[side].set_lane(lane, joint.frames[side].rotation);
-            self.gauge.cone_center[side].0[lane] = joint.gauge.cone_center[side];
-            self.gauge.cone_scale[side].0[lane] = joint.gauge.cone_scale[side];
+            self.gauge.cone_center[side].0[lane] = gauge.cone_center[side];
+            self.gauge.cone_scale[side].0[lane] = gauge.cone_scale[side];
         }
         for part in 0..4 {
-            self.gauge.slerp_target[part].0[lane] = joint.gauge.slerp_target[part];
+            self.gauge.slerp_target[part].0[lane] = gauge.slerp_target[part];
         }
-        self.gauge.distance_axes.set_lane(lane, joint.gauge.distance_axes);
+        self.gauge.distance_axes.set_lane(lane, gauge.distance_axes);
         (self.twist.0[lane], self.counts_turns.0[lane]) = (joint.twist, link.pattern.counts_turns().into());
     }
 }
@@ -82,7 +83,10 @@ impl Bundle {
         let [x, y, z, pinned, u, v, w, _] = transpose::<F>(&pins);
         (self.first_offset, self.pinned) = (Vec3::new(x, y, z).store(), pinned.store());
         self.pin_impulse = (Vec3::new(u, v, w) * F::splat(stage.h)).store();
-        (self.total, self.owed_spin, self.owed_impulse) = Default::default();
+        (self.total, self.owed_spin) = Default::default();
+        if !rows.is_empty() {
+            self.frames.owed_impulse = Vec3::default();
+        }
 
         self.set_masses::<F>(movers.bodies);
         for (row, (bit, coordinate)) in rows.iter_mut().zip(self.pattern.rows()) {

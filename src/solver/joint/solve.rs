@@ -30,7 +30,7 @@ impl Bundle {
         b.angular += self.owed_spin[1].load();
         self.owed_spin = Default::default();
         if !rows.is_empty() {
-            let impulse = core::mem::take(&mut self.owed_impulse).load::<F>();
+            let impulse = core::mem::take(&mut self.frames.owed_impulse).load::<F>();
             a.linear -= self.inverse_masses.change(0, impulse);
             b.linear += self.inverse_masses.change(1, impulse);
         }
