@@ -148,7 +148,7 @@ impl Batch {
             links[index as usize].bodies.into_iter().for_each(|body| prefetch(&raw const around.bodies[body].center));
         }
         for &index in own {
-            if links[index as usize].patches > 0 {
+            if links[index as usize].may_keep_points() {
                 contacts[index].prefetch_patch(0, Patch::RECORDS);
             }
             for collider in contacts[index].colliders {
@@ -174,6 +174,9 @@ impl Batch {
                 let pair = pair_of(a, b, around.length_scale);
                 pairs.push(Pair { margin: pair.margin + lookahead, cache: contact.cache, ..pair });
                 indices.push(index);
+                if link.patches > 0 {
+                    contact.prefetch_patch(0, Patch::RECORDS - 1);
+                }
             }
         }
         self.collisions.collide(around.backend, &mut pairs);
@@ -207,7 +210,15 @@ impl Batch {
                 if patch.face.normal.dot(old.face.normal) > SAME_NORMAL {
                     patch.inherit(old);
                 }
-                *old = patch;
+                // Field by field, since a copy of the whole is too long to be inlined.
+                Patch {
+                    face: old.face,
+                    surface: old.surface,
+                    grip: old.grip,
+                    tally: old.tally,
+                    points: old.points,
+                    ..
+                } = patch;
             }
             _ => {
                 self.old.clear();
