@@ -36,37 +36,43 @@ fn heap_amid(make: fn(&Shape, keel::Position) -> Thing) -> Scene {
     scene
 }
 
-/// The mean over `steps` steps, after the first two, of each step's least time in any round; and the bytes held.
-fn measure(steps: usize, make: impl Fn() -> Scene) -> (f64, f64) {
-    let (mut least, mut bytes) = (vec![f64::INFINITY; steps], 0);
+/// For each scene, the mean over `steps` steps, after the first two, of each step's least time in any round; and the
+/// bytes held. The scenes take turns, so that a change in the machine's speed meets them alike.
+fn measure<const N: usize>(steps: usize, make: impl Fn() -> [Scene; N]) -> [(f64, f64); N] {
+    const TURN: usize = 10;
+    let (mut least, mut bytes) = ([(); N].map(|()| vec![f64::INFINITY; steps]), [0; N]);
     for _ in 0..ROUNDS {
-        let mut scene = make();
-        scene.run(2);
-        for least in &mut least {
-            let start = Instant::now();
-            scene.run(1);
-            *least = least.min(start.elapsed().as_secs_f64());
+        let mut scenes = make();
+        scenes.iter_mut().for_each(|scene| scene.run(2));
+        for first in (0..steps).step_by(TURN) {
+            for (scene, least) in scenes.iter_mut().zip(&mut least) {
+                for least in least[first..].iter_mut().take(TURN) {
+                    let start = Instant::now();
+                    scene.run(1);
+                    *least = least.min(start.elapsed().as_secs_f64());
+                }
+            }
         }
-        bytes = scene.counters().bytes;
+        bytes = scenes.map(|scene| scene.counters().bytes);
     }
-    (1e3 * least.iter().sum::<f64>() / steps as f64, bytes as f64)
+    core::array::from_fn(|scene| (1e3 * least[scene].iter().sum::<f64>() / steps as f64, bytes[scene] as f64))
 }
 
 fn main() {
-    let [small, large] = [4000, 40_000].map(|count| measure(150, || heap(count, 1)));
+    let [small, large] = measure(150, || [4000, 40_000].map(|count| heap(count, 1)));
     println!("4,000 bodies {:.2} ms, 40,000 {:.2} ms", small.0, large.0);
     println!("  for each body: {:.2}x the time, {:.2}x the memory", large.0 / small.0 / 10.0, large.1 / small.1 / 10.0);
 
-    let alone = measure(150, || heap(2000, 1).with(|settings| settings.sleep = true)).0;
     for (name, make) in [("static", fixed as fn(&_, _) -> _), ("sleeping", dynamic)] {
-        let amid = measure(150, || heap_amid(make)).0;
+        let [(alone, _), (amid, _)] =
+            measure(150, || [heap(2000, 1).with(|settings| settings.sleep = true), heap_amid(make)]);
         println!(
             "2,000 bodies {alone:.3} ms, amid a million {name} {amid:.3} ms: {:+.1}%",
             100.0 * (amid / alone - 1.0)
         );
     }
 
-    let [one, two] = [1, 2].map(|threads| measure(300, || heap(200, threads)).0);
+    let [(one, _), (two, _)] = measure(300, || [1, 2].map(|threads| heap(200, threads)));
     println!("200 bodies: {one:.3} ms on one thread, {two:.3} ms on two: {:.2}x", two / one);
 
     // Every step counts here, since the least times would be those in which the rival was not running.

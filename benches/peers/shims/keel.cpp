@@ -1,4 +1,4 @@
-// Keel through its C interface, with default settings.
+// Keel through its C interface, with default settings. Set KEEL_PORTABLE to time the portable back end.
 #include "referee.h"
 #include <keel.h>
 #include <cstdio>
@@ -85,6 +85,7 @@ void* create(const RefWorld* in) {
     KeelWorldDef def;
     must(keel_world_def_init(&def, sizeof def));
     def.threads = in->threads;
+    if (std::getenv("KEEL_PORTABLE")) def.backend = KEEL_BACKEND_PORTABLE;
     must(keel_world_create(&def, &w->id));
 
     KeelSettings settings;
