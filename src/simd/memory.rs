@@ -12,6 +12,14 @@ pub(crate) fn prefetch<T>(item: *const T) {
     let _ = item;
 }
 
+/// Asks for every line of an item that starts on one.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(item: *const T) {
+    for offset in (0..size_of::<T>()).step_by(64) {
+        prefetch(item.wrapping_byte_add(offset));
+    }
+}
+
 /// Asks for a large array that is read at random to be moved onto huge pages, where a miss need not walk the page
 /// tables as well. It takes about as long as a copy. Only Linux, from 6.1, listens.
 pub(crate) fn gather_pages<T>(items: &[T]) {

@@ -17,7 +17,7 @@ mod tests;
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 pub(crate) use float_mode::StandardFloats;
-pub(crate) use memory::{gather_pages, prefetch};
+pub(crate) use memory::{gather_pages, prefetch, prefetch_whole};
 pub(crate) use stack::Stack;
 
 pub(crate) const LANES: usize = 8;

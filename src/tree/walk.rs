@@ -4,7 +4,7 @@ use super::MAX_DEPTH;
 use super::node::{LEAF, Node, Nodes, ROOT};
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
-use crate::simd::{F8, LANES, Lanes, Mask, Real, Stack, set_bits};
+use crate::simd::{F8, LANES, Lanes, Mask, Real, Stack, prefetch_whole, set_bits};
 
 /// A power of two, so that indexing needs no check.
 pub(super) const STACK: usize = (MAX_DEPTH * (LANES - 1) + 1).next_power_of_two();
@@ -73,20 +73,42 @@ impl Nodes {
     /// The visitor gets the leaf and the current `max_t`, and returns the new one. A negative one ends the walk.
     #[inline(always)]
     pub fn cast<F: Lanes>(&self, cast: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
-        self.near_to_far::<F>(&Slabs::new(cast), max_t, visit);
+        self.near_to_far::<F>(&Slabs::new(cast), max_t, |_| {}, visit);
+    }
+
+    /// As [`Nodes::cast`], for a tree too large for the cache. It asks for the memory of the children that it will
+    /// come back to, a leaf's by `foresee`, so that their misses overlap.
+    #[inline(always)]
+    pub fn cast_far<F: Lanes>(
+        &self,
+        cast: &Cast,
+        max_t: f32,
+        foresee: impl Fn(u32),
+        visit: impl FnMut(u32, f32) -> f32,
+    ) {
+        self.near_to_far::<F>(
+            &Slabs::new(cast),
+            max_t,
+            #[inline(always)]
+            |child| match child & LEAF {
+                0 => prefetch_whole(self.0.as_ptr().wrapping_add(child as usize)),
+                _ => foresee(child & !LEAF),
+            },
+            visit,
+        );
     }
 
     /// As [`Nodes::cast`], for every cast of a fan at once: the fastest enters first, and the slowest leaves last.
     #[inline(always)]
     pub fn cast_fan<F: Lanes>(&self, fan: &Fan, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
         let enter_rate = Slabs::<F>::new(&Cast { direction: fan.fastest, ..fan.slowest }).enter_rate;
-        self.near_to_far::<F>(&Slabs { enter_rate, ..Slabs::new(&fan.slowest) }, max_t, visit);
+        self.near_to_far::<F>(&Slabs { enter_rate, ..Slabs::new(&fan.slowest) }, max_t, |_| {}, visit);
     }
 
     /// As [`Nodes::cast`], for the leaves whose boxes lie within `max_distance` of a point.
     #[inline(always)]
     pub fn nearest<F: Lanes>(&self, point: Vec3, max_distance: f32, visit: impl FnMut(u32, f32) -> f32) {
-        self.near_to_far::<F>(&Vec3::<F>::broadcast(point), max_distance, visit);
+        self.near_to_far::<F>(&Vec3::<F>::broadcast(point), max_distance, |_| {}, visit);
     }
 
     /// The box around everything.
@@ -109,7 +131,13 @@ impl Nodes {
     }
 
     #[inline(always)]
-    fn near_to_far<F: Lanes>(&self, probe: &impl Probe<F>, mut limit: f32, mut visit: impl FnMut(u32, f32) -> f32) {
+    fn near_to_far<F: Lanes>(
+        &self,
+        probe: &impl Probe<F>,
+        mut limit: f32,
+        foresee: impl Fn(u32),
+        mut visit: impl FnMut(u32, f32) -> f32,
+    ) {
         let (nodes, mut stack) = (self.0.as_slice(), Stack::<Visit, STACK>::new());
         let (mut child, mut reach) = (ROOT, F::splat(limit.at_most(f32::MAX)));
         loop {
@@ -117,7 +145,7 @@ impl Nodes {
                 let node = &nodes[child as usize];
                 let (distances, hits) = probe.reach(&node.bounds, reach);
                 if hits.any() {
-                    child = stack_all_but_nearest(node, distances, hits.bits(), &mut stack);
+                    child = stack_all_but_nearest(node, distances, hits.bits(), &mut stack, &foresee);
                     continue;
                 }
             } else {
@@ -140,7 +168,13 @@ impl Nodes {
 
 /// Returns the nearest of the children that were hit, and stacks the others with the next two on top, in order.
 #[inline(always)]
-fn stack_all_but_nearest<F: Lanes>(node: &Node, distances: F, hits: u32, stack: &mut Stack<Visit, STACK>) -> u32 {
+fn stack_all_but_nearest<F: Lanes>(
+    node: &Node,
+    distances: F,
+    hits: u32,
+    stack: &mut Stack<Visit, STACK>,
+    foresee: impl Fn(u32),
+) -> u32 {
     let (lowest, rest) = (|bits: u32| bits.trailing_zeros() as usize % LANES, |bits: u32| bits & (bits - 1));
     let after_one = rest(hits);
     if after_one == 0 {
@@ -164,8 +198,11 @@ fn stack_all_but_nearest<F: Lanes>(node: &Node, distances: F, hits: u32, stack: 
             third.order(&mut farther);
             stack.push(farther);
         }
+        foresee(third.child());
         stack.push(third);
     }
+    foresee(first.child());
+    foresee(second.child());
     stack.push(second);
     first.child()
 }

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Vec3};
 use crate::shape::{Triangle, extremes_of};
-use crate::simd::{F8, LANES, Lanes, gather_pages, prefetch};
+use crate::simd::{F8, LANES, Lanes, gather_pages, prefetch_whole};
 
 /// The bits of a tag that hold the user's index. The six above them are the active edges, front and back.
 pub(super) const INDEX_BITS: u32 = 26;
@@ -102,8 +102,7 @@ impl Leaves {
 
     #[inline(always)]
     pub fn prefetch(&self, leaf: u32) {
-        let start = self.leaves.as_ptr().wrapping_add(leaf as usize).cast::<[u8; align_of::<Leaf>()]>();
-        (0..size_of::<Leaf>() / align_of::<Leaf>()).for_each(|line| prefetch(start.wrapping_add(line)));
+        prefetch_whole(self.leaves.as_ptr().wrapping_add(leaf as usize));
     }
 
     #[inline(always)]
