@@ -43,7 +43,8 @@ def facts(header: str) -> Iterator[str]:
 
     sizes = dict(SCALAR_BYTES)
     # A struct can grow only if Keel is told its size, by its first field or by an array's record_size.
-    used_whole: set[str] = set()
+    embedded: set[str] = set()
+    pointed_to: set[str] = set()
     self_sized: set[str] = set()
     for text in declarations(header):
         if match := re.fullmatch(r"typedef struct (\w+) \{(.*); \} \w+", text):
@@ -53,10 +54,9 @@ def facts(header: str) -> Iterator[str]:
                     yield f"field {owner}.{name}: {kind}{f'[{count}]' if count > 1 else ''} at {offset}"
                 if (name, offset) == ("size", 0):
                     self_sized.add(owner)
-                used_whole.add(kind)
+                embedded.add(kind)
                 offset += count * (POINTER_BYTES if "*" in kind else sizes[kind])
             sizes[owner] = offset
-            self_sized -= used_whole
         elif match := re.fullmatch(r"typedef (.*)\(\*(\w+)\)\((.*)\)", text):
             sizes[match[2]] = POINTER_BYTES
             yield f"callback {match[2]}: {signature(match[1], match[3])}"
@@ -64,12 +64,12 @@ def facts(header: str) -> Iterator[str]:
             sizes[match[2]] = sizes[match[1]]
             yield f"type {match[2]}: {match[1]}"
         elif match := re.fullmatch(r"(.*?)(keel_\w+)\((.*)\)", text):
-            used_whole.update(re.findall(r"(Keel\w+) \*", match[3]))
+            pointed_to.update(re.findall(r"(Keel\w+) \*", match[3]))
             yield f"function {match[2]}: {signature(match[1], match[3])}"
         else:
             sys.exit(f"abi.py cannot read the declaration `{text}`")
 
-    for name in (used_whole & sizes.keys()) - self_sized - SCALAR_BYTES.keys():
+    for name in ((embedded | (pointed_to - self_sized)) & sizes.keys()) - SCALAR_BYTES.keys():
         if f"typedef struct {name} " in header:
             yield f"size {name}: {sizes[name]}"
 
