@@ -96,7 +96,7 @@ static void bad_input_is_refused_by_name(KeelWorld world) {
     KeelBody body = add_cube(world, -1);
     KeelJointDef def = preset(world, KEEL_JOINT_BALL, body);
     CHECK_REFUSED(keel_joint_def_preset(world, 99, 0, body, &ORIGIN, NULL, &def), KEEL_INVALID_ARGUMENT, "kind");
-    CHECK_REFUSED(keel_joint_def_preset(world, 0, 0, body, NULL, NULL, &def), KEEL_INVALID_ARGUMENT, "first_frame");
+    CHECK_REFUSED(keel_joint_def_preset(world, 0, 0, body, NULL, NULL, &def), KEEL_INVALID_ARGUMENT, "frame_a");
     CHECK_REFUSED(keel_joint_create(world, NULL, NULL), KEEL_INVALID_ARGUMENT, "def");
     def.bodies[0] = body;
     CHECK_REFUSED(keel_joint_create(world, &def, NULL), KEEL_INVALID_ARGUMENT, "same");
