@@ -29,7 +29,7 @@ programs = $(patsubst %,target/%,$(basename $(wildcard $(1)/*.c $(1)/*.cpp)))
 EXAMPLES := $(call programs,c_examples)
 C_TESTS := $(call programs,tests/c)
 
-.PHONY: library examples demo test test-rust test-c header bench-peers
+.PHONY: library examples demo test test-rust test-random-scenes test-c header bench-peers
 
 library:
 	$(CARGO) build --lib $(PROFILE_OPTION)
@@ -54,6 +54,11 @@ test: test-rust test-header test-c test-examples test-snippets $(SYSTEM_TESTS)
 test-rust:
 	$(CARGO) test
 
+# `SEEDS=a-b` picks the scenes. `SEEDS=a` describes one, and says what broke each law and when.
+SEEDS ?= 1-200
+test-random-scenes:
+	KEEL_SEEDS=$(SEEDS) $(CARGO) test $(PROFILE_OPTION) --test engine random_scenes:: -- --show-output
+
 test-c: library $(C_TESTS)
 	@set -e; for program in $(C_TESTS); do echo $$program; $$program; done
 
@@ -65,7 +70,7 @@ REFEREE := $(CURDIR)/target/peers/release/referee
 JUDGE := benches/peers/judge.py $(REFEREE)
 bench-peers: library
 	cd benches/peers && KEEL_DIR=$(CURDIR) CARGO_TARGET_DIR=$(CURDIR)/target/peers $(CARGO) build --release --features keel
-	@missed=0; for suite in quality speed "speed --threads 2" query; do \
+	@missed=0; for suite in quality "speed --mean 2.2 --each 1.2" "games --mean 1 --each 0.7" "speed --threads 2" query; do \
 		echo "== $$suite"; python3 $(JUDGE) $$suite || missed=1; done; exit $$missed
 
 include $(wildcard make/*.mk)

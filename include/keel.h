@@ -574,9 +574,9 @@ typedef uint32_t KeelBodyType;
 typedef uint32_t KeelCcdMode;
 
 #define KEEL_CCD_DISCRETE 0
-// It is swept against static and kinematic bodies. The default.
+// It is swept against static and kinematic bodies.
 #define KEEL_CCD_SWEPT_STATIC 1
-// It is swept against every body.
+// It is swept against every body. The default.
 #define KEEL_CCD_SWEPT_ALL 2
 // Its contacts are made as far ahead as it moves in a step. Cheap, but it can be deflected by a near miss.
 #define KEEL_CCD_SPECULATIVE 3

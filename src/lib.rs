@@ -37,6 +37,7 @@ mod contact;
 mod event;
 mod island;
 mod joint;
+mod toi;
 
 // Floor 5
 mod ccd;

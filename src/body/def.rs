@@ -23,9 +23,9 @@ pub enum CcdMode {
     /// Nothing: it collides only where it stands at each step.
     Discrete,
     /// It is swept against static and kinematic bodies.
-    #[default]
     SweptStatic,
     /// It is swept against every body.
+    #[default]
     SweptAll,
     /// Its contacts are made as far ahead as it moves in a step. Cheap, but it can be deflected by a near miss.
     Speculative,

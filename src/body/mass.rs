@@ -15,7 +15,7 @@ pub(crate) struct Mass {
     pub value: f32,
     /// In the body's frame.
     pub center: Vec3,
-    /// The principal axes, in the body's frame.
+    /// The principal axes, in the body's frame; see [`in_splitting_order`].
     pub axes: Quat,
     pub moments: Vec3,
 }
@@ -39,6 +39,7 @@ impl Mass {
             return Self { value, center, axes: Quat::IDENTITY, moments: Vec3::splat(greatest) };
         }
         let moments = moments.max(Vec3::splat(LEAST_MOMENT * greatest)).min(Vec3::splat(greatest));
+        let (axes, moments) = in_splitting_order(axes, moments);
         Self { value, center, axes, moments }
     }
 
@@ -66,6 +67,18 @@ impl Mass {
         }
         Sym3::from_principal((rotation * self.axes).to_matrix(), values)
     }
+}
+
+/// Renames the axes so that y has the middle moment, and x the one that differs more from it, as the integrator wants.
+fn in_splitting_order(axes: Quat, moments: Vec3) -> (Quat, Vec3) {
+    let mut order = [0, 1, 2];
+    order.sort_unstable_by(|&a, &b| moments[a].total_cmp(&moments[b]).then(a.cmp(&b)));
+    let [least, middle, greatest] = order.map(|axis| 1.0 / moments[axis]);
+    if least - middle < middle - greatest {
+        order.reverse();
+    }
+    let [_, y, z] = order.map(|axis| [Vec3::X, Vec3::Y, Vec3::Z][axis]);
+    ((axes * Quat::onto_axes(y, z)).normalized(), order.map(|axis| moments[axis]).into())
 }
 
 /// The change of velocity that a unit impulse gives a body, in world axes. Zero for one that nothing can push.

@@ -10,6 +10,7 @@ pub(crate) use mass::{FluidLoad, Mass, Mobility};
 use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::math::{Pose, Position, Quat, Sym3, Vec3};
 use crate::reuse::clone_by_field;
+use crate::simd::Real;
 
 #[derive(Clone, Debug)]
 #[repr(C)]
@@ -27,6 +28,9 @@ pub(crate) struct Body {
     pub torque: Vec3,
     /// How long it has been slow enough to sleep.
     pub rest_time: f32,
+    pub trend: Trend,
+    /// Until its first step, colliders that are added leave it the velocity that it was given.
+    pub is_new: bool,
     /// Whether its velocity was set to reach a target, and so ends there.
     pub follows_target: bool,
     pub is_character: bool,
@@ -39,6 +43,14 @@ impl Default for Body {
     fn default() -> Self {
         Self::new(BodyDef::default())
     }
+}
+
+/// How the velocity of a body's rim has changed of late, while the body has been slow enough to sleep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trend {
+    /// The mean of its acceleration, and the mean of that acceleration's size.
+    pub mean: Vec3,
+    pub size: f32,
 }
 
 /// The sizes that tell how far a body's surface moves, and how far is too far for one step.
@@ -56,6 +68,9 @@ impl Extent {
     pub const EMPTY: Self = Self { reach: 0.0, swing: 0.0, thickness: f32::INFINITY };
     /// The share of its thickness that a body can move in a step and still be pushed back out the way it came.
     const SAFE_SHARE: f32 = 0.5;
+    /// As shares of the length scale. However thick a body is, one set of contacts follows it no farther than the first.
+    /// The second is for a kinematic body, whose own thickness says nothing of what it pushes.
+    const STRIDES: [f32; 2] = [0.25, 0.02];
 
     /// The most that any part of the outline moves.
     #[inline(always)]
@@ -66,6 +81,18 @@ impl Extent {
     #[inline(always)]
     pub fn is_fast(&self, travel: f32) -> bool {
         travel > Self::SAFE_SHARE * self.thickness
+    }
+
+    /// Whether a step's travel is too far for the contacts that the step began with.
+    #[inline(always)]
+    pub fn outruns(travel: f32, thickness: f32, length_scale: f32) -> bool {
+        travel > Self::stride(thickness, length_scale)
+    }
+
+    /// How far one set of contacts follows a body of this thickness.
+    #[inline(always)]
+    pub fn stride(thickness: f32, length_scale: f32) -> f32 {
+        (Self::SAFE_SHARE * thickness).at_most(Self::STRIDES[0] * length_scale)
     }
 }
 
@@ -81,6 +108,8 @@ impl Body {
             torque: Vec3::ZERO,
             extent: Extent::EMPTY,
             rest_time: 0.0,
+            trend: Trend::default(),
+            is_new: true,
             follows_target: false,
             is_character: false,
             first_collider: NONE,
@@ -107,14 +136,31 @@ impl Body {
         self.def.state.linear_velocity != Vec3::ZERO || self.def.state.angular_velocity != Vec3::ZERO
     }
 
+    /// How far it will travel in a step if that outruns its contacts, and otherwise zero.
+    #[inline(always)]
+    pub fn travel_ahead(&self, dt: f32, length_scale: f32) -> f32 {
+        let travel = dt * self.extent.travel(self.def.state.linear_velocity, self.def.state.angular_velocity);
+        travel.masked(match self.is_dynamic() {
+            true => Extent::outruns(travel, self.extent.thickness, length_scale),
+            false => travel > Extent::STRIDES[1] * length_scale,
+        })
+    }
+
+    /// Whether it moves farther in a step than it is wide.
+    #[inline(always)]
+    pub fn is_projectile(&self, dt: f32) -> bool {
+        self.is_dynamic() && self.def.state.linear_velocity.length() * dt > 2.0 * self.extent.reach
+    }
+
     pub fn velocity_at(&self, point: Position) -> Vec3 {
         self.def.state.linear_velocity + self.def.state.angular_velocity.cross(point.relative_to(self.center))
     }
 
-    pub fn kinetic_energy_at(&self, rotation: Quat, velocity: Vec3, spin: Vec3) -> f64 {
-        let spin = (rotation * self.mass.axes).unrotate(spin).to_f64();
+    pub fn kinetic_energy(&self) -> f64 {
+        let state = &self.def.state;
+        let spin = (state.pose.rotation * self.mass.axes).unrotate(state.angular_velocity).to_f64();
         let turning = spin.scaled(spin).dot(self.mass.moments.to_f64());
-        0.5 * (f64::from(self.mass.value) * velocity.to_f64().length_squared() + turning)
+        0.5 * (f64::from(self.mass.value) * state.linear_velocity.to_f64().length_squared() + turning)
     }
 
     /// Sets the velocities, less whatever the body's type and locks forbid.
@@ -180,6 +226,33 @@ impl Body {
     }
 }
 
+/// Whether two bodies' modes ask that they cannot pass through each other.
+#[inline]
+pub(crate) fn is_swept(a: &Body, b: &Body) -> bool {
+    let asks = |body: &Body, other: &Body| match body.def.ccd {
+        CcdMode::SweptAll => body.is_dynamic(),
+        CcdMode::SweptStatic => body.is_dynamic() && !other.is_dynamic(),
+        _ => false,
+    };
+    asks(a, b) || asks(b, a)
+}
+
+/// What a body remembers of its island's demand; see `island::effort`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Burden {
+    /// That of the last few steps, and that which has gone on for a while.
+    pub recent: f32,
+    pub settled: f32,
+    /// The settled one that set the level.
+    pub held: f32,
+    /// How many bodies the island had.
+    pub bodies: f32,
+}
+
+impl Burden {
+    pub const NONE: Self = Self { recent: 0.0, settled: 0.0, held: 0.0, bodies: 0.0 };
+}
+
 /// The little that each step reads of a body for every pair that it is in, kept apart to stay in cache.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Summary {
@@ -187,8 +260,11 @@ pub(crate) struct Summary {
     pub travel: f64,
     /// Zero unless it is dynamic.
     pub mass: f32,
-    /// The greatest load that its island has borne of late; see `island::load`.
-    pub load: f32,
+    /// See [`Body::travel_ahead`].
+    pub ahead: f32,
+    pub burden: Burden,
+    /// Of its centre of mass, against gravity, when a step last looked.
+    pub altitude: f32,
 }
 
 #[derive(Debug)]
@@ -199,9 +275,11 @@ pub(crate) struct Bodies {
     pub awake: BitSet,
     /// Those that are kinematic or swept against all. While there are none, sweeps look only at statics.
     pub moving_targets: BitSet,
+    /// Those whose velocity or size may have been changed since the step last looked ahead for them.
+    pub edited: BitSet,
 }
 
-clone_by_field!(Bodies { items, summaries, awake, moving_targets });
+clone_by_field!(Bodies { items, summaries, awake, moving_targets, edited });
 
 impl Bodies {
     pub fn new(world: &WorldTag) -> Self {
@@ -210,6 +288,7 @@ impl Bodies {
             summaries: Vec::new(),
             awake: BitSet::default(),
             moving_targets: BitSet::default(),
+            edited: BitSet::default(),
         }
     }
 
@@ -222,12 +301,16 @@ impl Bodies {
 
     pub fn remove(&mut self, index: u32) {
         self.items.remove(index);
+        self.edited.remove(index);
         self.moving_targets.remove(index);
     }
 
     /// Brings what is kept apart from a body into line with it.
     pub fn summarize(&mut self, index: u32) {
         let body = &self.items[index];
+        if !body.is_static() {
+            self.edited.insert(index);
+        }
         self.summaries[index as usize].mass = if body.is_dynamic() { body.mass.value } else { 0.0 };
         if body.def.body_type == BodyType::Kinematic || (body.is_dynamic() && body.def.ccd == CcdMode::SweptAll) {
             self.moving_targets.insert(index);

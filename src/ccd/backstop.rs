@@ -4,14 +4,13 @@
 //! backs. Pushing it out of one may then push it through another, too slowly for a sweep to notice.
 
 use super::Deflection;
-use super::path::relative;
-use super::pieces::{Corridor, Form, for_each_piece};
 use crate::body::Bodies;
 use crate::collider::Collider;
 use crate::math::{Pose, Position, Transform, Vec3};
 use crate::shape::Convex;
 use crate::shape::area_vector;
 use crate::simd::{Backend, Real};
+use crate::toi::{Corridor, Form, for_each_piece, relative};
 
 /// The share of its thickness by which the middle is kept in front, so that rounding cannot put it behind.
 const CLEARANCE_SHARE: f32 = 0.01;

@@ -1,17 +1,14 @@
-//! Keeps fast bodies from passing through things.
+//! Keeps fast bodies from passing through things where the solver's tracked pairs have not.
 //!
-//! After the solver, each fast body is swept along the way that it moved. Impacts are resolved in order of time, and a
-//! body spends the rest of the step on its new course, where it may hit again. When that turns a large body, the small
-//! ones around it are swept again in another round.
+//! That is so for a projectile that nothing holds, and for a body whose course changed within the step. After the solver,
+//! each is swept along the way that it moved. Impacts are resolved in order of time, and a body spends the rest of the
+//! step on its new course, where it may hit again. When that turns a large body, the small ones around it are swept
+//! again in another round.
 
 mod backstop;
-mod impact;
 mod lineup;
-mod path;
-mod pieces;
 mod resolve;
 mod search;
-mod toi;
 mod tracks;
 
 pub(crate) use backstop::backstop;
@@ -22,12 +19,14 @@ use crate::collider::Colliders;
 use crate::contact::{ContactModifier, Contacts, Patch, Rules};
 use crate::event::Impact;
 use crate::island::Islands;
+use crate::joint::Joints;
 use crate::math::{Pose, Vec3};
 use crate::narrow::Collisions;
 use crate::parallel::{Workers, first_n};
 use crate::simd::Real;
-use crate::solver::{Outcome, Tuning};
+use crate::solver::{FastBody, ImpactSolver, Outcome, Tuning};
 use core::cmp::Reverse;
+use resolve::Remedy;
 use search::{Among, Hit, Search};
 use std::collections::BinaryHeap;
 use tracks::{Tracks, dwarfs, is_swept_against};
@@ -41,6 +40,7 @@ pub(crate) struct Scene<'a> {
     pub bodies: &'a Bodies,
     pub colliders: &'a Colliders,
     pub contacts: &'a Contacts,
+    pub joints: &'a Joints,
     pub broad: &'a BroadPhase,
     pub rules: &'a Rules,
     pub modifier: Option<&'a ContactModifier>,
@@ -94,9 +94,12 @@ pub(crate) struct Sweeper {
     due: Vec<usize>,
     first_hits: Vec<Vec<Hit>>,
     queue: Queue,
+    /// The tracks that one hit has changed.
+    changed: Vec<usize>,
     waived: Vec<[u32; 2]>,
     collisions: Collisions,
     patches: Vec<Patch>,
+    solver: ImpactSolver,
 }
 
 impl Sweeper {
@@ -105,7 +108,7 @@ impl Sweeper {
         self.tracks.items.len() + self.in_the_clear
     }
 
-    pub fn run(&mut self, scene: &Scene, fast: &[u32], workers: &Workers) {
+    pub fn run(&mut self, scene: &Scene, fast: &[FastBody], workers: &Workers) {
         self.begin(scene, fast, workers);
         for round in 1..=ROUNDS {
             self.choose_due(scene, round);
@@ -118,7 +121,7 @@ impl Sweeper {
         self.finish(scene);
     }
 
-    fn begin(&mut self, scene: &Scene, fast: &[u32], workers: &Workers) {
+    fn begin(&mut self, scene: &Scene, fast: &[FastBody], workers: &Workers) {
         self.impacts.clear();
         self.crossings.clear();
         self.queue.hits.clear();
@@ -128,8 +131,9 @@ impl Sweeper {
         // Where only statics can be met, a body that passes none needs no track.
         let meets_only_statics = !scene.has_moving_targets && scene.colliders.triggers == 0;
         self.candidates.clear();
-        self.candidates
-            .extend(fast.iter().filter(|&&body| scene.bodies.awake.contains(body)).map(|&body| (body, true)));
+        let is_due = |fast: &FastBody| !fast.was_foreseen || scene.islands.left_to_sweep.contains(fast.body);
+        let awake = fast.iter().filter(|fast| scene.bodies.awake.contains(fast.body));
+        self.candidates.extend(awake.clone().filter(|fast| is_due(fast)).map(|fast| (fast.body, true)));
         if meets_only_statics {
             workers.for_each_chunk(&mut self.candidates, 4 * CHUNK, |_, chunk| {
                 chunk.iter_mut().for_each(|(body, needs_track)| *needs_track = scene.passes_a_static(*body));
@@ -139,19 +143,23 @@ impl Sweeper {
             let index = self.tracks.of(body, scene);
             self.tracks.items[index].needs_room = true;
         }
-        self.in_the_clear = self.candidates.len() - self.tracks.items.len();
-        if !(meets_only_statics || fast.is_empty()) {
+        self.due.clear();
+        self.due.extend(0..self.tracks.items.len());
+        for fast in awake.clone().filter(|_| scene.colliders.triggers > 0) {
+            self.tracks.of(fast.body, scene);
+        }
+        self.in_the_clear = awake.count() - self.tracks.items.len();
+        if !(meets_only_statics || self.tracks.items.is_empty()) {
             self.tracks.index(scene);
         }
     }
 
-    /// In the first round every fast body is due. In each, so are the small bodies in the way of a large one.
+    /// In the first round some bodies are due from the start. In each, so are the small bodies in the way of a large one.
     fn choose_due(&mut self, scene: &Scene, round: u32) {
-        self.due.clear();
-        if round == 1 {
-            self.due.extend(0..self.tracks.items.len());
-            self.tracks.items.iter_mut().for_each(|track| track.round = round);
+        if round > 1 {
+            self.due.clear();
         }
+        self.due.iter().for_each(|&track| self.tracks.items[track].round = round);
         if !scene.has_moving_targets || self.tracks.items.is_empty() {
             return;
         }
@@ -210,8 +218,24 @@ impl Sweeper {
             }
             let target_version = self.tracks.version_of(scene.colliders[hit.colliders[1]].body);
             let holds = hit.target_version.is_none_or(|version| version == target_version);
-            let pushed = if holds { self.resolve(&hit, scene, is_last_round) } else { None };
-            for track in [hit.track].into_iter().chain(pushed) {
+            self.changed.clear();
+            match holds.then(|| self.remedy(&hit, scene)) {
+                Some(Remedy::Deflect) => {
+                    let pushed = self.resolve(&hit, scene, is_last_round);
+                    self.changed.extend(pushed);
+                }
+                Some(Remedy::Wait) => {
+                    self.wait(&hit, scene);
+                    // Two that wait already can come no nearer.
+                    self.waived.push(hit.colliders);
+                }
+                Some(Remedy::Leave) => self.waived.push(hit.colliders),
+                None => {}
+            }
+            if !self.changed.contains(&hit.track) {
+                self.changed.insert(0, hit.track);
+            }
+            for &track in &self.changed {
                 let next = Search { scene, tracks: &self.tracks, waived: &self.waived }.next_hit(track, false);
                 next.into_iter().for_each(|hit| self.queue.push(hit));
             }

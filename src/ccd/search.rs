@@ -1,19 +1,18 @@
 //! Finds a track's next impact, and the triggers that it passes through.
 
 use super::Scene;
-use super::path::{Leg, balls_meet, relative};
-use super::toi::{Approach, Mover, Touch};
 use super::tracks::{Tracks, dwarfs, is_swept_against};
 use crate::body::Body;
 use crate::contact::PairFlags;
 use crate::math::{Pose, Vec3};
 use crate::simd::{Real, with_lanes};
+use crate::toi::{Approach, Leg, Mover, Touch, balls_meet, relative};
 use crate::tree::{Cast, Nodes};
 use smallvec::SmallVec;
 
-/// No impact is shallower than the slop, or than this share of the mover's thickness.
-const THIN_SHARE: f32 = 0.25;
-/// Of that allowance: how deep a body must go into a trigger, so that one that has just left does not enter again.
+/// The sweep takes a body as free, so one that the solver held is left to it unless it sinks by this share of its thickness.
+const HELD_SHARE: f32 = 0.75;
+/// Of the slop: how deep a body must go into a trigger, so that one that has just left does not enter again.
 const TRIGGER_SHARE: f32 = 0.02;
 
 #[derive(Clone, Copy)]
@@ -53,7 +52,7 @@ pub(super) struct Search<'a> {
 
 impl Scene<'_> {
     pub(super) fn allowance(&self, mover: &Body) -> f32 {
-        self.tuning.slop.at_most(THIN_SHARE * mover.extent.thickness).at_least(1e-3 * self.tuning.slop)
+        self.tuning.slop_within(mover.extent.thickness)
     }
 
     pub(super) fn passes_a_static(&self, body: u32) -> bool {
@@ -124,7 +123,7 @@ impl Search<'_> {
             } else {
                 self.tracks.last_leg(collider.body, scene)
             };
-            if !target.is_static() && !balls_meet([body, target], [&track.leg, &leg], scene.tuning.dt) {
+            if !target.is_static() && !balls_meet([body, target], [&track.leg, &leg], scene.tuning.dt, 0.0) {
                 continue;
             }
             for own in scene.colliders.of(body).filter(|&own| self.can_hit([own, other])) {
@@ -152,7 +151,13 @@ impl Search<'_> {
     fn can_hit(&self, pair: [u32; 2]) -> bool {
         let scene = self.scene;
         let is_allowed = |index: u32| scene.contacts.links[index as usize].flags.contains(PairFlags::SWEEP);
+        // The modifier has had its say on such a pair, and may have let it give way.
+        let is_settled = |index: u32| {
+            scene.islands.tracked.contains(index)
+                && scene.contacts.links[index as usize].flags.contains(PairFlags::MODIFY)
+        };
         !scene.colliders[pair[0]].def.is_trigger
+            && (scene.modifier.is_none() || !scene.contacts.find(pair).is_some_and(is_settled))
             && scene.rules.objection(scene.colliders, pair).is_none()
             && !self.waived.contains(&pair)
             && (scene.rules.shader.is_none() || scene.contacts.find(pair).is_none_or(is_allowed))
@@ -164,7 +169,12 @@ impl Search<'_> {
             let body = &self.scene.bodies[collider.body];
             Mover { collider, body, leg: legs[side].outline(body) }
         });
-        let allowance = self.scene.allowance(mover.body) * if is_sensing { TRIGGER_SHARE } else { 1.0 };
+        let (slop, thickness) = (self.scene.allowance(mover.body), mover.body.extent.thickness);
+        let allowance = match (is_sensing, self.scene.islands.is_tied(mover.collider.body)) {
+            (true, _) => TRIGGER_SHARE * slop,
+            (false, true) => slop.at_least(HELD_SHARE * thickness),
+            (false, false) => slop,
+        };
         let (backend, from) = (self.scene.tuning.backend, legs[0].time.at_least(legs[1].time));
         Approach { backend, mover, target, from, until, allowance, is_sensing }
     }

@@ -2,11 +2,11 @@
 
 use super::Scene;
 use super::lineup::Lineup;
-use super::path::{Leg, balls_meet};
-use crate::body::{Body, BodyType, CcdMode};
+use crate::body::{Body, is_swept};
 use crate::id::NONE;
 use crate::math::{Aabb, Vec3};
 use crate::solver::Outcome;
+use crate::toi::{Leg, balls_meet};
 use core::f32::consts::TAU;
 
 #[derive(Clone)]
@@ -26,6 +26,8 @@ pub(super) struct Track {
     pub needs_room: bool,
     /// Whether it is known to meet no other track's last leg.
     pub is_alone: bool,
+    /// Whether it stands still for the rest of the step, for the solver to deal with its impact in the next.
+    pub is_waiting: bool,
     /// The last round in which it was swept.
     pub round: u32,
 }
@@ -71,6 +73,7 @@ impl Tracks {
                 impacts: 0,
                 needs_room: false,
                 is_alone: false,
+                is_waiting: false,
                 round: 0,
             });
             self.index_of[body as usize] = index as u32;
@@ -94,7 +97,7 @@ impl Tracks {
         items.iter_mut().for_each(|track| track.is_alone = true);
         lineup.for_each_pair(scene.tuning.backend, &mut |pair| {
             let [a, b] = pair.map(|track| &items[track as usize]);
-            if balls_meet([&scene.bodies[a.body], &scene.bodies[b.body]], [&a.leg, &b.leg], scene.tuning.dt) {
+            if balls_meet([&scene.bodies[a.body], &scene.bodies[b.body]], [&a.leg, &b.leg], scene.tuning.dt, 0.0) {
                 pair.into_iter().for_each(|track| items[track as usize].is_alone = false);
             }
         });
@@ -171,13 +174,7 @@ fn steady_turn(body: &Body, summed: Vec3) -> Vec3 {
 /// body that many hit is not swept against them all after each; if they are of a size, both do.
 #[inline]
 pub(super) fn is_swept_against(mover: &Body, target: &Body) -> bool {
-    mover.is_dynamic()
-        && match target.def.body_type {
-            BodyType::Dynamic => {
-                [mover, target].iter().any(|body| body.def.ccd == CcdMode::SweptAll) && !dwarfs(mover, target)
-            }
-            _ => matches!(mover.def.ccd, CcdMode::SweptStatic | CcdMode::SweptAll),
-        }
+    mover.is_dynamic() && is_swept(mover, target) && !(target.is_dynamic() && dwarfs(mover, target))
 }
 
 /// Whether `large` leaves it to `small` to find the impacts between them.

@@ -9,7 +9,7 @@ pub use def::ColliderDef;
 pub use filter::{Filter, LAYERS};
 pub(crate) use filter::{LayerMatrix, Objection};
 pub use material::{Combine, Material};
-pub(crate) use refit::{Refit, Room};
+pub(crate) use refit::{Refit, Room, Stretch};
 
 use crate::body::{Body, BodyType, CcdMode, Extent};
 use crate::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
@@ -30,6 +30,7 @@ pub(crate) struct Collider {
     /// These two are the body's, copied so that pairs need not fetch it.
     pub body_type: BodyType,
     pub is_speculative: bool,
+    pub stretch: Stretch,
     pub def: ColliderDef,
     /// The materials that a mesh's or height field's triangles name.
     pub materials: Option<Arc<[Material]>>,
@@ -44,7 +45,7 @@ pub(crate) struct Collider {
 }
 
 clone_by_field! {
-    Collider { pose, body, body_type, is_speculative, def, first_pair, next, previous }
+    Collider { pose, body, body_type, is_speculative, stretch, def, first_pair, next, previous }
     shared { shape: Shape::ptr_eq, source: Shape::ptr_eq, materials: Arc::ptr_eq, kept_mass: Arc::ptr_eq }
 }
 
@@ -73,8 +74,12 @@ impl Collider {
 
     /// Its mass in its own frame.
     pub fn mass(&self) -> Option<MassProperties> {
-        let has_mass = !self.def.is_trigger && self.def.density > 0.0 && self.shape().check_dynamic().is_ok();
+        let has_mass = self.def.density > 0.0 && self.is_solid();
         has_mass.then(|| self.kept_mass.as_deref().copied().unwrap_or(self.shape().mass_properties(self.def.density)))
+    }
+
+    fn is_solid(&self) -> bool {
+        !self.def.is_trigger && self.shape().check_dynamic().is_ok()
     }
 
     /// Its sizes about `center`, a point in its body's frame.
@@ -137,10 +142,14 @@ impl Colliders {
         self.items[index].next
     }
 
-    /// The mass of a body's colliders, in its frame.
+    /// The mass of a body's colliders, in its frame. If none has any, a mass of the body's own is spread evenly over them.
     pub fn mass_of(&self, body: &Body) -> Option<MassProperties> {
-        let in_body = |collider: &Collider| Some(collider.mass()?.transformed(&collider.def.transform));
-        self.of(body).filter_map(|index| in_body(&self[index])).reduce(|sum, part| sum + part)
+        let sum = |mass: fn(&Collider) -> Option<MassProperties>| {
+            let in_body = |collider: &Collider| Some(mass(collider)?.transformed(&collider.def.transform));
+            self.of(body).filter_map(|index| in_body(&self[index])).reduce(|sum, part| sum + part)
+        };
+        let evenly = |collider: &Collider| collider.is_solid().then(|| collider.shape().mass_properties(1.0));
+        sum(Collider::mass).or_else(|| body.def.mass.mass.and_then(|_| sum(evenly)))
     }
 
     pub fn extent_of(&self, body: &Body) -> Extent {

@@ -1,7 +1,7 @@
 //! Moves colliders after their bodies, and their broad-phase boxes after them.
 
 use super::{Collider, Colliders};
-use crate::body::{Bodies, Body, CcdMode};
+use crate::body::{Bodies, Body, BodyType, CcdMode};
 use crate::broad::BroadPhase;
 use crate::kernel::refit::rounded_box_bounds;
 use crate::math::{Aabb, Quat, Vec3};
@@ -16,6 +16,17 @@ const MAX_SPARE: f32 = 0.05;
 const STEPS_AHEAD: f32 = 4.0;
 const MAX_AHEAD: f32 = 1.0;
 
+/// Whether a collider's box holds all that it passes in the next step.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Stretch {
+    #[default]
+    None,
+    Swept,
+    /// Such a box overlaps many that the collider will come nowhere near. Those pairs are not made, so it is made afresh
+    /// in every step, for them to be found again.
+    Projectile,
+}
+
 /// How much room a collider's box leaves around it. More room means fewer moves in the broad phase, and more pairs.
 #[derive(Clone, Copy)]
 pub(crate) struct Room {
@@ -24,6 +35,18 @@ pub(crate) struct Room {
 }
 
 impl Room {
+    /// `ahead` is the body's; see [`Body::travel_ahead`].
+    #[inline(always)]
+    pub fn stretch(&self, body: &Body, ahead: f32) -> Stretch {
+        match (body.def.ccd, body.def.body_type) {
+            (CcdMode::Speculative, _) => Stretch::Swept,
+            (CcdMode::Discrete, BodyType::Dynamic) => Stretch::None,
+            _ if ahead == 0.0 => Stretch::None,
+            _ if body.is_projectile(self.dt) => Stretch::Projectile,
+            _ => Stretch::Swept,
+        }
+    }
+
     /// The box for a collider that has just been placed.
     pub fn bounds(&self, collider: &Collider, body: &Body) -> Aabb {
         let (center, half, radius) = collider.shape().rounded_box();
@@ -34,17 +57,21 @@ impl Room {
 
     /// The world box within which the collider can have contacts in the next step.
     #[inline(always)]
-    fn needed(&self, local: Aabb, collider: &Collider, body: &Body) -> Aabb {
-        let mut bounds = local.inflated(collider.def.contact_offset * self.length_scale);
-        if body.def.ccd == CcdMode::Speculative {
-            let swing = (body.def.state.angular_velocity.length() * self.dt).at_most(2.0) * body.extent.swing;
-            bounds = bounds.inflated(swing).swept(body.def.state.linear_velocity * self.dt);
+    fn needed(&self, mut local: Aabb, collider: &Collider, body: &Body) -> Aabb {
+        if collider.stretch != Stretch::None {
+            let turned = local.inflated(body.def.state.angular_velocity.length() * self.dt * body.extent.swing);
+            let ball = Aabb::around(body.center.relative_to(collider.pose.position), Vec3::splat(body.extent.reach));
+            let (min, max) = (turned.min.max(ball.min).min(local.min), turned.max.min(ball.max).max(local.max));
+            local = Aabb::new(min, max).swept(body.def.state.linear_velocity * self.dt);
         }
-        bounds.placed_at(collider.pose.position)
+        local.inflated(collider.def.contact_offset * self.length_scale).placed_at(collider.pose.position)
     }
 
     #[inline(always)]
     fn roomy(&self, needed: Aabb, collider: &Collider, body: &Body) -> Aabb {
+        if collider.stretch == Stretch::Projectile {
+            return needed;
+        }
         let radius = collider.shape().outer_radius();
         let ahead = (body.def.state.linear_velocity * (STEPS_AHEAD * self.dt)).capped(MAX_AHEAD * radius);
         needed.inflated((SPARE_SHARE * radius).at_most(MAX_SPARE * self.length_scale)).swept(ahead)
@@ -105,10 +132,12 @@ fn refit_group<F: Lanes>(
     let (min, max) = rounded_box_bounds::<F>(centers.load(), halves.load(), radii.load(), rotations.load());
     let (min, max) = (min.store(), max.store());
     for (lane, &index) in group.iter().enumerate() {
-        let collider = &colliders[index];
+        let collider = &mut colliders[index];
         let body = &bodies[collider.body];
+        let stretch = room.stretch(body, bodies.summaries[collider.body as usize].ahead);
+        let is_stale = core::mem::replace(&mut collider.stretch, stretch) != stretch || stretch == Stretch::Projectile;
         let needed = room.needed(Aabb::new(min.lane(lane), max.lane(lane)), collider, body);
-        if !broad.bounds(index).contains(&needed) {
+        if is_stale || !broad.bounds(index).contains(&needed) {
             escaped.push((index, room.roomy(needed, collider, body)));
         }
     }

@@ -1,5 +1,7 @@
 //! The pairs of colliders whose boxes overlap, and the contacts that they have.
 
+mod curve;
+mod fast;
 mod modify;
 mod packed;
 mod patch;
@@ -10,21 +12,22 @@ mod stock;
 mod update;
 
 pub(crate) use crate::narrow::MAX_POINTS;
+pub(crate) use fast::{FastPair, are_convex, thickness_of, will_meet};
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
 pub(crate) use packed::PackedContacts;
 pub(crate) use patch::Patch;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
-pub(crate) use seam::Seams;
-pub(crate) use update::{Change, Surroundings, Update, patch_of};
+pub(crate) use seam::{Crossing, Seams};
+pub(crate) use stock::Stock;
+pub(crate) use update::{Change, Surroundings, Update, forebear, pair_at, patch_of};
 
 use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
 use crate::error::Result;
 use crate::id::{BitSet, NONE, PairKey, PairMap, bytes_of};
 use crate::narrow::PairCache;
-use stock::Stock;
 
 /// The part of a pair that every step reads.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,6 +66,12 @@ impl Link {
         bodies.summaries[self.bodies[0] as usize].travel + bodies.summaries[self.bodies[1] as usize].travel
     }
 
+    /// How far its bodies will travel in this step, as far as they are fast.
+    #[inline(always)]
+    pub fn ahead(&self, bodies: &Bodies) -> f32 {
+        bodies.summaries[self.bodies[0] as usize].ahead + bodies.summaries[self.bodies[1] as usize].ahead
+    }
+
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
         self.heed == Heed::Watched
@@ -85,7 +94,7 @@ pub(crate) struct Contact {
     /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
     next: [u32; 2],
     previous: [u32; 2],
-    cache: PairCache,
+    pub cache: PairCache,
     /// Whether a begin or enter event has been given, and no end or exit yet.
     pub is_open: bool,
     pub is_over_threshold: bool,
@@ -114,7 +123,7 @@ pub(crate) struct Contacts {
     pub has_watched: bool,
     /// For each collider, what it has touched of the scenery.
     footings: Vec<seam::Footing>,
-    stock: Stock,
+    pub stock: Stock,
     free: Vec<u32>,
     by_colliders: PairMap,
 }

@@ -41,8 +41,8 @@ pub(crate) struct Surface {
     pub rolling_arm: f32,
     /// What the second body's velocity relative to the first's is driven to.
     pub target_velocity: Vec3,
-    /// 1 while the solver should leave the patch alone, and otherwise 0.
-    pub muted: f32,
+    /// In rad/s: how fast the normal has been turning into the bodies' motion, as it does on the inside of a curve.
+    pub turning: f32,
 }
 
 /// The friction on the second body at the end of the last step, from which the next starts.
@@ -52,7 +52,8 @@ pub(crate) struct Grip {
     pub force: Vec3,
     pub twist: f32,
     pub rolling: Vec3,
-    unused: f32,
+    /// The force along the normal that the step began with, for a patch that is found again within it.
+    pub first_force: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -64,7 +65,8 @@ pub(crate) struct Tally {
     pub parts: [u32; 2],
     /// How far the bodies could travel and keep the points, from where those were found.
     pub allowance: f32,
-    unused: [f32; 2],
+    /// How far the solver's target for friction has drifted along each tangent since then.
+    pub drifted: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -78,7 +80,7 @@ pub(crate) struct Point {
     pub force: f32,
     /// Over the last step, in N·s.
     pub impulse: f32,
-    /// At the start of the last step, in m/s.
+    /// As it came in during the last step, in m/s.
     pub approach_speed: f32,
     pub id: u32,
 }
@@ -87,6 +89,7 @@ impl Patch {
     pub const FACE: usize = 0;
     pub const SURFACE: usize = 1;
     pub const GRIP: usize = 2;
+    pub const TALLY: usize = 3;
     pub const FIRST_POINT: usize = 4;
     pub const RECORDS: usize = size_of::<Self>() / size_of::<F8>();
     /// With this many points, a face rests on another.
@@ -113,8 +116,9 @@ impl Patch {
         &self.points[..self.face.count as usize]
     }
 
-    pub fn is_muted(&self) -> bool {
-        self.surface.muted != 0.0
+    #[inline(always)]
+    pub fn count(&self) -> u8 {
+        self.face.count as u8
     }
 
     pub fn least_separation(&self) -> f32 {
@@ -129,22 +133,57 @@ impl Patch {
         self.points().iter().map(|point| point.impulse).sum()
     }
 
+    /// It has given no impulse yet.
+    #[inline]
+    pub fn begin_step(&mut self) {
+        (self.tally.friction_impulse, self.grip.first_force) = (Vec3::ZERO, self.force());
+        self.points.iter_mut().for_each(|point| point.impulse = 0.0);
+    }
+
+    /// A copy whose points lie `shift` farther from the first body's centre of mass.
+    pub fn shifted(&self, shift: Vec3) -> Self {
+        let mut patch = *self;
+        patch.face.offset += shift;
+        patch.points.iter_mut().for_each(|point| point.anchor += shift);
+        patch
+    }
+
+    /// Counts its forces as having acted for `time` more, and ends them.
+    pub fn spend(&mut self, time: f32) {
+        self.tally.friction_impulse += core::mem::take(&mut self.grip).force * time;
+        self.points.iter_mut().for_each(|point| point.impulse += core::mem::take(&mut point.force) * time);
+    }
+
+    /// As [`Patch::inherit`], within a step: the impulses so far pass on too.
+    #[inline]
+    pub fn succeed(&mut self, old: &Patch) {
+        self.inherit(old);
+        self.tally.friction_impulse = old.tally.friction_impulse;
+        for old in old.points().iter().filter(|old| old.impulse > 0.0 || old.force > 0.0) {
+            if let Some(heir) = self.heir_to(old) {
+                (heir.impulse, heir.approach_speed) =
+                    (heir.impulse + old.impulse, heir.approach_speed.at_least(old.approach_speed));
+            }
+        }
+    }
+
     /// Takes over the forces of the patch that this one replaces. A point is matched by its feature if it can be, and
     /// the load of those that have gone passes to the nearest new ones, so that a change of features drops nothing.
     #[inline]
     pub fn inherit(&mut self, old: &Patch) {
         self.grip = old.grip;
-        let points = &mut self.points[..self.face.count as usize];
         for old in old.points().iter().filter(|old| old.force > 0.0) {
-            let distance = |point: &Point| match point.id == old.id {
-                true => -1.0,
-                false => (point.anchor - old.anchor).length_squared(),
-            };
-            let nearest =
-                points.iter_mut().reduce(|best, next| if distance(next) < distance(best) { next } else { best });
-            if let Some(heir) = nearest {
+            if let Some(heir) = self.heir_to(old) {
                 heir.force += old.force;
             }
         }
+    }
+
+    #[inline]
+    fn heir_to(&mut self, old: &Point) -> Option<&mut Point> {
+        let distance =
+            |point: &Point| if point.id == old.id { -1.0 } else { (point.anchor - old.anchor).length_squared() };
+        let points = self.points[..self.face.count as usize].iter_mut();
+        points.reduce(|best, next| if distance(next) < distance(best) { next } else { best })
     }
 }

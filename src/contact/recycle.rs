@@ -4,6 +4,7 @@
 //! its points until they have travelled a little, while the solver tracks its separations; Box3D calls that contact
 //! recycling. Each body has an odometer, so the test is two loads and a comparison.
 
+use super::curve::Life;
 use super::{Contact, Link, PairFlags, Patch};
 use crate::body::Body;
 use crate::math::Quat;
@@ -16,6 +17,8 @@ const SHARE_OF_ROOM: f32 = 0.5;
 const SHARE_OF_THICKNESS: f32 = 0.05;
 /// In radians: how far two bodies may turn together and keep the normal of their common face.
 const MAX_TURN: f32 = 0.02;
+/// The least share of its allowance that a pair which rocks is left with.
+const LEAST_SHARE: f32 = 0.03;
 /// An allowance that has run out before the next step, even if nothing moves.
 pub(super) const NO_ALLOWANCE: f32 = -1.0;
 
@@ -31,6 +34,18 @@ pub(super) fn allowance(link: &Link, bodies: [&Body; 2], room: f32, spare: Optio
             let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
             (SHARE_OF_ROOM * room).at_most(SHARE_OF_THICKNESS * thickness)
         }
+    }
+}
+
+/// The allowance that follows `last`, where a steady pair would have `full`.
+#[inline(always)]
+pub(super) fn after(last: Option<f32>, full: f32, life: Life, is_apart: bool) -> f32 {
+    match (life, last.filter(|_| !is_apart)) {
+        (Life::OneStep, _) => NO_ALLOWANCE,
+        (_, Some(last)) => {
+            (last * if life == Life::Shorter { 0.25 } else { 2.0 }).at_least(LEAST_SHARE * full).at_most(full)
+        }
+        (_, None) => full,
     }
 }
 

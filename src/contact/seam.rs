@@ -7,7 +7,8 @@ use super::{Change, Contact, Contacts, Link, Patch};
 use crate::body::{Bodies, BodyType};
 use crate::collider::{Collider, Colliders};
 use crate::id::NONE;
-use crate::narrow::{Judge, Manifold, ManifoldPoint, Verdict};
+use crate::math::Vec3;
+use crate::narrow::{Judge, Manifold, ManifoldPoint, Pair, Verdict};
 use crate::simd::Backend;
 
 /// The pairs in which a dynamic collider touches the scenery. It may name more than there are, but never fewer.
@@ -22,8 +23,13 @@ impl Footing {
 #[derive(Default)]
 pub(crate) struct Seams {
     /// The colliders with several footings, one of which has new contacts.
-    crossing: Vec<u32>,
-    /// Those of one collider, deepest first.
+    due: Vec<u32>,
+    crossing: Crossing,
+}
+
+/// All that one dynamic collider touches of the scenery.
+#[derive(Default)]
+pub(crate) struct Crossing {
     touches: Vec<Touch>,
 }
 
@@ -51,13 +57,16 @@ impl Seams {
         setup: Setup,
     ) {
         self.find_crossing(contacts, changes);
-        while let Some(collider) = self.crossing.pop() {
+        while let Some(collider) = self.due.pop() {
             self.list_touches(contacts, bodies, colliders, collider, setup.1);
-            let first = self.touches.first().map_or(NONE, |touch| touch.pair);
-            if self.touches.iter().all(|touch| touch.pair == first) {
+            let first = self.crossing.touches.first().map_or(NONE, |touch| touch.pair);
+            if self.crossing.touches.iter().all(|touch| touch.pair == first) {
                 contacts.footings[collider as usize] = Footing(first);
             } else {
-                self.judge(contacts, colliders, setup);
+                self.crossing.judge(setup.0, |pair, side| {
+                    let contact = &contacts.items[pair as usize];
+                    pair_of(&colliders[contact.colliders[side]], other_collider(colliders, contact, side), setup.1)
+                });
                 self.apply(contacts);
             }
         }
@@ -75,67 +84,83 @@ impl Seams {
                 || known != Footing::SEVERAL && standing_collider(contacts, known.0) != Some(collider);
             contacts.footings[collider as usize] = if is_alone { Footing(index) } else { Footing::SEVERAL };
             if !is_alone {
-                self.crossing.push(collider);
+                self.due.push(collider);
             }
         }
-        self.crossing.sort_unstable();
-        self.crossing.dedup();
+        self.due.sort_unstable();
+        self.due.dedup();
     }
 
     fn list_touches(&mut self, contacts: &Contacts, bodies: &Bodies, colliders: &Colliders, collider: u32, scale: f32) {
         let own = &colliders[collider];
         let center = bodies[own.body].center.relative_to(own.pose.position);
-        self.touches.clear();
+        self.crossing.clear();
         for (pair, side) in contacts.of(colliders, collider) {
             if dynamic_side(&contacts.links[pair as usize]) == Some(side) {
                 let contact = &contacts.items[pair as usize];
                 let rest = (own.def.rest_offset + other_collider(colliders, contact, side).def.rest_offset) * scale;
-                for (patch, stored) in contact.patches.iter().enumerate() {
-                    let mut manifold = manifold_of(stored, side, rest);
-                    manifold.points.iter_mut().for_each(|point| point.point += center);
-                    self.touches.push(Touch { pair, side, patch, manifold, verdict: Verdict::Real });
-                }
-            }
-        }
-        self.touches.sort_unstable_by(|a, b| {
-            a.manifold.separation().total_cmp(&b.manifold.separation()).then((a.pair, a.patch).cmp(&(b.pair, b.patch)))
-        });
-    }
-
-    /// The shallowest goes first, so that the deeper stays of two that cover each other.
-    fn judge(&mut self, contacts: &mut Contacts, colliders: &Colliders, (backend, scale): Setup) {
-        for place in (0..self.touches.len()).rev() {
-            let Touch { pair: index, side, manifold, .. } = self.touches[place];
-            let contact = &contacts.items[index as usize];
-            let pair = pair_of(&colliders[contact.colliders[side]], other_collider(colliders, contact, side), scale);
-            let covers = self.touches.iter().filter(|cover| cover.pair != index && cover.verdict != Verdict::Ghost);
-            let verdict = Judge::new(backend, &pair).verdict(&manifold, covers.map(|cover| &cover.manifold));
-            self.touches[place].verdict = verdict;
-            if let Verdict::Tilted(normal) = verdict {
-                self.touches[place].manifold.normal = normal;
+                self.crossing.add(pair, side, &contact.patches, center, rest);
             }
         }
     }
 
     fn apply(&mut self, contacts: &mut Contacts) {
-        if self.touches.iter().all(|touch| touch.verdict == Verdict::Real) {
-            return;
+        let mut has_changed = false;
+        for (pair, patch, normal) in self.crossing.changes() {
+            let patches = &mut contacts.items[pair as usize].patches;
+            match normal {
+                Some(normal) => patches[patch].face.normal = normal,
+                None => _ = patches.remove(patch),
+            }
+            (contacts.links[pair as usize].patches, has_changed) = (patches.len() as u16, true);
         }
-        self.touches.sort_unstable_by_key(|touch| (touch.patch, touch.pair));
-        for touch in self.touches.iter().rev() {
-            let (link, patches) =
-                (&mut contacts.links[touch.pair as usize], &mut contacts.items[touch.pair as usize].patches);
-            // A verdict holds for one step, so no pair that it rests on may keep its points for the next.
-            link.expiry = Link::EXPIRED;
-            match touch.verdict {
-                Verdict::Real => {}
-                Verdict::Ghost => {
-                    patches.remove(touch.patch);
-                    link.patches -= 1;
-                }
-                Verdict::Tilted(normal) => patches[touch.patch].face.normal = normal * [1.0, -1.0][touch.side],
+        // A verdict holds for one step, so no pair that it rests on may keep its points for the next.
+        for touch in self.crossing.touches.iter().filter(|_| has_changed) {
+            contacts.links[touch.pair as usize].expiry = Link::EXPIRED;
+        }
+    }
+}
+
+impl Crossing {
+    pub fn clear(&mut self) {
+        self.touches.clear();
+    }
+
+    /// Adds a pair that has the collider on `side`. `center` leads from its origin to its body's centre of mass.
+    pub fn add(&mut self, pair: u32, side: usize, patches: &[Patch], center: Vec3, rest_offset: f32) {
+        for (patch, stored) in patches.iter().enumerate().filter(|(_, stored)| stored.count() > 0) {
+            let mut manifold = manifold_of(stored, side, rest_offset);
+            manifold.points.iter_mut().for_each(|point| point.point += center);
+            self.touches.push(Touch { pair, side, patch, manifold, verdict: Verdict::Real });
+        }
+    }
+
+    /// The shallowest goes first, so that the deeper stays of two that cover each other.
+    /// `shapes_of` gives a pair's shapes with those of the given side first.
+    pub fn judge<'a>(&mut self, backend: Backend, shapes_of: impl Fn(u32, usize) -> Pair<'a>) {
+        self.touches.sort_unstable_by(|a, b| {
+            a.manifold.separation().total_cmp(&b.manifold.separation()).then((a.pair, a.patch).cmp(&(b.pair, b.patch)))
+        });
+        for place in (0..self.touches.len()).rev() {
+            let Touch { pair, side, manifold, .. } = self.touches[place];
+            let covers = self.touches.iter().filter(|cover| cover.pair != pair && cover.verdict != Verdict::Ghost);
+            let verdict =
+                Judge::new(backend, &shapes_of(pair, side)).verdict(&manifold, covers.map(|cover| &cover.manifold));
+            self.touches[place].verdict = verdict;
+            if let Verdict::Tilted(normal) = verdict {
+                self.touches[place].manifold.normal = normal;
             }
         }
+        self.touches.sort_unstable_by_key(|touch| (touch.patch, touch.pair));
+    }
+
+    /// The pair and place of each patch that is not real, last first, with its true normal unless it is a ghost.
+    pub fn changes(&self) -> impl Iterator<Item = (u32, usize, Option<Vec3>)> {
+        self.touches.iter().rev().filter_map(|touch| match touch.verdict {
+            Verdict::Real => None,
+            Verdict::Ghost => Some((touch.pair, touch.patch, None)),
+            Verdict::Tilted(normal) => Some((touch.pair, touch.patch, Some(normal * [1.0, -1.0][touch.side]))),
+        })
     }
 }
 

@@ -19,7 +19,7 @@ struct Shelf {
 }
 
 #[derive(Default)]
-pub(super) struct Stock(Mutex<[Shelf; SIZES]>);
+pub(crate) struct Stock(Mutex<[Shelf; SIZES]>);
 
 impl Stock {
     /// Whether `list` is of the size that is lent for `count` patches.

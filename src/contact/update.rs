@@ -1,8 +1,9 @@
 //! Brings contacts up to date with their bodies.
 
-use super::stock::Stock;
-use super::{Contact, Contacts, Link, PairFlags, Patch, recycle};
-use crate::body::{Bodies, Body};
+use super::curve::{Life, Passing};
+use super::fast::{relative_travel, widening};
+use super::{Contact, Contacts, FastPair, Link, PairFlags, Patch, Stock, recycle, thickness_of};
+use crate::body::{Bodies, Body, Extent};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
 use crate::math::{Pose, Position, Vec3};
@@ -27,6 +28,8 @@ pub(crate) struct Surroundings<'a> {
     pub backend: Backend,
     pub length_scale: f32,
     pub dt: f32,
+    /// Its size.
+    pub gravity: f32,
 }
 
 impl Surroundings<'_> {
@@ -71,6 +74,12 @@ struct Scan {
 }
 
 #[derive(Default)]
+struct Found {
+    changes: Vec<(u32, Change)>,
+    fast: Vec<FastPair>,
+}
+
+#[derive(Default)]
 struct Batch {
     collisions: Collisions,
     old: Vec<Patch>,
@@ -86,8 +95,9 @@ pub(crate) struct Update {
     /// Those without an awake body.
     pub dormant: Vec<u32>,
     pub changes: Vec<(u32, Change)>,
+    pub fast: Vec<FastPair>,
     scans: Vec<Scan>,
-    chunks: Vec<Vec<(u32, Change)>>,
+    chunks: Vec<Found>,
     batches: Spares<Batch>,
 }
 
@@ -97,12 +107,14 @@ impl Update {
         contacts.active.list_into(&mut self.active);
         self.find_expired(&contacts.links, around, workers);
         let Contacts { items, links, stock, .. } = contacts;
-        let collide = |own: &[u32], items: Window<Contact>, changes: &mut Vec<_>| {
-            self.batches.lend(|batch| batch.collide(own, items, (links, stock), around, changes));
+        let collide = |own: &[u32], items: Window<Contact>, found: &mut Found| {
+            self.batches.lend(|batch| batch.collide(own, items, (links, stock), around, found));
         };
         self.changes.clear();
-        for changes in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.chunks, collide) {
-            self.changes.append(changes);
+        self.fast.clear();
+        for found in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.chunks, collide) {
+            self.changes.append(&mut found.changes);
+            self.fast.append(&mut found.fast);
         }
     }
 
@@ -116,7 +128,8 @@ impl Update {
                 let link = &links[index as usize];
                 // Which pairs have expired is unpredictable, so each is written and only some are counted.
                 scan.expired[count] = index;
-                count += usize::from((link.odometer(around.bodies) > link.expiry) & !link.is_trigger);
+                let reading = link.odometer(around.bodies) + f64::from(link.ahead(around.bodies));
+                count += usize::from((reading > link.expiry) & !link.is_trigger);
                 if !around.bodies.awake.contains(link.bodies[0]) && !around.bodies.awake.contains(link.bodies[1]) {
                     scan.dormant.push(index);
                 }
@@ -139,10 +152,10 @@ impl Batch {
         mut contacts: Window<Contact>,
         (links, stock): (&[Link], &Stock),
         around: Surroundings,
-        changes: &mut Vec<(u32, Change)>,
+        Found { changes, fast }: &mut Found,
     ) {
         let mut pairs = SmallVec::<[Pair; COLLIDE_CHUNK]>::new();
-        let mut indices = SmallVec::<[u32; COLLIDE_CHUNK]>::new();
+        let mut indices = SmallVec::<[(u32, f32, bool); COLLIDE_CHUNK]>::new();
         for &index in own {
             prefetch(&raw const contacts[index].colliders);
             links[index as usize].bodies.into_iter().for_each(|body| prefetch(&raw const around.bodies[body].center));
@@ -160,31 +173,47 @@ impl Batch {
         for &index in own {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             let bodies = link.bodies.map(|body| &around.bodies[body]);
+            let is_fast = link.ahead(around.bodies) > 0.0
+                && Extent::outruns(relative_travel(bodies, around.dt), thickness_of(bodies), around.length_scale);
             if !around.boxes_overlap(contact.colliders) {
                 changes.push((index, Change::Parted));
             } else if link.flags == PairFlags::NONE {
                 stock.refit(&mut contact.patches, 0);
                 changes.push((index, link.renewed(around.bodies, 0.0, 0, 0)));
-            } else if let Some(left) = recycle::allowance_left(contact, link, bodies) {
+            } else if let Some(left) = recycle::allowance_left(contact, link, bodies).filter(|_| !is_fast) {
                 changes.push((index, link.renewed(around.bodies, left, link.patches, link.points)));
             } else {
                 let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
                 let lookahead =
                     if a.is_speculative || b.is_speculative { around.lookahead(bodies[0], bodies[1]) } else { 0.0 };
                 let pair = pair_of(a, b, around.length_scale);
-                pairs.push(Pair { margin: pair.margin + lookahead, cache: contact.cache, ..pair });
-                indices.push(index);
+                let widening =
+                    if is_fast && link.patches > 0 { widening([a, b], bodies, around.length_scale) } else { 0.0 };
+                pairs.push(Pair { margin: pair.margin + lookahead + widening, cache: contact.cache, ..pair });
+                indices.push((index, pair.margin + lookahead, is_fast));
                 if link.patches > 0 {
                     contact.prefetch_patch(0, Patch::RECORDS - 1);
                 }
             }
         }
         self.collisions.collide(around.backend, &mut pairs);
-        for (slot, (&index, pair)) in indices.iter().zip(&pairs).enumerate() {
+        for (slot, (&(index, margin, is_fast), pair)) in indices.iter().zip(&pairs).enumerate() {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             contact.cache = pair.cache;
-            let change = self.store(slot, contact, (link, stock), pair.margin, around);
+            let change = self.store(slot, contact, (link, stock), (margin, is_fast), around);
             changes.push((index, change));
+            let (ahead, clearance) = (link.ahead(around.bodies), self.collisions.within(slot, margin).1);
+            let turns = |patch: &Patch| patch.surface.turning * around.dt > Patch::MOST_TURN;
+            let is_fast = match &contact.patches[..] {
+                [] => ahead > 0.0 && clearance < ahead + margin,
+                patches => is_fast || patches.iter().any(turns),
+            };
+            if is_fast
+                && link.flags.contains(PairFlags::SOLVE)
+                && !contact.colliders.iter().any(|&collider| around.colliders[collider].is_speculative)
+            {
+                fast.push(FastPair::new(index, (contact, link), clearance, margin, around));
+            }
         }
     }
 
@@ -193,15 +222,30 @@ impl Batch {
         slot: usize,
         contact: &mut Contact,
         (link, stock): (&Link, &Stock),
-        margin: f32,
+        (margin, is_fast): (f32, bool),
         around: Surroundings,
     ) -> Change {
         let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
-        let (manifolds, bodies) = (self.collisions.manifolds(slot), link.bodies.map(|body| &around.bodies[body]));
+        let ((manifolds, clearance), bodies) =
+            (self.collisions.within(slot, margin), link.bodies.map(|body| &around.bodies[body]));
         let manifolds = &manifolds[..manifolds.len().min(u16::MAX.into())];
         let points = manifolds.iter().map(|manifold| manifold.count).max().unwrap_or(0);
         let fresh = |manifold| {
             patch_of(manifold, [a, b], [&a.pose, &b.pose], bodies.map(|body| body.center), around.length_scale)
+        };
+        let last_allowance = contact.patches.first().filter(|_| link.patches > 0).map(|patch| patch.tally.allowance);
+        let mut life = Life::Usual;
+        let mut turn = |patch: &mut Patch, old: &Patch| {
+            let velocity = bodies[1].def.state.linear_velocity - bodies[0].def.state.linear_velocity;
+            let measured = match b.shape().as_convex().is_none() && old.impulse() > 0.0 {
+                true => patch.turning_from(old.face.normal, velocity, around.dt, thickness_of(bodies)),
+                false => 0.0,
+            };
+            patch.surface.turning = Patch::smoothed_turning(old.surface.turning, measured, around.dt);
+            if !is_fast {
+                let travel = last_allowance.unwrap_or(0.0).masked(link.expiry != Link::EXPIRED);
+                life = life.max(patch.make_up_for_lag(old, &Passing::of(bodies), travel, around.dt, around.gravity));
+            }
         };
         match (manifolds, link.patches) {
             ([], 0) => {}
@@ -209,6 +253,7 @@ impl Batch {
                 let (mut patch, old) = (fresh(manifold), &mut contact.patches[0]);
                 if patch.face.normal.dot(old.face.normal) > SAME_NORMAL {
                     patch.inherit(old);
+                    turn(&mut patch, old);
                 }
                 // Field by field, since a copy of the whole is too long to be inlined.
                 Patch {
@@ -226,7 +271,8 @@ impl Batch {
                 stock.refit(&mut contact.patches, manifolds.len());
                 for mut patch in manifolds.iter().map(fresh) {
                     if let Some(forebear) = forebear(&self.old, &patch) {
-                        patch.inherit(&self.old.swap_remove(forebear));
+                        patch.inherit(&self.old[forebear]);
+                        turn(&mut patch, &self.old.swap_remove(forebear));
                     }
                     contact.patches.push(patch);
                 }
@@ -235,14 +281,15 @@ impl Batch {
 
         let room = margin - (a.def.rest_offset + b.def.rest_offset) * around.length_scale;
         // The limit has a pair that is far apart looked at now and then, to see whether its boxes have parted.
-        let spare = || (self.collisions.clearance(slot) - margin).within(0.0, a.shape().outer_radius());
+        let spare = || (clearance - margin).within(0.0, a.shape().outer_radius());
         let is_buried = !manifolds.is_empty() && is_buried([a, b], &contact.patches);
         let allowance = match is_buried || a.is_speculative || b.is_speculative {
             true => recycle::NO_ALLOWANCE,
             false => recycle::allowance(link, bodies, room, manifolds.is_empty().then(spare)),
         };
-        if points >= Patch::FLAT {
-            recycle::note_rest(&mut contact.patches[0], allowance, bodies);
+        let allowance = recycle::after(last_allowance, allowance, life, manifolds.is_empty());
+        if let Some(patch) = contact.patches.first_mut() {
+            recycle::note_rest(patch, allowance, bodies);
         }
         let expiry = link.odometer(around.bodies) + f64::from(allowance);
         Change::Collided { expiry, patches: manifolds.len() as u16, points, is_buried }
@@ -252,12 +299,18 @@ impl Batch {
 /// Two colliders as the narrow phase takes them, looking as far as their contact offsets.
 #[inline(always)]
 pub(super) fn pair_of<'a>(a: &'a Collider, b: &'a Collider, length_scale: f32) -> Pair<'a> {
+    pair_at([a, b], [&a.pose, &b.pose], length_scale)
+}
+
+/// The same, at the given poses.
+#[inline(always)]
+pub(crate) fn pair_at<'a>([a, b]: [&'a Collider; 2], poses: [&Pose; 2], length_scale: f32) -> Pair<'a> {
     Pair {
         a: a.shape(),
         b: b.shape(),
-        rotation_a: a.pose.rotation,
-        rotation_b: b.pose.rotation,
-        offset: b.pose.position - a.pose.position,
+        rotation_a: poses[0].rotation,
+        rotation_b: poses[1].rotation,
+        offset: poses[1].position - poses[0].position,
         margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
         cache: PairCache::Empty,
     }
@@ -273,9 +326,9 @@ fn is_buried([a, b]: [&Collider; 2], patches: &[Patch]) -> bool {
 
 /// The old patch whose forces suit the new one best.
 #[inline]
-fn forebear(old: &[Patch], new: &Patch) -> Option<usize> {
+pub(crate) fn forebear<'a>(old: impl IntoIterator<Item = &'a Patch>, new: &Patch) -> Option<usize> {
     let mut best = (None, SAME_NORMAL);
-    for (index, patch) in old.iter().enumerate() {
+    for (index, patch) in old.into_iter().enumerate() {
         let alignment = patch.face.normal.dot(new.face.normal);
         // Among parallel patches, such as a table's feet, the parts tell which is which.
         let score = alignment + if patch.tally.parts == new.tally.parts { 1e-3 } else { 0.0 };

@@ -91,7 +91,7 @@ impl World {
             pairs: self.contacts.len(),
             contacts: self.scratch.groups.edges.len(),
             islands: self.scratch.islands.islands.len(),
-            substep_multiple: self.scratch.groups.groups.iter().map(|group| group.level).max().unwrap_or(0),
+            substep_multiple: occupancy.level,
             colors: occupancy.colors,
             lane_occupancy: occupancy.constraints as f32 / (LANES * occupancy.bundles).max(1) as f32,
             sweeps: self.scratch.sweeper.sweeps(),

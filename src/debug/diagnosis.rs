@@ -209,7 +209,8 @@ impl World {
         let errors =
             [(state.linear_error, DISPLACED_SLOPS * self.slop(), "m"), (state.angular_error, DISPLACED_ANGLE, "rad")];
         let (error, limit, unit) = errors.into_iter().max_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)))?;
-        let is_stuck = self.joints.items[index as usize].stalled_time > STALLED_TIME;
+        let is_asleep = !link.bodies.iter().any(|&body| self.bodies.awake.contains(body));
+        let is_stuck = self.joints.items[index as usize].stalled_time > if is_asleep { 0.0 } else { STALLED_TIME };
         let (kind, cause) = match is_stuck {
             true => (
                 ProblemKind::JointConflict,

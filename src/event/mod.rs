@@ -2,7 +2,7 @@
 
 mod report;
 
-pub(crate) use report::{Impact, Reporter, contact_points};
+pub(crate) use report::{Impact, Reporter, contact_points, points_of};
 
 use crate::id::{BodyId, ColliderId, FluidId, JointId};
 use crate::math::{Position, Vec3};

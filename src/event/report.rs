@@ -3,7 +3,7 @@
 use super::{ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent, TriggerEventKind};
 use crate::body::Bodies;
 use crate::collider::Colliders;
-use crate::contact::{Contact, Link, PairFlags};
+use crate::contact::{Contact, Link, PairFlags, Patch};
 use crate::math::{Position, Vec3};
 use crate::simd::Real;
 
@@ -33,15 +33,17 @@ impl ContactPoint {
 
 /// The points of a contact whose first body has its centre of mass at `center`.
 pub(crate) fn contact_points(contact: &Contact, center: Position) -> impl Iterator<Item = ContactPoint> {
-    contact.patches.iter().filter(|patch| !patch.is_muted()).flat_map(move |patch| {
-        patch.points().iter().map(move |point| ContactPoint {
-            position: center.offset(point.anchor),
-            normal: patch.face.normal,
-            separation: point.separation,
-            impulse: point.impulse,
-            approach_speed: point.approach_speed,
-            parts: patch.tally.parts,
-        })
+    contact.patches.iter().flat_map(move |patch| points_of(patch, center))
+}
+
+pub(crate) fn points_of(patch: &Patch, center: Position) -> impl Iterator<Item = ContactPoint> {
+    patch.points().iter().map(move |point| ContactPoint {
+        position: center.offset(point.anchor),
+        normal: patch.face.normal,
+        separation: point.separation,
+        impulse: point.impulse,
+        approach_speed: point.approach_speed,
+        parts: patch.tally.parts,
     })
 }
 

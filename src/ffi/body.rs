@@ -26,9 +26,9 @@ pub(super) const BODY_TYPES: [BodyType; 3] = [BodyType::Static, BodyType::Kinema
 pub type KeelCcdMode = u32;
 
 pub const KEEL_CCD_DISCRETE: KeelCcdMode = 0;
-/// It is swept against static and kinematic bodies. The default.
+/// It is swept against static and kinematic bodies.
 pub const KEEL_CCD_SWEPT_STATIC: KeelCcdMode = 1;
-/// It is swept against every body.
+/// It is swept against every body. The default.
 pub const KEEL_CCD_SWEPT_ALL: KeelCcdMode = 2;
 /// Its contacts are made as far ahead as it moves in a step. Cheap, but it can be deflected by a near miss.
 pub const KEEL_CCD_SPECULATIVE: KeelCcdMode = 3;

@@ -3,12 +3,12 @@
 //! A group of small islands fits one core's cache and needs no synchronisation. A large island is a group by itself,
 //! on which all threads work together.
 
-use super::Islands;
+use super::{Effort, Islands};
 use crate::id::NONE;
 use crate::joint::Pattern;
 use core::ops::Range;
 
-/// Sizes count bodies, patches and joints. Below the least, lanes go empty; above the most, a group leaves the L2 cache.
+/// Sizes count bodies, patches, joints and tracked pairs. Below the least, lanes go empty; above the most, a group leaves the L2 cache.
 const LEAST_SIZE: u32 = 192;
 const MOST_SIZE: u32 = 1024;
 /// Between those, a step aims at this many groups, so that threads have some to share.
@@ -24,6 +24,10 @@ impl End {
     /// Anything that does not move. It is slot 0 of every group.
     pub const FIXED: Self = Self(0);
     const KINEMATIC: u32 = 1 << 31;
+
+    pub fn at(slot: u32) -> Self {
+        Self(slot)
+    }
 
     /// The slot within its group, or the node of a moving kinematic body.
     #[inline(always)]
@@ -48,11 +52,18 @@ pub(crate) struct JointEdge {
     pub joint: u32,
     pub ends: [End; 2],
     pub pattern: Pattern,
-    /// Whether it, and all that it is jointed to, should be solved directly.
-    pub is_burdened: bool,
+    pub is_breakable: bool,
 }
 
-#[derive(Clone, Default)]
+/// One pair to be collided again within the step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TrackedEdge {
+    /// Its place among the fast pairs.
+    pub pair: u32,
+    pub ends: [End; 2],
+}
+
+#[derive(Clone)]
 pub(crate) struct Group {
     /// Within [`Groups::members`]. The first is in slot 1.
     pub members: Range<usize>,
@@ -60,9 +71,11 @@ pub(crate) struct Group {
     pub edges: Range<usize>,
     /// Within [`Groups::joints`].
     pub joints: Range<usize>,
-    /// How many times the usual number of substeps it takes.
-    pub level: u32,
-    pub is_large: bool,
+    /// Within [`Groups::tracked`].
+    pub tracked: Range<usize>,
+    pub effort: Effort,
+    /// Whether the thread that steps leads it: since it is large, or calls the host.
+    pub is_on_caller: bool,
 }
 
 #[derive(Default)]
@@ -72,17 +85,18 @@ pub(crate) struct Groups {
     pub members: Vec<u32>,
     pub edges: Vec<Edge>,
     pub joints: Vec<JointEdge>,
-    /// By island.
+    pub tracked: Vec<TrackedEdge>,
+    /// By island; `NONE` for one that has been solved.
     group_of: Vec<u32>,
     /// By node.
     ends: Vec<End>,
-    /// For each level, the group that is being filled.
-    open: Vec<(u32, usize)>,
+    /// The groups that are being filled, one of each kind.
+    open: Vec<usize>,
 }
 
 impl super::Island {
     fn size(&self) -> u32 {
-        self.bodies + self.ties + self.joints
+        self.bodies + self.patches + self.joints + self.tracked
     }
 }
 
@@ -95,24 +109,39 @@ impl Groups {
 
     /// Gives each island a group. The groups' ranges start at zero for now, and so count their contents.
     fn assign(&mut self, islands: &Islands) {
-        let total: u32 = islands.islands.iter().map(super::Island::size).sum();
+        let total: u32 = islands.islands.iter().filter(|island| island.is_pending).map(super::Island::size).sum();
         let full = (total / GROUPS_WANTED).clamp(LEAST_SIZE, MOST_SIZE) as usize;
         self.groups.clear();
         self.group_of.clear();
         self.open.clear();
         for island in &islands.islands {
-            let (level, is_large) = (island.level, island.size() > LARGE_SIZE);
-            let open = self.open.iter().position(|open| open.0 == level && !is_large);
-            let index = open.map_or(self.groups.len(), |open| self.open.swap_remove(open).1);
+            let Some(effort) = island.pending() else {
+                self.group_of.push(NONE);
+                continue;
+            };
+            let is_large = island.size() > LARGE_SIZE;
+            let (is_alone, is_on_caller) = (is_large || effort.prefers_direct, is_large || island.calls_host);
+            let suits =
+                |&open: &usize| (self.groups[open].effort, self.groups[open].is_on_caller) == (effort, is_on_caller);
+            let open = self.open.iter().position(suits).filter(|_| !is_alone);
+            let index = open.map_or(self.groups.len(), |open| self.open.swap_remove(open));
             if index == self.groups.len() {
-                self.groups.push(Group { level, is_large, ..Group::default() });
+                self.groups.push(Group {
+                    members: 0..0,
+                    edges: 0..0,
+                    joints: 0..0,
+                    tracked: 0..0,
+                    effort,
+                    is_on_caller,
+                });
             }
             let group = &mut self.groups[index];
             group.members.end += island.bodies as usize;
-            group.edges.end += island.ties as usize;
+            group.edges.end += island.patches as usize;
             group.joints.end += island.joints as usize;
-            if group.members.end + group.edges.end + group.joints.end < full {
-                self.open.push((level, index));
+            group.tracked.end += island.tracked as usize;
+            if !is_alone && group.members.end + group.edges.end + group.joints.end + group.tracked.end < full {
+                self.open.push(index);
             }
             self.group_of.push(index as u32);
         }
@@ -120,49 +149,50 @@ impl Groups {
 
     /// Turns each count into an empty range at the place where the group's contents will go.
     fn lay_out(&mut self) {
-        let (mut members, mut edges, mut joints) = (0, 0, 0);
-        for group in &mut self.groups {
-            let counts = (group.members.end, group.edges.end, group.joints.end);
-            (group.members, group.edges, group.joints) = (members..members, edges..edges, joints..joints);
-            (members, edges, joints) = (members + counts.0, edges + counts.1, joints + counts.2);
+        let mut totals = [0; 4];
+        for Group { members, edges, joints, tracked, .. } in &mut self.groups {
+            for (range, total) in [members, edges, joints, tracked].into_iter().zip(&mut totals) {
+                (*range, *total) = (*total..*total, *total + range.end);
+            }
         }
-        self.members.resize(members, NONE);
-        self.edges.resize(edges, Edge::default());
-        self.joints.resize(joints, JointEdge::default());
+        self.members.resize(totals[0], NONE);
+        self.edges.resize(totals[1], Edge::default());
+        self.joints.resize(totals[2], JointEdge::default());
+        self.tracked.resize(totals[3], TrackedEdge::default());
     }
 
     fn fill(&mut self, islands: &Islands) {
         self.ends.clear();
         for (node, &island) in islands.island_of.iter().enumerate() {
-            let Some(&group) = self.group_of.get(island as usize) else {
+            let group = self.group_of.get(island as usize).and_then(|&group| self.groups.get_mut(group as usize));
+            let Some(Group { members, .. }) = group else {
                 self.ends.push(End(End::KINEMATIC | node as u32));
                 continue;
             };
-            let members = &mut self.groups[group as usize].members;
             self.members[members.end] = node as u32;
             members.end += 1;
             self.ends.push(End(members.len() as u32));
         }
+        let group_between = |nodes: [u32; 2]| self.group_of[islands.island_between(nodes).0] as usize;
+        let ends_of = |nodes: [u32; 2]| nodes.map(|node| self.ends.get(node as usize).copied().unwrap_or(End::FIXED));
         for tie in &islands.ties {
-            let ends = tie.nodes.map(|node| self.end_of(node));
-            let edges = &mut self.groups[self.group_of[islands.island_between(tie.nodes).0] as usize].edges;
+            let Some(Group { edges, .. }) = self.groups.get_mut(group_between(tie.nodes)) else { continue };
+            let ends = ends_of(tie.nodes);
             for patch in 0..tie.patches {
                 self.edges[edges.end] = Edge { contact: tie.contact, ends, patch, points: tie.points };
                 edges.end += 1;
             }
         }
         for tie in &islands.joint_ties {
-            let ends = tie.nodes.map(|node| self.end_of(node));
-            let joints = &mut self.groups[self.group_of[islands.island_between(tie.nodes).0] as usize].joints;
-            self.joints[joints.end] =
-                JointEdge { joint: tie.joint, ends, pattern: tie.pattern, is_burdened: tie.is_burdened };
+            let Some(Group { joints, .. }) = self.groups.get_mut(group_between(tie.nodes)) else { continue };
+            let (pattern, is_breakable) = (tie.pattern, tie.is_breakable);
+            self.joints[joints.end] = JointEdge { joint: tie.joint, ends: ends_of(tie.nodes), pattern, is_breakable };
             joints.end += 1;
         }
-    }
-
-    /// For a node, or for `NONE`.
-    #[inline(always)]
-    fn end_of(&self, node: u32) -> End {
-        self.ends.get(node as usize).copied().unwrap_or(End::FIXED)
+        for tie in &islands.tracked_ties {
+            let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(tie.nodes)) else { continue };
+            self.tracked[tracked.end] = TrackedEdge { pair: tie.pair, ends: ends_of(tie.nodes) };
+            tracked.end += 1;
+        }
     }
 }

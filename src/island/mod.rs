@@ -2,43 +2,34 @@
 //!
 //! They are found afresh in each step, which costs a few nanoseconds a tie and leaves nothing to split or repair.
 
-mod column;
+mod effort;
 mod group;
-mod joints;
-mod load;
+mod ties;
 
-pub(crate) use group::{Edge, End, Group, Groups, JointEdge};
-pub(crate) use load::LoadLimits;
+pub(crate) use effort::{CROWD, Demand, Effort};
+pub(crate) use group::{Edge, End, Group, Groups, JointEdge, TrackedEdge};
 
-use crate::body::{Bodies, BodyType};
-use crate::contact::{Contacts, Patch};
-use crate::id::NONE;
+use crate::body::{Bodies, Burden};
+use crate::contact::{Contacts, FastPair};
+use crate::id::{BitSet, NONE};
 use crate::joint::Joints;
 use crate::simd::Real;
-
-/// A contact that pushes. Its ends are nodes, or `NONE` for a body that does not move.
-#[derive(Clone, Copy)]
-struct Tie {
-    contact: u32,
-    nodes: [u32; 2],
-    patches: u16,
-    points: u8,
-}
+use ties::{JointTie, Tie, TrackedTie};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Island {
-    bodies: u32,
-    ties: u32,
-    /// Those with three points or more.
-    flat_ties: u32,
+    pub bodies: u32,
+    patches: u32,
     joints: u32,
-    /// Whether a joint ties it to something that it cannot move.
-    is_anchored: bool,
-    lightest: f32,
-    heaviest: f32,
-    load: f32,
-    /// How many times the usual number of substeps it needs.
-    level: u32,
+    tracked: u32,
+    pub mass: f32,
+    /// The least and the greatest of its bodies'.
+    altitudes: [f32; 2],
+    burden: Burden,
+    pub effort: Effort,
+    is_pending: bool,
+    /// Whether solving it may call the contact modifier.
+    calls_host: bool,
     /// Whether something in it, or pushing it, has moved too lately for it to sleep.
     pub is_restless: bool,
 }
@@ -46,16 +37,22 @@ pub(crate) struct Island {
 impl Island {
     const EMPTY: Self = Self {
         bodies: 0,
-        ties: 0,
-        flat_ties: 0,
+        patches: 0,
         joints: 0,
-        is_anchored: false,
-        lightest: f32::INFINITY,
-        heaviest: 0.0,
-        load: 0.0,
-        level: 1,
+        tracked: 0,
+        mass: 0.0,
+        altitudes: [f32::MAX, f32::MIN],
+        burden: Burden::NONE,
+        effort: Effort::USUAL,
+        is_pending: true,
+        calls_host: false,
         is_restless: false,
     };
+
+    #[inline(always)]
+    pub fn height(&self) -> f32 {
+        self.altitudes[1] - self.altitudes[0]
+    }
 }
 
 #[derive(Default)]
@@ -67,19 +64,25 @@ pub(crate) struct Islands {
     pub islands: Vec<Island>,
     /// The joints that act in this step, and can break.
     pub breakable: Vec<u32>,
+    /// The fast pairs that the solver collides again within the step.
+    pub tracked: BitSet,
+    /// The bodies of the other fast pairs.
+    pub left_to_sweep: BitSet,
+    /// By node: whether any constraint may act on it.
+    is_tied: Vec<bool>,
     /// By body. Only the entries of awake bodies mean anything.
     node_of: Vec<u32>,
     /// A union-find forest in which a parent never comes after its child.
     parents: Vec<u32>,
     pushing: Vec<u32>,
     ties: Vec<Tie>,
-    joint_ties: Vec<joints::JointTie>,
-    columns: Vec<column::Column>,
+    joint_ties: Vec<JointTie>,
+    tracked_ties: Vec<TrackedTie>,
 }
 
 impl Islands {
     /// Finds the islands. `active` lists at least every pair with an awake body.
-    pub fn build(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, active: &[u32]) {
+    pub fn build(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, active: &[u32], fast: &[FastPair]) {
         bodies.awake.list_into(&mut self.nodes);
         self.node_of.resize(bodies.summaries.len(), NONE);
         for (node, &body) in self.nodes.iter().enumerate() {
@@ -87,10 +90,12 @@ impl Islands {
         }
         self.parents.clear();
         self.parents.extend(0..self.nodes.len() as u32);
+        self.is_tied.clear();
+        self.is_tied.resize(self.nodes.len(), false);
         self.tie_joints(bodies, joints);
-        self.tie_contacts(bodies, contacts, active);
+        self.tie_contacts(bodies, contacts, active, fast);
         self.number_islands(bodies);
-        self.count_joints();
+        self.count_ties();
     }
 
     /// The node of an awake body.
@@ -99,26 +104,10 @@ impl Islands {
         self.node_of[body as usize]
     }
 
-    fn tie_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32]) {
-        self.ties.clear();
-        // Which pairs push is unpredictable, so they are picked out first, without a branch.
-        let (mut pushing, mut count) = (core::mem::take(&mut self.pushing), 0);
-        pushing.resize(active.len(), 0);
-        for &contact in active {
-            pushing[count] = contact;
-            count += usize::from(contacts.links[contact as usize].pushes());
-        }
-        for &contact in &pushing[..count] {
-            let link = &contacts.links[contact as usize];
-            let nodes = link.bodies.map(|body| if bodies.awake.contains(body) { self.node_of(body) } else { NONE });
-            match [0, 1].map(|side| nodes[side] != NONE && link.body_types[side] == BodyType::Dynamic) {
-                [true, true] => self.unite(nodes),
-                [false, false] => continue,
-                _ => {}
-            }
-            self.ties.push(Tie { contact, nodes, patches: link.patches, points: link.points });
-        }
-        self.pushing = pushing;
+    /// Whether the solver had a constraint on a body that was awake.
+    pub fn is_tied(&self, body: u32) -> bool {
+        let node = self.node_of(body) as usize;
+        self.nodes.get(node) == Some(&body) && self.is_tied[node] && self.island_of[node] != NONE
     }
 
     #[inline(always)]
@@ -158,15 +147,30 @@ impl Islands {
             self.island_of.push(index);
             let island = &mut self.islands[index as usize];
             island.bodies += 1;
-            island.lightest = island.lightest.at_most(summary.mass);
-            island.heaviest = island.heaviest.at_least(summary.mass);
-            island.load = island.load.at_least(summary.load);
+            island.mass += summary.mass;
+            let [low, high] = island.altitudes;
+            island.altitudes = [low.at_most(summary.altitude), high.at_least(summary.altitude)];
         }
+    }
+
+    fn count_ties(&mut self) {
         for tie in &self.ties {
             let (index, is_driven) = self.island_between(tie.nodes);
             let island = &mut self.islands[index];
-            island.ties += u32::from(tie.patches);
-            island.flat_ties += u32::from(tie.points >= Patch::FLAT);
+            island.patches += u32::from(tie.patches);
+            island.is_restless |= is_driven;
+        }
+        for tie in &self.joint_ties {
+            let (index, is_driven) = self.island_between(tie.nodes);
+            let island = &mut self.islands[index];
+            island.joints += 1;
+            island.is_restless |= is_driven || tie.is_running;
+        }
+        for tie in &self.tracked_ties {
+            let (index, is_driven) = self.island_between(tie.nodes);
+            let island = &mut self.islands[index];
+            island.tracked += 1;
+            island.calls_host |= tie.is_modified;
             island.is_restless |= is_driven;
         }
     }

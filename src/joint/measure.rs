@@ -8,6 +8,8 @@ use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2, TAU};
 const LEAST_HALF_COSINE: f32 = 0.05;
 /// A half sine below this is rounding noise, and gives no direction.
 const LEAST_HALF_SINE: f32 = 1e-12;
+/// In radians. A swing on a cone's long axis is as near to one side as to the other, so it counts as this far off it.
+const LEAST_OFF_AXIS: f32 = 1e-10;
 
 /// Something that a joint can hold, limit or drive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,19 +109,55 @@ impl<T: Real> Posture<T> {
         }
     }
 
-    /// The ellipse's equation over the length of its gradient, which near the rim is the distance from it.
+    /// The swing's distance from the ellipse, which is negative inside it.
     #[inline(always)]
     fn outside_cone(&self, gauge: &Gauge<T>) -> Reading<T> {
-        let ([_, about_y, about_z], [scale_y, scale_z]) = (self.angles, gauge.cone_scale);
-        let (y, z) =
-            ((about_y.value - gauge.cone_center[0]) * scale_y, (about_z.value - gauge.cone_center[1]) * scale_z);
-        let (radius, slope_y, slope_z) = ((y * y + z * z).sqrt(), y * scale_y, z * scale_z);
-        let inverse_slope = (slope_y * slope_y + slope_z * slope_z).sqrt().recip_or_zero();
-        Reading {
-            value: (radius - T::one()) * radius * inverse_slope,
-            direction: (about_y.direction * slope_y + about_z.direction * slope_z) * inverse_slope,
-        }
+        let [_, about_y, about_z] = self.angles;
+        let (y, z) = (about_y.value - gauge.cone_center[0], about_z.value - gauge.cone_center[1]);
+        let (half_y, half_z) = (gauge.cone_scale[0].recip_or_zero(), gauge.cone_scale[1].recip_or_zero());
+        let y_is_longer = half_y.is_gt(half_z);
+        let (distance, [along, across]) = from_ellipse(
+            [half_y.at_least(half_z), half_y.at_most(half_z)],
+            [T::select(y_is_longer, y, z), T::select(y_is_longer, z, y)],
+        );
+        let (normal_y, normal_z) = (T::select(y_is_longer, along, across), T::select(y_is_longer, across, along));
+        Reading { value: distance, direction: about_y.direction * normal_y + about_z.direction * normal_z }
     }
+}
+
+/// A point's signed distance from an ellipse with half widths a ≥ b, and the outward normal at the nearest point.
+///
+/// With p = a|x|, q = b|y| and d = a² - b², the nearest point is (a c, b s), where c = p / (u + d), s = q / u, and u is
+/// the one positive number for which c² + s² = 1. On the rim u = b², so from that start the result is exact there.
+/// Elsewhere the distance is right to about 0.1% outside and 1% inside, however narrow the ellipse is.
+#[inline(always)]
+fn from_ellipse<T: Real>([a, b]: [T; 2], [x, y]: [T; 2]) -> (T, [T; 2]) {
+    let (p, q, d) = (a * x.abs(), b * y.abs().at_least(T::splat(LEAST_OFF_AXIS)), (a - b) * (a + b));
+    let most = (p * p + q * q).sqrt();
+    let least = (most - d).at_least(q);
+    let start = (b * b).within(least, most);
+
+    // Newton's method crawls near a sharp tip, so it needs a better start. The condition is u (u + e) = k, with
+    // e = d - p and k = q² (u + d)² / u (u + d + p). With k held, the root overshoots: hence the mean.
+    let (e, wide) = (d - p, start + d);
+    let k = q * wide * (start * (wide + p)).recip_or_zero() * q * wide;
+    let root = (k + k) * (e.abs() + (e * e + T::splat(4.0) * k).sqrt()).recip_or_zero() - e.at_most(T::zero());
+    let mut u = (root * start).sqrt().within(least, most);
+
+    // Newton's method on 1 / √(c² + s²), which is nearly linear in u.
+    for _ in 0..2 {
+        let (over_wide, over_u) = ((u + d).recip_or_zero(), u.recip_or_zero());
+        let (c, s) = (p * over_wide, q * over_u);
+        let (square, slope) = (c * c + s * s, c * c * over_wide + s * s * over_u);
+        u = (u + (square.sqrt() - T::one()) * square * slope.recip_or_zero()).at_least(least);
+    }
+
+    // Measuring to the tangent that has this normal leaves an error of only the second order.
+    let (along, across) = (x.abs() * u * (u + d).recip_or_zero(), y.abs().at_least(T::splat(LEAST_OFF_AXIS)));
+    let scale = T::one() / (along * along + across * across).sqrt();
+    let (along, across) = (along * scale, across * scale);
+    let tangent = (a * a * along * along + b * b * across * across).sqrt();
+    (along * x.abs() + across * y.abs() - tangent, [along.copysign(x), across.copysign(y)])
 }
 
 #[inline(always)]
@@ -176,6 +214,78 @@ mod tests {
                 let rate = (after(NUDGE)[axis].value - after(-NUDGE)[axis].value) / (2.0 * NUDGE);
                 assert!((rate - after(0.0)[axis].direction.dot(spin)).abs() < 2e-3);
             }
+        }
+    }
+
+    /// The signed distance and the normal, by searching ever shorter arcs of the point's own quarter of the rim.
+    fn search_ellipse([a, b]: [f64; 2], [y, z]: [f64; 2]) -> (f64, Vec3<f64>) {
+        const SAMPLES: u32 = 40;
+        let apart = |angle: f64| libm::hypot(a * libm::cos(angle) - y.abs(), b * libm::sin(angle) - z.abs());
+        let (mut low, mut high) = (0.0, core::f64::consts::FRAC_PI_2);
+        for _ in 0..8 {
+            let gap = (high - low) / f64::from(SAMPLES);
+            let angles = (0..=SAMPLES).map(|sample| low + gap * f64::from(sample));
+            let best = angles.min_by(|&one, &other| apart(one).total_cmp(&apart(other))).unwrap();
+            (low, high) = ((best - gap).at_least(low), (best + gap).at_most(high));
+        }
+        let normal = Vec3::new(0.0, (b * libm::cos(low)).copysign(y), (a * libm::sin(low)).copysign(z));
+        (apart(low).copysign(libm::hypot(y / a, z / b) - 1.0), normal.normalized())
+    }
+
+    /// The cone's reading for swings about y and z, with its direction in those two coordinates.
+    fn read_cone(cone_center: [f32; 2], cone_scale: [f32; 2], [y, z]: [f32; 2]) -> Reading<f32> {
+        let angles = [0, 1, 2].map(|axis| component(Vec3::new(0.0, y, z), axis));
+        let posture = Posture { offset: Vec3::ZERO, rotation: Quat::IDENTITY, angles };
+        posture.read(Coordinate::Cone, &Gauge { cone_center, cone_scale, ..Gauge::default() })
+    }
+
+    #[test]
+    fn a_cone_reads_the_distance_and_normal_of_its_nearest_point() {
+        const ROUNDING: f64 = 1e-6;
+        let mut rng = Rng::new(3);
+        for _ in 0..20_000 {
+            let half = [(); 2].map(|()| libm::powf(10.0, rng.range(-3.0, 0.49)));
+            // Near the tips and anywhere else; on the axes, close to the rim, and far from it.
+            let angle = FRAC_PI_2 * rng.below(4) as f32 + rng.range(-1.0, 1.0) * [0.0, 0.003, 0.05, 1.0][rng.below(4)];
+            let rim = Vec3::new(0.0, half[0] * libm::cosf(angle), half[1] * libm::sinf(angle));
+            let swing = match rng.below(3) {
+                0 => rim * rng.range(0.0, 1.5),
+                _ => rim + rng.direction() * libm::powf(10.0, rng.range(-5.0, 0.5)),
+            };
+            let reading = read_cone([0.0; 2], half.map(f32::recip), [swing.y, swing.z]);
+            let (distance, normal) = search_ellipse(half.map(f64::from), [swing.y.into(), swing.z.into()]);
+            let case = format!("half widths {half:?}, swing {swing:?}");
+
+            let tolerance = ROUNDING + distance.abs() * if distance > 0.0 { 0.002 } else { 0.015 };
+            assert!(
+                (f64::from(reading.value) - distance).abs() < tolerance,
+                "{case}: {}, not {distance}",
+                reading.value
+            );
+            // Toward the centre of a tip's curve, or within rounding of a very sharp one, any normal is as good.
+            let [a, b] = half.map(f64::from);
+            let radius = libm::pow(libm::hypot(a * normal.y, b * normal.z), -3.0) * (a * b) * (a * b);
+            if distance > -0.5 * radius && radius + distance > 100.0 * ROUNDING {
+                let error = (reading.direction.to_f64() - normal).length();
+                assert!(error < 0.03, "{case}: {:?}, not {normal:?}", reading.direction);
+            }
+        }
+    }
+
+    #[test]
+    fn the_middle_of_a_cone_is_its_lesser_half_width_inside() {
+        for half in [[0.5, 0.5], [1e-3, 1e-3], [1e-3, 3.0], [1.0, 0.02]] {
+            let reading = read_cone([0.25, -1.0], half.map(f32::recip), [0.25, -1.0]);
+            assert!((reading.value + half[0].at_most(half[1])).abs() < 1e-6, "{half:?}: {}", reading.value);
+            assert!((reading.direction.length() - 1.0).abs() < 1e-6, "{half:?}: {:?}", reading.direction);
+        }
+    }
+
+    #[test]
+    fn a_lane_without_a_cone_reads_finite_numbers() {
+        for swing in [[0.0, 0.0], [1.0, -2.0]] {
+            let reading = read_cone([0.0; 2], [0.0; 2], swing);
+            assert!(reading.value.is_finite() && reading.direction.length().is_finite());
         }
     }
 }

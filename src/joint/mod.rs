@@ -26,17 +26,13 @@ pub(crate) struct JointLink {
     /// `NONE` is the world.
     pub bodies: [u32; 2],
     pub pattern: Pattern,
-    /// The most of late that its load would stretch or bend it at the usual substeps, as a share of its size.
-    pub strain: f32,
-    /// The most of late that its load would swing a body straight in one of those substeps, in radians squared.
-    pub tension: f32,
     /// Whether it and its bodies are enabled.
     pub is_live: bool,
     /// Whether a drive has a velocity to keep up, however slow, so that its bodies must not sleep.
     pub is_running: bool,
     pub is_breakable: bool,
-    /// Whether the direct solver had it in the last step.
-    pub is_braced: bool,
+    /// Whether it gave way in this step.
+    pub has_broken: bool,
 }
 
 /// What the solver reads and writes of a joint.
@@ -44,8 +40,12 @@ pub(crate) struct JointLink {
 pub(crate) struct Joint {
     pub frames: [Pose; 2],
     pub is_pinned: bool,
+    /// The force and the torque that break it.
+    pub strength: [f32; 2],
     /// The pin's force on the second body at the end of the last step.
     pub pin_force: Vec3,
+    /// How far the pin's spring was stretched then, times the square of the level.
+    pub shown_gap: f32,
     /// Everything on the second body, as a mean over the last step.
     pub force: Vec3,
     pub torque: Vec3,
@@ -59,7 +59,20 @@ pub(crate) struct Joint {
     pub gauge: Option<Box<Gauge>>,
 }
 
-clone_by_field!(Joint { frames, is_pinned, pin_force, force, torque, twist, displacement, stalled_time, rows, gauge });
+clone_by_field!(Joint {
+    frames,
+    is_pinned,
+    strength,
+    pin_force,
+    shown_gap,
+    force,
+    torque,
+    twist,
+    displacement,
+    stalled_time,
+    rows,
+    gauge
+});
 
 impl Joint {
     /// Closing by less than this share of what is left, in a second, is no progress.
@@ -133,13 +146,11 @@ impl Joints {
     pub fn describe(&mut self, index: u32, def: &JointDef, bodies: &Bodies) {
         let (link, joint) = (&mut self.links[index as usize], &mut self.items[index as usize]);
         let (layout, old) = (rows::Layout::new(def), link.pattern);
-        let mut forces = [0.0; u32::BITS as usize];
-        old.rows().zip(&joint.rows).for_each(|((bit, _), row)| forces[bit] = row.force);
+        let mut before = [None; u32::BITS as usize];
+        old.rows().zip(&joint.rows).for_each(|((bit, _), row)| before[bit] = Some(*row));
         joint.rows.clear();
         for (bit, _) in layout.pattern.rows() {
-            let mut row = layout.row(bit);
-            row.force = forces[bit];
-            joint.rows.push(row);
+            joint.rows.push(before[bit].map_or(layout.row(bit), |old| layout.row(bit).after(&old)));
         }
         if !joint.rows.is_empty() {
             **joint.gauge.get_or_insert_default() = layout.gauge;
@@ -148,6 +159,7 @@ impl Joints {
         joint.pin_force = joint.pin_force.masked(joint.is_pinned);
         link.pattern = layout.pattern;
         link.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
+        joint.strength = [def.break_force, def.break_torque];
         link.is_breakable = def.break_force.is_finite() || def.break_torque.is_finite();
         self.keep(index, def);
         if !(old.counts_turns() && layout.pattern.counts_turns()) {
@@ -198,11 +210,10 @@ impl Joints {
     pub fn unload(&mut self, index: u32) {
         let joint = &mut self.items[index as usize];
         (joint.pin_force, joint.force, joint.torque) = Default::default();
-        (joint.displacement, joint.stalled_time) = (0.0, 0.0);
-        joint.rows.iter_mut().for_each(|row| row.force = 0.0);
+        (joint.shown_gap, joint.displacement, joint.stalled_time) = Default::default();
+        joint.rows.iter_mut().for_each(|row| (row.force, row.curvature, row.shown, row.tightened) = Default::default());
         joint.twist = joint.twist.masked(joint.twist.is_finite());
-        let link = &mut self.links[index as usize];
-        (link.strain, link.tension) = (0.0, 0.0);
+        self.links[index as usize].has_broken = false;
     }
 
     /// A body's joints from index `from` on.
@@ -255,6 +266,13 @@ impl Joints {
     pub fn bytes(&self) -> usize {
         self.defs.bytes() + self.links.capacity() * size_of::<JointLink>() + self.items.capacity() * size_of::<Joint>()
     }
+}
+
+/// The share of an impulse that a joint can give, if it has given `total` in this step and breaks past `budget`.
+#[inline(always)]
+pub(crate) fn share_borne<T: Real>(total: Vec3<T>, impulse: Vec3<T>, budget: T) -> T {
+    let share = ((budget - total.length()) * impulse.length().recip_or_zero()).within(T::zero(), T::one());
+    T::select((total + impulse).length().is_gt(budget), share, T::one())
 }
 
 /// The body at one end of a joint, unless that is the world.

@@ -60,10 +60,6 @@ impl Pattern {
         (self.0 >> bit & 1 != 0).then(|| Self(self.0 & ((1 << bit) - 1)).len())
     }
 
-    pub fn is_welded(self) -> bool {
-        self.0 & Self::ANGULAR_LOCKS == Self::ANGULAR_LOCKS
-    }
-
     /// Without a locked swing the twist can gain a turn by going round the pole, so it is not counted.
     pub fn counts_turns(self) -> bool {
         self.0 & Self::SWING_LOCKS != 0 && self.0 & (Self::ANGULAR_LOCKS ^ Self::SWING_LOCKS) == 0
@@ -91,7 +87,10 @@ pub(crate) struct RowDef {
     /// 1.
     pub presence: f32,
     pub friction: f32,
-    unused: [f32; 3],
+    /// The solver's curvature at the end of the last step, for each second of a substep.
+    pub curvature: f32,
+    /// How far the host has moved each stop inward since then.
+    pub tightened: [f32; 2],
     /// The spring is slack between these. A drive's are equal.
     pub rest: [f32; 2],
     pub stiffness: f32,
@@ -100,7 +99,8 @@ pub(crate) struct RowDef {
     pub per_mass: f32,
     pub speed: f32,
     pub max_force: f32,
-    spare: f32,
+    /// As [`Joint::shown_gap`](super::Joint::shown_gap), outside the stops.
+    pub shown: f32,
 }
 
 impl RowDef {
@@ -109,6 +109,16 @@ impl RowDef {
     #[inline(always)]
     pub fn records(&self) -> &[F8; 2] {
         bytemuck::cast_ref(self)
+    }
+
+    /// This row, going on from the one that it replaces.
+    pub(super) fn after(self, old: &Self) -> Self {
+        let moved = [self.stops[0] - old.stops[0], old.stops[1] - self.stops[1]];
+        // A stop that is new was not reeled in from anywhere.
+        let tightened = [0, 1].map(|side| {
+            (old.tightened[side] + moved[side]).at_least(0.0).masked(old.stops[side] != Self::NO_STOPS[side])
+        });
+        Self { force: old.force, curvature: old.curvature, shown: old.shown, tightened, ..self }
     }
 
     fn stopped(stops: [f32; 2]) -> Self {
@@ -145,9 +155,9 @@ impl Layout {
             layout.add_axis(DISTANCE, &def.distance);
         }
         let slerp = &def.slerp;
-        for axis in
-            (0..3).filter(|_| slerp.spring.acts() && !def.angular.iter().all(|a| a.motion == JointMotion::Locked))
-        {
+        // About a locked axis the mass to be moved is endless, and a spring that goes by mass would be too.
+        let locks = layout.pattern.0 >> 3;
+        for axis in (0..3).filter(|&axis| slerp.spring.acts() && locks >> axis & 1 == 0) {
             let row = RowDef::sprung(slerp.spring, [0.0; 2], slerp.target_velocity[axis], slerp.max_torque);
             layout.add(FIRST_SLERP + axis, row);
         }

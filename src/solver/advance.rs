@@ -1,7 +1,7 @@
 //! Writes a step's outcomes to the bodies, and moves the kinematic ones.
 
-use super::Outcome;
-use crate::body::{Bodies, Body};
+use super::{Outcome, Tuning};
+use crate::body::{Bodies, Body, Trend};
 use crate::error::check::MAX_COORDINATE;
 use crate::id::NONE;
 use crate::island::Islands;
@@ -10,6 +10,12 @@ use crate::parallel::Workers;
 use crate::simd::Real;
 
 const CHUNK: usize = 256;
+/// In 1/s: times the sleep speed, an acceleration that keeps a body awake. By default a ball rolls down a tenth of a degree.
+const GATHERING: f32 = 0.2;
+/// The share of the sleep time over which acceleration is averaged.
+const TREND_SHARE: f32 = 0.25;
+/// An acceleration whose mean is less than this share of its mean size is only jitter.
+const STEADY: f32 = 0.8;
 
 /// When a body may sleep.
 #[derive(Clone, Copy)]
@@ -20,18 +26,32 @@ pub(crate) struct SleepRule {
     pub time: f32,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    travel: f32,
+    ahead: f32,
+    altitude: f32,
+    may_sleep: bool,
+}
+
 #[derive(Default)]
 struct Chunk {
-    /// For each body: how far it travelled, and whether it may sleep.
-    progress: Vec<(f32, bool)>,
-    fast: Vec<u32>,
+    progress: Vec<Progress>,
+    fast: Vec<FastBody>,
     faulty: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct FastBody {
+    pub body: u32,
+    /// Whether it kept within the way that its first velocities foretold, along which its pairs were tracked.
+    pub was_foreseen: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Advance {
     /// The bodies that moved too far for contacts alone to hold.
-    pub fast: Vec<u32>,
+    pub fast: Vec<FastBody>,
     /// Those whose outcomes could not be used. They stay where they were.
     pub faulty: Vec<u32>,
     chunks: Vec<Chunk>,
@@ -43,7 +63,7 @@ impl Advance {
         bodies: &mut Bodies,
         islands: &mut Islands,
         outcomes: &[Outcome],
-        dt: f32,
+        tuning: &Tuning,
         sleep: SleepRule,
         workers: &Workers,
     ) {
@@ -55,8 +75,8 @@ impl Advance {
                 chunk.faulty.clear();
                 for (&index, outcome) in own.iter().zip(&outcomes[islands.node_of(own[0]) as usize..]) {
                     let body = &mut items[index];
-                    let outcome = if body.is_dynamic() { *outcome } else { Outcome::of_kinematic(body, dt) };
-                    chunk.advance(index, body, &outcome, dt, sleep);
+                    let outcome = if body.is_dynamic() { *outcome } else { Outcome::of_kinematic(body, tuning.dt) };
+                    chunk.advance(index, body, &outcome, tuning, sleep);
                 }
             });
         self.fast.clear();
@@ -65,8 +85,12 @@ impl Advance {
         for chunk in chunks {
             self.fast.extend_from_slice(&chunk.fast);
             self.faulty.extend_from_slice(&chunk.faulty);
-            for (&(travel, may_sleep), (&body, &island)) in chunk.progress.iter().zip(&mut nodes) {
-                bodies.summaries[body as usize].travel += f64::from(travel);
+            for (&Progress { travel, ahead, altitude, may_sleep }, (&body, &island)) in
+                chunk.progress.iter().zip(&mut nodes)
+            {
+                let summary = &mut bodies.summaries[body as usize];
+                (summary.travel, summary.ahead, summary.altitude) =
+                    (summary.travel + f64::from(travel), ahead, altitude);
                 if let Some(island) = islands.islands.get_mut(island as usize) {
                     island.is_restless |= !may_sleep;
                 }
@@ -86,7 +110,9 @@ impl Outcome {
 
 impl Chunk {
     #[inline(always)]
-    fn advance(&mut self, index: u32, body: &mut Body, outcome: &Outcome, dt: f32, sleep: SleepRule) {
+    fn advance(&mut self, index: u32, body: &mut Body, outcome: &Outcome, tuning: &Tuning, sleep: SleepRule) {
+        let (dt, before) = (tuning.dt, body.def.state);
+        body.is_new = false;
         (body.previous, body.force, body.torque, body.fluid_load) = (*body.pose(), Vec3::ZERO, Vec3::ZERO, NONE);
         let center = body.center.offset(outcome.translation);
         let travel = body.extent.travel(outcome.translation, outcome.turn);
@@ -95,7 +121,7 @@ impl Chunk {
             || center.abs().greatest() > MAX_COORDINATE
         {
             self.faulty.push(index);
-            return self.progress.push((0.0, false));
+            return self.progress.push(Progress::default());
         }
         body.move_center(center, outcome.rotation);
         (body.def.state.linear_velocity, body.def.state.angular_velocity) =
@@ -104,9 +130,40 @@ impl Chunk {
         // Travel counts too, since a body that is being pushed out of overlap has no velocity.
         let rests = body.def.can_sleep && speed.at_least(0.5 * travel / dt) < sleep.speed;
         body.rest_time = if rests { body.rest_time + dt } else { 0.0 };
-        self.progress.push((travel, rests && body.rest_time >= sleep.time));
-        if body.extent.is_fast(travel) {
-            self.fast.push(index);
+        if rests {
+            let turning = (outcome.angular_velocity - before.angular_velocity) * body.extent.reach;
+            body.trend.take_in(outcome.linear_velocity - before.linear_velocity + turning, dt, sleep);
+        } else {
+            body.trend = Trend::default();
         }
+        let may_sleep = rests && body.rest_time >= sleep.time && !body.trend.is_gathering(sleep);
+        let (ahead, altitude) = (body.travel_ahead(dt, tuning.length_scale), tuning.up.dot(center.to_f32()));
+        self.progress.push(Progress { travel, ahead, altitude, may_sleep });
+        if body.extent.is_fast(travel) {
+            let (way, turn) = (before.linear_velocity * dt, before.angular_velocity.length() * dt);
+            let along = (outcome.translation.dot(way) * way.length_squared().recip_or_zero()).within(0.0, 1.0);
+            let astray = (outcome.translation - way * along).length()
+                + body.extent.swing * (outcome.turn.length() - turn).at_least(0.0);
+            let was_tracked = body.extent.is_fast(way.length() + body.extent.swing * turn);
+            let is_projectile = way.length() > 2.0 * body.extent.reach;
+            self.fast.push(FastBody {
+                body: index,
+                was_foreseen: was_tracked && !is_projectile && !body.extent.is_fast(astray),
+            });
+        }
+    }
+}
+
+impl Trend {
+    #[inline(always)]
+    fn take_in(&mut self, change: Vec3, dt: f32, sleep: SleepRule) {
+        let (memory, rate) = (TREND_SHARE * sleep.time, 1.0 / (TREND_SHARE * sleep.time + dt));
+        (self.mean, self.size) = ((self.mean * memory + change) * rate, (self.size * memory + change.length()) * rate);
+    }
+
+    /// Whether the body is out of balance, however slow it still is.
+    #[inline(always)]
+    fn is_gathering(&self, sleep: SleepRule) -> bool {
+        self.mean.length() > (GATHERING * sleep.speed).at_least(STEADY * self.size)
     }
 }

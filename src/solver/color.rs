@@ -10,6 +10,13 @@ const KINDS: usize = 4;
 /// For a constraint on a body that has used every colour. Each of these is a colour by itself.
 const OVERFLOW: usize = COLORS * KINDS;
 
+/// The earlier or the later colours.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Half {
+    BetweenBodies,
+    WithScenery,
+}
+
 #[derive(Default)]
 pub(super) struct Coloring {
     /// For each slot, a bit for each colour that it is in.
@@ -21,6 +28,8 @@ pub(super) struct Coloring {
     bundles: Vec<Range<u32>>,
     /// Within `bundles`.
     colors: Vec<Range<usize>>,
+    /// How many of them come before those of the scenery.
+    between_bodies: usize,
 }
 
 impl Coloring {
@@ -64,10 +73,13 @@ impl Coloring {
         self.colors.clear();
         let overflow = (starts[OVERFLOW]..starts[OVERFLOW + 1]).map(|alone| alone..alone + 1);
         let colors = (0..COLORS).map(|color| starts[color * KINDS]..starts[(color + 1) * KINDS]);
+        self.between_bodies = 0;
         for color in overflow.chain(colors).filter(|color| !color.is_empty()) {
             let (first, end) = (self.bundles.len(), color.end);
             self.bundles.extend(color.step_by(LANES).map(|start| start..end.min(start + LANES as u32)));
             self.colors.push(first..self.bundles.len());
+            let is_scenery = (starts[COLORS / 2 * KINDS]..starts[OVERFLOW]).contains(&(end - 1));
+            self.between_bodies += usize::from(!is_scenery);
         }
     }
 
@@ -79,5 +91,10 @@ impl Coloring {
     /// Each colour's bundles, in the order in which they are solved.
     pub fn colors(&self) -> &[Range<usize>] {
         &self.colors
+    }
+
+    pub fn colors_in(&self, half: Half) -> &[Range<usize>] {
+        let (between_bodies, with_scenery) = self.colors.split_at(self.between_bodies);
+        if half == Half::BetweenBodies { between_bodies } else { with_scenery }
     }
 }

@@ -1,7 +1,8 @@
 //! Moves a group's bodies through the substeps, eight at a time.
 
 use super::inverse_mass::is_uneven;
-use super::records::{BodyRecords, Field, Motion, Response, State};
+use super::records::{BodyRecords, Field, Motion, Response, State, read_bundle, write_bundle};
+use super::rotation::{turn_by, turn_freely};
 use super::workspace::Stage;
 use super::{Outcome, Problem, Results};
 use crate::body::{Body, FluidLoad, Mobility};
@@ -13,8 +14,6 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Bundles in one task.
 const CHUNK: usize = 32;
-/// Each shrinks the error of the midpoint rule by the angle turned in half a substep.
-const MIDPOINT_ITERATIONS: usize = 3;
 
 #[derive(Clone, Default)]
 struct BodyBundle {
@@ -23,15 +22,12 @@ struct BodyBundle {
     /// The share of linear and of angular velocity that damping leaves after one substep.
     retained: [F8; 2],
     max_speeds: [F8; 2],
-    /// What the velocity would be without this substep's contacts.
-    unconstrained: Motion<F8>,
     /// Of the principal axes.
     rotation: Quat<F8>,
     /// The part of the angular displacement that `rotation` has taken in.
     turned: Vec3<F8>,
-    /// The factors of Euler's equations, (I₂ - I₃) / I₁ and so on. Zero for a body that keeps its spin.
-    euler: Vec3<F8>,
-    moments: Vec3<F8>,
+    /// The middle moment of inertia over each of the three. All are 1 for a body that keeps its spin.
+    ratios: Vec3<F8>,
     /// From the principal axes to the body's.
     to_body: Quat<F8>,
     wobbles: bool,
@@ -70,7 +66,7 @@ impl Integrator {
                 let slots = index * LANES..(index + 1) * LANES;
                 // SAFETY: each bundle has slots of its own.
                 let (states, responses) = unsafe { (states.range(slots.clone()), responses.range(slots.clone())) };
-                *bundle = BodyBundle::default();
+                *bundle = BodyBundle { ratios: Vec3::splat(F8([1.0; LANES])), ..BodyBundle::default() };
                 states.fill(State::default());
                 for (lane, &node) in self.nodes[slots.start..].iter().take(LANES).enumerate() {
                     let body = &problem.bodies[problem.islands.nodes[node as usize]];
@@ -78,8 +74,7 @@ impl Integrator {
                     states[lane].0[Field::Velocity as usize] = Motion { linear, angular }.to_record();
                     let mobility =
                         bundle.set_lane(lane, body, problem.fluid_loads.get(body.fluid_load as usize), stage);
-                    responses[lane] =
-                        Response::new(mobility, if body.is_dynamic() { body.def.gravity_scale } else { 0.0 });
+                    responses[lane] = Response::of(body, mobility);
                     if is_uneven(mobility.linear) && !has_uneven.load(Relaxed) {
                         has_uneven.store(true, Relaxed);
                     }
@@ -93,12 +88,14 @@ impl Integrator {
         &mut self,
         records: &mut BodyRecords,
         stage: &Stage,
-        job: impl Fn(&mut [BodyBundle], &mut [[State; LANES]]) + Sync,
+        job: impl Fn(&mut [BodyBundle], &mut [[State; LANES]], &mut [[F8; LANES]]) + Sync,
     ) {
         let states = SharedSlice::new(records.states[1..].as_chunks_mut().0);
+        let unconstrained = SharedSlice::new(records.unconstrained[1..].as_chunks_mut().0);
         stage.workers.for_each_chunk(&mut self.bundles[..self.nodes.len().div_ceil(LANES)], CHUNK, |first, bundles| {
+            let own = first..first + bundles.len();
             // SAFETY: each bundle has slots of its own.
-            job(bundles, unsafe { states.range(first..first + bundles.len()) });
+            unsafe { job(bundles, states.range(own.clone()), unconstrained.range(own)) };
         });
     }
 
@@ -108,18 +105,30 @@ impl Integrator {
     /// impulses again changes each body's velocity just as it changed in the last substep, and no contact need be read.
     /// Joints are warm started with them, and make up for having turned.
     pub fn accelerate(&mut self, records: &mut BodyRecords, stage: &Stage, repeat_impulses: bool) {
-        self.for_each(records, stage, |bundles, states| {
+        self.for_each(records, stage, |bundles, states, unconstrained| {
             with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
-                bundles[index].accelerate::<F>(&mut states[index], repeat_impulses);
+                bundles[index].accelerate::<F>(&mut states[index], &mut unconstrained[index], repeat_impulses);
+            });
+        });
+    }
+
+    /// Called before and after some impulses are given, it keeps them out of the next warm start: it turns the
+    /// unconstrained velocity into what the constraints have added to it, and back.
+    pub fn toggle_warm_start(&mut self, records: &mut BodyRecords, stage: &Stage) {
+        self.for_each(records, stage, |_, states, unconstrained| {
+            with_lanes!(stage.tuning.backend, F => for lane in 0..states.len() * LANES {
+                let record = &mut unconstrained[lane / LANES][lane % LANES];
+                let velocity = states[lane / LANES][lane % LANES].0[Field::Velocity as usize].load::<F>();
+                *record = (velocity - record.load()).store();
             });
         });
     }
 
     /// Moves and turns the bodies by one substep.
     pub fn advance(&mut self, records: &mut BodyRecords, stage: &Stage) {
-        self.for_each(records, stage, |bundles, states| {
+        self.for_each(records, stage, |bundles, states, unconstrained| {
             with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
-                bundles[index].advance::<F>(&mut states[index], stage.h);
+                bundles[index].advance::<F>(&mut states[index], &mut unconstrained[index], stage.h);
             });
         });
     }
@@ -156,23 +165,6 @@ impl Integrator {
     }
 }
 
-#[inline(always)]
-fn read<F: Lanes>(states: &[State; LANES], field: Field) -> Motion<F> {
-    let mut records = [&F8::ZERO; LANES];
-    for lane in 0..LANES {
-        records[lane] = &states[lane].0[field as usize];
-    }
-    Motion::gather(records)
-}
-
-#[inline(always)]
-fn write<F: Lanes>(states: &mut [State; LANES], field: Field, motion: Motion<F>) {
-    let records = motion.scatter();
-    for lane in 0..LANES {
-        states[lane].0[field as usize] = records[lane];
-    }
-}
-
 impl BodyBundle {
     #[inline(always)]
     fn set_lane(&mut self, lane: usize, body: &Body, fluid: Option<&FluidLoad>, stage: &Stage) -> Mobility {
@@ -198,11 +190,7 @@ impl BodyBundle {
 
         let mut rotation = body.pose().rotation;
         if def.gyroscopic && !mass.is_isotropic() && def.locks.angular == [false; 3] {
-            let Vec3 { x, y, z } = mass.moments;
-            // No real body has a factor past ±1, and with one the iteration could diverge.
-            let euler = Vec3::new((y - z) / x, (z - x) / y, (x - y) / z).min(Vec3::ONE).max(-Vec3::ONE);
-            self.euler.set_lane(lane, euler);
-            self.moments.set_lane(lane, mass.moments / mass.moments.greatest());
+            self.ratios.set_lane(lane, mass.moments.to_array().map(|moment| mass.moments.y / moment).into());
             self.to_body.set_lane(lane, mass.axes.inverse());
             self.wobbles = true;
             rotation = rotation * mass.axes;
@@ -212,16 +200,18 @@ impl BodyBundle {
     }
 
     #[inline(always)]
-    fn accelerate<F: Lanes>(&mut self, states: &mut [State; LANES], repeat_impulses: bool) {
-        let velocity = read::<F>(states, Field::Velocity);
+    fn accelerate<F: Lanes>(
+        &self,
+        states: &mut [State; LANES],
+        unconstrained: &mut [F8; LANES],
+        repeat_impulses: bool,
+    ) {
+        let velocity = read_bundle::<F>(states, Field::Velocity);
         let Motion { linear, angular } = velocity + self.gain.load();
         let free = Motion { linear: linear * self.retained[0].load(), angular: angular * self.retained[1].load() };
-        write(
-            states,
-            Field::Velocity,
-            if repeat_impulses { free + (velocity - self.unconstrained.load()) } else { free },
-        );
-        self.unconstrained = free.store();
+        let warm = if repeat_impulses { free + (velocity - Motion::gather(unconstrained.each_ref())) } else { free };
+        write_bundle(states, Field::Velocity, warm);
+        *unconstrained = free.scatter();
     }
 
     #[inline(always)]
@@ -239,53 +229,51 @@ impl BodyBundle {
     }
 
     #[inline(always)]
-    fn advance<F: Lanes>(&mut self, states: &mut [State; LANES], h: f32) {
-        let (h, solved) = (F::splat(h), read::<F>(states, Field::Velocity));
+    fn advance<F: Lanes>(&mut self, states: &mut [State; LANES], unconstrained: &mut [F8; LANES], h: f32) {
+        let (h, solved) = (F::splat(h), read_bundle::<F>(states, Field::Velocity));
         let is_too_fast = self.is_too_fast(solved);
-        let mut velocity = if is_too_fast { self.limited(solved) } else { solved };
-        let moved = read::<F>(states, Field::Displacement) + velocity * h;
-        write(states, Field::Displacement, moved);
+        let velocity = if is_too_fast { self.limited(solved) } else { solved };
+        let before = read_bundle::<F>(states, Field::Displacement);
+        let (shifted, moved) = (before.angular - self.turned.load(), before + velocity * h);
+        write_bundle(states, Field::Displacement, moved);
         self.turned = moved.angular.store();
 
-        // (v, 1) turns by 2 atan |v|, so v is half the angle times tan x / x.
-        let half_h = h * F::splat(0.5);
-        let lever = half_h + half_h * (velocity.angular * half_h).length_squared() * F::splat(1.0 / 3.0);
-        let rotation = self.rotation.load::<F>();
-        if self.wobbles {
-            velocity.angular = self.wobble(rotation, velocity.angular, lever);
-        } else {
-            self.rotation = (Quat::from_parts(velocity.angular * lever, F::one()) * rotation).normalized().store();
+        let (mut rotation, mut spin) = (self.rotation.load::<F>(), velocity.angular);
+        if !shifted.length_squared().is_eq(F::zero()).all() {
+            (rotation, spin) = self.shifted(rotation, spin, shifted);
         }
+        if self.wobbles {
+            let (turned, wobbled) = turn_freely(rotation, spin, self.ratios.load(), h);
+            (rotation, spin) = (turned, Vec3::select(self.keeps_spin::<F>(), spin, wobbled));
+        } else {
+            rotation = turn_by(spin * h) * rotation;
+        }
+        self.rotation = rotation.normalized().store();
         if self.wobbles || is_too_fast {
-            self.unconstrained = (self.unconstrained.load() + (velocity - solved)).store();
-            write(states, Field::Velocity, velocity);
+            let velocity = Motion { linear: velocity.linear, angular: spin };
+            *unconstrained = (Motion::gather(unconstrained.each_ref()) + (velocity - solved)).scatter();
+            write_bundle(states, Field::Velocity, velocity);
         }
     }
 
-    /// Turns the bodies by the implicit midpoint rule on Euler's equations, and returns their new angular velocity.
-    /// With a Cayley rotation by the same midpoint, that keeps both energy and world angular momentum.
     #[inline(always)]
-    fn wobble<F: Lanes>(&mut self, rotation: Quat<F>, spin: Vec3<F>, lever: F) -> Vec3<F> {
-        let (start, euler, moments) =
-            (rotation.unrotate(spin), self.euler.load::<F>() * lever, self.moments.load::<F>());
-        let mut middle = start;
-        for _ in 0..MIDPOINT_ITERATIONS {
-            middle = start + Vec3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y).scaled(euler);
-        }
-        let end = middle + middle - start;
-        // A spin too fast for the iteration to settle must not gain energy.
-        let (before, after) = (start.scaled(start).dot(moments), end.scaled(end).dot(moments));
-        let end = end * (before / after).at_most(F::one()).sqrt();
-        let turned = (rotation * Quat::from_parts(middle * lever, F::one())).normalized();
-        self.rotation = turned.store();
-        Vec3::select(moments.x.is_gt(F::zero()), turned.rotate(end), spin)
+    fn keeps_spin<F: Lanes>(&self) -> F::Mask {
+        self.ratios.x.load::<F>().is_eq(F::one()) & self.ratios.z.load::<F>().is_eq(F::one())
+    }
+
+    /// The rotation and spin after a turn that took no time. The spin turns too, or the body's energy would change.
+    #[inline(always)]
+    fn shifted<F: Lanes>(&self, rotation: Quat<F>, spin: Vec3<F>, turn: Vec3<F>) -> (Quat<F>, Vec3<F>) {
+        let turn = turn_by(turn).normalized();
+        (turn * rotation, Vec3::select(self.keeps_spin::<F>(), spin, turn.rotate(spin)))
     }
 
     /// The final velocities, and the bodies' rotations with whatever pushing out has added.
     #[inline(always)]
     fn finish<F: Lanes>(&self, states: &[State; LANES]) -> (Motion<F8>, Quat<F8>) {
-        let pushed = read::<F>(states, Field::Displacement).angular - self.turned.load();
-        let rotation = Quat::from_parts(pushed * F::splat(0.5), F::one()) * self.rotation.load() * self.to_body.load();
-        (self.limited(read::<F>(states, Field::Velocity)).store(), rotation.normalized().store())
+        let pushed = read_bundle::<F>(states, Field::Displacement).angular - self.turned.load();
+        let Motion { linear, angular } = self.limited(read_bundle::<F>(states, Field::Velocity));
+        let (rotation, angular) = self.shifted(self.rotation.load(), angular, pushed);
+        (Motion { linear, angular }.store(), (rotation * self.to_body.load()).normalized().store())
     }
 }

@@ -52,6 +52,12 @@ impl InverseMasses {
         if self.is_uneven { self.uneven[side].load() * impulse } else { impulse * self.even[side].load() }
     }
 
+    /// How much of a pair's parting is the first body's, roughly.
+    #[inline(always)]
+    pub fn share_of_first<F: Lanes>(&self) -> F {
+        self.even[0].load::<F>() * (self.even[0].load::<F>() + self.even[1].load()).recip_or_zero()
+    }
+
     #[inline(always)]
     pub fn sum<F: Lanes>(&self) -> Sym3<F> {
         if self.is_uneven {
@@ -59,10 +65,5 @@ impl InverseMasses {
         } else {
             Sym3::uniform(self.even[0].load::<F>() + self.even[1].load())
         }
-    }
-
-    #[inline]
-    pub fn lane(&self, side: usize, lane: usize) -> Sym3 {
-        if self.is_uneven { self.uneven[side].lane(lane) } else { Sym3::uniform(self.even[side].0[lane]) }
     }
 }

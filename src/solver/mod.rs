@@ -6,25 +6,34 @@
 
 mod advance;
 mod annex;
-mod audit;
+mod attitude;
 mod color;
 mod contact;
+mod direct;
+mod error;
+mod impact;
 mod integrate;
 mod inverse_mass;
 mod joint;
+mod meter;
 mod records;
+mod rotation;
 mod run;
+mod tracked;
 mod workspace;
 
-pub(crate) use advance::{Advance, SleepRule};
+pub(crate) use advance::{Advance, FastBody, SleepRule};
+pub(crate) use impact::{ImpactSolver, Party};
 
 use crate::body::{Bodies, FluidLoad};
-use crate::contact::{Contact, Contacts};
-use crate::island::{Group, Groups, Islands};
+use crate::collider::Colliders;
+use crate::contact::{Contact, ContactModifier, Contacts, FastPair, Link, Stock};
+use crate::island::{Demand, Group, Groups, Islands};
 use crate::joint::{Joint, JointLink, Joints};
 use crate::math::{Quat, Vec3};
 use crate::parallel::{SharedSlice, Spares, Workers, lock};
-use crate::simd::Backend;
+use crate::simd::{Backend, Real};
+use meter::Meters;
 use std::sync::Mutex;
 use workspace::Workspace;
 
@@ -34,10 +43,16 @@ pub(crate) struct Tuning {
     pub dt: f32,
     /// For an island at level 1.
     pub substeps: u32,
+    pub max_level: u32,
     pub iterations: u32,
+    /// The share of the forces that it ends with that a step passes on to the next. In a step much shorter than a usual
+    /// substep, they are mostly what it takes to stop the last traces of motion in so short a time.
+    pub trust: f32,
     /// The angular frequency of a contact's spring at level 1. It does not follow `dt`, so stored energy does not either.
     pub stiffness: f32,
     pub gravity: Vec3,
+    /// Against gravity; zero without it.
+    pub up: Vec3,
     pub length_scale: f32,
     pub slop: f32,
     pub push_out_speed: f32,
@@ -45,6 +60,14 @@ pub(crate) struct Tuning {
     /// Faster than this, a contact slips and has dynamic friction.
     pub slip_speed: f32,
     pub backend: Backend,
+}
+
+impl Tuning {
+    /// The slop for a body of this thickness.
+    #[inline(always)]
+    pub fn slop_within<T: Real>(&self, thickness: T) -> T {
+        crate::toi::slop_within(self.slop, thickness)
+    }
 }
 
 /// How a body comes out of the solver.
@@ -63,6 +86,9 @@ pub(crate) struct Outcome {
 #[derive(Clone, Copy)]
 pub(crate) struct Problem<'a> {
     pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub fast: &'a [FastPair],
+    pub modifier: Option<&'a ContactModifier>,
     pub fluid_loads: &'a [FluidLoad],
     pub islands: &'a Islands,
     pub groups: &'a Groups,
@@ -72,9 +98,22 @@ pub(crate) struct Problem<'a> {
 /// What it writes. Each group writes only its own contacts, joints and nodes.
 struct Results<'a> {
     contacts: SharedSlice<'a, Contact>,
+    links: SharedSlice<'a, Link>,
+    stock: &'a Stock,
     joint_links: SharedSlice<'a, JointLink>,
     joints: SharedSlice<'a, Joint>,
     outcomes: SharedSlice<'a, Outcome>,
+    meters: &'a Meters,
+}
+
+impl<'a> Results<'a> {
+    /// # Safety
+    /// Nothing else may use the pair while the result lives.
+    unsafe fn pair(&self, index: u32) -> (&'a mut Contact, &'a mut Link) {
+        let own = index as usize..index as usize + 1;
+        // SAFETY: by the contract.
+        unsafe { (&mut self.contacts.range(own.clone())[0], &mut self.links.range(own)[0]) }
+    }
 }
 
 /// How well the last step filled its lanes.
@@ -84,6 +123,8 @@ pub(crate) struct Occupancy {
     pub colors: usize,
     pub bundles: usize,
     pub constraints: usize,
+    /// The highest of any group.
+    pub level: u32,
 }
 
 #[derive(Default)]
@@ -91,7 +132,7 @@ pub(crate) struct Solver {
     /// By node. Those of kinematic bodies are left as they were.
     pub outcomes: Vec<Outcome>,
     pub occupancy: Occupancy,
-    audit: audit::Audit,
+    meters: Meters,
     /// For large groups, one at a time.
     shared: Workspace,
     /// For small groups.
@@ -99,32 +140,42 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
+    /// Solves the islands that are pending. It adds to `occupancy`.
     pub fn solve(&mut self, problem: Problem, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
         self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
+        self.meters.reset(problem.islands);
         let results = Results {
             contacts: SharedSlice::new(&mut contacts.items),
+            links: SharedSlice::new(&mut contacts.links),
+            stock: &contacts.stock,
             joint_links: SharedSlice::new(&mut joints.links),
             joints: SharedSlice::new(&mut joints.items),
             outcomes: SharedSlice::new(&mut self.outcomes),
+            meters: &self.meters,
         };
-        let (groups, total) = (&problem.groups.groups, Mutex::new(Occupancy::default()));
+        let (groups, total) = (&problem.groups.groups, Mutex::new(self.occupancy));
         let solve = |workspace: &mut Workspace, group: &Group, workers: &Workers| {
             let occupancy = workspace.solve(group, &problem, &results, workers);
             let mut total = lock(&total);
             total.colors = total.colors.max(occupancy.colors);
+            total.level = total.level.max(occupancy.level);
             total.bundles += occupancy.bundles;
             total.constraints += occupancy.constraints;
         };
-        for group in groups.iter().filter(|group| group.is_large) {
+        for group in groups.iter().filter(|group| group.is_on_caller) {
             solve(&mut self.shared, group, workers);
         }
         workers.for_each(groups.len(), |index| {
-            if !groups[index].is_large {
+            if !groups[index].is_on_caller {
                 self.spare.lend(|workspace| solve(workspace, &groups[index], Workers::SERIAL));
             }
         });
         self.occupancy = *lock(&total);
-        self.audit.run(&problem, contacts, joints, &mut self.outcomes);
+    }
+
+    /// What the last solve measured, by island.
+    pub fn demands(&self) -> impl Iterator<Item = Demand> {
+        self.meters.demands()
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 //!
 //! Slot 0 stands for everything that does not move. It reads as zero, and writes to it are thrown away.
 
-use crate::body::Mobility;
+use crate::body::{Body, Mobility};
 use crate::math::{Sym3, Vec3};
 use crate::parallel::SharedSlice;
 use crate::simd::{F8, LANES, Lanes, Real};
@@ -81,12 +81,14 @@ impl<T: Real> core::ops::Mul<T> for Motion<T> {
     }
 }
 
-/// Which of a [`State`]'s records.
+/// Which of a body's records.
 #[derive(Clone, Copy)]
 pub(super) enum Field {
     Velocity,
     /// Since the step began. Its angular part is the sum of the angular velocity over time.
     Displacement,
+    /// What the velocity would be without this substep's constraints. The integrator warm starts by the difference.
+    Unconstrained,
 }
 
 /// What changes during a step, in one cache line.
@@ -94,23 +96,77 @@ pub(super) enum Field {
 #[repr(C, align(64))]
 pub(super) struct State(pub [F8; 2]);
 
-/// What stays fixed during a step, in one cache line.
+#[inline(always)]
+pub(super) fn read_bundle<F: Lanes>(states: &[State; LANES], field: Field) -> Motion<F> {
+    let mut records = [&F8::ZERO; LANES];
+    for lane in 0..LANES {
+        records[lane] = &states[lane].0[field as usize];
+    }
+    Motion::gather(records)
+}
+
+#[inline(always)]
+pub(super) fn write_bundle<F: Lanes>(states: &mut [State; LANES], field: Field, motion: Motion<F>) {
+    let records = motion.scatter();
+    for lane in 0..LANES {
+        states[lane].0[field as usize] = records[lane];
+    }
+}
+
+/// How a body answers an impulse, in one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct Response([F8; 2]);
 
+/// The same for eight bodies.
+pub(super) struct Responses<F> {
+    pub mobility: Mobility<F>,
+    pub gravity_scale: F,
+    /// One over the body's thickness, and zero for one that nothing can push.
+    pub thinness: F,
+}
+
 impl Response {
     #[inline(always)]
-    pub fn new(mobility: Mobility, gravity_scale: f32) -> Self {
-        let record = |m: Sym3, extra: f32| F8([m.xx, m.yy, m.zz, m.xy, m.xz, m.yz, extra, 0.0]);
-        Self([record(mobility.linear, gravity_scale), record(mobility.angular, 0.0)])
+    pub fn of(body: &Body, mobility: Mobility) -> Self {
+        let extras = if body.is_dynamic() { [body.def.gravity_scale, 1.0 / body.extent.thickness] } else { [0.0; 2] };
+        let record = |m: Sym3, [a, b]: [f32; 2]| F8([m.xx, m.yy, m.zz, m.xy, m.xz, m.yz, a, b]);
+        Self([record(mobility.linear, extras), record(mobility.angular, [0.0; 2])])
+    }
+
+    pub fn mobility(&self) -> Mobility {
+        let [linear, angular] = self.0.map(|F8([xx, yy, zz, xy, xz, yz, ..])| Sym3 { xx, yy, zz, xy, xz, yz });
+        Mobility { linear, angular }
+    }
+
+    #[inline(always)]
+    pub fn gather<F: Lanes>(responses: [&Self; LANES]) -> Responses<F> {
+        let (mut linear, mut angular) = ([&F8::ZERO; LANES], [&F8::ZERO; LANES]);
+        for lane in 0..LANES {
+            [linear[lane], angular[lane]] = responses[lane].0.each_ref();
+        }
+        let [xx, yy, zz, xy, xz, yz, gravity_scale, thinness] = F::gather(linear);
+        let linear = Sym3 { xx, yy, zz, xy, xz, yz };
+        let [xx, yy, zz, xy, xz, yz, _, _] = F::gather(angular);
+        Responses { mobility: Mobility { linear, angular: Sym3 { xx, yy, zz, xy, xz, yz } }, gravity_scale, thinness }
+    }
+
+    #[inline(always)]
+    pub fn set_inverse_inertias<F: Lanes>(responses: &mut [Self; LANES], Sym3 { xx, yy, zz, xy, xz, yz }: Sym3<F>) {
+        let records = F::scatter([xx, yy, zz, xy, xz, yz, yz, yz]);
+        for lane in 0..LANES {
+            responses[lane].0[1] = records[lane];
+        }
     }
 }
 
 #[derive(Default)]
 pub(super) struct BodyRecords {
     pub states: Vec<State>,
+    pub unconstrained: Vec<F8>,
     pub responses: Vec<Response>,
+    /// By slot. It may end early.
+    pub joint_counts: Vec<u8>,
     /// Whether any body's inverse mass differs by direction.
     pub has_uneven: bool,
 }
@@ -119,30 +175,52 @@ impl BodyRecords {
     /// Makes room for slot 0 and for whole bundles of bodies after it.
     pub fn resize(&mut self, bundles: usize) {
         self.states.resize(1 + bundles * LANES, State::default());
+        self.unconstrained.resize(1 + bundles * LANES, F8::ZERO);
         self.responses.resize(1 + bundles * LANES, Response::default());
+    }
+
+    /// A body's velocity or displacement.
+    #[inline]
+    pub fn read(&self, slot: u32, field: Field) -> Motion<f32> {
+        Motion::from_record(&self.states[slot as usize].0[field as usize])
+    }
+
+    #[inline]
+    pub fn write(&mut self, slot: u32, field: Field, motion: Motion<f32>) {
+        self.states[slot as usize].0[field as usize] = motion.to_record();
     }
 
     /// # Safety
     /// Every slot given to the result must be in range, and threads must not share one, other than slot 0, unless they
     /// only read it. Bundles of one colour are so.
     pub unsafe fn share(&mut self) -> SharedRecords<'_> {
-        SharedRecords { states: SharedSlice::new(&mut self.states), responses: &self.responses }
+        SharedRecords {
+            states: SharedSlice::new(&mut self.states),
+            unconstrained: SharedSlice::new(&mut self.unconstrained),
+            responses: &self.responses,
+            joint_counts: &self.joint_counts,
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.capacity() * size_of::<State>() + self.responses.capacity() * size_of::<Response>()
+        self.states.capacity() * (size_of::<State>() + size_of::<F8>() + size_of::<Response>())
     }
 }
 
 pub(super) struct SharedRecords<'a> {
     states: SharedSlice<'a, State>,
+    unconstrained: SharedSlice<'a, F8>,
     responses: &'a [Response],
+    joint_counts: &'a [u8],
 }
 
 impl SharedRecords<'_> {
     #[inline(always)]
     fn record(&self, slot: u32, field: Field) -> *mut F8 {
-        self.states.pointer(slot as usize).cast::<F8>().wrapping_add(field as usize)
+        match field {
+            Field::Unconstrained => self.unconstrained.pointer(slot as usize),
+            _ => self.states.pointer(slot as usize).cast::<F8>().wrapping_add(field as usize),
+        }
     }
 
     #[inline(always)]
@@ -166,17 +244,17 @@ impl SharedRecords<'_> {
         }
     }
 
-    /// The bodies' mobilities and gravity scales.
     #[inline(always)]
-    pub fn responses<F: Lanes>(&self, slots: &Slots) -> (Mobility<F>, F) {
-        let (mut linear, mut angular) = ([&F8::ZERO; LANES], [&F8::ZERO; LANES]);
+    pub fn responses<F: Lanes>(&self, slots: &Slots) -> Responses<F> {
+        let mut responses = [&self.responses[0]; LANES];
         for lane in 0..LANES {
-            let Response([first, second]) = &self.responses[slots[lane] as usize];
-            (linear[lane], angular[lane]) = (first, second);
+            responses[lane] = &self.responses[slots[lane] as usize];
         }
-        let [xx, yy, zz, xy, xz, yz, gravity_scale, _] = F::gather(linear);
-        let linear = Sym3 { xx, yy, zz, xy, xz, yz };
-        let [xx, yy, zz, xy, xz, yz, _, _] = F::gather(angular);
-        (Mobility { linear, angular: Sym3 { xx, yy, zz, xy, xz, yz } }, gravity_scale)
+        Response::gather(responses)
+    }
+
+    #[inline(always)]
+    pub fn joints_on(&self, slot: u32) -> u8 {
+        self.joint_counts.get(slot as usize).copied().unwrap_or(0)
     }
 }

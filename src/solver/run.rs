@@ -27,6 +27,25 @@ impl<'a, B: HasRows> Run<'a, B> {
     }
 }
 
+/// What a pass returns: nothing, or whether it found what it looks for.
+pub(super) trait Finding {
+    fn is_found(&self) -> bool;
+}
+
+impl Finding for () {
+    #[inline(always)]
+    fn is_found(&self) -> bool {
+        false
+    }
+}
+
+impl Finding for bool {
+    #[inline(always)]
+    fn is_found(&self) -> bool {
+        *self
+    }
+}
+
 /// Runs `job` on every bundle of `colors`: colour by colour if it `writes` to bodies, and otherwise all at once.
 pub(super) fn for_each_run<B: HasRows>(
     (bundles, rows): (&mut [B], &mut [B::Row]),
@@ -35,7 +54,7 @@ pub(super) fn for_each_run<B: HasRows>(
     writes: bool,
     job: impl Fn(Run<B>) + Sync,
 ) {
-    let Some(last) = colors.last() else { return };
+    let Some(all) = colors.first().zip(colors.last()).map(|(first, last)| first.start..last.end) else { return };
     let (bundles, rows) = (SharedSlice::new(bundles), SharedSlice::new(rows));
     let run = |range: Range<usize>| {
         // SAFETY: ranges do not overlap, and neither do their bundles' rows.
@@ -46,10 +65,10 @@ pub(super) fn for_each_run<B: HasRows>(
         });
     };
     if workers.threads() == 1 {
-        run(0..last.end);
+        run(all);
     } else if writes {
         colors.iter().for_each(|color| workers.for_each_range(color.clone(), B::CHUNK, run));
     } else {
-        workers.for_each_range(0..last.end, B::CHUNK, run);
+        workers.for_each_range(all, B::CHUNK, run);
     }
 }

@@ -1,22 +1,37 @@
 //! Solves one group from start to end.
 
-use super::color::Coloring;
-use super::contact::{ContactSolver, Pass};
+use super::attitude::Attitudes;
+use super::color::Half;
+use super::contact::{ContactSolver, Pass, Patches};
+use super::direct::Direct;
+use super::error::Errors;
 use super::integrate::Integrator;
-use super::joint::JointSolver;
-use super::records::BodyRecords;
+use super::joint::{self, JointSolver};
+use super::records::{BodyRecords, Field};
+use super::tracked::Tracked;
 use super::{Occupancy, Problem, Results, Tuning};
-use crate::island::Group;
+use crate::body::Body;
+use crate::island::{End, Group};
 use crate::parallel::Workers;
+use crate::simd::Real;
 
 /// Each corrects half of what is left, so two leave a quarter for the next step.
 pub(super) const PUSH_PASSES: u32 = 2;
+/// The most passes of each kind for the bounces of one substep. Each strike hands a blow on by two bodies or so.
+const MOST_STRIKES: usize = 32;
+const MOST_SUSTAINS: usize = 8;
+
+/// In radians: how far a body may turn in a substep of the direct solver.
+const DIRECT_TURN: f32 = 0.12;
 
 /// What every stage of a group's solve is given.
 #[derive(Clone, Copy)]
 pub(super) struct Stage<'a> {
     pub tuning: &'a Tuning,
     pub workers: &'a Workers,
+    pub errors: &'a Errors<'a>,
+    pub level: u32,
+    pub is_direct: bool,
     pub substeps: u32,
     /// The length of a substep.
     pub h: f32,
@@ -24,67 +39,246 @@ pub(super) struct Stage<'a> {
     pub stiffness: f32,
 }
 
+impl<'a> Stage<'a> {
+    /// For springs.
+    pub fn new(tuning: &'a Tuning, workers: &'a Workers, errors: &'a Errors, level: u32) -> Self {
+        let (substeps, stiffness) = (tuning.substeps * level, tuning.stiffness * level as f32);
+        Self { tuning, workers, errors, level, is_direct: false, substeps, h: tuning.dt / substeps as f32, stiffness }
+    }
+
+    /// The direct solver's substeps need only follow the turning of its `bodies`. It tells its errors as level 1 would.
+    fn direct<'b>(self, bodies: impl Iterator<Item = &'b Body>) -> Self {
+        let (tuning, spin) =
+            (self.tuning, bodies.fold(0.0, |most, body| body.def.state.angular_velocity.length().at_least(most)));
+        let substeps = ((spin * tuning.dt / DIRECT_TURN).ceil() as u32)
+            .clamp(tuning.substeps.div_ceil(2), tuning.substeps * tuning.max_level.min(4));
+        Self {
+            is_direct: true,
+            substeps,
+            h: tuning.dt / substeps as f32,
+            ..Self::new(tuning, self.workers, self.errors, 1)
+        }
+    }
+
+    /// The share of the slop that a spring is shown of an error that no load explains. A stiffer one would store more in
+    /// the same error, so it is shown less.
+    #[inline(always)]
+    pub fn shown_share(&self) -> f32 {
+        if self.is_direct { 0.0 } else { 1.0 / self.level as f32 }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Workspace {
     records: BodyRecords,
     integrator: Integrator,
-    coloring: Coloring,
+    attitudes: Attitudes,
     contacts: ContactSolver,
+    tracked: Tracked,
     joints: JointSolver,
+    direct: Direct,
 }
 
 impl Workspace {
     pub fn solve(&mut self, group: &Group, problem: &Problem, results: &Results, workers: &Workers) -> Occupancy {
-        let Self { records, integrator, coloring, contacts, joints } = self;
-        let (tuning, substeps) = (&problem.tuning, problem.tuning.substeps * group.level);
-        let stiffness = tuning.stiffness * group.level as f32;
-        let stage = Stage { tuning, workers, substeps, h: tuning.dt / substeps as f32, stiffness };
-        let (members, edges) =
-            (&problem.groups.members[group.members.clone()], &problem.groups.edges[group.edges.clone()]);
+        let (members, effort) = (&problem.groups.members[group.members.clone()], group.effort);
+        self.arrange(group, problem, results);
+        let is_direct = effort.prefers_direct && self.plan(group, problem);
+        let errors = Errors {
+            islands: Some(problem.islands),
+            members,
+            meters: Some(results.meters),
+            rejects_above: effort.rejects_above,
+            ..Errors::default()
+        };
+        let stage = Stage::new(&problem.tuning, workers, &errors, effort.level);
+        let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
+        let stage = &if is_direct { stage.direct(bodies) } else { stage };
 
-        integrator.begin(members);
-        coloring.paint(members.len(), edges.iter().map(|edge| (edge.ends, edge.points - 1)));
-        contacts.arrange(edges, coloring, |end| integrator.slot_of(end));
-        joints.arrange(&problem.groups.joints[group.joints.clone()], members.len(), |end| integrator.slot_of(end));
-        integrator.load(problem, records, &stage);
-        joints.follow(integrator, records, &stage, true);
-        joints.prepare(problem.bodies, results, records, &stage);
-        contacts.prepare(results, records, &stage);
+        let mut solve = Solve { space: self, problem, results, stage };
+        solve.prepare();
+        (0..stage.substeps).for_each(|substep| solve.substep(substep));
+        solve.finish();
+        self.integrator.unload(members, &self.records, results, stage);
+        let [kept, tracked] = [&self.contacts.coloring, &self.tracked.solver.coloring];
+        Occupancy {
+            colors: kept.colors().len().max(tracked.colors().len()),
+            bundles: kept.bundles().len() + tracked.bundles().len(),
+            constraints: group.edges.len() + tracked.bundles().map(<[u32]>::len).sum::<usize>(),
+            level: stage.substeps.div_ceil(problem.tuning.substeps),
+        }
+    }
 
-        for substep in 0..substeps {
-            integrator.accelerate(records, &stage, substep > 0);
-            if substep == 0 {
-                joints.run(Pass::WarmStart, records, &stage);
-                contacts.run(Pass::WarmStart, records, &stage);
+    /// Gives each body a slot, and each constraint a lane.
+    fn arrange(&mut self, group: &Group, problem: &Problem, results: &Results) {
+        let Self { records, integrator, attitudes, contacts, tracked, joints, .. } = self;
+        let (groups, bodies) = (problem.groups, group.members.len());
+        integrator.begin(&groups.members[group.members.clone()]);
+        attitudes.clear();
+        records.joint_counts.clear();
+        records.joint_counts.resize(if group.joints.is_empty() { 0 } else { 1 + bodies }, 0);
+        contacts.arrange(&groups.edges[group.edges.clone()], bodies, |end| integrator.slot_of(end));
+        joints.arrange(&groups.joints[group.joints.clone()], bodies, |end| {
+            if let Ok(slot @ 1..) = end.slot() {
+                records.joint_counts[slot as usize] = records.joint_counts[slot as usize].saturating_add(1);
             }
-            for _ in 0..tuning.iterations {
-                joints.run(Pass::Spring, records, &stage);
-                contacts.run(Pass::Spring, records, &stage);
-            }
-            integrator.advance(records, &stage);
-            joints.follow(integrator, records, &stage, false);
-            joints.run(Pass::Relax, records, &stage);
-            contacts.run(Pass::Relax, records, &stage);
-        }
+            attitudes.watch(integrator.slot_of(end))
+        });
+        let edges = &groups.tracked[group.tracked.clone()];
+        tracked.arrange(edges, problem, results, |end| attitudes.watch(integrator.slot_of(end)));
+    }
 
-        let mut unfinished = contacts.store(results, records, &stage);
-        unfinished.overlaps |= joints.store(results, records, &stage);
-        for _ in (0..PUSH_PASSES).filter(|_| unfinished.overlaps) {
-            contacts.run(Pass::PushOut, records, &stage);
-            joints.run(Pass::PushOut, records, &stage);
-        }
-        if unfinished.bounces {
-            contacts.run(Pass::Bounce, records, &stage);
-            joints.run(Pass::Bounce, records, &stage);
-        }
-        if unfinished.overlaps || unfinished.bounces {
-            contacts.store(results, records, &stage);
-        }
-        integrator.unload(members, records, results, &stage);
-        Occupancy { colors: coloring.colors().len(), bundles: coloring.bundles().len(), constraints: edges.len() }
+    /// Returns whether the group can be solved directly.
+    fn plan(&mut self, group: &Group, problem: &Problem) -> bool {
+        let joints = problem.groups.joints[group.joints.clone()].iter().map(|edge| edge.ends);
+        let ends = joints.chain(problem.groups.edges[group.edges.clone()].iter().map(|edge| edge.ends));
+        let slots = ends.map(|ends: [End; 2]| ends.map(|end| end.slot().unwrap_or(0)));
+        self.direct.plan(group.members.len(), slots.chain(self.tracked.slots()))
     }
 
     pub fn bytes(&self) -> usize {
-        self.records.bytes() + self.integrator.bytes() + self.contacts.bytes() + self.joints.bytes()
+        let bodies = self.records.bytes() + self.integrator.bytes() + self.attitudes.bytes();
+        bodies + self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.direct.bytes()
+    }
+}
+
+/// A group while it is being solved.
+struct Solve<'a> {
+    space: &'a mut Workspace,
+    problem: &'a Problem<'a>,
+    results: &'a Results<'a>,
+    stage: &'a Stage<'a>,
+}
+
+impl Solve<'_> {
+    fn contacts(&mut self, pass: Pass) -> bool {
+        let Workspace { records, contacts, tracked, .. } = self.space;
+        tracked.run(pass, records, self.stage)
+            | contacts.run(pass, records, Patches::Kept(&self.results.contacts), self.stage)
+    }
+
+    /// The scenery has the last word, whether its contacts are tracked or not.
+    fn contacts_by_halves(&mut self, pass: fn(Half) -> Pass) {
+        self.contacts(pass(Half::BetweenBodies));
+        self.contacts(pass(Half::WithScenery));
+    }
+
+    fn joints(&mut self, pass: joint::Pass) -> bool {
+        let Workspace { records, attitudes, joints, .. } = self.space;
+        joints.run(pass, (records, attitudes), (self.problem.bodies, self.results), self.stage)
+    }
+
+    fn prepare(&mut self) {
+        let Workspace { records, integrator, attitudes, contacts, .. } = self.space;
+        integrator.load(self.problem, records, self.stage);
+        attitudes.update(integrator, records, self.stage, true);
+        contacts.prepare(records, Patches::Kept(&self.results.contacts), self.stage);
+        self.joints(joint::Pass::Prepare);
+        self.track(0);
+    }
+
+    fn substep(&mut self, substep: u32) {
+        let has_bounced = self.bounce();
+        if self.stage.is_direct {
+            self.solve_directly(has_bounced);
+        } else {
+            self.solve_springs(substep == 0);
+        }
+        let Workspace { records, integrator, attitudes, contacts, tracked, .. } = self.space;
+        contacts.begin_substep();
+        tracked.solver.begin_substep();
+        integrator.advance(records, self.stage);
+        attitudes.update(integrator, records, self.stage, false);
+        if self.stage.is_direct {
+            self.joints(joint::Pass::Follow);
+            self.contacts(Pass::Follow);
+            self.track(substep + 1);
+        } else {
+            self.track(substep + 1);
+            self.joints(joint::Pass::Relax);
+            self.contacts_by_halves(Pass::Relax);
+        }
+    }
+
+    fn track(&mut self, elapsed: u32) {
+        let Workspace { records, attitudes, tracked, .. } = self.space;
+        tracked.refresh((records, attitudes), self.problem, self.stage, elapsed);
+    }
+
+    /// Returns whether anything bounced; see `contact::bounce`.
+    fn bounce(&mut self) -> bool {
+        if !self.contacts(Pass::Foresee) {
+            return false;
+        }
+        self.space.integrator.toggle_warm_start(&mut self.space.records, self.stage);
+        for _ in 0..MOST_STRIKES {
+            if !self.contacts(Pass::Strike) {
+                break;
+            }
+        }
+        self.contacts(Pass::Review);
+        for _ in 0..if self.stage.is_direct { 0 } else { MOST_SUSTAINS } {
+            self.joints(joint::Pass::Hold);
+            if !self.contacts(Pass::Sustain) {
+                break;
+            }
+        }
+        self.space.integrator.toggle_warm_start(&mut self.space.records, self.stage);
+        true
+    }
+
+    fn solve_springs(&mut self, is_first: bool) {
+        self.space.integrator.accelerate(&mut self.space.records, self.stage, !is_first);
+        if is_first {
+            self.joints(joint::Pass::WarmStart);
+            self.contacts(Pass::WarmStart);
+        }
+        for _ in 0..self.stage.tuning.iterations {
+            self.joints(joint::Pass::Spring);
+            self.contacts_by_halves(Pass::Spring);
+        }
+    }
+
+    fn solve_directly(&mut self, has_bounced: bool) {
+        let (Workspace { records, integrator, contacts, tracked, joints, direct, .. }, stage) =
+            (&mut *self.space, self.stage);
+        direct.begin(records, stage);
+        contacts.add_lines(direct, has_bounced, stage);
+        tracked.solver.add_lines(direct, has_bounced, stage);
+        joints.add_lines(direct, stage);
+        direct.guess(records, Field::Velocity);
+        direct.follow_curves();
+        integrator.accelerate(records, stage, false);
+        direct.solve(records, stage);
+        let lines = &mut &direct.lines[..];
+        contacts.take_impulses(lines, stage);
+        tracked.solver.take_impulses(lines, stage);
+        joints.take_impulses(direct);
+    }
+
+    fn finish(&mut self) {
+        self.contacts(Pass::Assess);
+        self.space.tracked.assess(self.stage);
+        self.joints(joint::Pass::Assess);
+        if self.contacts(Pass::Store) | self.joints(joint::Pass::Store) {
+            self.push_out();
+            self.contacts(Pass::StoreSeparations);
+        }
+        self.space.tracked.hand_back(&self.space.attitudes, self.results, self.stage);
+    }
+
+    fn push_out(&mut self) {
+        if self.stage.is_direct {
+            let Workspace { records, contacts, tracked, joints, direct, .. } = self.space;
+            direct.begin(records, self.stage);
+            contacts.add_push_lines(direct, records, self.stage);
+            tracked.solver.add_push_lines(direct, records, self.stage);
+            joints.add_push_lines(direct);
+            return direct.push_out(records, self.stage);
+        }
+        for _ in 0..PUSH_PASSES {
+            self.contacts(Pass::PushOut);
+            self.joints(joint::Pass::PushOut);
+        }
     }
 }

@@ -89,7 +89,10 @@ impl World {
                 });
             }
             self.update_mass(index);
-            self.apply_state(index, &new.state);
+            // A velocity that the host has not changed is that of the material, which may have a new centre.
+            let is_kept = new.state.linear_velocity == old.state.linear_velocity;
+            let linear_velocity = if is_kept { self.bodies[index].def.state } else { new.state }.linear_velocity;
+            self.apply_state(index, &BodyState { linear_velocity, ..new.state });
             self.set_enabled(index, new.enabled);
             self.disturb(index);
             self.rouse(index);
@@ -163,10 +166,11 @@ impl World {
         for slot in 0..self.reached.len() {
             let (id, target) = self.reached[slot];
             let Some(index) = self.follower(id) else { continue };
-            let body = &mut self.bodies[index];
+            let body = &mut self.bodies.items[index];
             let (shift, turn) = body.motion_to(&target);
             body.set_velocities((shift / dt).capped(MAX_SPEED), (turn / dt).capped(MAX_SPEED));
             body.follows_target = true;
+            self.bodies.summaries[index as usize].ahead = body.travel_ahead(dt, self.settings.length_scale);
             self.wake(index);
         }
     }
@@ -231,7 +235,7 @@ impl World {
         self.for_each_joint_of(index, Self::disturb_joint);
     }
 
-    /// Derives a body's mass and sizes from its colliders.
+    /// Derives a body's mass and sizes from its colliders. Its material goes on moving as it did.
     pub(super) fn update_mass(&mut self, index: u32) {
         self.water.forget_colliders(index);
         let body = &mut self.bodies.items[index];
@@ -245,6 +249,9 @@ impl World {
         self.bodies.summarize(index);
         let body = &mut self.bodies[index];
         if body.mass.center != old_center {
+            let (velocity, spin) =
+                (body.velocity_at(body.pose().apply(body.mass.center)), body.def.state.angular_velocity);
+            body.set_velocities(velocity, spin);
             body.set_pose(*body.pose());
             // Anchors are measured from the centre of mass.
             self.disturb(index);

@@ -46,7 +46,11 @@ impl World {
             self.colliders.awake.insert(index);
         }
         if update_mass {
+            let given = self.bodies[body].def.state.linear_velocity;
             self.update_mass(body);
+            if self.bodies[body].is_new {
+                self.bodies[body].def.state.linear_velocity = given;
+            }
         }
         self.colliders.items.handle(index)
     }

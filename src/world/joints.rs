@@ -4,7 +4,7 @@ use super::World;
 use crate::error::{Result, check};
 use crate::event::{JointEvent, JointEventKind};
 use crate::id::{BodyId, JointId, NONE};
-use crate::joint::{Fit, JointDef, JointKind, JointState, body_at};
+use crate::joint::{Fit, Joint, JointDef, JointKind, JointState, body_at};
 use crate::math::Pose;
 use crate::simd::StandardFloats;
 
@@ -194,9 +194,8 @@ impl World {
     pub(super) fn break_joints(&mut self) {
         for slot in 0..self.scratch.islands.breakable.len() {
             let index = self.scratch.islands.breakable[slot];
-            let (def, joint) = (self.joints.def(index), &self.joints.items[index as usize]);
-            let (force, torque) = (joint.force, joint.torque);
-            if force.length() > def.break_force || torque.length() > def.break_torque {
+            if self.joints.links[index as usize].has_broken {
+                let (def, &Joint { force, torque, .. }) = (self.joints.def(index), &self.joints.items[index as usize]);
                 let (joint, bodies, user_data) = (self.joints.defs.handle(index), def.bodies, def.user_data);
                 self.pending.joints.push(JointEvent {
                     kind: JointEventKind::Break,

@@ -1,13 +1,16 @@
 //! Keeps the set of pairs, and their contacts, in step with the bodies.
 
 use super::{Scratch, World};
-use crate::body::BodyType;
-use crate::contact::{Change, Contacts, Cursor, FilterVerdict, Heed, PairFlags, Surroundings, modify};
+use crate::body::{Bodies, BodyType};
+use crate::collider::{Collider, Room, Stretch};
+use crate::contact::{Change, Contacts, Cursor, FilterVerdict, Heed, PairFlags, Surroundings, modify, will_meet};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::event::Reporter;
 use crate::id::NONE;
 use crate::parallel::Workers;
+use crate::simd::Real;
 use crate::solver::Tuning;
+use crate::toi::{Leg, balls_meet};
 
 /// A sleeping body is woken by something that appears this many slops deep in it, though that thing does not move.
 const DISTURBING_DEPTH: f32 = 4.0;
@@ -22,15 +25,55 @@ fn past_budget(budget: u64) -> Error {
     Error::new(ErrorKind::OutOfMemory, message)
 }
 
+/// Whether a projectile's box overlaps another that the projectile itself stays clear of.
+#[inline]
+fn fly_past([a, b]: [&Collider; 2], bodies: &Bodies, dt: f32, length_scale: f32) -> bool {
+    [a, b].iter().any(|it| it.stretch == Stretch::Projectile)
+        && [a, b].iter().all(|it| it.body_type != BodyType::Static)
+        && {
+            let (bodies, margin) = ([&bodies[a.body], &bodies[b.body]], a.def.contact_offset + b.def.contact_offset);
+            !balls_meet(bodies, bodies.map(Leg::coasting).each_ref(), dt, margin * length_scale)
+        }
+}
+
 impl World {
+    /// Stretches the boxes of fast bodies over the coming step. The last step has done so for most.
+    pub(super) fn look_ahead(&mut self, &Tuning { dt, up, .. }: &Tuning) {
+        if dt != self.last_dt {
+            self.bodies.awake.iter().for_each(|index| _ = self.bodies.edited.insert(index));
+        }
+        self.bodies.edited.list_into(&mut self.scratch.indices);
+        self.bodies.edited.clear();
+        let room = Room { dt, ..self.room() };
+        while let Some(index) = self.scratch.indices.pop() {
+            let ahead =
+                self.bodies[index].travel_ahead(dt, room.length_scale).masked(self.bodies.awake.contains(index));
+            let (altitude, summary) =
+                (up.dot(self.bodies[index].center.to_f32()), &mut self.bodies.summaries[index as usize]);
+            (summary.ahead, summary.altitude) = (ahead, altitude);
+            let stretch = room.stretch(&self.bodies[index], ahead);
+            self.for_each_collider_of(index, |world, collider| {
+                let old = core::mem::replace(&mut world.colliders[collider].stretch, stretch);
+                if (old, stretch) != (Stretch::None, Stretch::None) && world.bodies[index].def.enabled {
+                    world.broad.update(collider, room.bounds(&world.colliders[collider], &world.bodies[index]));
+                }
+            });
+        }
+    }
+
     /// Adds the pairs that have appeared, and judges again those whose filters have changed.
-    pub(super) fn find_pairs(&mut self) -> Result<()> {
+    pub(super) fn find_pairs(&mut self, dt: f32) -> Result<()> {
         self.check_room(0)?;
         let (budget, fixed) = (self.settings.memory_budget, self.bodies.bytes() + self.colliders.items.bytes());
         let affordable = budget.saturating_sub(fixed as u64) / Contacts::BYTES_PER_PAIR as u64;
         let limit = (affordable.min((NONE / 2).into()) as usize).saturating_sub(self.contacts.len());
         let (rules, colliders, contacts) = (&self.rules, &self.colliders, &self.contacts);
-        let is_new = |a: u32, b: u32| contacts.find([a, b]).is_none() && rules.objection(colliders, [a, b]).is_none();
+        let (bodies, scale) = (&self.bodies, self.settings.length_scale);
+        let is_new = |a: u32, b: u32| {
+            !fly_past([&colliders[a], &colliders[b]], bodies, dt, scale)
+                && contacts.find([a, b]).is_none()
+                && rules.objection(colliders, [a, b]).is_none()
+        };
         let found = &mut self.scratch.new_pairs;
         self.broad.find_pairs(&self.workers, self.backend, &is_new, limit, found).map_err(|_| past_budget(budget))?;
         if let Err(error) = self.make_room_for_new_pairs(budget.saturating_sub(fixed as u64)) {
@@ -174,14 +217,10 @@ impl World {
     }
 
     pub(super) fn update_contacts(&mut self, tuning: &Tuning) {
-        let around = Surroundings {
-            bodies: &self.bodies,
-            colliders: &self.colliders,
-            broad: &self.broad,
-            backend: self.backend,
-            length_scale: self.settings.length_scale,
-            dt: tuning.dt,
-        };
+        let Tuning { backend, length_scale, dt, .. } = *tuning;
+        let (bodies, colliders, broad) = (&self.bodies, &self.colliders, &self.broad);
+        let around =
+            Surroundings { bodies, colliders, broad, backend, length_scale, dt, gravity: tuning.gravity.length() };
         self.scratch.has_woken = false;
         self.scratch.update.run(&mut self.contacts, around, &self.workers);
         self.modify_contacts();
@@ -198,6 +237,7 @@ impl World {
                 }
             }
         }
+        self.wake_those_in_the_way(tuning);
         let Scratch { seams, update, .. } = &mut self.scratch;
         seams.smooth(
             &mut self.contacts,
@@ -220,6 +260,29 @@ impl World {
             || patches.iter().any(|patch| patch.force() == 0.0 && patch.least_separation() < -DISTURBING_DEPTH * slop);
         if awake != [false; 2] || is_buried() {
             bodies.into_iter().for_each(|body| self.wake(body));
+        }
+    }
+
+    /// Wakes the bodies that something fast is about to hit.
+    fn wake_those_in_the_way(&mut self, tuning: &Tuning) {
+        for slot in 0..self.scratch.update.fast.len() {
+            let pair = self.scratch.update.fast[slot];
+            let link = &self.contacts.links[pair.contact as usize];
+            let sleeps = |side: usize| {
+                link.body_types[side] == BodyType::Dynamic && !self.bodies.awake.contains(link.bodies[side])
+            };
+            if let Some(side) = (0..2).find(|&side| pair.is_swept() && sleeps(side)) {
+                let colliders = self.contacts.items[pair.contact as usize].colliders.map(|it| &self.colliders[it]);
+                if will_meet(
+                    colliders,
+                    link.bodies.map(|body| &self.bodies[body]),
+                    tuning.backend,
+                    tuning.dt,
+                    tuning.slop,
+                ) {
+                    self.wake(link.bodies[side]);
+                }
+            }
         }
     }
 

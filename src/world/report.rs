@@ -35,7 +35,7 @@ impl World {
     pub(super) fn report(&mut self, tuning: &Tuning) {
         if self.colliders.triggers > 0 {
             // Triggers tell of where bodies are now. If there is no room for their pairs, the next step says so.
-            let _ = self.find_pairs();
+            let _ = self.find_pairs(tuning.dt);
             self.report_triggers();
         }
         self.note_impacts();

@@ -2,7 +2,6 @@
 
 use crate::broad::BroadPhaseKind;
 use crate::error::{Result, check};
-use crate::island::LoadLimits;
 use crate::math::Vec3;
 use crate::parallel::Pool;
 use crate::simd::{Backend, Real};
@@ -106,26 +105,18 @@ impl Settings {
         Tuning {
             dt,
             substeps,
+            max_level: (self.max_substeps / self.substeps).max(1),
             iterations: self.iterations,
+            trust: (dt * substep_rate).at_most(1.0),
             stiffness: PHASE_PER_SUBSTEP * substep_rate.at_most(substeps as f32 / dt),
             gravity: self.gravity,
+            up: -self.gravity.normalized(),
             length_scale: self.length_scale,
             slop: self.slop * self.length_scale,
             push_out_speed: self.push_out_speed * self.length_scale,
             bounce_threshold: self.bounce_threshold * self.length_scale,
             slip_speed: SLIP_SPEED * self.length_scale,
             backend,
-        }
-    }
-
-    pub(super) fn load_limits(&self, tuning: &Tuning) -> LoadLimits {
-        let max_level = (self.max_substeps / self.substeps).max(1);
-        LoadLimits {
-            gravity: self.gravity,
-            length_scale: self.length_scale,
-            dt: tuning.dt,
-            stiffness: tuning.stiffness,
-            max_level,
         }
     }
 

@@ -42,6 +42,9 @@ impl World {
     /// Wakes a body, and makes it wait the full time before it sleeps again.
     pub(crate) fn rouse(&mut self, index: u32) {
         self.bodies[index].rest_time = 0.0;
+        if !self.bodies[index].is_static() {
+            self.bodies.edited.insert(index);
+        }
         self.wake(index);
     }
 
@@ -93,6 +96,9 @@ impl World {
     /// Takes a body out of the step, and leaves its velocities as they are.
     pub(super) fn halt(&mut self, index: u32) {
         self.bodies.awake.remove(index);
+        if self.bodies.summaries[index as usize].ahead > 0.0 {
+            self.bodies.edited.insert(index);
+        }
         self.for_each_collider_of(index, |world, collider| _ = world.colliders.awake.remove(collider));
     }
 

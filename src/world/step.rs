@@ -25,7 +25,10 @@ impl World {
             return Err(Error::argument("dt", dt, "0, or from 1e-9 to 10 s"));
         }
         let tuning = self.settings.tuning(dt, self.backend);
-        self.timed(Stage::Pairs, Self::find_pairs)?;
+        self.timed(Stage::Pairs, |world| {
+            world.look_ahead(&tuning);
+            world.find_pairs(dt)
+        })?;
         self.begin_step(dt);
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
         self.timed(Stage::Water, |world| world.float_bodies(&tuning));
@@ -54,20 +57,37 @@ impl World {
 
     fn find_islands(&mut self, tuning: &Tuning) {
         self.review_joints();
-        let Scratch { islands, groups, update, has_woken, .. } = &mut self.scratch;
+        let Scratch { islands, update, has_woken, .. } = &mut self.scratch;
         if *has_woken {
             self.contacts.active.list_into(&mut update.active);
         }
-        islands.build(&self.bodies, &self.contacts, &self.joints, &update.active);
-        islands.choose_levels(&mut self.bodies, &self.contacts, &self.joints, self.settings.load_limits(tuning));
-        groups.build(islands);
+        islands.build(&self.bodies, &self.contacts, &self.joints, &update.active, &update.fast);
+        islands.choose_efforts(&self.bodies, tuning.max_level);
     }
 
     fn solve(&mut self, tuning: &Tuning) {
-        let Scratch { islands, groups, fluid_loads, solver, advance, .. } = &mut self.scratch;
-        let problem = Problem { bodies: &self.bodies, fluid_loads, islands, groups, tuning: *tuning };
-        solver.solve(problem, &mut self.contacts, &mut self.joints, &self.workers);
-        advance.run(&mut self.bodies, islands, &solver.outcomes, tuning.dt, self.settings.sleep_rule(), &self.workers);
+        let Scratch { islands, groups, fluid_loads, solver, advance, update, .. } = &mut self.scratch;
+        let (bodies, colliders, modifier) = (&self.bodies, &self.colliders, self.modifier.as_ref());
+        solver.occupancy = Default::default();
+        for tries in 1.. {
+            groups.build(islands);
+            let problem = Problem {
+                bodies,
+                colliders,
+                fast: &update.fast,
+                modifier,
+                fluid_loads,
+                islands,
+                groups,
+                tuning: *tuning,
+            };
+            solver.solve(problem, &mut self.contacts, &mut self.joints, &self.workers);
+            if !islands.review_efforts(solver.demands(), tries, tuning.max_level, tuning.dt) {
+                break;
+            }
+        }
+        islands.remember_demands(&mut self.bodies);
+        advance.run(&mut self.bodies, islands, &solver.outcomes, tuning, self.settings.sleep_rule(), &self.workers);
         self.moved.extend(islands.nodes.iter().map(|&body| self.bodies.items.handle(body)));
         self.land_on_targets();
         while let Some(index) = self.scratch.advance.faulty.pop() {

@@ -12,6 +12,7 @@ impl World {
             bodies: &self.bodies,
             colliders: &self.colliders,
             contacts: &self.contacts,
+            joints: &self.joints,
             broad: &self.broad,
             rules: &self.rules,
             modifier: self.modifier.as_ref(),
@@ -23,7 +24,21 @@ impl World {
         };
         sweeper.run(&scene, &advance.fast, &self.workers);
         while let Some(deflection) = self.scratch.sweeper.deflections.pop() {
+            let body = deflection.body;
             self.deflect(deflection);
+            // A run of impacts can work a thin body through a mesh, a little with each.
+            for collider in
+                self.colliders.of(&self.bodies[body]).filter(|&it| self.colliders[it].shape().as_convex().is_some())
+            {
+                let other = |&(pair, side): &(u32, usize)| {
+                    &self.colliders[self.contacts.items[pair as usize].colliders[1 - side]]
+                };
+                let on_meshes = self
+                    .contacts
+                    .of(&self.colliders, collider)
+                    .filter(|pair| other(pair).shape().as_surface().is_some());
+                self.scratch.buried.extend(on_meshes.map(|pair| pair.0));
+            }
         }
         while let Some(pair) = self.scratch.buried.pop() {
             self.hold_back(pair);

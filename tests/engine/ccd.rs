@@ -97,7 +97,7 @@ fn each_mode_stops_what_it_says() {
     {
         for (wall, stops) in [fixed, dynamic].into_iter().zip(stops_at) {
             let mut scene = Scene::weightless();
-            scene.add(wall(&block(0.02, 4.0, 4.0), at(7.3, 0.0, 0.0)));
+            scene.add(wall(&block(0.02, 4.0, 4.0), at(7.3, 0.0, 0.0)).ccd(Discrete));
             let shot = scene.add(bullet(0.02, Position::ORIGIN, v(200.0, 0.0, 0.0)).ccd(mode));
             scene.run(4);
             assert_eq!(scene.position(shot).x < 7.3, stops, "{mode:?}");

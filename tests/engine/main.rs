@@ -3,6 +3,8 @@
 
 #[path = "../common/columns.rs"]
 mod columns;
+#[path = "../common/fast_scenes.rs"]
+mod fast_scenes;
 #[path = "../common/heap.rs"]
 mod heap;
 #[path = "../common/hulls.rs"]
@@ -25,8 +27,10 @@ mod floors;
 mod header;
 mod joints;
 mod kernels;
+mod laws;
 mod props;
 mod queries;
+mod random_scenes;
 mod resting;
 mod scene;
 mod seams;

@@ -118,8 +118,7 @@ fn summary(world: &World, origin: Position) -> Words {
     let counted = world.bodies.items.iter().map(|(_, body)| body).filter(|body| body.is_dynamic() && body.def.enabled);
     let [kinetic, potential] = counted.fold([0.0; 2], |[kinetic, potential], body| {
         let weight = world.settings.gravity * (body.mass.value * body.def.gravity_scale);
-        let state = &body.def.state;
-        let own = body.kinetic_energy_at(state.pose.rotation, state.linear_velocity, state.angular_velocity);
+        let own = body.kinetic_energy();
         [kinetic + own, potential - weight.to_f64().dot(body.center - origin)]
     });
     let (counters, mut words) = (world.counters(), Words::default());

@@ -157,6 +157,15 @@ impl Collisions {
         &self.results.manifolds[range.start as usize..range.end as usize]
     }
 
+    /// The manifolds of a pair and its clearance, as if it had had a narrower `margin` for all but the farther points.
+    #[inline]
+    pub fn within(&self, pair: usize, margin: f32) -> (&[Manifold], f32) {
+        match self.manifolds(pair) {
+            [only] if only.separation() > margin => (&[], only.separation()),
+            manifolds => (manifolds, self.clearance(pair)),
+        }
+    }
+
     /// The shapes of a pair without manifolds are at least this far apart.
     #[inline]
     pub fn clearance(&self, pair: usize) -> f32 {

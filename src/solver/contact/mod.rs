@@ -1,187 +1,119 @@
 //! Contact constraints, eight patches to a bundle.
 //!
 //! A patch has a row for each point, and one friction constraint for sliding, twisting and rolling at its centre.
-//! Arms and normals are fixed for the step, and a row's gap follows from the bodies' displacements to first order.
+//! Arms and normals are fixed once it is prepared, and a row's gap follows from the bodies' displacements to first order.
 
-mod finish;
+mod block;
+mod bounce;
+mod bundle;
+mod friction;
+mod lines;
+mod patches;
 mod prepare;
+mod push;
 mod solve;
+mod store;
 
-use super::Results;
-use super::color::Coloring;
+pub(super) use patches::Patches;
+
+use super::annex::Annex;
+use super::color::{Coloring, Half};
 use super::inverse_mass::{InverseMasses, Matrices};
-use super::records::{BodyRecords, Motion, SharedRecords, Slots};
-use super::run::{HasRows, Run, for_each_run};
+use super::records::{BodyRecords, SharedRecords, Slots};
+use super::run::{Finding, Run, for_each_run};
 use super::workspace::Stage;
-use crate::contact::{Contact, Patch};
 use crate::island::{Edge, End};
-use crate::math::{Sym3, Vec3};
 use crate::parallel::first_n;
-use crate::simd::{F8, LANES, Lanes, prefetch, with_lanes};
-use core::ops::Range;
+use crate::simd::{LANES, with_lanes};
+use Access::{Reads, Writes, WritesIn};
+use bounce::Bounce;
+use bundle::{Bundle, Row};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Far above critical, so that overlap closes slowly and stacks do not ring.
-const DAMPING_RATIO: f32 = 10.0;
-
+/// Each is a method of [`Bundle`], which says what it does.
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
-    /// Gives the impulses that the last step ended with.
     WarmStart,
-    /// Solves the rows as damped springs.
-    Spring,
-    /// Solves the rows as rigid, which takes back the speed that the springs gave, and solves friction.
-    Relax,
-    /// Moves overlapping bodies apart, leaving their velocities alone.
+    Withdraw,
+    Adopt,
+    Spring(Half),
+    Relax(Half),
+    Follow,
+    Foresee,
+    Strike,
+    Review,
+    Sustain,
+    Collide,
+    Assess,
+    Store,
     PushOut,
-    Bounce,
+    StoreSeparations,
 }
 
-/// Which of the last two passes a group needs.
-pub(super) struct Unfinished {
-    pub overlaps: bool,
-    pub bounces: bool,
+/// What a pass over a bundle can reach.
+struct Scope<'a> {
+    bodies: &'a SharedRecords<'a>,
+    patches: Patches<'a>,
+    stage: &'a Stage<'a>,
+    /// From when the bundles were prepared to the middle of the last substep that was begun.
+    time: f32,
 }
 
-/// One point of each of a bundle's patches.
-#[derive(Clone, Default)]
-#[repr(C)]
-struct Row {
-    /// Each body's anchor crossed with the normal.
-    arms: [Vec3<F8>; 2],
-    /// Zero in a lane without this point, which makes the row do nothing there.
-    mass: F8,
-    /// In this substep.
-    impulse: F8,
-    /// As of the last move, and with `hidden` added.
-    gap: F8,
-    /// `gap` at the start of the step.
-    start: F8,
-    /// From the patch's centre.
-    lever: F8,
-    /// Over the substeps so far.
-    total: F8,
-    /// Depth that the spring is not shown, since no load explains it: pushing out deals with it instead.
-    hidden: F8,
-    /// The speed along the normal at the start of the step.
-    arrival: F8,
-}
-
-#[derive(Clone, Default)]
-#[repr(C)]
-struct Friction {
-    tangents: [Vec3<F8>; 2],
-    /// From each body's centre of mass to the patch's centre.
-    anchors: [Vec3<F8>; 2],
-    coefficient: F8,
-    /// The 2×2 mass matrix: first, second and mixed terms.
-    mass: [F8; 3],
-    target: [F8; 2],
-    impulse: [F8; 2],
-    total: [F8; 2],
-    twist_mass: F8,
-    twist: F8,
-}
-
-/// The fields are in the order in which passes need them, so that each reads few cache lines.
-#[derive(Default)]
-#[repr(C)]
-struct Bundle {
-    slots: [Slots; 2],
-    rows: Range<u32>,
-    rolls: bool,
-    bounces: bool,
-    lanes: u8,
-    patches: [u16; LANES],
-    normal: Vec3<F8>,
-    /// The relative speed along the normal that a unit impulse gives through the centres of mass.
-    linear_response: F8,
-    target_speed: F8,
-    max_impulse: F8,
-    /// 1 where both bodies are dynamic, and 2 where one cannot be pushed and the spring can be stiffer.
-    stiffening: F8,
-    inverse_masses: InverseMasses,
-    inverse_inertia: [Sym3<F8>; 2],
-    friction: Friction,
-    rolling_arm: F8,
-    rolling: Vec3<F8>,
-    restitution: F8,
-    /// The acceleration with which gravity closes the gap.
-    fall: F8,
-    contacts: [u32; LANES],
-}
-
-impl HasRows for Bundle {
-    type Row = Row;
-    const CHUNK: usize = 24;
-
+impl Scope<'_> {
+    /// Whether a lane's results are to be written. Listed patches are copies, and always are.
     #[inline(always)]
-    fn rows(&self) -> &Range<u32> {
-        &self.rows
+    fn keeps(&self, slots: &[Slots; 2], lane: usize) -> bool {
+        self.patches.are_listed() || self.stage.errors.accepts([slots[0][lane], slots[1][lane]])
     }
 }
 
-impl Bundle {
-    /// Gives the second body an impulse, and the first its opposite.
-    #[inline(always)]
-    fn push<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], impulse: Vec3<F>) {
-        a.linear -= self.inverse_masses.change(0, impulse);
-        b.linear += self.inverse_masses.change(1, impulse);
-    }
-
-    /// Gives the first body the opposite of one angular impulse, and the second another.
-    #[inline(always)]
-    fn turn<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], on_first: Vec3<F>, on_second: Vec3<F>) {
-        a.angular -= self.inverse_inertia[0].load() * on_first;
-        b.angular += self.inverse_inertia[1].load() * on_second;
-    }
-
-    /// The depth of a spring for each unit of impulse in a substep, times the row's mass.
-    #[inline(always)]
-    fn give<F: Lanes>(&self, stage: &Stage) -> F {
-        let stiffening = self.stiffening.load::<F>();
-        F::splat(1.0 / (stage.h * stage.stiffness * stage.stiffness)) / (stiffening * stiffening)
-    }
-
-    /// The patches of its lanes. Spare lanes have none.
-    #[inline(always)]
-    #[allow(clippy::mut_from_ref)]
-    fn patch<'a>(&self, lane: usize, results: &'a Results) -> &'a mut Patch {
-        // SAFETY: a patch is in one lane of one bundle of one group, and the contact whose list holds it is only read.
-        unsafe {
-            &mut *contact(results, self.contacts[lane]).patches.as_ptr().cast_mut().add(self.patches[lane].into())
-        }
-    }
+/// Runs a method on every bundle, and returns whether any found something.
+macro_rules! each {
+    ($solver:expr, $with:expr, $access:expr, $method:ident $(, $prefetch:ident)?) => {
+        $solver.for_each($with, $access, &|mut run, scope| {
+            let mut is_found = false;
+            with_lanes!(scope.stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                $(scope.patches.$prefetch(run.bundles);)?
+                is_found |= bundle.$method::<F>(rows, scope).is_found();
+            });
+            is_found
+        })
+    };
 }
 
-#[inline(always)]
-fn contact<'a>(results: &'a Results, index: u32) -> &'a Contact {
-    // SAFETY: edges name live contacts, and the solver writes only to their patches, which lie elsewhere.
-    unsafe { &*results.contacts.pointer(index as usize) }
-}
-
-impl Row {
-    /// What the bodies' turning adds to the row's speed, or to its gap.
-    #[inline(always)]
-    fn turning<F: Lanes>(&self, [a, b]: &[Motion<F>; 2]) -> F {
-        self.arms[1].load().dot(b.angular) - self.arms[0].load().dot(a.angular)
-    }
+/// What a pass does with the bodies.
+#[derive(PartialEq)]
+enum Access {
+    Reads,
+    Writes,
+    WritesIn(Half),
 }
 
 #[derive(Default)]
 pub(super) struct ContactSolver {
+    pub coloring: Coloring,
     bundles: Vec<Bundle>,
     rows: Vec<Row>,
     uneven_masses: Vec<Matrices>,
-    colors: Vec<Range<usize>>,
+    bounces: Vec<Bounce>,
+    /// Whether any patch has restitution.
+    pub is_bouncy: bool,
+    has_bounces_attached: bool,
+    /// How many substeps have begun since it was prepared.
+    substeps: u32,
 }
 
+type With<'a> = (&'a mut BodyRecords, Patches<'a>, &'a Stage<'a>);
+
 impl ContactSolver {
-    /// Gives each edge a lane, and each bundle its rows.
-    pub fn arrange(&mut self, edges: &[Edge], coloring: &Coloring, mut slot_of: impl FnMut(End) -> u32) {
-        let mut row_count = 0;
-        for (bundle, members) in first_n(&mut self.bundles, coloring.bundles().len()).iter_mut().zip(coloring.bundles())
-        {
+    /// Gives each edge a lane, and each bundle its rows. No edge has a slot past `slots`.
+    pub fn arrange(&mut self, edges: &[Edge], slots: usize, mut slot_of: impl FnMut(End) -> u32) {
+        if edges.is_empty() && self.is_empty() {
+            return;
+        }
+        self.coloring.paint(slots, edges.iter().map(|edge| (edge.ends, edge.points - 1)));
+        let (bundles, mut row_count) = (first_n(&mut self.bundles, self.coloring.bundles().len()), 0);
+        for (bundle, members) in bundles.iter_mut().zip(self.coloring.bundles()) {
             bundle.slots = [[0; LANES]; 2];
             for (lane, &member) in members.iter().enumerate() {
                 let edge = &edges[member as usize];
@@ -194,85 +126,88 @@ impl ContactSolver {
             row_count = bundle.rows.end;
         }
         first_n(&mut self.rows, row_count as usize);
-        self.colors.clear();
-        self.colors.extend_from_slice(coloring.colors());
     }
 
-    fn for_each(&mut self, records: &mut BodyRecords, stage: &Stage, writes: bool, job: &Job) {
-        // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
-        let bodies = unsafe { records.share() };
-        for_each_run((&mut self.bundles, &mut self.rows), &self.colors, stage, writes, |run| job(run, &bodies));
+    pub fn is_empty(&self) -> bool {
+        self.coloring.colors().is_empty()
     }
 
-    pub fn prepare(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) {
-        let bundles = &mut self.bundles[..self.colors.last().map_or(0, |color| color.end)];
-        let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
+    pub fn prepare(&mut self, records: &mut BodyRecords, patches: Patches, stage: &Stage) {
+        let masses = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.inverse_masses);
         // SAFETY: the list is theirs alone.
         unsafe { InverseMasses::make_room(masses, &mut self.uneven_masses, records) };
-        self.for_each(records, stage, false, &|mut run, bodies| {
-            with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                run.prefetch_patches(results);
-                bundle.prepare::<F>(rows, bodies, results, stage);
-            });
-        });
+        (self.substeps, self.has_bounces_attached) = (0, false);
+        self.is_bouncy = each!(self, (records, patches, stage), Reads, prepare, prefetch);
+        if self.is_bouncy {
+            self.attach_bounces();
+            each!(self, (records, patches, stage), Reads, prepare_bounce);
+        }
     }
 
-    pub fn run(&mut self, pass: Pass, records: &mut BodyRecords, stage: &Stage) {
-        macro_rules! each {
-            ($method:ident) => {
-                self.for_each(records, stage, true, &|mut run, bodies| {
-                    with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                        bundle.$method::<F>(rows, bodies, stage);
-                    });
-                })
-            };
+    fn attach_bounces(&mut self) {
+        if !core::mem::replace(&mut self.has_bounces_attached, true) {
+            let annexes = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.bounce);
+            // SAFETY: the list is theirs alone, and they are attached again after each arrangement.
+            unsafe { Annex::attach(annexes, &mut self.bounces) };
         }
+    }
+
+    pub fn begin_substep(&mut self) {
+        self.substeps += 1;
+    }
+
+    /// Returns whether the pass found what it looks for.
+    pub fn run(&mut self, pass: Pass, records: &mut BodyRecords, patches: Patches, stage: &Stage) -> bool {
+        let with = (records, patches, stage);
         match pass {
-            Pass::WarmStart => each!(warm_start),
-            Pass::Spring => each!(spring),
-            Pass::Relax => each!(relax),
-            Pass::PushOut => each!(push_out),
-            Pass::Bounce => each!(bounce),
+            _ if self.is_empty() => false,
+            Pass::Foresee | Pass::Strike if !self.is_bouncy => false,
+            Pass::WarmStart => each!(self, with, Writes, warm_start),
+            Pass::Withdraw => each!(self, with, Writes, withdraw),
+            Pass::Adopt => each!(self, with, Writes, adopt),
+            Pass::Spring(half) => each!(self, with, WritesIn(half), spring),
+            Pass::Relax(half) => each!(self, with, WritesIn(half), relax),
+            Pass::Follow => each!(self, with, Reads, follow_and_tally),
+            Pass::Foresee => each!(self, with, Reads, foresee),
+            Pass::Strike => each!(self, with, Writes, strike),
+            Pass::Review => {
+                self.attach_bounces();
+                each!(self, with, Reads, review)
+            }
+            Pass::Sustain => each!(self, with, Writes, sustain),
+            Pass::Collide => each!(self, with, Writes, collide),
+            Pass::Assess => each!(self, with, Reads, assess),
+            Pass::Store => each!(self, with, Reads, store, prefetch),
+            Pass::PushOut => each!(self, with, Writes, push_out),
+            Pass::StoreSeparations => each!(self, with, Reads, store_separations, prefetch),
         }
     }
 
-    /// Writes forces and separations back to the patches.
-    pub fn store(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) -> Unfinished {
-        let (overlaps, bounces) = (AtomicBool::new(false), AtomicBool::new(false));
-        self.for_each(records, stage, false, &|mut run, bodies| {
-            let (mut any_overlap, mut any_bounce) = (false, false);
-            with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                run.prefetch_patches(results);
-                any_overlap |= bundle.store::<F>(rows, bodies, results, stage);
-                any_bounce |= bundle.bounces;
-            });
-            for (flag, _) in [(&overlaps, any_overlap), (&bounces, any_bounce)].into_iter().filter(|found| found.1) {
-                flag.store(true, Relaxed);
+    fn for_each(
+        &mut self,
+        (records, patches, stage): With,
+        access: Access,
+        job: &(dyn Fn(Run<Bundle>, &Scope) -> bool + Sync),
+    ) -> bool {
+        // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
+        let bodies = &unsafe { records.share() };
+        let scope = Scope { bodies, patches, stage, time: self.time(stage) };
+        let (all, is_found) = ((&mut self.bundles[..], &mut self.rows[..]), AtomicBool::new(false));
+        let colors = if let WritesIn(half) = access { self.coloring.colors_in(half) } else { self.coloring.colors() };
+        for_each_run(all, colors, stage, access != Reads, |run| {
+            if job(run, &scope) {
+                is_found.store(true, Relaxed);
             }
         });
-        Unfinished { overlaps: overlaps.into_inner(), bounces: bounces.into_inner() }
+        is_found.into_inner()
+    }
+
+    fn time(&self, stage: &Stage) -> f32 {
+        (self.substeps as f32 - 0.5) * stage.h
     }
 
     pub fn bytes(&self) -> usize {
-        self.bundles.capacity() * size_of::<Bundle>()
-            + self.rows.capacity() * size_of::<Row>()
-            + size_of_val(&*self.uneven_masses)
-    }
-}
-
-type Job<'a> = dyn Fn(Run<Bundle>, &SharedRecords) + Sync + 'a;
-
-impl Run<'_, Bundle> {
-    /// Patches lie anywhere in memory. This asks for the next bundle's, and for the contacts of the one after.
-    #[inline(always)]
-    fn prefetch_patches(&self, results: &Results) {
-        if let Some(later) = self.bundles.get(1) {
-            later.contacts.iter().for_each(|&index| prefetch(results.contacts.pointer(0).wrapping_add(index as usize)));
-        }
-        let Some(next) = self.bundles.first() else { return };
-        for lane in 0..usize::from(next.lanes) {
-            contact(results, next.contacts[lane])
-                .prefetch_patch(next.patches[lane].into(), Patch::FIRST_POINT + next.rows.len());
-        }
+        let annexes = size_of_val(&*self.uneven_masses) + size_of_val(&*self.bounces);
+        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>() + annexes
     }
 }

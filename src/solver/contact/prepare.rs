@@ -1,24 +1,17 @@
 //! Turns eight patches into a bundle.
 
-use super::{Bundle, Friction, Row};
+use super::Scope;
+use super::bundle::{ABSENT, Bundle, Row, coupling_of};
+use super::patches::{Records, gather};
 use crate::body::Mobility;
 use crate::contact::{MAX_POINTS, Patch};
 use crate::math::{Sym3, Vec3};
 use crate::simd::{F8, LANES, Lanes, Mask};
-use crate::solver::Results;
-use crate::solver::records::{Field, Motion, SharedRecords};
+use crate::solver::records::{Field, Motion};
 use crate::solver::workspace::Stage;
 
-type Records = [F8; Patch::RECORDS];
-
-#[inline(always)]
-pub(super) fn gather<F: Lanes>(patches: &[&Records; LANES], record: usize) -> [F; LANES] {
-    let mut records = [&F8::ZERO; LANES];
-    for lane in 0..LANES {
-        records[lane] = &patches[lane][record];
-    }
-    F::gather(records)
-}
+/// The weight that the points' nearness has beside their forces, in placing a patch's centre.
+const NEARNESS_SHARE: f32 = 0.02;
 
 /// The two bodies of each lane.
 struct Pair<F> {
@@ -29,67 +22,63 @@ struct Pair<F> {
 }
 
 impl<F: Lanes> Pair<F> {
-    /// The relative speed along one direction that a unit impulse along another gives, through turning alone.
+    /// What each body's spin gains from a unit impulse with these arms.
     #[inline(always)]
-    fn coupling(&self, arms: [Vec3<F>; 2], other_arms: [Vec3<F>; 2]) -> F {
-        arms[0].dot(self.mobility[0].angular * other_arms[0]) + arms[1].dot(self.mobility[1].angular * other_arms[1])
+    fn spins(&self, arms: [Vec3<F>; 2]) -> [Vec3<F>; 2] {
+        [self.mobility[0].angular * arms[0], self.mobility[1].angular * arms[1]]
     }
 
     #[inline(always)]
     fn linear(&self) -> Sym3<F> {
         self.mobility[0].linear + self.mobility[1].linear
     }
+
+    /// As much of the second body's spin as the first shares.
+    #[inline(always)]
+    fn common_spin(&self) -> Vec3<F> {
+        let [a, b] = [self.velocity[0].angular, self.velocity[1].angular];
+        b * (a.dot(b) * b.length_squared().recip_or_zero()).within(F::zero(), F::one())
+    }
+}
+
+/// The relative speed at the ends of `arms` that the bodies' `spins` give.
+#[inline(always)]
+fn coupling<F: Lanes>(arms: [Vec3<F>; 2], spins: [Vec3<F>; 2]) -> F {
+    arms[0].dot(spins[0]) + arms[1].dot(spins[1])
 }
 
 impl Bundle {
-    /// Each lane's patch. A spare lane has one without points.
+    /// Returns whether any lane has restitution.
     #[inline(always)]
-    pub(super) fn sources<'a>(&self, results: &'a Results) -> [&'a Records; LANES] {
-        let mut patches = [&const { [F8::ZERO; Patch::RECORDS] }; LANES];
-        for lane in 0..usize::from(self.lanes) {
-            patches[lane] = self.patch(lane, results).records();
-        }
-        patches
-    }
-
-    #[inline(always)]
-    pub(super) fn prepare<F: Lanes>(
-        &mut self,
-        rows: &mut [Row],
-        bodies: &SharedRecords,
-        results: &Results,
-        stage: &Stage,
-    ) {
-        let patches = self.sources(results);
+    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) -> bool {
+        let (patches, bodies, stage) = (scope.patches.records(self), scope.bodies, scope.stage);
         let [nx, ny, nz, count, ox, oy, oz, max_impulse] = gather::<F>(&patches, Patch::FACE);
-        let [sticking, slipping, restitution, rolling_arm, tx, ty, tz, muted] = gather::<F>(&patches, Patch::SURFACE);
+        let [sticking, slipping, restitution, rolling_arm, tx, ty, tz, _] = gather::<F>(&patches, Patch::SURFACE);
         let (normal, target) = (Vec3::new(nx, ny, nz), Vec3::new(tx, ty, tz));
-        let ((first, first_weight), (second, second_weight)) =
-            (bodies.responses::<F>(&self.slots[0]), bodies.responses::<F>(&self.slots[1]));
+        let [first, second] = [bodies.responses::<F>(&self.slots[0]), bodies.responses::<F>(&self.slots[1])];
         let pair = Pair {
-            mobility: [first, second],
-            velocity: [bodies.gather(&self.slots[0], Field::Velocity), bodies.gather(&self.slots[1], Field::Velocity)],
+            mobility: [first.mobility, second.mobility],
+            velocity: self.gather(bodies, Field::Velocity),
             offset: Vec3::new(ox, oy, oz),
         };
 
         self.set_masses(&pair);
+        self.thickness = (F::one() / first.thinness.at_least(second.thinness)).store();
         self.normal = normal.store();
-        self.linear_response = normal.dot(pair.linear() * normal).store();
         self.target_speed = target.dot(normal).store();
         self.max_impulse = (max_impulse / F::splat(stage.substeps as f32)).store();
-        let (center, fastest_approach) =
-            self.prepare_rows(rows, &patches, count.masked(muted.is_eq(F::zero())), &pair, stage);
-        let slip = self.prepare_friction(center, target, &pair);
-        self.friction.coefficient =
-            F::select(slip.is_gt(F::splat(stage.tuning.slip_speed)), slipping, sticking).store();
+        let center = self.prepare_rows(rows, &patches, count, &pair, stage);
+        self.prepare_friction(center, target, &pair);
         self.recall_grip(&patches, rolling_arm, stage);
-
-        let bounces = restitution.is_gt(F::zero()) & fastest_approach.is_gt(F::splat(stage.tuning.bounce_threshold));
-        self.bounces = bounces.any();
-        if self.bounces {
-            self.restitution = restitution.masked(bounces).store();
-            self.fall = ((first_weight - second_weight) * normal.dot(Vec3::broadcast(stage.tuning.gravity))).store();
+        let slip = self.friction.slip(normal, &pair.velocity, 0.0);
+        let slips =
+            (slip.x * slip.x + slip.y * slip.y).is_gt(F::splat(stage.tuning.slip_speed * stage.tuning.slip_speed));
+        self.friction.coefficient = F::select(slips, slipping, sticking).store();
+        if scope.patches.are_listed() {
+            self.resume::<F>(rows, &patches, scope);
         }
+        self.bounces = restitution.is_gt(F::zero()).any();
+        self.bounces
     }
 
     #[inline(always)]
@@ -102,92 +91,139 @@ impl Bundle {
         self.stiffening = F::select(both_move, F::one(), F::splat(2.0)).store();
     }
 
-    /// Returns the patch's centre, from the first body's centre of mass, and the greatest speed of approach.
+    /// Returns the patch's centre of pressure, from the first body's centre of mass.
     #[inline(always)]
     fn prepare_rows<F: Lanes>(
-        &self,
+        &mut self,
         rows: &mut [Row],
         patches: &[&Records; LANES],
         count: F,
         pair: &Pair<F>,
         stage: &Stage,
-    ) -> (Vec3<F>, F) {
-        let (normal, slop, give) = (self.normal.load::<F>(), F::splat(stage.tuning.slop), self.give::<F>(stage));
-        let closing = normal.dot(pair.velocity[1].linear - pair.velocity[0].linear) - self.target_speed.load();
-        let mut anchors = [Vec3::<F>::zero(); MAX_POINTS];
-        let (mut center, mut weights, mut fastest_approach) = (Vec3::zero(), F::zero(), F::zero());
-        for index in 0..rows.len() {
+    ) -> Vec3<F> {
+        let (normal, slop, give) = (self.normal.load::<F>(), self.slop::<F>(stage), self.sag_give::<F>(stage));
+        let (linear, shown) = (normal.dot(pair.linear() * normal), slop * F::splat(stage.shown_share()));
+        let (mut anchors, mut nearness) = ([Vec3::<F>::zero(); MAX_POINTS], [F::zero(); MAX_POINTS]);
+        let (mut load, mut all_nearness) = (F::zero(), F::zero());
+        for index in 0..rows.len().min(MAX_POINTS) {
             let [x, y, z, separation, force, ..] = gather::<F>(patches, Patch::FIRST_POINT + index);
-            let (row, is_used) = (&mut rows[index], count.is_gt(F::splat(index as f32)));
+            let is_used = count.is_gt(F::splat(index as f32));
             // An unused point holds whatever was there before a restore, which must not even give a zero its sign.
-            let (anchor, separation) = (Vec3::new(x, y, z).masked(is_used), separation.masked(is_used));
+            let anchor = Vec3::new(x, y, z).masked(is_used);
+            let separation = F::select(is_used, separation, F::splat(ABSENT));
             let arms = [anchor.cross(normal), (anchor - pair.offset).cross(normal)];
-            let response = self.linear_response.load::<F>() + pair.coupling(arms, arms);
-            let impulse = (force * F::splat(stage.h)).masked(is_used);
-            let unexplained = -separation - impulse * response * give;
-            let hidden = unexplained.masked(unexplained.is_gt(slop));
+            let spins = pair.spins(arms);
+            for earlier in 0..index {
+                let arms = [rows[earlier].arms[0].load(), rows[earlier].arms[1].load()];
+                self.couplings[coupling_of(index, earlier)] = (linear + coupling(arms, spins)).store();
+            }
+            let (row, impulse) = (&mut rows[index], (force * F::splat(stage.h)).masked(is_used));
             row.arms = [arms[0].store(), arms[1].store()];
-            row.mass = response.recip_or_zero().masked(is_used).store();
+            row.response = (linear + coupling(arms, spins)).store();
             row.impulse = impulse.store();
-            row.gap = (separation + hidden).store();
+            let unexplained = -separation - row.sag(give);
+            let hidden = (unexplained - shown.masked(unexplained.is_le(slop))).at_least(F::zero());
+            (row.gap, row.hidden, row.total) = ((separation + hidden).store(), hidden.store(), F8::ZERO);
             row.start = row.gap;
-            row.total = F8::ZERO;
-            row.hidden = hidden.store();
-            let arrival = (closing + row.turning(&pair.velocity)).masked(is_used);
-            row.arrival = arrival.store();
-            fastest_approach = fastest_approach.at_least(-arrival);
 
             // Points that stand clear carry no load, and should not draw friction toward them.
-            let clear = separation.at_least(F::zero());
-            let weight = (slop / (slop + clear)).masked(is_used);
-            (center, weights) = (center + anchor * (weight * weight), weights + weight * weight);
-            anchors[index] = anchor;
+            let near = (slop / (slop + separation.at_least(F::zero()))).masked(is_used);
+            (anchors[index], nearness[index]) = (anchor, near * near);
+            (load, all_nearness) = (load + impulse, all_nearness + near * near);
+        }
+        self.first_load = load.store();
+
+        let (speeds, mut center, mut weights) = (self.speeds(rows, &pair.velocity), Vec3::zero(), F::zero());
+        let shares = [load.recip_or_zero(), all_nearness.recip_or_zero() * F::splat(NEARNESS_SHARE)];
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let weight = rows[index].impulse.load::<F>() * shares[0] + nearness[index] * shares[1];
+            (center, weights) = (center + anchors[index] * weight, weights + weight);
+            rows[index].approach = (-speeds[index]).store();
         }
         let center = center * weights.recip_or_zero();
-        for index in 0..rows.len() {
+        for index in 0..rows.len().min(MAX_POINTS) {
             rows[index].lever = (anchors[index] - center).length().store();
         }
-        (center, fastest_approach)
+        center
     }
 
-    /// Returns the speed at which the surfaces slip.
     #[inline(always)]
-    fn prepare_friction<F: Lanes>(&mut self, center: Vec3<F>, target: Vec3<F>, pair: &Pair<F>) -> F {
+    fn prepare_friction<F: Lanes>(&mut self, center: Vec3<F>, target: Vec3<F>, pair: &Pair<F>) {
         let (normal, anchors, linear) = (self.normal.load::<F>(), [center, center - pair.offset], pair.linear());
         let [s, t] = normal.tangents();
         let (s_arms, t_arms) = ([anchors[0].cross(s), anchors[1].cross(s)], [anchors[0].cross(t), anchors[1].cross(t)]);
-        let ss = s.dot(linear * s) + pair.coupling(s_arms, s_arms);
-        let tt = t.dot(linear * t) + pair.coupling(t_arms, t_arms);
-        let st = s.dot(linear * t) + pair.coupling(s_arms, t_arms);
-        // Scaling keeps the determinant in range; the small share keeps it from zero where locks leave one direction.
-        let scale = (ss + tt).recip_or_zero();
-        let floor = F::splat(1e-5);
-        let (ss, tt, st) = (ss * scale + floor, tt * scale + floor, st * scale);
-        let inverse = (ss * tt - st * st).recip_or_zero() * scale;
+        let (s_spins, t_spins) = (pair.spins(s_arms), pair.spins(t_arms));
+        let response = Sym3 {
+            xx: s.dot(linear * s) + coupling(s_arms, s_spins),
+            yy: t.dot(linear * t) + coupling(t_arms, t_spins),
+            zz: coupling([normal; 2], pair.spins([normal; 2])),
+            xy: s.dot(linear * t) + coupling(s_arms, t_spins),
+            xz: coupling([normal; 2], s_spins),
+            yz: coupling([normal; 2], t_spins),
+        };
+        // As the centres of mass move apart by d, the second's true arm shortens by d, and the slip gains -ω × d.
+        let drift = pair.common_spin().cross(pair.velocity[1].linear - pair.velocity[0].linear);
 
-        let friction: &mut Friction = &mut self.friction;
+        let friction = &mut self.friction;
         friction.tangents = [s.store(), t.store()];
         friction.anchors = [anchors[0].store(), anchors[1].store()];
-        friction.mass = [(tt * inverse).store(), (ss * inverse).store(), (-st * inverse).store()];
+        friction.response = response.store();
         friction.target = [target.dot(s).store(), target.dot(t).store()];
+        friction.drift = [drift.dot(s).store(), drift.dot(t).store()];
         friction.total = [F8::ZERO; 2];
-        friction.twist_mass = pair.coupling([normal; 2], [normal; 2]).recip_or_zero().store();
-        let [along_s, along_t] = friction.slip(&pair.velocity);
-        (along_s * along_s + along_t * along_t).sqrt()
     }
 
     #[inline(always)]
     fn recall_grip<F: Lanes>(&mut self, patches: &[&Records; LANES], rolling_arm: F, stage: &Stage) {
         let [x, y, z, twist, u, v, w, _] = gather::<F>(patches, Patch::GRIP);
-        let (h, friction) = (F::splat(stage.h), &mut self.friction);
-        let impulse = Vec3::new(x, y, z) * h;
-        friction.impulse =
-            [impulse.dot(friction.tangents[0].load()).store(), impulse.dot(friction.tangents[1].load()).store()];
-        friction.twist = (twist * h).store();
+        let (h, force, friction) = (F::splat(stage.h), Vec3::new(x, y, z), &mut self.friction);
+        let [s, t] = [friction.tangents[0].load(), friction.tangents[1].load()];
+        friction.impulse = (Vec3::new(force.dot(s), force.dot(t), twist) * h).store();
+        let [.., drifted_s, drifted_t] = gather::<F>(patches, Patch::TALLY);
+        friction.target[0] = (friction.target[0].load::<F>() + drifted_s).store();
+        friction.target[1] = (friction.target[1].load::<F>() + drifted_t).store();
         self.rolls = rolling_arm.is_gt(F::zero()).any();
         if self.rolls {
             self.rolling_arm = rolling_arm.store();
             self.rolling = (Vec3::new(u, v, w) * h).store();
+        }
+    }
+
+    /// For patches that were found in the middle of a step: their bodies have moved, and they may have pushed already.
+    #[inline(always)]
+    fn resume<F: Lanes>(&mut self, rows: &mut [Row], patches: &[&Records; LANES], scope: &Scope) {
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Field::Displacement));
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let [.., total, approach, _] = gather::<F>(patches, Patch::FIRST_POINT + index);
+            let row = &mut rows[index];
+            row.start = (row.start.load::<F>() - moved[index]).store();
+            row.total = total.store();
+            row.approach = F::select((total + row.impulse.load()).is_gt(F::zero()), approach, F::splat(f32::MIN))
+                .at_least(row.approach.load())
+                .store();
+        }
+        let [.., first_force] = gather::<F>(patches, Patch::GRIP);
+        self.first_load = (first_force * F::splat(scope.stage.h)).store();
+        let [x, y, z, ..] = gather::<F>(patches, Patch::TALLY);
+        let (total, tangents) = (Vec3::new(x, y, z), &self.friction.tangents);
+        self.friction.total = [total.dot(tangents[0].load()).store(), total.dot(tangents[1].load()).store()];
+    }
+
+    /// Only for a bundle whose annex is attached.
+    #[inline(always)]
+    pub(super) fn prepare_bounce<F: Lanes>(&mut self, _: &mut [Row], scope: &Scope) {
+        if !self.bounces {
+            return;
+        }
+        let [_, _, restitution, ..] = gather::<F>(&scope.patches.records(self), Patch::SURFACE);
+        let [first, second] =
+            [scope.bodies.responses::<F>(&self.slots[0]), scope.bodies.responses::<F>(&self.slots[1])];
+        let down = self.normal.load::<F>().dot(Vec3::broadcast(scope.stage.tuning.gravity));
+        self.bounce.restitution = restitution.store();
+        self.bounce.fall = ((first.gravity_scale - second.gravity_scale) * down).store();
+        for lane in 0..LANES {
+            let is_jointed = |side: usize| scope.bodies.joints_on(self.slots[side][lane]) > 0;
+            self.bounce.is_timed.0[lane] = f32::from(!(is_jointed(0) || is_jointed(1)));
         }
     }
 }

@@ -1,194 +1,170 @@
 //! The passes that run in every substep.
 
-use super::{Bundle, DAMPING_RATIO, Friction, Row};
-use crate::math::Vec3;
-use crate::simd::Lanes;
-use crate::solver::records::{Field, Motion, SharedRecords};
-use crate::solver::workspace::Stage;
+use super::Scope;
+use super::bundle::{Bundle, ByPoint, Row};
+use super::friction::Load;
+use crate::contact::MAX_POINTS;
+use crate::simd::{Lanes, Mask};
+use crate::solver::records::{Field, Motion};
 
-/// Walks a patch's rows. Along the normal it tracks one speed, and moves the centres of mass once at the end.
-pub(super) struct Walk<F> {
-    pub motion: [Motion<F>; 2],
-    closing: F,
-    /// The sum of the impulses so far.
-    pub pushed: F,
+/// Far above critical, so that overlap closes slowly and stacks do not ring.
+const DAMPING_RATIO: f32 = 10.0;
+/// The share of a body's thickness at which its spring against the scenery bottoms out. No load presses it through a floor.
+const DEEPEST: f32 = 0.25;
+
+#[inline(always)]
+pub(super) fn impulses_of<F: Lanes>(rows: &[Row]) -> ByPoint<F> {
+    let mut impulses = [F::zero(); MAX_POINTS];
+    for index in 0..rows.len().min(MAX_POINTS) {
+        impulses[index] = rows[index].impulse.load();
+    }
+    impulses
 }
 
-impl<F: Lanes> Walk<F> {
-    #[inline(always)]
-    pub fn new(bundle: &Bundle, bodies: &SharedRecords, field: Field) -> Self {
-        let motion = [bodies.gather::<F>(&bundle.slots[0], field), bodies.gather::<F>(&bundle.slots[1], field)];
-        let mut closing = bundle.normal.load().dot(motion[1].linear - motion[0].linear);
-        if let Field::Velocity = field {
-            closing -= bundle.target_speed.load();
-        }
-        Self { motion, closing, pushed: F::zero() }
+#[inline(always)]
+pub(super) fn load_of<F: Lanes>(rows: &[Row], impulses: &ByPoint<F>) -> Load<F> {
+    let (mut impulse, mut moment) = (F::zero(), F::zero());
+    for index in 0..rows.len().min(MAX_POINTS) {
+        impulse += impulses[index];
+        moment += impulses[index] * rows[index].lever.load();
     }
-
-    /// The rate at which a row's gap grows; or, on displacements, how much it has grown.
-    #[inline(always)]
-    pub fn along(&self, row: &Row) -> F {
-        self.closing + row.turning(&self.motion)
-    }
-
-    #[inline(always)]
-    pub fn apply(&mut self, bundle: &Bundle, row: &Row, impulse: F) {
-        // The products with the inertia come first: they do not wait on the impulse.
-        let first = bundle.inverse_inertia[0].load() * row.arms[0].load::<F>();
-        let second = bundle.inverse_inertia[1].load() * row.arms[1].load::<F>();
-        self.motion[0].angular -= first * impulse;
-        self.motion[1].angular += second * impulse;
-        self.closing += bundle.linear_response.load::<F>() * impulse;
-        self.pushed += impulse;
-    }
-
-    /// Sets a row's impulse for the substep, within its limits, and applies the change.
-    #[inline(always)]
-    fn settle(&mut self, bundle: &Bundle, row: &mut Row, wanted: F) -> F {
-        let impulse = wanted.within(F::zero(), bundle.max_impulse.load());
-        self.apply(bundle, row, impulse - row.impulse.load());
-        row.impulse = impulse.store();
-        impulse
-    }
-
-    #[inline(always)]
-    pub fn end(mut self, bundle: &Bundle) -> [Motion<F>; 2] {
-        bundle.push(&mut self.motion, bundle.normal.load() * self.pushed);
-        self.motion
-    }
-}
-
-impl Friction {
-    /// The second surface's velocity over the first's, along each tangent, less the target.
-    #[inline(always)]
-    pub(super) fn slip<F: Lanes>(&self, [a, b]: &[Motion<F>; 2]) -> [F; 2] {
-        let first = a.linear + a.angular.cross(self.anchors[0].load());
-        let relative = b.linear + b.angular.cross(self.anchors[1].load()) - first;
-        [
-            relative.dot(self.tangents[0].load()) - self.target[0].load(),
-            relative.dot(self.tangents[1].load()) - self.target[1].load(),
-        ]
-    }
-
-    #[inline(always)]
-    pub(super) fn in_world<F: Lanes>(&self, s: F, t: F) -> Vec3<F> {
-        self.tangents[0].load() * s + self.tangents[1].load() * t
-    }
+    Load { impulse, moment }
 }
 
 impl Bundle {
+    /// Gives the impulses that the last step ended with.
     #[inline(always)]
-    pub(super) fn scatter<F: Lanes>(&self, bodies: &SharedRecords, field: Field, [a, b]: [Motion<F>; 2]) {
-        bodies.scatter(&self.slots[0], field, a);
-        bodies.scatter(&self.slots[1], field, b);
+    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        self.add_impulses(rows, scope, Field::Velocity, F::one());
     }
 
-    /// Applies an impulse at the patch's centre, and a pure angular one.
+    /// Keeps the integrator from giving these impulses again in the next substep.
     #[inline(always)]
-    fn grip<F: Lanes>(&self, velocity: &mut [Motion<F>; 2], impulse: Vec3<F>, torque: Vec3<F>) {
-        let anchors = &self.friction.anchors;
-        self.push(velocity, impulse);
-        self.turn(velocity, anchors[0].load().cross(impulse) + torque, anchors[1].load().cross(impulse) + torque);
+    pub(super) fn withdraw<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        self.add_impulses(rows, scope, Field::Unconstrained, F::one());
+    }
+
+    /// Has it give them, though they were not given in this one.
+    #[inline(always)]
+    pub(super) fn adopt<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        self.add_impulses(rows, scope, Field::Unconstrained, -F::one());
     }
 
     #[inline(always)]
-    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [Row], bodies: &SharedRecords, _: &Stage) {
-        let mut walk = Walk::<F>::new(self, bodies, Field::Velocity);
-        for row in rows {
-            walk.apply(self, row, row.impulse.load());
+    fn add_impulses<F: Lanes>(&self, rows: &[Row], scope: &Scope, field: Field, sign: F) {
+        let (mut velocity, mut impulses) = (self.gather::<F>(scope.bodies, field), impulses_of::<F>(rows));
+        for impulse in &mut impulses {
+            *impulse *= sign;
         }
-        let (mut velocity, friction) = (walk.end(self), &self.friction);
-        let mut torque = self.normal.load::<F>() * friction.twist.load();
+        self.press(rows, &mut velocity, &impulses);
+        self.rub(&mut velocity, self.friction.impulse.load() * sign);
         if self.rolls {
-            torque += self.rolling.load();
+            self.turn(&mut velocity, self.rolling.load() * sign, self.rolling.load() * sign);
         }
-        self.grip(&mut velocity, friction.in_world(friction.impulse[0].load(), friction.impulse[1].load()), torque);
-        self.scatter(bodies, Field::Velocity, velocity);
+        self.scatter(scope.bodies, field, velocity);
     }
 
-    /// Backward Euler on a spring of frequency ω and damping ratio ζ gives the impulse
-    /// `share * (old impulse - mass * (speed + rate * gap))`, with `rate = ω / (2ζ + hω)`, `share = a / (1 + a)` and
-    /// `a = hω (2ζ + hω)`. A point that stands clear is instead allowed just to close its gap within the substep.
+    /// Backward Euler on a spring of frequency ω and damping ratio ζ asks that `speed + rate * gap + softness * K * impulse`
+    /// be zero, with `rate = ω / (2ζ + hω)` and `1 / softness = hω (2ζ + hω)`. A point that stands clear is instead allowed
+    /// just to close its gap within the substep.
     #[inline(always)]
-    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [Row], bodies: &SharedRecords, stage: &Stage) {
-        let is_stiff = self.stiffening.load::<F>().is_gt(F::one());
+    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let (stage, is_stiff) = (scope.stage, self.stiffening.load::<F>().is_gt(F::one()));
         let [soft, stiff] = [1.0, 2.0].map(|stiffening| {
-            let (omega, damping) = (stage.stiffness * stiffening, 2.0 * DAMPING_RATIO / stiffening);
-            let a = stage.h * omega * (damping + stage.h * omega);
-            (omega / (damping + stage.h * omega), a / (1.0 + a))
+            let omega = stage.stiffness * stiffening;
+            let damping = 2.0 * DAMPING_RATIO / stiffening + stage.h * omega;
+            (omega / damping, 1.0 / (stage.h * omega * damping))
         });
         let rate = F::select(is_stiff, F::splat(stiff.0), F::splat(soft.0));
-        let share = F::select(is_stiff, F::splat(stiff.1), F::splat(soft.1));
+        let spring_softness = F::select(is_stiff, F::splat(stiff.1), F::splat(soft.1));
+        let bottom = F::select(is_stiff, self.thickness.load::<F>() * F::splat(-DEEPEST), F::splat(f32::MIN));
 
-        let mut walk = Walk::<F>::new(self, bodies, Field::Velocity);
-        for row in rows {
-            let gap = row.gap.load::<F>();
+        let mut velocity = self.gather::<F>(scope.bodies, Field::Velocity);
+        let (mut speeds, old, mut softness) =
+            (self.speeds(rows, &velocity), impulses_of::<F>(rows), [F::zero(); MAX_POINTS]);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let (row, gap) = (&rows[index], rows[index].gap.load::<F>());
             let is_clear = gap.is_gt(F::zero());
-            let (bias, share) =
-                (gap * F::select(is_clear, F::splat(1.0 / stage.h), rate), F::select(is_clear, F::one(), share));
-            let mass = row.mass.load::<F>() * share;
-            let wanted = (row.impulse.load::<F>() * share - mass * bias) - mass * walk.along(row);
-            walk.settle(self, row, wanted);
+            softness[index] = spring_softness.masked(!is_clear & (gap - row.hidden.load()).is_gt(bottom));
+            speeds[index] += gap * F::select(is_clear, F::splat(1.0 / stage.h), rate)
+                + softness[index] * row.response.load() * old[index];
         }
-        self.scatter(bodies, Field::Velocity, walk.end(self));
+        let load = self.settle(rows, &mut velocity, &speeds, &softness);
+        // Friction changes slowly enough to wait for relaxing, but not under a fast body, nor when a blow has passed.
+        if scope.patches.are_listed() || (load.impulse + load.impulse).is_lt(load_of(rows, &old).impulse).any() {
+            self.resist_sliding(&mut velocity, load, scope.time);
+        }
+        self.scatter(scope.bodies, Field::Velocity, velocity);
     }
 
+    /// Solves the points as rigid, which takes back the speed that the springs gave, and solves friction.
     #[inline(always)]
-    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], bodies: &SharedRecords, stage: &Stage) {
-        let moved = Walk::<F>::new(self, bodies, Field::Displacement);
-        for row in rows.iter_mut() {
-            row.gap = (row.start.load::<F>() + moved.along(row)).store();
+    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        self.follow::<F>(rows, scope);
+        let mut velocity = self.gather::<F>(scope.bodies, Field::Velocity);
+        let mut speeds = self.speeds(rows, &velocity);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let allowed = rows[index].gap.load::<F>().at_least(F::zero()) * F::splat(1.0 / scope.stage.h);
+            speeds[index] = match self.bounces {
+                // A point that is about to bounce keeps its speed for that.
+                true => {
+                    let slack = speeds[index] + allowed;
+                    F::select(self.is_bouncy(speeds[index], scope.stage), slack.at_least(F::zero()), slack)
+                }
+                false => speeds[index] + allowed,
+            };
         }
-        let mut walk = Walk::<F>::new(self, bodies, Field::Velocity);
-        let (mut load, mut leverage) = (F::zero(), F::zero());
-        for row in rows {
-            let (mass, bias) =
-                (row.mass.load::<F>(), row.gap.load::<F>().at_least(F::zero()) * F::splat(1.0 / stage.h));
-            let wanted = (row.impulse.load::<F>() - mass * bias) - mass * walk.along(row);
-            let impulse = walk.settle(self, row, wanted);
-            row.total = (row.total.load::<F>() + impulse).store();
-            (load, leverage) = (load + impulse, leverage + impulse * row.lever.load());
-        }
-        let mut velocity = walk.end(self);
+        let load = self.settle(rows, &mut velocity, &speeds, &[F::zero(); MAX_POINTS]);
         if self.rolls {
-            self.resist_rolling(&mut velocity, load);
+            self.resist_rolling(&mut velocity, load.impulse);
         }
-        self.resist_sliding(&mut velocity, load, leverage);
-        self.scatter(bodies, Field::Velocity, velocity);
+        self.resist_sliding(&mut velocity, load, scope.time);
+        self.tally::<F>(rows);
+        self.scatter(scope.bodies, Field::Velocity, velocity);
     }
 
+    /// Brings the gaps to where the bodies now are.
     #[inline(always)]
-    fn resist_sliding<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F, leverage: F) {
-        let (normal, coefficient) = (self.normal.load::<F>(), self.friction.coefficient.load::<F>());
-        let (old_twist, twist_limit) = (self.friction.twist.load::<F>(), coefficient * leverage);
-        let spin = normal.dot(velocity[1].angular - velocity[0].angular);
-        let twist = (old_twist - self.friction.twist_mass.load::<F>() * spin).within(-twist_limit, twist_limit);
-        velocity[0].angular -= self.inverse_inertia[0].load() * normal * (twist - old_twist);
-        velocity[1].angular += self.inverse_inertia[1].load() * normal * (twist - old_twist);
-
-        let friction = &mut self.friction;
-        let ([slip_s, slip_t], [ss, tt, st]) = (friction.slip(velocity), &friction.mass);
-        let (old_s, old_t) = (friction.impulse[0].load::<F>(), friction.impulse[1].load::<F>());
-        let s = old_s - (ss.load::<F>() * slip_s + st.load::<F>() * slip_t);
-        let t = old_t - (st.load::<F>() * slip_s + tt.load::<F>() * slip_t);
-        let within_cone = (coefficient * load / (s * s + t * t).sqrt()).at_most(F::one());
-        let (s, t) = (s * within_cone, t * within_cone);
-        friction.twist = twist.store();
-        friction.impulse = [s.store(), t.store()];
-        friction.total = [(friction.total[0].load::<F>() + s).store(), (friction.total[1].load::<F>() + t).store()];
-        let (change, anchors) = (friction.in_world(s - old_s, t - old_t), &self.friction.anchors);
-        self.push(velocity, change);
-        self.turn(velocity, anchors[0].load().cross(change), anchors[1].load().cross(change));
+    pub(super) fn follow<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Field::Displacement));
+        for index in 0..rows.len().min(MAX_POINTS) {
+            rows[index].gap = (rows[index].start.load::<F>() + moved[index]).store();
+        }
     }
 
+    /// Takes the place of relaxing after a direct solve.
     #[inline(always)]
-    fn resist_rolling<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F) {
-        // The trace is at least the response about any axis, so this never overshoots, whatever is locked.
-        let response = (self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load()).diagonal();
-        let (old, mass) = (self.rolling.load::<F>(), (response.x + response.y + response.z).recip_or_zero());
-        let torque =
-            (old - (velocity[1].angular - velocity[0].angular) * mass).capped(self.rolling_arm.load::<F>() * load);
-        self.rolling = torque.store();
-        self.turn(velocity, torque - old, torque - old);
+    pub(super) fn follow_and_tally<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        self.follow::<F>(rows, scope);
+        self.tally::<F>(rows);
+    }
+
+    /// Counts this substep's impulses.
+    #[inline(always)]
+    fn tally<F: Lanes>(&mut self, rows: &mut [Row]) {
+        for row in rows {
+            row.total = (row.total.load::<F>() + row.impulse.load()).store();
+        }
+        self.friction.count(self.friction.impulse.load::<F>());
+    }
+
+    /// Sets the points' impulses for the substep, and applies the change.
+    #[inline(always)]
+    fn settle<F: Lanes>(
+        &self,
+        rows: &mut [Row],
+        velocity: &mut [Motion<F>; 2],
+        speeds: &ByPoint<F>,
+        softness: &ByPoint<F>,
+    ) -> Load<F> {
+        let mut changes = impulses_of::<F>(rows);
+        let mut impulses = self.solve_points(rows, speeds, softness, changes);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            impulses[index] = impulses[index].at_most(self.max_impulse.load());
+            changes[index] = impulses[index] - changes[index];
+            rows[index].impulse = impulses[index].store();
+        }
+        self.press(rows, velocity, &changes);
+        load_of(rows, &impulses)
     }
 }

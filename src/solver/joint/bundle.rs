@@ -18,11 +18,12 @@ pub(super) struct Bundle {
     pub slots: [Slots; 2],
     pub rows: Range<u32>,
     pub pattern: Pattern,
-    /// Whether the direct solver has it, in place of the passes.
-    pub is_braced: bool,
+    /// Whether any lane is. Only such a bundle has `strength`.
+    pub is_breakable: bool,
     pub lanes: u8,
     /// Only a bundle with rows has these.
     pub frames: Annex<Frames>,
+    pub strength: Annex<Strength>,
     /// From each centre of mass to the point at which the joint acts.
     pub arms: [Vec3<F8>; 2],
     pub inverse_masses: InverseMasses,
@@ -33,6 +34,10 @@ pub(super) struct Bundle {
     pub pin_impulse: Vec3<F8>,
     /// From the first anchor to the second, less `hidden`.
     pub gap: Vec3<F8>,
+    /// The square of the greatest that it has been in this step.
+    pub widest: F8,
+    /// How much faster the gap grows over a substep than the anchors' velocities say; see [`Bundle::set_curvature`].
+    pub curvature: Vec3<F8>,
     /// What each body is owed before the next substep; see [`Bundle::follow`].
     pub owed_spin: [Vec3<F8>; 2],
     /// From each centre of mass to its anchor, when the step began.
@@ -43,10 +48,14 @@ pub(super) struct Bundle {
     pub pinned: F8,
     /// Over the substeps so far.
     pub total: Motion<F8>,
-    /// The part of the pin's gap that its spring is not shown, since no load explains it. Pushing out deals with it.
+    /// The part of the pin's gap that its spring is not shown, since it did not make it. Pushing out deals with it.
     pub hidden: Vec3<F8>,
     /// The relative displacement at which pushing out leaves the pin.
     pub goal: Vec3<F8>,
+    /// The sizes of the linear and the angular impulse that the step began with.
+    pub first_load: [F8; 2],
+    /// Only for the direct solver; see [`Bundle::turning_inertia`].
+    pub turning_inertias: [F8; 2],
     pub joints: [u32; LANES],
 }
 
@@ -61,6 +70,14 @@ pub(super) struct Frames {
     /// 1 in a lane that counts turns.
     pub counts_turns: F8,
     pub gauge: Gauge<F8>,
+}
+
+#[derive(Default)]
+pub(super) struct Strength {
+    /// The linear and the angular impulse that break the joint, over a step.
+    pub budgets: [F8; 2],
+    /// 1 once it has given that.
+    pub has_broken: F8,
 }
 
 impl HasRows for Bundle {

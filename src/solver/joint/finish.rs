@@ -1,94 +1,164 @@
-//! What follows the substeps: writing back to the joints, and pushing those that are out of place.
+//! What follows the substeps: telling how well the joints held, writing back to them, and pushing them into place.
 
 use super::measure::{trace, turning_response};
-use super::{Bundle, Movers, Row, Softness};
-use crate::simd::{F8, Lanes, Mask, Real};
-use crate::solver::Results;
-use crate::solver::records::{Field, SharedRecords};
+use super::{Bundle, Row, Scope, Softness};
+use crate::island::Demand;
+use crate::simd::{F8, LANES, Lanes, Real};
+use crate::solver::error::GROWTH;
+use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
-/// The seconds over which a strain is forgotten, so that the substeps do not flicker.
-const STRAIN_MEMORY: f32 = 1.0;
 /// No joint counts as shorter than this share of the length scale.
 const SHORTEST: f32 = 0.1;
-/// A bend counts for more in a weld, since in a beam of them each swings all that lies beyond it.
-const WELD_WEIGHT: f32 = 8.0;
+/// A load lags the gap while the level rises, so a gap counts up to this many times what its load explains.
+const LAG: f32 = 2.0;
+/// In tolerances: what the direct solver may leave open.
+const CLOSED: f32 = 1.5;
+/// The share of the slop by which a joint must be out of place to be pushed.
+const NOTICED: f32 = 0.1;
 
 impl Bundle {
+    /// Tells each lane's island how far its joint has given under its load; see `solver::error`.
+    #[inline(always)]
+    pub(super) fn assess<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let (stage, last) = (scope.stage, self.impulse::<F>(rows));
+        let mean = self.total.load::<F>() * F::splat(1.0 / stage.substeps as f32);
+        let [force, torque] = [last.linear.length(), last.angular.length()];
+        let length = self.arms[0].load::<F>().length() + self.arms[1].load::<F>().length();
+        let length = length.at_least(F::splat(SHORTEST * stage.tuning.length_scale));
+        let load = force + torque / length;
+        let lasting = (self.first_load[0].load::<F>() + self.first_load[1].load::<F>() / length) * load.recip_or_zero();
+        let lasting = (lasting * F::splat(GROWTH)).at_most(F::one());
+        let islands = stage.errors.islands::<F>(&self.slots, force * lasting, stage).of_joints();
+        let [gap, bend] = self.errors(rows, last, mean, stage);
+        // A bend moves the load by its lever, which can be no longer than the island.
+        let lever = (torque * force.recip_or_zero()).within(length * F::splat(0.5), length * islands.bodies);
+        let error = (gap.at_least(bend * lever) / islands.gap_tolerance(length, stage.tuning))
+            .at_least(self.straightening(force, scope) / islands.leniency());
+        // The direct solver is kept on until it has closed what the springs let open, though the load be off for a moment.
+        let is_closing =
+            self.hidden.load::<F>().length().is_gt(islands.gap_tolerance(length, stage.tuning) * F::splat(CLOSED));
+        let closing = if stage.is_direct { Demand::DIRECT } else { 0.0 };
+        let error = (error * lasting).at_least(F::splat(closing).masked(is_closing));
+        let opened = self.opening::<F>(rows).at_least(bend * lever) / islands.blow_tolerance(length, stage.tuning);
+        stage.errors.report(&islands, [opened, error], false, stage);
+    }
+
+    /// How far the pin, or a linear row, is out.
+    #[inline(always)]
+    fn opening<F: Lanes>(&self, rows: &[Row]) -> F {
+        let mut widest = self.widest.load::<F>().sqrt() * self.pinned.load();
+        for row in rows.iter().filter(|row| !row.coordinate.is_angular()) {
+            widest = widest.at_least(row.above::<F>(1)).at_least(-row.above::<F>(0));
+        }
+        widest
+    }
+
+    /// How far the joint is open, and bent. A blow is a great load that leaves no gap, and a joint that was made out of
+    /// place has a gap without load, so each counts only as far as the other bears it out.
+    #[inline(always)]
+    fn errors<F: Lanes>(&self, rows: &[Row], last: Motion<F>, mean: Motion<F>, stage: &Stage) -> [F; 2] {
+        let give = F::splat(Softness::of(stage).give);
+        let sag = self.response(last) * give * F::splat(if stage.is_direct { 1.0 } else { LAG });
+        // The direct solver leaves no gap. It tells what the passes would, by the lasting part of the load.
+        let lasting = stage.is_direct.then_some(self.response(mean) * give);
+        let gap = match &lasting {
+            Some(lasting) => lasting.linear,
+            None => self.gap.load() + self.hidden.load(),
+        };
+        let mut errors =
+            [sag.linear.length_squared().at_most(gap.length_squared()).sqrt() * self.pinned.load(), F::zero()];
+        for row in rows {
+            let outside = row.outside::<F>();
+            let gap = match &lasting {
+                Some(lasting) => row.along(lasting).masked(!outside.is_eq(F::zero())),
+                None => outside,
+            };
+            let kind = usize::from(row.coordinate.is_angular());
+            errors[kind] = row.along(&sag).abs().at_most(gap.abs()).at_least(errors[kind]);
+            if row.has_spring {
+                errors[kind] = errors[kind].at_least(row.shortfall(stage));
+            }
+        }
+        errors
+    }
+
+    /// h² F r / I: the square of the phase, in one substep, of a body being pulled straight. Past 1 it overshoots.
+    #[inline(always)]
+    fn straightening<F: Lanes>(&self, impulse: F, scope: &Scope) -> F {
+        let mut rate = F::zero();
+        for side in 0..2 {
+            rate = (self.first_arms[side].load::<F>().length() / self.turning_inertia::<F>(side, scope.bodies))
+                .at_least(rate);
+        }
+        impulse * rate * F::splat(0.5 * scope.stage.h)
+    }
+
+    /// At most the inertia that a body has against being pulled straight. A link can turn about its middle, but a body
+    /// with one joint cannot turn without swinging on it.
+    #[inline(always)]
+    pub(super) fn turning_inertia<F: Lanes>(&self, side: usize, bodies: &SharedRecords) -> F {
+        let (arm, mut is_end) = (self.first_arms[side].load::<F>().length(), F8::ZERO);
+        for lane in 0..LANES {
+            is_end.0[lane] = f32::from(bodies.joints_on(self.slots[side][lane]) == 1);
+        }
+        let across =
+            trace(turning_response::<F>(self.inverse_inertia[side].load(), self.arms[side].load::<F>().normalized()));
+        let mass = F::splat(3.0) * trace(self.inverse_masses.sum::<F>()).recip_or_zero();
+        F::one() / across + F::splat(0.5) * is_end.load::<F>() * mass * arm * arm
+    }
+
     /// Returns whether any joint needs pushing into place.
     #[inline(always)]
-    pub(super) fn store<F: Lanes>(
-        &mut self,
-        rows: &mut [Row],
-        bodies: &SharedRecords,
-        results: &Results,
-        stage: &Stage,
-    ) -> bool {
-        let pin_force = (self.pin_impulse.load::<F>() * F::splat(1.0 / stage.h)).store();
+    pub(super) fn store<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) -> bool {
+        let Scope { stored: (_, results), stage, .. } = *scope;
+        let (kept, rate) = (1.0 - stage.tuning.trust, stage.tuning.trust / stage.h);
+        let pin_force = (self.pin_impulse.load::<F>() * F::splat(rate)).store();
         let mean = (self.total.load::<F>() * F::splat(1.0 / stage.tuning.dt)).store();
-        let ([stretch, bend], memory) =
-            (self.strain::<F>(rows, stage), STRAIN_MEMORY / (STRAIN_MEMORY + stage.tuning.dt));
-        let tension = self.tension::<F>(rows, stage).store();
-        let displacement = self.set_goals::<F>(rows, bodies, stage);
-        let displacements = displacement.store();
-        for lane in 0..usize::from(self.lanes) {
+        let displacement = self.set_goals::<F>(rows, scope.bodies, stage);
+        let displacements = displacement.masked(displacement.is_gt(F::splat(NOTICED * stage.tuning.slop))).store();
+        let square = if stage.is_direct { 0.0 } else { (stage.level * stage.level) as f32 };
+        let shown_gaps = (self.gap.load::<F>().length() * F::splat(square)).store();
+        for lane in (0..self.lanes.into()).filter(|&lane: &usize| stage.errors.accepts(self.slots.map(|it| it[lane]))) {
             let (link, joint) = self.joint(lane, results);
-            (joint.pin_force, joint.force, joint.torque) =
-                (pin_force.lane(lane), mean.linear.lane(lane), mean.angular.lane(lane));
-            let bend = bend.0[lane] * if link.pattern.is_welded() { WELD_WEIGHT } else { 1.0 };
+            joint.pin_force = joint.pin_force * kept + pin_force.lane(lane);
+            (joint.force, joint.torque) = (mean.linear.lane(lane), mean.angular.lane(lane));
+            joint.shown_gap = shown_gaps.0[lane];
             joint.note_displacement(displacements.0[lane], stage.tuning.dt);
-            link.tension = tension.0[lane].at_least(link.tension * memory);
-            link.is_braced = self.is_braced;
-            link.strain = stretch.0[lane].at_least(bend).at_least(link.strain * memory);
+            link.has_broken = self.is_breakable && self.strength.has_broken.0[lane] > 0.0;
             if link.pattern.0 != 0 {
                 joint.twist = self.frames.twist.0[lane];
                 for (stored, (bit, _)) in joint.rows.iter_mut().zip(link.pattern.rows()) {
-                    stored.force = self.pattern.find(bit).map_or(0.0, |place| rows[place].impulse.0[lane] / stage.h);
+                    let row = &rows[self.pattern.find(bit).unwrap_or(0)];
+                    stored.force = stored.force * kept + row.impulse.0[lane] * rate;
+                    stored.curvature = stored.curvature * kept + row.curvature.0[lane] * rate;
+                    let value = row.value.0[lane] - row.hidden.0[lane];
+                    stored.shown = (value - value.within(stored.stops[0], stored.stops[1])).abs() * square;
+                    stored.tightened = [0.0; 2];
                 }
             }
         }
-        displacement.is_gt(F::zero()).any()
-    }
-
-    /// How far the load would stretch each joint, as a share of its length, and bend it, at the usual substeps.
-    #[inline(always)]
-    fn strain<F: Lanes>(&self, rows: &[Row], stage: &Stage) -> [F8; 2] {
-        let level = stage.stiffness / stage.tuning.stiffness;
-        let sag = self.response(self.impulse(rows)) * F::splat(Softness::of(stage).give * level * level);
-        let mut strain = [sag.linear.length() * self.pinned.load(), F::zero()];
-        for row in rows {
-            let kind = usize::from(row.coordinate.is_angular());
-            strain[kind] =
-                row.along(&sag).abs().masked(!row.impulse.load::<F>().is_eq(F::zero())).at_least(strain[kind]);
-        }
-        let length = self.arms[0].load::<F>().length() + self.arms[1].load::<F>().length();
-        [(strain[0] / length.at_least(F::splat(SHORTEST * stage.tuning.length_scale))).store(), strain[1].store()]
-    }
-
-    /// h² F r / I at the usual substeps: the square of the phase, in one of them, of a body being pulled straight.
-    #[inline(always)]
-    fn tension<F: Lanes>(&self, rows: &[Row], stage: &Stage) -> F {
-        let (level, mut rate) = (stage.stiffness / stage.tuning.stiffness, F::zero());
-        for side in 0..2 {
-            let arm = self.first_arms[side].load::<F>();
-            let across = trace(turning_response::<F>(self.inverse_inertia[side].load(), self.arms[side].load()));
-            let per_area = self.arms[side].load::<F>().length_squared().recip_or_zero();
-            rate = (across * per_area * arm.length()).at_least(rate);
-        }
-        self.impulse::<F>(rows).linear.length() * rate * F::splat(0.5 * stage.h * level * level)
+        displacements != F8::ZERO
     }
 
     /// Each goal is the relative displacement so far, less as much of the joint's own as one step may take back.
     /// Returns how far each joint is out of place.
     #[inline(always)]
     fn set_goals<F: Lanes>(&mut self, rows: &mut [Row], bodies: &SharedRecords, stage: &Stage) -> F {
-        let (moved, sag) = (self.relative(&self.gather(bodies, Field::Displacement)), self.sag::<F>(rows, stage));
+        let moved = self.relative(&self.gather(bodies, Field::Displacement));
         let reach = stage.tuning.push_out_speed * stage.tuning.dt;
-        let displacement = self.pin_displacement(self.gap.load() + self.hidden.load(), &sag, stage);
+        // The direct solver has no springs to leave anything to.
+        let displacement =
+            self.hidden.load::<F>() + self.gap.load() * (self.pinned.load::<F>() * F::splat(stage.is_direct.into()));
         let mut sum = displacement.length();
         self.goal = (moved.linear - displacement.capped(F::splat(reach))).store();
         for index in 0..rows.len() {
-            let displacement = self.row_displacement(&rows[index], index, &sag, stage);
+            let (outside, hidden) = (rows[index].outside::<F>(), rows[index].hidden.load::<F>());
+            let displacement = if stage.is_direct {
+                outside
+            } else {
+                hidden.within(outside.at_most(F::zero()), outside.at_least(F::zero()))
+            };
             sum += displacement.abs();
             let row = &mut rows[index];
             let (reach, value) = (F::splat(reach * row.per_length(stage)), row.value.load::<F>());
@@ -106,22 +176,17 @@ impl Bundle {
     /// Works on displacements, so that a joint that starts out of place closes without giving speed, and so that it
     /// stays closed while contacts push its bodies out of overlap.
     #[inline(always)]
-    pub(super) fn push_out<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, _: &Stage) {
-        let moved = self.gather::<F>(movers.bodies, Field::Displacement);
+    pub(super) fn push_out<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let moved = self.gather::<F>(scope.bodies, Field::Displacement);
         let (pin, mut relative) = self.hold_pin(self.relative(&moved), self.goal.load());
         for row in rows.iter_mut() {
             let along = row.along(&relative);
             row.push(&mut relative, (along.within(row.goals[0].load(), row.goals[1].load()) - along) * row.mass.load());
         }
-        self.scatter(movers.bodies, Field::Displacement, self.apply(moved, self.substitute(rows, pin).1));
-    }
-
-    /// Passes a bounce on through the pin and the locks.
-    #[inline(always)]
-    pub(super) fn hold<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, _: &Stage) {
-        let velocity = self.gather::<F>(movers.bodies, Field::Velocity);
-        let (locks, relative) = (&mut rows[..self.pattern.locks()], self.relative(&velocity));
-        let pin = self.hold_locks(locks, relative).0;
-        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, self.substitute(locks, pin).1));
+        let mut push = self.substitute(rows, pin).1;
+        if self.is_breakable {
+            push = push * (F::one() - self.strength.has_broken.load());
+        }
+        self.scatter(scope.bodies, Field::Displacement, self.apply(moved, push));
     }
 }

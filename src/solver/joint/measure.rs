@@ -1,7 +1,6 @@
 //! Brings a bundle's arms, gaps, directions and masses to where the bodies now are.
 
-use super::attitude::Attitudes;
-use super::{Bundle, Row, linear};
+use super::{Bundle, Row, Scope, linear};
 use crate::joint::{Gauge, Posture};
 use crate::math::{Quat, Sym3, Vec3};
 use crate::simd::Lanes;
@@ -11,6 +10,8 @@ use crate::solver::records::Motion;
 const LEAST_RESPONSE: f32 = 1e-6;
 /// In radians: the range of a row's `stride`. Within the greater, its direction holds for the substep.
 const STRIDES: [f32; 2] = [0.04, 0.25];
+/// In radians: a row whose direction turns more in one substep has met a corner, and not a curve.
+const SHARPEST_TURN: f32 = 0.5;
 
 /// The velocity at the end of `arm` for an impulse there, through turning alone: -[arm]× I⁻¹ [arm]×.
 #[inline(always)]
@@ -38,10 +39,29 @@ impl Bundle {
     /// The integrator warm starts a substep by repeating each body's last change of velocity. The joint's impulse has
     /// turned with the bodies meanwhile, so it owes them the difference between what it would give now and what it gave.
     #[inline(always)]
-    pub(super) fn follow<F: Lanes>(&mut self, rows: &mut [Row], attitudes: &Attitudes) -> Motion<F> {
+    pub(super) fn follow<F: Lanes>(&mut self, rows: &mut [Row], velocity: &[Motion<F>; 2], scope: &Scope) -> Motion<F> {
         let old = self.impulse::<F>(rows);
         let given = [self.change(0, old).angular, self.change(1, old).angular];
-        self.measure::<F>(rows, attitudes);
+        if !rows.is_empty() {
+            let relative = self.relative(velocity);
+            for row in rows.iter_mut() {
+                row.curvature = row.along(&relative).store();
+            }
+        }
+        self.measure::<F>(rows, scope);
+        self.widest = self.widest.load::<F>().at_least(self.gap.load::<F>().length_squared()).store();
+        self.set_curvature(velocity, scope.stage.h);
+        if !rows.is_empty() {
+            let relative = self.relative(velocity);
+            for row in rows.iter_mut() {
+                let change = row.along(&relative) - row.curvature.load();
+                let speed =
+                    if row.coordinate.is_angular() { relative.angular } else { relative.linear }.length_squared();
+                let is_smooth = (change * change).is_lt(speed * F::splat(SHARPEST_TURN * SHARPEST_TURN));
+                row.curvature = (change * F::splat(0.5)).masked(is_smooth).store();
+                row.hidden = (row.hidden.load::<F>() - row.reel.load::<F>() * F::splat(scope.stage.h)).store();
+            }
+        }
         let new = self.impulse::<F>(rows);
         self.owed_spin =
             [(self.change(0, new).angular - given[0]).store(), (self.change(1, new).angular - given[1]).store()];
@@ -51,23 +71,38 @@ impl Bundle {
         new
     }
 
+    /// An anchor moves on an arc, while its body moves on a chord. So a joint that stays closed leaves its tangent at
+    /// -κ, where κ is half a substep of the centripetal acceleration, and comes in to the next at +κ. Holding those speeds
+    /// in place of zero does no work, so what is whirled keeps its energy. A row's κ is half the change of its speed.
     #[inline(always)]
-    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [Row], attitudes: &Attitudes) {
-        let (a, b) = (attitudes.gather::<F>(&self.slots[0]), attitudes.gather::<F>(&self.slots[1]));
+    pub(super) fn set_curvature<F: Lanes>(&mut self, [a, b]: &[Motion<F>; 2], h: f32) {
+        let first = a.angular.cross(a.angular.cross(self.arms[0].load()));
+        let second = b.angular.cross(b.angular.cross(self.arms[1].load()));
+        self.curvature = ((second - first) * F::splat(0.5 * h)).store();
+    }
+
+    #[inline(always)]
+    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let (a, b) = (scope.attitudes.gather::<F>(&self.slots[0]), scope.attitudes.gather::<F>(&self.slots[1]));
+        let inertias = [
+            scope.bodies.responses::<F>(&self.slots[0]).mobility.angular,
+            scope.bodies.responses::<F>(&self.slots[1]).mobility.angular,
+        ];
         let mut arms = [a.turn.rotate(self.first_arms[0].load()), b.turn.rotate(self.first_arms[1].load())];
         let gap = self.first_offset.load() + (b.shift - a.shift) + (arms[1] - arms[0]);
         let is_pinned = self.pinned.load::<F>().is_gt(F::zero());
-        if !rows.is_empty() {
-            // Linear axes turn with the first body, so it is pushed where the second anchor has slid to.
-            arms[0] += gap.masked(!is_pinned);
-        }
+        // Both bodies are pushed at one point, which keeps their angular momentum. A pin's is nearer the heavier body's
+        // anchor. Linear axes turn with the first body, so it is pushed where the second anchor has slid to.
+        let share = self.inverse_masses.share_of_first::<F>();
+        let share = F::select(is_pinned, share, F::one());
+        (arms[0], arms[1]) = (arms[0] + gap * share, arms[1] - gap * (F::one() - share));
         self.arms = [arms[0].store(), arms[1].store()];
-        self.inverse_inertia = [a.inverse_inertia.store(), b.inverse_inertia.store()];
+        self.inverse_inertia = [inertias[0].store(), inertias[1].store()];
         self.gap = gap.store();
 
         let response = self.inverse_masses.sum::<F>()
-            + turning_response(a.inverse_inertia, arms[0])
-            + turning_response(b.inverse_inertia, arms[1]);
+            + turning_response(inertias[0], arms[0])
+            + turning_response(inertias[1], arms[1]);
         let floor = Sym3::uniform(trace(response) * F::splat(LEAST_RESPONSE));
         self.pin_mass = ((response + floor).inverse() * self.pinned.load::<F>()).store();
         if !rows.is_empty() {

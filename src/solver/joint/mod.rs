@@ -6,10 +6,9 @@
 //!
 //! A bundle has every row that any of its lanes has. One of ball joints has none, and costs only the pin.
 
-mod attitude;
 mod bundle;
-mod direct;
 mod finish;
+mod lines;
 mod measure;
 mod prepare;
 mod row;
@@ -17,22 +16,19 @@ mod solve;
 
 use super::Results;
 use super::annex::Annex;
+use super::attitude::Attitudes;
 use super::color::Coloring;
-use super::contact::Pass;
-use super::integrate::Integrator;
 use super::inverse_mass::{InverseMasses, Matrices};
 use super::records::{BodyRecords, SharedRecords};
-use super::run::{Run, for_each_run};
+use super::run::{Finding, Run, for_each_run};
 use super::workspace::Stage;
 use crate::body::Bodies;
 use crate::island::{End, JointEdge};
 use crate::joint::Pattern;
 use crate::parallel::first_n;
 use crate::simd::{LANES, with_lanes};
-use attitude::Attitudes;
-use bundle::{Bundle, Frames, linear};
+use bundle::{Bundle, Frames, Strength, linear};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use direct::Direct;
 use row::Row;
 
 /// A joint's spring is this much faster than a contact's: a quarter of a cycle in each substep.
@@ -42,8 +38,8 @@ const DAMPING_RATIO: f32 = 2.0;
 /// The spring that a lock or a hard limit is. Backward Euler gives it the impulse
 /// `share * (old impulse - mass * (speed + rate * gap))`, as it does a contact.
 #[derive(Clone, Copy)]
-struct Softness {
-    rate: f32,
+pub(super) struct Softness {
+    pub rate: f32,
     share: f32,
     /// The gap for each unit of speed that its impulse gives.
     give: f32,
@@ -51,7 +47,7 @@ struct Softness {
 
 impl Softness {
     #[inline(always)]
-    fn of(stage: &Stage) -> Self {
+    pub fn of(stage: &Stage) -> Self {
         let (omega, h) = (STIFFENING * stage.stiffness, stage.h);
         let damping = 2.0 * DAMPING_RATIO + h * omega;
         Self {
@@ -62,19 +58,44 @@ impl Softness {
     }
 }
 
-/// Some of a group's joints, in bundles.
+/// Each is a method of [`Bundle`], which says what it does.
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    Prepare,
+    WarmStart,
+    Spring,
+    Relax,
+    Follow,
+    Hold,
+    Assess,
+    Store,
+    PushOut,
+}
+
+/// What a pass over a bundle can reach.
+struct Scope<'a> {
+    bodies: &'a SharedRecords<'a>,
+    attitudes: &'a Attitudes,
+    stored: Stored<'a>,
+    stage: &'a Stage<'a>,
+}
+
+/// The world's bodies and joints.
+pub(super) type Stored<'a> = (&'a Bodies, &'a Results<'a>);
+
 #[derive(Default)]
-struct Batch {
+pub(super) struct JointSolver {
     coloring: Coloring,
     bundles: Vec<Bundle>,
     rows: Vec<Row>,
     frames: Vec<Frames>,
+    strengths: Vec<Strength>,
     uneven_masses: Vec<Matrices>,
 }
 
-impl Batch {
+impl JointSolver {
     /// Gives each joint a lane, and each bundle its rows.
-    fn arrange(&mut self, edges: &[JointEdge], bodies: usize, is_braced: bool, slot_of: &mut impl FnMut(End) -> u32) {
+    pub fn arrange(&mut self, edges: &[JointEdge], bodies: usize, mut slot_of: impl FnMut(End) -> u32) {
         if edges.is_empty() && self.is_empty() {
             return;
         }
@@ -82,12 +103,13 @@ impl Batch {
         let (bundles, mut row_count) = (first_n(&mut self.bundles, self.coloring.bundles().len()), 0);
         for (bundle, members) in bundles.iter_mut().zip(self.coloring.bundles()) {
             (bundle.slots, bundle.pattern) = ([[0; LANES]; 2], Pattern(0));
-            (bundle.lanes, bundle.is_braced) = (members.len() as u8, is_braced);
+            (bundle.lanes, bundle.is_breakable) = (members.len() as u8, false);
             for (lane, &member) in members.iter().enumerate() {
                 let edge = &edges[member as usize];
                 (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
                 bundle.joints[lane] = edge.joint;
                 bundle.pattern.0 |= edge.pattern.0;
+                bundle.is_breakable |= edge.is_breakable;
             }
             bundle.rows = row_count..row_count + bundle.pattern.len() as u32;
             row_count = bundle.rows.end;
@@ -98,144 +120,75 @@ impl Batch {
     /// Gives the bundles those of their annexes that this step needs.
     fn make_room(&mut self, records: &BodyRecords) {
         let bundles = &mut self.bundles[..self.coloring.bundles().len()];
-        // SAFETY: the lists are theirs alone, and only a bundle with rows uses its frames.
+        // SAFETY: the lists are theirs alone. Only a bundle with rows uses its frames, and a breakable one its strength.
         unsafe {
             if bundles.last().is_some_and(|last| last.rows.end > 0) {
                 Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.frames), &mut self.frames);
+            }
+            if bundles.iter().any(|bundle| bundle.is_breakable) {
+                Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.strength), &mut self.strengths);
             }
             let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
             InverseMasses::make_room(masses, &mut self.uneven_masses, records);
         }
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.coloring.colors().is_empty()
     }
 
-    fn for_each(
+    /// Returns whether the pass found what it looks for.
+    pub fn run(
         &mut self,
+        pass: Pass,
         (records, attitudes): (&mut BodyRecords, &Attitudes),
+        stored: Stored,
         stage: &Stage,
-        writes: bool,
-        job: &(dyn Fn(Run<Bundle>, &Movers) + Sync),
-    ) {
+    ) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        if let Pass::Prepare = pass {
+            self.make_room(records);
+        }
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
-        let movers = Movers { bodies: &unsafe { records.share() }, attitudes };
-        for_each_run((&mut self.bundles, &mut self.rows), self.coloring.colors(), stage, writes, |run| {
-            job(run, &movers)
-        });
-    }
-
-    fn bytes(&self) -> usize {
-        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.uneven_masses);
-        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>() + annexes
-    }
-}
-
-#[derive(Default)]
-pub(super) struct JointSolver {
-    attitudes: Attitudes,
-    /// The joints that the passes solve, and those that `direct` does.
-    plain: Batch,
-    braced: Batch,
-    direct: Direct,
-    /// The edges of each, when there are both.
-    parts: [Vec<JointEdge>; 2],
-}
-
-impl JointSolver {
-    pub fn arrange(&mut self, edges: &[JointEdge], bodies: usize, mut slot_of: impl FnMut(End) -> u32) {
-        let mut parts = [edges, &[]];
-        if edges.iter().any(|edge| edge.is_burdened) {
-            self.direct.split(edges, bodies, &mut self.parts);
-            parts = [&self.parts[0], &self.parts[1]];
-        }
-        self.attitudes.clear();
-        let mut slot_of = |end: End| self.attitudes.watch(slot_of(end));
-        self.plain.arrange(parts[0], bodies, false, &mut slot_of);
-        self.braced.arrange(parts[1], bodies, true, &mut slot_of);
-    }
-
-    /// Takes in where the integrator has put the bodies.
-    pub fn follow(&mut self, integrator: &Integrator, records: &mut BodyRecords, stage: &Stage, is_start: bool) {
-        if !(self.plain.is_empty() && self.braced.is_empty()) {
-            // SAFETY: only the integrator's own slots are used, and only read.
-            self.attitudes.update(integrator, &unsafe { records.share() }, stage, is_start);
-        }
-    }
-
-    pub fn prepare(&mut self, bodies: &Bodies, results: &Results, records: &mut BodyRecords, stage: &Stage) {
-        for batch in [&mut self.plain, &mut self.braced] {
-            batch.make_room(records);
-            batch.for_each((records, &self.attitudes), stage, false, &|mut run, movers| {
-                with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                    bundle.prepare::<F>(rows, movers, bodies, results, stage);
-                });
-            });
-        }
-        if !self.braced.is_empty() {
-            let Batch { coloring, bundles, rows, .. } = &self.braced;
-            self.direct.prepare(&bundles[..coloring.bundles().len()], rows, stage);
-        }
-    }
-
-    pub fn run(&mut self, pass: Pass, records: &mut BodyRecords, stage: &Stage) {
-        let Self { attitudes, plain, braced, direct, .. } = self;
+        let scope = Scope { bodies: &unsafe { records.share() }, attitudes, stored, stage };
         macro_rules! each {
-            ($method:ident in $($batch:ident),+) => {
-                for batch in [$(&mut *$batch),+] {
-                    batch.for_each((records, attitudes), stage, true, &|mut run, movers| {
-                        with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                            bundle.$method::<F>(rows, movers, stage);
-                        });
-                    })
-                }
+            ($writes:literal, $method:ident) => {
+                self.for_each(stage, $writes, &|mut run| {
+                    let mut is_found = false;
+                    with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                        is_found |= bundle.$method::<F>(rows, &scope).is_found();
+                    });
+                    is_found
+                })
             };
         }
         match pass {
-            Pass::WarmStart => each!(warm_start in plain),
-            Pass::Spring => each!(spring in plain),
-            Pass::Relax => each!(relax in plain, braced),
-            Pass::PushOut => each!(push_out in plain),
-            Pass::Bounce => each!(hold in plain, braced),
-        }
-        match pass {
-            _ if braced.is_empty() => {}
-            Pass::Spring => direct.solve(&mut braced.bundles, &mut braced.rows, records, false, stage),
-            Pass::Relax => {
-                direct.follow(&braced.bundles, &braced.rows);
-                direct.solve(&mut braced.bundles, &mut braced.rows, records, true, stage);
-                each!(tally in braced);
-            }
-            Pass::PushOut => direct.push_out(&braced.bundles, &braced.rows, records, stage),
-            _ => {}
+            Pass::Prepare => each!(false, prepare),
+            Pass::WarmStart => each!(true, warm_start),
+            Pass::Spring => each!(true, spring),
+            Pass::Relax => each!(true, relax),
+            Pass::Follow => each!(false, follow_and_tally),
+            Pass::Hold => each!(true, hold),
+            Pass::Assess => each!(false, assess),
+            Pass::Store => each!(false, store),
+            Pass::PushOut => each!(true, push_out),
         }
     }
 
-    /// Writes forces back to the joints. Returns whether any needs pushing into place.
-    pub fn store(&mut self, results: &Results, records: &mut BodyRecords, stage: &Stage) -> bool {
-        let is_displaced = AtomicBool::new(false);
-        for batch in [&mut self.plain, &mut self.braced] {
-            batch.for_each((records, &self.attitudes), stage, false, &|mut run, movers| {
-                let mut any = false;
-                with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                    any |= bundle.store::<F>(rows, movers.bodies, results, stage);
-                });
-                if any {
-                    is_displaced.store(true, Relaxed);
-                }
-            });
-        }
-        is_displaced.into_inner()
+    fn for_each(&mut self, stage: &Stage, writes: bool, job: &(dyn Fn(Run<Bundle>) -> bool + Sync)) -> bool {
+        let is_found = AtomicBool::new(false);
+        for_each_run((&mut self.bundles, &mut self.rows), self.coloring.colors(), stage, writes, |run| {
+            if job(run) {
+                is_found.store(true, Relaxed);
+            }
+        });
+        is_found.into_inner()
     }
 
     pub fn bytes(&self) -> usize {
-        self.plain.bytes() + self.braced.bytes() + self.direct.bytes() + self.attitudes.bytes()
+        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.strengths) + size_of_val(&*self.uneven_masses);
+        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>() + annexes
     }
-}
-
-/// The bodies, as joints reach them.
-struct Movers<'a> {
-    bodies: &'a SharedRecords<'a>,
-    attitudes: &'a Attitudes,
 }

@@ -1,17 +1,19 @@
 //! Turns eight joints into a bundle.
 
 use super::bundle::Frames;
-use super::{Bundle, Movers, Row, Softness};
+use super::{Bundle, Row, Scope};
 use crate::body::Bodies;
 use crate::joint::{Joint, JointLink, RowDef, body_at};
 use crate::math::{Pose, Position, Quat, Vec3};
 use crate::simd::{F8, LANES, Lanes, Mask};
 use crate::solver::Results;
-use crate::solver::records::{Motion, SharedRecords};
+use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
-/// The share of the slop that the direct solver is shown.
-const BRACED_SLOP: f32 = 0.1;
+/// In m/s: how fast a spring takes up a gap that it did not make. That lifts a load which is too heavy for pushing out.
+const TAKE_UP_SPEED: f32 = 0.02;
+/// In seconds: after this long without progress, a gap is one that cannot be closed.
+const PATIENCE: f32 = 0.25;
 
 /// One end of a joint: a centre of mass, the body's rotation, and the arm to the anchor in the body's axes.
 #[inline(always)]
@@ -50,57 +52,68 @@ impl Frames {
 
 impl Bundle {
     #[inline(always)]
-    pub(super) fn prepare<F: Lanes>(
-        &mut self,
-        rows: &mut [Row],
-        movers: &Movers,
-        bodies: &Bodies,
-        results: &Results,
-        stage: &Stage,
-    ) {
+    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let Scope { stored: (bodies, results), stage, .. } = *scope;
+        if self.is_breakable {
+            *self.strength = Default::default();
+        }
         let (mut ends, mut pins) = ([[F8::ZERO; LANES]; 2], [F8::ZERO; LANES]);
         for lane in 0..usize::from(self.lanes) {
             let (link, joint) = self.joint(lane, results);
             let a = end_of(bodies, link.bodies[0], &joint.frames[0]);
             let b = end_of(bodies, link.bodies[1], &joint.frames[1]);
             for (side, (_, q, arm)) in [a, b].into_iter().enumerate() {
-                ends[side][lane] = F8([q.x, q.y, q.z, q.w, arm.x, arm.y, arm.z, 0.0]);
+                ends[side][lane] = F8([q.x, q.y, q.z, q.w, arm.x, arm.y, arm.z, joint.stalled_time]);
             }
             let (offset, force) = (b.0.relative_to(a.0), joint.pin_force);
-            pins[lane] = F8([offset.x, offset.y, offset.z, joint.is_pinned.into(), force.x, force.y, force.z, 0.0]);
+            pins[lane] =
+                F8([offset.x, offset.y, offset.z, joint.is_pinned.into(), force.x, force.y, force.z, joint.shown_gap]);
             if !rows.is_empty() {
                 self.frames.set_lane(lane, link, joint);
             }
+            for kind in 0..if self.is_breakable { 2 } else { 0 } {
+                self.strength.budgets[kind].0[lane] = joint.strength[kind] * stage.tuning.dt;
+            }
         }
+        let mut stalled = F::zero();
         for side in 0..2 {
-            let [i, j, k, w, x, y, z, _] = transpose::<F>(&ends[side]);
+            let [i, j, k, w, x, y, z, time] = transpose::<F>(&ends[side]);
+            stalled = time;
             let rotation = Quat::new(i, j, k, w);
             self.first_arms[side] = rotation.rotate(Vec3::new(x, y, z)).store();
             if !rows.is_empty() {
                 self.frames.first[side] = (rotation * self.frames.first[side].load()).store();
             }
         }
-        let [x, y, z, pinned, u, v, w, _] = transpose::<F>(&pins);
+        let [x, y, z, pinned, u, v, w, shown] = transpose::<F>(&pins);
         (self.first_offset, self.pinned) = (Vec3::new(x, y, z).store(), pinned.store());
         self.pin_impulse = (Vec3::new(u, v, w) * F::splat(stage.h)).store();
-        (self.total, self.owed_spin) = Default::default();
+        (self.total, self.owed_spin, self.widest) = Default::default();
         if !rows.is_empty() {
             self.frames.owed_impulse = Vec3::default();
         }
 
-        self.set_masses::<F>(movers.bodies);
+        self.set_masses::<F>(scope.bodies);
         for (row, (bit, coordinate)) in rows.iter_mut().zip(self.pattern.rows()) {
             row.coordinate = coordinate;
             self.prepare_row::<F>(row, bit, results, stage.h);
         }
-        self.measure::<F>(rows, movers.attitudes);
-        self.hide_displacement::<F>(rows, stage);
+        self.measure::<F>(rows, scope);
+        for side in 0..if stage.is_direct { 2 } else { 0 } {
+            self.turning_inertias[side] = self.turning_inertia::<F>(side, scope.bodies).store();
+        }
+        self.set_curvature::<F>(&self.gather(scope.bodies, Field::Velocity), stage.h);
+        let Motion { linear, angular } = self.impulse::<F>(rows);
+        self.first_load = [linear.length().store(), angular.length().store()];
+        self.hide_displacement::<F>(rows, [shown, stalled], stage);
     }
 
     #[inline(always)]
     fn set_masses<F: Lanes>(&mut self, bodies: &SharedRecords) {
-        let (first, second) =
-            (bodies.responses::<F>(&self.slots[0]).0.linear, bodies.responses::<F>(&self.slots[1]).0.linear);
+        let (first, second) = (
+            bodies.responses::<F>(&self.slots[0]).mobility.linear,
+            bodies.responses::<F>(&self.slots[1]).mobility.linear,
+        );
         self.inverse_masses.set(first, second);
     }
 
@@ -113,68 +126,43 @@ impl Bundle {
                 [firsts[lane], seconds[lane]] = joint.rows[place].records().each_ref();
             }
         }
-        let (h, [low, high, force, presence, friction, ..]) = (F::splat(h), F::gather(firsts));
+        let (h, [low, high, force, presence, friction, curvature, raised, lowered]) = (F::splat(h), F::gather(firsts));
         let is_stopped = low.is_gt(F::splat(RowDef::NO_STOPS[0])) | high.is_lt(F::splat(RowDef::NO_STOPS[1]));
         row.has_stops = (is_stopped & presence.is_gt(F::zero())).any();
         (row.stops, row.presence) = ([low.store(), high.store()], presence.store());
+        // Until the value is known, `goals` hold how far the host has moved the stops, and `hidden` what was shown.
+        (row.curvature, row.goals) = ((curvature * h).store(), [(-raised).store(), lowered.store()]);
         (row.impulse, row.friction) = ((force * h).store(), (friction * h).store());
 
-        let [low, high, stiffness, damping, per_mass, speed, max_force, _] = F::gather(seconds);
+        let [low, high, stiffness, damping, per_mass, speed, max_force, shown] = F::gather(seconds);
+        row.hidden = shown.store();
         row.has_spring = (stiffness + damping).is_gt(F::zero()).any();
         (row.rest, row.per_mass, row.speed) = ([low.store(), high.store()], per_mass.store(), speed.store());
         (row.stiffness, row.damping) = ((stiffness * h * h).store(), (damping * h).store());
         row.max_impulse = (max_force * h).store();
     }
 
+    /// A spring is shown the gap that it ended the last step with, and a little more. Anything beyond that came from
+    /// elsewhere, and would give speed. Pushing out closes it, or failing that the spring does, bit by bit.
     #[inline(always)]
-    fn hide_displacement<F: Lanes>(&mut self, rows: &mut [Row], stage: &Stage) {
-        let sag = self.sag::<F>(rows, stage);
-        let hidden = self.pin_displacement(self.gap.load(), &sag, stage);
+    fn hide_displacement<F: Lanes>(&mut self, rows: &mut [Row], [shown, stalled]: [F; 2], stage: &Stage) {
+        let (tuning, scale) = (stage.tuning, F::splat(stage.shown_share() * stage.shown_share()));
+        let more = if stage.is_direct { 0.0 } else { TAKE_UP_SPEED * tuning.length_scale * tuning.dt };
+        let more = F::splat(more).masked(stalled.is_lt(F::splat(PATIENCE)));
+        let gap = self.gap.load::<F>() * self.pinned.load::<F>();
+        let hidden = gap - gap.capped(shown * scale + more);
         self.hidden = hidden.store();
         self.gap = (self.gap.load() - hidden).store();
         self.first_offset = (self.first_offset.load() - hidden).store();
-        for index in 0..rows.len() {
-            rows[index].hidden = self.row_displacement(&rows[index], index, &sag, stage).store();
+        for row in rows {
+            let (per_length, outside) = (F::splat(row.per_length(stage)), row.outside::<F>());
+            let reach = F::splat(tuning.push_out_speed * tuning.dt) * per_length;
+            let reeled =
+                outside.within(row.goals[0].load::<F>().at_least(-reach), row.goals[1].load::<F>().at_most(reach));
+            let shown = row.hidden.load::<F>() * scale + more * per_length;
+            row.hidden = (outside - (outside - reeled).within(-shown, shown)).store();
+            row.reel = (reeled * F::splat(1.0 / tuning.dt)).store();
         }
-    }
-
-    /// How far the load on the pin and the locks stretches their springs.
-    #[inline(always)]
-    pub(super) fn sag<F: Lanes>(&self, rows: &[Row], stage: &Stage) -> Motion<F> {
-        self.response(self.impulse(&rows[..self.pattern.locks()])) * F::splat(-self.give(stage))
-    }
-
-    /// The part of the pin's gap that its load does not explain, if that is more than the slop.
-    #[inline(always)]
-    pub(super) fn pin_displacement<F: Lanes>(&self, gap: Vec3<F>, sag: &Motion<F>, stage: &Stage) -> Vec3<F> {
-        let (unexplained, slop) = ((gap - sag.linear) * self.pinned.load(), F::splat(self.slop(stage)));
-        unexplained.masked(unexplained.length_squared().is_gt(slop * slop))
-    }
-
-    /// The same for a row's stops.
-    #[inline(always)]
-    pub(super) fn row_displacement<F: Lanes>(&self, row: &Row, index: usize, sag: &Motion<F>, stage: &Stage) -> F {
-        let (value, give) = (row.value.load::<F>(), F::splat(self.give(stage)));
-        let outside = value - value.within(row.stops[0].load(), row.stops[1].load());
-        let explained = if index < self.pattern.locks() {
-            row.along(sag)
-        } else {
-            let sag = -row.impulse.load::<F>() * row.mass.load::<F>().recip_or_zero() * give;
-            sag.within(outside.at_most(F::zero()), outside.at_least(F::zero()))
-        };
-        let unexplained = outside - explained;
-        unexplained.masked(unexplained.abs().is_gt(F::splat(self.slop(stage) * row.per_length(stage))))
-    }
-
-    #[inline(always)]
-    fn give(&self, stage: &Stage) -> f32 {
-        if self.is_braced { 0.0 } else { Softness::of(stage).give }
-    }
-
-    /// A stiffer spring would store more in the same gap, so it is shown less.
-    #[inline(always)]
-    fn slop(&self, stage: &Stage) -> f32 {
-        stage.tuning.slop * if self.is_braced { BRACED_SLOP } else { stage.tuning.stiffness / stage.stiffness }
     }
 }
 

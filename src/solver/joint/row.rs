@@ -34,10 +34,16 @@ pub(super) struct Row {
     pub value: F8,
     /// The part of `value` that the stops are not shown.
     pub hidden: F8,
+    /// The rate at which `hidden` is given up, after the host has moved a stop past the value.
+    pub reel: F8,
+    /// As the pin's: how much faster the value grows over a substep than the row's speed says.
+    pub curvature: F8,
     pub presence: F8,
     /// The farthest that its spring, however stiff, moves it in one substep.
     pub stride: F8,
     pub stops: [F8; 2],
+    /// 1 where a stop that stands clear held the drive back in the last spring pass.
+    pub is_restrained: [F8; 2],
     /// The relative displacements between which pushing out leaves the row.
     pub goals: [F8; 2],
     pub rest: [F8; 2],
@@ -73,17 +79,29 @@ impl Row {
         *relative = *relative + self.response.load() * change;
     }
 
+    #[inline(always)]
+    pub fn outside<F: Lanes>(&self) -> F {
+        let value = self.value.load::<F>();
+        value - value.within(self.stops[0].load(), self.stops[1].load())
+    }
+
     /// How far the value, as the stops see it, is above one of them.
     #[inline(always)]
     pub fn above<F: Lanes>(&self, stop: usize) -> F {
         self.value.load::<F>() - self.hidden.load() - self.stops[stop].load()
     }
 
+    /// The speed at which the value, as the stops see it, stays the same over the coming substep, or over the last.
+    #[inline(always)]
+    pub fn holding_speed<F: Lanes>(&self, is_relaxing: bool) -> F {
+        if is_relaxing { self.curvature.load() } else { -(self.curvature.load::<F>() + self.reel.load()) }
+    }
+
     /// The impulse of a row that is not a lock, given the one that would bring it to rest.
     ///
     /// Spring, friction and stops share the one impulse, so a strong drive cannot force its way through a limit.
     #[inline(always)]
-    pub fn settle<F: Lanes>(&self, resting: F, is_relaxing: bool, stage: &Stage) -> F {
+    pub fn settle<F: Lanes>(&mut self, resting: F, is_relaxing: bool, stage: &Stage) -> F {
         let (mut wanted, mut share) = (F::zero(), F::zero());
         if self.has_spring {
             (wanted, share) = self.spring(resting, is_relaxing, stage.h);
@@ -94,8 +112,9 @@ impl Row {
         if !self.has_stops {
             return impulse;
         }
-        let least = self.stop(resting, self.above(0), is_relaxing, stage);
-        impulse.within(least, -self.stop(-resting, -self.above::<F>(1), is_relaxing, stage))
+        let resting = resting + self.mass.load::<F>() * self.holding_speed(is_relaxing);
+        let least = self.stop(0, resting, impulse, is_relaxing, stage);
+        impulse.within(least, -self.stop(1, -resting, -impulse, is_relaxing, stage))
     }
 
     /// The spring's impulse, and the share of `resting` in it.
@@ -127,15 +146,32 @@ impl Row {
         (up.at_least(F::zero()) + down.at_most(F::zero()), share)
     }
 
-    /// The least impulse that a stop allows, with `gap` left before it. One that stands clear may just be reached.
+    /// How much farther than its own stiffness allows a spring gives under its load, through being held to [`STIFFEST`].
     #[inline(always)]
-    fn stop<F: Lanes>(&self, resting: F, gap: F, is_relaxing: bool, stage: &Stage) -> F {
+    pub fn shortfall<F: Lanes>(&self, stage: &Stage) -> F {
+        let (mass, impulse, value) = (self.mass.load::<F>(), self.impulse.load::<F>().abs(), self.value.load::<F>());
+        let stiffness =
+            self.stiffness.load::<F>() * F::select(self.per_mass.load::<F>().is_gt(F::zero()), mass, F::one());
+        let give = F::splat(1.0 / STIFFEST) * mass.recip_or_zero() - F::one() / stiffness;
+        let sag =
+            (impulse * F::splat(stage.h) * give).at_least(F::zero()).masked(impulse.is_lt(self.max_impulse.load()));
+        let deflection = (value - value.within(self.rest[0].load(), self.rest[1].load())).abs();
+        if stage.is_direct { sag } else { sag.at_most(deflection) }
+    }
+
+    /// The least impulse away from a stop that it allows, where the row would give `driven`. A stop that stands clear may
+    /// just be reached. But a drive can hold the row to it against a load that pulls away, and the two then make a lock.
+    #[inline(always)]
+    fn stop<F: Lanes>(&mut self, stop: usize, resting: F, driven: F, is_relaxing: bool, stage: &Stage) -> F {
         let (mass, softness) = (self.mass.load::<F>(), Softness::of(stage));
+        let gap = if stop == 0 { self.above::<F>(0) } else { -self.above::<F>(1) };
         let reaching = resting - mass * (gap.at_least(F::zero()) * F::splat(1.0 / stage.h));
         if is_relaxing {
-            return reaching;
+            let is_restrained = self.is_restrained[stop].load::<F>().is_gt(F::zero());
+            return F::select(is_restrained, reaching.at_least(resting.at_most(F::zero())), reaching);
         }
         let sprung = (resting - mass * (gap * F::splat(softness.rate))) * F::splat(softness.share);
-        F::select(gap.is_gt(F::zero()), reaching, sprung)
+        self.is_restrained[stop] = F::one().masked(driven.is_lt(sprung.at_most(F::zero()))).store();
+        F::select(gap.is_gt(F::zero()), reaching.at_least(sprung.at_most(F::zero())), sprung)
     }
 }

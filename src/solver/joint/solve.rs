@@ -1,8 +1,9 @@
 //! The passes that run in every substep.
 
-use super::{Bundle, Movers, Row, Softness, linear};
+use super::{Bundle, Row, Scope, Softness, linear};
+use crate::joint::share_borne;
 use crate::math::Vec3;
-use crate::simd::Lanes;
+use crate::simd::{Lanes, Mask};
 use crate::solver::records::{Field, Motion, SharedRecords};
 use crate::solver::workspace::Stage;
 
@@ -19,9 +20,9 @@ impl Bundle {
     }
 
     #[inline(always)]
-    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, _: &Stage) {
-        let velocity = self.gather::<F>(movers.bodies, Field::Velocity);
-        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, self.impulse(rows)));
+    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let velocity = self.gather::<F>(scope.bodies, Field::Velocity);
+        self.scatter(scope.bodies, Field::Velocity, self.apply(velocity, self.impulse(rows)));
     }
 
     #[inline(always)]
@@ -39,57 +40,102 @@ impl Bundle {
 
     /// Solves the locks and stops as damped springs.
     #[inline(always)]
-    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, stage: &Stage) {
-        let velocity = self.pay::<F>(rows, self.gather(movers.bodies, Field::Velocity));
-        let (relative, softness) = (self.relative(&velocity), Softness::of(stage));
+    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let velocity = self.pay::<F>(rows, self.gather(scope.bodies, Field::Velocity));
+        let (relative, softness) = (self.relative(&velocity), Softness::of(scope.stage));
         let (share, rate) = (F::splat(softness.share), F::splat(softness.rate));
+        // The turn from +κ to -κ is rigid. A spring that bore it would be stretched, and be damped as it went round.
+        let curving = self.curvature.load::<F>() * (F::splat(2.0) - share);
         let change = if rows.is_empty() {
             let old = self.pin_impulse.load::<F>();
-            let new = (old - self.pin_mass.load() * (relative.linear + self.gap.load() * rate)) * share;
+            let new =
+                old * share - self.pin_mass.load() * ((relative.linear + self.gap.load() * rate) * share + curving);
             self.pin_impulse = new.store();
             linear(new - old)
         } else {
             // A spring lets through a share of the motion that there would be without it.
             let locks = self.pattern.locks();
             let leak = (relative - self.response(self.impulse(&rows[..locks]))) * (F::one() - share);
-            let (pin, mut relative) = self.hold_pin(relative, leak.linear - self.gap.load() * (share * rate));
+            let (pin, mut relative) = self.hold_pin(relative, leak.linear - self.gap.load() * (share * rate) - curving);
             for row in &mut rows[..locks] {
-                let target = row.along(&leak) - row.above::<F>(0) * (share * rate);
+                let target = row.along(&leak) + (row.holding_speed::<F>(false) - row.above::<F>(0) * rate) * share;
                 let change = (target - row.along(&relative)) * row.mass.load();
                 row.push(&mut relative, change);
             }
-            self.settle(rows, pin, relative, false, stage)
+            self.settle(rows, pin, relative, false, scope.stage)
         };
-        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, change));
+        let change = if self.is_breakable { change - self.shed_excess(rows, false) } else { change };
+        self.scatter(scope.bodies, Field::Velocity, self.apply(velocity, change));
     }
 
-    /// Follows the bodies' move, and solves the locks and stops as rigid, unless the direct solver is to.
+    /// Follows the bodies' move, and solves the locks and stops as rigid.
     #[inline(always)]
-    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], movers: &Movers, stage: &Stage) {
-        let before = self.follow::<F>(rows, movers.attitudes);
-        if self.is_braced {
-            return;
-        }
-        let velocity = self.gather::<F>(movers.bodies, Field::Velocity);
+    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let velocity = self.gather::<F>(scope.bodies, Field::Velocity);
+        let before = self.follow::<F>(rows, &velocity, scope);
         let relative = self.relative(&velocity);
-        let change = if rows.is_empty() {
-            let change = -(self.pin_mass.load() * relative.linear);
+        let mut change = if rows.is_empty() {
+            let change = self.pin_mass.load() * (self.curvature.load() - relative.linear);
             self.pin_impulse = (before.linear + change).store();
-            self.total.linear = (self.total.linear.load() + before.linear + change).store();
             linear(change)
         } else {
             let (pin, relative) = self.hold_locks(rows, relative);
-            let change = self.settle(rows, pin, relative, true, stage);
-            self.total = (self.total.load() + before + change).store();
-            change
+            self.settle(rows, pin, relative, true, scope.stage)
         };
-        self.scatter(movers.bodies, Field::Velocity, self.apply(velocity, change));
+        if self.is_breakable {
+            change = change - self.shed_excess(rows, true);
+        }
+        self.total = (self.total.load() + before + change).store();
+        self.scatter(scope.bodies, Field::Velocity, self.apply(velocity, change));
     }
 
-    /// Counts the impulses that the direct solver has left for this substep.
+    /// Takes the place of relaxing after a direct solve.
     #[inline(always)]
-    pub(super) fn tally<F: Lanes>(&mut self, rows: &mut [Row], _: &Movers, _: &Stage) {
+    pub(super) fn follow_and_tally<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
         self.total = (self.total.load() + self.impulse::<F>(rows)).store();
+        self.follow::<F>(rows, &self.gather(scope.bodies, Field::Velocity), scope);
+    }
+
+    /// Passes a bounce on through the pin and the locks.
+    #[inline(always)]
+    pub(super) fn hold<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let velocity = self.gather::<F>(scope.bodies, Field::Velocity);
+        let (locks, relative) = (&mut rows[..self.pattern.locks()], self.relative(&velocity));
+        let pin = self.hold_locks(locks, relative).0;
+        let mut impulse = self.substitute(locks, pin).1;
+        if self.is_breakable {
+            impulse = impulse * self.share_borne(impulse, true);
+        }
+        self.total = (self.total.load() + impulse).store();
+        self.scatter(scope.bodies, Field::Velocity, self.apply(velocity, impulse));
+    }
+
+    /// The share of an impulse that breakable joints can still give in this step. If `is_final`, those that cannot give
+    /// it all have broken.
+    #[inline(always)]
+    fn share_borne<F: Lanes>(&mut self, impulse: Motion<F>, is_final: bool) -> F {
+        let (total, strength) = (self.total.load::<F>(), &mut *self.strength);
+        let share = share_borne(total.linear, impulse.linear, strength.budgets[0].load())
+            .at_most(share_borne(total.angular, impulse.angular, strength.budgets[1].load()))
+            .masked(strength.has_broken.load::<F>().is_eq(F::zero()));
+        if is_final {
+            strength.has_broken = F::one().masked(share.is_lt(F::one())).store();
+        }
+        share
+    }
+
+    /// Cuts this substep's impulses to what the joints can bear, and returns what was cut.
+    #[inline(always)]
+    fn shed_excess<F: Lanes>(&mut self, rows: &mut [Row], is_final: bool) -> Motion<F> {
+        let impulse = self.impulse::<F>(rows);
+        let share = self.share_borne(impulse, is_final);
+        if share.is_lt(F::one()).any() {
+            self.pin_impulse = (self.pin_impulse.load() * share).store();
+            for row in rows {
+                row.impulse = (row.impulse.load::<F>() * share).store();
+            }
+        }
+        impulse * (F::one() - share)
     }
 
     /// The impulse that brings the pin's motion to `target`, and the relative motion after it.
@@ -99,12 +145,12 @@ impl Bundle {
         (change, relative + self.response(linear(change)))
     }
 
-    /// The same, for bringing the pin and the locks to rest.
+    /// The same, for holding the pin and the locks as they are.
     #[inline(always)]
     pub(super) fn hold_locks<F: Lanes>(&self, rows: &mut [Row], relative: Motion<F>) -> (Vec3<F>, Motion<F>) {
-        let (pin, mut relative) = self.hold_pin(relative, Vec3::zero());
+        let (pin, mut relative) = self.hold_pin(relative, self.curvature.load());
         for row in &mut rows[..self.pattern.locks()] {
-            let change = -row.along(&relative) * row.mass.load();
+            let change = (row.holding_speed::<F>(true) - row.along(&relative)) * row.mass.load();
             row.push(&mut relative, change);
         }
         (pin, relative)
@@ -123,7 +169,8 @@ impl Bundle {
         for row in &mut rows[self.pattern.locks()..] {
             let old = row.impulse.load::<F>();
             let resting = old - row.along(&relative) * row.mass.load();
-            row.push(&mut relative, row.settle(resting, is_relaxing, stage) - old);
+            let new = row.settle(resting, is_relaxing, stage);
+            row.push(&mut relative, new - old);
         }
         let (pin, sum) = self.substitute(rows, pin);
         self.pin_impulse = (self.pin_impulse.load() + pin).store();

@@ -136,6 +136,7 @@ fn long_and_varying_steps_add_no_energy() {
     });
 }
 
+/// A wedge of 0.1 rad that closes at 1 m/s may drive it out at up to 10 m/s.
 #[test]
 fn a_body_crushed_by_a_kinematic_one_is_not_shot_out() {
     let mut rng = Rng::new(4);
@@ -152,7 +153,7 @@ fn a_body_crushed_by_a_kinematic_one_is_not_shot_out() {
                 scene.watch(steps, |scene| fastest = fastest.max(scene.velocity(body).length()));
             }
             assert!(
-                fastest < 6.0 && scene.position(body).y > 0.0,
+                fastest < 10.0 && scene.position(body).y > 0.0,
                 "{:?} {mass} {tilt}: {fastest} {:?}",
                 shape.kind(),
                 scene.position(body)

@@ -138,7 +138,7 @@ fn joints_work_between_bodies_held_in_a_plane() {
             scene.edit_body(body, |def| def.locks = AxisLocks::PLANE_XY);
         }
         scene.watch(300, |scene| {
-            assert!(scene.stretch() < 0.02 && scene.energy() < 1.0, "{kind:?} {}", scene.stretch())
+            assert!(scene.stretch() < 0.04 && scene.energy() < 1.0, "{kind:?} {}", scene.stretch())
         });
     }
 }

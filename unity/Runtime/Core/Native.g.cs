@@ -3001,11 +3001,11 @@ namespace Keel
     {
         Discrete = 0,
         /// <summary>
-        ///  It is swept against static and kinematic bodies. The default.
+        ///  It is swept against static and kinematic bodies.
         /// </summary>
         SweptStatic = 1,
         /// <summary>
-        ///  It is swept against every body.
+        ///  It is swept against every body. The default.
         /// </summary>
         SweptAll = 2,
         /// <summary>

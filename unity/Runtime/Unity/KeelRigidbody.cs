@@ -19,7 +19,7 @@ namespace Keel.Unity
         [SerializeField] bool m_IsKinematic;
         [SerializeField] RigidbodyInterpolation m_Interpolation;
         [Tooltip("Continuous costs nothing while the body is slow.")]
-        [SerializeField] CollisionDetectionMode m_CollisionDetection = CollisionDetectionMode.Continuous;
+        [SerializeField] CollisionDetectionMode m_CollisionDetection = CollisionDetectionMode.ContinuousDynamic;
         [SerializeField] Freeze m_Constraints;
         [SerializeField] bool m_AutomaticCenterOfMass = true;
         [SerializeField] Vector3 m_CenterOfMass;

@@ -1,0 +1,101 @@
+//! Picks out the pairs that move too far in a step for one set of contacts to hold.
+
+use super::{Contact, Link, PairFlags, Surroundings};
+use crate::body::{Body, BodyType, Extent, is_swept};
+use crate::collider::Collider;
+use crate::narrow::PairCache;
+use crate::shape::ShapeKind;
+use crate::simd::{Backend, Real};
+use crate::toi::{Approach, Leg, Mover, THIN_SHARE};
+
+/// A pair that touches and slides or turns fast, or that may meet within the step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FastPair {
+    pub contact: u32,
+    pub colliders: [u32; 2],
+    pub swings: [f32; 2],
+    /// If it has no patches, its shapes are at least this far apart.
+    pub clearance: f32,
+    /// How far its bodies can travel and keep one set of patches.
+    pub stride: f32,
+    /// A travel between two collisions in which it could cross its margin and sink deep. It is infinite unless its
+    /// bodies' modes ask that they cannot pass through each other.
+    pub leap: f32,
+    pub cache: PairCache,
+    /// The dynamic side, if the other is scenery.
+    pub standing: Option<u8>,
+    pub has_patches: bool,
+    pub has_projectile: bool,
+    pub is_modified: bool,
+}
+
+impl FastPair {
+    #[inline]
+    pub(super) fn new(
+        index: u32,
+        (contact, link): (&Contact, &Link),
+        clearance: f32,
+        margin: f32,
+        around: Surroundings,
+    ) -> Self {
+        let bodies @ [a, b] = link.bodies.map(|body| &around.bodies[body]);
+        let (thickness, is_swept) = (thickness_of(bodies), link.flags.contains(PairFlags::SWEEP) && is_swept(a, b));
+        let is_dynamic = link.body_types.map(|body_type| body_type == BodyType::Dynamic);
+        Self {
+            contact: index,
+            colliders: contact.colliders,
+            swings: [a.extent.swing, b.extent.swing],
+            clearance,
+            stride: Extent::stride(thickness, around.length_scale),
+            leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
+            cache: contact.cache,
+            standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
+            has_patches: !contact.patches.is_empty(),
+            has_projectile: a.is_projectile(around.dt) || b.is_projectile(around.dt),
+            is_modified: link.flags.contains(PairFlags::MODIFY),
+        }
+    }
+
+    #[inline]
+    pub fn is_swept(&self) -> bool {
+        self.leap.is_finite()
+    }
+}
+
+/// Whether two colliders touch with one normal at most.
+#[inline]
+pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
+    colliders
+        .iter()
+        .all(|collider| collider.shape().as_convex().is_some() || collider.shape().kind() == ShapeKind::Plane)
+}
+
+/// How much farther than its margin a fast pair that touches looks for points. The other end of a falling plank is about
+/// to touch too, and its normal is no ghost.
+#[inline]
+pub(super) fn widening(colliders: [&Collider; 2], bodies: [&Body; 2], length_scale: f32) -> f32 {
+    Extent::stride(thickness_of(bodies), length_scale).masked(are_convex(colliders))
+}
+
+/// The thickness of the thinner of a pair's dynamic bodies.
+#[inline]
+pub(crate) fn thickness_of(bodies: [&Body; 2]) -> f32 {
+    let [a, b] = bodies.map(|body| if body.is_dynamic() { body.extent.thickness } else { f32::INFINITY });
+    a.at_most(b)
+}
+
+/// The farthest that a point of the first body moves in a step, as the second sees it. The turn that they share counts
+/// too, since it turns their normal.
+#[inline]
+pub(super) fn relative_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
+    let (own, other) = (&a.def.state, &b.def.state);
+    let (offset, spin) = (a.center.relative_to(b.center), other.angular_velocity.masked(b.extent.swing > 0.0));
+    let past = own.linear_velocity - other.linear_velocity - spin.cross(offset);
+    dt * (past.length() + a.extent.swing * (own.angular_velocity - spin).length().at_least(spin.length()))
+}
+
+/// Whether two colliders meet within a step, if nothing changes their course.
+pub(crate) fn will_meet(colliders: [&Collider; 2], bodies: [&Body; 2], backend: Backend, dt: f32, slop: f32) -> bool {
+    let movers = [0, 1].map(|side| Mover::new(colliders[side], bodies[side], Leg::coasting(bodies[side])));
+    Approach::between(backend, movers, dt, slop).first_touch().is_some()
+}

@@ -1,0 +1,167 @@
+//! Turns the errors that the solver measures into the effort that each island gets.
+//!
+//! An island's *level* is how many times the usual number of substeps it takes. Its *demand* is the square of the level
+//! at which its worst constraint would be just within tolerance. A step starts from the demand of the last few. An island
+//! that comes out far past tolerance all the same, as after a blow, is solved again.
+
+use super::{Island, Islands};
+use crate::body::{Bodies, Burden, Summary};
+use crate::simd::Real;
+
+/// In seconds: how fast a recent demand fades, and how fast a settled one rises and fades. It rises sooner in a
+/// small island, where effort costs less.
+const RECENT_FADE: f32 = 0.04;
+const SETTLED_RISE: f32 = 0.25;
+const SETTLED_FADE: f32 = 0.8;
+/// What a settled demand rises from.
+const LEAST_SETTLED: f32 = 0.25;
+/// The level is held until that has faded by this factor. A level that followed a swinging load would pump
+/// the swing.
+const SLACK: f32 = 3.0;
+/// Every body of an island pays for its worst constraint. With this many it is a *crowd*, and is judged more leniently.
+pub(crate) const CROWD: f32 = 32.0;
+const MOST_DEMAND: f32 = 1024.0;
+/// In tolerances: an error that is not let stand.
+const REJECTED: f32 = 4.0;
+/// The last try stands, whatever its error.
+const TRIES: u32 = 3;
+/// Past this level springs ring under their load, so an island with joints is solved directly, if it is narrow.
+const DIRECT_LEVEL: f32 = 3.4;
+/// Past this, any narrow island is, since that costs less.
+const DIRECT_LEVEL_UNJOINTED: f32 = 8.0;
+
+/// What a solve has measured of an island.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand {
+    /// Its peak, if that is too much to let stand.
+    pub rejected: Option<f32>,
+    /// That of the loads which it bore throughout. Only this is remembered, since a blow has passed by the next step.
+    pub lasting: f32,
+}
+
+impl Demand {
+    /// One at which an island with joints is solved directly.
+    pub const DIRECT: f32 = (DIRECT_LEVEL + 1.0) * (DIRECT_LEVEL + 1.0);
+}
+
+/// How an island is solved.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Effort {
+    pub level: u32,
+    /// Whether to solve it directly instead, if it is narrow enough.
+    pub prefers_direct: bool,
+    /// With a greater demand than this it is solved again.
+    pub rejects_above: f32,
+}
+
+impl Effort {
+    pub const USUAL: Self = Self { level: 1, prefers_direct: false, rejects_above: f32::INFINITY };
+
+    fn for_demand(demand: f32, direct_past: f32, tries: u32, max_level: u32) -> Self {
+        let (needed, level) = (demand.sqrt(), level_for(demand.sqrt(), max_level));
+        let is_direct = needed > direct_past;
+        let is_last = is_direct || level == max_level || tries + 1 == TRIES;
+        Self {
+            level,
+            prefers_direct: is_direct,
+            rejects_above: if is_last { f32::INFINITY } else { REJECTED * (level * level) as f32 },
+        }
+    }
+}
+
+/// The first of 1, 2, 3, 4, 6, 8, 12, 16 and so on that is enough: so few that islands can share lanes.
+fn level_for(needed: f32, max_level: u32) -> u32 {
+    let needed = (needed.ceil() as u32).clamp(1, max_level);
+    let power = needed.next_power_of_two();
+    (if power >= 4 && needed <= power / 4 * 3 { power / 4 * 3 } else { power }).min(max_level)
+}
+
+impl Burden {
+    fn after(self, demand: f32, bodies: u32, dt: f32) -> Self {
+        let recent = demand.at_least(self.recent * RECENT_FADE / (RECENT_FADE + dt));
+        let faded = self.settled * SETTLED_FADE / (SETTLED_FADE + dt);
+        let rise = SETTLED_RISE * (bodies as f32 / CROWD).at_most(1.0);
+        let settled = demand.at_most(self.settled.at_least(LEAST_SETTLED) * (1.0 + dt / rise)).at_least(faded);
+        let held = if settled * SLACK < self.held { settled } else { self.held.at_least(settled) };
+        if recent.at_least(held) > LEAST_SETTLED {
+            Self { recent, settled, held, bodies: bodies as f32 }
+        } else {
+            Self::NONE
+        }
+    }
+}
+
+impl Island {
+    fn is_crowd(&self) -> bool {
+        self.bodies as f32 >= CROWD
+    }
+
+    /// The level past which it is solved directly. No level keeps springs from throwing a blow back.
+    fn direct_past(&self, is_rejected: bool) -> f32 {
+        match (self.joints, is_rejected && !self.is_crowd()) {
+            (0, _) => DIRECT_LEVEL_UNJOINTED,
+            (_, true) => 1.0,
+            (_, false) => DIRECT_LEVEL,
+        }
+    }
+
+    /// The effort that it is to be solved with, until it has been.
+    pub fn pending(&self) -> Option<Effort> {
+        self.is_pending.then_some(self.effort)
+    }
+}
+
+impl Islands {
+    pub fn choose_efforts(&mut self, bodies: &Bodies, max_level: u32) {
+        for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
+            let Summary { burden, mass, .. } = bodies.summaries[body as usize];
+            if let Some(island) = self.islands.get_mut(island as usize).filter(|_| burden.bodies > 0.0) {
+                // What a few bodies remember counts for little among the many that they have joined.
+                let weight = (burden.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
+                island.burden.recent += burden.recent * weight;
+                island.burden.settled += burden.settled * weight;
+                island.burden.held += burden.held * weight;
+            }
+        }
+        let usual = Effort::for_demand(1.0, f32::MAX, 0, max_level);
+        for island in &mut self.islands {
+            let demand = island.burden.recent.at_least(island.burden.held);
+            let is_free = island.patches + island.joints + island.tracked == 0;
+            island.effort = if demand > 1.0 && !is_free {
+                Effort::for_demand(demand, island.direct_past(false), 0, max_level)
+            } else {
+                usual
+            };
+        }
+    }
+
+    /// Takes in the demands that a try has measured. Returns whether any island is to be solved again.
+    pub fn review_efforts(
+        &mut self,
+        demands: impl Iterator<Item = Demand>,
+        tries: u32,
+        max_level: u32,
+        dt: f32,
+    ) -> bool {
+        let mut is_pending = false;
+        for (island, demand) in self.islands.iter_mut().zip(demands).filter(|both| both.0.is_pending) {
+            island.is_pending = demand.rejected.is_some();
+            if let Some(peak) = demand.rejected {
+                island.effort =
+                    Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_level);
+            } else {
+                island.burden = island.burden.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
+            }
+            is_pending |= island.is_pending;
+        }
+        is_pending
+    }
+
+    /// Islands are found afresh in each step, so it is their bodies that remember.
+    pub fn remember_demands(&self, bodies: &mut Bodies) {
+        for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
+            bodies.summaries[body as usize].burden =
+                self.islands.get(island as usize).map_or(Burden::NONE, |it| it.burden);
+        }
+    }
+}

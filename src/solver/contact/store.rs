@@ -1,0 +1,106 @@
+//! What follows the substeps: telling how well the contacts held, and writing back to the patches.
+
+use super::Scope;
+use super::bundle::{Bundle, Row};
+use super::patches::gather;
+use crate::contact::{MAX_POINTS, Patch};
+use crate::math::Vec3;
+use crate::simd::{F8, LANES, Lanes, Mask};
+use crate::solver::error::GROWTH;
+use crate::solver::records::Field;
+
+impl Bundle {
+    /// Tells each lane's island how far its points have given under their load; see `solver::error`.
+    #[inline(always)]
+    pub(super) fn assess<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let (stage, give) = (scope.stage, self.give::<F>(scope.stage));
+        let [mut depth, mut sunk, mut load, mut width] = [F::zero(); 4];
+        for row in rows.iter() {
+            // A blow is a great load that leaves no depth, and an overlap is a depth without load. Neither is an error.
+            let bound = match stage.is_direct {
+                true => row.total.load::<F>() * row.response.load() * give * F::splat(1.0 / stage.substeps as f32),
+                false => -row.gap.load::<F>(),
+            };
+            depth = depth.at_least(row.sag(give).at_most(bound));
+            sunk = sunk.at_least(row.start.load::<F>().at_most(F::zero()) - row.gap.load());
+            load += row.impulse.load();
+            width = width.at_least(row.lever.load::<F>().masked(row.is_used::<F>()));
+        }
+        let is_flat = match rows.get(usize::from(Patch::FLAT) - 1) {
+            Some(row) => row.is_used::<F>(),
+            None => F::one().is_lt(F::zero()),
+        };
+        let lasting = load.at_most(self.first_load.load::<F>() * F::splat(GROWTH));
+        let (islands, thickness) = (stage.errors.islands(&self.slots, lasting, stage), self.thickness.load());
+        let (depth, tolerance) =
+            (depth.masked(self.is_firm::<F>(stage)), islands.depth_tolerance(thickness, stage.tuning));
+        let upright = F::select(is_flat, islands.upright_tolerance(thickness, width), tolerance);
+        // It is judged by where another such step would take it.
+        let lasting = (depth + sunk.at_most(depth)) * lasting * load.recip_or_zero() / upright.at_most(tolerance);
+        stage.errors.report(&islands, [depth / tolerance, lasting], true, stage);
+    }
+
+    /// Returns whether any point needs pushing out.
+    #[inline(always)]
+    pub(super) fn store<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) -> bool {
+        let (stage, friction, patches) = (scope.stage, &self.friction, scope.patches.records(self));
+        // Listed patches go on within the step, and must start where they left off.
+        let trust = if scope.patches.are_listed() { 1.0 } else { stage.tuning.trust };
+        let (kept, rate, give) = (F::splat(1.0 - trust), F::splat(trust / stage.h), self.sag_give::<F>(stage));
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Field::Displacement));
+        let (mut points, mut deepest) = ([[F8::ZERO; LANES]; MAX_POINTS], F::zero());
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let [x, y, z, _, force, .., id] = gather::<F>(&patches, Patch::FIRST_POINT + index);
+            let (row, separation) = (&rows[index], rows[index].separation(moved[index]));
+            let force = force * kept + row.impulse.load::<F>() * rate;
+            points[index] = F::scatter([x, y, z, separation, force, row.total.load(), row.approach.load(), id]);
+            deepest = deepest.at_least(-separation - row.sag(give));
+        }
+        let impulse = friction.impulse.load::<F>() * rate;
+        let (force, rolling) = (
+            friction.in_world(impulse.x, impulse.y),
+            if self.rolls { self.rolling.load() * rate } else { Vec3::zero() },
+        );
+        let mut grip =
+            [force.x, force.y, force.z, impulse.z, rolling.x, rolling.y, rolling.z, self.first_load.load::<F>() * rate];
+        if trust < 1.0 {
+            let old = gather::<F>(&patches, Patch::GRIP);
+            for field in 0..LANES {
+                grip[field] += old[field] * kept;
+            }
+        }
+        let grips = F::scatter(grip);
+        let totals = friction.in_world::<F>(friction.total[0].load(), friction.total[1].load()).store();
+        let elapsed = scope.time + 0.5 * stage.h;
+        for lane in (0..usize::from(self.lanes)).filter(|&lane| scope.keeps(&self.slots, lane)) {
+            // SAFETY: the patch is this lane's alone.
+            let patch = unsafe { &mut *scope.patches.of(self, lane) };
+            patch.tally.friction_impulse = totals.lane(lane);
+            patch.tally.drifted[0] += friction.drift[0].0[lane] * elapsed;
+            patch.tally.drifted[1] += friction.drift[1].0[lane] * elapsed;
+            let records = patch.records_mut();
+            records[Patch::GRIP] = grips[lane];
+            for index in 0..rows.len().min(MAX_POINTS) {
+                records[Patch::FIRST_POINT + index] = points[index][lane];
+            }
+        }
+        deepest.is_gt(self.slop(stage)).any()
+    }
+
+    /// Writes the separations that pushing out has left.
+    #[inline(always)]
+    pub(super) fn store_separations<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Field::Displacement));
+        let mut separations = [F8::ZERO; MAX_POINTS];
+        for index in 0..rows.len().min(MAX_POINTS) {
+            separations[index] = rows[index].separation(moved[index]).store();
+        }
+        for lane in (0..usize::from(self.lanes)).filter(|&lane| scope.keeps(&self.slots, lane)) {
+            // SAFETY: the patch is this lane's alone.
+            let patch = unsafe { &mut *scope.patches.of(self, lane) };
+            for index in 0..rows.len().min(MAX_POINTS) {
+                patch.points[index].separation = separations[index].0[lane];
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! A dead, square blow leaves no motion, and nothing passes through what it hits.
+
+use super::*;
+
+/// The landing is symmetric and has no restitution, so it gives no spin and no sideways speed.
+#[test]
+fn a_body_dropped_flat_stays_where_it_lands() {
+    let mut figures = Figures::default();
+    let bodies = [
+        ("cube", cube(), 100),
+        ("locker", block(0.6, 1.8, 0.4), 100),
+        ("slab", block(2.0, 0.1, 1.0), 10),
+        ("die", block(0.2, 0.2, 0.2), 10),
+        ("hull of a locker", as_hull(&block(0.6, 1.8, 0.4)), 10),
+        ("drum", cylinder(0.3, 0.45), 10),
+    ];
+    for ((name, shape, drops), hertz) in at_each_rate(bodies) {
+        let (half_height, drops) = (shape.bounds().max.y, if hertz == 60.0 { drops } else { 10 });
+        let (mut spin, mut shift, mut tilt) = (0f32, 0f32, 0f32);
+        for phase in phases(drops) {
+            let mut scene = Scene::with_ground();
+            let body = scene.add(dynamic(&shape, point(0.0, half_height + 3.0 + 0.9 * phase, 0.0)));
+            spin = spin.max(scene.peaks(hertz, 1.0, |scene| [scene.spin(body).length()])[0]);
+            scene.pass(hertz, 4.5);
+            shift = shift.max(scene.place(body).x.hypot(scene.place(body).z));
+            tilt = tilt.max((scene.state(body).pose.rotation.rotate(Vec3::Y) - Vec3::Y).length());
+        }
+        let case = format!("{name} from {drops} heights of 3 to 3.9 m, {hertz} Hz");
+        figures.at_most(&case, "the spin from landing", spin, 0.05);
+        figures.at_most(&case, "the shift sideways", shift, 0.005);
+        figures.at_most(&case, "the tilt at rest", tilt, 0.01);
+    }
+}
+
+#[test]
+fn a_fast_post_stops_dead_end_on() {
+    let mut figures = Figures::default();
+    let posts = [
+        ("post", block(0.3, 1.0, 0.3)),
+        ("cube", cube()),
+        ("board", block(0.1, 1.5, 0.4)),
+        ("log", cylinder(0.15, 0.5)),
+        ("capsule", capsule(0.15, 0.35)),
+    ];
+    for ((name, shape), hertz) in at_each_rate(posts) {
+        for speed in [10.0, 30.0, 120.0] {
+            let mut scene = Scene::weightless();
+            scene.add(ground());
+            let post = scene.add(dynamic(&shape, at(0.0, 1.6, 0.0)).moving(-Vec3::Y * speed));
+            scene.pass(hertz, 1.0 / 6.0);
+            let case = format!("{name} at {speed} m/s, {hertz} Hz");
+            figures.at_most(&case, "the speed left", scene.speed(post), 1e-3 * speed.max(30.0));
+            figures.at_most(&case, "the spin", scene.spin(post).length(), 0.05);
+        }
+    }
+}
+
+/// Its top is 2 m by 1 m, and 0.75 m up.
+fn table(thickness: f32) -> Shape {
+    let leg = 0.75 - thickness;
+    let mut parts = vec![(block(2.0, thickness, 1.0), Transform::at(v(0.0, 0.75 - thickness / 2.0, 0.0)))];
+    for (x, z) in [(-0.9, -0.4), (0.9, -0.4), (-0.9, 0.4), (0.9, 0.4)] {
+        parts.push((block(0.06, leg, 0.06), Transform::at(v(x, leg / 2.0, z))));
+    }
+    Shape::compound(&parts).unwrap()
+}
+
+#[test]
+fn a_small_body_lands_on_a_dynamic_table() {
+    let mut figures = Figures::default();
+    let family = [
+        ("10 cm box", block(0.1, 0.1, 0.1), 0.04, 50),
+        ("5 cm box", block(0.05, 0.05, 0.05), 0.02, 10),
+        ("6 cm ball", ball(0.03), 0.04, 10),
+        ("coaster", cylinder(0.06, 0.01), 0.04, 10),
+    ];
+    for ((name, shape, thickness, drops), hertz) in at_each_rate(family) {
+        let (table, drops) = (table(thickness), if hertz == 60.0 { drops } else { 10 });
+        for height in [2.0, 4.0, 10.0] {
+            let falls_through = |phase: &f32| {
+                let mut scene = Scene::with_ground();
+                scene.add(dynamic(&table, Position::ORIGIN));
+                let body = scene.add(dynamic(&shape, point(0.0, 0.75 + height * (0.9 + 0.2 * phase), 0.0)));
+                scene.pass(hertz, 2.0);
+                let end = scene.place(body);
+                end.y < 0.7 && end.x.abs() < 0.9 && end.z.abs() < 0.4
+            };
+            let case = format!("{name} from {height} m on a top of {thickness} m, {drops} drops, {hertz} Hz");
+            figures.at_most(&case, "the number under it", phases(drops).filter(falls_through).count() as f32, 0.0);
+        }
+    }
+}
+
+/// Nothing has a spring, so a post of bricks that are welded to each other and the world is as good as static.
+#[test]
+fn a_ball_does_not_bounce_off_a_welded_post() {
+    let mut figures = Figures::default();
+    let family = [(3, 62.5, 500.0, 4.0), (1, 62.5, 500.0, 4.0), (5, 20.0, 50.0, 8.0), (3, 5.0, 500.0, 2.0)];
+    for ((bricks, brick_mass, ball_mass, speed), hertz) in at_each_rate(family) {
+        let rebound = |phase: f32| {
+            let (mut scene, mut below) = (Scene::weightless(), WORLD);
+            for y in (0..bricks).map(|index| 0.25 * index as f32) {
+                let brick = scene.add(dynamic(&block(0.5, 0.25, 0.25), point(0.0, y + 0.125, 0.0)).mass(brick_mass));
+                scene.join(JointKind::Fixed, [std::mem::replace(&mut below, brick), brick], point(0.0, y, 0.0));
+            }
+            let start = point(0.0, 0.25 * bricks as f32 - 0.125, -0.8 - phase * speed / hertz);
+            let striker = scene.add(dynamic(&ball(0.4), start).mass(ball_mass).moving(Vec3::Z * speed));
+            scene.pass(hertz, 0.5);
+            scene.velocity(striker).z.abs()
+        };
+        let case = format!("{ball_mass} kg at {speed} m/s on {bricks} bricks of {brick_mass} kg, {hertz} Hz");
+        figures.at_most(&case, "the speed left", phases(8).map(rebound).fold(0.0, f32::max), 0.2 * speed);
+    }
+}

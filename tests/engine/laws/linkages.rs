@@ -1,0 +1,106 @@
+//! Joints stay closed while their bodies hit things.
+
+use super::*;
+
+/// A joint to the parent at some height: a hinge with its range, or a cone with its twist and its swing.
+#[derive(Clone, Copy)]
+enum Link {
+    Hinge(usize, f32, [f32; 2]),
+    Cone(usize, f32, [f32; 2]),
+}
+
+/// A centre, a radius, a half height, a mass and a joint.
+type Bone = ([f32; 3], f32, f32, f32, Option<Link>);
+
+/// A doll of 75 kg.
+const BONES: [Bone; 15] = [
+    ([0.0, 1.0, 0.0], 0.13, 0.02, 11.0, None),
+    ([0.0, 1.18, 0.0], 0.12, 0.02, 10.0, Some(Link::Cone(0, 1.09, [0.4, 0.4]))),
+    ([0.0, 1.38, 0.0], 0.14, 0.03, 16.0, Some(Link::Cone(1, 1.27, [0.4, 0.4]))),
+    ([0.0, 1.68, 0.0], 0.1, 0.02, 5.0, Some(Link::Cone(2, 1.55, [0.8, 0.6]))),
+    ([-0.22, 1.32, 0.0], 0.05, 0.1, 2.0, Some(Link::Cone(2, 1.46, [0.8, 1.5]))),
+    ([-0.22, 1.02, 0.0], 0.04, 0.11, 1.5, Some(Link::Hinge(4, 1.17, [-2.3, 0.0]))),
+    ([0.22, 1.32, 0.0], 0.05, 0.1, 2.0, Some(Link::Cone(2, 1.46, [0.8, 1.5]))),
+    ([0.22, 1.02, 0.0], 0.04, 0.11, 1.5, Some(Link::Hinge(6, 1.17, [-2.3, 0.0]))),
+    ([-0.1, 0.7, 0.0], 0.07, 0.14, 8.0, Some(Link::Cone(0, 0.91, [0.4, 1.2]))),
+    ([-0.1, 0.29, 0.0], 0.055, 0.14, 4.0, Some(Link::Hinge(8, 0.49, [0.0, 2.3]))),
+    ([-0.1, 0.05, 0.06], 0.045, 0.02, 1.0, Some(Link::Cone(9, 0.09, [0.2, 0.5]))),
+    ([0.1, 0.7, 0.0], 0.07, 0.14, 8.0, Some(Link::Cone(0, 0.91, [0.4, 1.2]))),
+    ([0.1, 0.29, 0.0], 0.055, 0.14, 4.0, Some(Link::Hinge(11, 0.49, [0.0, 2.3]))),
+    ([0.1, 0.05, 0.06], 0.045, 0.02, 1.0, Some(Link::Cone(12, 0.09, [0.2, 0.5]))),
+    ([0.22, 0.82, 0.0], 0.04, 0.02, 0.5, Some(Link::Cone(7, 0.87, [0.3, 0.8]))),
+];
+
+fn add_doll(scene: &mut Scene, height: f32, velocity: Vec3) {
+    let stiff = |min: f32, max: f32| {
+        let mut axis = JointAxis::limited(min, max);
+        axis.friction = 1.0;
+        axis
+    };
+    let mut bodies = Vec::new();
+    for ([x, y, z], radius, half_height, mass, link) in BONES {
+        let bone = dynamic(&capsule(radius, half_height), point(x, y + height, z));
+        let bone = scene.add(bone.mass(mass).moving(velocity));
+        bodies.push(bone);
+        let (parent, y, rotation, angular) = match link {
+            None => continue,
+            Some(Link::Hinge(parent, y, [min, max])) => {
+                (parent, y, Quat::IDENTITY, [stiff(min, max), JointAxis::locked(), JointAxis::locked()])
+            }
+            Some(Link::Cone(parent, y, [twist, swing])) => {
+                (parent, y, turn(Vec3::Z, 90.0), [twist, swing, swing].map(|most| stiff(-most, most)))
+            }
+        };
+        let frames = [Pose::new(point(x, y + height, 0.0), rotation); 2];
+        scene.join_with(JointKind::Ball, [bodies[parent], bone], frames, |def| def.angular = angular);
+    }
+}
+
+/// The limits are what Box3D gives for this doll from up to 0.7 m, at 60 Hz.
+#[test]
+fn a_ragdoll_holds_together_in_a_fall() {
+    let mut figures = Figures::default();
+    let falls = [(0.2, v(1.0, 0.0, 0.3)), (1.5, v(1.0, 0.0, 0.3)), (0.2, v(-1.0, 0.0, 4.0))];
+    for ((lowest, velocity), hertz) in first_at_each_rate(falls) {
+        let (mut widest, mut longest) = (0f32, 0);
+        for phase in phases(8) {
+            let (mut scene, mut steps_open) = (Scene::with_ground(), 0);
+            add_doll(&mut scene, lowest + 0.56 * phase, velocity);
+            scene.follow(hertz, 2.0, |scene| {
+                let gap = scene.widest_gap();
+                (widest, steps_open) = (widest.max(gap), steps_open + usize::from(gap > 0.03));
+            });
+            longest = longest.max(steps_open);
+        }
+        let case = format!("8 falls from {lowest} m and up, at {:?} m/s, {hertz} Hz", velocity.to_array());
+        figures.at_most(&case, "the widest gap", widest, 0.05);
+        figures.at_most(&case, "the time with a gap over 3 cm", longest as f32 / hertz, 5.0 / 60.0);
+    }
+}
+
+/// A ball on links of 1 kg and 0.4 m swings down from level, and the chain wraps a bar halfway down.
+#[test]
+fn a_chain_holds_together_as_it_wraps_a_bar() {
+    let mut figures = Figures::default();
+    for ((links, load, bar_radius), hertz) in first_at_each_rate([(20, 100.0, 0.3), (10, 20.0, 0.15), (14, 300.0, 0.5)])
+    {
+        for mode in [CcdMode::default(), CcdMode::Discrete] {
+            let (mut scene, mut last) = (Scene::empty(), WORLD);
+            for index in 0..=links {
+                let x = 0.4 * f64::from(index);
+                let link = dynamic(&capsule(0.05, 0.15), at(x + 0.2, 10.0, 0.0)).turned(turn(Vec3::Z, 90.0));
+                let body = scene.add(match index < links {
+                    true => link.mass(1.0).ccd(mode),
+                    false => dynamic(&ball(0.5), at(x + 0.5, 10.0, 0.0)).mass(load),
+                });
+                scene.join(JointKind::Ball, [std::mem::replace(&mut last, body), body], at(x, 10.0, 0.0));
+            }
+            let bar = fixed(&cylinder(bar_radius, 3.0), at(0.0, 10.0 - 0.2 * f64::from(links), 0.0));
+            scene.add(bar.turned(turn(Vec3::X, 90.0)));
+            let seconds = if links == 20 && hertz == 60.0 { 10.0 } else { 4.0 };
+            let [gap] = scene.peaks(hertz, seconds, |scene| [scene.widest_gap()]);
+            let case = format!("{load} kg on {links} links, {mode:?}, round a bar of {bar_radius} m, {hertz} Hz");
+            figures.at_most(&case, "the widest gap", gap, 0.1);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Only what is in balance falls asleep, however slowly the rest moves.
+
+use super::*;
+
+/// A body with an inertia of k m r² rolls g sin(a) t² / 2(1 + k).
+#[test]
+fn a_round_body_rolls_down_a_gentle_slope() {
+    let mut figures = Figures::default();
+    let rollers = [
+        ("ball", ball(0.1), 0.4, 0.3f32),
+        ("large ball", ball(1.0), 0.4, 0.2),
+        ("marble", ball(0.02), 0.4, 0.5),
+        ("cylinder", cylinder(0.2, 0.3), 0.5, 0.3),
+    ];
+    for ((name, shape, inertia, degrees), hertz) in at_each_rate(rollers) {
+        for sleep in [true, false] {
+            let (mut scene, slope) = (Scene::empty().with(|settings| settings.sleep = sleep), turn(Vec3::Z, -degrees));
+            scene.add(fixed(&block(20.0, 2.0, 2.0), slope.rotate(-Vec3::Y).to_f64()).turned(slope));
+            let start = slope.rotate(Vec3::Y * shape.bounds().max.x).to_f64();
+            let roller = scene.add(dynamic(&shape, start).turned(turn(Vec3::X, 90.0)));
+            scene.pass(hertz, 10.0);
+            let right = 50.0 * G * degrees.to_radians().sin() / (1.0 + inertia);
+            let case = format!("{name} on {degrees}°, sleep {sleep}, {hertz} Hz");
+            figures.near(&case, "the way rolled in 10 s", scene.place(roller).x, right, 0.054 * right);
+        }
+    }
+}
+
+/// Its lean grows as cosh(t √(3g / 2l)), so each of these passes level within 7 s.
+#[test]
+fn a_pole_that_leans_a_little_falls_over() {
+    let mut figures = Figures::default();
+    for ((length, degrees), hertz) in at_each_rate([(3.0, 0.2), (1.0, 0.1), (10.0, 0.3)]) {
+        for sleep in [true, false] {
+            let (mut scene, lean) = (Scene::empty().with(|settings| settings.sleep = sleep), turn(Vec3::X, degrees));
+            let pole = dynamic(&block(0.1, length, 0.1), lean.rotate(Vec3::Y * (length / 2.0)).to_f64());
+            let pole = scene.add(pole.turned(lean));
+            scene.join(JointKind::Hinge, [WORLD, pole], Position::ORIGIN);
+            let [depth] = scene.peaks(hertz, 10.0, |scene| [-scene.place(pole).y]);
+            let case = format!("{length} m leaning {degrees}°, sleep {sleep}, {hertz} Hz");
+            figures.at_most(&case, "the lowest that its middle came", -depth, 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_body_in_balance_falls_asleep() {
+    let mut figures = Figures::default();
+    let family =
+        [("ball", ball(0.1), 0.0), ("cube", cube(), 0.3), ("cube", cube(), 20.0), ("drum", cylinder(0.4, 0.3), 10.0)];
+    for ((name, shape, degrees), hertz) in at_each_rate(family) {
+        let (mut scene, slope) = (Scene::empty(), turn(Vec3::Z, -degrees));
+        scene.add(fixed(&block(20.0, 2.0, 2.0), slope.rotate(-Vec3::Y).to_f64()).turned(slope));
+        let body = scene.add(dynamic(&shape, slope.rotate(Vec3::Y * shape.bounds().max.y).to_f64()).turned(slope));
+        scene.pass(hertz, 2.0);
+        let case = format!("{name} on {degrees}°, {hertz} Hz");
+        figures.at_most(&case, "the number awake after 2 s", scene.awake(body).into(), 0.0);
+    }
+}
