@@ -10,7 +10,7 @@ pub(crate) use mass::{FluidLoad, Mass, Mobility};
 use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::math::{Pose, Position, Quat, Sym3, Vec3};
 use crate::reuse::clone_by_field;
-use crate::simd::Real;
+use crate::simd::{Real, prefetch};
 
 #[derive(Clone, Debug)]
 #[repr(C)]
@@ -297,6 +297,13 @@ impl Bodies {
         self.summaries.resize(self.items.slots().len(), Summary::default());
         self.summaries[index as usize] = Summary::default();
         index
+    }
+
+    /// Asks for the memory of a whole body.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        let start = (&raw const self.items[index]).cast::<u8>();
+        (0..size_of::<Body>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
     }
 
     pub fn remove(&mut self, index: u32) {

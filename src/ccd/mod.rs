@@ -131,7 +131,10 @@ impl Sweeper {
         // Where only statics can be met, a body that passes none needs no track.
         let meets_only_statics = !scene.has_moving_targets && scene.colliders.triggers == 0;
         self.candidates.clear();
-        let is_due = |fast: &FastBody| !fast.was_foreseen || scene.islands.left_to_sweep.contains(fast.body);
+        let is_due = |&FastBody { body, was_foreseen, is_projectile }: &FastBody| {
+            // A projectile's pairs are those of its first course alone, so any push may have taken it to others.
+            !was_foreseen || scene.islands.left_to_sweep.contains(body) || is_projectile && scene.islands.is_tied(body)
+        };
         let awake = fast.iter().filter(|fast| scene.bodies.awake.contains(fast.body));
         self.candidates.extend(awake.clone().filter(|fast| is_due(fast)).map(|fast| (fast.body, true)));
         if meets_only_statics {
@@ -228,6 +231,11 @@ impl Sweeper {
                     self.wait(&hit, scene);
                     // Two that wait already can come no nearer.
                     self.waived.push(hit.colliders);
+                }
+                Some(Remedy::Ride) => {
+                    let rider = self.ride(&hit, scene);
+                    self.changed.push(rider);
+                    self.waived.extend([hit.colliders, [hit.colliders[1], hit.colliders[0]]]);
                 }
                 Some(Remedy::Leave) => self.waived.push(hit.colliders),
                 None => {}

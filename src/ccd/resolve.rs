@@ -15,6 +15,8 @@ use crate::toi::{Leg, Mover, placed};
 
 /// After this many impacts in a step, a body rides out the rest of it where it is.
 const MAX_IMPACTS: u32 = 24;
+/// The share of a step that bodies must have moved for to wait on a pair that the solver had, or they might wait for ever.
+const LEAST_PROGRESS: f32 = 0.1;
 /// In slops: how far the manifold of an impact looks.
 const MARGIN: f32 = 2.0;
 
@@ -22,6 +24,7 @@ const MARGIN: f32 = 2.0;
 pub(super) enum Remedy {
     Deflect,
     Wait,
+    Ride,
     Leave,
 }
 
@@ -90,19 +93,23 @@ impl Sweeper {
         tracks[1]
     }
 
-    /// An impact that is resolved here would tear a joint. So it waits for the solver, unless that has dealt with it.
+    /// An impact that is resolved here would tear a joint, or shove a body into what it rests on. So it waits for the
+    /// solver, unless that has dealt with it.
     pub(super) fn remedy(&self, hit: &Hit, scene: &Scene) -> Remedy {
         let (bodies, flags) =
             (hit.colliders.map(|collider| scene.colliders[collider].body), scene.flags_of(hit.colliders));
         let is_jointed = |&body: &u32| scene.bodies[body].is_dynamic() && scene.partners(body).next().is_some();
         let is_plain = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !flags.contains(PairFlags::MODIFY);
         if !(is_plain && bodies.iter().any(is_jointed)) {
-            return Remedy::Deflect;
+            let mass = |side: usize| scene.bodies.summaries[bodies[side] as usize].mass;
+            let is_shoved = |side: usize| scene.islands.is_tied(bodies[side]) && mass(side) <= mass(1 - side);
+            return if is_plain && (0..2).any(is_shoved) { Remedy::Ride } else { Remedy::Deflect };
         }
         let was_tracked = scene.contacts.find(hit.colliders).is_some_and(|pair| scene.islands.tracked.contains(pair));
         match (scene.bodies[bodies[1]].def.body_type, was_tracked) {
             (BodyType::Dynamic, true) => Remedy::Leave,
             (BodyType::Dynamic | BodyType::Static, false) => Remedy::Wait,
+            (BodyType::Static, true) if hit.touch.time > LEAST_PROGRESS * scene.tuning.dt => Remedy::Wait,
             // Nothing else would keep it in the world.
             _ => Remedy::Deflect,
         }
@@ -117,6 +124,20 @@ impl Sweeper {
             scene.partners(self.tracks.items[track].body).for_each(|body| self.halt(body, hit.touch.time, scene));
             next += 1;
         }
+    }
+
+    /// Has the faster body of a hit go on with the other as they then touch. It keeps its velocity, so the next step
+    /// solves the impact. Returns its track.
+    pub(super) fn ride(&mut self, hit: &Hit, scene: &Scene) -> usize {
+        let bodies = hit.colliders.map(|collider| scene.colliders[collider].body);
+        let legs = bodies.map(|body| self.tracks.last_leg(body, scene));
+        let time = hit.touch.time.at_least(legs[0].time).at_least(legs[1].time);
+        let side = usize::from(legs[1].linear.length_squared() > legs[0].linear.length_squared());
+        let (index, start, carrier) = (self.tracks.of(bodies[side], scene), legs[side].at(time), legs[1 - side]);
+        let spin = self.party(Some(index), &start, &scene.bodies[bodies[side]], scene).angular;
+        let leg = Leg { linear: carrier.linear, angular: Vec3::ZERO, ..start };
+        self.tracks.redirect(index, leg, [self.tracks.items[index].velocity[0], spin], scene);
+        index
     }
 
     fn halt(&mut self, body: u32, time: f32, scene: &Scene) {

@@ -55,6 +55,12 @@ impl Scene<'_> {
         self.tuning.slop_within(mover.extent.thickness)
     }
 
+    /// Whether the solver had the pair among its constraints.
+    fn was_solved(&self, pair: [u32; 2]) -> bool {
+        let pushes = |index: u32| self.contacts.links[index as usize].pushes();
+        self.contacts.find(pair).is_some_and(|index| self.islands.tracked.contains(index) || pushes(index))
+    }
+
     pub(super) fn passes_a_static(&self, body: u32) -> bool {
         let mut passes = false;
         self.visit_along(self.broad.trees()[0], body, &self.solved_leg(body), self.tuning.dt, &mut |_| passes = true);
@@ -126,7 +132,10 @@ impl Search<'_> {
             if !target.is_static() && !balls_meet([body, target], [&track.leg, &leg], scene.tuning.dt, 0.0) {
                 continue;
             }
-            for own in scene.colliders.of(body).filter(|&own| self.can_hit([own, other])) {
+            // Taken as free, one that the solver has weighed against all that holds it would be pressed into its supports.
+            let is_as_solved = target.is_dynamic() && track.version == 0 && self.tracks.version_of(collider.body) == 0;
+            let is_solved = |own: u32| is_as_solved && scene.was_solved([own, other]);
+            for own in scene.colliders.of(body).filter(|&own| !is_solved(own) && self.can_hit([own, other])) {
                 let approach = self.approach([own, other], [track.leg, leg], scene.tuning.dt, false);
                 let is_gentle = !body.extent.is_fast(approach.speed_bound() * (approach.until - approach.from));
                 let Some(touch) = (!is_gentle).then(|| approach.first_touch()).flatten() else { continue };

@@ -8,6 +8,9 @@ use crate::shape::ShapeKind;
 use crate::simd::{Backend, Real};
 use crate::toi::{Approach, Leg, Mover, THIN_SHARE};
 
+/// A body counts as no longer than this many times its thickness.
+const MOST_SLENDER: f32 = 16.0;
+
 /// A pair that touches and slides or turns fast, or that may meet within the step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct FastPair {
@@ -46,7 +49,7 @@ impl FastPair {
             colliders: contact.colliders,
             swings: [a.extent.swing, b.extent.swing],
             clearance,
-            stride: Extent::stride(thickness, around.length_scale),
+            stride: stride_of(contact.colliders.map(|it| &around.colliders[it]), bodies, around.length_scale),
             leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
@@ -70,11 +73,18 @@ pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
         .all(|collider| collider.shape().as_convex().is_some() || collider.shape().kind() == ShapeKind::Plane)
 }
 
-/// How much farther than its margin a fast pair that touches looks for points. The other end of a falling plank is about
-/// to touch too, and its normal is no ghost.
+/// How far a pair's bodies can travel and keep one set of patches. Those of convex shapes hold every point that may come
+/// to touch, so they last until a turn has bent a point's path by an eighth of the thickness. A bounce keeps its energy
+/// only with true levers, so it gets no such grace.
 #[inline]
-pub(super) fn widening(colliders: [&Collider; 2], bodies: [&Body; 2], length_scale: f32) -> f32 {
-    Extent::stride(thickness_of(bodies), length_scale).masked(are_convex(colliders))
+pub(super) fn stride_of(colliders: [&Collider; 2], bodies: [&Body; 2], length_scale: f32) -> f32 {
+    let size = |body: &Body| match body.is_dynamic() {
+        true => (body.extent.thickness * body.extent.reach.at_most(MOST_SLENDER * body.extent.thickness)).sqrt(),
+        false => f32::INFINITY,
+    };
+    let lasts = are_convex(colliders) && colliders.iter().all(|it| it.material(0).restitution == 0.0);
+    let size = if lasts { size(bodies[0]).at_most(size(bodies[1])) } else { thickness_of(bodies) };
+    Extent::stride(size, length_scale)
 }
 
 /// The thickness of the thinner of a pair's dynamic bodies.
@@ -92,6 +102,15 @@ pub(super) fn relative_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
     let (offset, spin) = (a.center.relative_to(b.center), other.angular_velocity.masked(b.extent.swing > 0.0));
     let past = own.linear_velocity - other.linear_velocity - spin.cross(offset);
     dt * (past.length() + a.extent.swing * (own.angular_velocity - spin).length().at_least(spin.length()))
+}
+
+/// The most that two bodies can close in a step, though either be stopped on the way.
+#[inline]
+pub(super) fn closing_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
+    let (own, other) = (&a.def.state, &b.def.state);
+    let [u, v] = [own.linear_velocity, other.linear_velocity];
+    let speed = u.length_squared().at_least(v.length_squared()).at_least((u - v).length_squared()).sqrt();
+    dt * (speed + a.extent.swing * own.angular_velocity.length() + b.extent.swing * other.angular_velocity.length())
 }
 
 /// Whether two colliders meet within a step, if nothing changes their course.

@@ -1,19 +1,21 @@
 //! Brings contacts up to date with their bodies.
 
 use super::curve::{Life, Passing};
-use super::fast::{relative_travel, widening};
+use super::fast::{are_convex, closing_travel, relative_travel, stride_of};
 use super::{Contact, Contacts, FastPair, Link, PairFlags, Patch, Stock, recycle, thickness_of};
 use crate::body::{Bodies, Body, Extent};
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
 use crate::math::{Pose, Position, Vec3};
 use crate::narrow::{Collisions, Manifold, Pair, PairCache};
-use crate::parallel::{Spares, Window, Workers};
+use crate::parallel::{Spares, Window, Workers, make_room};
 use crate::simd::{Backend, Real, prefetch};
 use smallvec::SmallVec;
 
 const SCAN_CHUNK: usize = 4096;
 const COLLIDE_CHUNK: usize = 64;
+/// How far a fast pair that is apart measures its clearance, in steps of its travel.
+const STEPS_FORESEEN: f32 = 2.5;
 /// A shape that is not this share of its thickness deep cannot cross a surface in one step without being swept.
 const BURIED_SHARE: f32 = 0.4;
 /// The cosine of the angle within which a new patch takes over an old one's forces.
@@ -36,6 +38,22 @@ impl Surroundings<'_> {
     #[inline(always)]
     pub fn boxes_overlap(&self, [a, b]: [u32; 2]) -> bool {
         self.broad.bounds(a).overlaps(self.broad.bounds(b))
+    }
+
+    /// Whether a pair that touches outruns its patches within the step, and how much farther than its margin it looks for
+    /// points. The other end of a falling plank is about to touch too, and its normal is no ghost.
+    #[inline(always)]
+    fn pace_of(&self, contact: &Contact, link: &Link) -> (bool, f32) {
+        if link.ahead(self.bodies) == 0.0 {
+            return (false, 0.0);
+        }
+        let bodies = link.bodies.map(|body| &self.bodies[body]);
+        let (colliders, travel) = (contact.colliders.map(|it| &self.colliders[it]), relative_travel(bodies, self.dt));
+        if !Extent::outruns(travel, thickness_of(bodies), self.length_scale) {
+            return (false, 0.0);
+        }
+        let stride = stride_of(colliders, bodies, self.length_scale);
+        (travel > stride, travel.at_most(stride).masked(are_convex(colliders)))
     }
 
     /// How much farther than its margin a pair looks for speculative contacts.
@@ -112,6 +130,8 @@ impl Update {
         };
         self.changes.clear();
         self.fast.clear();
+        make_room(&mut self.changes, self.expired.len());
+        make_room(&mut self.fast, self.expired.len());
         for found in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.chunks, collide) {
             self.changes.append(&mut found.changes);
             self.fast.append(&mut found.fast);
@@ -158,7 +178,12 @@ impl Batch {
         let mut indices = SmallVec::<[(u32, f32, bool); COLLIDE_CHUNK]>::new();
         for &index in own {
             prefetch(&raw const contacts[index].colliders);
-            links[index as usize].bodies.into_iter().for_each(|body| prefetch(&raw const around.bodies[body].center));
+            links[index as usize].bodies.into_iter().for_each(|body| {
+                prefetch(&raw const around.bodies[body].center);
+                prefetch(&raw const around.bodies[body].def.state.angular_velocity);
+                prefetch(&raw const around.bodies[body].def.body_type);
+                prefetch(&raw const around.bodies.summaries[body as usize]);
+            });
         }
         for &index in own {
             if links[index as usize].may_keep_points() {
@@ -167,29 +192,35 @@ impl Batch {
             for collider in contacts[index].colliders {
                 prefetch(&raw const around.colliders[collider]);
                 prefetch(&raw const around.colliders[collider].def.contact_offset);
+                prefetch(&raw const around.colliders[collider].is_speculative);
                 prefetch(around.broad.bounds(collider));
             }
         }
         for &index in own {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             let bodies = link.bodies.map(|body| &around.bodies[body]);
-            let is_fast = link.ahead(around.bodies) > 0.0
-                && Extent::outruns(relative_travel(bodies, around.dt), thickness_of(bodies), around.length_scale);
+            let (is_fast, widening) = if link.patches > 0 { around.pace_of(contact, link) } else { (false, 0.0) };
             if !around.boxes_overlap(contact.colliders) {
                 changes.push((index, Change::Parted));
             } else if link.flags == PairFlags::NONE {
                 stock.refit(&mut contact.patches, 0);
                 changes.push((index, link.renewed(around.bodies, 0.0, 0, 0)));
-            } else if let Some(left) = recycle::allowance_left(contact, link, bodies).filter(|_| !is_fast) {
+            } else if let Some(left) =
+                recycle::allowance_left(contact, link, bodies).filter(|_| !is_fast && widening == 0.0)
+            {
                 changes.push((index, link.renewed(around.bodies, left, link.patches, link.points)));
             } else {
                 let [a, b] = contact.colliders.map(|collider| &around.colliders[collider]);
                 let lookahead =
                     if a.is_speculative || b.is_speculative { around.lookahead(bodies[0], bodies[1]) } else { 0.0 };
                 let pair = pair_of(a, b, around.length_scale);
-                let widening =
-                    if is_fast && link.patches > 0 { widening([a, b], bodies, around.length_scale) } else { 0.0 };
-                pairs.push(Pair { margin: pair.margin + lookahead + widening, cache: contact.cache, ..pair });
+                let foresight = (STEPS_FORESEEN * link.ahead(around.bodies)).masked(link.patches == 0);
+                pairs.push(Pair {
+                    margin: pair.margin + lookahead + widening,
+                    foresight,
+                    cache: contact.cache,
+                    ..pair
+                });
                 indices.push((index, pair.margin + lookahead, is_fast));
                 if link.patches > 0 {
                     contact.prefetch_patch(0, Patch::RECORDS - 1);
@@ -200,18 +231,21 @@ impl Batch {
         for (slot, (&(index, margin, is_fast), pair)) in indices.iter().zip(&pairs).enumerate() {
             let (contact, link) = (&mut contacts[index], &links[index as usize]);
             contact.cache = pair.cache;
-            let change = self.store(slot, contact, (link, stock), (margin, is_fast), around);
-            changes.push((index, change));
-            let (ahead, clearance) = (link.ahead(around.bodies), self.collisions.within(slot, margin).1);
+            let (ahead, (manifolds, clearance)) = (link.ahead(around.bodies), self.collisions.within(slot, margin));
+            // Patches that are new were found without widening.
+            let is_new = link.patches == 0 && !manifolds.is_empty();
+            let is_fast = is_fast || is_new && around.pace_of(contact, link) != (false, 0.0);
+            changes.push((index, self.store(slot, contact, (link, stock), (margin, is_fast), around)));
             let turns = |patch: &Patch| patch.surface.turning * around.dt > Patch::MOST_TURN;
             let is_fast = match &contact.patches[..] {
-                [] => ahead > 0.0 && clearance < ahead + margin,
+                [] => {
+                    clearance < ahead + margin
+                        && ahead > 0.0
+                        && clearance < margin + closing_travel(link.bodies.map(|body| &around.bodies[body]), around.dt)
+                }
                 patches => is_fast || patches.iter().any(turns),
             };
-            if is_fast
-                && link.flags.contains(PairFlags::SOLVE)
-                && !contact.colliders.iter().any(|&collider| around.colliders[collider].is_speculative)
-            {
+            if is_fast && !contact.colliders.iter().any(|&collider| around.colliders[collider].is_speculative) {
                 fast.push(FastPair::new(index, (contact, link), clearance, margin, around));
             }
         }
@@ -312,6 +346,7 @@ pub(crate) fn pair_at<'a>([a, b]: [&'a Collider; 2], poses: [&Pose; 2], length_s
         rotation_b: poses[1].rotation,
         offset: poses[1].position - poses[0].position,
         margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
+        foresight: 0.0,
         cache: PairCache::Empty,
     }
 }

@@ -98,10 +98,15 @@ impl Island {
 
     /// The level past which it is solved directly. No level keeps springs from throwing a blow back.
     fn direct_past(&self, is_rejected: bool) -> f32 {
-        match (self.joints, is_rejected && !self.is_crowd()) {
-            (0, _) => DIRECT_LEVEL_UNJOINTED,
-            (_, true) => 1.0,
-            (_, false) => DIRECT_LEVEL,
+        match (self.joints > 0, is_rejected, self.is_crowd()) {
+            (true, true, false) => 1.0,
+            (true, false, false) => DIRECT_LEVEL,
+            // Contacts damp the ringing, and take the direct solver many rounds.
+            (true, false, true) => {
+                let contacts = (self.patches + self.tracked) as f32;
+                (DIRECT_LEVEL * (1.0 + contacts / self.joints as f32)).at_most(DIRECT_LEVEL_UNJOINTED)
+            }
+            _ => DIRECT_LEVEL_UNJOINTED,
         }
     }
 
@@ -149,7 +154,7 @@ impl Islands {
             if let Some(peak) = demand.rejected {
                 island.effort =
                     Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_level);
-            } else {
+            } else if demand.lasting > 0.0 || island.burden.recent + island.burden.held > 0.0 {
                 island.burden = island.burden.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
             }
             is_pending |= island.is_pending;

@@ -2,7 +2,7 @@
 
 use super::Islands;
 use crate::body::{Bodies, BodyType};
-use crate::contact::{Contacts, FastPair, Link};
+use crate::contact::{Contacts, FastPair, Link, PairFlags};
 use crate::id::NONE;
 use crate::joint::{Joints, Pattern};
 
@@ -108,6 +108,7 @@ impl Islands {
                 let (nodes, is_dynamic) = (self.nodes_of(link.bodies, bodies), link.are_dynamic());
                 let sleeps = (0..2).any(|side| is_dynamic[side] && nodes[side] == NONE);
                 if !sleeps
+                    && link.flags.contains(PairFlags::SOLVE)
                     && (!pair.has_projectile || nodes.iter().any(|&it| self.is_tied.get(it as usize) == Some(&true)))
                 {
                     self.track(index, pair, link, bodies);

@@ -103,12 +103,19 @@ impl Workers {
     }
 }
 
+/// Has a list hold `count` values without growing. Room to spare costs only address space, while each buffer that is
+/// outgrown stays in the heap.
+pub(crate) fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    const MOST_SPARE_BYTES: usize = 8 << 20;
+    if list.capacity() < count {
+        let spare = (7 * count).min(MOST_SPARE_BYTES / size_of::<T>().max(1)).max(count);
+        list.reserve_exact(count + spare - list.len());
+    }
+}
+
 /// The first `count` values of a list that only grows, so that their buffers are kept from step to step.
 pub(crate) fn first_n<S: Default>(scratch: &mut Vec<S>, count: usize) -> &mut [S] {
-    if scratch.capacity() < count {
-        // Room to spare costs only address space, while growing again would for a moment hold two copies.
-        scratch.reserve(2 * count - scratch.len());
-    }
+    make_room(scratch, count);
     if scratch.len() < count {
         scratch.resize_with(count, S::default);
     }

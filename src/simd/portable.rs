@@ -8,8 +8,10 @@ use wide::f32x8;
 #[derive(Clone, Copy)]
 pub struct Portable(f32x8);
 
-/// Keeps the portable copy of a kernel out of its caller, as the AVX2 copy is.
+/// Keeps the portable copy of a kernel out of its caller, as the AVX2 copy is. Where it will seldom run, it is kept
+/// apart from the rest too, so that it is not paged in.
 #[inline(never)]
+#[cfg_attr(all(target_arch = "x86_64", target_os = "linux"), unsafe(link_section = ".keel_portable"))]
 pub fn enter<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }

@@ -46,6 +46,7 @@ pub(crate) struct FastBody {
     pub body: u32,
     /// Whether it kept within the way that its first velocities foretold, along which its pairs were tracked.
     pub was_foreseen: bool,
+    pub is_projectile: bool,
 }
 
 #[derive(Default)]
@@ -145,10 +146,10 @@ impl Chunk {
             let astray = (outcome.translation - way * along).length()
                 + body.extent.swing * (outcome.turn.length() - turn).at_least(0.0);
             let was_tracked = body.extent.is_fast(way.length() + body.extent.swing * turn);
-            let is_projectile = way.length() > 2.0 * body.extent.reach;
             self.fast.push(FastBody {
                 body: index,
-                was_foreseen: was_tracked && !is_projectile && !body.extent.is_fast(astray),
+                was_foreseen: was_tracked && !body.extent.is_fast(astray),
+                is_projectile: way.length() > 2.0 * body.extent.reach,
             });
         }
     }

@@ -38,16 +38,15 @@ impl Coloring {
         self.used.clear();
         self.used.resize(bodies + 1, 0);
         self.keys.clear();
-        let mut starts = [0; OVERFLOW + 2];
+        let (mut starts, mut in_use) = ([0; OVERFLOW + 1], 0);
         for (ends, kind) in constraints {
-            let key = self.choose(ends).map_or(OVERFLOW, |color| color * KINDS + usize::from(kind));
+            let color = self.choose(ends);
+            let key = color.map_or(OVERFLOW, |color| color * KINDS + usize::from(kind));
+            in_use |= color.map_or(0, |color| 1 << color);
             self.keys.push(key as u16);
-            starts[key + 1] += 1;
+            starts[key] += 1;
         }
-        for key in 1..starts.len() {
-            starts[key] += starts[key - 1];
-        }
-        self.cut(&starts);
+        self.cut(&mut starts, in_use);
         self.order.resize(self.keys.len(), 0);
         for (constraint, &key) in self.keys.iter().enumerate() {
             self.order[starts[usize::from(key)] as usize] = constraint as u32;
@@ -68,19 +67,27 @@ impl Coloring {
         Some(color as usize)
     }
 
-    fn cut(&mut self, starts: &[u32; OVERFLOW + 2]) {
+    /// Turns the count of each key into its start, for the colours that have a bit `in_use`.
+    fn cut(&mut self, counts: &mut [u32; OVERFLOW + 1], mut in_use: u64) {
         self.bundles.clear();
         self.colors.clear();
-        let overflow = (starts[OVERFLOW]..starts[OVERFLOW + 1]).map(|alone| alone..alone + 1);
-        let colors = (0..COLORS).map(|color| starts[color * KINDS]..starts[(color + 1) * KINDS]);
-        self.between_bodies = 0;
-        for color in overflow.chain(colors).filter(|color| !color.is_empty()) {
-            let (first, end) = (self.bundles.len(), color.end);
-            self.bundles.extend(color.step_by(LANES).map(|start| start..end.min(start + LANES as u32)));
-            self.colors.push(first..self.bundles.len());
-            let is_scenery = (starts[COLORS / 2 * KINDS]..starts[OVERFLOW]).contains(&(end - 1));
-            self.between_bodies += usize::from(!is_scenery);
+        let mut end = core::mem::take(&mut counts[OVERFLOW]);
+        (0..end).for_each(|alone| self.add_color(alone..alone + 1));
+        self.between_bodies = self.colors.len() + (in_use as u32).count_ones() as usize;
+        while in_use != 0 {
+            let (color, start) = (in_use.trailing_zeros() as usize, end);
+            for count in &mut counts[color * KINDS..][..KINDS] {
+                (*count, end) = (end, end + *count);
+            }
+            self.add_color(start..end);
+            in_use &= in_use - 1;
         }
+    }
+
+    fn add_color(&mut self, Range { start, end }: Range<u32>) {
+        let first = self.bundles.len();
+        self.bundles.extend((start..end).step_by(LANES).map(|start| start..end.min(start + LANES as u32)));
+        self.colors.push(first..self.bundles.len());
     }
 
     /// Each bundle's constraints.

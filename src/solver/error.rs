@@ -10,10 +10,13 @@ use super::workspace::Stage;
 use crate::id::NONE;
 use crate::island::{CROWD, Islands};
 use crate::simd::{F8, LANES, Lanes, Mask, set_bits};
+use crate::toi::THIN_SHARE;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A load that grows by no more than this factor in a step is no blow.
 pub(super) const GROWTH: f32 = 2.0;
+/// In m/s: a warm start that changes a constraint's own bodies by no more is soon put right, if it is wrong.
+const HARMLESS_SPEED: f32 = 1.0;
 /// The share of its island's weight from which a joint is never excused.
 const MAINSTAY: f32 = 0.15;
 /// Errors below this many tolerances are not worth telling of.
@@ -46,6 +49,8 @@ pub(super) struct IslandLanes<F> {
     indices: [u32; LANES],
     pub bodies: F,
     height: F,
+    /// As an impulse in one substep.
+    weight: F,
     /// The share of its weight that the constraint bears, for long.
     share: F,
     /// A bit for each lane that is never excused.
@@ -74,7 +79,7 @@ impl Errors<'_> {
         }
         let weight = mass.load::<F>() * F::splat(stage.tuning.gravity.length() * stage.h);
         let share = (impulse * weight.recip_or_zero()).at_most(F::one());
-        IslandLanes { indices, bodies: bodies.load(), height: height.load(), share, mainstays: 0 }
+        IslandLanes { indices, bodies: bodies.load(), height: height.load(), weight, share, mainstays: 0 }
     }
 
     /// Both errors are in tolerances. The `lasting` one is that of the load which the constraint has borne all step.
@@ -129,6 +134,17 @@ impl<F: Lanes> IslandLanes<F> {
         }
     }
 
+    /// The share of a constraint's last impulse that the next step starts from. The rest is a blow, which has done its work:
+    /// given again, it would throw a heavy body back faster than the passes could stop it through a light one.
+    /// `response` is the speed that a unit impulse gives the constraint's own bodies.
+    #[inline(always)]
+    pub fn lasting_share(&self, [first, last]: [F; 2], response: F, stage: &Stage) -> F {
+        let harmless =
+            F::splat(HARMLESS_SPEED * stage.tuning.length_scale / stage.level as f32) * response.recip_or_zero();
+        let most = first * F::splat(GROWTH) + self.weight + harmless;
+        F::select(last.is_gt(most), most / last, F::one())
+    }
+
     /// What a tolerance is multiplied by: in a crowd, a constraint that bears little of the weight may give more.
     #[inline(always)]
     pub fn leniency(&self) -> F {
@@ -138,7 +154,8 @@ impl<F: Lanes> IslandLanes<F> {
     /// How deep a contact may go.
     #[inline(always)]
     pub fn depth_tolerance(&self, thickness: F, tuning: &Tuning) -> F {
-        (thickness * F::splat(SAG)).at_most(F::splat(tuning.slop) * self.leniency())
+        let leniency = self.leniency();
+        (thickness * (leniency * F::splat(SAG)).at_most(F::splat(THIN_SHARE))).at_most(F::splat(tuning.slop) * leniency)
     }
 
     /// How deep a face of this width may go and keep what stands on it upright. One that bears the island's whole weight

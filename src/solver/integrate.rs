@@ -5,11 +5,11 @@ use super::records::{BodyRecords, Field, Motion, Response, State, read_bundle, w
 use super::rotation::{turn_by, turn_freely};
 use super::workspace::Stage;
 use super::{Outcome, Problem, Results};
-use crate::body::{Body, FluidLoad, Mobility};
+use crate::body::{AxisLocks, Body, FluidLoad, Mobility};
 use crate::island::End;
-use crate::math::{Quat, Vec3};
+use crate::math::{Quat, Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
-use crate::simd::{F8, LANES, Lanes, Mask, with_lanes};
+use crate::simd::{F8, LANES, Lanes, Mask, set_bits, with_lanes};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Bundles in one task.
@@ -59,27 +59,26 @@ impl Integrator {
         let count = self.nodes.len().div_ceil(LANES);
         records.resize(count);
         let has_uneven = AtomicBool::new(false);
-        let (states, responses) =
-            (SharedSlice::new(&mut records.states[1..]), SharedSlice::new(&mut records.responses[1..]));
+        let states = SharedSlice::new(records.states[1..].as_chunks_mut().0);
+        let responses = SharedSlice::new(records.responses[1..].as_chunks_mut().0);
         stage.workers.for_each_chunk(first_n(&mut self.bundles, count), CHUNK, |first, bundles| {
-            for (index, bundle) in (first..).zip(bundles) {
-                let slots = index * LANES..(index + 1) * LANES;
-                // SAFETY: each bundle has slots of its own.
-                let (states, responses) = unsafe { (states.range(slots.clone()), responses.range(slots.clone())) };
-                *bundle = BodyBundle { ratios: Vec3::splat(F8([1.0; LANES])), ..BodyBundle::default() };
-                states.fill(State::default());
-                for (lane, &node) in self.nodes[slots.start..].iter().take(LANES).enumerate() {
-                    let body = &problem.bodies[problem.islands.nodes[node as usize]];
-                    let (linear, angular) = (body.def.state.linear_velocity, body.def.state.angular_velocity);
-                    states[lane].0[Field::Velocity as usize] = Motion { linear, angular }.to_record();
-                    let mobility =
-                        bundle.set_lane(lane, body, problem.fluid_loads.get(body.fluid_load as usize), stage);
-                    responses[lane] = Response::of(body, mobility);
-                    if is_uneven(mobility.linear) && !has_uneven.load(Relaxed) {
-                        has_uneven.store(true, Relaxed);
-                    }
+            let own = first..first + bundles.len();
+            // SAFETY: each bundle has slots of its own.
+            let (states, responses) = unsafe { (states.range(own.clone()), responses.range(own)) };
+            let mut is_uneven = false;
+            with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
+                let nodes = &self.nodes[(first + index) * LANES..];
+                let mut bodies = [None; LANES];
+                for lane in 0..nodes.len().min(LANES) {
+                    bodies[lane] = Some(&problem.bodies[problem.islands.nodes[nodes[lane] as usize]]);
                 }
-            }
+                for &node in nodes.iter().skip(LANES).take(LANES) {
+                    problem.bodies.prefetch(problem.islands.nodes[node as usize]);
+                }
+                let records = (&mut states[index], &mut responses[index]);
+                is_uneven |= bundles[index].load::<F>(bodies, records, problem.fluid_loads, stage);
+            });
+            has_uneven.fetch_or(is_uneven, Relaxed);
         });
         records.has_uneven = has_uneven.into_inner();
     }
@@ -165,38 +164,89 @@ impl Integrator {
     }
 }
 
-impl BodyBundle {
-    #[inline(always)]
-    fn set_lane(&mut self, lane: usize, body: &Body, fluid: Option<&FluidLoad>, stage: &Stage) -> Mobility {
-        let (def, mass, h) = (&body.def, &body.mass, stage.h);
-        if !body.is_dynamic() {
-            for kind in 0..2 {
-                (self.retained[kind].0[lane], self.max_speeds[kind].0[lane]) = (1.0, f32::INFINITY);
-            }
-            return Mobility::default();
-        }
-        let mobility = body.mobility_at(body.pose().rotation, fluid);
-        let (mut force, mut torque) =
-            (body.force + stage.tuning.gravity * (def.gravity_scale * mass.value), body.torque);
-        if let Some(fluid) = fluid {
-            (force, torque) = (force + fluid.force, torque + fluid.torque);
-        }
-        self.gain.linear.set_lane(lane, mobility.linear * force * h);
-        self.gain.angular.set_lane(lane, mobility.angular * torque * h);
-        for (kind, damping) in [def.linear_damping, def.angular_damping].into_iter().enumerate() {
-            self.retained[kind].0[lane] = 1.0 / (1.0 + h * damping);
-            self.max_speeds[kind].0[lane] = def.speed_limits()[kind];
-        }
+/// What [`records_of`] is for a body that nothing can push.
+const IMMOVABLE: [F8; 3] = [
+    F8([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]),
+    F8::ZERO,
+    F8([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, f32::INFINITY, f32::INFINITY]),
+];
 
-        let mut rotation = body.pose().rotation;
-        if def.gyroscopic && !mass.is_isotropic() && def.locks.angular == [false; 3] {
-            self.ratios.set_lane(lane, mass.moments.to_array().map(|moment| mass.moments.y / moment).into());
-            self.to_body.set_lane(lane, mass.axes.inverse());
-            self.wobbles = true;
-            rotation = rotation * mass.axes;
+/// A dynamic body, laid out to be transposed into lanes.
+#[inline(always)]
+fn records_of(body: &Body, fluid: Option<&FluidLoad>) -> [F8; 3] {
+    let (def, mass, q, axes) = (&body.def, &body.mass, body.pose().rotation, body.mass.axes);
+    let (force, torque) =
+        fluid.map_or((body.force, body.torque), |it| (body.force + it.force, body.torque + it.torque));
+    let ([max_linear, max_angular], Vec3 { x, y, z }) = (def.speed_limits(), torque);
+    [
+        F8([q.x, q.y, q.z, q.w, axes.x, axes.y, axes.z, axes.w]),
+        F8([mass.moments.x, mass.moments.y, mass.moments.z, mass.value, force.x, force.y, force.z, def.gravity_scale]),
+        F8([x, y, z, body.extent.thickness, def.linear_damping, def.angular_damping, max_linear, max_angular]),
+    ]
+}
+
+impl BodyBundle {
+    /// Returns whether any of the bodies has an inverse mass that differs by direction.
+    #[inline(always)]
+    fn load<F: Lanes>(
+        &mut self,
+        bodies: [Option<&Body>; LANES],
+        (states, responses): (&mut [State; LANES], &mut [Response; LANES]),
+        fluid_loads: &[FluidLoad],
+        stage: &Stage,
+    ) -> bool {
+        let (mut records, mut hindered) = (IMMOVABLE.map(|record| [record; LANES]), 0);
+        let mut gyroscopic = F8::ZERO;
+        for lane in 0..LANES {
+            states[lane] = State::default();
+            let Some(body) = bodies[lane] else { continue };
+            let (linear, angular) = (body.def.state.linear_velocity, body.def.state.angular_velocity);
+            states[lane].0[Field::Velocity as usize] = Motion { linear, angular }.to_record();
+            if body.is_dynamic() {
+                let fluid = fluid_loads.get(body.fluid_load as usize);
+                let own = records_of(body, fluid);
+                for record in 0..own.len() {
+                    records[record][lane] = own[record];
+                }
+                gyroscopic.0[lane] = f32::from(body.def.gyroscopic && body.def.locks.angular == [false; 3]);
+                hindered |= u32::from(fluid.is_some() || body.def.locks != AxisLocks::NONE) << lane;
+            }
         }
-        self.rotation.set_lane(lane, rotation);
-        mobility
+        let [x, y, z, w, i, j, k, r] = F::gather(records[0].each_ref());
+        let (rotation, axes) = (Quat::new(x, y, z, w), Quat::new(i, j, k, r));
+        let [x, y, z, mass, fx, fy, fz, gravity_scale] = F::gather(records[1].each_ref());
+        let (moments, force) = (Vec3::new(x, y, z), Vec3::new(fx, fy, fz));
+        let [x, y, z, thickness, linear_damping, angular_damping, max_linear, max_angular] =
+            F::gather(records[2].each_ref());
+        let (torque, h) = (Vec3::new(x, y, z), F::splat(stage.h));
+
+        let inverse_moments =
+            Vec3::new(moments.x.recip_or_zero(), moments.y.recip_or_zero(), moments.z.recip_or_zero());
+        let (principal, is_isotropic) = (rotation * axes, moments.x.is_eq(moments.z) & moments.x.is_eq(moments.y));
+        let turned = Sym3::from_principal(principal.to_matrix(), inverse_moments);
+        let angular = Sym3::select(is_isotropic, Sym3::from_diagonal(inverse_moments), turned);
+        let mobility = Mobility { linear: Sym3::uniform(mass.recip_or_zero()), angular };
+        Response::scatter(responses, mobility, gravity_scale, thickness.recip_or_zero());
+        let mut has_uneven = false;
+        for (lane, body) in set_bits(hindered).filter_map(|lane| Some((lane, bodies[lane]?))) {
+            let mobility = body.mobility_at(body.pose().rotation, fluid_loads.get(body.fluid_load as usize));
+            responses[lane] = Response::of(body, mobility);
+            has_uneven |= is_uneven(mobility.linear);
+        }
+        let mobility = if hindered == 0 { mobility } else { Response::gather(responses.each_ref()).mobility };
+
+        let force = force + Vec3::broadcast(stage.tuning.gravity) * (gravity_scale * mass);
+        self.gain = Motion { linear: mobility.linear * force * h, angular: mobility.angular * torque * h }.store();
+        self.retained[0] = (F::one() / (F::one() + h * linear_damping)).store();
+        self.retained[1] = (F::one() / (F::one() + h * angular_damping)).store();
+        (self.max_speeds, self.turned) = ([max_linear.store(), max_angular.store()], Vec3::default());
+        let wobbles = gyroscopic.load::<F>().is_gt(F::zero()) & !is_isotropic;
+        let ratios = Vec3::new(moments.y / moments.x, F::one(), moments.y / moments.z);
+        self.ratios = Vec3::select(wobbles, ratios, Vec3::splat(F::one())).store();
+        self.rotation = Quat::select(wobbles, principal, rotation).store();
+        self.to_body = Quat::select(wobbles, axes.inverse(), Quat::broadcast(Quat::IDENTITY)).store();
+        self.wobbles = wobbles.any();
+        has_uneven
     }
 
     #[inline(always)]
@@ -246,9 +296,9 @@ impl BodyBundle {
             let (turned, wobbled) = turn_freely(rotation, spin, self.ratios.load(), h);
             (rotation, spin) = (turned, Vec3::select(self.keeps_spin::<F>(), spin, wobbled));
         } else {
-            rotation = turn_by(spin * h) * rotation;
+            rotation = (turn_by(spin * h) * rotation).normalized();
         }
-        self.rotation = rotation.normalized().store();
+        self.rotation = rotation.store();
         if self.wobbles || is_too_fast {
             let velocity = Motion { linear: velocity.linear, angular: spin };
             *unconstrained = (Motion::gather(unconstrained.each_ref()) + (velocity - solved)).scatter();

@@ -99,6 +99,9 @@ impl Meters {
 
     pub fn demands(&self) -> impl Iterator<Item = Demand> {
         (0..).zip(&self.meters).map(|(island, meter)| {
+            if meter.excused == 0 && meter.peak.load(Relaxed) == 0 {
+                return Demand { rejected: None, lasting: f32::from_bits(meter.lasting.load(Relaxed)) };
+            }
             let [peak, lasting] = [(0, &meter.peak), (1, &meter.lasting)].map(|(kind, greatest)| {
                 let crowd =
                     (meter.excused > 0).then(|| self.crowds[meter.crowd as usize][kind].worst_but(meter.excused));

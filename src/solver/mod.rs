@@ -162,11 +162,13 @@ impl Solver {
             total.bundles += occupancy.bundles;
             total.constraints += occupancy.constraints;
         };
-        for group in groups.iter().filter(|group| group.is_on_caller) {
+        // With one thread, one workspace does for all.
+        let is_on_caller = |group: &Group| group.is_on_caller || workers.threads() == 1;
+        for group in groups.iter().filter(|group| is_on_caller(group)) {
             solve(&mut self.shared, group, workers);
         }
         workers.for_each(groups.len(), |index| {
-            if !groups[index].is_on_caller {
+            if !is_on_caller(&groups[index]) {
                 self.spare.lend(|workspace| solve(workspace, &groups[index], Workers::SERIAL));
             }
         });

@@ -5,6 +5,7 @@
 use crate::body::{Body, Mobility};
 use crate::math::{Sym3, Vec3};
 use crate::parallel::SharedSlice;
+use crate::parallel::make_room;
 use crate::simd::{F8, LANES, Lanes, Real};
 
 /// The slots of the bodies at one end of a bundle.
@@ -152,6 +153,16 @@ impl Response {
     }
 
     #[inline(always)]
+    pub fn scatter<F: Lanes>(responses: &mut [Self; LANES], mobility: Mobility<F>, gravity_scale: F, thinness: F) {
+        let Sym3 { xx, yy, zz, xy, xz, yz } = mobility.linear;
+        let records = F::scatter([xx, yy, zz, xy, xz, yz, gravity_scale, thinness]);
+        for lane in 0..LANES {
+            responses[lane].0[0] = records[lane];
+        }
+        Self::set_inverse_inertias(responses, mobility.angular);
+    }
+
+    #[inline(always)]
     pub fn set_inverse_inertias<F: Lanes>(responses: &mut [Self; LANES], Sym3 { xx, yy, zz, xy, xz, yz }: Sym3<F>) {
         let records = F::scatter([xx, yy, zz, xy, xz, yz, yz, yz]);
         for lane in 0..LANES {
@@ -174,9 +185,20 @@ pub(super) struct BodyRecords {
 impl BodyRecords {
     /// Makes room for slot 0 and for whole bundles of bodies after it.
     pub fn resize(&mut self, bundles: usize) {
-        self.states.resize(1 + bundles * LANES, State::default());
-        self.unconstrained.resize(1 + bundles * LANES, F8::ZERO);
-        self.responses.resize(1 + bundles * LANES, Response::default());
+        let slots = 1 + bundles * LANES;
+        make_room(&mut self.states, slots);
+        make_room(&mut self.unconstrained, slots);
+        make_room(&mut self.responses, slots);
+        self.states.resize(slots, State::default());
+        self.unconstrained.resize(slots, F8::ZERO);
+        self.responses.resize(slots, Response::default());
+    }
+
+    pub fn greatest_jointed_spin(&self) -> f32 {
+        let jointed = (0..).zip(&self.joint_counts).filter(|(_, count)| **count > 0);
+        jointed
+            .fold(0.0f32, |most, (slot, _)| self.read(slot, Field::Velocity).angular.length_squared().at_least(most))
+            .sqrt()
     }
 
     /// A body's velocity or displacement.

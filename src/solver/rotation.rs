@@ -22,21 +22,23 @@ pub(super) fn turn_by<T: Real>(vector: Vec3<T>) -> Quat<T> {
     Quat::from_parts(half * sine, cosine)
 }
 
-/// Turns a body about its own x or z axis. Its momentum stays put, and so turns back as the body sees it.
+/// Turns a body about its own x or z axis. Its momentum stays put, and so turns back as the body sees it. The rotation
+/// keeps its length only roughly.
 #[inline(always)]
 fn turn_about<T: Real, const AXIS: usize>(rotation: &mut Quat<T>, momentum: &mut Vec3<T>, rate: T) {
-    let half = momentum[AXIS] * rate * T::splat(0.5);
-    let (sine, cosine) = tangent_parts(half * half);
-    let scale = T::one() / (half * half * sine * sine + cosine * cosine).sqrt();
-    let (s, c, q) = (half * sine * scale, cosine * scale, *rotation);
+    let half = momentum[AXIS] * (rate * T::splat(0.5));
+    let (sine, c) = tangent_parts(half * half);
+    let (s, q) = (half * sine, *rotation);
+    let scale = T::one() / (s.abs() + c.abs());
+    let (i, r) = (s * scale, c * scale);
     *rotation = match AXIS {
-        0 => Quat::new(q.x * c + q.w * s, q.y * c + q.z * s, q.z * c - q.y * s, q.w * c - q.x * s),
-        _ => Quat::new(q.x * c + q.y * s, q.y * c - q.x * s, q.z * c + q.w * s, q.w * c - q.z * s),
+        0 => Quat::new(q.x * r + q.w * i, q.y * r + q.z * i, q.z * r - q.y * i, q.w * r - q.x * i),
+        _ => Quat::new(q.x * r + q.y * i, q.y * r - q.x * i, q.z * r + q.w * i, q.w * r - q.z * i),
     };
     // As changes, these round to nothing for a small angle.
-    let (versine, sine, [u, v]) = ((s + s) * s, (s + s) * c, [momentum[(AXIS + 1) % 3], momentum[(AXIS + 2) % 3]]);
-    momentum[(AXIS + 1) % 3] = u + (v * sine - u * versine);
-    momentum[(AXIS + 2) % 3] = v - (u * sine + v * versine);
+    let (scaled, [u, v]) = ((s + s) / (s * s + c * c), [momentum[(AXIS + 1) % 3], momentum[(AXIS + 2) % 3]]);
+    momentum[(AXIS + 1) % 3] = u + (v * c - u * s) * scaled;
+    momentum[(AXIS + 2) % 3] = v - (u * c + v * s) * scaled;
 }
 
 /// The rotation of a body's principal axes after a time `h`, and its angular velocity. `ratios` are I₂ over each moment.
@@ -44,10 +46,11 @@ fn turn_about<T: Real, const AXIS: usize>(rotation: &mut Quat<T>, momentum: &mut
 pub(super) fn turn_freely<T: Real>(start: Quat<T>, spin: Vec3<T>, ratios: Vec3<T>, h: T) -> (Quat<T>, Vec3<T>) {
     let own = start.unrotate(spin);
     let mut momentum = Vec3::new(own.x / ratios.x, own.y, own.z / ratios.z);
-    let mut rotation = (start * turn_by(momentum * h)).normalized();
+    let mut rotation = start * turn_by(momentum * h);
     let (major, minor) = ((ratios.x - T::one()) * h, (ratios.z - T::one()) * h * T::splat(0.5));
     turn_about::<T, 2>(&mut rotation, &mut momentum, minor);
     turn_about::<T, 0>(&mut rotation, &mut momentum, major);
     turn_about::<T, 2>(&mut rotation, &mut momentum, minor);
-    (rotation, rotation.normalized().rotate(momentum.scaled(ratios)))
+    let rotation = rotation.normalized();
+    (rotation, rotation.rotate(momentum.scaled(ratios)))
 }

@@ -10,7 +10,6 @@ use super::joint::{self, JointSolver};
 use super::records::{BodyRecords, Field};
 use super::tracked::Tracked;
 use super::{Occupancy, Problem, Results, Tuning};
-use crate::body::Body;
 use crate::island::{End, Group};
 use crate::parallel::Workers;
 use crate::simd::Real;
@@ -23,6 +22,8 @@ const MOST_SUSTAINS: usize = 8;
 
 /// In radians: how far a body may turn in a substep of the direct solver.
 const DIRECT_TURN: f32 = 0.12;
+/// At this many times that, it starts again.
+const OUTSPUN: u32 = 3;
 
 /// What every stage of a group's solve is given.
 #[derive(Clone, Copy)]
@@ -46,12 +47,11 @@ impl<'a> Stage<'a> {
         Self { tuning, workers, errors, level, is_direct: false, substeps, h: tuning.dt / substeps as f32, stiffness }
     }
 
-    /// The direct solver's substeps need only follow the turning of its `bodies`. It tells its errors as level 1 would.
-    fn direct<'b>(self, bodies: impl Iterator<Item = &'b Body>) -> Self {
-        let (tuning, spin) =
-            (self.tuning, bodies.fold(0.0, |most, body| body.def.state.angular_velocity.length().at_least(most)));
+    /// The direct solver's substeps need only follow the `spin` of its bodies. It tells its errors as level 1 would.
+    fn direct(self, spin: f32) -> Self {
+        let tuning = self.tuning;
         let substeps = ((spin * tuning.dt / DIRECT_TURN).ceil() as u32)
-            .clamp(tuning.substeps.div_ceil(2), tuning.substeps * tuning.max_level.min(4));
+            .clamp(tuning.substeps.div_ceil(2), tuning.substeps * tuning.max_level.min(8));
         Self {
             is_direct: true,
             substeps,
@@ -91,14 +91,16 @@ impl Workspace {
             rejects_above: effort.rejects_above,
             ..Errors::default()
         };
-        let stage = Stage::new(&problem.tuning, workers, &errors, effort.level);
-        let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
-        let stage = &if is_direct { stage.direct(bodies) } else { stage };
-
-        let mut solve = Solve { space: self, problem, results, stage };
-        solve.prepare();
-        (0..stage.substeps).for_each(|substep| solve.substep(substep));
-        solve.finish();
+        let mut stage = Stage::new(&problem.tuning, workers, &errors, effort.level);
+        if is_direct {
+            let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
+            stage = stage.direct(bodies.fold(0.0, |most, it| it.def.state.angular_velocity.length().at_least(most)));
+        }
+        while let Err(finer) = (Solve { space: self, problem, results, stage: &stage }).run() {
+            stage = finer;
+            self.arrange(group, problem, results);
+        }
+        let stage = &stage;
         self.integrator.unload(members, &self.records, results, stage);
         let [kept, tracked] = [&self.contacts.coloring, &self.tracked.solver.coloring];
         Occupancy {
@@ -143,14 +145,28 @@ impl Workspace {
 }
 
 /// A group while it is being solved.
-struct Solve<'a> {
+struct Solve<'a, 's> {
     space: &'a mut Workspace,
     problem: &'a Problem<'a>,
     results: &'a Results<'a>,
-    stage: &'a Stage<'a>,
+    stage: &'a Stage<'s>,
 }
 
-impl Solve<'_> {
+impl<'s> Solve<'_, 's> {
+    /// Gives up, with nothing written, if a blow spins a jointed body too fast for the direct solver's substeps.
+    fn run(&mut self) -> Result<(), Stage<'s>> {
+        self.prepare();
+        for substep in 0..self.stage.substeps {
+            self.substep(substep);
+            let finer = self.stage.is_direct.then(|| self.stage.direct(self.space.records.greatest_jointed_spin()));
+            if let Some(finer) = finer.filter(|finer| finer.substeps >= OUTSPUN * self.stage.substeps) {
+                return Err(finer);
+            }
+        }
+        self.finish();
+        Ok(())
+    }
+
     fn contacts(&mut self, pass: Pass) -> bool {
         let Workspace { records, contacts, tracked, .. } = self.space;
         tracked.run(pass, records, self.stage)

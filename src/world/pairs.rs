@@ -271,7 +271,9 @@ impl World {
             let sleeps = |side: usize| {
                 link.body_types[side] == BodyType::Dynamic && !self.bodies.awake.contains(link.bodies[side])
             };
-            if let Some(side) = (0..2).find(|&side| pair.is_swept() && sleeps(side)) {
+            if let Some(side) =
+                (0..2).find(|&side| pair.is_swept() && link.flags.contains(PairFlags::SOLVE) && sleeps(side))
+            {
                 let colliders = self.contacts.items[pair.contact as usize].colliders.map(|it| &self.colliders[it]);
                 if will_meet(
                     colliders,

@@ -47,11 +47,11 @@ impl Composite {
         self.is_rough = false;
         for (visitor, &index) in visitors.iter().flatten().zip(chosen) {
             self.patches.clear();
-            self.triangles.gather(clipper.backend, visitor);
+            let clearance = self.triangles.gather(clipper.backend, visitor);
             self.triangles.collide(clipper, visitor, &mut self.patches);
             results.record_many(index, |out| {
                 self.merge(clipper.backend, &pairs[index as usize], out);
-                visitor.margin
+                clearance
             });
         }
     }
@@ -110,7 +110,8 @@ impl Composite {
             let child = &compound.children[index as usize];
             let place = own.rotation_a.to_unit_f64().rotate(child.transform.translation.to_f64());
             let (a, rotation_a) = (&child.shape, own.rotation_a * child.transform.rotation);
-            let part = Pair { a, rotation_a, offset: own.offset - place, cache: PairCache::Empty, ..own };
+            let part =
+                Pair { a, rotation_a, offset: own.offset - place, cache: PairCache::Empty, foresight: 0.0, ..own };
             let (part, shift) = if side == 0 { (part, place.to_f32()) } else { (part.swapped(), Vec3::ZERO) };
             let first = self.patches.len();
             clearance = clearance.at_most(self.gather(clipper, &part));

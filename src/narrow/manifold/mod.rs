@@ -47,6 +47,8 @@ pub(crate) struct Pair<'a> {
     pub offset: Position,
     /// Points that are farther apart than this are left out.
     pub margin: f32,
+    /// How far past the margin it is worth measuring the clearance from a surface.
+    pub foresight: f32,
     pub cache: PairCache,
 }
 

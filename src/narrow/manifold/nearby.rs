@@ -1,11 +1,14 @@
 //! Gathers the triangles near a convex shape, and packs them eight to a block.
 
 use super::Pair;
-use super::placed::Placed;
+use super::placed::{Placed, reach};
 use crate::kernel::refit::Aabb8;
-use crate::math::{Aabb, Position, Quat, Vec3};
+use crate::math::{Aabb, Mat3, Position, Quat, Vec3};
 use crate::shape::{Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
+
+/// In radii of the convex shape. Looking farther would gather more triangles than it spares.
+const MOST_FORESIGHT: f32 = 2.0;
 
 /// The convex shape, in the surface's axes and from its own origin.
 pub(super) struct Visitor<'a> {
@@ -15,6 +18,7 @@ pub(super) struct Visitor<'a> {
     pub center: Vec3,
     pub radius: f32,
     pub margin: f32,
+    foresight: f32,
     pub surface: Surface<'a>,
     /// In the world.
     pub surface_rotation: Quat,
@@ -71,6 +75,7 @@ impl<'a> Visitor<'a> {
             center,
             radius: (half.length() + rounding).at_most(outer + center.length()),
             margin: pair.margin,
+            foresight: pair.foresight.at_most(MOST_FORESIGHT * outer),
             surface,
             surface_rotation: pair.rotation_b,
             centroid: placed.axes * pair.a.centroid(),
@@ -83,7 +88,13 @@ impl<'a> Visitor<'a> {
     #[inline(always)]
     fn bounds_on_surface(&self) -> Aabb {
         let origin: Position = self.origin[0].to_f64() + self.origin[1].to_f64();
-        self.bounds.placed_at(origin)
+        self.bounds.inflated(self.foresight).placed_at(origin)
+    }
+
+    /// How far the shape is in front of the plane through `point` with this unit normal.
+    #[inline(always)]
+    pub fn gap_from<T: Real>(&self, point: Vec3<T>, normal: Vec3<T>) -> T {
+        -normal.dot(point) - reach(&self.placed.convex, Mat3::broadcast(self.placed.axes.transposed()) * -normal)
     }
 
     /// Takes a point from the surface's frame to the visitor's.
@@ -114,15 +125,25 @@ impl Triangles {
         visitor
     }
 
-    pub fn gather(&mut self, backend: Backend, visitor: &Visitor) {
+    /// Returns the visitor's clearance, should none of them touch it.
+    pub fn gather(&mut self, backend: Backend, visitor: &Visitor) -> f32 {
         self.list.clear();
         self.has_materials = false;
-        match visitor.surface {
+        let clearance = match visitor.surface {
             Surface::Mesh(mesh) => with_lanes!(backend, F => self.gather_leaves::<F>(mesh, visitor)),
             Surface::HeightField(field) => {
-                field.for_each_triangle(&visitor.bounds_on_surface(), |triangle| self.offer(triangle, visitor));
+                let mut clearance = f32::MAX;
+                field.for_each_triangle(&visitor.bounds_on_surface(), |triangle| {
+                    let gap = visitor.gap_from(visitor.sees(triangle.vertices[0]), triangle.normal());
+                    clearance = clearance.at_most(gap);
+                    if gap <= visitor.margin {
+                        self.offer(triangle, visitor);
+                    }
+                });
+                clearance
             }
-        }
+        };
+        clearance.within(visitor.margin, visitor.margin + visitor.foresight)
     }
 
     #[inline(always)]
@@ -131,9 +152,9 @@ impl Triangles {
     }
 
     #[inline(always)]
-    fn gather_leaves<F: Lanes>(&mut self, mesh: &Mesh, visitor: &Visitor) {
+    fn gather_leaves<F: Lanes>(&mut self, mesh: &Mesh, visitor: &Visitor) -> f32 {
         let (scale, center) = (Vec3::<F>::broadcast(mesh.scale().factors), Vec3::broadcast(visitor.center));
-        let near = F::splat(visitor.radius + visitor.margin);
+        let (sought, mut clearances) = (visitor.bounds.inflated(visitor.foresight), F::splat(f32::MAX));
         for place in visitor.leaves.clone() {
             let leaf = self.leaves[place];
             let [a, b, c] = mesh.leaf_corners::<F>(leaf);
@@ -141,11 +162,20 @@ impl Triangles {
                 [visitor.sees(a.scaled(scale)), visitor.sees(b.scaled(scale)), visitor.sees(c.scaled(scale))];
             let (min, max) = extremes_of([a, b, c]);
             let boxes = Aabb8 { min: min.store(), max: max.store() };
-            let is_near = (nearest_on_triangle(center, [a, b, c]).0 - center).length_squared().is_le(near * near);
-            for lane in set_bits(mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near.bits()) {
+            if boxes.overlaps::<F>(&sought) == 0 {
+                continue;
+            }
+            let normal = area_vector([a, b, c]).normalized();
+            let facing = Vec3::select(normal.dot(center - a).is_lt(F::zero()), -normal, normal);
+            let from_ball = (nearest_on_triangle(center, [a, b, c]).0 - center).length() - F::splat(visitor.radius);
+            let gap = visitor.gap_from(a, facing).at_least(from_ball);
+            clearances = clearances.at_most(gap);
+            let is_near = gap.is_le(F::splat(visitor.margin)).bits();
+            for lane in set_bits(mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near) {
                 self.offer(&mesh.triangle(leaf, lane), visitor);
             }
         }
+        clearances.store().0.into_iter().fold(f32::MAX, Real::at_most)
     }
 
     /// Takes a triangle that has the visitor's centroid in front, or buried under it in terrain.

@@ -6,10 +6,10 @@
 use super::clip::{Clipper, WITNESS};
 use super::merge::SMOOTH_COSINE;
 use super::nearby::{Triangles, Visitor};
-use super::placed::{Placed, reach, tolerance};
+use super::placed::{Placed, tolerance};
 use super::smooth::Group;
 use super::{Manifold, ManifoldPoint, Outcome, general, id_within};
-use crate::math::{Mat3, Quat, Transform, Vec3};
+use crate::math::{Quat, Transform, Vec3};
 use crate::narrow::gjk::closest_points;
 use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Segment, Triangle, area_vector, nearest_on_triangle};
@@ -85,12 +85,11 @@ impl Triangles {
     /// Leaves pending the triangles that both the shape's ball and its extent along their normal come near.
     #[inline(always)]
     fn cull<F: Lanes>(&mut self, visitor: &Visitor) {
-        let to_local = Mat3::<F>::broadcast(visitor.placed.axes.transposed());
         let (center, near) = (Vec3::broadcast(visitor.center), F::splat(visitor.radius + visitor.margin));
         for block in &mut self.blocks[..self.list.len().div_ceil(LANES)] {
             let corners = block.load::<F>();
             let normal = area_vector(corners).normalized();
-            let gap = -normal.dot(corners[0]) - reach(&visitor.placed.convex, to_local * -normal);
+            let gap = visitor.gap_from(corners[0], normal);
             let remoteness = (nearest_on_triangle(center, corners).0 - center).length_squared();
             let has_area = normal.length_squared().is_gt(F::splat(0.5));
             block.pending &= (has_area & gap.is_le(F::splat(visitor.margin)) & remoteness.is_le(near * near)).bits();

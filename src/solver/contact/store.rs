@@ -38,6 +38,18 @@ impl Bundle {
         // It is judged by where another such step would take it.
         let lasting = (depth + sunk.at_most(depth)) * lasting * load.recip_or_zero() / upright.at_most(tolerance);
         stage.errors.report(&islands, [depth / tolerance, lasting], true, stage);
+        self.forget_blow(rows, islands.lasting_share([self.first_load.load(), load], rows[0].response.load(), stage));
+    }
+
+    #[inline(always)]
+    fn forget_blow<F: Lanes>(&mut self, rows: &mut [Row], lasting_share: F) {
+        if lasting_share.is_lt(F::one()).any() {
+            for row in rows {
+                row.impulse = (row.impulse.load::<F>() * lasting_share).store();
+            }
+            self.friction.impulse = (self.friction.impulse.load() * lasting_share).store();
+            self.rolling = (self.rolling.load() * lasting_share).store();
+        }
     }
 
     /// Returns whether any point needs pushing out.

@@ -4,6 +4,7 @@ use super::matrix::{Matrix, Six, add_scaled, dot, six};
 use super::plan::Plan;
 use crate::math::Vec3;
 use crate::simd::Real;
+use crate::solver::records::{BodyRecords, Field, Motion};
 
 /// In m/s: a contact that is out by less than this keeps its law.
 const NEGLIGIBLE: f64 = 1e-3;
@@ -121,11 +122,6 @@ impl Line {
         }
     }
 
-    /// How far it is from what its law holds, if it holds anything.
-    pub(super) fn error(&self) -> f64 {
-        (self.law.offset - self.law.weight * self.speed).abs() * self.law.weight.recip_or_zero()
-    }
-
     /// What a change of the pivots' velocities adds to its speed.
     #[inline(always)]
     pub(super) fn gain(&self, changes: &[Six]) -> f64 {
@@ -136,6 +132,26 @@ impl Line {
             }
         }
         gain
+    }
+
+    /// Stops a point of a body from going into what cannot be pushed, as if the body were alone.
+    pub(super) fn hold_to_scenery(&mut self, records: &mut BodyRecords) {
+        let (Rule::Point { held, mass, most }, [Some(_), None] | [None, Some(_)]) = (self.rule, self.ranks) else {
+            return;
+        };
+        let velocities = self.slots.map(|slot| records.read(slot, Field::Velocity));
+        let speed: f64 =
+            velocities.iter().zip(&self.jacobian).map(|(it, row)| dot(row, &six(it.linear, it.angular))).sum();
+        let change = ((held.offset / held.weight - speed) * mass).at_most(most - self.impulse);
+        if change > NEGLIGIBLE * mass {
+            let side = usize::from(self.ranks[1].is_some());
+            let [x, y, z, u, v, w] = self.jacobian[side].map(|entry| (entry * change) as f32);
+            let mobility = records.responses[self.slots[side] as usize].mobility();
+            let gain =
+                Motion { linear: mobility.linear * Vec3::new(x, y, z), angular: mobility.angular * Vec3::new(u, v, w) };
+            records.write(self.slots[side], Field::Velocity, velocities[side] + gain);
+            self.impulse += change;
+        }
     }
 
     /// Chooses the piece of its law that holds near the last solution. Unless it `may_engage`, it can only let go.

@@ -35,12 +35,11 @@ use plan::Plan;
 const RIGIDITY: f64 = 150.0;
 /// Friction goes on from its last impulse, and weighs only this many times the island, so that it settles in few rounds.
 const STICKING: f64 = 2.0;
-/// The share of the push-out speed at which errors within the slop are closed. Near a straight line, a short pull along
-/// it asks for a long move across it, which would shake a taut bridge.
-const GENTLE: f32 = 0.01;
 /// Choices may go round in a circle. After this many rounds lines are only let go, so that none is left pulling.
 const FREE_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 12;
+/// That may leave a point sinking, so the scenery then has the last word, as it has in the passes.
+const SCENERY_PASSES: usize = 4;
 /// The share of that inertia which acts as damping, so that a link does not flutter for long.
 const DAMPED: f64 = 0.03;
 /// The inertia added to each body while pushing out, for each unit of its island's mass and the length scale squared.
@@ -127,9 +126,10 @@ impl Direct {
         for body in self.bodies.iter_mut().filter(|body| body.last_damping == f64::INFINITY) {
             body.last_damping = body.wanted_damping;
         }
+        let mut is_free = true;
         for round in 1..=MOST_ROUNDS {
             self.find_changes(records, true, stage);
-            let is_free = round < FREE_ROUNDS;
+            is_free = round < FREE_ROUNDS;
             let is_far_out = self.cones.iter().any(|cone| cone.is_far_out(&self.lines, is_free));
             let is_unsettled = self.choose_laws(is_free, false) | is_far_out;
             self.choose_friction();
@@ -139,6 +139,9 @@ impl Direct {
             }
         }
         self.apply(records, Field::Velocity, 1.0);
+        for _ in 0..if is_free { 0 } else { SCENERY_PASSES } {
+            self.lines.iter_mut().for_each(|line| line.hold_to_scenery(records));
+        }
     }
 
     /// The same for lines whose laws hold displacements. It leaves the velocities alone.
@@ -146,20 +149,22 @@ impl Direct {
         self.guess(records, Field::Displacement);
         self.lines.iter_mut().for_each(|line| line.free_speed = line.speed);
         let length_scale = f64::from(stage.tuning.length_scale);
-        let is_gentle = self.lines.iter().all(|line| line.error() < stage.tuning.slop.into());
-        for body in &mut self.bodies {
-            body.wanted_damping = PUSH_DAMPING * self.mass * length_scale * length_scale;
-        }
+        let least = PUSH_DAMPING * self.mass * length_scale * length_scale;
+        self.bodies.iter_mut().for_each(|body| body.wanted_damping = least);
         for round in 1..=MOST_ROUNDS {
             self.find_changes(records, false, stage);
-            if !self.choose_laws(round < FREE_ROUNDS, true) {
+            // A chain that is drawn shorter is under tension too, and would zigzag if its links turned freely.
+            self.choose_damping(1.0);
+            self.bodies.iter_mut().for_each(|body| body.wanted_damping = body.wanted_damping.at_least(least));
+            let is_short = self.bodies.iter().any(|body| body.wanted_damping > 2.0 * body.damping);
+            if !(self.choose_laws(round < FREE_ROUNDS, true) | is_short) {
                 break;
             }
         }
         let travel = self.matrix.values.iter().fold(0.0, |most, &[x, y, z, u, v, w]| {
             Vec3::new(x, y, z).length().at_least(0.5 * length_scale * Vec3::new(u, v, w).length()).at_least(most)
         });
-        let reach = f64::from(stage.tuning.push_out_speed * stage.tuning.dt * if is_gentle { GENTLE } else { 1.0 });
+        let reach = f64::from(stage.tuning.push_out_speed * stage.tuning.dt);
         self.apply(records, Field::Displacement, (reach / travel).at_most(1.0));
     }
 

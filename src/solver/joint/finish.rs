@@ -12,8 +12,8 @@ use crate::solver::workspace::Stage;
 const SHORTEST: f32 = 0.1;
 /// A load lags the gap while the level rises, so a gap counts up to this many times what its load explains.
 const LAG: f32 = 2.0;
-/// In tolerances: what the direct solver may leave open.
-const CLOSED: f32 = 1.5;
+/// In tolerances: what the passes, and the direct solver, are left to close.
+const CLOSED: [f32; 2] = [8.0, 1.5];
 /// The share of the slop by which a joint must be out of place to be pushed.
 const NOTICED: f32 = 0.1;
 
@@ -27,21 +27,23 @@ impl Bundle {
         let length = self.arms[0].load::<F>().length() + self.arms[1].load::<F>().length();
         let length = length.at_least(F::splat(SHORTEST * stage.tuning.length_scale));
         let load = force + torque / length;
-        let lasting = (self.first_load[0].load::<F>() + self.first_load[1].load::<F>() / length) * load.recip_or_zero();
-        let lasting = (lasting * F::splat(GROWTH)).at_most(F::one());
+        let first_load = self.first_load[0].load::<F>() + self.first_load[1].load::<F>() / length;
+        let lasting = (first_load * load.recip_or_zero() * F::splat(GROWTH)).at_most(F::one());
         let islands = stage.errors.islands::<F>(&self.slots, force * lasting, stage).of_joints();
         let [gap, bend] = self.errors(rows, last, mean, stage);
         // A bend moves the load by its lever, which can be no longer than the island.
         let lever = (torque * force.recip_or_zero()).within(length * F::splat(0.5), length * islands.bodies);
         let error = (gap.at_least(bend * lever) / islands.gap_tolerance(length, stage.tuning))
             .at_least(self.straightening(force, scope) / islands.leniency());
-        // The direct solver is kept on until it has closed what the springs let open, though the load be off for a moment.
-        let is_closing =
-            self.hidden.load::<F>().length().is_gt(islands.gap_tolerance(length, stage.tuning) * F::splat(CLOSED));
-        let closing = if stage.is_direct { Demand::DIRECT } else { 0.0 };
-        let error = (error * lasting).at_least(F::splat(closing).masked(is_closing));
+        // Only the direct solver closes a whole chain at once, so it is kept on for that, though the load be off.
+        let (hidden, closed) = (self.hidden.load::<F>().length(), islands.gap_tolerance(length, stage.tuning));
+        let is_closing = hidden.is_gt(closed * F::splat(CLOSED[usize::from(stage.is_direct)]));
+        let closing = F::splat(Demand::DIRECT / (stage.level * stage.level) as f32).masked(is_closing);
+        let error = (error * lasting).at_least(closing);
         let opened = self.opening::<F>(rows).at_least(bend * lever) / islands.blow_tolerance(length, stage.tuning);
         stage.errors.report(&islands, [opened, error], false, stage);
+        let response = trace(self.inverse_masses.sum::<F>());
+        self.scale_impulses(rows, islands.lasting_share([first_load, load], response, stage));
     }
 
     /// How far the pin, or a linear row, is out.

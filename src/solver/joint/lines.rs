@@ -6,6 +6,7 @@ use crate::math::Vec3;
 use crate::simd::{F8, Real};
 use crate::solver::direct::{Axis, Direct, Law, Line, Link, Rope, Rule, about, along};
 use crate::solver::workspace::Stage;
+use core::ops::Range;
 
 /// The share of its last impulse that a lock gives for nothing. A damper alone would creep, and a taut bridge would show
 /// it. With all of it, locks that repeat each other would keep any stress that they once had.
@@ -56,7 +57,7 @@ impl JointSolver {
     /// Adds lines that hold the displacements at the bundles' goals.
     pub fn add_push_lines(&self, direct: &mut Direct) {
         for joint in self.lanes().filter(|joint| !joint.has_broken()) {
-            let Lane { bundle, lane, .. } = joint;
+            let (Lane { bundle, lane, .. }, first) = (joint, direct.lines.len());
             for (axis, jacobian) in joint.pins() {
                 let law = Law::holding(bundle.goal[axis].0[lane].into(), direct.rigid[0]);
                 direct.lines.push(Line::new(joint.slots(), jacobian, 0.0, law, Rule::Lock));
@@ -68,6 +69,7 @@ impl JointSolver {
                 let rule = if is_lock { Rule::Lock } else { Rule::Axis(axis) };
                 direct.lines.push(Line::new(joint.slots(), joint.jacobian(row), 0.0, stops[0], rule));
             }
+            direct.links.push(joint.link(first..direct.lines.len(), None));
         }
     }
 }
@@ -132,21 +134,26 @@ impl<'a> Lane<'a> {
                 false => direct.lines.push(line),
             }
         }
-        let budgets = bundle.is_breakable.then(|| bundle.strength.budgets.map(|budget| budget.0[lane].into()));
-        let link = Link {
-            lines: first..direct.lines.len(),
-            arm_lengths: bundle.first_arms.each_ref().map(|arm| arm.lane(lane).length().into()),
-            turning_inertias: [0, 1].map(|side| bundle.turning_inertias[side].0[lane].into()),
-            rope: rope.map(|rope| rope.0),
-            totals: [&bundle.total.linear, &bundle.total.angular].map(|total| total.lane(lane).to_f64()),
-            budgets: budgets.unwrap_or([f64::INFINITY; 2]),
-            has_broken: false,
-        };
+        let link = self.link(first..direct.lines.len(), rope.map(|rope| rope.0));
         for direction in rope.into_iter().flat_map(|rope| rope.1) {
             let jacobian = along(direction, [Vec3::ZERO; 2]);
             direct.lines.push(Line::new(self.slots(), jacobian, 0.0, Law::default(), Rule::Given));
         }
         direct.add_link(link, self.has_broken());
+    }
+
+    fn link(self, lines: Range<usize>, rope: Option<Rope>) -> Link {
+        let Self { bundle, lane, .. } = self;
+        let budgets = bundle.is_breakable.then(|| bundle.strength.budgets.map(|budget| budget.0[lane].into()));
+        Link {
+            lines,
+            arm_lengths: bundle.first_arms.each_ref().map(|arm| arm.lane(lane).length().into()),
+            turning_inertias: [0, 1].map(|side| bundle.turning_inertias[side].0[lane].into()),
+            rope,
+            totals: [&bundle.total.linear, &bundle.total.angular].map(|total| total.lane(lane).to_f64()),
+            budgets: budgets.unwrap_or([f64::INFINITY; 2]),
+            has_broken: false,
+        }
     }
 
     fn axis(self, row: &Row, is_lock: bool, rigid: f64, stage: &Stage) -> Axis {

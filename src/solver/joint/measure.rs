@@ -12,6 +12,8 @@ const LEAST_RESPONSE: f32 = 1e-6;
 const STRIDES: [f32; 2] = [0.04, 0.25];
 /// In radians: a row whose direction turns more in one substep has met a corner, and not a curve.
 const SHARPEST_TURN: f32 = 0.5;
+/// The square of the angle within which a load lies along an arm, and makes no plane with it.
+const ALIGNED: f32 = 0.01;
 
 /// The velocity at the end of `arm` for an impulse there, through turning alone: -[arm]× I⁻¹ [arm]×.
 #[inline(always)]
@@ -26,6 +28,15 @@ pub(super) fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) 
         xz: first.x * y - first.y * x,
         yz: second.x * y - second.y * x,
     }
+}
+
+/// An arm whose end has moved by `shift`, but not out of the plane that it makes with its load. That would turn the body
+/// about the arm, where nothing resists, and a link would spin for ever on the sag of its joints.
+#[inline(always)]
+fn shifted_arm<F: Lanes>(arm: Vec3<F>, shift: Vec3<F>, load: Vec3<F>) -> Vec3<F> {
+    let (normal, along) = (load.cross(arm), load.dot(arm));
+    let square = normal.length_squared() + along * along * F::splat(ALIGNED);
+    arm + shift - normal * (shift.dot(normal) * square.recip_or_zero())
 }
 
 #[inline(always)]
@@ -93,9 +104,9 @@ impl Bundle {
         let is_pinned = self.pinned.load::<F>().is_gt(F::zero());
         // Both bodies are pushed at one point, which keeps their angular momentum. A pin's is nearer the heavier body's
         // anchor. Linear axes turn with the first body, so it is pushed where the second anchor has slid to.
-        let share = self.inverse_masses.share_of_first::<F>();
-        let share = F::select(is_pinned, share, F::one());
-        (arms[0], arms[1]) = (arms[0] + gap * share, arms[1] - gap * (F::one() - share));
+        let (share, load) = (self.inverse_masses.share_of_first::<F>(), self.pin_impulse.load::<F>());
+        let offset = gap * F::select(is_pinned, share, F::one());
+        arms = [shifted_arm(arms[0], offset, load), shifted_arm(arms[1], offset - gap, load)];
         self.arms = [arms[0].store(), arms[1].store()];
         self.inverse_inertia = [inertias[0].store(), inertias[1].store()];
         self.gap = gap.store();

@@ -129,13 +129,18 @@ impl Bundle {
     fn shed_excess<F: Lanes>(&mut self, rows: &mut [Row], is_final: bool) -> Motion<F> {
         let impulse = self.impulse::<F>(rows);
         let share = self.share_borne(impulse, is_final);
+        self.scale_impulses(rows, share);
+        impulse * (F::one() - share)
+    }
+
+    #[inline(always)]
+    pub(super) fn scale_impulses<F: Lanes>(&mut self, rows: &mut [Row], share: F) {
         if share.is_lt(F::one()).any() {
             self.pin_impulse = (self.pin_impulse.load() * share).store();
             for row in rows {
                 row.impulse = (row.impulse.load::<F>() * share).store();
             }
         }
-        impulse * (F::one() - share)
     }
 
     /// The impulse that brings the pin's motion to `target`, and the relative motion after it.

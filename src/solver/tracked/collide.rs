@@ -123,6 +123,8 @@ struct Near<'a> {
     poses: [Pose; 2],
     /// Within which its points count, before it was widened.
     margin: f32,
+    /// See [`TrackedPair::coming`].
+    coming: f32,
     leaps: bool,
 }
 
@@ -155,11 +157,12 @@ impl Batch {
             let (movers @ [a, b], coming) = (moment.movers(pair), pair.coming(moment));
             let (colliders, poses) = ([a.collider, b.collider], [a.pose(), b.pose()]);
             let shape = pair_at(colliders, poses.each_ref(), tuning.length_scale);
-            near.push(Near { movers, poses, margin: shape.margin, leaps: coming > pair.fast.leap });
+            near.push(Near { movers, poses, margin: shape.margin, coming, leaps: coming > pair.fast.leap });
             if moment.time > 0.0 {
                 let widening =
                     coming.at_least(pair.fast.stride).masked(!pair.patches.is_empty() && are_convex(colliders));
-                shapes.push(Pair { margin: shape.margin + widening, cache: pair.fast.cache, ..shape });
+                let foresight = (coming * (tuning.dt - moment.time) / moment.horizon).masked(pair.patches.is_empty());
+                shapes.push(Pair { margin: shape.margin + widening, foresight, cache: pair.fast.cache, ..shape });
             }
         }
         self.collisions.collide(tuning.backend, &mut shapes);
@@ -183,7 +186,11 @@ impl Batch {
                 found.patches.extend(old.iter().filter(|patch| near.keeps(patch, patch.force(), tuning)));
             }
             pair.present = found.patches.len() - first;
-            if near.leaps && (pair.present == 0 || !are_convex(near.colliders())) {
+            let may_meet = match pair.present {
+                0 => !old.is_empty() || near.coming + tuning.slop >= pair.fast.clearance,
+                _ => !are_convex(near.colliders()),
+            };
+            if near.leaps && may_meet {
                 self.add_ahead(near, moment, (&mut found.patches, first));
             }
             for &place in &self.heirless {

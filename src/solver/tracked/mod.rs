@@ -12,7 +12,7 @@ use super::workspace::Stage;
 use super::{Problem, Results};
 use crate::contact::{Crossing, FastPair, Link, Patch, modify};
 use crate::island::{Edge, End, TrackedEdge};
-use crate::parallel::{SharedSlice, Spares};
+use crate::parallel::{SharedSlice, Spares, make_room};
 use crate::simd::Real;
 use collide::{Batch, Found, Moment};
 use core::ops::Range;
@@ -65,6 +65,8 @@ impl Tracked {
         self.spent.clear();
         self.next = 0;
         self.solver.arrange(&[], 0, |_| 0);
+        make_room(&mut self.pairs, edges.len());
+        make_room(&mut self.patches, edges.len());
         for edge in edges {
             let (fast, first) = (problem.fast[edge.pair as usize], self.patches.len());
             if fast.has_patches {
@@ -146,19 +148,22 @@ impl Tracked {
 
     fn collide(&mut self, moment: &Moment) {
         let (Self { pairs, due, patches, spent, batches, found, .. }, workers) = (self, moment.stage.workers);
-        let chunks = workers.for_each_selection(pairs, due, CHUNK, found, |own, pairs, found| {
-            batches.lend(|batch| batch.collide(own, pairs, patches, moment, found));
-        });
-        for (found, own) in chunks.iter_mut().zip(due.chunks(CHUNK)) {
-            let mut new = &found.patches[..];
-            for (&pair, &count) in own.iter().zip(&found.counts) {
-                let range = &mut pairs[pair as usize].patches;
-                let start = if count <= range.len() { range.start } else { patches.len() };
-                patches.resize(patches.len().max(start + count), Patch::default());
-                *range = start..start + count;
-                patches[range.clone()].copy_from_slice(new.split_off(..count).unwrap_or_default());
+        // Few results wait at a time, so they stay in the cache.
+        for wave in due.chunks(CHUNK * if workers.threads() == 1 { 1 } else { 4 * workers.threads() }) {
+            let chunks = workers.for_each_selection(pairs, wave, CHUNK, found, |own, pairs, found| {
+                batches.lend(|batch| batch.collide(own, pairs, patches, moment, found));
+            });
+            for (found, own) in chunks.iter_mut().zip(wave.chunks(CHUNK)) {
+                let mut new = &found.patches[..];
+                for (&pair, &count) in own.iter().zip(&found.counts) {
+                    let range = &mut pairs[pair as usize].patches;
+                    let start = if count <= range.len() { range.start } else { patches.len() };
+                    patches.resize(patches.len().max(start + count), Patch::default());
+                    *range = start..start + count;
+                    patches[range.clone()].copy_from_slice(new.split_off(..count).unwrap_or_default());
+                }
+                spent.append(&mut found.spent);
             }
-            spent.append(&mut found.spent);
         }
     }
 

@@ -112,3 +112,21 @@ fn a_ball_does_not_bounce_off_a_welded_post() {
         figures.at_most(&case, "the speed left", phases(8).map(rebound).fold(0.0, f32::max), 0.2 * speed);
     }
 }
+
+/// The props pass a rock's whole momentum to the ground in one step. That blow must not be given again in the next.
+#[test]
+fn a_rock_that_lands_on_light_props_gains_no_energy_and_buries_none() {
+    let mut figures = Figures::default();
+    for ((layers, mass, speed), hertz) in first_at_each_rate([(2, 500.0, 6.0), (3, 100.0, 10.0), (1, 2000.0, 4.0)]) {
+        let (mut scene, prop) = (Scene::with_ground(), block(0.2, 0.1, 0.2));
+        let places = (0..49 * layers).map(|index| [index % 7, index / 49, index / 7 % 7].map(|it| it as f32));
+        let lay = |[x, y, z]: [f32; 3]| dynamic(&prop, point(0.21 * (x - 3.0), 0.05 + 0.1 * y, 0.21 * (z - 3.0)));
+        let props: Vec<_> = places.map(|place| scene.add(lay(place).mass(0.3))).collect();
+        let rock = dynamic(&block(0.5, 0.5, 0.5), point(0.02, 0.1 * layers as f32 + 0.6, 0.03));
+        scene.add(rock.mass(mass).moving(Vec3::Y * -speed));
+        let (start, case) = (scene.energy() as f32, format!("{mass} kg at {speed} m/s on {layers} layers, {hertz} Hz"));
+        figures.at_most(&case, "the share of energy gained", scene.energy_swing(hertz, 1.5)[0] / start, 0.01);
+        let lowest = props.iter().map(|&prop| scene.place(prop).y).fold(f32::MAX, f32::min);
+        figures.near(&case, "the lowest prop's height", lowest, 0.05, 0.015);
+    }
+}

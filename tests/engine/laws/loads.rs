@@ -95,7 +95,9 @@ fn a_plank_bridge_carries_a_heavy_crate() {
         let load = add_crate(&mut scene, deck, mass);
         scene.pass(hertz, watch_time(planks, hertz));
         let case = format!("{mass} kg on {planks} planks, {hertz} Hz");
-        figures.near(&case, "the height of its centre over the unloaded deck", scene.place(load).y - deck.y, 0.3, 0.3);
+        // A deck that does not stretch sags √(4/3) times as far in a V as in a parabola.
+        let (height, expected) = (scene.place(load).y - deck.y, 0.525 + 0.155 * deck.y);
+        figures.near(&case, "the height of its centre over the unloaded deck", height, expected, 0.05);
     }
 }
 

@@ -70,3 +70,23 @@ fn a_weight_on_a_rope_keeps_time() {
         figures.near(&case, "the period", measured, period, 0.01 * period);
     }
 }
+
+/// Nothing turns a link about its own length, so the sag of its joints must not either.
+#[test]
+fn the_links_of_a_swinging_chain_gather_no_spin() {
+    let mut figures = Figures::default();
+    for ((links, load), hertz) in first_at_each_rate([(8, 5.0), (4, 20.0), (16, 1.0)]) {
+        let (mut scene, mut chain) = (Scene::empty().sleepless(), vec![WORLD]);
+        for index in 0..links {
+            let link = dynamic(&capsule(0.03, 0.1), point(0.0, -0.3 * index as f32 - 0.15, 0.0));
+            let link = link.moving(v(0.1, 0.0, 0.03 * index as f32) * index as f32);
+            chain.push(scene.add(link.mass(if index + 1 == links { load } else { 1.0 })));
+            let pivot = Pose::new(point(0.0, -0.3 * index as f32, 0.0), Quat::IDENTITY);
+            scene.join_with(JointKind::Ball, [chain[index], chain[index + 1]], [pivot; 2], |_| {});
+        }
+        let spin = |scene: &Scene, link| scene.spin(link).dot(scene.state(link).pose.rotation.rotate(Vec3::Y)).abs();
+        let [most] =
+            scene.peaks(hertz, 10.0, |scene| [chain[1..].iter().map(|&it| spin(scene, it)).fold(0.0, f32::max)]);
+        figures.at_most(&format!("{links} links, {load} kg, {hertz} Hz"), "the spin about a link's length", most, 0.05);
+    }
+}

@@ -13,7 +13,16 @@ const MARGIN: f32 = 0.02;
 
 /// `a` at `position` over `b` at the origin.
 fn pair<'a>(a: &'a Shape, rotation_a: Quat, position: Vec3, b: &'a Shape, rotation_b: Quat) -> Pair<'a> {
-    Pair { a, b, rotation_a, rotation_b, offset: -position.to_f64(), margin: MARGIN, cache: PairCache::Empty }
+    Pair {
+        a,
+        b,
+        rotation_a,
+        rotation_b,
+        offset: -position.to_f64(),
+        margin: MARGIN,
+        foresight: 0.0,
+        cache: PairCache::Empty,
+    }
 }
 
 fn upright<'a>(a: &'a Shape, position: Vec3, b: &'a Shape) -> Pair<'a> {
