@@ -140,8 +140,8 @@ pub(crate) mod check {
     pub fn room(bytes: usize) -> Result<()> {
         let mut trial = Vec::<u8>::new();
         trial.try_reserve_exact(bytes)?;
-        // Without `black_box` the compiler drops the allocation. Without the shrinking, glibc would learn from freeing it
-        // to keep blocks this large on its heap, where those that are outgrown stay resident.
+        // Without `black_box` the compiler drops the allocation. Without the shrinking, glibc would learn from freeing
+        // it to keep blocks this large on its heap, where those that are outgrown stay resident.
         core::hint::black_box(&mut trial).shrink_to(1);
         core::hint::black_box(trial);
         Ok(())

@@ -2,8 +2,8 @@
 
 /// Implements `Clone` with a `clone_from` that goes field by field, which the derived one does not.
 ///
-/// Every field must be named. Those after `seldom` are compared first, and left alone if they are equal: it suits trees,
-/// whose copies always allocate. Those after `shared` are optional references, compared by `same`.
+/// Every field must be named. Those after `seldom` are compared first, and left alone if they are equal: it suits
+/// trees, whose copies always allocate. Those after `shared` are optional references, compared by `same`.
 macro_rules! clone_by_field {
     ($name:ty { $($field:ident),* } $(seldom { $($seldom:ident),* })? $(shared { $($shared:ident: $same:path),* })?) => {
         impl Clone for $name {

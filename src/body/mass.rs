@@ -83,7 +83,7 @@ fn in_splitting_order(axes: Quat, moments: Vec3) -> (Quat, Vec3) {
 
 /// The change of velocity that a unit impulse gives a body, in world axes. Zero for one that nothing can push.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mobility<T = f32> {
+pub(crate) struct InverseMass<T = f32> {
     pub linear: Sym3<T>,
     pub angular: Sym3<T>,
 }

@@ -5,7 +5,7 @@ mod mass;
 
 pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
 pub(crate) use def::{MASS_RANGE, MAX_SPEED};
-pub(crate) use mass::{FluidLoad, Mass, Mobility};
+pub(crate) use mass::{FluidLoad, InverseMass, Mass};
 
 use crate::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::math::{Pose, Position, Quat, Sym3, Vec3};
@@ -68,8 +68,8 @@ impl Extent {
     pub const EMPTY: Self = Self { reach: 0.0, swing: 0.0, thickness: f32::INFINITY };
     /// The share of its thickness that a body can move in a step and still be pushed back out the way it came.
     const SAFE_SHARE: f32 = 0.5;
-    /// As shares of the length scale. However thick a body is, one set of contacts follows it no farther than the first.
-    /// The second is for a kinematic body, whose own thickness says nothing of what it pushes.
+    /// As shares of the length scale. However thick a body is, one set of contacts follows it no farther than the
+    /// first. The second is for a kinematic body, whose own thickness says nothing of what it pushes.
     const STRIDES: [f32; 2] = [0.25, 0.02];
 
     /// The most that any part of the outline moves.
@@ -202,24 +202,24 @@ impl Body {
     }
 
     #[inline(always)]
-    pub fn mobility(&self) -> Mobility {
-        self.mobility_at(self.pose().rotation, None)
+    pub fn inverse_mass(&self) -> InverseMass {
+        self.inverse_mass_at(self.pose().rotation, None)
     }
 
     #[inline(always)]
-    pub fn mobility_at(&self, rotation: Quat, fluid: Option<&FluidLoad>) -> Mobility {
+    pub fn inverse_mass_at(&self, rotation: Quat, fluid: Option<&FluidLoad>) -> InverseMass {
         if !self.is_dynamic() {
-            return Mobility::default();
+            return InverseMass::default();
         }
         if fluid.is_some() || self.def.locks != AxisLocks::NONE {
-            return self.hindered_mobility(rotation, fluid.copied().unwrap_or_default());
+            return self.hindered_inverse_mass(rotation, fluid.copied().unwrap_or_default());
         }
-        Mobility { linear: Sym3::uniform(1.0 / self.mass.value), angular: self.mass.inverse_inertia(rotation) }
+        InverseMass { linear: Sym3::uniform(1.0 / self.mass.value), angular: self.mass.inverse_inertia(rotation) }
     }
 
-    fn hindered_mobility(&self, rotation: Quat, fluid: FluidLoad) -> Mobility {
+    fn hindered_inverse_mass(&self, rotation: Quat, fluid: FluidLoad) -> InverseMass {
         let [moves, turns] = self.def.locks.freedom();
-        Mobility {
+        InverseMass {
             linear: mass::inverse_within(Sym3::uniform(self.mass.value) + fluid.added_mass, moves),
             angular: mass::inverse_within(self.mass.inertia(rotation) + fluid.added_inertia, turns),
         }
@@ -239,30 +239,30 @@ pub(crate) fn is_swept(a: &Body, b: &Body) -> bool {
 
 /// What a body remembers of its island's demand; see `island::effort`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Burden {
+pub(crate) struct DemandHistory {
     /// That of the last few steps, and that which has gone on for a while.
     pub recent: f32,
     pub settled: f32,
-    /// The settled one that set the level.
+    /// The settled one that set the multiplier.
     pub held: f32,
     /// How many bodies the island had.
     pub bodies: f32,
 }
 
-impl Burden {
+impl DemandHistory {
     pub const NONE: Self = Self { recent: 0.0, settled: 0.0, held: 0.0, bodies: 0.0 };
 }
 
 /// The little that each step reads of a body for every pair that it is in, kept apart to stay in cache.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Summary {
+pub(crate) struct BodySummary {
     /// An odometer: no point of the body's outline has moved farther than this has risen.
     pub travel: f64,
     /// Zero unless it is dynamic.
     pub mass: f32,
     /// See [`Body::travel_ahead`].
     pub ahead: f32,
-    pub burden: Burden,
+    pub history: DemandHistory,
     /// Of its centre of mass, against gravity, when a step last looked.
     pub altitude: f32,
 }
@@ -270,7 +270,7 @@ pub(crate) struct Summary {
 #[derive(Debug)]
 pub(crate) struct Bodies {
     pub items: Arena<BodyId, Body>,
-    pub summaries: Vec<Summary>,
+    pub summaries: Vec<BodySummary>,
     /// The enabled dynamic and kinematic bodies that the step moves.
     pub awake: BitSet,
     /// Those that are kinematic or swept against all. While there are none, sweeps look only at statics.
@@ -294,8 +294,8 @@ impl Bodies {
 
     pub fn insert(&mut self, body: Body) -> u32 {
         let index = self.items.insert(body);
-        self.summaries.resize(self.items.slots().len(), Summary::default());
-        self.summaries[index as usize] = Summary::default();
+        self.summaries.resize(self.items.slots().len(), BodySummary::default());
+        self.summaries[index as usize] = BodySummary::default();
         index
     }
 
@@ -327,7 +327,7 @@ impl Bodies {
     }
 
     pub fn bytes(&self) -> usize {
-        self.items.bytes() + self.summaries.capacity() * size_of::<Summary>()
+        self.items.bytes() + self.summaries.capacity() * size_of::<BodySummary>()
     }
 }
 

@@ -24,7 +24,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct HashGrid {
     unsorted: Vec<Entry>,
     entries: Vec<Entry>,
     /// The entries' boxes, in the same order.
@@ -35,7 +35,7 @@ pub(super) struct Grid {
     giants: Vec<u32>,
 }
 
-impl Grid {
+impl HashGrid {
     pub fn find_pairs(
         &mut self,
         cell_size: f32,

@@ -15,9 +15,9 @@ use crate::id::BitSet;
 use crate::math::Aabb;
 use crate::parallel::Workers;
 use crate::simd::{Backend, with_lanes};
-use crate::tree::{Among, DynamicTree};
+use crate::tree::{DynamicTree, SeekerTargets};
 use collect::Collector;
-use swarm::Swarm;
+use swarm::MovedBoxes;
 
 /// Packets of seekers in one task: some tens of microseconds of work.
 const PACKETS_PER_TASK: usize = 64;
@@ -55,7 +55,7 @@ impl BroadPhaseKind {
 
 /// The static boxes, or the others.
 #[derive(Default)]
-struct Side {
+struct BoxSet {
     tree: DynamicTree,
     /// What has been inserted, updated or touched since pairs were last found.
     changed: BitSet,
@@ -64,10 +64,10 @@ struct Side {
     packets: Vec<u32>,
 }
 
-impl Side {
+impl BoxSet {
     /// Makes seekers of what has changed, and covers the `others` too.
     fn mark(&mut self, others: impl Iterator<Item = u32>) {
-        let Side { tree, changed, marked, packets } = self;
+        let BoxSet { tree, changed, marked, packets } = self;
         tree.settle();
         changed.iter().for_each(|id| _ = marked.insert(tree.mark(id, true)));
         marked.list_into(packets);
@@ -79,13 +79,13 @@ impl Side {
         self.marked.clear();
     }
 
-    fn seek(&self, among: &[Among], collector: &Collector, backend: Backend) {
+    fn seek(&self, among: &[SeekerTargets], collector: &Collector, backend: Backend) {
         collector.gather(self.packets.len(), PACKETS_PER_TASK, &|packets, sink| {
             with_lanes!(backend, F => self.tree.seek::<F>(&self.packets[packets], among, sink));
         });
     }
 
-    fn copy_from(&mut self, source: &Side) {
+    fn copy_from(&mut self, source: &BoxSet) {
         self.tree.clone_from(&source.tree);
         self.changed.clone_from(&source.changed);
     }
@@ -101,9 +101,9 @@ pub(crate) struct BroadPhase {
     kind: BroadPhaseKind,
     bounds: Vec<Aabb>,
     is_static: BitSet,
-    statics: Side,
-    moving: Side,
-    swarm: Swarm,
+    statics: BoxSet,
+    moving: BoxSet,
+    swarm: MovedBoxes,
 }
 
 impl BroadPhase {
@@ -198,9 +198,9 @@ impl BroadPhase {
         self.statics.mark(core::iter::empty());
         self.moving.mark(self.swarm.unchanged());
         self.swarm.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
-        let moving = if is_tree { Among::Themselves } else { Among::Uncovered(&self.moving.tree) };
-        self.moving.seek(&[moving, Among::Uncovered(&self.statics.tree)], &collector, backend);
-        self.statics.seek(&[Among::All(&self.moving.tree)], &collector, backend);
+        let moving = if is_tree { SeekerTargets::Themselves } else { SeekerTargets::Uncovered(&self.moving.tree) };
+        self.moving.seek(&[moving, SeekerTargets::Uncovered(&self.statics.tree)], &collector, backend);
+        self.statics.seek(&[SeekerTargets::All(&self.moving.tree)], &collector, backend);
         self.statics.unmark();
         self.moving.unmark();
         collector.finish()?;
@@ -209,7 +209,7 @@ impl BroadPhase {
         Ok(())
     }
 
-    fn side(&mut self, id: u32) -> &mut Side {
+    fn side(&mut self, id: u32) -> &mut BoxSet {
         if self.is_static.contains(id) { &mut self.statics } else { &mut self.moving }
     }
 }

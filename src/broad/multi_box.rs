@@ -28,7 +28,7 @@ pub(super) fn validate(regions: &[Aabb]) -> Result<()> {
 }
 
 #[derive(Default)]
-struct Region {
+struct SweepRegion {
     /// Indices of members.
     boxes: Vec<u32>,
     sweep: Sweep,
@@ -38,7 +38,7 @@ struct Region {
 pub(super) struct MultiBox {
     bounds: Vec<Aabb8>,
     /// One more than there are bounds: the last stands for all the space outside the others.
-    regions: Vec<Region>,
+    regions: Vec<SweepRegion>,
     /// For each member, whether it is in several regions.
     is_shared: Vec<bool>,
 }
@@ -49,11 +49,11 @@ impl MultiBox {
         given.iter().enumerate().for_each(|(index, &bounds)| self.set_bounds(index, bounds));
         let outside = if given.is_empty() { self.choose_regions(members) } else { given.len() };
         with_lanes!(backend, F => self.assign::<F>(members, outside, !given.is_empty()));
-        collector.workers.for_each_mut(&mut self.regions[..=outside], |_, Region { boxes, sweep }| {
+        collector.workers.for_each_mut(&mut self.regions[..=outside], |_, SweepRegion { boxes, sweep }| {
             sweep.sort_by(boxes.len(), |index| members[boxes[index] as usize].bounds);
         });
         collector.gather(outside + 1, 1, &|range, sink| {
-            let Region { boxes, sweep } = &self.regions[range.start];
+            let SweepRegion { boxes, sweep } = &self.regions[range.start];
             sweep.visit_pairs(backend, 0..boxes.len(), &mut |a, b| {
                 let [a, b] = [a, b].map(|index| boxes[index as usize] as usize);
                 let owner = || self.first_holding(members[a].bounds.min.max(members[b].bounds.min), backend);

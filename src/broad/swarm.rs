@@ -2,7 +2,7 @@
 
 use super::BroadPhaseKind;
 use super::collect::{Collector, Sink};
-use super::grid::Grid;
+use super::grid::HashGrid;
 use super::multi_box::MultiBox;
 use crate::id::BitSet;
 use crate::kernel::sweep::Sweep;
@@ -34,7 +34,7 @@ impl Member {
 }
 
 #[derive(Default)]
-pub(super) struct Swarm {
+pub(super) struct MovedBoxes {
     ids: BitSet,
     /// For each id, how many more searches it stays for.
     time_left: Vec<u8>,
@@ -42,10 +42,10 @@ pub(super) struct Swarm {
     members: Vec<Member>,
     sweep: Sweep,
     multi_box: MultiBox,
-    grid: Grid,
+    grid: HashGrid,
 }
 
-impl Swarm {
+impl MovedBoxes {
     pub fn remove(&mut self, id: u32) {
         self.ids.remove(id);
     }

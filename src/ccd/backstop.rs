@@ -1,7 +1,7 @@
 //! Keeps the middle of a buried shape from crossing a mesh's front.
 //!
-//! A shape can be deep in several triangles at once: it was made there, it is being crushed, or it came in through their
-//! backs. Pushing it out of one may then push it through another, too slowly for a sweep to notice.
+//! A shape can be deep in several triangles at once: it was made there, it is being crushed, or it came in through
+//! their backs. Pushing it out of one may then push it through another, too slowly for a sweep to notice.
 
 use super::Deflection;
 use crate::body::Bodies;

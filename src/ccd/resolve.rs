@@ -1,21 +1,22 @@
-//! Turns a hit into impulses and new legs.
+//! Turns a hit into impulses and new segments.
 
-use super::search::Hit;
-use super::tracks::Track;
-use super::{Scene, Sweeper};
-use crate::body::{Body, BodyType, Mobility};
-use crate::contact::{FilterVerdict, PairFlags, Patch, modify, pair_at, patch_of};
+use super::search::SweepHit;
+use super::swept_bodies::SweptBody;
+use super::{SweepInput, Sweeper};
+use crate::body::{Body, BodyType, InverseMass};
+use crate::contact::{CachedManifold, FilterVerdict, PairFlags, cache_manifold, modify, pair_at};
 use crate::event::{Impact, points_of};
 use crate::id::NONE;
 use crate::math::{Pose, Position, Vec3};
-use crate::narrow::{Manifold, Pair};
+use crate::narrow::{Manifold, ShapePair};
 use crate::simd::Real;
-use crate::solver::{Party, Tuning};
-use crate::toi::{Leg, Mover, placed};
+use crate::solver::{ImpactBody, Tuning};
+use crate::toi::{MovingCollider, SweepSegment, placed};
 
 /// After this many impacts in a step, a body rides out the rest of it where it is.
 const MAX_IMPACTS: u32 = 24;
-/// The share of a step that bodies must have moved for to wait on a pair that the solver had, or they might wait for ever.
+/// The share of a step that bodies must have moved for to wait on a pair that the solver had, or they might wait for
+/// ever.
 const LEAST_PROGRESS: f32 = 0.1;
 /// In slops: how far the manifold of an impact looks.
 const MARGIN: f32 = 2.0;
@@ -28,10 +29,10 @@ pub(super) enum Remedy {
     Leave,
 }
 
-impl Scene<'_> {
+impl SweepInput<'_> {
     fn flags_of(&self, pair: [u32; 2]) -> PairFlags {
         let known = self.rules.shader.as_ref().and_then(|_| self.contacts.find(pair));
-        known.map(|index| self.contacts.links[index as usize].flags).unwrap_or_else(|| {
+        known.map(|index| self.contacts.headers[index as usize].flags).unwrap_or_else(|| {
             match self.rules.verdict(self.colliders, pair) {
                 FilterVerdict::Keep(flags) => flags,
                 _ => PairFlags::NONE,
@@ -41,12 +42,14 @@ impl Scene<'_> {
 
     /// The bodies that a body is jointed to, and the body itself for a joint to the world.
     fn partners(&self, body: u32) -> impl Iterator<Item = u32> {
-        let links = self.joints.of(body, 0).map(|joint| &self.joints.links[joint as usize]).filter(|link| link.is_live);
-        links.map(move |link| link.bodies.into_iter().find(|&other| other != body && other != NONE).unwrap_or(body))
+        let headers =
+            self.joints.of(body, 0).map(|joint| &self.joints.headers[joint as usize]).filter(|header| header.is_live);
+        headers
+            .map(move |header| header.bodies.into_iter().find(|&other| other != body && other != NONE).unwrap_or(body))
     }
 
-    /// What gravity adds to a body's true velocity at `time` to give its mean over the rest of the step, and to give its
-    /// stored one at the end, which lags the true one by half a substep.
+    /// What gravity adds to a body's true velocity at `time` to give its mean over the rest of the step, and to give
+    /// its stored one at the end, which lags the true one by half a substep.
     fn fall_after(&self, time: f32, body: &Body) -> [Vec3; 2] {
         let Tuning { gravity, dt, substeps, .. } = *self.tuning;
         let acceleration = gravity.scaled(body.def.locks.freedom()[0]) * body.def.gravity_scale;
@@ -55,207 +58,235 @@ impl Scene<'_> {
 }
 
 impl Sweeper {
-    /// Returns the target's track if its leg has changed. With `is_last_round`, one that dwarfs the mover is not pushed.
-    pub(super) fn resolve(&mut self, hit: &Hit, scene: &Scene, is_last_round: bool) -> Option<usize> {
-        let bodies = hit.colliders.map(|collider| scene.colliders[collider].body);
+    /// Returns the target's index if its segment has changed. With `is_last_round`, one that dwarfs the mover is not
+    /// pushed.
+    pub(super) fn resolve(&mut self, hit: &SweepHit, input: &SweepInput, is_last_round: bool) -> Option<usize> {
+        let bodies = hit.colliders.map(|collider| input.colliders[collider].body);
         // A large target may have been hit since. The mover then meets it in the same way, but later.
-        let target_leg = self.tracks.last_leg(bodies[1], scene);
-        let target = target_leg.at(hit.touch.time.at_least(target_leg.time));
+        let target_segment = self.swept_bodies.last_segment(bodies[1], input);
+        let target = target_segment.at(hit.touch.time.at_least(target_segment.time));
         let Pose { position: center, rotation } = placed(&hit.place, &target.pose());
-        let legs = [Leg { center, rotation, ..target }, target];
+        let segments = [SweepSegment { center, rotation, ..target }, target];
 
-        let moves_target = scene.bodies[bodies[1]].is_dynamic() && !(is_last_round && hit.target_version.is_none());
-        let tracks = [Some(hit.track), moves_target.then(|| self.tracks.of(bodies[1], scene))];
-        let mut parties = [0, 1].map(|side| self.party(tracks[side], &legs[side], &scene.bodies[bodies[side]], scene));
-        let Some(center) = self.collide(hit, &mut parties, &legs, scene) else {
+        let moves_target = input.bodies[bodies[1]].is_dynamic() && !(is_last_round && hit.target_version.is_none());
+        let swept_bodies = [Some(hit.swept), moves_target.then(|| self.swept_bodies.of(bodies[1], input))];
+        let mut parties =
+            [0, 1].map(|side| self.party(swept_bodies[side], &segments[side], &input.bodies[bodies[side]], input));
+        let Some(center) = self.collide(hit, &mut parties, &segments, input) else {
             self.waived.push(hit.colliders);
             return None;
         };
 
         for side in 0..2 {
-            let Some(track) = tracks[side] else { continue };
-            let Party { body, linear, angular, .. } = parties[side];
-            let (center, fall) = ([center, target.center][side], scene.fall_after(target.time, body));
-            self.tracks.redirect(
-                track,
-                Leg { center, linear: linear + fall[0], angular, ..legs[side] },
+            let Some(swept) = swept_bodies[side] else { continue };
+            let ImpactBody { body, linear, angular, .. } = parties[side];
+            let (center, fall) = ([center, target.center][side], input.fall_after(target.time, body));
+            self.swept_bodies.redirect(
+                swept,
+                SweepSegment { center, linear: linear + fall[0], angular, ..segments[side] },
                 [linear + fall[1], angular],
-                scene,
+                input,
             );
         }
-        self.tracks.items[hit.track].impacts += 1;
-        if self.tracks.items[hit.track].impacts >= MAX_IMPACTS {
-            let end = self.tracks.last_leg(bodies[1], scene).at(scene.tuning.dt);
+        self.swept_bodies.items[hit.swept].impacts += 1;
+        if self.swept_bodies.items[hit.swept].impacts >= MAX_IMPACTS {
+            let end = self.swept_bodies.last_segment(bodies[1], input).at(input.tuning.dt);
             let (Pose { position: center, rotation }, velocity) =
-                (placed(&hit.place, &end.pose()), self.tracks.items[hit.track].velocity);
-            self.tracks.redirect(hit.track, Leg { center, rotation, ..end }, velocity, scene);
+                (placed(&hit.place, &end.pose()), self.swept_bodies.items[hit.swept].velocity);
+            self.swept_bodies.redirect(hit.swept, SweepSegment { center, rotation, ..end }, velocity, input);
         }
-        tracks[1]
+        swept_bodies[1]
     }
 
     /// An impact that is resolved here would tear a joint, or shove a body into what it rests on. So it waits for the
     /// solver, unless that has dealt with it.
-    pub(super) fn remedy(&self, hit: &Hit, scene: &Scene) -> Remedy {
+    pub(super) fn remedy(&self, hit: &SweepHit, input: &SweepInput) -> Remedy {
         let (bodies, flags) =
-            (hit.colliders.map(|collider| scene.colliders[collider].body), scene.flags_of(hit.colliders));
-        let is_jointed = |&body: &u32| scene.bodies[body].is_dynamic() && scene.partners(body).next().is_some();
+            (hit.colliders.map(|collider| input.colliders[collider].body), input.flags_of(hit.colliders));
+        let is_jointed = |&body: &u32| input.bodies[body].is_dynamic() && input.partners(body).next().is_some();
         let is_plain = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !flags.contains(PairFlags::MODIFY);
         if !(is_plain && bodies.iter().any(is_jointed)) {
-            let mass = |side: usize| scene.bodies.summaries[bodies[side] as usize].mass;
-            let is_shoved = |side: usize| scene.islands.is_tied(bodies[side]) && mass(side) <= mass(1 - side);
+            let mass = |side: usize| input.bodies.summaries[bodies[side] as usize].mass;
+            let is_shoved = |side: usize| input.islands.is_constrained(bodies[side]) && mass(side) <= mass(1 - side);
             return if is_plain && (0..2).any(is_shoved) { Remedy::Ride } else { Remedy::Deflect };
         }
-        let was_tracked = scene.contacts.find(hit.colliders).is_some_and(|pair| scene.islands.tracked.contains(pair));
-        match (scene.bodies[bodies[1]].def.body_type, was_tracked) {
+        let was_tracked = input.contacts.find(hit.colliders).is_some_and(|pair| input.islands.tracked.contains(pair));
+        match (input.bodies[bodies[1]].def.body_type, was_tracked) {
             (BodyType::Dynamic, true) => Remedy::Leave,
             (BodyType::Dynamic | BodyType::Static, false) => Remedy::Wait,
-            (BodyType::Static, true) if hit.touch.time > LEAST_PROGRESS * scene.tuning.dt => Remedy::Wait,
+            (BodyType::Static, true) if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
             // Nothing else would keep it in the world.
             _ => Remedy::Deflect,
         }
     }
 
     /// Stops both bodies, and all that is jointed to them, where they are at the time of a hit. They keep their
-    /// velocities, so the next step solves the impact. Their tracks are added to `changed`.
-    pub(super) fn wait(&mut self, hit: &Hit, scene: &Scene) {
+    /// velocities, so the next step solves the impact. Their indices are added to `changed`.
+    pub(super) fn wait(&mut self, hit: &SweepHit, input: &SweepInput) {
         let mut next = self.changed.len();
-        hit.colliders.iter().for_each(|&collider| self.halt(scene.colliders[collider].body, hit.touch.time, scene));
-        while let Some(&track) = self.changed.get(next) {
-            scene.partners(self.tracks.items[track].body).for_each(|body| self.halt(body, hit.touch.time, scene));
+        hit.colliders.iter().for_each(|&collider| self.halt(input.colliders[collider].body, hit.touch.time, input));
+        while let Some(&swept) = self.changed.get(next) {
+            input.partners(self.swept_bodies.items[swept].body).for_each(|body| self.halt(body, hit.touch.time, input));
             next += 1;
         }
     }
 
     /// Has the faster body of a hit go on with the other as they then touch. It keeps its velocity, so the next step
-    /// solves the impact. Returns its track.
-    pub(super) fn ride(&mut self, hit: &Hit, scene: &Scene) -> usize {
-        let bodies = hit.colliders.map(|collider| scene.colliders[collider].body);
-        let legs = bodies.map(|body| self.tracks.last_leg(body, scene));
-        let time = hit.touch.time.at_least(legs[0].time).at_least(legs[1].time);
-        let side = usize::from(legs[1].linear.length_squared() > legs[0].linear.length_squared());
-        let (index, start, carrier) = (self.tracks.of(bodies[side], scene), legs[side].at(time), legs[1 - side]);
-        let spin = self.party(Some(index), &start, &scene.bodies[bodies[side]], scene).angular;
-        let leg = Leg { linear: carrier.linear, angular: Vec3::ZERO, ..start };
-        self.tracks.redirect(index, leg, [self.tracks.items[index].velocity[0], spin], scene);
+    /// solves the impact. Returns its index.
+    pub(super) fn ride(&mut self, hit: &SweepHit, input: &SweepInput) -> usize {
+        let bodies = hit.colliders.map(|collider| input.colliders[collider].body);
+        let segments = bodies.map(|body| self.swept_bodies.last_segment(body, input));
+        let time = hit.touch.time.at_least(segments[0].time).at_least(segments[1].time);
+        let side = usize::from(segments[1].linear.length_squared() > segments[0].linear.length_squared());
+        let (index, start, carrier) =
+            (self.swept_bodies.of(bodies[side], input), segments[side].at(time), segments[1 - side]);
+        let spin = self.party(Some(index), &start, &input.bodies[bodies[side]], input).angular;
+        let segment = SweepSegment { linear: carrier.linear, angular: Vec3::ZERO, ..start };
+        self.swept_bodies.redirect(index, segment, [self.swept_bodies.items[index].velocity[0], spin], input);
         index
     }
 
-    fn halt(&mut self, body: u32, time: f32, scene: &Scene) {
-        if scene.bodies[body].is_dynamic() && scene.bodies.awake.contains(body) {
-            let index = self.tracks.of(body, scene);
-            let Track { leg, velocity: [linear, _], is_waiting, .. } = self.tracks.items[index];
+    fn halt(&mut self, body: u32, time: f32, input: &SweepInput) {
+        if input.bodies[body].is_dynamic() && input.bodies.awake.contains(body) {
+            let index = self.swept_bodies.of(body, input);
+            let SweptBody { segment, velocity: [linear, _], is_waiting, .. } = self.swept_bodies.items[index];
             if !is_waiting {
-                let then = leg.at(time.at_least(leg.time));
-                let spin = self.party(Some(index), &then, &scene.bodies[body], scene).angular;
-                self.tracks.redirect(
+                let then = segment.at(time.at_least(segment.time));
+                let spin = self.party(Some(index), &then, &input.bodies[body], input).angular;
+                self.swept_bodies.redirect(
                     index,
-                    Leg { linear: Vec3::ZERO, angular: Vec3::ZERO, ..then },
+                    SweepSegment { linear: Vec3::ZERO, angular: Vec3::ZERO, ..then },
                     [linear, spin],
-                    scene,
+                    input,
                 );
-                self.tracks.items[index].is_waiting = true;
+                self.swept_bodies.items[index].is_waiting = true;
                 self.changed.push(index);
             }
         }
     }
 
-    /// A body with a track is pushed. One without keeps to its leg.
-    fn party<'a>(&self, track: Option<usize>, leg: &Leg, body: &'a Body, scene: &Scene) -> Party<'a> {
-        let Some(track) = track.map(|index| &self.tracks.items[index]) else {
-            return Party { body, mobility: Mobility::default(), linear: leg.linear, angular: leg.angular };
+    /// A body that is swept is pushed. Any other keeps to its segment.
+    fn party<'a>(
+        &self,
+        swept: Option<usize>,
+        segment: &SweepSegment,
+        body: &'a Body,
+        input: &SweepInput,
+    ) -> ImpactBody<'a> {
+        let Some(swept) = swept.map(|index| &self.swept_bodies.items[index]) else {
+            return ImpactBody {
+                body,
+                inverse_mass: InverseMass::default(),
+                linear: segment.linear,
+                angular: segment.angular,
+            };
         };
-        let [linear, mut angular] = track.velocity;
-        if body.def.gyroscopic && !body.mass.is_isotropic() && track.version == 0 {
+        let [linear, mut angular] = swept.velocity;
+        if body.def.gyroscopic && !body.mass.is_isotropic() && swept.version == 0 {
             // Its spin is that at the end of the step. As the body itself sees it, it has the same energy at any time.
-            angular = leg.rotation.rotate(body.pose().rotation.unrotate(angular));
+            angular = segment.rotation.rotate(body.pose().rotation.unrotate(angular));
         }
-        let linear = linear - scene.fall_after(leg.time, body)[1];
-        Party { body, mobility: body.mobility_at(leg.rotation, None), linear, angular }
+        let linear = linear - input.fall_after(segment.time, body)[1];
+        ImpactBody { body, inverse_mass: body.inverse_mass_at(segment.rotation, None), linear, angular }
     }
 
     /// Gives the parties their new velocities. Returns where the first goes on from, or nothing if the host lets them
     /// pass through each other.
-    fn collide(&mut self, hit: &Hit, parties: &mut [Party; 2], legs: &[Leg; 2], scene: &Scene) -> Option<Position> {
-        let (flags, allowance) = (scene.flags_of(hit.colliders), scene.allowance(parties[0].body));
-        self.make_patches(hit, legs, MARGIN * allowance, scene);
-        if !self.patches.iter().any(|patch| is_closing(patch, parties)) {
-            self.add_own_patch(hit, legs, scene);
+    fn collide(
+        &mut self,
+        hit: &SweepHit,
+        parties: &mut [ImpactBody; 2],
+        segments: &[SweepSegment; 2],
+        input: &SweepInput,
+    ) -> Option<Position> {
+        let (flags, allowed_penetration) = (input.flags_of(hit.colliders), input.allowed_penetration(parties[0].body));
+        self.make_manifolds(hit, segments, MARGIN * allowed_penetration, input);
+        if !self.manifolds.iter().any(|manifold| is_closing(manifold, parties)) {
+            self.add_own_manifold(hit, segments, input);
         }
-        if let Some(modifier) = scene.modifier.filter(|_| flags.contains(PairFlags::MODIFY)) {
-            for patch in &mut self.patches {
-                modify(modifier, patch, hit.colliders, legs[0].center, (scene.bodies, scene.colliders));
+        if let Some(modifier) = input.modifier.filter(|_| flags.contains(PairFlags::MODIFY)) {
+            for manifold in &mut self.manifolds {
+                modify(modifier, manifold, hit.colliders, segments[0].center, (input.bodies, input.colliders));
             }
-            self.patches.retain(|patch| !patch.points().is_empty());
+            self.manifolds.retain(|manifold| !manifold.points().is_empty());
         }
 
-        let stops = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !self.patches.is_empty();
+        let stops = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !self.manifolds.is_empty();
         if stops {
-            self.solver.resolve(parties, &mut self.patches, scene.tuning);
+            self.solver.resolve(parties, &mut self.manifolds, input.tuning);
         }
-        let has_threshold = hit.colliders.iter().any(|&side| scene.colliders[side].def.force_threshold.is_finite());
+        let has_threshold = hit.colliders.iter().any(|&side| input.colliders[side].def.force_threshold.is_finite());
         if flags.contains(PairFlags::SWEEP) && (flags.contains(PairFlags::REPORT) || has_threshold) {
-            for patch in &self.patches {
-                let mut friction = patch.tally.friction_impulse;
-                self.impacts.extend(points_of(patch, legs[0].center).map(|mut point| {
+            for manifold in &self.manifolds {
+                let mut friction = manifold.tally.friction_impulse;
+                self.impacts.extend(points_of(manifold, segments[0].center).map(|mut point| {
                     point.separation = point.separation.at_most(0.0);
                     Impact { colliders: hit.colliders, point, friction_impulse: core::mem::take(&mut friction) }
                 }));
             }
         }
         // A contact whose impulse is limited has given what it can, and then gives way.
-        if self.patches.iter().any(|patch| patch.face.max_impulse < f32::MAX) {
+        if self.manifolds.iter().any(|manifold| manifold.face.max_impulse < f32::MAX) {
             self.waived.push(hit.colliders);
         }
         // It backs out of overlap a little, so that a run of impacts cannot work it ever deeper.
-        let deepest = self.patches.iter().min_by(|a, b| a.least_separation().total_cmp(&b.least_separation()))?;
-        let mobility = parties[0].mobility.linear;
-        let free = mobility * deepest.face.normal * mobility.diagonal().greatest().recip_or_zero();
-        stops.then(|| legs[0].center.offset(free * deepest.least_separation().within(-allowance, 0.0)))
+        let deepest = self.manifolds.iter().min_by(|a, b| a.least_separation().total_cmp(&b.least_separation()))?;
+        let inverse_mass = parties[0].inverse_mass.linear;
+        let free = inverse_mass * deepest.face.normal * inverse_mass.diagonal().greatest().recip_or_zero();
+        stops.then(|| segments[0].center.offset(free * deepest.least_separation().within(-allowed_penetration, 0.0)))
     }
 
-    fn make_patches(&mut self, hit: &Hit, legs: &[Leg; 2], margin: f32, scene: &Scene) {
+    fn make_manifolds(&mut self, hit: &SweepHit, segments: &[SweepSegment; 2], margin: f32, input: &SweepInput) {
         let (colliders, [first, second]) =
-            (hit.colliders.map(|collider| &scene.colliders[collider]), poses(hit, legs, scene));
-        let pair = Pair { margin, ..pair_at(colliders, [&first, &second], scene.length_scale) };
-        self.collisions.collide(scene.tuning.backend, &mut [pair]);
-        let patch =
-            |manifold| patch_of(manifold, colliders, [&first, &second], legs.map(|leg| leg.center), scene.length_scale);
-        self.patches.clear();
-        self.patches.extend(self.collisions.manifolds(0).iter().map(patch));
+            (hit.colliders.map(|collider| &input.colliders[collider]), poses(hit, segments, input));
+        let pair = ShapePair { margin, ..pair_at(colliders, [&first, &second], input.length_scale) };
+        self.collisions.collide(input.tuning.backend, &mut [pair]);
+        let manifold = |raw| {
+            cache_manifold(
+                raw,
+                colliders,
+                [&first, &second],
+                segments.map(|segment| segment.center),
+                input.length_scale,
+            )
+        };
+        self.manifolds.clear();
+        self.manifolds.extend(self.collisions.manifolds(0).iter().map(manifold));
     }
 
     /// Adds the one point that the sweep found, for when the manifold has missed it.
-    fn add_own_patch(&mut self, hit: &Hit, legs: &[Leg; 2], scene: &Scene) {
+    fn add_own_manifold(&mut self, hit: &SweepHit, segments: &[SweepSegment; 2], input: &SweepInput) {
         let (colliders, [first, second]) =
-            (hit.colliders.map(|collider| &scene.colliders[collider]), poses(hit, legs, scene));
-        let mut manifold =
-            Manifold { normal: -legs[1].rotation.rotate(hit.touch.normal), count: 1, ..Manifold::default() };
-        manifold.points[0].point = legs[1]
+            (hit.colliders.map(|collider| &input.colliders[collider]), poses(hit, segments, input));
+        let mut raw =
+            Manifold { normal: -segments[1].rotation.rotate(hit.touch.normal), count: 1, ..Manifold::default() };
+        raw.points[0].point = segments[1]
             .pose()
             .apply(hit.touch.point)
             .relative_to(first.position)
             .capped(colliders[0].shape().outer_radius());
-        self.patches.push(patch_of(
-            &manifold,
+        self.manifolds.push(cache_manifold(
+            &raw,
             colliders,
             [&first, &second],
-            legs.map(|leg| leg.center),
-            scene.length_scale,
+            segments.map(|segment| segment.center),
+            input.length_scale,
         ));
     }
 }
 
-fn is_closing(patch: &Patch, [a, b]: &[Party; 2]) -> bool {
-    patch.points().iter().any(|point| {
+fn is_closing(manifold: &CachedManifold, [a, b]: &[ImpactBody; 2]) -> bool {
+    manifold.points().iter().any(|point| {
         let first = a.linear + a.angular.cross(point.anchor);
-        patch.face.normal.dot(b.linear + b.angular.cross(point.anchor - patch.face.offset) - first) < 0.0
+        manifold.face.normal.dot(b.linear + b.angular.cross(point.anchor - manifold.face.offset) - first) < 0.0
     })
 }
 
 /// Where the two colliders are.
-fn poses(hit: &Hit, legs: &[Leg; 2], scene: &Scene) -> [Pose; 2] {
+fn poses(hit: &SweepHit, segments: &[SweepSegment; 2], input: &SweepInput) -> [Pose; 2] {
     [0, 1].map(|side| {
-        let collider = &scene.colliders[hit.colliders[side]];
-        legs[side].pose() * Mover { collider, body: &scene.bodies[collider.body], leg: legs[side] }.frame()
+        let collider = &input.colliders[hit.colliders[side]];
+        segments[side].pose()
+            * MovingCollider { collider, body: &input.bodies[collider.body], segment: segments[side] }.frame()
     })
 }

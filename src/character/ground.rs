@@ -1,6 +1,6 @@
 //! Finding the ground, staying on it, and stepping up.
 
-use super::mover::{Mover, Obstacle, Progress};
+use super::mover::{CharacterMover, MoveProgress, Obstacle};
 use super::slide::{MAX_CASTS, Surfaces};
 use crate::math::{Position, Vec3};
 use crate::simd::Real;
@@ -12,16 +12,16 @@ const STEP_GAIN: f64 = 0.01;
 
 /// Ground that holds the character up.
 #[derive(Clone, Copy)]
-pub(super) struct Footing {
+pub(super) struct GroundSupport {
     pub obstacle: Obstacle,
     pub normal: Vec3,
     /// The height, above its feet, of the top of what holds it.
     pub tread: f64,
 }
 
-impl Mover<'_> {
+impl CharacterMover<'_> {
     /// Makes its own motion in three parts: up, level and down.
-    pub(super) fn travel(&self, progress: &mut Progress, motion: Position) -> Option<Footing> {
+    pub(super) fn travel(&self, progress: &mut MoveProgress, motion: Position) -> Option<GroundSupport> {
         let (rise, wish) = (motion.dot(self.up), self.level(motion));
         // Less than this share of the motion is the rounding of a level one.
         const LEVEL: f64 = 1e-5;
@@ -42,7 +42,13 @@ impl Mover<'_> {
     }
 
     /// Tries the walk again one step higher. `low` is where it got to without that.
-    fn step_up(&self, mut high: Progress, low: &Progress, wish: Position, tread: f64) -> Option<(Progress, Footing)> {
+    fn step_up(
+        &self,
+        mut high: MoveProgress,
+        low: &MoveProgress,
+        wish: Position,
+        tread: f64,
+    ) -> Option<(MoveProgress, GroundSupport)> {
         let (start, step) = (high.feet, f64::from(self.def.step_height));
         let needed = (low.feet - start).dot(wish) + STEP_GAIN * wish.length_squared();
         if !low.hit_side || needed >= wish.length_squared() {
@@ -61,7 +67,7 @@ impl Mover<'_> {
     }
 
     /// Falls by `fall`. If it was on the ground, it also follows that down, as far as a walk of `walked` may need.
-    fn come_down(&self, progress: &mut Progress, fall: f64, walked: f64) -> Option<Footing> {
+    fn come_down(&self, progress: &mut MoveProgress, fall: f64, walked: f64) -> Option<GroundSupport> {
         let skin = f64::from(self.def.skin_width);
         let steepest = ((1.0 - self.least_rise * self.least_rise).sqrt() / self.least_rise).at_most(2.0);
         let follows = self.last_tread().is_some() && self.def.snap_distance > 0.0;
@@ -77,7 +83,7 @@ impl Mover<'_> {
     }
 
     /// Goes down by `distance`, sliding off what is too steep, until something holds it.
-    pub(super) fn descend(&self, progress: &mut Progress, distance: f64) -> Option<Footing> {
+    pub(super) fn descend(&self, progress: &mut MoveProgress, distance: f64) -> Option<GroundSupport> {
         let (mut wish, mut surfaces) = (self.up * -distance, Surfaces::default());
         for _ in 0..MAX_CASTS {
             let (obstacle, left) = self.advance(progress, surfaces.allow(wish))?;
@@ -88,7 +94,7 @@ impl Mover<'_> {
             // Steep sides that meet in a gentle crease, or in a pit, hold it as well as a floor does.
             let way = surfaces.allow(-self.up);
             if way.length_squared() <= 1.0 - self.least_rise * self.least_rise && surfaces.count() > 1 {
-                return Some(Footing { obstacle, normal: self.def.up, tread: 0.0 });
+                return Some(GroundSupport { obstacle, normal: self.def.up, tread: 0.0 });
             }
             wish *= left;
         }
@@ -96,7 +102,7 @@ impl Mover<'_> {
     }
 
     /// How something that was met on the way down holds it, if it does.
-    fn footing(&self, feet: Position, obstacle: &Obstacle) -> Option<Footing> {
+    fn footing(&self, feet: Position, obstacle: &Obstacle) -> Option<GroundSupport> {
         let step = f64::from(self.def.step_height) + STEP_ROUNDING;
         let tread_of = |obstacle: &Obstacle| (obstacle.touch.point - feet).dot(self.up).at_least(0.0);
         let held = |by: &Obstacle| {
@@ -104,7 +110,7 @@ impl Mover<'_> {
             // On the edge of a stair the contact is steep, but the face is not.
             let holds = self.is_gentle(normal) || (self.is_gentle(face_normal) && tread <= step);
             let normal = if self.is_gentle(face_normal) { face_normal } else { normal };
-            holds.then_some(Footing { obstacle: *obstacle, normal, tread })
+            holds.then_some(GroundSupport { obstacle: *obstacle, normal, tread })
         };
         held(obstacle).or_else(|| {
             // A bevel or a log is steep where the capsule meets it. It holds if its top is within a step.

@@ -8,7 +8,7 @@ mod mover;
 mod slide;
 
 pub use def::{CharacterDef, CharacterMove, CharacterState, Ground};
-pub(crate) use mover::Mover;
+pub(crate) use mover::CharacterMover;
 
 use crate::id::{Arena, CharacterId};
 use crate::math::{Pose, Vec3};

@@ -1,14 +1,14 @@
 //! One move of one character: ride the platform, get clear, rise, walk, and come down.
 
-use super::ground::Footing;
+use super::ground::GroundSupport;
 use super::{Character, CharacterDef, CharacterMove, CharacterState, Ground, MAX_HITS};
 use crate::body::{BodyType, MAX_SPEED};
 use crate::contact::Rules;
 use crate::error::check::MAX_COORDINATE;
 use crate::id::NONE;
 use crate::math::{Aabb, Position, Vec3};
-use crate::narrow::probe::{Probe, Question, Touch};
-use crate::query::Scene;
+use crate::narrow::shape_query::{QueryGoal, QueryTouch, ShapeQuery};
+use crate::query::QueryScene;
 use crate::shape::Convex;
 use crate::simd::Real;
 use core::cell::Cell;
@@ -23,19 +23,19 @@ const SINK_SHARE: f64 = 0.02;
 #[derive(Clone, Copy)]
 pub(super) struct Obstacle {
     pub collider: u32,
-    pub touch: Touch,
+    pub touch: QueryTouch,
 }
 
 /// How far a move has come. An attempt that may be given up works on a copy.
 #[derive(Clone, Default)]
-pub(super) struct Progress {
+pub(super) struct MoveProgress {
     pub feet: Position,
     pub hit_side: bool,
     pub hit_ceiling: bool,
     pub obstacles: SmallVec<[Obstacle; MAX_HITS]>,
 }
 
-impl Progress {
+impl MoveProgress {
     pub fn at(feet: Position) -> Self {
         Self { feet, ..Self::default() }
     }
@@ -48,15 +48,15 @@ impl Progress {
 }
 
 /// A character, and the world as it sees it.
-pub(crate) struct Mover<'a> {
-    scene: Scene<'a>,
+pub(crate) struct CharacterMover<'a> {
+    scene: QueryScene<'a>,
     rules: &'a Rules,
     character: &'a Character,
     pub(super) def: &'a CharacterDef,
     /// Its own collider.
     own: u32,
     /// The capsule with its skin.
-    probe: Probe<'static>,
+    shape_query: ShapeQuery<'static>,
     pub(super) up: Position,
     /// The least height of a unit normal that it can stand on.
     pub(super) least_rise: f64,
@@ -66,21 +66,21 @@ pub(crate) struct Mover<'a> {
     seen: Cell<Aabb>,
 }
 
-impl<'a> Mover<'a> {
-    pub fn new(scene: Scene<'a>, rules: &'a Rules, character: &'a Character, own: u32) -> Self {
+impl<'a> CharacterMover<'a> {
+    pub fn new(scene: QueryScene<'a>, rules: &'a Rules, character: &'a Character, own: u32) -> Self {
         /// Lets it stand on a slope that is at the limit but for rounding, and never on a wall.
         const SLOPE_ROUNDING: f64 = 1e-5;
         const WALL_RISE: f64 = 0.01;
         let (def, half_height) = (&character.def, character.def.half_height());
         let capsule = Convex::Segment { half_height, radius: def.radius + def.skin_width };
-        let probe = Probe::new(scene.backend, capsule, Aabb::around(Vec3::ZERO, Vec3::Y * half_height));
+        let shape_query = ShapeQuery::new(scene.backend, capsule, Aabb::around(Vec3::ZERO, Vec3::Y * half_height));
         Self {
             scene,
             rules,
             character,
             def,
             own,
-            probe: Probe { pose: def.pose(), back_faces: false, ..probe },
+            shape_query: ShapeQuery { pose: def.pose(), back_faces: false, ..shape_query },
             up: def.up.to_f64().normalized(),
             least_rise: (libm::cos(def.slope_limit.into()) - SLOPE_ROUNDING).at_least(WALL_RISE),
             passed: Cell::new(NONE),
@@ -91,7 +91,7 @@ impl<'a> Mover<'a> {
     /// The character after a move of `dt` seconds, under gravity of this strength.
     pub fn run(&self, order: &CharacterMove, gravity: f32, dt: f32) -> Character {
         let (last, up, start) = (self.character, self.def.up, self.feet());
-        let mut progress = Progress::at(start);
+        let mut progress = MoveProgress::at(start);
         let turn = self.ride(&mut progress, dt);
         let is_crushed = self.def.overlap_recovery && self.recover(&mut progress);
 
@@ -124,7 +124,7 @@ impl<'a> Mover<'a> {
 
     /// The character at rest where its body is, on the ground if that is within its skin.
     pub fn placed(&self) -> Character {
-        let progress = Progress::at(self.feet());
+        let progress = MoveProgress::at(self.feet());
         self.settled(&progress, self.descend(&mut progress.clone(), self.def.skin_width.into()))
     }
 
@@ -143,7 +143,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Follows what the ground has done since the last move, and returns the angle by which that turned it.
-    fn ride(&self, progress: &mut Progress, dt: f32) -> f32 {
+    fn ride(&self, progress: &mut MoveProgress, dt: f32) -> f32 {
         let Some(ground) = self.character.state.ground else { return 0.0 };
         let Some(collider) = self.scene.colliders.items.find(ground.collider) else { return 0.0 };
         let (body, then) = (self.scene.colliders[collider].body, &self.character.ground_pose);
@@ -166,7 +166,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Moves out of what overlaps it, by casts, so that no wall is passed. Returns whether it is crushed.
-    fn recover(&self, progress: &mut Progress) -> bool {
+    fn recover(&self, progress: &mut MoveProgress) -> bool {
         for _ in 0..RECOVERY_ROUNDS {
             let Some(deepest) = self.deepest(progress.feet) else { return false };
             progress.note(&deepest);
@@ -176,25 +176,29 @@ impl<'a> Mover<'a> {
     }
 
     /// Where the capsule's axis pierces a triangle, the shortest way off that one may lead only onto the next.
-    fn squared_up(&self, feet: Position, touch: &Touch) -> Touch {
-        let radius = f64::from(self.probe.convex.radius());
+    fn squared_up(&self, feet: Position, touch: &QueryTouch) -> QueryTouch {
+        let radius = f64::from(self.shape_query.convex.radius());
         if touch.triangle == NONE || -touch.distance < radius {
             return *touch;
         }
         let normal = touch.face_normal.to_f64();
         let reach = radius + f64::from(self.def.half_height()) * normal.dot(self.up).abs();
-        Touch { distance: normal.dot(self.center(feet) - touch.point) - reach, normal: touch.face_normal, ..*touch }
+        QueryTouch {
+            distance: normal.dot(self.center(feet) - touch.point) - reach,
+            normal: touch.face_normal,
+            ..*touch
+        }
     }
 
-    fn settled(&self, progress: &Progress, footing: Option<Footing>) -> Character {
-        let ground = footing.map(|Footing { obstacle: Obstacle { collider, touch }, normal, .. }| {
+    fn settled(&self, progress: &MoveProgress, footing: Option<GroundSupport>) -> Character {
+        let ground = footing.map(|GroundSupport { obstacle: Obstacle { collider, touch }, normal, .. }| {
             let (hit, body) =
                 (self.scene.hit(collider, &touch), &self.scene.bodies[self.scene.colliders[collider].body]);
             let velocity = body.velocity_at(touch.point) + self.belt_velocity(collider, touch.material);
-            let Touch { point, material, .. } = touch;
+            let QueryTouch { point, material, .. } = touch;
             (Ground { body: hit.body, collider: hit.collider, point, normal, velocity, material }, *body.pose())
         });
-        let Progress { feet, hit_side, hit_ceiling, .. } = *progress;
+        let MoveProgress { feet, hit_side, hit_ceiling, .. } = *progress;
         let position = feet.max(Position::splat(-MAX_COORDINATE)).min(Position::splat(MAX_COORDINATE));
         let CharacterState { body, collider, .. } = self.character.state;
         let state = CharacterState { position, hit_side, hit_ceiling, body, collider, ..Default::default() };
@@ -226,38 +230,40 @@ impl<'a> Mover<'a> {
     pub(super) fn cast(&self, feet: Position, direction: Position, distance: f64) -> Option<Obstacle> {
         /// The sine below which a motion runs along a surface that it overlaps.
         const ALONG: f64 = 1e-5;
-        let probe = Probe { question: Question::Cast, direction, ..self.probe };
-        let blocks = |touch: &Touch| {
+        let shape_query = ShapeQuery { goal: QueryGoal::Cast, direction, ..self.shape_query };
+        let blocks = |touch: &QueryTouch| {
             touch.distance >= 0.0 || self.squared_up(feet, touch).normal.to_f64().dot(direction) < -ALONG
         };
-        let first = self.first(probe, feet, distance, true, blocks)?;
-        Some(Obstacle { touch: Touch { distance: first.touch.distance.at_least(0.0), ..first.touch }, ..first })
+        let first = self.first(shape_query, feet, distance, true, blocks)?;
+        Some(Obstacle { touch: QueryTouch { distance: first.touch.distance.at_least(0.0), ..first.touch }, ..first })
     }
 
     /// Dynamic bodies are left out: the solver moves those out of the character.
     fn deepest(&self, feet: Position) -> Option<Obstacle> {
-        let sink = (SINK_SHARE * f64::from(self.def.skin_width)).at_least(2.0 * self.probe.touch_depth());
-        self.first(self.probe, feet, -sink, false, |_| true)
+        let sink = (SINK_SHARE * f64::from(self.def.skin_width)).at_least(2.0 * self.shape_query.touch_depth());
+        self.first(self.shape_query, feet, -sink, false, |_| true)
     }
 
     fn first(
         &self,
-        mut probe: Probe,
+        mut shape_query: ShapeQuery,
         feet: Position,
         limit: f64,
         meets_dynamic: bool,
-        accept: impl Fn(&Touch) -> bool,
+        accept: impl Fn(&QueryTouch) -> bool,
     ) -> Option<Obstacle> {
-        probe.pose.position = self.center(feet);
-        let path = probe.region(self.def.skin_width).swept((probe.direction * limit).to_f32());
+        shape_query.pose.position = self.center(feet);
+        let path = shape_query.region(self.def.skin_width).swept((shape_query.direction * limit).to_f32());
         self.seen.set(self.seen.get().union(&path));
         let (colliders, mut first) = (self.scene.colliders, None::<Obstacle>);
-        self.scene.for_each_near(&probe, limit, &mut |index, limit| {
+        self.scene.for_each_near(&shape_query, limit, &mut |index, limit| {
             let collider = &colliders[index];
             if !self.meets(index) || (collider.body_type == BodyType::Dynamic && !meets_dynamic) {
                 return limit;
             }
-            let Some(touch) = probe.first_touch(collider.shape(), &collider.pose, limit, &accept) else { return limit };
+            let Some(touch) = shape_query.first_touch(collider.shape(), &collider.pose, limit, &accept) else {
+                return limit;
+            };
             if first.is_none_or(|first| (touch.distance, index) < (first.touch.distance, first.collider)) {
                 first = Some(Obstacle { collider: index, touch });
             }

@@ -1,6 +1,6 @@
 //! Collide and slide: go until something is hit, drop the part of the motion that leads into it, and go on.
 
-use super::mover::{Mover, Obstacle, Progress};
+use super::mover::{CharacterMover, MoveProgress, Obstacle};
 use crate::math::Position;
 use crate::simd::Real;
 use smallvec::SmallVec;
@@ -47,9 +47,9 @@ impl Surfaces {
     }
 }
 
-impl Mover<'_> {
+impl CharacterMover<'_> {
     /// Goes as far along `motion` as it can. If something stops it, returns that and the share of the motion left.
-    pub(super) fn advance(&self, progress: &mut Progress, motion: Position) -> Option<(Obstacle, f64)> {
+    pub(super) fn advance(&self, progress: &mut MoveProgress, motion: Position) -> Option<(Obstacle, f64)> {
         let length = motion.length();
         if length < LEAST_MOTION {
             return None;
@@ -63,7 +63,7 @@ impl Mover<'_> {
     }
 
     /// Slides along whatever it meets.
-    pub(super) fn glide(&self, progress: &mut Progress, mut wish: Position) {
+    pub(super) fn glide(&self, progress: &mut MoveProgress, mut wish: Position) {
         let mut surfaces = Surfaces::default();
         for _ in 0..MAX_CASTS {
             let Some((obstacle, left)) = self.advance(progress, surfaces.allow(wish)) else { return };
@@ -75,7 +75,7 @@ impl Mover<'_> {
     }
 
     /// Moves by a level `wish`. Gentle ground lifts it without slowing it, and anything steeper is an upright wall.
-    pub(super) fn walk(&self, progress: &mut Progress, mut wish: Position) {
+    pub(super) fn walk(&self, progress: &mut MoveProgress, mut wish: Position) {
         // Rise for each metre of level motion.
         let (mut slope, mut walls) = (Position::ORIGIN, Surfaces::default());
         for _ in 0..MAX_CASTS {
@@ -101,7 +101,7 @@ impl Mover<'_> {
         vector - self.up * vector.dot(self.up)
     }
 
-    fn flag(&self, progress: &mut Progress, normal: Position) {
+    fn flag(&self, progress: &mut MoveProgress, normal: Position) {
         let rise = normal.dot(self.up);
         progress.hit_ceiling |= rise <= -core::f64::consts::FRAC_1_SQRT_2;
         progress.hit_side |= rise > -core::f64::consts::FRAC_1_SQRT_2 && rise < self.least_rise;

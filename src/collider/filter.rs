@@ -50,21 +50,21 @@ impl LayerMatrix {
 
     /// What keeps the two apart, if anything.
     #[inline]
-    pub fn objection(&self, a: &Filter, b: &Filter) -> Option<Objection> {
+    pub fn objection(&self, a: &Filter, b: &Filter) -> Option<FilterReason> {
         if a.group != 0 && a.group == b.group {
-            return (a.group < 0).then_some(Objection::Group);
+            return (a.group < 0).then_some(FilterReason::Group);
         }
         if a.exclude_layers & b.layer_bit() | b.exclude_layers & a.layer_bit() != 0 {
-            return Some(Objection::Excluded);
+            return Some(FilterReason::Excluded);
         }
         let wanted = (self.row(a.layer) | a.include_layers) & b.layer_bit() | b.include_layers & a.layer_bit();
-        (wanted == 0).then_some(Objection::Matrix)
+        (wanted == 0).then_some(FilterReason::Matrix)
     }
 }
 
 /// Why two colliders do not meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Objection {
+pub(crate) enum FilterReason {
     SameBody,
     /// Solid colliders need a dynamic body between them, and a trigger one that is not static.
     NeitherMoves,

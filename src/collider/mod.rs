@@ -7,9 +7,9 @@ mod refit;
 
 pub use def::ColliderDef;
 pub use filter::{Filter, LAYERS};
-pub(crate) use filter::{LayerMatrix, Objection};
+pub(crate) use filter::{FilterReason, LayerMatrix};
 pub use material::{Combine, Material};
-pub(crate) use refit::{Refit, Room, Stretch};
+pub(crate) use refit::{BoundsMargin, Refit, Stretch};
 
 use crate::body::{Body, BodyType, CcdMode, Extent};
 use crate::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
@@ -142,7 +142,8 @@ impl Colliders {
         self.items[index].next
     }
 
-    /// The mass of a body's colliders, in its frame. If none has any, a mass of the body's own is spread evenly over them.
+    /// The mass of a body's colliders, in its frame. If none has any, a mass of the body's own is spread evenly over
+    /// them.
     pub fn mass_of(&self, body: &Body) -> Option<MassProperties> {
         let sum = |mass: fn(&Collider) -> Option<MassProperties>| {
             let in_body = |collider: &Collider| Some(mass(collider)?.transformed(&collider.def.transform));

@@ -22,19 +22,19 @@ pub(crate) enum Stretch {
     #[default]
     None,
     Swept,
-    /// Such a box overlaps many that the collider will come nowhere near. Those pairs are not made, so it is made afresh
-    /// in every step, for them to be found again.
+    /// Such a box overlaps many that the collider will come nowhere near. Those pairs are not made, so it is made
+    /// afresh in every step, for them to be found again.
     Projectile,
 }
 
 /// How much room a collider's box leaves around it. More room means fewer moves in the broad phase, and more pairs.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub(crate) struct BoundsMargin {
     pub length_scale: f32,
     pub dt: f32,
 }
 
-impl Room {
+impl BoundsMargin {
     /// `ahead` is the body's; see [`Body::travel_ahead`].
     #[inline(always)]
     pub fn stretch(&self, body: &Body, ahead: f32) -> Stretch {
@@ -91,7 +91,7 @@ impl Refit {
         colliders: &mut Colliders,
         broad: &mut BroadPhase,
         bodies: &Bodies,
-        room: Room,
+        room: BoundsMargin,
         (workers, backend): (&Workers, Backend),
     ) {
         colliders.awake.list_into(&mut self.awake);
@@ -115,7 +115,7 @@ fn refit_group<F: Lanes>(
     colliders: &mut Window<Collider>,
     bodies: &Bodies,
     broad: &BroadPhase,
-    room: Room,
+    room: BoundsMargin,
     escaped: &mut Vec<(u32, Aabb)>,
 ) {
     let (mut centers, mut halves, mut radii) = (Vec3::<F8>::default(), Vec3::<F8>::default(), F8::ZERO);

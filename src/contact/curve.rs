@@ -1,28 +1,31 @@
 //! Contacts whose geometry bends against the motion: a ball in a bowl or a loop, a disc that rocks on its rim.
 //!
-//! A patch is straight while it lasts, so its push lags the true one by half its life. At speed the lag loses speed, and
-//! the cure is to collide more often. Under a weight it gives energy, since the bodies sink into the curve and are lifted
-//! out for nothing. The push that was missed opposed the motion, so the next patch makes up for it as friction.
+//! A manifold is straight while it lasts, so its push lags the true one by half its life. At speed the lag loses speed,
+//! and the cure is to collide more often. Under a weight it gives energy, since the bodies sink into the curve and are
+//! lifted out for nothing. The push that was missed opposed the motion, so the next manifold makes up for it as
+//! friction.
 
-use super::Patch;
+use super::CachedManifold;
 use crate::body::Body;
 use crate::math::Vec3;
 use crate::simd::Real;
 
 /// In seconds: how long a curve is remembered, since the facets that make it up are met unevenly.
 const MEMORY: f32 = 0.05;
-/// The share of a patch's last change that is made up for: a half, and some to spare for a rocking that is too quick to follow.
+/// The share of a manifold's last change that is made up for: a half, and some to spare for a rocking that is too quick
+/// to follow.
 const MADE_UP: f32 = 0.6;
 /// As a share of the body's reach, and in radians: a greater change is a jump to another feature.
 const SMOOTH_CHANGE: f32 = 0.25;
 /// Friction for more than this share of the same is not left on a pair that may come to rest.
 const LASTING_CHANGE: f32 = 0.01;
-/// The square of the phase of a rocking that passes in a patch's life: too little to matter, and too much to let pass.
+/// The square of the phase of a rocking that passes in a manifold's life: too little to matter, and too much to let
+/// pass.
 const PHASES: [f32; 2] = [1e-3, 0.02];
 
-/// What a lag asks of the next patch's life.
+/// What a lag asks of the next manifold's life.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Life {
+pub(super) enum RecycleHint {
     Usual,
     Shorter,
     OneStep,
@@ -52,49 +55,49 @@ impl Passing {
     }
 
     #[inline]
-    fn parting_speed(&self, patch: &Patch, anchor: Vec3) -> f32 {
-        let turning = self.spins[1].cross(anchor - patch.face.offset) - self.spins[0].cross(anchor);
-        patch.face.normal.dot(self.linear + turning)
+    fn parting_speed(&self, manifold: &CachedManifold, anchor: Vec3) -> f32 {
+        let turning = self.spins[1].cross(anchor - manifold.face.offset) - self.spins[0].cross(anchor);
+        manifold.face.normal.dot(self.linear + turning)
     }
 }
 
-impl Patch {
+impl CachedManifold {
     /// In radians. A contact loses half the square of its turn between two collisions, as a share of its speed.
     pub const MOST_TURN: f32 = 0.02;
 
-    /// How fast its normal has turned into the motion since it was `earlier`, `time` ago. No path is taken to be tighter
-    /// than the `thickness` of the body on it.
+    /// How fast its normal has turned into the motion since it was `earlier`, `time` ago. No path is taken to be
+    /// tighter than the `thickness` of the body on it.
     #[inline]
     pub fn turning_from(&self, earlier: Vec3, relative_velocity: Vec3, time: f32, thickness: f32) -> f32 {
         let turning = (earlier - self.face.normal).dot(relative_velocity.normalized()) / time;
         turning.at_most(relative_velocity.length() / thickness)
     }
 
-    /// The rate of turning to go by, once `measured` has followed `old` by `time`. One fold is no curve, so it is let rise
-    /// only from one collision to the next.
+    /// The rate of turning to go by, once `measured` has followed `old` by `time`. One fold is no curve, so it is let
+    /// rise only from one collision to the next.
     #[inline]
     pub fn smoothed_turning(old: f32, measured: f32, time: f32) -> f32 {
         measured.within(old * MEMORY / (MEMORY + time), 4.0 * old + 0.5 * Self::MOST_TURN / time)
     }
 
-    /// For a patch that has taken over from `old`, which lasted for a `travel` of the bodies or for a step.
+    /// For a manifold that has taken over from `old`, which lasted for a `travel` of the bodies or for a step.
     #[inline]
     pub(super) fn make_up_for_lag(
         &mut self,
-        old: &Patch,
+        old: &CachedManifold,
         passing: &Passing,
         travel: f32,
         dt: f32,
         gravity: f32,
-    ) -> Life {
+    ) -> RecycleHint {
         let (Some(before), Some(now)) = (old.center_of_pressure(), self.center_of_pressure()) else {
-            return Life::Usual;
+            return RecycleHint::Usual;
         };
         let bend = passing.parting_speed(old, before) - passing.parting_speed(self, now);
         let (life, square) = ((travel * passing.speed.recip_or_zero()).at_least(dt), passing.speed * passing.speed);
         // A rocking at the rate ω bends by ω² v² / g in each second. A bend of more than g loses more than it gives.
         if bend * gravity * life <= PHASES[0] * square || bend >= gravity * life {
-            return Life::Usual;
+            return RecycleHint::Usual;
         }
         let rocks_second = passing.spins[1].length_squared() > passing.spins[0].length_squared();
         let shift = now - before - (self.face.offset - old.face.offset).masked(rocks_second);
@@ -105,9 +108,9 @@ impl Patch {
         self.surface.static_friction += turn;
         self.surface.dynamic_friction += turn;
         match bend * gravity * life > PHASES[1] * square {
-            _ if arm > LASTING_CHANGE * passing.reach || turn > LASTING_CHANGE => Life::OneStep,
-            true => Life::Shorter,
-            false => Life::Usual,
+            _ if arm > LASTING_CHANGE * passing.reach || turn > LASTING_CHANGE => RecycleHint::OneStep,
+            true => RecycleHint::Shorter,
+            false => RecycleHint::Usual,
         }
     }
 

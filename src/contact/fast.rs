@@ -1,12 +1,12 @@
 //! Picks out the pairs that move too far in a step for one set of contacts to hold.
 
-use super::{Contact, Link, PairFlags, Surroundings};
+use super::{Contact, ContactHeader, ContactInput, PairFlags};
 use crate::body::{Body, BodyType, Extent, is_swept};
 use crate::collider::Collider;
 use crate::narrow::PairCache;
 use crate::shape::ShapeKind;
 use crate::simd::{Backend, Real};
-use crate::toi::{Approach, Leg, Mover, THIN_SHARE};
+use crate::toi::{Approach, MovingCollider, SweepSegment, THIN_SHARE};
 
 /// A body counts as no longer than this many times its thickness.
 const MOST_SLENDER: f32 = 16.0;
@@ -17,9 +17,9 @@ pub(crate) struct FastPair {
     pub contact: u32,
     pub colliders: [u32; 2],
     pub swings: [f32; 2],
-    /// If it has no patches, its shapes are at least this far apart.
+    /// If it has no manifolds, its shapes are at least this far apart.
     pub clearance: f32,
-    /// How far its bodies can travel and keep one set of patches.
+    /// How far its bodies can travel and keep one set of manifolds.
     pub stride: f32,
     /// A travel between two collisions in which it could cross its margin and sink deep. It is infinite unless its
     /// bodies' modes ask that they cannot pass through each other.
@@ -27,7 +27,7 @@ pub(crate) struct FastPair {
     pub cache: PairCache,
     /// The dynamic side, if the other is scenery.
     pub standing: Option<u8>,
-    pub has_patches: bool,
+    pub has_manifolds: bool,
     pub has_projectile: bool,
     pub is_modified: bool,
 }
@@ -36,14 +36,14 @@ impl FastPair {
     #[inline]
     pub(super) fn new(
         index: u32,
-        (contact, link): (&Contact, &Link),
+        (contact, header): (&Contact, &ContactHeader),
         clearance: f32,
         margin: f32,
-        around: Surroundings,
+        around: ContactInput,
     ) -> Self {
-        let bodies @ [a, b] = link.bodies.map(|body| &around.bodies[body]);
-        let (thickness, is_swept) = (thickness_of(bodies), link.flags.contains(PairFlags::SWEEP) && is_swept(a, b));
-        let is_dynamic = link.body_types.map(|body_type| body_type == BodyType::Dynamic);
+        let bodies @ [a, b] = header.bodies.map(|body| &around.bodies[body]);
+        let (thickness, is_swept) = (thickness_of(bodies), header.flags.contains(PairFlags::SWEEP) && is_swept(a, b));
+        let is_dynamic = header.body_types.map(|body_type| body_type == BodyType::Dynamic);
         Self {
             contact: index,
             colliders: contact.colliders,
@@ -53,9 +53,9 @@ impl FastPair {
             leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
-            has_patches: !contact.patches.is_empty(),
+            has_manifolds: !contact.manifolds.is_empty(),
             has_projectile: a.is_projectile(around.dt) || b.is_projectile(around.dt),
-            is_modified: link.flags.contains(PairFlags::MODIFY),
+            is_modified: header.flags.contains(PairFlags::MODIFY),
         }
     }
 
@@ -73,9 +73,9 @@ pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
         .all(|collider| collider.shape().as_convex().is_some() || collider.shape().kind() == ShapeKind::Plane)
 }
 
-/// How far a pair's bodies can travel and keep one set of patches. Those of convex shapes hold every point that may come
-/// to touch, so they last until a turn has bent a point's path by an eighth of the thickness. A bounce keeps its energy
-/// only with true levers, so it gets no such grace.
+/// How far a pair's bodies can travel and keep one set of manifolds. Those of convex shapes hold every point that may
+/// come to touch, so they last until a turn has bent a point's path by an eighth of the thickness. A bounce keeps its
+/// energy only with true levers, so it gets no such grace.
 #[inline]
 pub(super) fn stride_of(colliders: [&Collider; 2], bodies: [&Body; 2], length_scale: f32) -> f32 {
     let size = |body: &Body| match body.is_dynamic() {
@@ -115,6 +115,7 @@ pub(super) fn closing_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
 
 /// Whether two colliders meet within a step, if nothing changes their course.
 pub(crate) fn will_meet(colliders: [&Collider; 2], bodies: [&Body; 2], backend: Backend, dt: f32, slop: f32) -> bool {
-    let movers = [0, 1].map(|side| Mover::new(colliders[side], bodies[side], Leg::coasting(bodies[side])));
+    let movers =
+        [0, 1].map(|side| MovingCollider::new(colliders[side], bodies[side], SweepSegment::coasting(bodies[side])));
     Approach::between(backend, movers, dt, slop).first_touch().is_some()
 }

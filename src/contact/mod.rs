@@ -2,26 +2,26 @@
 
 mod curve;
 mod fast;
+mod manifold;
 mod modify;
 mod packed;
-mod patch;
+mod pool;
 mod recycle;
 mod rules;
 mod seam;
-mod stock;
 mod update;
 
 pub(crate) use crate::narrow::MAX_POINTS;
 pub(crate) use fast::{FastPair, are_convex, thickness_of, will_meet};
+pub(crate) use manifold::CachedManifold;
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
 pub(crate) use packed::PackedContacts;
-pub(crate) use patch::Patch;
+pub(crate) use pool::ManifoldPool;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::{Crossing, Seams};
-pub(crate) use stock::Stock;
-pub(crate) use update::{Change, Surroundings, Update, forebear, pair_at, patch_of};
+pub(crate) use update::{Change, ContactInput, Update, cache_manifold, pair_at, predecessor};
 
 use crate::body::{Bodies, BodyType};
 use crate::collider::Colliders;
@@ -31,22 +31,22 @@ use crate::narrow::PairCache;
 
 /// The part of a pair that every step reads.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Link {
-    /// The pair is collided again once its bodies' odometers add up to more than this.
+pub(crate) struct ContactHeader {
+    /// The pair is collided again once its bodies' motion bounds add up to more than this.
     pub expiry: f64,
     pub bodies: [u32; 2],
-    pub patches: u16,
-    /// The most points in any of its patches.
+    pub manifolds: u16,
+    /// The most points in any of its manifolds.
     pub points: u8,
     pub flags: PairFlags,
     pub body_types: [BodyType; 2],
     pub is_trigger: bool,
-    pub heed: Heed,
+    pub interest: PairInterest,
 }
 
-/// How much heed is paid to a pair.
+/// What is done with a pair besides solving it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Heed {
+pub(crate) enum PairInterest {
     /// The shader has killed it, and is not asked again.
     Killed,
     #[default]
@@ -56,13 +56,13 @@ pub(crate) enum Heed {
 }
 
 // Pairs far outnumber bodies, so these sizes count.
-const _: () = assert!(size_of::<Link>() == 24 && size_of::<Contact>() == 64);
+const _: () = assert!(size_of::<ContactHeader>() == 24 && size_of::<Contact>() == 64);
 
-impl Link {
+impl ContactHeader {
     pub const EXPIRED: f64 = f64::NEG_INFINITY;
 
     #[inline(always)]
-    pub fn odometer(&self, bodies: &Bodies) -> f64 {
+    pub fn motion_bound(&self, bodies: &Bodies) -> f64 {
         bodies.summaries[self.bodies[0] as usize].travel + bodies.summaries[self.bodies[1] as usize].travel
     }
 
@@ -74,13 +74,13 @@ impl Link {
 
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
-        self.heed == Heed::Watched
+        self.interest == PairInterest::Watched
     }
 
     /// Whether it has contacts that push.
     #[inline(always)]
     pub fn pushes(&self) -> bool {
-        (self.patches > 0) & self.flags.contains(PairFlags::SOLVE)
+        (self.manifolds > 0) & self.flags.contains(PairFlags::SOLVE)
     }
 }
 
@@ -89,8 +89,8 @@ impl Link {
 #[repr(C, align(64))]
 pub(crate) struct Contact {
     pub colliders: [u32; 2],
-    /// Lent by the [`Stock`].
-    pub patches: Vec<Patch>,
+    /// Lent by the [`ManifoldPool`].
+    pub manifolds: Vec<CachedManifold>,
     /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
     next: [u32; 2],
     previous: [u32; 2],
@@ -101,10 +101,10 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
-    /// Asks for the memory of a patch's first `records`.
+    /// Asks for the memory of a manifold's first `records`.
     #[inline(always)]
-    pub fn prefetch_patch(&self, patch: usize, records: usize) {
-        let start = self.patches.as_ptr().wrapping_add(patch).cast::<crate::simd::F8>();
+    pub fn prefetch_manifold(&self, manifold: usize, records: usize) {
+        let start = self.manifolds.as_ptr().wrapping_add(manifold).cast::<crate::simd::F8>();
         for record in (0..=records).step_by(2) {
             crate::simd::prefetch(start.wrapping_add(record));
         }
@@ -113,7 +113,7 @@ impl Contact {
 
 #[derive(Default)]
 pub(crate) struct Contacts {
-    pub links: Vec<Link>,
+    pub headers: Vec<ContactHeader>,
     pub items: Vec<Contact>,
     /// Every pair with an awake body, and any other that has yet to be looked at once more.
     pub active: BitSet,
@@ -122,23 +122,24 @@ pub(crate) struct Contacts {
     /// Whether any pair has ever been watched. Until one is, no step need look for events.
     pub has_watched: bool,
     /// For each collider, what it has touched of the scenery.
-    footings: Vec<seam::Footing>,
-    pub stock: Stock,
+    footings: Vec<seam::SceneryPairs>,
+    pub pool: ManifoldPool,
     free: Vec<u32>,
     by_colliders: PairMap,
 }
 
 impl Contacts {
     /// What one more pair costs, its share of the solver's buffers included.
-    pub const BYTES_PER_PAIR: usize = size_of::<Contact>() + size_of::<Link>() + 2 * size_of::<Patch>() + 160;
+    pub const BYTES_PER_PAIR: usize =
+        size_of::<Contact>() + size_of::<ContactHeader>() + 2 * size_of::<CachedManifold>() + 160;
 
     pub fn len(&self) -> usize {
         self.by_colliders.len()
     }
 
     pub fn bytes(&self) -> usize {
-        let pairs = self.items.len() * (size_of::<Contact>() + size_of::<Link>());
-        pairs + self.stock.bytes() + bytes_of(&self.by_colliders)
+        let pairs = self.items.len() * (size_of::<Contact>() + size_of::<ContactHeader>());
+        pairs + self.pool.bytes() + bytes_of(&self.by_colliders)
     }
 
     #[inline]
@@ -156,7 +157,7 @@ impl Contacts {
             let ahead = (PAIRS_IN_A_HEAP * moving).min(MOST_AHEAD).saturating_sub(self.items.len());
             self.items.try_reserve((fresh + fresh / 8).max(ahead))?;
         }
-        self.links.try_reserve(fresh)?;
+        self.headers.try_reserve(fresh)?;
         Ok(self.by_colliders.try_reserve(additional)?)
     }
 
@@ -165,7 +166,7 @@ impl Contacts {
             pair.reverse();
         }
         let index = self.free.pop().unwrap_or_else(|| {
-            self.links.push(Link::default());
+            self.headers.push(ContactHeader::default());
             self.items.push(Contact::default());
             self.items.len() as u32 - 1
         });
@@ -180,11 +181,11 @@ impl Contacts {
         let contact = &mut self.items[index as usize];
         (contact.colliders, contact.previous, contact.cache) = (pair, [NONE; 2], PairCache::default());
         (contact.is_open, contact.is_over_threshold) = (false, false);
-        self.links[index as usize] = Link {
+        self.headers[index as usize] = ContactHeader {
             bodies: pair.map(|collider| colliders[collider].body),
             body_types: pair.map(|collider| colliders[collider].body_type),
             is_trigger: pair.iter().any(|&collider| colliders[collider].def.is_trigger),
-            ..Link::default()
+            ..ContactHeader::default()
         };
         self.by_colliders.insert(PairKey::of(pair), index);
         self.set_verdict(colliders, index, verdict);
@@ -192,21 +193,21 @@ impl Contacts {
     }
 
     pub fn set_verdict(&mut self, colliders: &Colliders, index: u32, verdict: FilterVerdict) {
-        let (link, contact) = (&mut self.links[index as usize], &self.items[index as usize]);
+        let (header, contact) = (&mut self.headers[index as usize], &self.items[index as usize]);
         let has_threshold = contact.colliders.iter().any(|&side| colliders[side].def.force_threshold.is_finite());
-        link.flags = if let FilterVerdict::Keep(flags) = verdict { flags } else { PairFlags::NONE };
-        link.heed = match verdict {
-            FilterVerdict::Kill => Heed::Killed,
-            _ if link.flags.contains(PairFlags::REPORT) || has_threshold => Heed::Watched,
-            _ => Heed::Usual,
+        header.flags = if let FilterVerdict::Keep(flags) = verdict { flags } else { PairFlags::NONE };
+        header.interest = match verdict {
+            FilterVerdict::Kill => PairInterest::Killed,
+            _ if header.flags.contains(PairFlags::REPORT) || has_threshold => PairInterest::Watched,
+            _ => PairInterest::Usual,
         };
-        self.has_watched |= link.is_watched();
+        self.has_watched |= header.is_watched();
         self.expire(index);
     }
 
     /// Has the pair collided again in the next step, even if its bodies sleep.
     pub fn expire(&mut self, index: u32) {
-        self.links[index as usize].expiry = Link::EXPIRED;
+        self.headers[index as usize].expiry = ContactHeader::EXPIRED;
         self.active.insert(index);
     }
 
@@ -221,8 +222,8 @@ impl Contacts {
                 entry => self.items[entry as usize / 2].next[entry as usize % 2] = next[side],
             }
         }
-        self.stock.refit(&mut self.items[index as usize].patches, 0);
-        self.links[index as usize] = Link::default();
+        self.pool.refit(&mut self.items[index as usize].manifolds, 0);
+        self.headers[index as usize] = ContactHeader::default();
         self.by_colliders.remove(&PairKey::of(pair));
         self.active.remove(index);
         self.unfiltered.remove(index);

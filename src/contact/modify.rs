@@ -1,7 +1,7 @@
 //! Lets the host change contacts before they are solved.
 
 use super::MAX_POINTS;
-use super::patch::{Patch, Point};
+use super::manifold::{CachedManifold, CachedPoint};
 use crate::body::Bodies;
 use crate::collider::Colliders;
 use crate::error::check;
@@ -65,43 +65,43 @@ impl ContactEdit {
 /// Changes a manifold of a pair that has [`PairFlags::MODIFY`](super::PairFlags::MODIFY), in each step that it has one.
 pub type ContactModifier = Arc<dyn Fn(&mut ContactEdit) + Send + Sync>;
 
-/// Runs the modifier on a patch whose first body has its centre of mass at `center`.
+/// Runs the modifier on a manifold whose first body has its centre of mass at `center`.
 pub(crate) fn modify(
     modifier: &ContactModifier,
-    patch: &mut Patch,
+    manifold: &mut CachedManifold,
     pair: [u32; 2],
     center: Position,
     (bodies, colliders): (&Bodies, &Colliders),
 ) {
     let [a, b] = pair.map(|collider| colliders[collider].body);
-    let seen = |point: Point| ContactPointEdit {
+    let seen = |point: CachedPoint| ContactPointEdit {
         position: center.offset(point.anchor),
         separation: point.separation,
         enabled: true,
     };
-    let points = patch.points.map(seen);
+    let points = manifold.points.map(seen);
     let mut edit = ContactEdit {
         colliders: pair.map(|collider| colliders.items.handle(collider)),
         bodies: [a, b].map(|body| bodies.items.handle(body)),
         user_data: pair.map(|collider| colliders[collider].def.user_data),
         relative_velocity: bodies[b].velocity_at(points[0].position) - bodies[a].velocity_at(points[0].position),
-        normal: patch.face.normal,
-        target_velocity: patch.surface.target_velocity,
-        static_friction: patch.surface.static_friction,
-        dynamic_friction: patch.surface.dynamic_friction,
-        restitution: patch.surface.restitution,
-        max_impulse: patch.face.max_impulse,
+        normal: manifold.face.normal,
+        target_velocity: manifold.surface.target_velocity,
+        static_friction: manifold.surface.static_friction,
+        dynamic_friction: manifold.surface.dynamic_friction,
+        restitution: manifold.surface.restitution,
+        max_impulse: manifold.face.max_impulse,
         points,
-        point_count: patch.points().len(),
+        point_count: manifold.points().len(),
     };
     modifier(&mut edit);
-    apply(&edit, patch);
+    apply(&edit, manifold);
 }
 
-fn apply(edit: &ContactEdit, patch: &mut Patch) {
+fn apply(edit: &ContactEdit, manifold: &mut CachedManifold) {
     const MAX: f32 = 1e6;
     let sane = |new: f32, old: f32, limit: f32| if new >= 0.0 { new.at_most(limit) } else { old };
-    let Patch { face, surface, .. } = patch;
+    let CachedManifold { face, surface, .. } = manifold;
     if edit.normal != face.normal {
         face.normal = check::direction("normal", edit.normal).unwrap_or(face.normal);
     }
@@ -113,11 +113,11 @@ fn apply(edit: &ContactEdit, patch: &mut Patch) {
     surface.dynamic_friction = sane(edit.dynamic_friction, surface.dynamic_friction, MAX);
     surface.restitution = sane(edit.restitution, surface.restitution, 1.0);
 
-    let (old, mut kept) = (core::mem::take(&mut patch.points), 0);
+    let (old, mut kept) = (core::mem::take(&mut manifold.points), 0);
     for (point, edit) in old.into_iter().zip(edit.points()).filter(|(_, edit)| edit.enabled) {
         let separation = if edit.separation.abs() <= MAX { edit.separation } else { point.separation };
-        patch.points[kept] = Point { separation, ..point };
+        manifold.points[kept] = CachedPoint { separation, ..point };
         kept += 1;
     }
-    patch.face.count = kept as f32;
+    manifold.face.count = kept as f32;
 }

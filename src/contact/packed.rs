@@ -1,15 +1,15 @@
-//! Contacts as a snapshot holds them: in flat lists, without the points that a patch does not have.
+//! Contacts as a snapshot holds them: in flat lists, without the points that a manifold does not have.
 
-use super::stock::Stock;
-use super::{Contact, Contacts, Link, Patch, seam};
+use super::pool::ManifoldPool;
+use super::{CachedManifold, Contact, ContactHeader, Contacts, seam};
 use crate::id::{BitSet, PairMap, bytes_of};
 use crate::narrow::PairCache;
 use crate::simd::F8;
 
-/// How many pairs ahead patches are asked for.
+/// How many pairs ahead manifolds are asked for.
 const AHEAD: usize = 24;
 
-/// A [`Contact`] without its patches.
+/// A [`Contact`] without its manifolds.
 #[derive(Clone, Copy)]
 struct Head {
     colliders: [u32; 2],
@@ -22,45 +22,45 @@ struct Head {
 
 #[derive(Default)]
 pub(crate) struct PackedContacts {
-    links: Vec<Link>,
+    headers: Vec<ContactHeader>,
     heads: Vec<Head>,
-    /// Each pair's patches in turn, cut off after [`Patch::records_used`].
+    /// Each pair's manifolds in turn, cut off after [`CachedManifold::records_used`].
     records: Vec<F8>,
     active: BitSet,
     unfiltered: BitSet,
     has_watched: bool,
-    footings: Vec<seam::Footing>,
+    footings: Vec<seam::SceneryPairs>,
     free: Vec<u32>,
     by_colliders: PairMap,
 }
 
 impl PackedContacts {
     pub fn slots(&self) -> usize {
-        self.links.len()
+        self.headers.len()
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = size_of_val(&*self.links) + size_of_val(&*self.heads) + size_of_val(&*self.records);
+        let lists = size_of_val(&*self.headers) + size_of_val(&*self.heads) + size_of_val(&*self.records);
         lists + bytes_of(&self.by_colliders)
     }
 
     pub fn pack(&mut self, contacts: &Contacts) {
-        let Contacts { links, items, active, unfiltered, has_watched, footings, stock: _, free, by_colliders } =
+        let Contacts { headers, items, active, unfiltered, has_watched, footings, pool: _, free, by_colliders } =
             contacts;
         self.heads.clear();
         self.records.clear();
-        self.heads.extend(items.iter().zip(links).enumerate().map(|(index, (contact, link))| {
-            prefetch_patches(links, items, index + AHEAD);
-            for patch in &contact.patches {
+        self.heads.extend(items.iter().zip(headers).enumerate().map(|(index, (contact, header))| {
+            prefetch_manifolds(headers, items, index + AHEAD);
+            for manifold in &contact.manifolds {
                 // A copy of one size is quicker than a shorter one whose size cannot be predicted.
-                let end = self.records.len() + Patch::records_used(link.points);
-                self.records.extend_from_slice(patch.records());
+                let end = self.records.len() + CachedManifold::records_used(header.points);
+                self.records.extend_from_slice(manifold.records());
                 self.records.truncate(end);
             }
-            let Contact { colliders, next, previous, cache, is_open, is_over_threshold, patches: _ } = *contact;
+            let Contact { colliders, next, previous, cache, is_open, is_over_threshold, manifolds: _ } = *contact;
             Head { colliders, next, previous, cache, is_open, is_over_threshold }
         }));
-        self.links.clone_from(links);
+        self.headers.clone_from(headers);
         self.active.clone_from(active);
         self.unfiltered.clone_from(unfiltered);
         self.has_watched = *has_watched;
@@ -70,19 +70,19 @@ impl PackedContacts {
     }
 
     pub fn unpack(&self, contacts: &mut Contacts) {
-        let Contacts { links, items, active, unfiltered, has_watched, footings, stock, free, by_colliders } = contacts;
+        let Contacts { headers, items, active, unfiltered, has_watched, footings, pool, free, by_colliders } = contacts;
         // Every list that will not do comes back before any is lent, so that no more are needed than were saved.
-        for (index, (contact, now)) in items.iter_mut().zip(&*links).enumerate() {
-            let saved = self.links.get(index).map(|link| link.patches);
-            if saved != Some(now.patches) && !Stock::suits(&contact.patches, saved.unwrap_or(0).into()) {
-                stock.refit(&mut contact.patches, 0);
+        for (index, (contact, now)) in items.iter_mut().zip(&*headers).enumerate() {
+            let saved = self.headers.get(index).map(|header| header.manifolds);
+            if saved != Some(now.manifolds) && !ManifoldPool::suits(&contact.manifolds, saved.unwrap_or(0).into()) {
+                pool.refit(&mut contact.manifolds, 0);
             }
         }
         items.resize_with(self.slots(), Contact::default);
 
         let mut records = &self.records[..];
-        for (index, (head, link)) in self.heads.iter().zip(&self.links).enumerate() {
-            prefetch_patches(&self.links, items, index + AHEAD);
+        for (index, (head, header)) in self.heads.iter().zip(&self.headers).enumerate() {
+            prefetch_manifolds(&self.headers, items, index + AHEAD);
             let contact = &mut items[index];
             Head {
                 colliders: contact.colliders,
@@ -92,17 +92,17 @@ impl PackedContacts {
                 is_open: contact.is_open,
                 is_over_threshold: contact.is_over_threshold,
             } = *head;
-            if contact.patches.len() != usize::from(link.patches) {
-                stock.refit(&mut contact.patches, link.patches.into());
-                contact.patches.resize(link.patches.into(), Patch::default());
+            if contact.manifolds.len() != usize::from(header.manifolds) {
+                pool.refit(&mut contact.manifolds, header.manifolds.into());
+                contact.manifolds.resize(header.manifolds.into(), CachedManifold::default());
             }
-            for patch in &mut contact.patches {
+            for manifold in &mut contact.manifolds {
                 let used;
-                (used, records) = records.split_at(Patch::records_used(link.points));
-                patch.records_mut()[..used.len()].copy_from_slice(used);
+                (used, records) = records.split_at(CachedManifold::records_used(header.points));
+                manifold.records_mut()[..used.len()].copy_from_slice(used);
             }
         }
-        links.clone_from(&self.links);
+        headers.clone_from(&self.headers);
         active.clone_from(&self.active);
         unfiltered.clone_from(&self.unfiltered);
         *has_watched = self.has_watched;
@@ -113,8 +113,8 @@ impl PackedContacts {
 }
 
 #[inline(always)]
-fn prefetch_patches(links: &[Link], items: &[Contact], index: usize) {
-    if let Some(link) = links.get(index).filter(|link| link.patches > 0) {
-        items[index].prefetch_patch(0, Patch::records_used(link.points));
+fn prefetch_manifolds(headers: &[ContactHeader], items: &[Contact], index: usize) {
+    if let Some(header) = headers.get(index).filter(|header| header.manifolds > 0) {
+        items[index].prefetch_manifold(0, CachedManifold::records_used(header.points));
     }
 }

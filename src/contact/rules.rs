@@ -1,7 +1,7 @@
 //! Decides whether two colliders meet, and what is done when they do.
 
 use crate::body::BodyType;
-use crate::collider::{Collider, Colliders, LayerMatrix, Objection};
+use crate::collider::{Collider, Colliders, FilterReason, LayerMatrix};
 use crate::id::{ColliderId, PairKey, PairMap};
 use crate::reuse::clone_by_field;
 use core::ops::BitOr;
@@ -102,21 +102,21 @@ clone_by_field!(Rules { matrix, jointed, shader } seldom { ignored });
 impl Rules {
     /// What keeps the pair apart, the shader aside.
     #[inline]
-    pub fn objection(&self, colliders: &Colliders, pair: [u32; 2]) -> Option<Objection> {
+    pub fn objection(&self, colliders: &Colliders, pair: [u32; 2]) -> Option<FilterReason> {
         let (a, b) = (&colliders[pair[0]], &colliders[pair[1]]);
         let counts = |side: &Collider| match a.def.is_trigger || b.def.is_trigger {
             true => side.body_type != BodyType::Static,
             false => side.body_type == BodyType::Dynamic,
         };
         if a.body == b.body {
-            return Some(Objection::SameBody);
+            return Some(FilterReason::SameBody);
         }
         if !counts(a) && !counts(b) {
-            return Some(Objection::NeitherMoves);
+            return Some(FilterReason::NeitherMoves);
         }
         (self.matrix.objection(&a.def.filter, &b.def.filter))
-            .or_else(|| self.is_ignored(pair).then_some(Objection::Ignored))
-            .or_else(|| self.jointed.contains_key(&PairKey::of([a.body, b.body])).then_some(Objection::Jointed))
+            .or_else(|| self.is_ignored(pair).then_some(FilterReason::Ignored))
+            .or_else(|| self.jointed.contains_key(&PairKey::of([a.body, b.body])).then_some(FilterReason::Jointed))
     }
 
     /// What is done for a pair that nothing objects to. This runs the shader.

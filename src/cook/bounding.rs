@@ -18,7 +18,8 @@ const PRIMITIVES: [ShapeKind; 4] = [ShapeKind::Cuboid, ShapeKind::Sphere, ShapeK
 impl Shape {
     /// A sphere, capsule, cuboid or cylinder that holds this shape, or with `None`, the smallest of them.
     ///
-    /// Unless it is centred and unturned, it comes as the only child of a compound, so that it can take this shape's place.
+    /// Unless it is centred and unturned, it comes as the only child of a compound, so that it can take this shape's
+    /// place.
     pub fn bounding_primitive(&self, kind: Option<ShapeKind>) -> Result<Self> {
         let _floats = StandardFloats::enter();
         if kind.is_some_and(|kind| !PRIMITIVES.contains(&kind)) {

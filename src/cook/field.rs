@@ -1,10 +1,10 @@
 //! Samples a shape's signed distance.
 
-use super::probe::Probe;
+use super::mesh_distance::MeshDistance;
 use super::source;
 use crate::error::{Error, Result, check};
 use crate::math::Vec3;
-use crate::shape::{Field, Grid, Shape, check_size, try_filled};
+use crate::shape::{DistanceField, DistanceGrid, Shape, check_size, try_filled};
 use crate::simd::{Real, StandardFloats};
 
 /// Cells along the longest side, unless a size is given.
@@ -20,8 +20,8 @@ impl Shape {
     /// A mesh may overlap itself, and its holes count as closed. `None` gives 64 cells along the longest side.
     pub fn distance_field(&self, cell_size: Option<f32>) -> Result<Self> {
         let _floats = StandardFloats::enter();
-        let (probe, mut grid) = prepare(self, cell_size, 0.0)?;
-        let is_inside = insides(&probe, &grid)?;
+        let (mesh_distance, mut grid) = prepare(self, cell_size, 0.0)?;
+        let is_inside = insides(&mesh_distance, &grid)?;
         if !is_inside.contains(&true) {
             let size = grid.cell_size;
             return Err(Error::invalid(format!(
@@ -30,23 +30,24 @@ impl Shape {
         }
         // Faces that are buried in the solid are no part of its surface, and holes have no faces. So distances are
         // measured only beside the boundary between the signs, and spread from there.
-        let is_measured = measure_boundary(&probe, &mut grid, &is_inside)?;
+        let is_measured = measure_boundary(&mesh_distance, &mut grid, &is_inside)?;
         spread(&mut grid, &is_measured);
         for index in 0..grid.values.len() {
             let (point, estimate) = (grid.position(grid.place(index)), grid.values[index]);
             grid.values[index] = match (is_inside[index], is_measured[index]) {
                 (true, _) => -estimate.at_least(f32::EPSILON * grid.cell_size),
                 (false, true) => estimate,
-                (false, false) => probe.distance(point, SWEEP_SHORTFALL * estimate),
+                (false, false) => mesh_distance.distance(point, SWEEP_SHORTFALL * estimate),
             };
         }
-        Field::build(grid)
+        DistanceField::build(grid)
     }
 
-    /// A distance field of a wall of `thickness` around this shape's triangles, for a sheet or a bowl that has no inside.
+    /// A distance field of a wall of `thickness` around this shape's triangles, for a sheet or a bowl that has no
+    /// inside.
     pub fn shell_field(&self, cell_size: Option<f32>, thickness: f32) -> Result<Self> {
         let _floats = StandardFloats::enter();
-        let (probe, mut grid) = prepare(self, cell_size, check_size("thickness", thickness)? / 2.0)?;
+        let (mesh_distance, mut grid) = prepare(self, cell_size, check_size("thickness", thickness)? / 2.0)?;
         if thickness < 2.0 * grid.cell_size {
             return Err(Error::argument(
                 "thickness",
@@ -55,13 +56,14 @@ impl Shape {
             ));
         }
         for index in 0..grid.values.len() {
-            grid.values[index] = probe.distance(grid.position(grid.place(index)), f32::INFINITY) - thickness / 2.0;
+            grid.values[index] =
+                mesh_distance.distance(grid.position(grid.place(index)), f32::INFINITY) - thickness / 2.0;
         }
-        Field::build(grid)
+        DistanceField::build(grid)
     }
 }
 
-fn prepare(shape: &Shape, cell_size: Option<f32>, margin: f32) -> Result<(Probe, Grid)> {
+fn prepare(shape: &Shape, cell_size: Option<f32>, margin: f32) -> Result<(MeshDistance, DistanceGrid)> {
     let (vertices, triangles) = source(shape)?;
     let bounds = shape.bounds().inflated(margin);
     let size = bounds.max - bounds.min;
@@ -71,16 +73,16 @@ fn prepare(shape: &Shape, cell_size: Option<f32>, margin: f32) -> Result<(Probe,
     check::count("the number of samples at this cell_size", count, Shape::MAX_SAMPLES)?;
     let origin = bounds.center() - Vec3::from(counts.map(|count| (count - 1) as f32)) * (cell_size / 2.0);
     Ok((
-        Probe::new(&vertices, &triangles)?,
-        Grid { origin, cell_size, counts, values: try_filled(f32::INFINITY, count)? },
+        MeshDistance::new(&vertices, &triangles)?,
+        DistanceGrid { origin, cell_size, counts, values: try_filled(f32::INFINITY, count)? },
     ))
 }
 
-fn insides(probe: &Probe, grid: &Grid) -> Result<Vec<bool>> {
+fn insides(mesh_distance: &MeshDistance, grid: &DistanceGrid) -> Result<Vec<bool>> {
     let mut votes = try_filled(0, grid.values.len())?;
     for (axis, stride) in grid.strides().into_iter().enumerate() {
         for start in (0..votes.len()).filter(|index| index / stride % grid.counts[axis] == 0) {
-            let line = probe.line(grid.position(grid.place(start)), axis);
+            let line = mesh_distance.line(grid.position(grid.place(start)), axis);
             for step in 0..grid.counts[axis] {
                 votes[start + step * stride] +=
                     u8::from(line.is_inside(grid.origin[axis] + step as f32 * grid.cell_size));
@@ -91,7 +93,7 @@ fn insides(probe: &Probe, grid: &Grid) -> Result<Vec<bool>> {
 }
 
 /// Sets the unsigned distance of each sample that shares a cell with one of the other sign, and says which those are.
-fn measure_boundary(probe: &Probe, grid: &mut Grid, is_inside: &[bool]) -> Result<Vec<bool>> {
+fn measure_boundary(mesh_distance: &MeshDistance, grid: &mut DistanceGrid, is_inside: &[bool]) -> Result<Vec<bool>> {
     let ([_, dy, dz], mut is_measured) = (grid.strides(), try_filled(false, is_inside.len())?);
     let steps: Vec<_> = (0..27).map(|i| [i % 3, i / 3 % 3, i / 9]).collect();
     // The border is outside, so each inside sample has all its neighbours.
@@ -107,13 +109,13 @@ fn measure_boundary(probe: &Probe, grid: &mut Grid, is_inside: &[bool]) -> Resul
         }
     }
     for index in (0..is_inside.len()).filter(|&index| is_measured[index]) {
-        grid.values[index] = probe.distance(grid.position(grid.place(index)), grid.values[index]);
+        grid.values[index] = mesh_distance.distance(grid.position(grid.place(index)), grid.values[index]);
     }
     Ok(is_measured)
 }
 
 /// Fast sweeping (Zhao, 2005): eight passes, one toward each corner of the grid.
-fn spread(grid: &mut Grid, is_fixed: &[bool]) {
+fn spread(grid: &mut DistanceGrid, is_fixed: &[bool]) {
     let (counts, strides) = (grid.counts, grid.strides());
     for pass in 0..8 {
         let order =

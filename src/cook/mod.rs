@@ -5,8 +5,8 @@
 mod bounding;
 mod decompose;
 mod field;
+mod mesh_distance;
 mod overlap;
-mod probe;
 mod simplify;
 #[cfg(test)]
 mod tests;

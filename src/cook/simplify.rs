@@ -10,7 +10,7 @@ use core::cmp::Reverse;
 use smallvec::SmallVec;
 use std::collections::BinaryHeap;
 
-type Point = Vec3<f64>;
+type PrecisePoint = Vec3<f64>;
 
 /// How much more it costs to move a rim or a border between materials than a face.
 const BORDER_WEIGHT: f64 = 100.0;
@@ -63,12 +63,12 @@ pub(super) fn simplify(
 #[derive(Clone, Copy, Default)]
 struct Quadric {
     a: Sym3<f64>,
-    b: Point,
+    b: PrecisePoint,
     c: f64,
 }
 
 impl Quadric {
-    fn plane(point: Point, normal: Point, weight: f64) -> Self {
+    fn plane(point: PrecisePoint, normal: PrecisePoint, weight: f64) -> Self {
         let offset = normal.dot(point);
         Self { a: Sym3::outer(normal) * weight, b: normal * (offset * weight), c: offset * offset * weight }
     }
@@ -77,14 +77,14 @@ impl Quadric {
         Self { a: self.a + other.a, b: self.b + other.b, c: self.c + other.c }
     }
 
-    fn at(&self, point: Point) -> f64 {
+    fn at(&self, point: PrecisePoint) -> f64 {
         point.dot(self.a * point - self.b * 2.0) + self.c
     }
 }
 
 #[derive(Default)]
 struct Vertex {
-    position: Point,
+    position: PrecisePoint,
     quadric: Quadric,
     fan: SmallVec<[u32; 8]>,
     /// The number of the last collapse that moved or removed it.
@@ -101,7 +101,7 @@ struct Collapser {
 }
 
 impl Collapser {
-    fn new(positions: impl Iterator<Item = Point>, triangles: Vec<[u32; 3]>, materials: &[u16]) -> Self {
+    fn new(positions: impl Iterator<Item = PrecisePoint>, triangles: Vec<[u32; 3]>, materials: &[u16]) -> Self {
         let vertices = positions.map(|position| Vertex { position, ..Vertex::default() }).collect();
         let is_gone: Vec<_> = triangles.iter().map(|&[a, b, c]| a == b || b == c || c == a).collect();
         let kept: Vec<_> = (0..triangles.len() as u32).filter(|&triangle| !is_gone[triangle as usize]).collect();
@@ -139,7 +139,7 @@ impl Collapser {
         &self.vertices[vertex as usize]
     }
 
-    fn corners(&self, triangle: u32) -> [Point; 3] {
+    fn corners(&self, triangle: u32) -> [PrecisePoint; 3] {
         self.triangles[triangle as usize].map(|vertex| self.vertex(vertex).position)
     }
 
@@ -172,15 +172,17 @@ impl Collapser {
     }
 
     /// Where the edge would collapse to, and at what cost.
-    fn plan(&self, edge: [u32; 2]) -> (Point, f64) {
+    fn plan(&self, edge: [u32; 2]) -> (PrecisePoint, f64) {
         let [a, b] = edge.map(|end| self.vertex(end));
         let (quadric, middle) = (a.quadric.plus(b.quadric), (a.position + b.position) * 0.5);
         let centering = CENTERING * quadric.a.diagonal().greatest();
         let inverse = (quadric.a + Sym3::uniform(centering)).inverse();
         let mut shift = inverse * (quadric.b - quadric.a * middle);
         // The triangles sweep out a volume of (area · shift - volume) / 6, which a step along `give` brings to zero.
-        let (area, volume) =
-            self.around(edge).map(|triangle| self.corners(triangle)).fold((Point::ORIGIN, 0.0), |sums, corners| {
+        let (area, volume) = self
+            .around(edge)
+            .map(|triangle| self.corners(triangle))
+            .fold((PrecisePoint::ORIGIN, 0.0), |sums, corners| {
                 (sums.0 + area_vector(corners), sums.1 + area_vector(corners).dot(corners[0] - middle))
             });
         let give = inverse * area;
@@ -191,7 +193,7 @@ impl Collapser {
         (middle + shift, quadric.at(middle + shift).at_least(0.0) + centering * spread)
     }
 
-    fn is_safe(&self, edge @ [a, b]: [u32; 2], target: Point) -> bool {
+    fn is_safe(&self, edge @ [a, b]: [u32; 2], target: PrecisePoint) -> bool {
         let (sides, [ours, theirs]) = (self.sides(edge).len(), edge.map(|end| self.neighbors(end)));
         let shared = ours.iter().filter(|vertex| theirs.contains(vertex)).count();
         let pinches = shared != sides || (sides == 2 && self.vertex(a).is_on_rim && self.vertex(b).is_on_rim);
@@ -207,7 +209,7 @@ impl Collapser {
         sides > 0 && !pinches && remaining_neighbors > sides && self.around(edge).all(stays_upright)
     }
 
-    fn collapse(&mut self, edge @ [kept, gone]: [u32; 2], target: Point) {
+    fn collapse(&mut self, edge @ [kept, gone]: [u32; 2], target: PrecisePoint) {
         for triangle in self.sides(edge) {
             self.triangles[triangle as usize]
                 .iter()

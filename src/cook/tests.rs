@@ -1,4 +1,4 @@
-use super::probe::Probe;
+use super::mesh_distance::MeshDistance;
 use super::*;
 use crate::math::{Quat, Transform};
 use crate::shape::tests::{assert_refused, assert_same_mass, field_of, random_hull};
@@ -52,15 +52,15 @@ fn table() -> Shape {
 /// Checks at random points that the parts hold what the mesh holds, and little else.
 fn assert_follows(parts: &Shape, mesh: &Shape, tolerance: f32) {
     let (rng, (vertices, triangles)) = (&mut Rng::new(1), mesh.tessellate());
-    let (probe, bounds) = (Probe::new(&vertices, &triangles).unwrap(), mesh.bounds());
+    let (mesh_distance, bounds) = (MeshDistance::new(&vertices, &triangles).unwrap(), mesh.bounds());
     for _ in 0..10_000 {
         let point = bounds.center() + rng.in_cube(1.0).scaled(bounds.half_extents());
         let holds = |(part, place): (&Shape, &Transform)| {
             part.as_hull().unwrap().planes.iter().all(|plane| plane.height(place.unapply(point)) <= 0.0)
         };
-        let distance = probe.distance(point, f32::INFINITY);
+        let distance = mesh_distance.distance(point, f32::INFINITY);
         assert!(
-            parts.children().any(holds) == probe.contains(point) || distance <= tolerance,
+            parts.children().any(holds) == mesh_distance.contains(point) || distance <= tolerance,
             "{point:?} is {distance} off"
         );
     }

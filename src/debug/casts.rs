@@ -1,6 +1,6 @@
 //! Draws recent casts, and characters.
 
-use super::draw::View;
+use super::draw::DrawnView;
 use super::drawing::Color;
 use super::palette;
 use crate::error::{Result, check};
@@ -25,7 +25,7 @@ impl World {
     }
 }
 
-impl View<'_> {
+impl DrawnView<'_> {
     pub(super) fn casts(&mut self) {
         let World { cast_log: Some(log), stats, .. } = self.world else { return };
         log.casts().iter().filter(|cast| cast.steps + 1 >= stats.steps).for_each(|cast| self.cast(cast));

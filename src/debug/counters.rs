@@ -91,7 +91,7 @@ impl World {
             pairs: self.contacts.len(),
             contacts: self.scratch.groups.edges.len(),
             islands: self.scratch.islands.islands.len(),
-            substep_multiple: occupancy.level,
+            substep_multiple: occupancy.multiplier,
             colors: occupancy.colors,
             lane_occupancy: occupancy.constraints as f32 / (LANES * occupancy.bundles).max(1) as f32,
             sweeps: self.scratch.sweeper.sweeps(),

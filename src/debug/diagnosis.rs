@@ -1,7 +1,7 @@
 //! Looks a world over for what will make it misbehave.
 
 use crate::body::{Body, BodyType, CcdMode};
-use crate::collider::{Collider, Objection};
+use crate::collider::{Collider, FilterReason};
 use crate::contact::PairFlags;
 use crate::id::{BodyId, ColliderId, JointId, NONE};
 use crate::math::Transform;
@@ -91,8 +91,8 @@ impl World {
                 self.inspect_neighbors(collider, &mut problems);
             }
         }
-        for (index, _) in self.joints.defs.iter().filter(|&(index, _)| self.joints.links[index as usize].is_live) {
-            let (joint, ends) = (self.joints.defs.handle(index), self.joints.links[index as usize].bodies);
+        for (index, _) in self.joints.defs.iter().filter(|&(index, _)| self.joints.headers[index as usize].is_live) {
+            let (joint, ends) = (self.joints.defs.handle(index), self.joints.headers[index as usize].bodies);
             let found = [self.displaced(index), self.mismatched(ends)].into_iter().flatten();
             problems.extend(found.map(|problem| Problem { joint, ..problem }));
         }
@@ -145,7 +145,7 @@ impl World {
             self.colliders.items.iter().map(|it| it.1).filter(|it| it.body != owner && !it.def.is_trigger).peekable();
         others.peek()?;
         let meets = |a: &Collider, b: &Collider| {
-            matches!(self.rules.matrix.objection(&a.def.filter, &b.def.filter), None | Some(Objection::Group))
+            matches!(self.rules.matrix.objection(&a.def.filter, &b.def.filter), None | Some(FilterReason::Group))
         };
         (!others.any(|other| own.iter().any(|collider| meets(collider, other)))).then(|| {
             let advice = "Its layers let it hit nothing, so it will fall through everything; check the layer matrix and its exclude_layers.";
@@ -178,7 +178,7 @@ impl World {
 
     /// Only a step may run the filter shader, so a pair that none has judged is taken to push.
     fn would_push(&self, pair: [u32; 2]) -> bool {
-        let is_solved = |index: u32| self.contacts.links[index as usize].flags.contains(PairFlags::SOLVE);
+        let is_solved = |index: u32| self.contacts.headers[index as usize].flags.contains(PairFlags::SOLVE);
         !self.colliders[pair[1]].def.is_trigger
             && self.rules.objection(&self.colliders, pair).is_none()
             && self.contacts.find(pair).is_none_or(is_solved)
@@ -205,11 +205,11 @@ impl World {
     }
 
     fn displaced(&self, index: u32) -> Option<Problem> {
-        let (state, link) = (self.joints.state(index, &self.bodies), &self.joints.links[index as usize]);
+        let (state, header) = (self.joints.state(index, &self.bodies), &self.joints.headers[index as usize]);
         let errors =
             [(state.linear_error, DISPLACED_SLOPS * self.slop(), "m"), (state.angular_error, DISPLACED_ANGLE, "rad")];
         let (error, limit, unit) = errors.into_iter().max_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)))?;
-        let is_asleep = !link.bodies.iter().any(|&body| self.bodies.awake.contains(body));
+        let is_asleep = !header.bodies.iter().any(|&body| self.bodies.awake.contains(body));
         let is_stuck = self.joints.items[index as usize].stalled_time > if is_asleep { 0.0 } else { STALLED_TIME };
         let (kind, cause) = match is_stuck {
             true => (
@@ -222,7 +222,7 @@ impl World {
             ),
         };
         let advice = format!("It is out of place by {error:.3} {unit} {cause}.");
-        (error > limit).then(|| Problem::new(kind, error, limit, link.bodies.map(|body| self.body_at(body)), advice))
+        (error > limit).then(|| Problem::new(kind, error, limit, header.bodies.map(|body| self.body_at(body)), advice))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Draws a world's layers.
 
-use super::drawing::{Color, DrawLayers, DrawOptions, Drawing, Paper};
+use super::drawing::{Color, DrawLayers, DrawOptions, Drawing, PrimitiveSink};
 use super::pen::Pen;
 use super::{Activity, palette};
 use crate::error::Result;
@@ -16,7 +16,7 @@ const NORMAL: f32 = 0.15;
 const IMPULSE_TIME: f32 = 1.0;
 const LONGEST_IMPULSE: f32 = 1.0;
 
-type DrawLayer = fn(&mut View);
+type DrawLayer = fn(&mut DrawnView);
 
 impl World {
     /// Replaces `drawing` with the chosen layers of the world.
@@ -25,12 +25,12 @@ impl World {
         self.draw_on(options, drawing.cleared())
     }
 
-    pub(crate) fn draw_on(&self, options: &DrawOptions, paper: &mut dyn Paper) -> Result<()> {
+    pub(crate) fn draw_on(&self, options: &DrawOptions, paper: &mut dyn PrimitiveSink) -> Result<()> {
         let _floats = StandardFloats::enter();
         options.validate()?;
         let pen = Pen::new(options, paper);
         let mut view =
-            View { world: self, colliders: colliders_near(self, &pen), pen, unit: self.settings.length_scale };
+            DrawnView { world: self, colliders: colliders_near(self, &pen), pen, unit: self.settings.length_scale };
         let layers: [(DrawLayers, DrawLayer); _] = [
             (DrawLayers::SHAPES, |view| view.shapes(Pen::solid)),
             (DrawLayers::OUTLINES, |view| view.shapes(Pen::outline)),
@@ -63,7 +63,7 @@ fn colliders_near(world: &World, pen: &Pen) -> Vec<u32> {
 }
 
 /// The part of a world that is being drawn.
-pub(super) struct View<'a> {
+pub(super) struct DrawnView<'a> {
     pub world: &'a World,
     pub pen: Pen<'a>,
     /// Those whose boxes reach into the bounds, in rising order.
@@ -72,7 +72,7 @@ pub(super) struct View<'a> {
     pub unit: f32,
 }
 
-impl<'a> View<'a> {
+impl<'a> DrawnView<'a> {
     pub fn mark(&mut self, point: Vec3, color: Color) {
         self.pen.cross(point, MARK * self.unit, color);
     }
@@ -121,8 +121,11 @@ impl<'a> View<'a> {
             let [min, max] = [broad.bounds(large).min, broad.bounds(large).max].map(|v| self.pen.point(v.to_f64()));
             let end =
                 if bodies[colliders[large].body].is_static() { center(small).max(min).min(max) } else { center(large) };
-            let color =
-                if contacts.links[pair as usize].patches > 0 { palette::PAIR_TOUCHING } else { palette::PAIR_APART };
+            let color = if contacts.headers[pair as usize].manifolds > 0 {
+                palette::PAIR_TOUCHING
+            } else {
+                palette::PAIR_APART
+            };
             self.pen.line(center(small), end, color);
         }
     }
@@ -131,12 +134,12 @@ impl<'a> View<'a> {
     fn contacts(&mut self) {
         let World { contacts, bodies, settings, .. } = self.world;
         for pair in self.pairs_in_view() {
-            let ends = contacts.links[pair as usize].bodies.map(|body| &bodies[body]);
+            let ends = contacts.headers[pair as usize].bodies.map(|body| &bodies[body]);
             let lighter =
                 ends.iter().filter(|body| body.is_dynamic()).fold(f32::MAX, |m, body| m.at_most(body.mass.value));
-            for patch in &contacts.items[pair as usize].patches {
-                for point in patch.points() {
-                    let (at, normal) = (self.pen.point(ends[0].center.offset(point.anchor)), -patch.face.normal);
+            for manifold in &contacts.items[pair as usize].manifolds {
+                for point in manifold.points() {
+                    let (at, normal) = (self.pen.point(ends[0].center.offset(point.anchor)), -manifold.face.normal);
                     let is_touching = point.impulse > 0.0 || point.separation <= settings.slop * self.unit;
                     self.touch(
                         at,
@@ -144,8 +147,8 @@ impl<'a> View<'a> {
                         if is_touching { palette::CONTACT_TOUCHING } else { palette::CONTACT_AHEAD },
                     );
                     if point.impulse > 0.0 {
-                        let push =
-                            normal * point.impulse - patch.tally.friction_impulse * (point.impulse / patch.impulse());
+                        let push = normal * point.impulse
+                            - manifold.tally.friction_impulse * (point.impulse / manifold.impulse());
                         let push = (push * (IMPULSE_TIME / lighter)).capped(LONGEST_IMPULSE * self.unit);
                         self.pen.ray(at, push, palette::IMPULSE);
                     }

@@ -122,7 +122,7 @@ pub struct Drawing {
 }
 
 /// Where primitives go. The C interface writes them straight into the caller's buffers.
-pub(crate) trait Paper {
+pub(crate) trait PrimitiveSink {
     fn line(&mut self, line: DebugLine);
     fn triangle(&mut self, triangle: DebugTriangle);
 }
@@ -135,7 +135,7 @@ impl Drawing {
     }
 }
 
-impl Paper for Drawing {
+impl PrimitiveSink for Drawing {
     fn line(&mut self, line: DebugLine) {
         self.lines.push(line);
     }

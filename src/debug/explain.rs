@@ -1,8 +1,8 @@
 //! Answers in words. They are for people: the wording may change.
 
 use crate::body::{BodyType, CcdMode};
-use crate::collider::{Collider, LAYERS, Objection};
-use crate::contact::{Heed, PairFlags};
+use crate::collider::{Collider, FilterReason, LAYERS};
+use crate::contact::{PairFlags, PairInterest};
 use crate::error::Result;
 use crate::id::ColliderId;
 use crate::math::Transform;
@@ -65,28 +65,28 @@ impl World {
         }
         let trigger = which(&|side| side.def.is_trigger);
         Some(match self.rules.objection(&self.colliders, pair) {
-            Some(Objection::SameBody) => "they are on the same body".into(),
-            Some(Objection::NeitherMoves) if trigger.is_some() => {
+            Some(FilterReason::SameBody) => "they are on the same body".into(),
+            Some(FilterReason::NeitherMoves) if trigger.is_some() => {
                 "both bodies are static, and a trigger sees no such pair".into()
             }
-            Some(Objection::NeitherMoves) => "neither body is dynamic".into(),
-            Some(Objection::Group) => format!("they share the negative group {}", a.group),
-            Some(Objection::Excluded) if a.exclude_layers & b.layer_bit() != 0 => {
+            Some(FilterReason::NeitherMoves) => "neither body is dynamic".into(),
+            Some(FilterReason::Group) => format!("they share the negative group {}", a.group),
+            Some(FilterReason::Excluded) if a.exclude_layers & b.layer_bit() != 0 => {
                 format!("the first one excludes layer {}, which the second is on", b.layer)
             }
-            Some(Objection::Excluded) => format!("the second one excludes layer {}, which the first is on", a.layer),
-            Some(Objection::Matrix) => format!("the layer matrix keeps layers {} and {} apart", a.layer, b.layer),
-            Some(Objection::Ignored) => "they have been told to ignore each other".into(),
-            Some(Objection::Jointed) => "a joint between their bodies switches their collisions off".into(),
+            Some(FilterReason::Excluded) => format!("the second one excludes layer {}, which the first is on", a.layer),
+            Some(FilterReason::Matrix) => format!("the layer matrix keeps layers {} and {} apart", a.layer, b.layer),
+            Some(FilterReason::Ignored) => "they have been told to ignore each other".into(),
+            Some(FilterReason::Jointed) => "a joint between their bodies switches their collisions off".into(),
             None => format!("the {} one is a trigger, which reports overlaps and never pushes", trigger?),
         })
     }
 
     fn reason_in_pair(&self, pair: [u32; 2]) -> Option<String> {
         let index = self.contacts.find(pair)? as usize;
-        let link = &self.contacts.links[index];
-        let reason = match link.flags {
-            _ if link.heed == Heed::Killed => "the filter shader killed the pair",
+        let header = &self.contacts.headers[index];
+        let reason = match header.flags {
+            _ if header.interest == PairInterest::Killed => "the filter shader killed the pair",
             PairFlags::NONE => "the filter shader suppressed the pair",
             flags if !flags.contains(PairFlags::SOLVE) => "the filter shader cleared the pair's solve flag",
             _ => return None,
@@ -97,11 +97,11 @@ impl World {
     /// For a pair that nothing forbids.
     fn describe_contact(&self, pair: [u32; 2]) -> String {
         let index = self.contacts.find(pair).map(|index| index as usize);
-        let patches = index.map_or(&[][..], |index| &self.contacts.items[index].patches);
+        let manifolds = index.map_or(&[][..], |index| &self.contacts.items[index].manifolds);
         let [a, b] = pair.map(|index| &self.colliders[index]);
-        let points: usize = patches.iter().map(|patch| patch.points().len()).sum();
+        let points: usize = manifolds.iter().map(|manifold| manifold.points().len()).sum();
         if points > 0 {
-            let force: f32 = patches.iter().map(|patch| patch.force()).sum();
+            let force: f32 = manifolds.iter().map(|manifold| manifold.force()).sum();
             return format!("They collide: {points} contact points push with {force:.3} N.");
         }
         let (here, there) = (Transform::IDENTITY, b.pose.relative_to(&a.pose));
@@ -109,7 +109,7 @@ impl World {
             narrow::separation(self.backend, a.shape(), &here, b.shape(), &there, f32::MAX).map(|gap| gap.distance);
         let is_modified = self.modifier.is_some() && (a.def.modify_contacts || b.def.modify_contacts);
         let is_surface = a.shape().as_surface().is_some() || b.shape().as_surface().is_some();
-        let is_judged = index.is_some_and(|index| self.contacts.links[index].expiry.is_finite());
+        let is_judged = index.is_some_and(|index| self.contacts.headers[index].expiry.is_finite());
         let reason = match gap {
             Some(gap) if gap > 0.0 => return format!("They can collide, but are {gap:.4} m apart."),
             None => return "They can collide, but are apart.".into(),

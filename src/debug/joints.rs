@@ -1,6 +1,6 @@
 //! Draws joints: their frames, an arm to each dynamic body, any gap, and their limits.
 
-use super::draw::View;
+use super::draw::DrawnView;
 use super::palette;
 use crate::joint::{JointAxis, JointDef, JointMotion, JointState, body_at};
 use crate::math::{Quat, Transform, Vec3};
@@ -12,14 +12,14 @@ const SIZE_SHARE: f32 = 0.6;
 /// In metres at a length scale of one: how much of a linear limit without end is drawn.
 const LONGEST_LIMIT: f32 = 100.0;
 
-impl View<'_> {
+impl DrawnView<'_> {
     pub(super) fn joints(&mut self) {
         let (joints, bodies) = (&self.world.joints, &self.world.bodies);
-        for (index, _) in joints.defs.iter().filter(|&(index, _)| joints.links[index as usize].is_live) {
+        for (index, _) in joints.defs.iter().filter(|&(index, _)| joints.headers[index as usize].is_live) {
             let def = &joints.def(index);
             let (state, mut size) = (joints.state(index, bodies), f32::INFINITY);
             let frames = state.frames.map(|frame| self.pen.frame(&frame));
-            for (body, frame) in joints.links[index as usize].bodies.into_iter().zip(&frames) {
+            for (body, frame) in joints.headers[index as usize].bodies.into_iter().zip(&frames) {
                 if let Some(body) = body_at(bodies, body).filter(|body| body.is_dynamic()) {
                     self.pen.line(self.pen.point(body.center), frame.translation, palette::JOINT_ARM);
                     size = size.at_most(SIZE_SHARE * body.extent.reach);

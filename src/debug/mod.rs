@@ -17,10 +17,10 @@ mod water;
 
 pub use counters::{Counters, StageTimes};
 pub use diagnosis::{Problem, ProblemKind};
-pub(crate) use drawing::Paper;
+pub(crate) use drawing::PrimitiveSink;
 pub use drawing::{Color, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing};
 pub use replay::{Recorder, RecorderDef};
-pub(crate) use simplex::Search;
+pub(crate) use simplex::GjkTrace;
 
 use crate::body::{BodyType, CcdMode};
 use crate::world::World;

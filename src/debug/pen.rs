@@ -1,6 +1,6 @@
 //! Draws simple figures and shapes, leaving out what is beyond the bounds.
 
-use super::drawing::{Color, DebugLine, DebugTriangle, DrawOptions, Paper};
+use super::drawing::{Color, DebugLine, DebugTriangle, DrawOptions, PrimitiveSink};
 use super::palette;
 use crate::math::{Aabb, Pose, Position, Transform, Vec3};
 use crate::shape::{Geometry, Shape, Surface};
@@ -13,19 +13,19 @@ use std::collections::HashMap;
 const CIRCLE_SIDES: f32 = 24.0;
 const AXES: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 
-type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
+type PenMesh = (Vec<Vec3>, Vec<[u32; 3]>);
 
 /// Its points are relative to the origin of the drawing.
 pub(super) struct Pen<'a> {
-    paper: &'a mut dyn Paper,
+    paper: &'a mut dyn PrimitiveSink,
     origin: Position,
     pub bounds: Aabb,
     /// By the address of a shape, which the entry keeps alive. Only ever looked up.
-    tessellations: HashMap<*const Geometry, (Shape, Triangles)>,
+    tessellations: HashMap<*const Geometry, (Shape, PenMesh)>,
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(options: &DrawOptions, paper: &'a mut dyn Paper) -> Self {
+    pub fn new(options: &DrawOptions, paper: &'a mut dyn PrimitiveSink) -> Self {
         Self { paper, origin: options.origin, bounds: options.bounds, tessellations: HashMap::new() }
     }
 

@@ -1,6 +1,6 @@
 //! Draws the rounds of a search for the distance between two shapes.
 
-use super::drawing::{DrawOptions, Drawing, Paper};
+use super::drawing::{DrawOptions, Drawing, PrimitiveSink};
 use super::palette;
 use super::pen::Pen;
 use crate::error::{Error, ErrorKind, Result, check};
@@ -20,19 +20,19 @@ impl Drawing {
     /// at its point nearest the origin. Axes mark the origin.
     pub fn draw_simplices(&mut self, shapes: [(&Shape, &Transform); 2], round: Option<usize>) -> Result<usize> {
         let _floats = StandardFloats::enter();
-        let search = Search::new(shapes)?;
+        let search = GjkTrace::new(shapes)?;
         Ok(search.draw(round, self.cleared()))
     }
 }
 
-pub(crate) struct Search<'a> {
+pub(crate) struct GjkTrace<'a> {
     difference: Difference<'a>,
     /// Turns a's frame, in which the search works, to the common one.
     turn: Transform,
     mark: f32,
 }
 
-impl<'a> Search<'a> {
+impl<'a> GjkTrace<'a> {
     pub fn new([(a, place_a), (b, place_b)]: [(&'a Shape, &Transform); 2]) -> Result<Self> {
         let (place_a, place_b) =
             (check::transform("transform_a", *place_a)?, check::transform("transform_b", *place_b)?);
@@ -45,7 +45,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    pub fn draw(&self, only_round: Option<usize>, paper: &mut dyn Paper) -> usize {
+    pub fn draw(&self, only_round: Option<usize>, paper: &mut dyn PrimitiveSink) -> usize {
         let (mut pen, mut rounds) = (Pen::new(&DrawOptions::default(), paper), 0);
         pen.axes(&Transform::IDENTITY, 4.0 * self.mark);
         self.difference.trace(&mut |simplex| {

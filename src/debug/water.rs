@@ -1,6 +1,6 @@
 //! Draws the surfaces of fluids, and how bodies lie in them.
 
-use super::draw::View;
+use super::draw::DrawnView;
 use super::palette;
 use crate::math::{Aabb, Pose, Quat, Transform, Vec3};
 use crate::simd::Real;
@@ -13,7 +13,7 @@ const RING_GROWTH: f32 = 1.5;
 /// In metres at a length scale of one: how far the even cells reach past what floats.
 const MARGIN: f32 = 8.0;
 
-impl View<'_> {
+impl DrawnView<'_> {
     pub(super) fn water(&mut self) {
         for (_, fluid) in self.world.water.fluids.iter() {
             self.surface(&fluid.def);

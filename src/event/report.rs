@@ -3,7 +3,7 @@
 use super::{ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, TriggerEvent, TriggerEventKind};
 use crate::body::Bodies;
 use crate::collider::Colliders;
-use crate::contact::{Contact, Link, PairFlags, Patch};
+use crate::contact::{CachedManifold, Contact, ContactHeader, PairFlags};
 use crate::math::{Position, Vec3};
 use crate::simd::Real;
 
@@ -33,17 +33,17 @@ impl ContactPoint {
 
 /// The points of a contact whose first body has its centre of mass at `center`.
 pub(crate) fn contact_points(contact: &Contact, center: Position) -> impl Iterator<Item = ContactPoint> {
-    contact.patches.iter().flat_map(move |patch| points_of(patch, center))
+    contact.manifolds.iter().flat_map(move |manifold| points_of(manifold, center))
 }
 
-pub(crate) fn points_of(patch: &Patch, center: Position) -> impl Iterator<Item = ContactPoint> {
-    patch.points().iter().map(move |point| ContactPoint {
+pub(crate) fn points_of(manifold: &CachedManifold, center: Position) -> impl Iterator<Item = ContactPoint> {
+    manifold.points().iter().map(move |point| ContactPoint {
         position: center.offset(point.anchor),
-        normal: patch.face.normal,
+        normal: manifold.face.normal,
         separation: point.separation,
         impulse: point.impulse,
         approach_speed: point.approach_speed,
-        parts: patch.tally.parts,
+        parts: manifold.tally.parts,
     })
 }
 
@@ -75,8 +75,8 @@ impl Reporter<'_> {
     }
 
     /// Ends whatever the pair has begun.
-    pub fn close(&mut self, contact: &mut Contact, link: &Link) {
-        if link.is_trigger {
+    pub fn close(&mut self, contact: &mut Contact, header: &ContactHeader) {
+        if header.is_trigger {
             return self.trigger(contact, false);
         }
         let was = [core::mem::take(&mut contact.is_over_threshold), core::mem::take(&mut contact.is_open)];
@@ -97,28 +97,28 @@ impl Reporter<'_> {
     pub fn contact(
         &mut self,
         contact: &mut Contact,
-        link: &Link,
+        header: &ContactHeader,
         impacts: impl Iterator<Item = Impact>,
         slop: f32,
         dt: f32,
     ) {
-        let event = self.describe(contact, link, impacts);
+        let event = self.describe(contact, header, impacts);
         let points = &self.events.contact_points[event.points.clone()];
         let reach = if contact.is_open { 2.0 * slop } else { slop };
         if !points.iter().any(|point| point.impulse > 0.0 || point.separation <= reach) {
             self.events.contact_points.truncate(event.points.start);
-            return self.close(contact, link);
+            return self.close(contact, header);
         }
 
         let touch = match contact.is_open {
-            false => link.flags.contains(PairFlags::REPORT).then_some(ContactEventKind::Begin),
-            true => link.flags.contains(PairFlags::REPORT_STAY).then_some(ContactEventKind::Stay),
+            false => header.flags.contains(PairFlags::REPORT).then_some(ContactEventKind::Begin),
+            true => header.flags.contains(PairFlags::REPORT_STAY).then_some(ContactEventKind::Stay),
         };
         let [a, b] = contact.colliders.map(|collider| self.colliders[collider].def.force_threshold);
         let is_over = points.iter().map(|point| point.impulse).sum::<f32>() > a.at_most(b) * dt;
         let crossing = if is_over { ContactEventKind::ForceAbove } else { ContactEventKind::ForceBelow };
         let crossing = (is_over != contact.is_over_threshold).then_some(crossing);
-        (contact.is_open, contact.is_over_threshold) = (link.flags.contains(PairFlags::REPORT), is_over);
+        (contact.is_open, contact.is_over_threshold) = (header.flags.contains(PairFlags::REPORT), is_over);
         if touch.or(crossing).is_none() {
             self.events.contact_points.truncate(event.points.start);
         }
@@ -128,12 +128,17 @@ impl Reporter<'_> {
     }
 
     /// Appends the pair's points to the events, and sums them up.
-    fn describe(&mut self, contact: &Contact, link: &Link, impacts: impl Iterator<Item = Impact>) -> ContactEvent {
+    fn describe(
+        &mut self,
+        contact: &Contact,
+        header: &ContactHeader,
+        impacts: impl Iterator<Item = Impact>,
+    ) -> ContactEvent {
         let mut event = self.empty_event(ContactEventKind::Stay, contact);
         let points = &mut self.events.contact_points;
         let first = points.len();
-        points.extend(contact_points(contact, self.bodies[link.bodies[0]].center));
-        contact.patches.iter().for_each(|patch| event.impulse += patch.tally.friction_impulse);
+        points.extend(contact_points(contact, self.bodies[header.bodies[0]].center));
+        contact.manifolds.iter().for_each(|manifold| event.impulse += manifold.tally.friction_impulse);
         for impact in impacts {
             let impact = if impact.colliders == contact.colliders { impact } else { impact.reversed() };
             points.push(impact.point);

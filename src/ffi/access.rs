@@ -20,13 +20,13 @@ const READERS: u64 = BROKEN - 1;
 
 /// One exchange on `state` checks a handle and takes the world, so a call never waits and never races a destroy.
 #[repr(align(64))]
-struct Slot {
+struct WorldSlot {
     state: AtomicU64,
     world: AtomicPtr<World>,
 }
 
-static SLOTS: [Slot; MAX_WORLDS] =
-    [const { Slot { state: AtomicU64::new(0), world: AtomicPtr::new(core::ptr::null_mut()) } }; MAX_WORLDS];
+static SLOTS: [WorldSlot; MAX_WORLDS] =
+    [const { WorldSlot { state: AtomicU64::new(0), world: AtomicPtr::new(core::ptr::null_mut()) } }; MAX_WORLDS];
 
 fn handle_of(state: u64, index: usize) -> KeelWorld {
     MARK | state >> 32 << INDEX_BITS | index as u64
@@ -58,7 +58,7 @@ pub(super) fn unregister(handle: KeelWorld) -> Result<()> {
 
 /// A reader's or the writer's share of a slot.
 struct Hold {
-    slot: &'static Slot,
+    slot: &'static WorldSlot,
     share: u64,
 }
 

@@ -5,7 +5,7 @@ use super::memory::{Out, Output, init_descriptor, known_flags, read, read_option
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelAabb, KeelBuffer, KeelCollider, KeelPosition, KeelShape, KeelTransform, KeelVec3, KeelWorld};
-use crate::debug::{Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Paper, Search};
+use crate::debug::{Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, GjkTrace, PrimitiveSink};
 use crate::error::Result;
 use crate::id::ColliderId;
 use crate::world::World;
@@ -112,18 +112,18 @@ impl<T: Copy + Default> Counted<T> {
     }
 }
 
-struct Buffers {
+struct DrawBuffers {
     lines: Counted<KeelLine>,
     triangles: Counted<KeelTriangle>,
 }
 
-impl Buffers {
+impl DrawBuffers {
     unsafe fn new(lines: *const KeelBuffer, triangles: *const KeelBuffer) -> Result<Self> {
         Ok(Self { lines: Counted::new("lines", lines)?, triangles: Counted::new("triangles", triangles)? })
     }
 }
 
-impl Paper for Buffers {
+impl PrimitiveSink for DrawBuffers {
     fn line(&mut self, DebugLine { points, color: [r, g, b, a] }: DebugLine) {
         self.lines.push(KeelLine { a: points[0].into(), b: points[1].into(), color: KeelColor { r, g, b, a } });
     }
@@ -152,7 +152,7 @@ pub unsafe extern "C" fn keel_world_draw(
     triangle_count: *mut u32,
 ) -> KeelStatus {
     reading(world, |world| {
-        let (def, mut buffers) = (read_optional_descriptor("def", def)?, Buffers::new(lines, triangles)?);
+        let (def, mut buffers) = (read_optional_descriptor("def", def)?, DrawBuffers::new(lines, triangles)?);
         let counts = (Out::new("line_count", line_count)?, Out::new("triangle_count", triangle_count)?);
         world.draw_on(&draw_options(def.layers, def.origin, def.bounds)?, &mut buffers)?;
         counts.0.set(buffers.lines.count);
@@ -187,9 +187,10 @@ pub unsafe extern "C" fn keel_shape_draw_simplices(
     boundary(|| {
         let (a, b) = (SHAPES.get(shape_a)?, SHAPES.get(shape_b)?);
         let (place_a, place_b) = (read("transform_a", transform_a)?.into(), read("transform_b", transform_b)?.into());
-        let (mut buffers, count) = (Buffers::new(lines, core::ptr::null())?, Out::new("line_count", line_count)?);
+        let (mut buffers, count) = (DrawBuffers::new(lines, core::ptr::null())?, Out::new("line_count", line_count)?);
         let round = (round != KEEL_ALL_ROUNDS).then_some(round as usize);
-        Out::optional(round_count).set(Search::new([(&a, &place_a), (&b, &place_b)])?.draw(round, &mut buffers) as u32);
+        Out::optional(round_count)
+            .set(GjkTrace::new([(&a, &place_a), (&b, &place_b)])?.draw(round, &mut buffers) as u32);
         count.set(buffers.lines.count);
         Ok(())
     })

@@ -45,6 +45,6 @@ pub mod recorder;
 pub mod kernel;
 
 /// Checks a world's invariants, for the property test and the fuzz targets. C does not see it.
-pub fn audit(world: types::KeelWorld) -> status::KeelStatus {
-    access::reading(world, crate::World::audit)
+pub fn validate(world: types::KeelWorld) -> status::KeelStatus {
+    access::reading(world, crate::World::validate)
 }

@@ -9,7 +9,7 @@ use super::types::*;
 use crate::error::{Error, Result};
 use crate::math::{Pose, Position, Vec3};
 use crate::parallel::lock;
-use crate::query::{HitBuffer, Landing, QueryShape, Spray, Trajectory, may_be_fan};
+use crate::query::{HitBuffer, Landing, PacketQuery, QueryShape, Trajectory, may_be_packet};
 use crate::simd::LANES;
 use crate::world::{QUERY_CHUNK, World};
 use std::sync::{Mutex, PoisonError};
@@ -110,7 +110,7 @@ pub unsafe extern "C" fn keel_world_query_batch(
         world.workers.for_each_range(0..queries.len(), QUERY_CHUNK, |range| {
             for first in range.clone().step_by(LANES) {
                 let group = first..range.end.min(first + LANES);
-                if group.len() == LANES && filter.is_none() && ask_fan(world, queries, first, &answers).is_some() {
+                if group.len() == LANES && filter.is_none() && ask_packet(world, queries, first, &answers).is_some() {
                     continue;
                 }
                 for index in group {
@@ -237,22 +237,22 @@ fn ask_shape(shape: KeelShape, pose: KeelPose, query: &KeelQuery, mut hits: HitR
     Ok(hits.set_only(&hit) as u32)
 }
 
-/// Answers the eight queries from `first` on, if they are a fan of rays.
+/// Answers the eight queries from `first` on, if they are a packet of rays.
 #[inline(always)]
-fn ask_fan(world: &World, queries: Input<KeelQuery>, first: usize, answers: &Answers) -> Option<()> {
+fn ask_packet(world: &World, queries: Input<KeelQuery>, first: usize, answers: &Answers) -> Option<()> {
     let line = |query: KeelQuery| (query.position.into(), query.direction.into());
-    may_be_fan(line(queries.get(first)), line(queries.get(first + LANES - 1))).then_some(())?;
+    may_be_packet(line(queries.get(first)), line(queries.get(first + LANES - 1))).then_some(())?;
     let common = queries.get(first);
     (common.shape == 0 && common.mode == KEEL_HITS_CLOSEST).then_some(())?;
     let (directions, max_distances) = ([Vec3::ZERO; LANES], [0.0; LANES]);
-    let (mut spray, mut found) =
-        (Spray { common: common.as_rust(None).ok()?, directions, max_distances }, [None; LANES]);
+    let (mut rays, mut found) =
+        (PacketQuery { common: common.as_rust(None).ok()?, directions, max_distances }, [None; LANES]);
     for lane in 0..LANES {
         let given = queries.get(first + lane);
         given.is_like(&common).then_some(())?;
-        (spray.directions[lane], spray.max_distances[lane]) = (given.direction.into(), given.max_distance);
+        (rays.directions[lane], rays.max_distances[lane]) = (given.direction.into(), given.max_distance);
     }
-    world.scene().fan(&spray, &mut found)?;
+    world.scene().packet(&rays, &mut found)?;
     for (index, hit) in (first..).zip(&found) {
         answers.set(index, (KEEL_OK, answers.hits_of(index).set_only(hit) as u32));
     }

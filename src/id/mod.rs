@@ -8,7 +8,7 @@ mod sets;
 pub(crate) use arena::Arena;
 pub(crate) use bit_set::BitSet;
 pub(crate) use pair_map::{PairKey, PairMap, bytes_of};
-pub(crate) use sets::Sets;
+pub(crate) use sets::UnionFind;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::parallel::lock;

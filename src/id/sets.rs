@@ -1,9 +1,9 @@
 //! Union-find, for work outside the step.
 
 /// Disjoint sets, each named by its least item.
-pub(crate) struct Sets(Vec<usize>);
+pub(crate) struct UnionFind(Vec<usize>);
 
-impl Sets {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
         Self((0..count).collect())
     }

@@ -1,11 +1,11 @@
 //! Turns the errors that the solver measures into the effort that each island gets.
 //!
-//! An island's *level* is how many times the usual number of substeps it takes. Its *demand* is the square of the level
-//! at which its worst constraint would be just within tolerance. A step starts from the demand of the last few. An island
-//! that comes out far past tolerance all the same, as after a blow, is solved again.
+//! An island's substep *multiplier* is how many times the usual number of substeps it takes. Its *demand* is the square
+//! of the multiplier at which its worst constraint would be just within tolerance. A step starts from the demand of the
+//! last few. An island that comes out far past tolerance all the same, as after a blow, is solved again.
 
 use super::{Island, Islands};
-use crate::body::{Bodies, Burden, Summary};
+use crate::body::{Bodies, BodySummary, DemandHistory};
 use crate::simd::Real;
 
 /// In seconds: how fast a recent demand fades, and how fast a settled one rises and fades. It rises sooner in a
@@ -15,7 +15,7 @@ const SETTLED_RISE: f32 = 0.25;
 const SETTLED_FADE: f32 = 0.8;
 /// What a settled demand rises from.
 const LEAST_SETTLED: f32 = 0.25;
-/// The level is held until that has faded by this factor. A level that followed a swinging load would pump
+/// The multiplier is held until that has faded by this factor. A multiplier that followed a swinging load would pump
 /// the swing.
 const SLACK: f32 = 3.0;
 /// Every body of an island pays for its worst constraint. With this many it is a *crowd*, and is judged more leniently.
@@ -25,10 +25,10 @@ const MOST_DEMAND: f32 = 1024.0;
 const REJECTED: f32 = 4.0;
 /// The last try stands, whatever its error.
 const TRIES: u32 = 3;
-/// Past this level springs ring under their load, so an island with joints is solved directly, if it is narrow.
-const DIRECT_LEVEL: f32 = 3.4;
+/// Past this multiplier springs ring under their load, so an island with joints is solved directly, if it is narrow.
+const DIRECT_MULTIPLIER: f32 = 3.4;
 /// Past this, any narrow island is, since that costs less.
-const DIRECT_LEVEL_UNJOINTED: f32 = 8.0;
+const DIRECT_MULTIPLIER_UNJOINTED: f32 = 8.0;
 
 /// What a solve has measured of an island.
 #[derive(Clone, Copy)]
@@ -41,13 +41,13 @@ pub(crate) struct Demand {
 
 impl Demand {
     /// One at which an island with joints is solved directly.
-    pub const DIRECT: f32 = (DIRECT_LEVEL + 1.0) * (DIRECT_LEVEL + 1.0);
+    pub const DIRECT: f32 = (DIRECT_MULTIPLIER + 1.0) * (DIRECT_MULTIPLIER + 1.0);
 }
 
 /// How an island is solved.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Effort {
-    pub level: u32,
+    pub multiplier: u32,
     /// Whether to solve it directly instead, if it is narrow enough.
     pub prefers_direct: bool,
     /// With a greater demand than this it is solved again.
@@ -55,28 +55,28 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    pub const USUAL: Self = Self { level: 1, prefers_direct: false, rejects_above: f32::INFINITY };
+    pub const USUAL: Self = Self { multiplier: 1, prefers_direct: false, rejects_above: f32::INFINITY };
 
-    fn for_demand(demand: f32, direct_past: f32, tries: u32, max_level: u32) -> Self {
-        let (needed, level) = (demand.sqrt(), level_for(demand.sqrt(), max_level));
+    fn for_demand(demand: f32, direct_past: f32, tries: u32, max_multiplier: u32) -> Self {
+        let (needed, multiplier) = (demand.sqrt(), multiplier_for(demand.sqrt(), max_multiplier));
         let is_direct = needed > direct_past;
-        let is_last = is_direct || level == max_level || tries + 1 == TRIES;
+        let is_last = is_direct || multiplier == max_multiplier || tries + 1 == TRIES;
         Self {
-            level,
+            multiplier,
             prefers_direct: is_direct,
-            rejects_above: if is_last { f32::INFINITY } else { REJECTED * (level * level) as f32 },
+            rejects_above: if is_last { f32::INFINITY } else { REJECTED * (multiplier * multiplier) as f32 },
         }
     }
 }
 
 /// The first of 1, 2, 3, 4, 6, 8, 12, 16 and so on that is enough: so few that islands can share lanes.
-fn level_for(needed: f32, max_level: u32) -> u32 {
-    let needed = (needed.ceil() as u32).clamp(1, max_level);
+fn multiplier_for(needed: f32, max_multiplier: u32) -> u32 {
+    let needed = (needed.ceil() as u32).clamp(1, max_multiplier);
     let power = needed.next_power_of_two();
-    (if power >= 4 && needed <= power / 4 * 3 { power / 4 * 3 } else { power }).min(max_level)
+    (if power >= 4 && needed <= power / 4 * 3 { power / 4 * 3 } else { power }).min(max_multiplier)
 }
 
-impl Burden {
+impl DemandHistory {
     fn after(self, demand: f32, bodies: u32, dt: f32) -> Self {
         let recent = demand.at_least(self.recent * RECENT_FADE / (RECENT_FADE + dt));
         let faded = self.settled * SETTLED_FADE / (SETTLED_FADE + dt);
@@ -96,17 +96,17 @@ impl Island {
         self.bodies as f32 >= CROWD
     }
 
-    /// The level past which it is solved directly. No level keeps springs from throwing a blow back.
+    /// The multiplier past which it is solved directly. No multiplier keeps springs from throwing a blow back.
     fn direct_past(&self, is_rejected: bool) -> f32 {
         match (self.joints > 0, is_rejected, self.is_crowd()) {
             (true, true, false) => 1.0,
-            (true, false, false) => DIRECT_LEVEL,
+            (true, false, false) => DIRECT_MULTIPLIER,
             // Contacts damp the ringing, and take the direct solver many rounds.
             (true, false, true) => {
-                let contacts = (self.patches + self.tracked) as f32;
-                (DIRECT_LEVEL * (1.0 + contacts / self.joints as f32)).at_most(DIRECT_LEVEL_UNJOINTED)
+                let contacts = (self.manifolds + self.tracked) as f32;
+                (DIRECT_MULTIPLIER * (1.0 + contacts / self.joints as f32)).at_most(DIRECT_MULTIPLIER_UNJOINTED)
             }
-            _ => DIRECT_LEVEL_UNJOINTED,
+            _ => DIRECT_MULTIPLIER_UNJOINTED,
         }
     }
 
@@ -117,23 +117,23 @@ impl Island {
 }
 
 impl Islands {
-    pub fn choose_efforts(&mut self, bodies: &Bodies, max_level: u32) {
+    pub fn choose_efforts(&mut self, bodies: &Bodies, max_multiplier: u32) {
         for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
-            let Summary { burden, mass, .. } = bodies.summaries[body as usize];
-            if let Some(island) = self.islands.get_mut(island as usize).filter(|_| burden.bodies > 0.0) {
+            let BodySummary { history, mass, .. } = bodies.summaries[body as usize];
+            if let Some(island) = self.islands.get_mut(island as usize).filter(|_| history.bodies > 0.0) {
                 // What a few bodies remember counts for little among the many that they have joined.
-                let weight = (burden.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
-                island.burden.recent += burden.recent * weight;
-                island.burden.settled += burden.settled * weight;
-                island.burden.held += burden.held * weight;
+                let weight = (history.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
+                island.history.recent += history.recent * weight;
+                island.history.settled += history.settled * weight;
+                island.history.held += history.held * weight;
             }
         }
-        let usual = Effort::for_demand(1.0, f32::MAX, 0, max_level);
+        let usual = Effort::for_demand(1.0, f32::MAX, 0, max_multiplier);
         for island in &mut self.islands {
-            let demand = island.burden.recent.at_least(island.burden.held);
-            let is_free = island.patches + island.joints + island.tracked == 0;
+            let demand = island.history.recent.at_least(island.history.held);
+            let is_free = island.manifolds + island.joints + island.tracked == 0;
             island.effort = if demand > 1.0 && !is_free {
-                Effort::for_demand(demand, island.direct_past(false), 0, max_level)
+                Effort::for_demand(demand, island.direct_past(false), 0, max_multiplier)
             } else {
                 usual
             };
@@ -145,7 +145,7 @@ impl Islands {
         &mut self,
         demands: impl Iterator<Item = Demand>,
         tries: u32,
-        max_level: u32,
+        max_multiplier: u32,
         dt: f32,
     ) -> bool {
         let mut is_pending = false;
@@ -153,9 +153,9 @@ impl Islands {
             island.is_pending = demand.rejected.is_some();
             if let Some(peak) = demand.rejected {
                 island.effort =
-                    Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_level);
-            } else if demand.lasting > 0.0 || island.burden.recent + island.burden.held > 0.0 {
-                island.burden = island.burden.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
+                    Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_multiplier);
+            } else if demand.lasting > 0.0 || island.history.recent + island.history.held > 0.0 {
+                island.history = island.history.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
             }
             is_pending |= island.is_pending;
         }
@@ -165,8 +165,8 @@ impl Islands {
     /// Islands are found afresh in each step, so it is their bodies that remember.
     pub fn remember_demands(&self, bodies: &mut Bodies) {
         for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
-            bodies.summaries[body as usize].burden =
-                self.islands.get(island as usize).map_or(Burden::NONE, |it| it.burden);
+            bodies.summaries[body as usize].history =
+                self.islands.get(island as usize).map_or(DemandHistory::NONE, |it| it.history);
         }
     }
 }

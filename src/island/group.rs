@@ -8,7 +8,8 @@ use crate::id::NONE;
 use crate::joint::Pattern;
 use core::ops::Range;
 
-/// Sizes count bodies, patches, joints and tracked pairs. Below the least, lanes go empty; above the most, a group leaves the L2 cache.
+/// Sizes count bodies, manifolds, joints and tracked pairs. Below the least, lanes go empty; above the most, a group
+/// leaves the L2 cache.
 const LEAST_SIZE: u32 = 192;
 const MOST_SIZE: u32 = 1024;
 /// Between those, a step aims at this many groups, so that threads have some to share.
@@ -16,7 +17,7 @@ const GROUPS_WANTED: u32 = 8;
 /// An island larger than this is worth the cost of synchronising threads within it.
 const LARGE_SIZE: u32 = 1536;
 
-/// What one end of a constraint is tied to.
+/// What one end of a constraint is attached to.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct End(u32);
 
@@ -36,19 +37,19 @@ impl End {
     }
 }
 
-/// One patch to be solved.
+/// One manifold to be solved.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Edge {
+pub(crate) struct GroupContact {
     pub contact: u32,
     pub ends: [End; 2],
-    pub patch: u16,
-    /// At least as many as the patch has.
+    pub manifold: u16,
+    /// At least as many as the manifold has.
     pub points: u8,
 }
 
 /// One joint to be solved.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct JointEdge {
+pub(crate) struct GroupJoint {
     pub joint: u32,
     pub ends: [End; 2],
     pub pattern: Pattern,
@@ -57,7 +58,7 @@ pub(crate) struct JointEdge {
 
 /// One pair to be collided again within the step.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct TrackedEdge {
+pub(crate) struct GroupTrackedPair {
     /// Its place among the fast pairs.
     pub pair: u32,
     pub ends: [End; 2],
@@ -83,9 +84,9 @@ pub(crate) struct Groups {
     pub groups: Vec<Group>,
     /// Nodes, by group.
     pub members: Vec<u32>,
-    pub edges: Vec<Edge>,
-    pub joints: Vec<JointEdge>,
-    pub tracked: Vec<TrackedEdge>,
+    pub edges: Vec<GroupContact>,
+    pub joints: Vec<GroupJoint>,
+    pub tracked: Vec<GroupTrackedPair>,
     /// By island; `NONE` for one that has been solved.
     group_of: Vec<u32>,
     /// By node.
@@ -96,7 +97,7 @@ pub(crate) struct Groups {
 
 impl super::Island {
     fn size(&self) -> u32 {
-        self.bodies + self.patches + self.joints + self.tracked
+        self.bodies + self.manifolds + self.joints + self.tracked
     }
 }
 
@@ -137,7 +138,7 @@ impl Groups {
             }
             let group = &mut self.groups[index];
             group.members.end += island.bodies as usize;
-            group.edges.end += island.patches as usize;
+            group.edges.end += island.manifolds as usize;
             group.joints.end += island.joints as usize;
             group.tracked.end += island.tracked as usize;
             if !is_alone && group.members.end + group.edges.end + group.joints.end + group.tracked.end < full {
@@ -156,9 +157,9 @@ impl Groups {
             }
         }
         self.members.resize(totals[0], NONE);
-        self.edges.resize(totals[1], Edge::default());
-        self.joints.resize(totals[2], JointEdge::default());
-        self.tracked.resize(totals[3], TrackedEdge::default());
+        self.edges.resize(totals[1], GroupContact::default());
+        self.joints.resize(totals[2], GroupJoint::default());
+        self.tracked.resize(totals[3], GroupTrackedPair::default());
     }
 
     fn fill(&mut self, islands: &Islands) {
@@ -175,23 +176,24 @@ impl Groups {
         }
         let group_between = |nodes: [u32; 2]| self.group_of[islands.island_between(nodes).0] as usize;
         let ends_of = |nodes: [u32; 2]| nodes.map(|node| self.ends.get(node as usize).copied().unwrap_or(End::FIXED));
-        for tie in &islands.ties {
-            let Some(Group { edges, .. }) = self.groups.get_mut(group_between(tie.nodes)) else { continue };
-            let ends = ends_of(tie.nodes);
-            for patch in 0..tie.patches {
-                self.edges[edges.end] = Edge { contact: tie.contact, ends, patch, points: tie.points };
+        for edge in &islands.edges {
+            let Some(Group { edges, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            let ends = ends_of(edge.nodes);
+            for manifold in 0..edge.manifolds {
+                self.edges[edges.end] = GroupContact { contact: edge.contact, ends, manifold, points: edge.points };
                 edges.end += 1;
             }
         }
-        for tie in &islands.joint_ties {
-            let Some(Group { joints, .. }) = self.groups.get_mut(group_between(tie.nodes)) else { continue };
-            let (pattern, is_breakable) = (tie.pattern, tie.is_breakable);
-            self.joints[joints.end] = JointEdge { joint: tie.joint, ends: ends_of(tie.nodes), pattern, is_breakable };
+        for edge in &islands.joint_edges {
+            let Some(Group { joints, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            let (pattern, is_breakable) = (edge.pattern, edge.is_breakable);
+            self.joints[joints.end] =
+                GroupJoint { joint: edge.joint, ends: ends_of(edge.nodes), pattern, is_breakable };
             joints.end += 1;
         }
-        for tie in &islands.tracked_ties {
-            let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(tie.nodes)) else { continue };
-            self.tracked[tracked.end] = TrackedEdge { pair: tie.pair, ends: ends_of(tie.nodes) };
+        for edge in &islands.tracked_edges {
+            let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            self.tracked[tracked.end] = GroupTrackedPair { pair: edge.pair, ends: ends_of(edge.nodes) };
             tracked.end += 1;
         }
     }

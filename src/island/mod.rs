@@ -1,31 +1,31 @@
 //! Islands: the sets of awake dynamic bodies that contacts and joints tie together.
 //!
-//! They are found afresh in each step, which costs a few nanoseconds a tie and leaves nothing to split or repair.
+//! They are found afresh in each step, which costs a few nanoseconds an edge and leaves nothing to split or repair.
 
+mod edges;
 mod effort;
 mod group;
-mod ties;
 
 pub(crate) use effort::{CROWD, Demand, Effort};
-pub(crate) use group::{Edge, End, Group, Groups, JointEdge, TrackedEdge};
+pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupTrackedPair, Groups};
 
-use crate::body::{Bodies, Burden};
+use crate::body::{Bodies, DemandHistory};
 use crate::contact::{Contacts, FastPair};
 use crate::id::{BitSet, NONE};
 use crate::joint::Joints;
 use crate::simd::Real;
-use ties::{JointTie, Tie, TrackedTie};
+use edges::{ContactEdge, JointEdge, TrackedEdge};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Island {
     pub bodies: u32,
-    patches: u32,
+    manifolds: u32,
     joints: u32,
     tracked: u32,
     pub mass: f32,
     /// The least and the greatest of its bodies'.
     altitudes: [f32; 2],
-    burden: Burden,
+    history: DemandHistory,
     pub effort: Effort,
     is_pending: bool,
     /// Whether solving it may call the contact modifier.
@@ -37,12 +37,12 @@ pub(crate) struct Island {
 impl Island {
     const EMPTY: Self = Self {
         bodies: 0,
-        patches: 0,
+        manifolds: 0,
         joints: 0,
         tracked: 0,
         mass: 0.0,
         altitudes: [f32::MAX, f32::MIN],
-        burden: Burden::NONE,
+        history: DemandHistory::NONE,
         effort: Effort::USUAL,
         is_pending: true,
         calls_host: false,
@@ -69,15 +69,15 @@ pub(crate) struct Islands {
     /// The bodies of the other fast pairs.
     pub left_to_sweep: BitSet,
     /// By node: whether any constraint may act on it.
-    is_tied: Vec<bool>,
+    is_constrained: Vec<bool>,
     /// By body. Only the entries of awake bodies mean anything.
     node_of: Vec<u32>,
     /// A union-find forest in which a parent never comes after its child.
     parents: Vec<u32>,
     pushing: Vec<u32>,
-    ties: Vec<Tie>,
-    joint_ties: Vec<JointTie>,
-    tracked_ties: Vec<TrackedTie>,
+    edges: Vec<ContactEdge>,
+    joint_edges: Vec<JointEdge>,
+    tracked_edges: Vec<TrackedEdge>,
 }
 
 impl Islands {
@@ -90,12 +90,12 @@ impl Islands {
         }
         self.parents.clear();
         self.parents.extend(0..self.nodes.len() as u32);
-        self.is_tied.clear();
-        self.is_tied.resize(self.nodes.len(), false);
-        self.tie_joints(bodies, joints);
-        self.tie_contacts(bodies, contacts, active, fast);
+        self.is_constrained.clear();
+        self.is_constrained.resize(self.nodes.len(), false);
+        self.connect_joints(bodies, joints);
+        self.connect_contacts(bodies, contacts, active, fast);
         self.number_islands(bodies);
-        self.count_ties();
+        self.count_edges();
     }
 
     /// The node of an awake body.
@@ -105,9 +105,9 @@ impl Islands {
     }
 
     /// Whether the solver had a constraint on a body that was awake.
-    pub fn is_tied(&self, body: u32) -> bool {
+    pub fn is_constrained(&self, body: u32) -> bool {
         let node = self.node_of(body) as usize;
-        self.nodes.get(node) == Some(&body) && self.is_tied[node] && self.island_of[node] != NONE
+        self.nodes.get(node) == Some(&body) && self.is_constrained[node] && self.island_of[node] != NONE
     }
 
     #[inline(always)]
@@ -153,29 +153,29 @@ impl Islands {
         }
     }
 
-    fn count_ties(&mut self) {
-        for tie in &self.ties {
-            let (index, is_driven) = self.island_between(tie.nodes);
+    fn count_edges(&mut self) {
+        for edge in &self.edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
             let island = &mut self.islands[index];
-            island.patches += u32::from(tie.patches);
+            island.manifolds += u32::from(edge.manifolds);
             island.is_restless |= is_driven;
         }
-        for tie in &self.joint_ties {
-            let (index, is_driven) = self.island_between(tie.nodes);
+        for edge in &self.joint_edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
             let island = &mut self.islands[index];
             island.joints += 1;
-            island.is_restless |= is_driven || tie.is_running;
+            island.is_restless |= is_driven || edge.is_running;
         }
-        for tie in &self.tracked_ties {
-            let (index, is_driven) = self.island_between(tie.nodes);
+        for edge in &self.tracked_edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
             let island = &mut self.islands[index];
             island.tracked += 1;
-            island.calls_host |= tie.is_modified;
+            island.calls_host |= edge.is_modified;
             island.is_restless |= is_driven;
         }
     }
 
-    /// The island of a tie between these nodes, and whether a moving kinematic body is at one end.
+    /// The island of an edge between these nodes, and whether a moving kinematic body is at one end.
     #[inline(always)]
     fn island_between(&self, nodes: [u32; 2]) -> (usize, bool) {
         let [a, b] = nodes.map(|node| self.island_of.get(node as usize).copied());

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 /// The little that finding islands reads of a joint.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct JointLink {
+pub(crate) struct JointHeader {
     /// `NONE` is the world.
     pub bodies: [u32; 2],
     pub pattern: Pattern,
@@ -39,12 +39,12 @@ pub(crate) struct JointLink {
 #[derive(Debug, Default)]
 pub(crate) struct Joint {
     pub frames: [Pose; 2],
-    pub is_pinned: bool,
+    pub has_point_constraint: bool,
     /// The force and the torque that break it.
     pub strength: [f32; 2],
-    /// The pin's force on the second body at the end of the last step.
-    pub pin_force: Vec3,
-    /// How far the pin's spring was stretched then, times the square of the level.
+    /// The point constraint's force on the second body at the end of the last step.
+    pub point_force: Vec3,
+    /// How far the point constraint's spring was stretched then, times the square of the multiplier.
     pub shown_gap: f32,
     /// Everything on the second body, as a mean over the last step.
     pub force: Vec3,
@@ -61,9 +61,9 @@ pub(crate) struct Joint {
 
 clone_by_field!(Joint {
     frames,
-    is_pinned,
+    has_point_constraint,
     strength,
-    pin_force,
+    point_force,
     shown_gap,
     force,
     torque,
@@ -100,7 +100,7 @@ pub(crate) struct Described {
 #[derive(Debug)]
 pub(crate) struct Joints {
     pub defs: Arena<JointId, Described>,
-    pub links: Vec<JointLink>,
+    pub headers: Vec<JointHeader>,
     pub items: Vec<Joint>,
     /// At least every live joint with an awake body.
     pub active: BitSet,
@@ -108,20 +108,20 @@ pub(crate) struct Joints {
     ends: BTreeSet<[u32; 2]>,
 }
 
-clone_by_field!(Joints { defs, links, items, active } seldom { ends });
+clone_by_field!(Joints { defs, headers, items, active } seldom { ends });
 
 impl Joints {
     pub fn new(world: &WorldTag) -> Self {
-        let (links, items, active, ends) = Default::default();
-        Self { defs: Arena::new(world), links, items, active, ends }
+        let (headers, items, active, ends) = Default::default();
+        Self { defs: Arena::new(world), headers, items, active, ends }
     }
 
     /// Adds a joint that does nothing until it is described.
     pub fn insert(&mut self) -> u32 {
         let index = self.defs.insert(Described::default());
-        self.links.resize(self.defs.slots().len(), JointLink::default());
+        self.headers.resize(self.defs.slots().len(), JointHeader::default());
         self.items.resize_with(self.defs.slots().len(), Joint::default);
-        self.links[index as usize].bodies = [NONE; 2];
+        self.headers[index as usize].bodies = [NONE; 2];
         index
     }
 
@@ -129,23 +129,23 @@ impl Joints {
         self.attach(index, [NONE; 2]);
         self.active.remove(index);
         self.defs.remove(index);
-        self.links[index as usize] = JointLink::default();
+        self.headers[index as usize] = JointHeader::default();
     }
 
     /// Moves a joint to other bodies, and forgets its history.
     pub fn attach(&mut self, index: u32, bodies: [u32; 2]) {
-        for body in self.links[index as usize].bodies {
+        for body in self.headers[index as usize].bodies {
             self.ends.remove(&[body, index]);
         }
         self.ends.extend(bodies.into_iter().filter(|&body| body != NONE).map(|body| [body, index]));
-        self.links[index as usize] = JointLink { bodies, ..JointLink::default() };
+        self.headers[index as usize] = JointHeader { bodies, ..JointHeader::default() };
         self.items[index as usize] = Joint::default();
     }
 
     /// Gives a joint a description. The rows that it had before keep their forces.
     pub fn describe(&mut self, index: u32, def: &JointDef, bodies: &Bodies) {
-        let (link, joint) = (&mut self.links[index as usize], &mut self.items[index as usize]);
-        let (layout, old) = (rows::Layout::new(def), link.pattern);
+        let (header, joint) = (&mut self.headers[index as usize], &mut self.items[index as usize]);
+        let (layout, old) = (rows::Layout::new(def), header.pattern);
         let mut before = [None; u32::BITS as usize];
         old.rows().zip(&joint.rows).for_each(|((bit, _), row)| before[bit] = Some(*row));
         joint.rows.clear();
@@ -155,12 +155,12 @@ impl Joints {
         if !joint.rows.is_empty() {
             **joint.gauge.get_or_insert_default() = layout.gauge;
         }
-        (joint.frames, joint.is_pinned) = (def.frames, layout.is_pinned);
-        joint.pin_force = joint.pin_force.masked(joint.is_pinned);
-        link.pattern = layout.pattern;
-        link.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
+        (joint.frames, joint.has_point_constraint) = (def.frames, layout.has_point_constraint);
+        joint.point_force = joint.point_force.masked(joint.has_point_constraint);
+        header.pattern = layout.pattern;
+        header.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
         joint.strength = [def.break_force, def.break_torque];
-        link.is_breakable = def.break_force.is_finite() || def.break_torque.is_finite();
+        header.is_breakable = def.break_force.is_finite() || def.break_torque.is_finite();
         self.keep(index, def);
         if !(old.counts_turns() && layout.pattern.counts_turns()) {
             self.start_twist(index, bodies);
@@ -191,7 +191,7 @@ impl Joints {
 
     /// Chooses among the twists that differ by whole turns: the least, unless another is nearer to the limits.
     fn start_twist(&mut self, index: u32, bodies: &Bodies) {
-        let (axis, counts_turns) = (self.def(index).angular[0], self.links[index as usize].pattern.counts_turns());
+        let (axis, counts_turns) = (self.def(index).angular[0], self.headers[index as usize].pattern.counts_turns());
         self.items[index as usize].twist = 0.0;
         if axis.motion != JointMotion::Limited {
             return;
@@ -209,11 +209,11 @@ impl Joints {
     /// Drops a joint's forces, for when it stops acting.
     pub fn unload(&mut self, index: u32) {
         let joint = &mut self.items[index as usize];
-        (joint.pin_force, joint.force, joint.torque) = Default::default();
+        (joint.point_force, joint.force, joint.torque) = Default::default();
         (joint.shown_gap, joint.displacement, joint.stalled_time) = Default::default();
         joint.rows.iter_mut().for_each(|row| (row.force, row.curvature, row.shown, row.tightened) = Default::default());
         joint.twist = joint.twist.masked(joint.twist.is_finite());
-        self.links[index as usize].has_broken = false;
+        self.headers[index as usize].has_broken = false;
     }
 
     /// A body's joints from index `from` on.
@@ -223,8 +223,8 @@ impl Joints {
     }
 
     fn posture(&self, index: u32, bodies: &Bodies) -> ([Pose; 2], Posture<f32>) {
-        let (link, joint) = (&self.links[index as usize], &self.items[index as usize]);
-        let frames = [0, 1].map(|side| place(body_at(bodies, link.bodies[side]), &joint.frames[side]));
+        let (header, joint) = (&self.headers[index as usize], &self.items[index as usize]);
+        let frames = [0, 1].map(|side| place(body_at(bodies, header.bodies[side]), &joint.frames[side]));
         let relative = frames[1].relative_to(&frames[0]);
         (frames, Posture::new(relative.translation, relative.rotation, joint.twist))
     }
@@ -234,17 +234,17 @@ impl Joints {
     }
 
     pub fn state(&self, index: u32, bodies: &Bodies) -> JointState {
-        let (link, joint) = (&self.links[index as usize], &self.items[index as usize]);
+        let (header, joint) = (&self.headers[index as usize], &self.items[index as usize]);
         let (frames, posture) = self.posture(index, bodies);
-        let [first, second] = link.bodies.map(|body| {
+        let [first, second] = header.bodies.map(|body| {
             let moving = |body: &Body| [body.velocity_at(frames[1].position), body.def.state.angular_velocity];
             body_at(bodies, body).map_or([Vec3::ZERO; 2], moving)
         });
         let [velocity, spin] = [0, 1].map(|kind| frames[0].rotation.unrotate(second[kind] - first[kind]));
         let gauge =
             Gauge { distance_axes: self.distance_axes(index), ..joint.gauge.as_deref().copied().unwrap_or_default() };
-        let mut squares = [posture.offset.length_squared().masked(joint.is_pinned), 0.0];
-        for ((_, coordinate), row) in link.pattern.rows().zip(&joint.rows) {
+        let mut squares = [posture.offset.length_squared().masked(joint.has_point_constraint), 0.0];
+        for ((_, coordinate), row) in header.pattern.rows().zip(&joint.rows) {
             let value = posture.read(coordinate, &gauge).value;
             let outside = value - value.within(row.stops[0], row.stops[1]);
             squares[usize::from(coordinate.is_angular())] += outside * outside;
@@ -264,7 +264,9 @@ impl Joints {
     }
 
     pub fn bytes(&self) -> usize {
-        self.defs.bytes() + self.links.capacity() * size_of::<JointLink>() + self.items.capacity() * size_of::<Joint>()
+        self.defs.bytes()
+            + self.headers.capacity() * size_of::<JointHeader>()
+            + self.items.capacity() * size_of::<Joint>()
     }
 }
 

@@ -23,8 +23,8 @@ pub enum JointKind {
     Spring,
     /// A ball joint that swings and twists by up to 45°.
     ConeTwist,
-    /// From a chassis to a wheel that spins about x (`angular[0]`), is sprung along y (`linear[1]`) and is steered about
-    /// y (`angular[1]`). The spring suits a quarter of the chassis.
+    /// From a chassis to a wheel that spins about x (`angular[0]`), is sprung along y (`linear[1]`) and is steered
+    /// about y (`angular[1]`). The spring suits a quarter of the chassis.
     Wheel,
     /// Pulls the second frame's origin to the first's, at 5 Hz. Move the first frame to drag the body.
     Grab,

@@ -1,7 +1,7 @@
 //! Turns a joint's description into the rows that the solver works on.
 //!
-//! Three locked linear axes are one *pin*, and have no rows. Any other locked axis has a lock row. An axis that moves
-//! has one row for its drive, friction and hard limits together, and another if its limits are soft.
+//! Three locked linear axes are one *point constraint*, and have no rows. Any other locked axis has a lock row. An axis
+//! that moves has one row for its drive, friction and hard limits together, and another if its limits are soft.
 
 use super::def::FARTHEST;
 use super::{Coordinate, Gauge, JointAxis, JointDef, JointMotion, Spring, SpringMode};
@@ -134,7 +134,7 @@ impl RowDef {
 /// A description as rows.
 #[derive(Default)]
 pub(super) struct Layout {
-    pub is_pinned: bool,
+    pub has_point_constraint: bool,
     pub pattern: Pattern,
     pub gauge: Gauge,
     /// By bit.
@@ -143,14 +143,14 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(def: &JointDef) -> Self {
-        let is_pinned = def.linear.iter().all(|axis| axis.motion == JointMotion::Locked);
-        let mut layout = Self { is_pinned, ..Self::default() };
+        let has_point_constraint = def.linear.iter().all(|axis| axis.motion == JointMotion::Locked);
+        let mut layout = Self { has_point_constraint, ..Self::default() };
         let [twist, about_y, about_z] = def.angular;
         let swings = layout.add_cone([about_y, about_z]);
         for (place, axis) in (3..).zip([twist, swings[0], swings[1]]) {
             layout.add_axis(place, &axis);
         }
-        if !is_pinned {
+        if !has_point_constraint {
             (0..3).for_each(|place| layout.add_axis(place, &def.linear[place]));
             layout.add_axis(DISTANCE, &def.distance);
         }

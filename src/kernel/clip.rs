@@ -1,6 +1,6 @@
 //! Cuts triangles where a depth passes zero, and measures the part of a mesh that lies below a plane.
 
-use super::column::{Batch, Column, FINITE, TILE, item_count};
+use super::column::{Column, ColumnCheck, FINITE, TILE, item_count};
 use crate::error::{Result, check};
 use crate::math::{Plane, Position, Sym3, Vec3};
 use crate::simd::{Backend, LANES, Lanes, Mask, Real, StandardFloats, with_lanes};
@@ -25,12 +25,12 @@ pub(crate) struct Tip<T> {
 
 /// Which corners of a triangle are wet. One that lies on the surface is dry.
 #[derive(Clone, Copy)]
-pub(crate) struct Cut<T: Real> {
+pub(crate) struct WetCorners<T: Real> {
     depths: [T; 3],
     wet: [T::Mask; 3],
 }
 
-impl<T: Real> Cut<T> {
+impl<T: Real> WetCorners<T> {
     #[inline(always)]
     pub fn new(depths: [T; 3]) -> Self {
         let [a, b, c] = depths;
@@ -106,14 +106,14 @@ pub struct Clipped {
 /// Checked triangles, counter-clockwise from outside, to be clipped by any number of planes.
 #[derive(Clone, Copy, Debug)]
 pub struct Triangles<'a> {
-    batch: Batch,
+    batch: ColumnCheck,
     corners: [Vec3<Column<'a>>; 3],
 }
 
 impl<'a> Triangles<'a> {
     /// `corners[k]` has corner `k` of every triangle.
     pub fn new(backend: Backend, corners: [Vec3<&'a [f32]>; 3]) -> Result<Self> {
-        let batch = Batch { backend, count: item_count(corners[0]) };
+        let batch = ColumnCheck { backend, count: item_count(corners[0]) };
         let corner = |name, k: usize| batch.vectors(name, corners[k], FINITE);
         Ok(Self { batch, corners: [corner("corners[0]", 0)?, corner("corners[1]", 1)?, corner("corners[2]", 2)?] })
     }
@@ -138,8 +138,8 @@ impl<'a> Triangles<'a> {
         Ok(sums.finish(origin.to_f64(), up.to_f64(), depth_of(origin)))
     }
 
-    fn sums(&self, origin: Vec3, up: Vec3, origin_depth: f32) -> Sums<f64> {
-        let mut total = Sums::zero();
+    fn sums(&self, origin: Vec3, up: Vec3, origin_depth: f32) -> VolumeSums<f64> {
+        let mut total = VolumeSums::zero();
         for first in (0..self.batch.tiles()).step_by(TILES_PER_SUM) {
             let tiles = first..self.batch.tiles().min(first + TILES_PER_SUM);
             with_lanes!(self.batch.backend, F => total.add_lanes(self.sum_tiles::<F>(tiles, origin, up, origin_depth)));
@@ -148,9 +148,9 @@ impl<'a> Triangles<'a> {
     }
 
     #[inline(always)]
-    fn sum_tiles<F: Lanes>(&self, tiles: Range<usize>, origin: Vec3, up: Vec3, origin_depth: f32) -> Sums<F> {
+    fn sum_tiles<F: Lanes>(&self, tiles: Range<usize>, origin: Vec3, up: Vec3, origin_depth: f32) -> VolumeSums<F> {
         let (origin, up, level) = (Vec3::<F>::broadcast(origin), Vec3::<F>::broadcast(up), F::splat(origin_depth));
-        let mut sums = Sums::zero();
+        let mut sums = VolumeSums::zero();
         for tile in tiles {
             let [a, b, c] = [self.corners[0].tile(tile), self.corners[1].tile(tile), self.corners[2].tile(tile)];
             for block in 0..TILE.min(self.batch.blocks() - tile * TILE) {
@@ -161,7 +161,7 @@ impl<'a> Triangles<'a> {
                     let used = F::lane_numbers().is_lt(F::splat(left as f32));
                     depths = [depths[0].masked(used), depths[1].masked(used), depths[2].masked(used)];
                 }
-                sums.add_triangles([a, b, c], Cut::new(depths), up);
+                sums.add_triangles([a, b, c], WetCorners::new(depths), up);
             }
         }
         sums
@@ -170,7 +170,7 @@ impl<'a> Triangles<'a> {
 
 /// Integrals about the tetrahedra's common corner, without their constant factors.
 #[derive(Clone, Copy)]
-struct Sums<T> {
+struct VolumeSums<T> {
     /// × 6.
     volume: T,
     /// × 24.
@@ -185,7 +185,7 @@ struct Sums<T> {
     plane_moments: Sym3<T>,
 }
 
-impl<T: Real> Sums<T> {
+impl<T: Real> VolumeSums<T> {
     #[inline(always)]
     fn zero() -> Self {
         let (zero, none) = (T::zero(), Vec3::zero());
@@ -194,7 +194,7 @@ impl<T: Real> Sums<T> {
     }
 
     #[inline(always)]
-    fn add_triangles(&mut self, [a, b, c]: [Vec3<T>; 3], cut: Cut<T>, up: Vec3<T>) {
+    fn add_triangles(&mut self, [a, b, c]: [Vec3<T>; 3], cut: WetCorners<T>, up: Vec3<T>) {
         if !cut.is_wet().any() {
             return;
         }
@@ -220,9 +220,9 @@ impl<T: Real> Sums<T> {
     }
 }
 
-impl Sums<f64> {
+impl VolumeSums<f64> {
     #[inline(always)]
-    fn add_lanes<F: Lanes>(&mut self, lanes: Sums<F>) {
+    fn add_lanes<F: Lanes>(&mut self, lanes: VolumeSums<F>) {
         self.volume += f64::from(lanes.volume.sum());
         self.moment += lanes.moment.sum().to_f64();
         self.wetted_area += f64::from(lanes.wetted_area.sum());

@@ -103,14 +103,14 @@ impl Vec3<&Tile> {
 }
 
 /// A slice that is written in tiles. What is left after the whole ones is filled when this is dropped.
-pub(super) struct Results<'a> {
+pub(super) struct OutputColumn<'a> {
     tiles: &'a mut [Tile],
     remainder: &'a mut [f32],
     rest: Tile,
     is_written: bool,
 }
 
-impl<'a> Results<'a> {
+impl<'a> OutputColumn<'a> {
     fn new(values: &'a mut [f32]) -> Self {
         let (whole, remainder) = values.split_at_mut(values.len() - tiles(values).1.len());
         Self { tiles: whole.as_chunks_mut().0.as_chunks_mut().0, remainder, rest: Tile::default(), is_written: false }
@@ -123,7 +123,7 @@ impl<'a> Results<'a> {
     }
 }
 
-impl Drop for Results<'_> {
+impl Drop for OutputColumn<'_> {
     fn drop(&mut self) {
         if self.is_written {
             self.remainder.copy_from_slice(&self.rest.as_flattened()[..self.remainder.len()]);
@@ -131,7 +131,7 @@ impl Drop for Results<'_> {
     }
 }
 
-impl Vec3<Results<'_>> {
+impl Vec3<OutputColumn<'_>> {
     #[inline(always)]
     pub(super) fn tile(&mut self, tile: usize) -> Vec3<&mut Tile> {
         Vec3 { x: self.x.tile(tile), y: self.y.tile(tile), z: self.z.tile(tile) }
@@ -147,12 +147,12 @@ impl Vec3<&mut Tile> {
 
 /// Checks the columns of a batch of `count` items.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Batch {
+pub(super) struct ColumnCheck {
     pub backend: Backend,
     pub count: usize,
 }
 
-impl Batch {
+impl ColumnCheck {
     pub fn blocks(self) -> usize {
         self.count.div_ceil(LANES)
     }
@@ -186,9 +186,9 @@ impl Batch {
         self.length(name, ".z", values.z)
     }
 
-    pub fn results<'a>(self, name: &str, Vec3 { x, y, z }: Vec3<&'a mut [f32]>) -> Result<Vec3<Results<'a>>> {
+    pub fn results<'a>(self, name: &str, Vec3 { x, y, z }: Vec3<&'a mut [f32]>) -> Result<Vec3<OutputColumn<'a>>> {
         self.lengths(name, Vec3::new(x, y, z))?;
-        Ok(Vec3 { x: Results::new(x), y: Results::new(y), z: Results::new(z) })
+        Ok(Vec3 { x: OutputColumn::new(x), y: OutputColumn::new(y), z: OutputColumn::new(z) })
     }
 
     fn length(self, name: &str, field: &str, values: &[f32]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Bounds of turned shapes, and of a tree's nodes.
 
-use super::column::{Batch, Column, FINITE, NUMBER, SIZE, TILE};
+use super::column::{Column, ColumnCheck, FINITE, NUMBER, SIZE, TILE};
 use crate::error::{Result, check};
 use crate::math::{Aabb, Quat, Vec3};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, StandardFloats, with_lanes};
@@ -21,7 +21,7 @@ pub struct Boxes<T> {
 /// extents, a capsule has one, and any other shape gives its local bounds and no radius.
 #[derive(Clone, Copy, Debug)]
 pub struct RoundedBoxes<'a> {
-    batch: Batch,
+    batch: ColumnCheck,
     center: Vec3<Column<'a>>,
     half: Vec3<Column<'a>>,
     radius: Column<'a>,
@@ -37,7 +37,7 @@ impl<'a> RoundedBoxes<'a> {
         radius: &'a [f32],
     ) -> Result<Self> {
         let _floats = StandardFloats::enter();
-        let batch = Batch { backend, count };
+        let batch = ColumnCheck { backend, count };
         let (center, half) =
             (batch.vectors("center", center, FINITE)?, batch.vectors("half_extents", half_extents, SIZE)?);
         Ok(Self { batch, center, half, radius: batch.column("radius", "", radius, SIZE)? })
@@ -93,7 +93,7 @@ fn placed_bounds<F: Lanes>(
 }
 
 #[inline(always)]
-fn check_rotations<F: Lanes>(batch: Batch, vector: &Vec3<Column>, w: &Column) -> Result<()> {
+fn check_rotations<F: Lanes>(batch: ColumnCheck, vector: &Vec3<Column>, w: &Column) -> Result<()> {
     let mut are_sound = F::one().is_eq(F::one());
     for tile in 0..batch.tiles() {
         for i in 0..TILE {
@@ -111,8 +111,8 @@ fn check_rotations<F: Lanes>(batch: Batch, vector: &Vec3<Column>, w: &Column) ->
 /// as there are. Corners may be infinite, so [`Aabb::EMPTY`] can mark a child that is not in use.
 pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, parents: Boxes<&mut [f32]>) -> Result<()> {
     let _floats = StandardFloats::enter();
-    let level = Batch { backend, count: children.min.x.len() };
-    let above = Batch { backend, count: level.blocks() };
+    let level = ColumnCheck { backend, count: children.min.x.len() };
+    let above = ColumnCheck { backend, count: level.blocks() };
     let (mut low, mut high) = (above.results("parents.min", parents.min)?, above.results("parents.max", parents.max)?);
     let min = level.vectors("children.min", children.min, NUMBER)?;
     let max = level.vectors("children.max", children.max, NUMBER)?;

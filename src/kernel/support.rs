@@ -1,6 +1,6 @@
 //! Support functions: the point of a convex shape that lies farthest along a direction, which may have any length.
 
-use super::column::{Batch, FINITE, SIZE, TILE};
+use super::column::{ColumnCheck, FINITE, SIZE, TILE};
 use crate::error::{Error, Result, check};
 use crate::math::Vec3;
 use crate::simd::{Backend, F8, LANES, Lanes, Real, StandardFloats, with_lanes};
@@ -35,7 +35,7 @@ pub fn support_points(
     points: Vec3<&mut [f32]>,
 ) -> Result<()> {
     let _floats = StandardFloats::enter();
-    let batch = Batch { backend, count: points.x.len() };
+    let batch = ColumnCheck { backend, count: points.x.len() };
     let mut points = batch.results("points", points)?;
     let directions = batch.vectors("directions", directions, FINITE)?;
     match *shapes {
@@ -83,11 +83,11 @@ pub fn support_indices(
     let _floats = StandardFloats::enter();
     let count = check_vertices(backend, vertices)?;
     check::between("the number of vertices", count, 1, MAX_VERTICES)?;
-    let directions = Batch { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
+    let directions = ColumnCheck { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
     // Each vertex is read once for this many blocks of directions, whose comparisons then overlap in time.
     const TOGETHER: usize = 4;
     with_lanes!(backend, F => for (group, indices) in indices.chunks_mut(TOGETHER * LANES).enumerate() {
-        let mut searches = [Search::<F>::new(Vec3::zero()); TOGETHER];
+        let mut searches = [FarthestVertex::<F>::new(Vec3::zero()); TOGETHER];
         for i in 0..TOGETHER {
             let block = group * TOGETHER + i;
             searches[i].direction = directions.tile(block / TILE).block(block % TILE);
@@ -133,7 +133,7 @@ impl<'a> Hulls<'a> {
         if indices.len() != count {
             return Err(Error::argument("the length of indices", indices.len(), count));
         }
-        let directions = Batch { backend, count }.vectors("directions", directions, FINITE)?;
+        let directions = ColumnCheck { backend, count }.vectors("directions", directions, FINITE)?;
         with_lanes!(backend, F => for (hull, index) in indices.iter_mut().enumerate() {
             let own = starts[hull] as usize..starts[hull + 1] as usize;
             *index = farthest_among::<F>(vertices, own, directions.item(hull));
@@ -151,12 +151,12 @@ fn vertex_at(vertices: Vec3<&[f32]>, index: usize) -> Vec3 {
 fn farthest_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, direction: Vec3) -> u32 {
     let (x, y, z) = (&vertices.x[range.clone()], &vertices.y[range.clone()], &vertices.z[range.clone()]);
     let (Some(last_x), Some(last_y), Some(last_z)) = (x.last_chunk(), y.last_chunk(), z.last_chunk()) else {
-        let mut search = Search::new(direction);
+        let mut search = FarthestVertex::new(direction);
         range.for_each(|index| search.consider(vertex_at(vertices, index), index as f32));
         return search.best as u32;
     };
     let (mut search, mut index) =
-        (Search::new(Vec3::broadcast(direction)), F::splat(range.start as f32) + F::lane_numbers());
+        (FarthestVertex::new(Vec3::broadcast(direction)), F::splat(range.start as f32) + F::lane_numbers());
     // The last block ends where the hull does, and may overlap the one before it.
     for ((x, y), z) in x[..x.len() - 1].as_chunks().0.iter().zip(y.as_chunks().0).zip(z.as_chunks().0) {
         search.consider(Vec3::new(F::load(x), F::load(y), F::load(z)), index);
@@ -169,20 +169,20 @@ fn farthest_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, directi
 
 /// Returns how many there are.
 fn check_vertices(backend: Backend, vertices: Vec3<&[f32]>) -> Result<usize> {
-    let batch = Batch { backend, count: check::count("the number of vertices", vertices.x.len(), MAX_VERTICES)? };
+    let batch = ColumnCheck { backend, count: check::count("the number of vertices", vertices.x.len(), MAX_VERTICES)? };
     batch.lengths("vertices", vertices)?;
     batch.vectors("vertices", vertices, FINITE).map(|_| batch.count)
 }
 
 /// The farthest vertex so far, in each lane.
 #[derive(Clone, Copy)]
-struct Search<F> {
+struct FarthestVertex<F> {
     direction: Vec3<F>,
     farthest: F,
     best: F,
 }
 
-impl<F: Real> Search<F> {
+impl<F: Real> FarthestVertex<F> {
     #[inline(always)]
     fn new(direction: Vec3<F>) -> Self {
         Self { direction, farthest: F::splat(f32::NEG_INFINITY), best: F::zero() }
@@ -197,7 +197,7 @@ impl<F: Real> Search<F> {
     }
 }
 
-impl<F: Lanes> Search<F> {
+impl<F: Lanes> FarthestVertex<F> {
     #[inline(always)]
     fn best_of_all_lanes(self) -> u32 {
         let ties = self.farthest.is_eq(F::splat(self.farthest.greatest()));
@@ -226,7 +226,7 @@ pub(crate) fn box_support<T: Real>(half_extents: Vec3<T>, direction: Vec3<T>) ->
 /// The index of the farthest vertex, and the lowest on a tie. The last block is padded by repeating the last vertex.
 #[inline(always)]
 pub(crate) fn hull_support<F: Lanes>(vertices: &[Vec3<F8>], direction: Vec3) -> usize {
-    let (mut search, mut index) = (Search::new(Vec3::broadcast(direction)), F::lane_numbers());
+    let (mut search, mut index) = (FarthestVertex::new(Vec3::broadcast(direction)), F::lane_numbers());
     for block in vertices {
         search.consider(block.load(), index);
         index += F::splat(LANES as f32);

@@ -1,6 +1,6 @@
 //! Sweep and prune: sorts boxes by their low ends along one axis, then tests each against those that start within it.
 
-use super::column::{Batch, NUMBER, item_count};
+use super::column::{ColumnCheck, NUMBER, item_count};
 use super::refit::{Aabb8, Boxes};
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
@@ -32,7 +32,7 @@ impl Sweep {
     pub fn sort(&mut self, backend: Backend, boxes: &Boxes<&[f32]>) -> Result<()> {
         let _floats = StandardFloats::enter();
         let count = check::count("the number of boxes", item_count(boxes.min), u32::MAX as usize)?;
-        let batch = Batch { backend, count };
+        let batch = ColumnCheck { backend, count };
         let (min, max) =
             (batch.vectors("boxes.min", boxes.min, NUMBER)?, batch.vectors("boxes.max", boxes.max, NUMBER)?);
         let bounds_of = |i| Aabb::new(min.item(i), max.item(i));

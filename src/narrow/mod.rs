@@ -3,7 +3,9 @@
 pub(crate) mod gjk;
 mod greatest;
 mod manifold;
-pub(crate) mod probe;
+pub(crate) mod shape_query;
 
-pub(crate) use manifold::{Collisions, Judge, MAX_POINTS, Manifold, ManifoldPoint, Pair, PairCache, Verdict};
-pub(crate) use probe::{overlaps, separation};
+pub(crate) use manifold::{
+    Collisions, ContactKind, GhostTest, MAX_POINTS, Manifold, ManifoldPoint, PairCache, ShapePair,
+};
+pub(crate) use shape_query::{overlaps, separation};

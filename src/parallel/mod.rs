@@ -1,22 +1,22 @@
 //! Spreads loops over threads. How work is cut never depends on how many there are, so neither do results.
 
-mod board;
 mod pool;
+mod queue;
 #[cfg(test)]
 mod tests;
 mod thread;
 
-use board::Board;
-pub use board::Task;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut, Range};
 pub use pool::{Pool, Scheduler};
+use queue::JobQueue;
+pub use queue::Task;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Runs loops on the calling thread and on whichever helpers turn up.
 #[derive(Clone, Default)]
 pub(crate) struct Workers {
-    shared: Option<(Arc<Board>, Pool)>,
+    shared: Option<(Arc<JobQueue>, Pool)>,
 }
 
 impl Workers {
@@ -38,7 +38,7 @@ impl Workers {
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         match &self.shared {
-            Some((board, pool)) if count > 1 && board.try_run(pool, count, job) => {}
+            Some((queue, pool)) if count > 1 && queue.try_run(pool, count, job) => {}
             _ => (0..count).for_each(job),
         }
     }
@@ -124,9 +124,9 @@ pub(crate) fn first_n<S: Default>(scratch: &mut Vec<S>, count: usize) -> &mut [S
 
 /// Scratch values for tasks to borrow. There are only as many as have been in use at once, so they stay in cache.
 #[derive(Default)]
-pub(crate) struct Spares<T>(Mutex<Vec<Box<T>>>);
+pub(crate) struct ScratchPool<T>(Mutex<Vec<Box<T>>>);
 
-impl<T: Default> Spares<T> {
+impl<T: Default> ScratchPool<T> {
     /// Which value the task gets depends on timing, so nothing that it finds there may reach a result.
     pub fn lend<R>(&self, task: impl FnOnce(&mut T) -> R) -> R {
         let mut value = lock(&self.0).pop().unwrap_or_default();

@@ -3,7 +3,7 @@
 use super::QueryFilter;
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::math::{Aabb, Pose, Position, Vec3};
-use crate::narrow::probe::{Probe, Question};
+use crate::narrow::shape_query::{QueryGoal, ShapeQuery};
 use crate::shape::{Convex, MAX_SIZE, Shape};
 use crate::simd::Backend;
 
@@ -120,28 +120,28 @@ impl<'a> Query<'a> {
         Self { max_distance, ..self }
     }
 
-    /// Checks the query, and gives its probe and how far that looks.
+    /// Checks the query, and gives its query shape and how far that looks.
     #[inline(always)]
-    pub(crate) fn probe(&self, backend: Backend) -> Result<(Probe<'a>, f64)> {
-        let mut probe = self.shape.probe(backend)?;
-        probe.pose = check::pose("pose", self.pose)?;
+    pub(crate) fn shape_query(&self, backend: Backend) -> Result<(ShapeQuery<'a>, f64)> {
+        let mut shape_query = self.shape.shape_query(backend)?;
+        shape_query.pose = check::pose("pose", self.pose)?;
         let limit = check::limit("max_distance", self.max_distance)?.into();
         match self.kind {
             QueryKind::Cast => {
-                probe.question = Question::Cast;
-                probe.direction = check::direction_f64("direction", self.direction)?;
-                probe.back_faces = self.filter.back_faces;
-                Ok((probe, limit))
+                shape_query.goal = QueryGoal::Cast;
+                shape_query.direction = check::direction_f64("direction", self.direction)?;
+                shape_query.back_faces = self.filter.back_faces;
+                Ok((shape_query, limit))
             }
-            QueryKind::Overlap | QueryKind::Bounds => Ok((Probe { question: Question::Overlap, ..probe }, 0.0)),
-            QueryKind::Distance => Ok((probe, limit)),
+            QueryKind::Overlap | QueryKind::Bounds => Ok((ShapeQuery { goal: QueryGoal::Overlap, ..shape_query }, 0.0)),
+            QueryKind::Distance => Ok((shape_query, limit)),
         }
     }
 }
 
 impl<'a> QueryShape<'a> {
     #[inline(always)]
-    pub(crate) fn probe(self, backend: Backend) -> Result<Probe<'a>> {
+    pub(crate) fn shape_query(self, backend: Backend) -> Result<ShapeQuery<'a>> {
         let size = |name, value| check::between(name, value, 0.0, MAX_SIZE);
         let (convex, half_extents) = match self {
             Self::Sphere { radius } => (Convex::Point { radius: size("radius", radius)? }, Vec3::ZERO),
@@ -153,10 +153,10 @@ impl<'a> QueryShape<'a> {
                 half_extents.to_array().into_iter().try_for_each(|half| size("a half extent", half).map(drop))?;
                 (Convex::Cuboid(half_extents), half_extents)
             }
-            Self::Convex(shape) => return Probe::of_shape(backend, shape).ok_or_else(|| not_convex(shape)),
+            Self::Convex(shape) => return ShapeQuery::of_shape(backend, shape).ok_or_else(|| not_convex(shape)),
         };
         let convex = if half_extents == Vec3::ZERO { Convex::Point { radius: convex.radius() } } else { convex };
-        Ok(Probe::new(backend, convex, Aabb::around(Vec3::ZERO, half_extents)))
+        Ok(ShapeQuery::new(backend, convex, Aabb::around(Vec3::ZERO, half_extents)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::id::{BodyId, ColliderId, NONE};
 use crate::math::{Position, Vec3};
-use crate::narrow::probe::Touch;
+use crate::narrow::shape_query::QueryTouch;
 use crate::simd::Real;
 
 /// Where a query met a collider.
@@ -45,7 +45,7 @@ impl Hit {
 
     /// A hit that names no collider yet.
     #[inline(always)]
-    pub(crate) fn new(touch: &Touch) -> Self {
+    pub(crate) fn new(touch: &QueryTouch) -> Self {
         let index = |index: u32| (index != NONE).then_some(index);
         Self {
             distance: (touch.distance as f32).at_least(0.0),

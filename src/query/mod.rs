@@ -1,33 +1,33 @@
 //! Questions about what is where: rays, casts, overlaps and distances. None changes or allocates anything.
 
 mod def;
-mod fan;
 mod filter;
 mod hit;
 mod log;
+mod packet;
 mod ray;
 mod shape;
 mod trajectory;
 
 pub use def::{Query, QueryKind, QueryMode, QueryShape};
-pub(crate) use fan::{Spray, may_be_fan};
 pub use filter::{QueryCallbacks, QueryFilter, QueryVerdict};
 pub use hit::Hit;
 pub(crate) use hit::{HitBuffer, Rank};
 pub(crate) use log::{CastLog, CastShape, LoggedCast};
+pub(crate) use packet::{PacketQuery, may_be_packet};
 pub use trajectory::{Landing, Trajectory};
 
 use crate::body::Bodies;
 use crate::broad::BroadPhase;
 use crate::collider::{Collider, Colliders};
 use crate::error::Result;
-use crate::narrow::probe::{Leaves, Probe, STOP, Touch};
+use crate::narrow::shape_query::{HasLeaves, QueryTouch, STOP, ShapeQuery};
 use crate::simd::{Backend, Real};
 use hit::NearestHits;
 
 /// The parts of a world that queries read.
 #[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
+pub(crate) struct QueryScene<'a> {
     pub bodies: &'a Bodies,
     pub colliders: &'a Colliders,
     pub broad: &'a BroadPhase,
@@ -38,7 +38,7 @@ pub(crate) struct Scene<'a> {
     pub log: Option<(&'a CastLog, u64)>,
 }
 
-impl Scene<'_> {
+impl QueryScene<'_> {
     /// Writes the hits that fit, nearest first, and returns how many there are.
     #[inline(always)]
     pub fn run(&self, query: &Query, mode: QueryMode, hits: &mut impl HitBuffer) -> Result<usize> {
@@ -78,11 +78,17 @@ impl Scene<'_> {
         blocker: &mut Option<Hit>,
         mut touches: Option<&mut NearestHits>,
     ) -> Result<()> {
-        let (probe, limit) = self.check(query)?;
+        let (shape_query, limit) = self.check(query)?;
         let limit = blocker.as_ref().map_or(limit, |blocker| tied_with(blocker, query, mode));
-        self.for_each_near(&probe, limit, &mut |index, mut limit| {
-            let candidate =
-                Candidate { scene: self, query, mode, probe: &probe, index, collider: &self.colliders[index] };
+        self.for_each_near(&shape_query, limit, &mut |index, mut limit| {
+            let candidate = Candidate {
+                scene: self,
+                query,
+                mode,
+                shape_query: &shape_query,
+                index,
+                collider: &self.colliders[index],
+            };
             candidate.for_each_hit(limit, |hit| {
                 if blocker.as_ref().is_some_and(|blocker| blocker.rank() <= hit.rank()) {
                     return;
@@ -105,13 +111,13 @@ impl Scene<'_> {
         filter.admits(collider, self.hits_triggers) && !filter.ignored.iter().any(is_ignored)
     }
 
-    /// Gives the probe of a good query, and how far it looks.
+    /// Gives the query shape of a good query, and how far it looks.
     #[inline(always)]
-    fn check<'q>(&self, query: &Query<'q>) -> Result<(Probe<'q>, f64)> {
+    fn check<'q>(&self, query: &Query<'q>) -> Result<(ShapeQuery<'q>, f64)> {
         for (index, &body) in query.filter.ignored.iter().enumerate() {
             self.bodies.items.resolve(body).map_err(|error| error.at("ignored", index))?;
         }
-        query.probe(self.backend)
+        query.shape_query(self.backend)
     }
 
     fn all(&self, query: &Query, buffer: &mut dyn HitBuffer) -> Result<usize> {
@@ -138,19 +144,19 @@ impl Scene<'_> {
         }
     }
 
-    /// Visits each collider whose box the probe meets. The visitor returns the limit from then on.
+    /// Visits each collider whose box the query shape meets. The visitor returns the limit from then on.
     #[inline(always)]
-    pub fn for_each_near(&self, probe: &Probe, mut limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) {
+    pub fn for_each_near(&self, shape_query: &ShapeQuery, mut limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) {
         for tree in self.broad.trees() {
             if limit != STOP && tree.len() > 0 {
-                limit = probe.walk(Leaves::Tree(tree), limit, visit);
+                limit = shape_query.walk(HasLeaves::Tree(tree), limit, visit);
             }
         }
     }
 
     /// A touch as a hit on this collider.
     #[inline(always)]
-    pub fn hit(&self, index: u32, touch: &Touch) -> Hit {
+    pub fn hit(&self, index: u32, touch: &QueryTouch) -> Hit {
         let collider = &self.colliders[index];
         let (body, user_data) = (self.bodies.items.handle(collider.body), collider.def.user_data);
         Hit { body, collider: self.colliders.items.handle(index), user_data, ..Hit::new(touch) }
@@ -167,12 +173,12 @@ fn tied_with(blocker: &Hit, query: &Query, mode: QueryMode) -> f64 {
     }
 }
 
-/// A collider whose box the probe meets.
+/// A collider whose box the query shape meets.
 struct Candidate<'a> {
-    scene: &'a Scene<'a>,
+    scene: &'a QueryScene<'a>,
     query: &'a Query<'a>,
     mode: QueryMode,
-    probe: &'a Probe<'a>,
+    shape_query: &'a ShapeQuery<'a>,
     index: u32,
     collider: &'a Collider,
 }
@@ -180,7 +186,7 @@ struct Candidate<'a> {
 impl Candidate<'_> {
     #[inline(always)]
     fn for_each_hit(&self, limit: f64, mut visit: impl FnMut(&Hit)) {
-        let Self { probe, query, collider, .. } = *self;
+        let Self { shape_query, query, collider, .. } = *self;
         let verdict = self.verdict_before();
         if verdict == QueryVerdict::Ignore {
             return;
@@ -189,7 +195,7 @@ impl Candidate<'_> {
             return self.for_each_part(verdict, limit, &mut visit);
         }
         let mut last_verdict = verdict;
-        let touch = query.nearest_touch(probe, collider.shape(), &collider.pose, limit, |touch| {
+        let touch = query.nearest_touch(shape_query, collider.shape(), &collider.pose, limit, |touch| {
             let verdict = self.verdict_after(touch, verdict);
             last_verdict = if self.counts(verdict) { verdict } else { last_verdict };
             self.counts(verdict)
@@ -202,11 +208,11 @@ impl Candidate<'_> {
     #[inline(never)]
     fn for_each_part(&self, verdict: QueryVerdict, limit: f64, visit: &mut dyn FnMut(&Hit)) {
         let (shape, pose) = (self.collider.shape(), &self.collider.pose);
-        let starts_inside = || self.probe.first_touch(shape, pose, 0.0, |touch| touch.distance < 0.0).is_some();
+        let starts_inside = || self.shape_query.first_touch(shape, pose, 0.0, |touch| touch.distance < 0.0).is_some();
         if self.query.filter.skip_start_overlaps && starts_inside() {
             return;
         }
-        self.probe.for_each_touch(shape, pose, limit, &mut |touch| {
+        self.shape_query.for_each_touch(shape, pose, limit, &mut |touch| {
             let verdict = self.verdict_after(touch, verdict);
             if self.counts(verdict) {
                 visit(&self.hit(touch, verdict));
@@ -230,7 +236,7 @@ impl Candidate<'_> {
     }
 
     #[inline(always)]
-    fn verdict_after(&self, touch: &Touch, before: QueryVerdict) -> QueryVerdict {
+    fn verdict_after(&self, touch: &QueryTouch, before: QueryVerdict) -> QueryVerdict {
         self.query.filter.callbacks.map_or(before, |callbacks| callbacks.after(&self.hit(touch, before)).or(before))
     }
 
@@ -240,7 +246,7 @@ impl Candidate<'_> {
     }
 
     #[inline(always)]
-    fn hit(&self, touch: &Touch, verdict: QueryVerdict) -> Hit {
+    fn hit(&self, touch: &QueryTouch, verdict: QueryVerdict) -> Hit {
         Hit { blocks: verdict == QueryVerdict::Block, ..self.scene.hit(self.index, touch) }
     }
 }

@@ -1,8 +1,8 @@
 //! The commonest query, a ray's one hit with no callbacks, as a single kernel. It gives the bits of the general search.
 
-use super::{Hit, Query, QueryKind, QueryMode, QueryShape, Scene, tied_with};
+use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
 use crate::error::Result;
-use crate::narrow::probe::{Probe, STOP, tree_limit};
+use crate::narrow::shape_query::{STOP, ShapeQuery, tree_limit};
 use crate::simd::{Lanes, with_lanes};
 
 impl Query<'_> {
@@ -14,7 +14,7 @@ impl Query<'_> {
     }
 }
 
-impl Scene<'_> {
+impl QueryScene<'_> {
     #[inline(never)]
     pub(super) fn plain_ray(&self, query: &Query, mode: QueryMode, best: &mut Option<Hit>) -> Result<()> {
         with_lanes!(self.backend, F => self.trace::<F>(query, mode, best))
@@ -47,7 +47,7 @@ impl Scene<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn ray_hit<F: Lanes>(&self, query: &Query, ray: &Probe, index: u32, limit: f64) -> Option<Hit> {
+    pub(super) fn ray_hit<F: Lanes>(&self, query: &Query, ray: &ShapeQuery, index: u32, limit: f64) -> Option<Hit> {
         let collider = &self.colliders[index];
         if !self.admits(&query.filter, collider) {
             return None;

@@ -4,7 +4,7 @@ use super::{Hit, Query, QueryKind};
 use crate::error::{Result, check};
 use crate::kernel::refit::rounded_box_bounds;
 use crate::math::{Aabb, Pose};
-use crate::narrow::probe::{Probe, Touch};
+use crate::narrow::shape_query::{QueryTouch, ShapeQuery};
 use crate::shape::Shape;
 use crate::simd::{Backend, StandardFloats};
 
@@ -22,8 +22,9 @@ impl Shape {
     /// ```
     pub fn query(&self, pose: &Pose, query: &Query) -> Result<Option<Hit>> {
         let _floats = StandardFloats::enter();
-        let (pose, (probe, limit)) = (check::pose("the shape's pose", *pose)?, query.probe(Backend::best())?);
-        let touch = query.nearest_touch(&probe, self, &pose, limit, |_| true);
+        let (pose, (shape_query, limit)) =
+            (check::pose("the shape's pose", *pose)?, query.shape_query(Backend::best())?);
+        let touch = query.nearest_touch(&shape_query, self, &pose, limit, |_| true);
         Ok(touch.map(|touch| Hit { blocks: true, ..Hit::new(&touch) }))
     }
 }
@@ -33,32 +34,38 @@ impl Query<'_> {
     #[inline(always)]
     pub(super) fn nearest_touch(
         &self,
-        probe: &Probe,
+        shape_query: &ShapeQuery,
         shape: &Shape,
         pose: &Pose,
         limit: f64,
-        mut accept: impl FnMut(&Touch) -> bool,
-    ) -> Option<Touch> {
+        mut accept: impl FnMut(&QueryTouch) -> bool,
+    ) -> Option<QueryTouch> {
         if self.kind == QueryKind::Bounds {
-            return Some(Touch::OVERLAP).filter(|touch| bounds_meet(probe, shape, pose) && accept(touch));
+            return Some(QueryTouch::OVERLAP).filter(|touch| bounds_meet(shape_query, shape, pose) && accept(touch));
         }
-        match probe.first_touch(shape, pose, limit, accept) {
-            Some(deepest) if deepest.distance < 0.0 => self.starting_inside(*probe, shape, pose, deepest),
+        match shape_query.first_touch(shape, pose, limit, accept) {
+            Some(deepest) if deepest.distance < 0.0 => self.starting_inside(*shape_query, shape, pose, deepest),
             touch => touch,
         }
     }
 
-    /// What stands for a shape that the probe starts inside, given its deepest touch.
+    /// What stands for a shape that the query shape starts inside, given its deepest touch.
     #[cold]
-    pub(super) fn starting_inside(&self, probe: Probe, shape: &Shape, pose: &Pose, deepest: Touch) -> Option<Touch> {
-        (!self.filter.skip_start_overlaps).then(|| probe.way_out(shape, pose, deepest))
+    pub(super) fn starting_inside(
+        &self,
+        shape_query: ShapeQuery,
+        shape: &Shape,
+        pose: &Pose,
+        deepest: QueryTouch,
+    ) -> Option<QueryTouch> {
+        (!self.filter.skip_start_overlaps).then(|| shape_query.way_out(shape, pose, deepest))
     }
 }
 
 /// The broad phase's boxes have room to spare, so they would give more than was asked for.
-fn bounds_meet(probe: &Probe, shape: &Shape, pose: &Pose) -> bool {
+fn bounds_meet(shape_query: &ShapeQuery, shape: &Shape, pose: &Pose) -> bool {
     let (center, half_extents, radius) = shape.rounded_box();
     let (min, max) = rounded_box_bounds(center, half_extents, radius, pose.rotation);
-    let (offset, own) = (probe.pose.position.relative_to(pose.position), probe.bounds());
+    let (offset, own) = (shape_query.pose.position.relative_to(pose.position), shape_query.bounds());
     Aabb::new(min, max).overlaps(&Aabb::new(own.min + offset, own.max + offset))
 }

@@ -1,6 +1,6 @@
 //! A shape swept along the arc that a thrown body would fly.
 
-use super::{Hit, Query, QueryFilter, QueryMode, QueryShape, Scene};
+use super::{Hit, Query, QueryFilter, QueryMode, QueryScene, QueryShape};
 use crate::error::{Result, check};
 use crate::math::{Pose, Position, Vec3};
 use crate::simd::Real;
@@ -63,7 +63,7 @@ impl<'a> Trajectory<'a> {
     }
 }
 
-impl Scene<'_> {
+impl QueryScene<'_> {
     /// Follows the solver's own integration, whose substeps fall a little ahead of the parabola.
     pub fn fly(
         &self,

@@ -1,7 +1,7 @@
 //! Many shapes as one.
 
 use super::mass::Solid;
-use super::summary::Summary;
+use super::summary::ShapeSummary;
 use super::{Geometry, Shape, check_points, try_collect};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::math::{Aabb, Mat3, Quat, Transform, Vec3};
@@ -13,14 +13,14 @@ const SHEAR_COSINE: f32 = 1e-4;
 
 pub(crate) struct Compound {
     /// In the user's order. None is a compound or a plane.
-    pub children: Vec<Child>,
+    pub children: Vec<CompoundChild>,
     /// Over the children. [`Compound::child_index`] tells which one a leaf is.
     pub tree: PackedTree,
     order: Vec<u32>,
 }
 
 #[derive(Clone)]
-pub(crate) struct Child {
+pub(crate) struct CompoundChild {
     pub shape: Shape,
     pub transform: Transform,
 }
@@ -57,7 +57,7 @@ impl Shape {
     }
 }
 
-fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<Child>) -> Result<()> {
+fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<CompoundChild>) -> Result<()> {
     let transform = check::transform("transform", transform)?;
     match shape.geometry() {
         Geometry::Plane => {
@@ -67,7 +67,7 @@ fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<Child>) -> Result
             shape.children().try_for_each(|(shape, inner)| flatten(shape, transform * *inner, flat))?;
         }
         _ => {
-            let child = Child { shape: shape.clone(), transform };
+            let child = CompoundChild { shape: shape.clone(), transform };
             let bounds = child.bounds();
             check_points("bounds", &[bounds.min, bounds.max])?;
             flat.push(child);
@@ -77,8 +77,8 @@ fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<Child>) -> Result
 }
 
 impl Compound {
-    fn build(children: Vec<Child>) -> Result<Shape> {
-        let (tree, order) = PackedTree::build(&try_collect(children.iter().map(Child::bounds))?, 1)?;
+    fn build(children: Vec<CompoundChild>) -> Result<Shape> {
+        let (tree, order) = PackedTree::build(&try_collect(children.iter().map(CompoundChild::bounds))?, 1)?;
         Ok(Shape::new(Geometry::Compound(Self { children, tree, order })))
     }
 
@@ -89,7 +89,7 @@ impl Compound {
 
     /// Visits each child whose bounds overlap `bounds`, with its index.
     #[inline(always)]
-    pub fn for_each_child<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32, &Child)) {
+    pub fn for_each_child<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32, &CompoundChild)) {
         self.tree.overlap::<F>(
             bounds,
             #[inline(always)]
@@ -102,22 +102,24 @@ impl Compound {
     }
 
     pub(super) fn check_dynamic(&self) -> Result<()> {
-        let check =
-            |(index, child): (usize, &Child)| child.shape.check_dynamic().map_err(|error| error.at("children", index));
+        let check = |(index, child): (usize, &CompoundChild)| {
+            child.shape.check_dynamic().map_err(|error| error.at("children", index))
+        };
         self.children.iter().enumerate().try_for_each(check)
     }
 
     pub(super) fn scaled(&self, scale: Vec3) -> Result<Shape> {
-        let scaled = |(index, child): (usize, &Child)| child.scaled(scale).map_err(|error| error.at("children", index));
+        let scaled =
+            |(index, child): (usize, &CompoundChild)| child.scaled(scale).map_err(|error| error.at("children", index));
         Self::build(self.children.iter().enumerate().map(scaled).collect::<Result<_>>()?)
     }
 
-    pub(super) fn summary(&self) -> Summary {
+    pub(super) fn summary(&self) -> ShapeSummary {
         let (bounds, children) = (self.tree.bounds(), self.children.iter());
         let solids = children.clone().map(|child| child.shape.0.summary.solid.transformed(&child.transform));
-        let boxed = Summary::boxed(bounds, Solid::joined(bounds.center(), solids));
+        let boxed = ShapeSummary::boxed(bounds, Solid::joined(bounds.center(), solids));
         let reaches = children.clone().map(|child| child.transform.translation.length() + child.shape.outer_radius());
-        Summary {
+        ShapeSummary {
             outer_radius: reaches.fold(0.0, f32::at_least).at_most(boxed.outer_radius),
             inner_radius: children.map(|child| child.shape.inner_radius()).fold(f32::INFINITY, f32::at_most),
             ..boxed
@@ -125,7 +127,7 @@ impl Compound {
     }
 }
 
-impl Child {
+impl CompoundChild {
     fn bounds(&self) -> Aabb {
         if let Some(hull) = self.shape.as_hull() {
             return Aabb::enclosing(hull.vertices.iter().map(|&vertex| self.transform.apply(vertex)));

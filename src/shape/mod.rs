@@ -17,10 +17,10 @@ mod tessellate;
 pub(crate) mod tests;
 mod triangle;
 
-pub(crate) use compound::{Child, Compound};
+pub(crate) use compound::{Compound, CompoundChild};
 pub(crate) use convex::Convex;
 pub use field::FieldDef;
-pub(crate) use field::{Field, Grid};
+pub(crate) use field::{DistanceField, DistanceGrid};
 pub(crate) use height_field::HeightField;
 pub use height_field::{HeightFieldDef, HeightFieldEdit};
 pub(crate) use hull::{EdgeBlock, Hull, Polytope};
@@ -38,7 +38,7 @@ use crate::math::{Aabb, Vec3};
 use core::any::Any;
 use core::fmt;
 use std::sync::{Arc, OnceLock};
-use summary::Summary;
+use summary::ShapeSummary;
 
 /// The least radius or half extent, in metres. Its fifth power, which inertia holds, is still a normal float.
 pub(crate) const MIN_SIZE: f32 = 1e-5;
@@ -51,7 +51,7 @@ pub struct Shape(Arc<Parts>);
 
 #[repr(C)]
 struct Parts {
-    summary: Summary,
+    summary: ShapeSummary,
     geometry: Geometry,
     /// A cuboid in the form that it takes against a hull.
     cuboid_hull: Option<Box<Hull>>,
@@ -69,7 +69,7 @@ pub(crate) enum Geometry {
     Mesh(Mesh),
     HeightField(HeightField),
     Compound(Compound),
-    Field(Field),
+    Field(DistanceField),
 }
 
 /// The sort of a shape, named after its constructor.
@@ -95,7 +95,7 @@ impl Shape {
             Geometry::Cuboid { half_extents } => Some(Box::new(Hull::cuboid(half_extents))),
             _ => None,
         };
-        Self(Arc::new(Parts { summary: Summary::of(&geometry), geometry, cuboid_hull, derived: OnceLock::new() }))
+        Self(Arc::new(Parts { summary: ShapeSummary::of(&geometry), geometry, cuboid_hull, derived: OnceLock::new() }))
     }
 
     /// The sort of shape that this is.

@@ -6,14 +6,14 @@ use crate::error::check::MAX_COORDINATE;
 use crate::math::{Aabb, Vec3};
 
 #[derive(Clone, Copy)]
-pub(super) struct Summary {
+pub(super) struct ShapeSummary {
     pub bounds: Aabb,
     pub outer_radius: f32,
     pub inner_radius: f32,
     pub solid: Solid,
 }
 
-impl Summary {
+impl ShapeSummary {
     pub fn of(geometry: &Geometry) -> Self {
         match *geometry {
             Geometry::Sphere { radius } => Self::centered(Vec3::splat(radius), radius, Solid::capsule(radius, 0.0)),

@@ -1,6 +1,6 @@
 //! Any shape as triangles, for drawing and cooking.
 
-use super::{Child, Geometry, Hull, Shape, Surface, Triangle};
+use super::{CompoundChild, Geometry, Hull, Shape, Surface, Triangle};
 use crate::error::{Result, check};
 use crate::math::Vec3;
 use crate::simd::StandardFloats;
@@ -14,7 +14,7 @@ const PLANE_REACH: f32 = 1000.0;
 /// About what tessellating needs for each triangle, at its peak.
 const WORKING_BYTES: usize = 128;
 
-type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
+type Tessellation = (Vec<Vec3>, Vec<[u32; 3]>);
 
 impl Shape {
     /// Vertices, and triangles that are counter-clockwise from outside. A circle has 24 sides; a plane is 2 km square.
@@ -24,7 +24,7 @@ impl Shape {
     }
 
     /// With `sides` to a circle, a multiple of four.
-    pub(crate) fn tessellate_with(&self, sides: u32) -> Triangles {
+    pub(crate) fn tessellate_with(&self, sides: u32) -> Tessellation {
         match *self.geometry() {
             Geometry::Sphere { radius } => capsule(radius, 0.0, sides),
             Geometry::Capsule { radius, half_height } => capsule(radius, half_height, sides),
@@ -43,7 +43,7 @@ impl Shape {
     }
 
     /// As [`Shape::tessellate`], but refuses what would not fit: a compound may repeat a large mesh a million times.
-    pub(crate) fn try_tessellate(&self) -> Result<Triangles> {
+    pub(crate) fn try_tessellate(&self) -> Result<Tessellation> {
         let count = check::count("the number of triangles", self.triangle_estimate(), Self::MAX_TRIANGLES)?;
         check::room(count.saturating_mul(WORKING_BYTES))?;
         Ok(self.tessellate())
@@ -60,12 +60,12 @@ impl Shape {
     }
 }
 
-fn polyhedron(hull: &Hull) -> Triangles {
+fn polyhedron(hull: &Hull) -> Tessellation {
     (hull.vertices.clone(), hull.triangles().map(|triangle| triangle.map(u32::from)).collect())
 }
 
 /// Corners that coincide share a vertex.
-fn indexed(triangles: &[Triangle]) -> Triangles {
+fn indexed(triangles: &[Triangle]) -> Tessellation {
     let (mut vertices, mut known) = (Vec::new(), HashMap::new());
     let mut index = |corner: Vec3| {
         *known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
@@ -77,8 +77,8 @@ fn indexed(triangles: &[Triangle]) -> Triangles {
     (vertices, triangles)
 }
 
-fn joined(children: &[Child], sides: u32) -> Triangles {
-    let mut all = Triangles::default();
+fn joined(children: &[CompoundChild], sides: u32) -> Tessellation {
+    let mut all = Tessellation::default();
     for child in children {
         let ((vertices, triangles), first) = (child.shape.tessellate_with(sides), all.0.len() as u32);
         all.0.extend(vertices.into_iter().map(|vertex| child.transform.apply(vertex)));
@@ -91,7 +91,7 @@ fn turn(step: u32, sides: u32) -> (f32, f32) {
     libm::sincosf(TAU * step as f32 / sides as f32)
 }
 
-fn capsule(radius: f32, half_height: f32, sides: u32) -> Triangles {
+fn capsule(radius: f32, half_height: f32, sides: u32) -> Tessellation {
     let cap =
         (1..=sides / 4).map(move |step| turn(step, sides)).map(|(sin, cos)| (radius * sin, half_height + radius * cos));
     let shared_rings = usize::from(half_height == 0.0);
@@ -100,7 +100,7 @@ fn capsule(radius: f32, half_height: f32, sides: u32) -> Triangles {
 }
 
 /// The surface through `rings`, each a radius and a height, from the top down, closed at y = ±`pole`.
-fn lathe(rings: &[(f32, f32)], pole: f32, sides: u32) -> Triangles {
+fn lathe(rings: &[(f32, f32)], pole: f32, sides: u32) -> Tessellation {
     let circle = |&(radius, y): &(f32, f32)| {
         (0..sides).map(move |step| turn(step, sides)).map(move |(sin, cos)| Vec3::new(radius * sin, y, radius * cos))
     };

@@ -10,7 +10,8 @@ use crate::parallel::Workers;
 use crate::simd::Real;
 
 const CHUNK: usize = 256;
-/// In 1/s: times the sleep speed, an acceleration that keeps a body awake. By default a ball rolls down a tenth of a degree.
+/// In 1/s: times the sleep speed, an acceleration that keeps a body awake. By default a ball rolls down a tenth of a
+/// degree.
 const GATHERING: f32 = 0.2;
 /// The share of the sleep time over which acceleration is averaged.
 const TREND_SHARE: f32 = 0.25;
@@ -27,7 +28,7 @@ pub(crate) struct SleepRule {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct BodyProgress {
     travel: f32,
     ahead: f32,
     altitude: f32,
@@ -35,8 +36,8 @@ struct Progress {
 }
 
 #[derive(Default)]
-struct Chunk {
-    progress: Vec<Progress>,
+struct AdvanceChunk {
+    progress: Vec<BodyProgress>,
     fast: Vec<FastBody>,
     faulty: Vec<u32>,
 }
@@ -55,7 +56,7 @@ pub(crate) struct Advance {
     pub fast: Vec<FastBody>,
     /// Those whose outcomes could not be used. They stay where they were.
     pub faulty: Vec<u32>,
-    chunks: Vec<Chunk>,
+    chunks: Vec<AdvanceChunk>,
 }
 
 impl Advance {
@@ -86,7 +87,7 @@ impl Advance {
         for chunk in chunks {
             self.fast.extend_from_slice(&chunk.fast);
             self.faulty.extend_from_slice(&chunk.faulty);
-            for (&Progress { travel, ahead, altitude, may_sleep }, (&body, &island)) in
+            for (&BodyProgress { travel, ahead, altitude, may_sleep }, (&body, &island)) in
                 chunk.progress.iter().zip(&mut nodes)
             {
                 let summary = &mut bodies.summaries[body as usize];
@@ -109,7 +110,7 @@ impl Outcome {
     }
 }
 
-impl Chunk {
+impl AdvanceChunk {
     #[inline(always)]
     fn advance(&mut self, index: u32, body: &mut Body, outcome: &Outcome, tuning: &Tuning, sleep: SleepRule) {
         let (dt, before) = (tuning.dt, body.def.state);
@@ -122,7 +123,7 @@ impl Chunk {
             || center.abs().greatest() > MAX_COORDINATE
         {
             self.faulty.push(index);
-            return self.progress.push(Progress::default());
+            return self.progress.push(BodyProgress::default());
         }
         body.move_center(center, outcome.rotation);
         (body.def.state.linear_velocity, body.def.state.angular_velocity) =
@@ -139,7 +140,7 @@ impl Chunk {
         }
         let may_sleep = rests && body.rest_time >= sleep.time && !body.trend.is_gathering(sleep);
         let (ahead, altitude) = (body.travel_ahead(dt, tuning.length_scale), tuning.up.dot(center.to_f32()));
-        self.progress.push(Progress { travel, ahead, altitude, may_sleep });
+        self.progress.push(BodyProgress { travel, ahead, altitude, may_sleep });
         if body.extent.is_fast(travel) {
             let (way, turn) = (before.linear_velocity * dt, before.angular_velocity.length() * dt);
             let along = (outcome.translation.dot(way) * way.length_squared().recip_or_zero()).within(0.0, 1.0);

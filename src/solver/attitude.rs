@@ -4,8 +4,8 @@
 //! a fast contact. Only their bodies are followed.
 
 use super::integrate::Integrator;
-use super::records::{BodyRecords, Field, Response, Slots, read_bundle};
-use super::workspace::Stage;
+use super::records::{BodyRecords, MassRecord, Quantity, Slots, read_bundle};
+use super::workspace::SolveContext;
 use crate::math::{Quat, Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
 use crate::simd::{F8, LANES, Lanes, with_lanes};
@@ -21,9 +21,9 @@ pub(super) struct Attitude<F = f32> {
 
 /// One body's [`Attitude`]. The default is that of a body that does not move.
 #[derive(Clone, Copy)]
-struct Record(F8);
+struct AttitudeRecord(F8);
 
-impl Default for Record {
+impl Default for AttitudeRecord {
     fn default() -> Self {
         Self(F8([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]))
     }
@@ -40,7 +40,7 @@ struct Start {
 #[derive(Default)]
 pub(super) struct Attitudes {
     /// By slot.
-    records: Vec<Record>,
+    records: Vec<AttitudeRecord>,
     starts: Vec<Start>,
     bundles: usize,
 }
@@ -62,16 +62,22 @@ impl Attitudes {
     }
 
     /// Takes in where the integrator has put the bodies, and turns their responses.
-    pub fn update(&mut self, integrator: &Integrator, bodies: &mut BodyRecords, stage: &Stage, is_start: bool) {
+    pub fn update(
+        &mut self,
+        integrator: &Integrator,
+        bodies: &mut BodyRecords,
+        context: &SolveContext,
+        is_start: bool,
+    ) {
         let records = first_n(&mut self.records, 1 + self.bundles * LANES);
         let records = SharedSlice::new(records[1..].as_chunks_mut::<LANES>().0);
         let responses = SharedSlice::new(bodies.responses[1..].as_chunks_mut::<LANES>().0);
         let states = bodies.states[1..].as_chunks::<LANES>().0;
-        stage.workers.for_each_chunk(&mut self.starts[..self.bundles], CHUNK, |first, starts| {
+        context.workers.for_each_chunk(&mut self.starts[..self.bundles], CHUNK, |first, starts| {
             let own = first..first + starts.len();
             // SAFETY: each bundle has slots of its own.
             let (records, responses) = unsafe { (records.range(own.clone()), responses.range(own)) };
-            with_lanes!(stage.tuning.backend, F => for index in 0..starts.len() {
+            with_lanes!(context.tuning.backend, F => for index in 0..starts.len() {
                 let (start, bundle) = (&mut starts[index], first + index);
                 if !start.is_watched {
                     continue;
@@ -79,10 +85,10 @@ impl Attitudes {
                 let rotation = integrator.rotations(bundle).load::<F>();
                 if is_start {
                     start.inverse_rotation = rotation.inverse().store();
-                    start.inverse_inertia = Response::gather::<F>(responses[index].each_ref()).mobility.angular.store();
+                    start.inverse_inertia = MassRecord::gather::<F>(responses[index].each_ref()).inverse_mass.angular.store();
                     records[index] = Default::default();
                 } else {
-                    let shift = read_bundle(&states[bundle], Field::Displacement).linear;
+                    let shift = read_bundle(&states[bundle], Quantity::Displacement).linear;
                     start.record(rotation, shift, &mut records[index], &mut responses[index]);
                 }
             });
@@ -106,7 +112,7 @@ impl Attitudes {
     }
 
     pub fn bytes(&self) -> usize {
-        self.records.capacity() * size_of::<Record>() + self.starts.capacity() * size_of::<Start>()
+        self.records.capacity() * size_of::<AttitudeRecord>() + self.starts.capacity() * size_of::<Start>()
     }
 }
 
@@ -116,14 +122,14 @@ impl Start {
         &self,
         rotation: Quat<F>,
         shift: Vec3<F>,
-        records: &mut [Record; LANES],
-        responses: &mut [Response; LANES],
+        records: &mut [AttitudeRecord; LANES],
+        responses: &mut [MassRecord; LANES],
     ) {
         let (turn, first) = (rotation * self.inverse_rotation.load(), self.inverse_inertia.load::<F>());
         // Locked axes are the world's, and do not turn with the body.
         let turned =
             Sym3::select(first.diagonal().least().is_gt(F::zero()), first.transformed(turn.to_matrix()), first);
-        Response::set_inverse_inertias(responses, turned);
-        *records = F::scatter([shift.x, shift.y, shift.z, shift.z, turn.x, turn.y, turn.z, turn.w]).map(Record);
+        MassRecord::set_inverse_inertias(responses, turned);
+        *records = F::scatter([shift.x, shift.y, shift.z, shift.z, turn.x, turn.y, turn.z, turn.w]).map(AttitudeRecord);
     }
 }

@@ -1,12 +1,13 @@
 //! The one measure that decides where effort goes: how far a constraint has given under its load, over how far it may.
 //!
-//! A spring's stiffness rises with the square of the substep rate. So an error of r tolerances at level l would be
-//! within bounds at the level √(r l²), and r l² is the island's *demand*; see `island::effort`.
+//! A spring's stiffness rises with the square of the substep rate. So an error of r tolerances with a substep
+//! multiplier of l would be within bounds at the multiplier √(r l²), and r l² is the island's *demand*; see
+//! `island::effort`.
 
 use super::Tuning;
 use super::meter::Meters;
 use super::records::Slots;
-use super::workspace::Stage;
+use super::workspace::SolveContext;
 use crate::id::NONE;
 use crate::island::{CROWD, Islands};
 use crate::simd::{F8, LANES, Lanes, Mask, set_bits};
@@ -69,7 +70,7 @@ impl Errors<'_> {
 
     /// For constraints that give this `impulse` in a substep, now and when the step began.
     #[inline(always)]
-    pub fn islands<F: Lanes>(&self, slots: &[Slots; 2], impulse: F, stage: &Stage) -> IslandLanes<F> {
+    pub fn islands<F: Lanes>(&self, slots: &[Slots; 2], impulse: F, context: &SolveContext) -> IslandLanes<F> {
         let (mut indices, [mut bodies, mut mass, mut height]) = ([NONE; LANES], [F8::ZERO; 3]);
         for lane in 0..LANES {
             indices[lane] = self.island_of([slots[0][lane], slots[1][lane]]);
@@ -77,7 +78,7 @@ impl Errors<'_> {
                 (bodies.0[lane], mass.0[lane], height.0[lane]) = (island.bodies as f32, island.mass, island.height());
             }
         }
-        let weight = mass.load::<F>() * F::splat(stage.tuning.gravity.length() * stage.h);
+        let weight = mass.load::<F>() * F::splat(context.tuning.gravity.length() * context.h);
         let share = (impulse * weight.recip_or_zero()).at_most(F::one());
         IslandLanes { indices, bodies: bodies.load(), height: height.load(), weight, share, mainstays: 0 }
     }
@@ -89,9 +90,9 @@ impl Errors<'_> {
         islands: &IslandLanes<F>,
         [peak, lasting]: [F; 2],
         is_excusable: bool,
-        stage: &Stage,
+        context: &SolveContext,
     ) {
-        let (Some(meters), square) = (self.meters, (stage.level * stage.level) as f32) else { return };
+        let (Some(meters), square) = (self.meters, (context.multiplier * context.multiplier) as f32) else { return };
         // A lasting error will grow, so where another try is cheap it is let stand only half as far.
         let (peak, most) =
             (peak.at_least((lasting + lasting).masked(islands.bodies.is_lt(F::splat(CROWD)))), F::splat(f32::MAX));
@@ -106,11 +107,11 @@ impl Errors<'_> {
         }
     }
 
-    /// A contact's turn in one substep, in tolerances. It falls with the level, and not with its square.
-    pub fn report_turn(&self, slots: [u32; 2], turn: f32, stage: &Stage) {
-        let level = turn * stage.level as f32;
-        if let Some(meters) = self.meters.filter(|_| level > 1.0) {
-            meters.add_lasting(self.island_of(slots), level * level, true);
+    /// A contact's turn in one substep, in tolerances. It falls with the multiplier, and not with its square.
+    pub fn report_turn(&self, slots: [u32; 2], turn: f32, context: &SolveContext) {
+        let multiplier = turn * context.multiplier as f32;
+        if let Some(meters) = self.meters.filter(|_| multiplier > 1.0) {
+            meters.add_lasting(self.island_of(slots), multiplier * multiplier, true);
         }
     }
 
@@ -134,13 +135,13 @@ impl<F: Lanes> IslandLanes<F> {
         }
     }
 
-    /// The share of a constraint's last impulse that the next step starts from. The rest is a blow, which has done its work:
-    /// given again, it would throw a heavy body back faster than the passes could stop it through a light one.
+    /// The share of a constraint's last impulse that the next step starts from. The rest is a blow, which has done its
+    /// work: given again, it would throw a heavy body back faster than the passes could stop it through a light one.
     /// `response` is the speed that a unit impulse gives the constraint's own bodies.
     #[inline(always)]
-    pub fn lasting_share(&self, [first, last]: [F; 2], response: F, stage: &Stage) -> F {
-        let harmless =
-            F::splat(HARMLESS_SPEED * stage.tuning.length_scale / stage.level as f32) * response.recip_or_zero();
+    pub fn lasting_share(&self, [first, last]: [F; 2], response: F, context: &SolveContext) -> F {
+        let harmless = F::splat(HARMLESS_SPEED * context.tuning.length_scale / context.multiplier as f32)
+            * response.recip_or_zero();
         let most = first * F::splat(GROWTH) + self.weight + harmless;
         F::select(last.is_gt(most), most / last, F::one())
     }
@@ -158,8 +159,8 @@ impl<F: Lanes> IslandLanes<F> {
         (thickness * (leniency * F::splat(SAG)).at_most(F::splat(THIN_SHARE))).at_most(F::splat(tuning.slop) * leniency)
     }
 
-    /// How deep a face of this width may go and keep what stands on it upright. One that bears the island's whole weight
-    /// is at the foot of a column as tall as the island; where many share the load, they brace each other.
+    /// How deep a face of this width may go and keep what stands on it upright. One that bears the island's whole
+    /// weight is at the foot of a column as tall as the island; where many share the load, they brace each other.
     #[inline(always)]
     pub fn upright_tolerance(&self, thickness: F, width: F) -> F {
         let (tall, width) = (self.height * self.share, width.at_least(thickness));

@@ -1,11 +1,11 @@
 //! Moves a group's bodies through the substeps, eight at a time.
 
-use super::inverse_mass::is_uneven;
-use super::records::{BodyRecords, Field, Motion, Response, State, read_bundle, write_bundle};
+use super::inverse_mass::is_anisotropic;
+use super::records::{BodyRecords, MassRecord, Motion, Quantity, State, read_bundle, write_bundle};
 use super::rotation::{turn_by, turn_freely};
-use super::workspace::Stage;
-use super::{Outcome, Problem, Results};
-use crate::body::{AxisLocks, Body, FluidLoad, Mobility};
+use super::workspace::SolveContext;
+use super::{Outcome, SolverInput, SolverOutput};
+use crate::body::{AxisLocks, Body, FluidLoad, InverseMass};
 use crate::island::End;
 use crate::math::{Quat, Sym3, Vec3};
 use crate::parallel::{SharedSlice, first_n};
@@ -30,7 +30,7 @@ struct BodyBundle {
     ratios: Vec3<F8>,
     /// From the principal axes to the body's.
     to_body: Quat<F8>,
-    wobbles: bool,
+    is_gyroscopic: bool,
 }
 
 #[derive(Default)]
@@ -55,18 +55,18 @@ impl Integrator {
         })
     }
 
-    pub fn load(&mut self, problem: &Problem, records: &mut BodyRecords, stage: &Stage) {
+    pub fn load(&mut self, problem: &SolverInput, records: &mut BodyRecords, context: &SolveContext) {
         let count = self.nodes.len().div_ceil(LANES);
         records.resize(count);
-        let has_uneven = AtomicBool::new(false);
+        let has_anisotropic = AtomicBool::new(false);
         let states = SharedSlice::new(records.states[1..].as_chunks_mut().0);
         let responses = SharedSlice::new(records.responses[1..].as_chunks_mut().0);
-        stage.workers.for_each_chunk(first_n(&mut self.bundles, count), CHUNK, |first, bundles| {
+        context.workers.for_each_chunk(first_n(&mut self.bundles, count), CHUNK, |first, bundles| {
             let own = first..first + bundles.len();
             // SAFETY: each bundle has slots of its own.
             let (states, responses) = unsafe { (states.range(own.clone()), responses.range(own)) };
-            let mut is_uneven = false;
-            with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
+            let mut is_anisotropic = false;
+            with_lanes!(context.tuning.backend, F => for index in 0..bundles.len() {
                 let nodes = &self.nodes[(first + index) * LANES..];
                 let mut bodies = [None; LANES];
                 for lane in 0..nodes.len().min(LANES) {
@@ -76,36 +76,40 @@ impl Integrator {
                     problem.bodies.prefetch(problem.islands.nodes[node as usize]);
                 }
                 let records = (&mut states[index], &mut responses[index]);
-                is_uneven |= bundles[index].load::<F>(bodies, records, problem.fluid_loads, stage);
+                is_anisotropic |= bundles[index].load::<F>(bodies, records, problem.fluid_loads, context);
             });
-            has_uneven.fetch_or(is_uneven, Relaxed);
+            has_anisotropic.fetch_or(is_anisotropic, Relaxed);
         });
-        records.has_uneven = has_uneven.into_inner();
+        records.has_anisotropic = has_anisotropic.into_inner();
     }
 
     fn for_each(
         &mut self,
         records: &mut BodyRecords,
-        stage: &Stage,
+        context: &SolveContext,
         job: impl Fn(&mut [BodyBundle], &mut [[State; LANES]], &mut [[F8; LANES]]) + Sync,
     ) {
         let states = SharedSlice::new(records.states[1..].as_chunks_mut().0);
         let unconstrained = SharedSlice::new(records.unconstrained[1..].as_chunks_mut().0);
-        stage.workers.for_each_chunk(&mut self.bundles[..self.nodes.len().div_ceil(LANES)], CHUNK, |first, bundles| {
-            let own = first..first + bundles.len();
-            // SAFETY: each bundle has slots of its own.
-            unsafe { job(bundles, states.range(own.clone()), unconstrained.range(own)) };
-        });
+        context.workers.for_each_chunk(
+            &mut self.bundles[..self.nodes.len().div_ceil(LANES)],
+            CHUNK,
+            |first, bundles| {
+                let own = first..first + bundles.len();
+                // SAFETY: each bundle has slots of its own.
+                unsafe { job(bundles, states.range(own.clone()), unconstrained.range(own)) };
+            },
+        );
     }
 
     /// Applies gravity, forces and damping for one substep.
     ///
-    /// With `repeat_impulses` it also warm starts the contacts. Their directions are fixed for the step, so giving their
-    /// impulses again changes each body's velocity just as it changed in the last substep, and no contact need be read.
-    /// Joints are warm started with them, and make up for having turned.
-    pub fn accelerate(&mut self, records: &mut BodyRecords, stage: &Stage, repeat_impulses: bool) {
-        self.for_each(records, stage, |bundles, states, unconstrained| {
-            with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
+    /// With `repeat_impulses` it also warm starts the contacts. Their directions are fixed for the step, so giving
+    /// their impulses again changes each body's velocity just as it changed in the last substep, and no contact need be
+    /// read. Joints are warm started with them, and make up for having turned.
+    pub fn accelerate(&mut self, records: &mut BodyRecords, context: &SolveContext, repeat_impulses: bool) {
+        self.for_each(records, context, |bundles, states, unconstrained| {
+            with_lanes!(context.tuning.backend, F => for index in 0..bundles.len() {
                 bundles[index].accelerate::<F>(&mut states[index], &mut unconstrained[index], repeat_impulses);
             });
         });
@@ -113,21 +117,21 @@ impl Integrator {
 
     /// Called before and after some impulses are given, it keeps them out of the next warm start: it turns the
     /// unconstrained velocity into what the constraints have added to it, and back.
-    pub fn toggle_warm_start(&mut self, records: &mut BodyRecords, stage: &Stage) {
-        self.for_each(records, stage, |_, states, unconstrained| {
-            with_lanes!(stage.tuning.backend, F => for lane in 0..states.len() * LANES {
+    pub fn toggle_warm_start(&mut self, records: &mut BodyRecords, context: &SolveContext) {
+        self.for_each(records, context, |_, states, unconstrained| {
+            with_lanes!(context.tuning.backend, F => for lane in 0..states.len() * LANES {
                 let record = &mut unconstrained[lane / LANES][lane % LANES];
-                let velocity = states[lane / LANES][lane % LANES].0[Field::Velocity as usize].load::<F>();
+                let velocity = states[lane / LANES][lane % LANES].0[Quantity::Velocity as usize].load::<F>();
                 *record = (velocity - record.load()).store();
             });
         });
     }
 
     /// Moves and turns the bodies by one substep.
-    pub fn advance(&mut self, records: &mut BodyRecords, stage: &Stage) {
-        self.for_each(records, stage, |bundles, states, unconstrained| {
-            with_lanes!(stage.tuning.backend, F => for index in 0..bundles.len() {
-                bundles[index].advance::<F>(&mut states[index], &mut unconstrained[index], stage.h);
+    pub fn advance(&mut self, records: &mut BodyRecords, context: &SolveContext) {
+        self.for_each(records, context, |bundles, states, unconstrained| {
+            with_lanes!(context.tuning.backend, F => for index in 0..bundles.len() {
+                bundles[index].advance::<F>(&mut states[index], &mut unconstrained[index], context.h);
             });
         });
     }
@@ -138,13 +142,13 @@ impl Integrator {
         &self.bundles[bundle].rotation
     }
 
-    pub fn unload(&mut self, members: &[u32], records: &BodyRecords, results: &Results, stage: &Stage) {
+    pub fn unload(&mut self, members: &[u32], records: &BodyRecords, results: &SolverOutput, context: &SolveContext) {
         let states = records.states[1..].as_chunks().0;
-        stage.workers.for_each_range(0..members.len().div_ceil(LANES), CHUNK, |range| {
-            with_lanes!(stage.tuning.backend, F => for index in range.clone() {
+        context.workers.for_each_range(0..members.len().div_ceil(LANES), CHUNK, |range| {
+            with_lanes!(context.tuning.backend, F => for index in range.clone() {
                 let (velocity, rotations) = self.bundles[index].finish::<F>(&states[index]);
                 for (lane, &node) in members[index * LANES..].iter().take(LANES).enumerate() {
-                    let moved = Motion::from_record(&states[index][lane].0[Field::Displacement as usize]);
+                    let moved = Motion::from_record(&states[index][lane].0[Quantity::Displacement as usize]);
                     let outcome = Outcome {
                         linear_velocity: velocity.linear.lane(lane),
                         angular_velocity: velocity.angular.lane(lane),
@@ -191,9 +195,9 @@ impl BodyBundle {
     fn load<F: Lanes>(
         &mut self,
         bodies: [Option<&Body>; LANES],
-        (states, responses): (&mut [State; LANES], &mut [Response; LANES]),
+        (states, responses): (&mut [State; LANES], &mut [MassRecord; LANES]),
         fluid_loads: &[FluidLoad],
-        stage: &Stage,
+        context: &SolveContext,
     ) -> bool {
         let (mut records, mut hindered) = (IMMOVABLE.map(|record| [record; LANES]), 0);
         let mut gyroscopic = F8::ZERO;
@@ -201,7 +205,7 @@ impl BodyBundle {
             states[lane] = State::default();
             let Some(body) = bodies[lane] else { continue };
             let (linear, angular) = (body.def.state.linear_velocity, body.def.state.angular_velocity);
-            states[lane].0[Field::Velocity as usize] = Motion { linear, angular }.to_record();
+            states[lane].0[Quantity::Velocity as usize] = Motion { linear, angular }.to_record();
             if body.is_dynamic() {
                 let fluid = fluid_loads.get(body.fluid_load as usize);
                 let own = records_of(body, fluid);
@@ -218,35 +222,37 @@ impl BodyBundle {
         let (moments, force) = (Vec3::new(x, y, z), Vec3::new(fx, fy, fz));
         let [x, y, z, thickness, linear_damping, angular_damping, max_linear, max_angular] =
             F::gather(records[2].each_ref());
-        let (torque, h) = (Vec3::new(x, y, z), F::splat(stage.h));
+        let (torque, h) = (Vec3::new(x, y, z), F::splat(context.h));
 
         let inverse_moments =
             Vec3::new(moments.x.recip_or_zero(), moments.y.recip_or_zero(), moments.z.recip_or_zero());
         let (principal, is_isotropic) = (rotation * axes, moments.x.is_eq(moments.z) & moments.x.is_eq(moments.y));
         let turned = Sym3::from_principal(principal.to_matrix(), inverse_moments);
         let angular = Sym3::select(is_isotropic, Sym3::from_diagonal(inverse_moments), turned);
-        let mobility = Mobility { linear: Sym3::uniform(mass.recip_or_zero()), angular };
-        Response::scatter(responses, mobility, gravity_scale, thickness.recip_or_zero());
-        let mut has_uneven = false;
+        let inverse_mass = InverseMass { linear: Sym3::uniform(mass.recip_or_zero()), angular };
+        MassRecord::scatter(responses, inverse_mass, gravity_scale, thickness.recip_or_zero());
+        let mut has_anisotropic = false;
         for (lane, body) in set_bits(hindered).filter_map(|lane| Some((lane, bodies[lane]?))) {
-            let mobility = body.mobility_at(body.pose().rotation, fluid_loads.get(body.fluid_load as usize));
-            responses[lane] = Response::of(body, mobility);
-            has_uneven |= is_uneven(mobility.linear);
+            let inverse_mass = body.inverse_mass_at(body.pose().rotation, fluid_loads.get(body.fluid_load as usize));
+            responses[lane] = MassRecord::of(body, inverse_mass);
+            has_anisotropic |= is_anisotropic(inverse_mass.linear);
         }
-        let mobility = if hindered == 0 { mobility } else { Response::gather(responses.each_ref()).mobility };
+        let inverse_mass =
+            if hindered == 0 { inverse_mass } else { MassRecord::gather(responses.each_ref()).inverse_mass };
 
-        let force = force + Vec3::broadcast(stage.tuning.gravity) * (gravity_scale * mass);
-        self.gain = Motion { linear: mobility.linear * force * h, angular: mobility.angular * torque * h }.store();
+        let force = force + Vec3::broadcast(context.tuning.gravity) * (gravity_scale * mass);
+        self.gain =
+            Motion { linear: inverse_mass.linear * force * h, angular: inverse_mass.angular * torque * h }.store();
         self.retained[0] = (F::one() / (F::one() + h * linear_damping)).store();
         self.retained[1] = (F::one() / (F::one() + h * angular_damping)).store();
         (self.max_speeds, self.turned) = ([max_linear.store(), max_angular.store()], Vec3::default());
-        let wobbles = gyroscopic.load::<F>().is_gt(F::zero()) & !is_isotropic;
+        let is_gyroscopic = gyroscopic.load::<F>().is_gt(F::zero()) & !is_isotropic;
         let ratios = Vec3::new(moments.y / moments.x, F::one(), moments.y / moments.z);
-        self.ratios = Vec3::select(wobbles, ratios, Vec3::splat(F::one())).store();
-        self.rotation = Quat::select(wobbles, principal, rotation).store();
-        self.to_body = Quat::select(wobbles, axes.inverse(), Quat::broadcast(Quat::IDENTITY)).store();
-        self.wobbles = wobbles.any();
-        has_uneven
+        self.ratios = Vec3::select(is_gyroscopic, ratios, Vec3::splat(F::one())).store();
+        self.rotation = Quat::select(is_gyroscopic, principal, rotation).store();
+        self.to_body = Quat::select(is_gyroscopic, axes.inverse(), Quat::broadcast(Quat::IDENTITY)).store();
+        self.is_gyroscopic = is_gyroscopic.any();
+        has_anisotropic
     }
 
     #[inline(always)]
@@ -256,11 +262,11 @@ impl BodyBundle {
         unconstrained: &mut [F8; LANES],
         repeat_impulses: bool,
     ) {
-        let velocity = read_bundle::<F>(states, Field::Velocity);
+        let velocity = read_bundle::<F>(states, Quantity::Velocity);
         let Motion { linear, angular } = velocity + self.gain.load();
         let free = Motion { linear: linear * self.retained[0].load(), angular: angular * self.retained[1].load() };
         let warm = if repeat_impulses { free + (velocity - Motion::gather(unconstrained.each_ref())) } else { free };
-        write_bundle(states, Field::Velocity, warm);
+        write_bundle(states, Quantity::Velocity, warm);
         *unconstrained = free.scatter();
     }
 
@@ -280,29 +286,29 @@ impl BodyBundle {
 
     #[inline(always)]
     fn advance<F: Lanes>(&mut self, states: &mut [State; LANES], unconstrained: &mut [F8; LANES], h: f32) {
-        let (h, solved) = (F::splat(h), read_bundle::<F>(states, Field::Velocity));
+        let (h, solved) = (F::splat(h), read_bundle::<F>(states, Quantity::Velocity));
         let is_too_fast = self.is_too_fast(solved);
         let velocity = if is_too_fast { self.limited(solved) } else { solved };
-        let before = read_bundle::<F>(states, Field::Displacement);
+        let before = read_bundle::<F>(states, Quantity::Displacement);
         let (shifted, moved) = (before.angular - self.turned.load(), before + velocity * h);
-        write_bundle(states, Field::Displacement, moved);
+        write_bundle(states, Quantity::Displacement, moved);
         self.turned = moved.angular.store();
 
         let (mut rotation, mut spin) = (self.rotation.load::<F>(), velocity.angular);
         if !shifted.length_squared().is_eq(F::zero()).all() {
             (rotation, spin) = self.shifted(rotation, spin, shifted);
         }
-        if self.wobbles {
+        if self.is_gyroscopic {
             let (turned, wobbled) = turn_freely(rotation, spin, self.ratios.load(), h);
             (rotation, spin) = (turned, Vec3::select(self.keeps_spin::<F>(), spin, wobbled));
         } else {
             rotation = (turn_by(spin * h) * rotation).normalized();
         }
         self.rotation = rotation.store();
-        if self.wobbles || is_too_fast {
+        if self.is_gyroscopic || is_too_fast {
             let velocity = Motion { linear: velocity.linear, angular: spin };
             *unconstrained = (Motion::gather(unconstrained.each_ref()) + (velocity - solved)).scatter();
-            write_bundle(states, Field::Velocity, velocity);
+            write_bundle(states, Quantity::Velocity, velocity);
         }
     }
 
@@ -321,8 +327,8 @@ impl BodyBundle {
     /// The final velocities, and the bodies' rotations with whatever pushing out has added.
     #[inline(always)]
     fn finish<F: Lanes>(&self, states: &[State; LANES]) -> (Motion<F8>, Quat<F8>) {
-        let pushed = read_bundle::<F>(states, Field::Displacement).angular - self.turned.load();
-        let Motion { linear, angular } = self.limited(read_bundle::<F>(states, Field::Velocity));
+        let pushed = read_bundle::<F>(states, Quantity::Displacement).angular - self.turned.load();
+        let Motion { linear, angular } = self.limited(read_bundle::<F>(states, Quantity::Velocity));
         let (rotation, angular) = self.shifted(self.rotation.load(), angular, pushed);
         (Motion { linear, angular }.store(), (rotation * self.to_body.load()).normalized().store())
     }

@@ -1,7 +1,7 @@
 //! Gathers an island's demand from its constraints, in any order and on any thread.
 //!
-//! A small island goes by its worst. A crowd may have a few past tolerance, such as a stick under a rock, since every body
-//! would pay for them: it goes by the worst of the rest.
+//! A small island goes by its worst. A crowd may have a few past tolerance, such as a stick under a rock, since every
+//! body would pay for them: it goes by the worst of the rest.
 
 use crate::island::{Demand, Islands};
 use crate::simd::Real;

@@ -1,8 +1,8 @@
 //! Finds how far each awake dynamic body moves in a step, and its velocity at the end.
 //!
-//! Contacts and joints are soft constraints, solved in substeps with a relaxing pass after each (Catto, "Solver2D"; Macklin et
-//! al., "Small Steps in Physics Simulation"). Constraints are coloured so that no two of a colour share a dynamic
-//! body, which lets them run eight to a bundle and on many threads.
+//! Contacts and joints are soft constraints, solved in substeps with a relaxing pass after each (Catto, "Solver2D";
+//! Macklin et al., "Small Steps in Physics Simulation"). Constraints are coloured so that no two of a colour share a
+//! dynamic body, which lets them run eight to a bundle and on many threads.
 
 mod advance;
 mod annex;
@@ -23,15 +23,15 @@ mod tracked;
 mod workspace;
 
 pub(crate) use advance::{Advance, FastBody, SleepRule};
-pub(crate) use impact::{ImpactSolver, Party};
+pub(crate) use impact::{ImpactBody, ImpactSolver};
 
 use crate::body::{Bodies, FluidLoad};
 use crate::collider::Colliders;
-use crate::contact::{Contact, ContactModifier, Contacts, FastPair, Link, Stock};
+use crate::contact::{Contact, ContactHeader, ContactModifier, Contacts, FastPair, ManifoldPool};
 use crate::island::{Demand, Group, Groups, Islands};
-use crate::joint::{Joint, JointLink, Joints};
+use crate::joint::{Joint, JointHeader, Joints};
 use crate::math::{Quat, Vec3};
-use crate::parallel::{SharedSlice, Spares, Workers, lock};
+use crate::parallel::{ScratchPool, SharedSlice, Workers, lock};
 use crate::simd::{Backend, Real};
 use meter::Meters;
 use std::sync::Mutex;
@@ -41,14 +41,15 @@ use workspace::Workspace;
 #[derive(Clone, Copy)]
 pub(crate) struct Tuning {
     pub dt: f32,
-    /// For an island at level 1.
+    /// For an island with a multiplier of 1.
     pub substeps: u32,
-    pub max_level: u32,
+    pub max_multiplier: u32,
     pub iterations: u32,
     /// The share of the forces that it ends with that a step passes on to the next. In a step much shorter than a usual
     /// substep, they are mostly what it takes to stop the last traces of motion in so short a time.
     pub trust: f32,
-    /// The angular frequency of a contact's spring at level 1. It does not follow `dt`, so stored energy does not either.
+    /// The angular frequency of a contact's spring with a multiplier of 1. It does not follow `dt`, so stored energy
+    /// does not either.
     pub stiffness: f32,
     pub gravity: Vec3,
     /// Against gravity; zero without it.
@@ -84,7 +85,7 @@ pub(crate) struct Outcome {
 
 /// What the solver reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Problem<'a> {
+pub(crate) struct SolverInput<'a> {
     pub bodies: &'a Bodies,
     pub colliders: &'a Colliders,
     pub fast: &'a [FastPair],
@@ -96,23 +97,23 @@ pub(crate) struct Problem<'a> {
 }
 
 /// What it writes. Each group writes only its own contacts, joints and nodes.
-struct Results<'a> {
+struct SolverOutput<'a> {
     contacts: SharedSlice<'a, Contact>,
-    links: SharedSlice<'a, Link>,
-    stock: &'a Stock,
-    joint_links: SharedSlice<'a, JointLink>,
+    headers: SharedSlice<'a, ContactHeader>,
+    pool: &'a ManifoldPool,
+    joint_headers: SharedSlice<'a, JointHeader>,
     joints: SharedSlice<'a, Joint>,
     outcomes: SharedSlice<'a, Outcome>,
     meters: &'a Meters,
 }
 
-impl<'a> Results<'a> {
+impl<'a> SolverOutput<'a> {
     /// # Safety
     /// Nothing else may use the pair while the result lives.
-    unsafe fn pair(&self, index: u32) -> (&'a mut Contact, &'a mut Link) {
+    unsafe fn pair(&self, index: u32) -> (&'a mut Contact, &'a mut ContactHeader) {
         let own = index as usize..index as usize + 1;
         // SAFETY: by the contract.
-        unsafe { (&mut self.contacts.range(own.clone())[0], &mut self.links.range(own)[0]) }
+        unsafe { (&mut self.contacts.range(own.clone())[0], &mut self.headers.range(own)[0]) }
     }
 }
 
@@ -124,7 +125,7 @@ pub(crate) struct Occupancy {
     pub bundles: usize,
     pub constraints: usize,
     /// The highest of any group.
-    pub level: u32,
+    pub multiplier: u32,
 }
 
 #[derive(Default)]
@@ -136,19 +137,19 @@ pub(crate) struct Solver {
     /// For large groups, one at a time.
     shared: Workspace,
     /// For small groups.
-    spare: Spares<Workspace>,
+    spare: ScratchPool<Workspace>,
 }
 
 impl Solver {
     /// Solves the islands that are pending. It adds to `occupancy`.
-    pub fn solve(&mut self, problem: Problem, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
+    pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
         self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
         self.meters.reset(problem.islands);
-        let results = Results {
+        let results = SolverOutput {
             contacts: SharedSlice::new(&mut contacts.items),
-            links: SharedSlice::new(&mut contacts.links),
-            stock: &contacts.stock,
-            joint_links: SharedSlice::new(&mut joints.links),
+            headers: SharedSlice::new(&mut contacts.headers),
+            pool: &contacts.pool,
+            joint_headers: SharedSlice::new(&mut joints.headers),
             joints: SharedSlice::new(&mut joints.items),
             outcomes: SharedSlice::new(&mut self.outcomes),
             meters: &self.meters,
@@ -158,7 +159,7 @@ impl Solver {
             let occupancy = workspace.solve(group, &problem, &results, workers);
             let mut total = lock(&total);
             total.colors = total.colors.max(occupancy.colors);
-            total.level = total.level.max(occupancy.level);
+            total.multiplier = total.multiplier.max(occupancy.multiplier);
             total.bundles += occupancy.bundles;
             total.constraints += occupancy.constraints;
         };

@@ -2,7 +2,7 @@
 //!
 //! Slot 0 stands for everything that does not move. It reads as zero, and writes to it are thrown away.
 
-use crate::body::{Body, Mobility};
+use crate::body::{Body, InverseMass};
 use crate::math::{Sym3, Vec3};
 use crate::parallel::SharedSlice;
 use crate::parallel::make_room;
@@ -84,7 +84,7 @@ impl<T: Real> core::ops::Mul<T> for Motion<T> {
 
 /// Which of a body's records.
 #[derive(Clone, Copy)]
-pub(super) enum Field {
+pub(super) enum Quantity {
     Velocity,
     /// Since the step began. Its angular part is the sum of the angular velocity over time.
     Displacement,
@@ -98,50 +98,50 @@ pub(super) enum Field {
 pub(super) struct State(pub [F8; 2]);
 
 #[inline(always)]
-pub(super) fn read_bundle<F: Lanes>(states: &[State; LANES], field: Field) -> Motion<F> {
+pub(super) fn read_bundle<F: Lanes>(states: &[State; LANES], quantity: Quantity) -> Motion<F> {
     let mut records = [&F8::ZERO; LANES];
     for lane in 0..LANES {
-        records[lane] = &states[lane].0[field as usize];
+        records[lane] = &states[lane].0[quantity as usize];
     }
     Motion::gather(records)
 }
 
 #[inline(always)]
-pub(super) fn write_bundle<F: Lanes>(states: &mut [State; LANES], field: Field, motion: Motion<F>) {
+pub(super) fn write_bundle<F: Lanes>(states: &mut [State; LANES], quantity: Quantity, motion: Motion<F>) {
     let records = motion.scatter();
     for lane in 0..LANES {
-        states[lane].0[field as usize] = records[lane];
+        states[lane].0[quantity as usize] = records[lane];
     }
 }
 
 /// How a body answers an impulse, in one cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub(super) struct Response([F8; 2]);
+pub(super) struct MassRecord([F8; 2]);
 
 /// The same for eight bodies.
-pub(super) struct Responses<F> {
-    pub mobility: Mobility<F>,
+pub(super) struct MassLanes<F> {
+    pub inverse_mass: InverseMass<F>,
     pub gravity_scale: F,
     /// One over the body's thickness, and zero for one that nothing can push.
     pub thinness: F,
 }
 
-impl Response {
+impl MassRecord {
     #[inline(always)]
-    pub fn of(body: &Body, mobility: Mobility) -> Self {
+    pub fn of(body: &Body, inverse_mass: InverseMass) -> Self {
         let extras = if body.is_dynamic() { [body.def.gravity_scale, 1.0 / body.extent.thickness] } else { [0.0; 2] };
         let record = |m: Sym3, [a, b]: [f32; 2]| F8([m.xx, m.yy, m.zz, m.xy, m.xz, m.yz, a, b]);
-        Self([record(mobility.linear, extras), record(mobility.angular, [0.0; 2])])
+        Self([record(inverse_mass.linear, extras), record(inverse_mass.angular, [0.0; 2])])
     }
 
-    pub fn mobility(&self) -> Mobility {
+    pub fn inverse_mass(&self) -> InverseMass {
         let [linear, angular] = self.0.map(|F8([xx, yy, zz, xy, xz, yz, ..])| Sym3 { xx, yy, zz, xy, xz, yz });
-        Mobility { linear, angular }
+        InverseMass { linear, angular }
     }
 
     #[inline(always)]
-    pub fn gather<F: Lanes>(responses: [&Self; LANES]) -> Responses<F> {
+    pub fn gather<F: Lanes>(responses: [&Self; LANES]) -> MassLanes<F> {
         let (mut linear, mut angular) = ([&F8::ZERO; LANES], [&F8::ZERO; LANES]);
         for lane in 0..LANES {
             [linear[lane], angular[lane]] = responses[lane].0.each_ref();
@@ -149,17 +149,26 @@ impl Response {
         let [xx, yy, zz, xy, xz, yz, gravity_scale, thinness] = F::gather(linear);
         let linear = Sym3 { xx, yy, zz, xy, xz, yz };
         let [xx, yy, zz, xy, xz, yz, _, _] = F::gather(angular);
-        Responses { mobility: Mobility { linear, angular: Sym3 { xx, yy, zz, xy, xz, yz } }, gravity_scale, thinness }
+        MassLanes {
+            inverse_mass: InverseMass { linear, angular: Sym3 { xx, yy, zz, xy, xz, yz } },
+            gravity_scale,
+            thinness,
+        }
     }
 
     #[inline(always)]
-    pub fn scatter<F: Lanes>(responses: &mut [Self; LANES], mobility: Mobility<F>, gravity_scale: F, thinness: F) {
-        let Sym3 { xx, yy, zz, xy, xz, yz } = mobility.linear;
+    pub fn scatter<F: Lanes>(
+        responses: &mut [Self; LANES],
+        inverse_mass: InverseMass<F>,
+        gravity_scale: F,
+        thinness: F,
+    ) {
+        let Sym3 { xx, yy, zz, xy, xz, yz } = inverse_mass.linear;
         let records = F::scatter([xx, yy, zz, xy, xz, yz, gravity_scale, thinness]);
         for lane in 0..LANES {
             responses[lane].0[0] = records[lane];
         }
-        Self::set_inverse_inertias(responses, mobility.angular);
+        Self::set_inverse_inertias(responses, inverse_mass.angular);
     }
 
     #[inline(always)]
@@ -175,11 +184,11 @@ impl Response {
 pub(super) struct BodyRecords {
     pub states: Vec<State>,
     pub unconstrained: Vec<F8>,
-    pub responses: Vec<Response>,
+    pub responses: Vec<MassRecord>,
     /// By slot. It may end early.
     pub joint_counts: Vec<u8>,
     /// Whether any body's inverse mass differs by direction.
-    pub has_uneven: bool,
+    pub has_anisotropic: bool,
 }
 
 impl BodyRecords {
@@ -191,25 +200,25 @@ impl BodyRecords {
         make_room(&mut self.responses, slots);
         self.states.resize(slots, State::default());
         self.unconstrained.resize(slots, F8::ZERO);
-        self.responses.resize(slots, Response::default());
+        self.responses.resize(slots, MassRecord::default());
     }
 
     pub fn greatest_jointed_spin(&self) -> f32 {
         let jointed = (0..).zip(&self.joint_counts).filter(|(_, count)| **count > 0);
         jointed
-            .fold(0.0f32, |most, (slot, _)| self.read(slot, Field::Velocity).angular.length_squared().at_least(most))
+            .fold(0.0f32, |most, (slot, _)| self.read(slot, Quantity::Velocity).angular.length_squared().at_least(most))
             .sqrt()
     }
 
     /// A body's velocity or displacement.
     #[inline]
-    pub fn read(&self, slot: u32, field: Field) -> Motion<f32> {
-        Motion::from_record(&self.states[slot as usize].0[field as usize])
+    pub fn read(&self, slot: u32, quantity: Quantity) -> Motion<f32> {
+        Motion::from_record(&self.states[slot as usize].0[quantity as usize])
     }
 
     #[inline]
-    pub fn write(&mut self, slot: u32, field: Field, motion: Motion<f32>) {
-        self.states[slot as usize].0[field as usize] = motion.to_record();
+    pub fn write(&mut self, slot: u32, quantity: Quantity, motion: Motion<f32>) {
+        self.states[slot as usize].0[quantity as usize] = motion.to_record();
     }
 
     /// # Safety
@@ -225,54 +234,54 @@ impl BodyRecords {
     }
 
     pub fn bytes(&self) -> usize {
-        self.states.capacity() * (size_of::<State>() + size_of::<F8>() + size_of::<Response>())
+        self.states.capacity() * (size_of::<State>() + size_of::<F8>() + size_of::<MassRecord>())
     }
 }
 
 pub(super) struct SharedRecords<'a> {
     states: SharedSlice<'a, State>,
     unconstrained: SharedSlice<'a, F8>,
-    responses: &'a [Response],
+    responses: &'a [MassRecord],
     joint_counts: &'a [u8],
 }
 
 impl SharedRecords<'_> {
     #[inline(always)]
-    fn record(&self, slot: u32, field: Field) -> *mut F8 {
-        match field {
-            Field::Unconstrained => self.unconstrained.pointer(slot as usize),
-            _ => self.states.pointer(slot as usize).cast::<F8>().wrapping_add(field as usize),
+    fn record(&self, slot: u32, quantity: Quantity) -> *mut F8 {
+        match quantity {
+            Quantity::Unconstrained => self.unconstrained.pointer(slot as usize),
+            _ => self.states.pointer(slot as usize).cast::<F8>().wrapping_add(quantity as usize),
         }
     }
 
     #[inline(always)]
-    pub fn gather<F: Lanes>(&self, slots: &Slots, field: Field) -> Motion<F> {
+    pub fn gather<F: Lanes>(&self, slots: &Slots, quantity: Quantity) -> Motion<F> {
         let mut records = [&F8::ZERO; LANES];
         for lane in 0..LANES {
             // SAFETY: by the contract of `share`.
-            records[lane] = unsafe { &*self.record(slots[lane], field) };
+            records[lane] = unsafe { &*self.record(slots[lane], quantity) };
         }
         Motion::gather(records)
     }
 
     #[inline(always)]
-    pub fn scatter<F: Lanes>(&self, slots: &Slots, field: Field, motion: Motion<F>) {
+    pub fn scatter<F: Lanes>(&self, slots: &Slots, quantity: Quantity, motion: Motion<F>) {
         let (records, mut bin) = (motion.scatter(), F8::ZERO);
         for lane in 0..LANES {
             let target =
-                core::hint::select_unpredictable(slots[lane] == 0, &raw mut bin, self.record(slots[lane], field));
+                core::hint::select_unpredictable(slots[lane] == 0, &raw mut bin, self.record(slots[lane], quantity));
             // SAFETY: by the contract of `share`.
             unsafe { *target = records[lane] };
         }
     }
 
     #[inline(always)]
-    pub fn responses<F: Lanes>(&self, slots: &Slots) -> Responses<F> {
+    pub fn responses<F: Lanes>(&self, slots: &Slots) -> MassLanes<F> {
         let mut responses = [&self.responses[0]; LANES];
         for lane in 0..LANES {
             responses[lane] = &self.responses[slots[lane] as usize];
         }
-        Response::gather(responses)
+        MassRecord::gather(responses)
     }
 
     #[inline(always)]

@@ -41,7 +41,8 @@ fn turn_about<T: Real, const AXIS: usize>(rotation: &mut Quat<T>, momentum: &mut
     momentum[(AXIS + 2) % 3] = v - (u * c + v * s) * scaled;
 }
 
-/// The rotation of a body's principal axes after a time `h`, and its angular velocity. `ratios` are I₂ over each moment.
+/// The rotation of a body's principal axes after a time `h`, and its angular velocity. `ratios` are I₂ over each
+/// moment.
 #[inline(always)]
 pub(super) fn turn_freely<T: Real>(start: Quat<T>, spin: Vec3<T>, ratios: Vec3<T>, h: T) -> (Quat<T>, Vec3<T>) {
     let own = start.unrotate(spin);

@@ -1,6 +1,6 @@
 //! Bundles with their rows, and the runs of them that threads take.
 
-use super::workspace::Stage;
+use super::workspace::SolveContext;
 use crate::parallel::SharedSlice;
 use core::ops::Range;
 
@@ -50,7 +50,7 @@ impl Finding for bool {
 pub(super) fn for_each_run<B: HasRows>(
     (bundles, rows): (&mut [B], &mut [B::Row]),
     colors: &[Range<usize>],
-    Stage { workers, .. }: &Stage,
+    SolveContext { workers, .. }: &SolveContext,
     writes: bool,
     job: impl Fn(Run<B>) + Sync,
 ) {

@@ -1,14 +1,14 @@
 //! Finds when two moving colliders meet.
 //!
 //! Convex pieces advance along their separating axis to where it stops separating them, and then look for a new one
-//! (Catto, "Continuous Collision", 2013). Only an approach that would sink deeper than a small allowance counts. That
-//! leaves resting and sliding to the solver, and lets a body glide over seams, which it grazes by less.
+//! (Catto, "Continuous Collision", 2013). Only an approach that would sink deeper than a small allowed penetration
+//! counts. That leaves resting and sliding to the solver, and lets a body glide over seams, which it grazes by less.
 
-mod leg;
 mod pieces;
+mod segment;
 
-pub(crate) use leg::{Leg, balls_meet, placed, relative};
 pub(crate) use pieces::{Corridor, Form, for_each_piece};
+pub(crate) use segment::{SweepSegment, balls_meet, placed, relative};
 
 use crate::body::Body;
 use crate::collider::Collider;
@@ -16,7 +16,7 @@ use crate::math::{Pose, Position, Transform, Vec3};
 use crate::narrow::{self, Manifold, gjk::Closest, gjk::Difference};
 use crate::shape::{Convex, ShapeKind};
 use crate::simd::{Backend, Real};
-use pieces::Piece;
+use pieces::SweptPiece;
 
 /// In radians. Over this much turning, a separation is near enough linear that no dip hides between its ends.
 const SAMPLE_ANGLE: f32 = 0.25;
@@ -24,7 +24,7 @@ const SAMPLE_ANGLE: f32 = 0.25;
 const MAX_AXES: usize = 32;
 const MAX_SAMPLES: f32 = 256.0;
 const MAX_ROOT_STEPS: usize = 24;
-/// Of the allowance: how much deeper than they start two bodies may go, and how exactly a depth is found.
+/// Of the allowed penetration: how much deeper than they start two bodies may go, and how exactly a depth is found.
 const FURTHER_SHARE: f32 = 0.25;
 const TOLERANCE_SHARE: f32 = 0.05;
 /// The share of its thickness that a body may sink by, however small it is.
@@ -38,21 +38,21 @@ pub(crate) fn slop_within<T: Real>(slop: f32, thickness: T) -> T {
 
 /// A collider on its way.
 #[derive(Clone, Copy)]
-pub(crate) struct Mover<'a> {
+pub(crate) struct MovingCollider<'a> {
     pub collider: &'a Collider,
     pub body: &'a Body,
-    pub leg: Leg,
+    pub segment: SweepSegment,
 }
 
-impl<'a> Mover<'a> {
-    pub fn new(collider: &'a Collider, body: &'a Body, leg: Leg) -> Self {
-        Self { collider, body, leg }
+impl<'a> MovingCollider<'a> {
+    pub fn new(collider: &'a Collider, body: &'a Body, segment: SweepSegment) -> Self {
+        Self { collider, body, segment }
     }
 
-    /// The collider's, at the start of the leg.
+    /// The collider's, at the start of the segment.
     #[inline]
     pub fn pose(&self) -> Pose {
-        if self.body.is_static() { self.collider.pose } else { self.leg.pose() * self.frame() }
+        if self.body.is_static() { self.collider.pose } else { self.segment.pose() * self.frame() }
     }
 
     /// The collider's place relative to the centre of mass.
@@ -65,7 +65,7 @@ impl<'a> Mover<'a> {
 /// When two colliders touch, with the point on the target and the normal out of it, both relative to its centre of mass
 /// and in its body's axes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Touch {
+pub(crate) struct TimeOfImpact {
     pub time: f32,
     pub point: Vec3,
     pub normal: Vec3,
@@ -73,28 +73,28 @@ pub(crate) struct Touch {
 
 pub(crate) struct Approach<'a> {
     pub backend: Backend,
-    pub mover: Mover<'a>,
-    pub target: Mover<'a>,
+    pub mover: MovingCollider<'a>,
+    pub target: MovingCollider<'a>,
     pub from: f32,
     pub until: f32,
     /// The depth that is no impact yet.
-    pub allowance: f32,
+    pub allowed_penetration: f32,
     /// Whether any overlap counts, as for a trigger, and not only a deeper one than at the start.
     pub is_sensing: bool,
 }
 
 impl<'a> Approach<'a> {
-    /// For the next `duration` of two legs that begin at time zero. The first moves, unless it is scenery.
-    pub fn between(backend: Backend, movers: [Mover<'a>; 2], duration: f32, slop: f32) -> Self {
-        let [a, b] = movers.map(|mover| Mover { leg: mover.leg.outline(mover.body), ..mover });
+    /// For the next `duration` of two segments that begin at time zero. The first moves, unless it is scenery.
+    pub fn between(backend: Backend, movers: [MovingCollider<'a>; 2], duration: f32, slop: f32) -> Self {
+        let [a, b] = movers.map(|mover| MovingCollider { segment: mover.segment.outline(mover.body), ..mover });
         let [mover, target] = if a.body.is_dynamic() { [a, b] } else { [b, a] };
-        let allowance = slop_within(slop, mover.body.extent.thickness);
-        Self { backend, mover, target, from: 0.0, until: duration, allowance, is_sensing: false }
+        let allowed_penetration = slop_within(slop, mover.body.extent.thickness);
+        Self { backend, mover, target, from: 0.0, until: duration, allowed_penetration, is_sensing: false }
     }
 
     /// The one point of a touch, for when the narrow phase misses it. `movers` are the same two, in either order, then.
-    pub fn manifold_of(&self, touch: &Touch, movers: &[Mover; 2]) -> Manifold {
-        let target = self.target.leg.at(touch.time);
+    pub fn manifold_of(&self, touch: &TimeOfImpact, movers: &[MovingCollider; 2]) -> Manifold {
+        let target = self.target.segment.at(touch.time);
         let sign = if core::ptr::eq(movers[0].collider, self.mover.collider) { -1.0 } else { 1.0 };
         let mut manifold =
             Manifold { normal: target.rotation.rotate(touch.normal) * sign, count: 1, ..Manifold::default() };
@@ -105,7 +105,7 @@ impl<'a> Approach<'a> {
 
     /// No point of the mover moves faster than this in the target's frame.
     pub fn speed_bound(&self) -> f32 {
-        let (mover, target) = (&self.mover.leg, &self.target.leg);
+        let (mover, target) = (&self.mover.segment, &self.target.segment);
         let drift = (mover.linear - target.linear).length();
         let spin = self.mover.body.extent.swing * (mover.angular - target.angular).length();
         if target.angular == Vec3::ZERO {
@@ -116,7 +116,7 @@ impl<'a> Approach<'a> {
         past + spin + 2.0 * target.angular.length() * drift * (self.until - self.from)
     }
 
-    pub fn first_touch(&self) -> Option<Touch> {
+    pub fn first_touch(&self) -> Option<TimeOfImpact> {
         let (mut first, mut until) = (None, self.until);
         let (mover, target) = (self.mover.collider.shape(), self.target.collider.shape());
         for_each_piece(self.backend, mover, self.mover.frame(), &Corridor::EVERYWHERE, &mut |own| {
@@ -125,7 +125,8 @@ impl<'a> Approach<'a> {
             }
             let corridor = if target.as_convex().is_some() { Corridor::EVERYWHERE } else { self.corridor(&own) };
             for_each_piece(self.backend, target, self.target.frame(), &corridor, &mut |other| {
-                // Each pair of pieces looks to the end, since how deep it goes later tells whether an early touch counts.
+                // Each pair of pieces looks to the end, since how deep it goes later tells whether an early touch
+                // counts.
                 if let Some(touch) = self.touch_of(&own, &other).filter(|touch| touch.time <= until) {
                     (first, until) = (Some(touch), touch.time.next_down());
                 }
@@ -137,45 +138,46 @@ impl<'a> Approach<'a> {
     /// The mover's piece in the frame of the target's.
     #[inline]
     fn pose_at(&self, time: f32, own: &Transform, other: &Transform) -> Pose {
-        relative(&(self.mover.leg.at(time).pose() * *own), &(self.target.leg.at(time).pose() * *other))
+        relative(&(self.mover.segment.at(time).pose() * *own), &(self.target.segment.at(time).pose() * *other))
     }
 
     fn spin(&self) -> f32 {
-        self.mover.leg.angular.length() + self.target.leg.angular.length()
+        self.mover.segment.angular.length() + self.target.segment.angular.length()
     }
 
-    fn corridor(&self, own: &Piece) -> Corridor {
+    fn corridor(&self, own: &SweptPiece) -> Corridor {
         let middle = Transform::at(own.frame.apply(own.shape.centroid()));
         let [start, end] =
             [self.from, self.until].map(|time| self.pose_at(time, &middle, &Transform::IDENTITY).position.to_f32());
         // An arc of angle θ strays from its chord by less than θ² / 8 of its radius, and never by more than twice that.
-        let bulge = |leg: &Leg| (leg.angular * (self.until - self.from)).length_squared().at_most(16.0) / 8.0;
+        let bulge =
+            |segment: &SweepSegment| (segment.angular * (self.until - self.from)).length_squared().at_most(16.0) / 8.0;
         let (distance, turned) =
-            (start.length().at_least(end.length()), self.target.leg.angular.length() * (self.until - self.from));
-        let straying = bulge(&self.mover.leg) * middle.translation.length()
-            + bulge(&self.target.leg) * distance
+            (start.length().at_least(end.length()), self.target.segment.angular.length() * (self.until - self.from));
+        let straying = bulge(&self.mover.segment) * middle.translation.length()
+            + bulge(&self.target.segment) * distance
             + 0.5 * turned.at_most(4.0) * (end - start).length();
         let radius =
             own.shape.outer_radius() + own.shape.centroid().length() + straying + 4.0 * f32::EPSILON * distance;
         Corridor { start, end, radius, tells_side: !self.is_sensing }
     }
 
-    fn touch_of(&self, own: &Piece, other: &Piece) -> Option<Touch> {
-        let (speed, tolerance) = (self.speed_bound(), TOLERANCE_SHARE * self.allowance);
-        let (mut time, mut floor, mut guess) = (self.from, -self.allowance, Position::ORIGIN);
-        let mut touch = Touch { time, ..Touch::default() };
+    fn touch_of(&self, own: &SweptPiece, other: &SweptPiece) -> Option<TimeOfImpact> {
+        let (speed, tolerance) = (self.speed_bound(), TOLERANCE_SHARE * self.allowed_penetration);
+        let (mut time, mut floor, mut guess) = (self.from, -self.allowed_penetration, Position::ORIGIN);
+        let mut touch = TimeOfImpact { time, ..TimeOfImpact::default() };
         for round in 0..MAX_AXES {
             let closest = self.closest(own, other, time, guess, speed * (self.until - time))?;
             let distance = closest.distance as f32;
             if round == 0 && !self.is_sensing {
-                floor = floor.at_most(distance - FURTHER_SHARE * self.allowance);
+                floor = floor.at_most(distance - FURTHER_SHARE * self.allowed_penetration);
             }
             (touch.point, touch.normal) =
                 (other.frame.apply(closest.point_a.to_f32()), other.frame.rotation.rotate(closest.normal.to_f32()));
             if distance <= floor + tolerance {
                 break;
             }
-            let axis = Axis { approach: self, own, other, closest };
+            let axis = SeparatingPlane { approach: self, own, other, closest };
             let later = match (own.form, other.form) {
                 (Form::Convex(convex), Form::Convex(_)) => {
                     axis.first_crossing(convex, (time, distance), floor, speed)?
@@ -191,7 +193,14 @@ impl<'a> Approach<'a> {
 
     /// In the frame of the target's piece, with that piece first.
     #[inline]
-    fn closest(&self, own: &Piece, other: &Piece, time: f32, guess: Position, limit: f32) -> Option<Closest<f64>> {
+    fn closest(
+        &self,
+        own: &SweptPiece,
+        other: &SweptPiece,
+        time: f32,
+        guess: Position,
+        limit: f32,
+    ) -> Option<Closest<f64>> {
         let pose = self.pose_at(time, &own.frame, &other.frame);
         if let (Form::Convex(own), Form::Convex(other)) = (own.form, other.form) {
             if let Some(closest) = ball_outside(own, other, pose.position) {
@@ -226,14 +235,14 @@ fn ball_outside(own: Convex, other: Convex, center: Position) -> Option<Closest<
 }
 
 /// A plane that separates two pieces, fixed to the target's.
-struct Axis<'a> {
+struct SeparatingPlane<'a> {
     approach: &'a Approach<'a>,
-    own: &'a Piece<'a>,
-    other: &'a Piece<'a>,
+    own: &'a SweptPiece<'a>,
+    other: &'a SweptPiece<'a>,
     closest: Closest<f64>,
 }
 
-impl Axis<'_> {
+impl SeparatingPlane<'_> {
     /// How far the mover's piece is above the plane.
     #[inline]
     fn height(&self, convex: Convex, time: f32) -> f32 {
@@ -275,7 +284,7 @@ impl Axis<'_> {
             let share = if step % 2 == 0 { ((above.1 - level) / (above.1 - below.1)).within(0.0, 1.0) } else { 0.5 };
             let time = above.0 + share * (below.0 - above.0);
             let error = if is_linear { 0.0 } else { self.height(convex, time) - level };
-            if error.abs() <= 0.5 * TOLERANCE_SHARE * self.approach.allowance {
+            if error.abs() <= 0.5 * TOLERANCE_SHARE * self.approach.allowed_penetration {
                 return time;
             }
             *if error > 0.0 { &mut above } else { &mut below } = (time, level + error);

@@ -13,7 +13,7 @@ pub(crate) enum Form<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Piece<'a> {
+pub(crate) struct SweptPiece<'a> {
     pub form: Form<'a>,
     /// The shape that it is, or is a part of.
     pub shape: &'a Shape,
@@ -27,7 +27,8 @@ pub(crate) struct Corridor {
     pub start: Vec3,
     pub end: Vec3,
     pub radius: f32,
-    /// If false, `start` is not where the mover's own centre is, so it does not tell which side of a triangle that is on.
+    /// If false, `start` is not where the mover's own centre is, so it does not tell which side of a triangle that is
+    /// on.
     pub tells_side: bool,
 }
 
@@ -49,15 +50,15 @@ pub(crate) fn for_each_piece<'a>(
     shape: &'a Shape,
     frame: Transform,
     corridor: &Corridor,
-    visit: &mut dyn FnMut(Piece<'a>),
+    visit: &mut dyn FnMut(SweptPiece<'a>),
 ) {
     if let Some(convex) = shape.as_convex() {
-        return visit(Piece { form: Form::Convex(convex), shape, frame });
+        return visit(SweptPiece { form: Form::Convex(convex), shape, frame });
     }
     let local = corridor.seen_from(&frame);
     if let Some(surface) = shape.as_surface() {
         return for_each_triangle(backend, surface, &local, &mut |corners| {
-            visit(Piece { form: Form::Convex(Convex::Triangle(corners)), shape, frame });
+            visit(SweptPiece { form: Form::Convex(Convex::Triangle(corners)), shape, frame });
         });
     }
     match shape.geometry() {
@@ -75,9 +76,9 @@ pub(crate) fn for_each_piece<'a>(
             // A slab as wide as the corridor stands in for it, and keeps the numbers small.
             let (center, size) = (local.bounds().center(), 2.0 * local.bounds().half_extents().greatest());
             let under = Transform::at(Vec3::new(center.x, -size, center.z));
-            visit(Piece { form: Form::Convex(Convex::Cuboid(Vec3::splat(size))), shape, frame: frame * under });
+            visit(SweptPiece { form: Form::Convex(Convex::Cuboid(Vec3::splat(size))), shape, frame: frame * under });
         }
-        _ => visit(Piece { form: Form::Field, shape, frame }),
+        _ => visit(SweptPiece { form: Form::Field, shape, frame }),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Builds a binary tree, then merges its forks into the wide nodes of least total area (Ylitie et al., 2017).
 
-use super::curve::Curve;
+use super::curve::MortonOrder;
 use super::node::{LEAF, Node};
-use super::split::{self, Effort, Item};
+use super::split::{self, BuildQuality, Item};
 use crate::simd::{LANES, Real};
 use core::ops::Range;
 
@@ -26,25 +26,25 @@ struct Fork {
 
 /// Holds the buffers of a build, so that the next can use them again.
 #[derive(Default)]
-pub(super) struct Builder {
+pub(super) struct TreeBuilder {
     /// The boxes to build over. A build leaves them in the order of their leaves.
     pub items: Vec<Item>,
     /// After a build with several items a leaf, the index of each leaf's first item.
     pub leaf_starts: Vec<u32>,
-    pub effort: Effort,
-    curve: Curve,
+    pub effort: BuildQuality,
+    curve: MortonOrder,
     forks: Vec<Fork>,
     max_leaf: usize,
     balanced: bool,
 }
 
-impl Builder {
+impl TreeBuilder {
     /// Writes a tree of at most `max_height` levels over the items, with its root at `nodes[root]`.
     ///
     /// Further nodes come from `free` first. There must be an item, and at most 8 ^ `max_height` leaves.
     pub fn build(&mut self, max_leaf: usize, max_height: usize, nodes: &mut Vec<Node>, free: &mut Vec<u32>, root: u32) {
         self.max_leaf = max_leaf;
-        if self.effort == Effort::Hasty {
+        if self.effort == BuildQuality::Hasty {
             self.curve.sort(&mut self.items);
         }
         let mut top = self.plan(false);
@@ -79,7 +79,7 @@ impl Builder {
             self.group(range)
         } else {
             let items = &mut self.items[range.clone()];
-            let cut = || (self.effort == Effort::Hasty).then(|| self.curve.cut(range.clone())).flatten();
+            let cut = || (self.effort == BuildQuality::Hasty).then(|| self.curve.cut(range.clone())).flatten();
             let first = match area_splits {
                 0 => split::in_half(items, group),
                 _ => cut().unwrap_or_else(|| split::by_area(items, group, self.effort)),
@@ -127,20 +127,20 @@ impl Builder {
     }
 
     /// Lists what fills the `lanes` given to a fork.
-    fn spread(&self, index: u32, lanes: usize, place: &mut impl FnMut(Child, &Item)) {
+    fn spread(&self, index: u32, lanes: usize, place: &mut impl FnMut(ForkChild, &Item)) {
         let fork = &self.forks[index as usize];
         match (fork.sides, usize::from(fork.shares[lanes - 1])) {
             (Some([a, b]), share @ 1..) => {
                 self.spread(a, share, place);
                 self.spread(b, lanes - share, place);
             }
-            (None, _) if fork.leaves == 1 => place(Child::Leaf(fork.first), &fork.bounds),
+            (None, _) if fork.leaves == 1 => place(ForkChild::Leaf(fork.first), &fork.bounds),
             (None, _) if fork.leaves as usize <= lanes => {
                 for leaf in fork.first..fork.first + fork.leaves {
-                    place(Child::Leaf(leaf), &self.items[leaf as usize]);
+                    place(ForkChild::Leaf(leaf), &self.items[leaf as usize]);
                 }
             }
-            _ => place(Child::Fork(index), &fork.bounds),
+            _ => place(ForkChild::Fork(index), &fork.bounds),
         }
     }
 
@@ -148,7 +148,7 @@ impl Builder {
         let mut below = 0;
         if self.forks[fork as usize].sides.is_some() {
             self.spread(fork, LANES, &mut |child, _| {
-                if let Child::Fork(fork) = child {
+                if let ForkChild::Fork(fork) = child {
                     below = below.max(self.height(fork));
                 }
             });
@@ -160,8 +160,8 @@ impl Builder {
         let (mut node, mut lane, mut forks) = (Node::EMPTY, 0, [None; LANES]);
         self.spread(fork, LANES, &mut |child, item| {
             let child = match child {
-                Child::Leaf(leaf) => LEAF | leaf,
-                Child::Fork(fork) => {
+                ForkChild::Leaf(leaf) => LEAF | leaf,
+                ForkChild::Fork(fork) => {
                     forks[lane] = Some(fork);
                     allocate(nodes, free)
                 }
@@ -178,7 +178,7 @@ impl Builder {
     }
 }
 
-enum Child {
+enum ForkChild {
     Leaf(u32),
     Fork(u32),
 }

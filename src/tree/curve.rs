@@ -13,14 +13,14 @@ const GIANT: u32 = 1 << 21;
 const GIANT_SHARE: f32 = 0.25;
 
 #[derive(Default)]
-pub(super) struct Curve {
+pub(super) struct MortonOrder {
     /// Each item's place on the curve, above its old index.
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
     spare_items: Vec<Item>,
 }
 
-impl Curve {
+impl MortonOrder {
     pub fn sort(&mut self, items: &mut [Item]) {
         let space = Item::enclosing(items).bounds();
         let side = (space.max - space.min).greatest();

@@ -2,8 +2,8 @@
 
 use super::MAX_DEPTH;
 use super::build::allocate;
-use super::node::{LEAF, Node, Nodes, ROOT, Slot};
-use super::repair::Scratch;
+use super::node::{LEAF, Node, NodeLane, Nodes, ROOT};
+use super::repair::RepairScratch;
 use crate::math::{Aabb, Vec3};
 use crate::simd::portable::Portable;
 use crate::simd::{LANES, Lanes, Mask, Real, set_bits};
@@ -17,11 +17,11 @@ pub(crate) struct DynamicTree {
     pub(super) nodes: Nodes,
     pub(super) free: Vec<u32>,
     /// Where each id is.
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<NodeLane>,
     /// Leaves inserted since [`DynamicTree::settle`], and moved since the whole tree was built.
     pub(super) arrivals: usize,
     pub(super) moves: usize,
-    pub(super) scratch: Scratch,
+    pub(super) scratch: RepairScratch,
 }
 
 impl DynamicTree {
@@ -32,7 +32,7 @@ impl DynamicTree {
     /// Adds an id, below 2³¹, that is not in the tree.
     pub fn insert(&mut self, id: u32, bounds: Aabb) {
         if id as usize >= self.slots.len() {
-            self.slots.resize(id as usize + 1, Slot::NONE);
+            self.slots.resize(id as usize + 1, NodeLane::NONE);
         }
         self.arrivals += 1;
         self.attach(id, &bounds);
@@ -69,10 +69,10 @@ impl DynamicTree {
             let (old, is_branch) = (node.bounds.lane(lane), node.branches >> lane & 1 != 0);
             let vacant = node.used().trailing_ones() as usize;
             if vacant < LANES && !(is_branch && old.contains(bounds)) {
-                self.place(Slot::new(index, vacant), LEAF | id, *bounds);
+                self.place(NodeLane::new(index, vacant), LEAF | id, *bounds);
                 break;
             }
-            let child = if is_branch { node.children[lane] } else { self.push_down(Slot::new(index, lane)) };
+            let child = if is_branch { node.children[lane] } else { self.push_down(NodeLane::new(index, lane)) };
             let grown = old.union(bounds);
             self.nodes[index].bounds.set_lane(lane, grown);
             self.nodes[child].upkeep.snug_area += grown.half_area() - old.half_area();
@@ -83,7 +83,7 @@ impl DynamicTree {
 
     /// Takes a leaf out, and returns the lowest node that is left of those that held it.
     pub(super) fn detach(&mut self, id: u32) -> u32 {
-        let slot = core::mem::replace(&mut self.slots[id as usize], Slot::NONE);
+        let slot = core::mem::replace(&mut self.slots[id as usize], NodeLane::NONE);
         let (mut index, node) = (slot.node(), &mut self.nodes[slot.node()]);
         node.vacate(slot.lane());
         if index != ROOT && node.used().is_power_of_two() {
@@ -98,19 +98,19 @@ impl DynamicTree {
     }
 
     /// Puts a node between a leaf and its parent.
-    fn push_down(&mut self, slot: Slot) -> u32 {
+    fn push_down(&mut self, slot: NodeLane) -> u32 {
         let parent = &self.nodes[slot.node()];
         let (leaf, bounds) = (parent.children[slot.lane()], parent.bounds.lane(slot.lane()));
         let index = allocate(&mut self.nodes.0, &mut self.free);
         self.nodes[index] = Node::EMPTY;
         let upkeep = &mut self.nodes[index].upkeep;
         (upkeep.size, upkeep.snug_area) = (1, bounds.half_area());
-        self.place(Slot::new(index, 0), leaf, bounds);
+        self.place(NodeLane::new(index, 0), leaf, bounds);
         self.place(slot, index, bounds);
         index
     }
 
-    fn place(&mut self, slot: Slot, child: u32, bounds: Aabb) {
+    fn place(&mut self, slot: NodeLane, child: u32, bounds: Aabb) {
         let node = &mut self.nodes[slot.node()];
         node.vacate(slot.lane());
         node.fill(slot.lane(), child, bounds);
@@ -155,7 +155,7 @@ fn cheapest_lane(node: &Node, bounds: &Aabb) -> usize {
 impl Default for DynamicTree {
     fn default() -> Self {
         let nodes = Nodes(vec![Node::EMPTY]);
-        Self { nodes, free: Vec::new(), slots: Vec::new(), arrivals: 0, moves: 0, scratch: Scratch::default() }
+        Self { nodes, free: Vec::new(), slots: Vec::new(), arrivals: 0, moves: 0, scratch: RepairScratch::default() }
     }
 }
 

@@ -15,8 +15,8 @@ mod walk;
 pub(crate) use dynamic::DynamicTree;
 pub(crate) use node::Nodes;
 pub(crate) use packed::PackedTree;
-pub(crate) use pairs::{Among, PairSink};
-pub(crate) use walk::{Cast, Fan};
+pub(crate) use pairs::{PairSink, SeekerTargets};
+pub(crate) use walk::{Cast, RayPacket};
 
 /// No path from the root holds more nodes than this, so a walk's stack has a fixed size.
 const MAX_DEPTH: usize = 18;

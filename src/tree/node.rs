@@ -23,7 +23,7 @@ pub(crate) struct Node {
 /// What a dynamic tree knows of a node. It fills the rest of the last cache line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Upkeep {
-    pub parent: Slot,
+    pub parent: NodeLane,
     /// The leaves below, now and when the node was built, and the insertions since then.
     pub size: u32,
     pub built_size: u32,
@@ -40,7 +40,7 @@ pub(super) struct Upkeep {
 
 impl Upkeep {
     pub const NEW: Upkeep = Upkeep {
-        parent: Slot::NONE,
+        parent: NodeLane::NONE,
         size: 0,
         built_size: 0,
         insertions: 0,
@@ -53,15 +53,15 @@ impl Upkeep {
 
 /// A lane of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Slot(u32);
+pub(super) struct NodeLane(u32);
 
-impl Slot {
+impl NodeLane {
     /// The place of the root, and of an id that is not in the tree.
-    pub const NONE: Slot = Slot(u32::MAX);
+    pub const NONE: NodeLane = NodeLane(u32::MAX);
 
     #[inline(always)]
-    pub fn new(node: u32, lane: usize) -> Slot {
-        Slot(node * LANES as u32 + lane as u32)
+    pub fn new(node: u32, lane: usize) -> NodeLane {
+        NodeLane(node * LANES as u32 + lane as u32)
     }
 
     #[inline(always)]

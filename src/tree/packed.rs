@@ -1,5 +1,5 @@
 use super::MAX_DEPTH;
-use super::build::Builder;
+use super::build::TreeBuilder;
 use super::node::{LEAF, Node, Nodes, ROOT};
 use super::split::Item;
 use crate::error::{Result, check};
@@ -16,10 +16,11 @@ pub(crate) struct PackedTree {
 }
 
 impl PackedTree {
-    /// Builds over finite boxes, with up to `max_leaf` in a leaf. Also returns their indices in the order of the leaves.
+    /// Builds over finite boxes, with up to `max_leaf` in a leaf. Also returns their indices in the order of the
+    /// leaves.
     pub fn build(bounds: &[Aabb], max_leaf: usize) -> Result<(PackedTree, Vec<u32>)> {
         let count = check::count("the number of boxes in a tree", bounds.len(), LEAF as usize - 1)? as u32;
-        let (mut builder, mut nodes) = (Builder::default(), vec![Node::EMPTY]);
+        let (mut builder, mut nodes) = (TreeBuilder::default(), vec![Node::EMPTY]);
         builder.items.try_reserve_exact(bounds.len())?;
         check::room(bounds.len().saturating_mul(2 * size_of::<Node>() / max_leaf.max(1) + size_of::<Item>()))?;
         builder.items.extend((0..).zip(bounds).map(|(id, &bounds)| Item::new(id, bounds)));

@@ -1,7 +1,7 @@
 //! Finds the leaves that overlap chosen leaves, the seekers. Those of one node walk a tree together, as a packet.
 
 use super::dynamic::DynamicTree;
-use super::node::{LEAF, Node, ROOT, Slot};
+use super::node::{LEAF, Node, NodeLane, ROOT};
 use super::walk::STACK;
 use crate::math::Aabb;
 use crate::simd::{LANES, Lanes, Stack, set_bits};
@@ -17,7 +17,7 @@ pub(crate) trait PairSink {
 
 /// Where seekers look.
 #[derive(Clone, Copy)]
-pub(crate) enum Among<'a> {
+pub(crate) enum SeekerTargets<'a> {
     /// In their own tree, of which exactly the seekers are covered. Two seekers meet once.
     Themselves,
     All(&'a DynamicTree),
@@ -26,13 +26,14 @@ pub(crate) enum Among<'a> {
 
 impl Node {
     #[inline(always)]
-    fn parent_if_covered(&self) -> Slot {
-        if u32::from(self.upkeep.covered) == self.used() { self.upkeep.parent } else { Slot::NONE }
+    fn parent_if_covered(&self) -> NodeLane {
+        if u32::from(self.upkeep.covered) == self.used() { self.upkeep.parent } else { NodeLane::NONE }
     }
 }
 
 impl DynamicTree {
-    /// Covers a leaf, which hides it from [`Among::Uncovered`], and perhaps makes it a seeker. Returns its packet.
+    /// Covers a leaf, which hides it from [`SeekerTargets::Uncovered`], and perhaps makes it a seeker. Returns its
+    /// packet.
     ///
     /// No edit may come before each such packet has been given to [`DynamicTree::unmark`].
     #[inline]
@@ -40,7 +41,7 @@ impl DynamicTree {
         let leaf = self.slots[id as usize];
         self.nodes[leaf.node()].upkeep.seekers |= leaf.bit() * u8::from(seeks);
         let mut slot = leaf;
-        while slot != Slot::NONE {
+        while slot != NodeLane::NONE {
             let node = &mut self.nodes[slot.node()];
             node.upkeep.covered |= slot.bit();
             slot = node.parent_if_covered();
@@ -50,8 +51,8 @@ impl DynamicTree {
 
     #[inline]
     pub fn unmark(&mut self, packet: u32) {
-        let mut slot = Slot::new(packet, 0);
-        while slot != Slot::NONE {
+        let mut slot = NodeLane::new(packet, 0);
+        while slot != NodeLane::NONE {
             let node = &mut self.nodes[slot.node()];
             slot = node.parent_if_covered();
             (node.upkeep.seekers, node.upkeep.covered) = (0, 0);
@@ -60,15 +61,15 @@ impl DynamicTree {
 
     /// Offers each seeker of the packets with each leaf that it overlaps.
     #[inline(always)]
-    pub fn seek<F: Lanes>(&self, packets: &[u32], among: &[Among], sink: &mut impl PairSink) {
+    pub fn seek<F: Lanes>(&self, packets: &[u32], among: &[SeekerTargets], sink: &mut impl PairSink) {
         let (mut branches, mut finds) = (Stack::new(), Stack::new());
         for &own in packets {
-            let mut packet = Packet::new(&self.nodes[own], &mut branches, &mut finds, sink);
+            let mut packet = SeekerPacket::new(&self.nodes[own], &mut branches, &mut finds, sink);
             for &among in among {
                 let tree = match among {
-                    Among::Themselves => packet.start_beside_path::<F>(self),
-                    Among::All(tree) => packet.start_at_root(tree, 0),
-                    Among::Uncovered(tree) => packet.start_at_root(tree, SKIP_COVERED),
+                    SeekerTargets::Themselves => packet.start_beside_path::<F>(self),
+                    SeekerTargets::All(tree) => packet.start_at_root(tree, 0),
+                    SeekerTargets::Uncovered(tree) => packet.start_at_root(tree, SKIP_COVERED),
                 };
                 packet.descend::<F>(tree);
             }
@@ -80,8 +81,9 @@ impl DynamicTree {
     }
 }
 
-/// The seekers of one node on their walk. Which boxes overlap is unpredictable, so results are stacked without branches.
-struct Packet<'a, S> {
+/// The seekers of one node on their walk. Which boxes overlap is unpredictable, so results are stacked without
+/// branches.
+struct SeekerPacket<'a, S> {
     node: &'a Node,
     /// The box around the seekers.
     bounds: Aabb,
@@ -92,7 +94,7 @@ struct Packet<'a, S> {
     sink: &'a mut S,
 }
 
-impl<'a, S: PairSink> Packet<'a, S> {
+impl<'a, S: PairSink> SeekerPacket<'a, S> {
     #[inline(always)]
     fn new(
         node: &'a Node,
@@ -104,7 +106,7 @@ impl<'a, S: PairSink> Packet<'a, S> {
         for lane in set_bits(node.upkeep.seekers.into()) {
             bounds = bounds.union(&node.bounds.lane(lane));
         }
-        Packet { node, bounds, branches, finds, sink }
+        SeekerPacket { node, bounds, branches, finds, sink }
     }
 
     #[inline(always)]
@@ -124,7 +126,7 @@ impl<'a, S: PairSink> Packet<'a, S> {
             self.finds.push_if(seekers != 0, (node.children[lane], seekers));
         }
         self.visit::<F>(node, node.leaves, 0);
-        while node.upkeep.parent != Slot::NONE {
+        while node.upkeep.parent != NodeLane::NONE {
             let slot = node.upkeep.parent;
             node = &tree.nodes[slot.node()];
             let before = node.leaves | (slot.bit() - 1);

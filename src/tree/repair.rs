@@ -1,13 +1,13 @@
 //! Keeps a dynamic tree nearly as good as a built one, at a cost that follows how much has changed.
 //!
-//! A leaf that moves is refitted in place. Once a node is stretched, the leaves that moved below it are inserted afresh.
-//! Once insertions or removals have changed a subtree enough, it is built again.
+//! A leaf that moves is refitted in place. Once a node is stretched, the leaves that moved below it are inserted
+//! afresh. Once insertions or removals have changed a subtree enough, it is built again.
 
 use super::MAX_DEPTH;
-use super::build::Builder;
+use super::build::TreeBuilder;
 use super::dynamic::DynamicTree;
-use super::node::{LEAF, Node, ROOT, Slot, Upkeep};
-use super::split::{Effort, Item};
+use super::node::{LEAF, Node, NodeLane, ROOT, Upkeep};
+use super::split::{BuildQuality, Item};
 use crate::math::Aabb;
 use crate::simd::{LANES, Real, gather_pages, set_bits};
 
@@ -25,14 +25,14 @@ const MAX_TIDIED_SIZE: u32 = 512;
 const MAX_KEPT_ITEMS: usize = 1 << 15;
 
 #[derive(Default)]
-pub(super) struct Scratch {
-    builder: Builder,
+pub(super) struct RepairScratch {
+    builder: TreeBuilder,
     /// Leaves that have moved: those under no stretched node so far, and the others.
     movers: Vec<(u32, Aabb)>,
     strays: Vec<(u32, Aabb)>,
 }
 
-impl Scratch {
+impl RepairScratch {
     pub fn bytes(&self) -> usize {
         self.builder.bytes() + (self.movers.capacity() + self.strays.capacity()) * size_of::<(u32, Aabb)>()
     }
@@ -58,7 +58,7 @@ impl DynamicTree {
         let is_many = |count: usize| count * LEAVES_PER_INSERTION > self.len();
         if is_many(strays.len()) || (is_many(count) && self.moves > MOVES_PER_BUILD * self.len()) {
             let lasted = self.moves > FLEETING_STEPS * count;
-            self.build_at(ROOT, MAX_DEPTH, if lasted { Effort::Quick } else { Effort::Hasty });
+            self.build_at(ROOT, MAX_DEPTH, if lasted { BuildQuality::Quick } else { BuildQuality::Hasty });
         } else {
             // All leave before any returns, or they would follow each other back into the stretched nodes.
             for (id, _) in &strays {
@@ -87,9 +87,9 @@ impl DynamicTree {
 
     pub fn rebuild(&mut self) {
         self.arrivals = 0;
-        self.build_at(ROOT, MAX_DEPTH, Effort::Thorough);
+        self.build_at(ROOT, MAX_DEPTH, BuildQuality::Thorough);
         if self.len() > MAX_KEPT_ITEMS {
-            self.scratch.builder = Builder::default();
+            self.scratch.builder = TreeBuilder::default();
         }
     }
 
@@ -108,11 +108,11 @@ impl DynamicTree {
     fn set_stale(&mut self, id: u32, bounds: Aabb) {
         let mut slot = self.slots[id as usize];
         self.nodes[slot.node()].bounds.set_lane(slot.lane(), bounds);
-        while slot != Slot::NONE {
+        while slot != NodeLane::NONE {
             let upkeep = &mut self.nodes[slot.node()].upkeep;
             let was_stale = upkeep.stale != 0;
             upkeep.stale |= slot.bit();
-            slot = if was_stale { Slot::NONE } else { upkeep.parent };
+            slot = if was_stale { NodeLane::NONE } else { upkeep.parent };
         }
     }
 
@@ -155,7 +155,7 @@ impl DynamicTree {
     /// Builds again the highest worn subtree that holds a node.
     pub(super) fn repair_above(&mut self, index: u32) {
         if let Some(worn) = self.path_from(index).filter(|&index| self.nodes[index].upkeep.is_worn()).last() {
-            self.build_at(worn, self.room_at(worn), Effort::Quick);
+            self.build_at(worn, self.room_at(worn), BuildQuality::Quick);
         }
     }
 
@@ -164,10 +164,10 @@ impl DynamicTree {
     pub(super) fn flatten_above(&mut self, index: u32) {
         const SPARE_LEVELS: usize = 4;
         let top = self.path_from(index).find(|&index| self.fits(index, SPARE_LEVELS)).unwrap_or(ROOT);
-        self.build_at(top, self.room_at(top) - SPARE_LEVELS, Effort::Quick);
+        self.build_at(top, self.room_at(top) - SPARE_LEVELS, BuildQuality::Quick);
     }
 
-    fn build_at(&mut self, index: u32, max_height: usize, effort: Effort) {
+    fn build_at(&mut self, index: u32, max_height: usize, effort: BuildQuality) {
         let parent = self.nodes[index].upkeep.parent;
         self.scratch.builder.items.clear();
         self.dismantle(index);
@@ -200,17 +200,17 @@ impl DynamicTree {
     }
 
     /// Gives a subtree that has just been built its ids and its upkeep. Returns its size.
-    fn adopt(&mut self, index: u32, parent: Slot, snug_area: f32) -> u32 {
+    fn adopt(&mut self, index: u32, parent: NodeLane, snug_area: f32) -> u32 {
         let node = &mut self.nodes[index];
         let mut size = node.leaves.count_ones();
         for lane in set_bits(node.leaves.into()) {
             let id = self.scratch.builder.items[(node.children[lane] & !LEAF) as usize].id();
             node.children[lane] = LEAF | id;
-            self.slots[id as usize] = Slot::new(index, lane);
+            self.slots[id as usize] = NodeLane::new(index, lane);
         }
         for lane in set_bits(node.branches.into()) {
             let node = &self.nodes[index];
-            size += self.adopt(node.children[lane], Slot::new(index, lane), node.bounds.lane(lane).half_area());
+            size += self.adopt(node.children[lane], NodeLane::new(index, lane), node.bounds.lane(lane).half_area());
         }
         self.nodes[index].upkeep = Upkeep { parent, size, built_size: size, snug_area, ..Upkeep::NEW };
         size

@@ -80,7 +80,7 @@ impl Item {
 
 /// How hard a build looks for good cuts.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Effort {
+pub(super) enum BuildQuality {
     /// Along every axis.
     #[default]
     Thorough,
@@ -140,13 +140,13 @@ fn key_range(items: &[Item]) -> Item {
 }
 
 /// Reorders two or more items into two parts that fill groups of `group` well. Returns the length of the first.
-pub(super) fn by_area(items: &mut [Item], group: usize, effort: Effort) -> usize {
+pub(super) fn by_area(items: &mut [Item], group: usize, effort: BuildQuality) -> usize {
     let keys = key_range(items);
     let [x, y, z, size] = (keys.max - keys.min).to_array();
     let span = Vec3::new(x, y, z);
     let is_worth_trying = |&axis: &usize| match axis {
         SIZE_AXIS => size > GIANT_SHARE * span.greatest(),
-        _ => effort == Effort::Thorough || axis == span.greatest_axis(),
+        _ => effort == BuildQuality::Thorough || axis == span.greatest_axis(),
     };
     let (mut least, mut best) = (f32::INFINITY, None);
     for axis in (0..=SIZE_AXIS).rev().filter(is_worth_trying) {

@@ -21,29 +21,31 @@ pub(crate) struct Cast {
 
 /// Casts from one box whose directions lie between two, and run the same way along each axis.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fan {
+pub(crate) struct RayPacket {
     /// With the least speed along each axis.
     slowest: Cast,
     fastest: Vec3,
 }
 
-impl Fan {
+impl RayPacket {
     /// `other` is nowhere less than the direction of `edge`. None if the two differ in a sign, or either has a zero.
     #[inline(always)]
-    pub fn between(edge: Cast, other: Vec3) -> Option<Fan> {
+    pub fn between(edge: Cast, other: Vec3) -> Option<RayPacket> {
         let (a, b) = (edge.direction.abs(), other.abs());
-        let fan =
-            Fan { slowest: Cast { direction: a.min(b).copysign(other), ..edge }, fastest: a.max(b).copysign(other) };
-        (edge.direction.scaled(other).least() > 0.0).then_some(fan)
+        let packet = RayPacket {
+            slowest: Cast { direction: a.min(b).copysign(other), ..edge },
+            fastest: a.max(b).copysign(other),
+        };
+        (edge.direction.scaled(other).least() > 0.0).then_some(packet)
     }
 
     /// The same paths in a stretched frame, with the same values of t.
     #[inline(always)]
-    pub fn scaled(&self, scale: Vec3) -> Fan {
+    pub fn scaled(&self, scale: Vec3) -> RayPacket {
         let Cast { origin, direction, half_extents } = self.slowest;
         let (origin, direction) = (origin.scaled(scale), direction.scaled(scale));
         let slowest = Cast { origin, direction, half_extents: half_extents.scaled(scale.abs()) };
-        Fan { slowest, fastest: self.fastest.scaled(scale) }
+        RayPacket { slowest, fastest: self.fastest.scaled(scale) }
     }
 }
 
@@ -98,11 +100,11 @@ impl Nodes {
         );
     }
 
-    /// As [`Nodes::cast`], for every cast of a fan at once: the fastest enters first, and the slowest leaves last.
+    /// As [`Nodes::cast`], for every cast of a packet at once: the fastest enters first, and the slowest leaves last.
     #[inline(always)]
-    pub fn cast_fan<F: Lanes>(&self, fan: &Fan, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
-        let enter_rate = Slabs::<F>::new(&Cast { direction: fan.fastest, ..fan.slowest }).enter_rate;
-        self.near_to_far::<F>(&Slabs { enter_rate, ..Slabs::new(&fan.slowest) }, max_t, |_| {}, visit);
+    pub fn cast_packet<F: Lanes>(&self, packet: &RayPacket, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
+        let enter_rate = Slabs::<F>::new(&Cast { direction: packet.fastest, ..packet.slowest }).enter_rate;
+        self.near_to_far::<F>(&Slabs { enter_rate, ..Slabs::new(&packet.slowest) }, max_t, |_| {}, visit);
     }
 
     /// As [`Nodes::cast`], for the leaves whose boxes lie within `max_distance` of a point.
@@ -133,7 +135,7 @@ impl Nodes {
     #[inline(always)]
     fn near_to_far<F: Lanes>(
         &self,
-        probe: &impl Probe<F>,
+        test: &impl NodeTest<F>,
         mut limit: f32,
         foresee: impl Fn(u32),
         mut visit: impl FnMut(u32, f32) -> f32,
@@ -143,7 +145,7 @@ impl Nodes {
         loop {
             if child & LEAF == 0 {
                 let node = &nodes[child as usize];
-                let (distances, hits) = probe.reach(&node.bounds, reach);
+                let (distances, hits) = test.reach(&node.bounds, reach);
                 if hits.any() {
                     child = stack_all_but_nearest(node, distances, hits.bits(), &mut stack, &foresee);
                     continue;
@@ -208,12 +210,12 @@ fn stack_all_but_nearest<F: Lanes>(
 }
 
 /// What orders a walk.
-trait Probe<F: Lanes> {
+trait NodeTest<F: Lanes> {
     /// A distance to each box that is neither negative nor too long, and whether it is within `limit`.
     fn reach(&self, bounds: &Aabb8, limit: F) -> (F, F::Mask);
 }
 
-impl<F: Lanes> Probe<F> for Vec3<F> {
+impl<F: Lanes> NodeTest<F> for Vec3<F> {
     #[inline(always)]
     fn reach(&self, bounds: &Aabb8, limit: F) -> (F, F::Mask) {
         let gaps = (bounds.min.load::<F>() - *self).max(*self - bounds.max.load::<F>()).max(Vec3::zero());
@@ -250,7 +252,7 @@ impl<F: Lanes> Slabs<F> {
     }
 }
 
-impl<F: Lanes> Probe<F> for Slabs<F> {
+impl<F: Lanes> NodeTest<F> for Slabs<F> {
     #[inline(always)]
     fn reach(&self, bounds: &Aabb8, limit: F) -> (F, F::Mask) {
         let (planes, [a, b, c], [d, e, f]) = (bytemuck::cast_ref::<_, [F8; 6]>(bounds), self.near, self.far);

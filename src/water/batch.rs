@@ -1,9 +1,9 @@
 //! Water without a world, for bodies that another engine moves.
 
-use super::dip::{Buffers, Dip, Floater};
 use super::displacement::Displacement;
 use super::fluid::{Environment, Fluid, FluidDef};
 use super::settings::{Hydrodynamics, Immersion};
+use super::submerged::{Floater, SubmergedBody, WaterBuffers};
 use super::surface::{WaterSample, check_time};
 use crate::body::{BodyState, MASS_RANGE};
 use crate::error::{Error, Result, check};
@@ -124,7 +124,7 @@ impl FloatingBody {
 pub struct Water {
     /// With their places in the caller's list, densest first.
     fluids: Vec<(u32, Fluid)>,
-    buffers: Buffers,
+    buffers: WaterBuffers,
 }
 
 impl Water {
@@ -146,7 +146,7 @@ impl Water {
             .enumerate()
             .try_for_each(|(index, body)| body.check().map_err(|error| error.at("bodies", index)))?;
         for (body, result) in bodies.iter().zip(results) {
-            *result = self.dip(&env, &body.floater(step.gravity)?).respond().immersion;
+            *result = self.submerged(&env, &body.floater(step.gravity)?).respond().immersion;
         }
         Ok(())
     }
@@ -164,7 +164,7 @@ impl Water {
         let env = step.environment(0.0)?;
         self.set_fluids(fluids)?;
         body.check()?;
-        self.dip(&env, &body.floater(step.gravity)?).waterline(&mut visit);
+        self.submerged(&env, &body.floater(step.gravity)?).waterline(&mut visit);
         Ok(())
     }
 
@@ -195,8 +195,8 @@ impl Water {
         Ok(())
     }
 
-    fn dip<'a>(&'a mut self, env: &'a Environment, body: &Floater<'a>) -> Dip<'a> {
-        Dip::new(env, body, &mut self.fluids.iter().map(|(index, fluid)| (*index, fluid)), &mut self.buffers)
+    fn submerged<'a>(&'a mut self, env: &'a Environment, body: &Floater<'a>) -> SubmergedBody<'a> {
+        SubmergedBody::new(env, body, &mut self.fluids.iter().map(|(index, fluid)| (*index, fluid)), &mut self.buffers)
     }
 }
 

@@ -6,8 +6,8 @@
 //! force can do more work than the potential has to give; it is then mixed with the force found at the end, which never
 //! does.
 
-use super::dip::Shift;
 use super::statics::Statics;
+use super::submerged::Shift;
 use crate::math::{Position, Sym3, Vec3};
 use crate::simd::Real;
 
@@ -24,9 +24,9 @@ const ROUNDING: f32 = 2.0 * f32::EPSILON;
 const SPARED_GAIN: f64 = 0.01;
 
 /// The vertical force and the torques about x and z: those that the potential accounts for.
-type Load = Position;
+type BuoyantLoad = Position;
 
-fn load_of(statics: &Statics) -> Load {
+fn load_of(statics: &Statics) -> BuoyantLoad {
     Vec3::new(statics.force.y, statics.torque.x, statics.torque.z).to_f64()
 }
 
@@ -54,10 +54,10 @@ pub(super) struct Settled {
 }
 
 /// The statics at a shift, in newtons.
-type Gauge<'a> = &'a mut dyn FnMut(Shift) -> Statics;
+type ShiftedStatics<'a> = &'a mut dyn FnMut(Shift) -> Statics;
 
 impl Flight {
-    pub fn settle(&self, gauge: Gauge) -> Settled {
+    pub fn settle(&self, gauge: ShiftedStatics) -> Settled {
         // This load leaves the velocity unchanged, so that the midpoint is the sampled pose.
         let drift = self.start.components() + self.free_end.components();
         let middle = self.solve(0.5, self.inverse_compliance() * -drift, gauge);
@@ -67,7 +67,7 @@ impl Flight {
             return middle;
         }
         let (start, rounding) = (gauge(self.start).potential, f64::from(ROUNDING * self.radius));
-        let gain = |settled: &Settled, gauge: Gauge| {
+        let gain = |settled: &Settled, gauge: ShiftedStatics| {
             let (load, end) = (settled.load(), self.end(settled.load()));
             load.dot(end.components() - self.start.components()) + gauge(end).potential
                 - start
@@ -96,7 +96,7 @@ impl Flight {
         if gain(&stopped, gauge) <= 0.0 { stopped } else { ending_at(self.start.components()) }
     }
 
-    fn end(&self, load: Load) -> Shift {
+    fn end(&self, load: BuoyantLoad) -> Shift {
         let Vec3 { x: force, y: about_x, z: about_z } = load.to_f32();
         let turn = self.free_end.turn + self.turn_per_torque * Vec3::new(about_x, 0.0, about_z);
         Shift { lift: self.free_end.lift + self.lift_per_force * force, turn }
@@ -112,9 +112,9 @@ impl Flight {
     }
 
     /// The load that equals the buoyancy a share `along` of the way through the flight that it causes.
-    fn solve(&self, along: f32, mut load: Load, gauge: Gauge) -> Settled {
+    fn solve(&self, along: f32, mut load: BuoyantLoad, gauge: ShiftedStatics) -> Settled {
         let (compliance, mass) = (self.compliance(), self.inverse_compliance());
-        let mut try_load = |load: Load| {
+        let mut try_load = |load: BuoyantLoad| {
             let (start, end) = (self.start, self.end(load));
             let shift =
                 Shift { lift: start.lift + (end.lift - start.lift) * along, turn: start.turn.lerp(end.turn, along) };
@@ -147,18 +147,18 @@ impl Flight {
 }
 
 impl Settled {
-    fn with_load(self, load: Load) -> Self {
+    fn with_load(self, load: BuoyantLoad) -> Self {
         let Vec3 { x: lift, y: about_x, z: about_z } = load.to_f32();
         Self { force: Vec3 { y: lift, ..self.force }, torque: Vec3::new(about_x, self.torque.y, about_z), ..self }
     }
 
-    fn load(&self) -> Load {
+    fn load(&self) -> BuoyantLoad {
         Vec3::new(self.force.y, self.torque.x, self.torque.z).to_f64()
     }
 }
 
 impl Shift {
-    /// The motions that a [`Load`] works through.
+    /// The motions that a [`BuoyantLoad`] works through.
     fn components(self) -> Position {
         Vec3::new(self.lift, self.turn.x, self.turn.z).to_f64()
     }

@@ -1,11 +1,10 @@
 //! Buoyancy and hydrodynamics of any shape, on still water and on waves.
 //!
-//! For each body, `dip` finds the fluids that it touches and samples their surfaces. `pressure`, `round` or `probes`
-//! integrate over its wet part, `resistance` sums drag and added mass over the wet faces, and `response` turns those
-//! into a force that is stable over the step, with `energy` for the bodies that are too light for a plain one.
+//! For each body, `submerged` finds the fluids that it touches and samples their surfaces. `pressure`, `round` or
+//! `probes` integrate over its wet part, `resistance` sums drag and added mass over the wet faces, and `response` turns
+//! those into a force that is stable over the step, with `energy` for the bodies that are too light for a plain one.
 
 mod batch;
-mod dip;
 mod displacement;
 mod energy;
 mod fluid;
@@ -18,13 +17,14 @@ mod scene;
 mod settings;
 mod stage;
 mod statics;
+mod submerged;
 mod surface;
 
 pub use batch::{FloatingBody, Water, WaterStep};
 pub use fluid::FluidDef;
 pub(crate) use fluid::{Environment, Fluid};
 pub use scene::BuoyancyDef;
-pub(crate) use scene::Scene;
+pub(crate) use scene::Fluids;
 pub use settings::{Hydrodynamics, Immersion, WaterDetail};
 pub(crate) use stage::Floats;
 pub use surface::{HostSample, WaterGridDef, WaterSample, WaterSurface, Wave};

@@ -3,13 +3,13 @@
 use super::displacement::TriangleBlock;
 use super::statics::Statics;
 use super::surface::SampleBlock;
-use crate::kernel::clip::{Cut, Tip};
+use crate::kernel::clip::{Tip, WetCorners};
 use crate::math::{Mat3, Sym3, Vec3};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// The wet parts of eight faces, in upright axes about the centre of mass.
 #[derive(Clone, Copy)]
-pub(super) struct Patch {
+pub(super) struct WetFaces {
     pub center: Vec3<F8>,
     pub normal: Vec3<F8>,
     /// The water's velocity, without the current.
@@ -23,13 +23,13 @@ pub(super) struct Patch {
 
 /// The body's velocities in upright axes, the linear one against the current.
 #[derive(Clone, Copy)]
-pub(super) struct Motion {
+pub(super) struct FlowMotion {
     pub linear: Vec3,
     pub angular: Vec3,
     pub dt: f32,
 }
 
-impl Motion {
+impl FlowMotion {
     /// The velocity of a point of the body through the water.
     #[inline(always)]
     pub fn through<T: Real>(&self, point: Vec3<T>, flow: Vec3<T>) -> Vec3<T> {
@@ -100,28 +100,28 @@ impl WetVertices {
         Corner { place: Vec3::new(x, y, z), depth, flow: Vec3::new(flow_x, flow_y, flow_z), heave }
     }
 
-    /// The statics of some triangles. With a `motion`, their wet parts are also added to `patches`, with areas times
+    /// The statics of some triangles. With a `motion`, their wet parts are also added to `wet_faces`, with areas times
     /// `weight`.
     pub fn integrate(
         &self,
         backend: Backend,
         triangles: &[TriangleBlock],
         weight: f32,
-        motion: Option<&Motion>,
-        patches: &mut Vec<Patch>,
+        motion: Option<&FlowMotion>,
+        wet_faces: &mut Vec<WetFaces>,
     ) -> Statics {
         if triangles.is_empty() {
             return Statics::default();
         }
         with_lanes!(backend, F => {
-            let mut sums = Sums::<F>::new();
+            let mut sums = PressureSums::<F>::new();
             for block in triangles {
                 let corners = [self.corner::<F>(&block[0]), self.corner(&block[1]), self.corner(&block[2])];
-                let cut = Cut::new([corners[0].depth, corners[1].depth, corners[2].depth]);
+                let cut = WetCorners::new([corners[0].depth, corners[1].depth, corners[2].depth]);
                 if cut.is_wet().any() {
                     let face = sums.add(&corners, &cut);
                     if let Some(motion) = motion {
-                        patches.push(face.patch(&corners, weight, motion));
+                        wet_faces.push(face.wet(&corners, weight, motion));
                     }
                 }
             }
@@ -133,7 +133,7 @@ impl WetVertices {
     pub fn waterline(&self, backend: Backend, triangles: &[TriangleBlock], visit: &mut dyn FnMut([Vec3; 2])) {
         with_lanes!(backend, F => for block in triangles {
             let [a, b, c] = [self.corner::<F>(&block[0]), self.corner(&block[1]), self.corner(&block[2])];
-            let cut = Cut::new([a.depth, b.depth, c.depth]);
+            let cut = WetCorners::new([a.depth, b.depth, c.depth]);
             let Tip { sign, ends: [p, q], .. } = cut.tip([a.place, b.place, c.place]);
             let wet_tip = sign.is_gt(F::zero());
             let (from, to) = (Vec3::select(wet_tip, q, p).store(), Vec3::select(wet_tip, p, q).store());
@@ -145,7 +145,7 @@ impl WetVertices {
 }
 
 /// Eight triangles, and the means over each of quantities that are zero where it is dry.
-struct Face<F> {
+struct WetMeans<F> {
     /// The normal times the whole area.
     outward: Vec3<F>,
     area: F,
@@ -155,15 +155,15 @@ struct Face<F> {
     place: Vec3<F>,
 }
 
-impl<F: Lanes> Face<F> {
+impl<F: Lanes> WetMeans<F> {
     #[inline(always)]
-    fn patch(&self, [a, b, c]: &[Corner<F>; 3], weight: f32, motion: &Motion) -> Patch {
+    fn wet(&self, [a, b, c]: &[Corner<F>; 3], weight: f32, motion: &FlowMotion) -> WetFaces {
         let third = F::splat(1.0 / 3.0);
         let (center, flow) = (self.place * (self.share.recip_or_zero() * third), (a.flow + b.flow + c.flow) * third);
         let (plunge, area) = (motion.plunge(center, flow), self.area * F::splat(weight));
-        let before = Cut::new([a.depth - plunge, b.depth - plunge, c.depth - plunge]);
+        let before = WetCorners::new([a.depth - plunge, b.depth - plunge, c.depth - plunge]);
         let old_share = if before.is_crossed().any() { before.wet_share() } else { F::one().masked(before.is_whole()) };
-        Patch {
+        WetFaces {
             center: center.store(),
             normal: (self.outward * self.area.recip_or_zero()).store(),
             flow: flow.store(),
@@ -175,7 +175,7 @@ impl<F: Lanes> Face<F> {
 }
 
 /// Volumes are sums of the columns of water that stand on the triangles, which needs no plane.
-struct Sums<F> {
+struct PressureSums<F> {
     /// × 3.
     force: Vec3<F>,
     /// × 12, as are the next two.
@@ -188,7 +188,7 @@ struct Sums<F> {
     waterplane: Sym3<F>,
 }
 
-impl<F: Lanes> Sums<F> {
+impl<F: Lanes> PressureSums<F> {
     #[inline(always)]
     fn new() -> Self {
         let (zero, none) = (F::zero(), Vec3::zero());
@@ -206,7 +206,7 @@ impl<F: Lanes> Sums<F> {
 
     /// Over a triangle, the mean of the product of two linear functions is `(Σ f g + Σ f Σ g) / 12` at its corners.
     #[inline(always)]
-    fn add(&mut self, [a, b, c]: &[Corner<F>; 3], cut: &Cut<F>) -> Face<F> {
+    fn add(&mut self, [a, b, c]: &[Corner<F>; 3], cut: &WetCorners<F>) -> WetMeans<F> {
         let outward = (b.place - a.place).cross(c.place - a.place) * F::splat(0.5);
         let whole = cut.is_whole();
         let (da, db, dc) = (a.depth.masked(whole), b.depth.masked(whole), c.depth.masked(whole));
@@ -228,7 +228,7 @@ impl<F: Lanes> Sums<F> {
         self.moment -= depth_place * outward.y;
         self.potential -= half_square * outward.y;
         self.wetted_area += area * share;
-        Face { outward, area, share, place }
+        WetMeans { outward, area, share, place }
     }
 
     #[inline(always)]

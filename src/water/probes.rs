@@ -1,7 +1,7 @@
 //! The cheapest stand-in for a body: eight points, each of which fills with water as it sinks through its own height.
 
 use super::displacement::Displacement;
-use super::pressure::{Motion, Patch, Placement};
+use super::pressure::{FlowMotion, Placement, WetFaces};
 use super::statics::Statics;
 use super::surface::SampleBlock;
 use crate::math::{Sym3, Vec3};
@@ -22,8 +22,8 @@ pub(super) fn integrate(
     displacement: &Displacement,
     placement: &Placement,
     (sample, level): (&SampleBlock, f32),
-    motion: Option<&Motion>,
-    patches: &mut Vec<Patch>,
+    motion: Option<&FlowMotion>,
+    wet_faces: &mut Vec<WetFaces>,
 ) -> Statics {
     let (half, volume, points) = (displacement.box_half_extents * 0.5, displacement.volume / 8.0, points(displacement));
     let axes = [placement.axes.x, placement.axes.y, placement.axes.z];
@@ -40,7 +40,7 @@ pub(super) fn integrate(
             for k in 0..3 {
                 let side = F::one().copysign(points[k].load::<F>() - F::splat(displacement.centroid[k]));
                 let (normal, area) = (Vec3::<F>::broadcast(axes[k]) * side, F::splat(face_areas[k]));
-                patches.push(Patch {
+                wet_faces.push(WetFaces {
                     center: (place + normal * F::splat(half[k])).store(),
                     normal: normal.store(),
                     flow: sample.flow,

@@ -1,7 +1,7 @@
 //! Drag, lift, skin friction, slamming and added mass, summed over the wet faces.
 
 use super::displacement::Displacement;
-use super::pressure::{Motion, Patch};
+use super::pressure::{FlowMotion, WetFaces};
 use super::settings::Hydrodynamics;
 use super::statics::Statics;
 use crate::math::{Mat3, Sym3, Vec3};
@@ -72,7 +72,7 @@ impl Coefficients {
         wants: &Hydrodynamics,
         body: &Displacement,
         wet: &Statics,
-        motion: &Motion,
+        motion: &FlowMotion,
         (push, mass): (f32, f32),
     ) -> Self {
         let (half, density) = (body.bounds.half_extents(), medium.density);
@@ -111,11 +111,17 @@ impl Resistance {
         self.angular = self.angular + damping;
     }
 
-    pub fn add_patches(&mut self, backend: Backend, patches: &[Patch], coefficients: &Coefficients, motion: &Motion) {
+    pub fn add_wet_faces(
+        &mut self,
+        backend: Backend,
+        wet_faces: &[WetFaces],
+        coefficients: &Coefficients,
+        motion: &FlowMotion,
+    ) {
         with_lanes!(backend, F => {
-            let mut sums = Sums::<F>::new();
-            for patch in patches {
-                sums.add(patch, coefficients, motion);
+            let mut sums = DragSums::<F>::new();
+            for wet in wet_faces {
+                sums.add(wet, coefficients, motion);
             }
             sums.add_to(self);
         });
@@ -133,7 +139,7 @@ impl Resistance {
     }
 }
 
-struct Sums<F> {
+struct DragSums<F> {
     force: Vec3<F>,
     torque: Vec3<F>,
     linear: Sym3<F>,
@@ -145,7 +151,7 @@ struct Sums<F> {
     added_inertia: Sym3<F>,
 }
 
-impl<F: Lanes> Sums<F> {
+impl<F: Lanes> DragSums<F> {
     #[inline(always)]
     fn new() -> Self {
         let (none, nil) = (Vec3::zero(), Sym3::uniform(F::zero()));
@@ -162,13 +168,13 @@ impl<F: Lanes> Sums<F> {
     }
 
     #[inline(always)]
-    fn add(&mut self, patch: &Patch, k: &Coefficients, motion: &Motion) {
-        let (center, normal, area) = (patch.center.load::<F>(), patch.normal.load::<F>(), patch.area.load::<F>());
-        let velocity = motion.through(center, patch.flow.load());
+    fn add(&mut self, wet: &WetFaces, k: &Coefficients, motion: &FlowMotion) {
+        let (center, normal, area) = (wet.center.load::<F>(), wet.normal.load::<F>(), wet.area.load::<F>());
+        let velocity = motion.through(center, wet.flow.load());
         let advance = velocity.dot(normal);
         let slide = (velocity.length_squared() - advance * advance).at_least(F::zero()).sqrt();
         // Slamming is the momentum that a face gives to the layer that it picks up (von Kármán, 1929).
-        let fresh = patch.fresh_area.load::<F>().masked(advance.is_gt(F::zero()));
+        let fresh = wet.fresh_area.load::<F>().masked(advance.is_gt(F::zero()));
         let wave_making = (normal.y * normal.y * F::splat(4.0)).within(F::splat(UPRIGHT_WAVE_MAKING), F::one())
             * F::splat(k.wave_making);
         let pressure = advance.abs() * F::splat(k.drag) + slide * F::splat(k.lift) + wave_making;
@@ -176,7 +182,7 @@ impl<F: Lanes> Sums<F> {
         let rubbing = area * (slide * F::splat(k.friction) + F::splat(k.viscous));
         let layer = (area - fresh * F::splat(k.slammed)) * F::splat(k.layer);
         // What accelerates the water around the layer accelerates the layer too.
-        let force = normal * (pushing * advance - layer * normal.y * patch.heave.load()) + velocity * rubbing;
+        let force = normal * (pushing * advance - layer * normal.y * wet.heave.load()) + velocity * rubbing;
         self.force -= force;
         self.torque -= center.cross(force);
 

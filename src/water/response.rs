@@ -1,10 +1,10 @@
 //! Turns the sums over a body into its motion for one step.
 
-use super::dip::{Dip, MAX_LAYERS, Measure, Shift};
 use super::energy::Flight;
 use super::resistance::Resistance;
 use super::settings::Immersion;
 use super::statics::Statics;
+use super::submerged::{MAX_LAYERS, Measure, Shift, SubmergedBody};
 use crate::body::FluidLoad;
 use crate::math::{Sym3, Vec3};
 use crate::simd::Real;
@@ -17,7 +17,7 @@ const ENTERING: f32 = 2.0;
 
 /// What the fluids do to a body in one step.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Response {
+pub(super) struct FluidResponse {
     pub immersion: Immersion,
     /// For a solver that can take added mass. That way contacts and joints feel it too.
     pub load: Option<FluidLoad>,
@@ -37,15 +37,15 @@ struct Dynamics {
 }
 
 impl Dynamics {
-    fn new(dip: &Dip, resistance: &Resistance, statics: &Statics) -> Self {
-        let (body, dt) = (&dip.body, dip.env.dt);
+    fn new(submerged: &SubmergedBody, resistance: &Resistance, statics: &Statics) -> Self {
+        let (body, dt) = (&submerged.body, submerged.env.dt);
         let added =
             [resistance.added_mass + resistance.linear * dt, resistance.added_inertia + resistance.angular * dt];
         let (mass, inertia) = (Sym3::uniform(body.mass) + added[0], body.inertia + added[1]);
         let lightness = [mass, inertia].map(|tensor| tensor.to_f64().inverse().to_f32());
         // The slope of a wave that pushes the body sideways pushes its added mass as well.
         let slope = (Vec3 { y: 0.0, ..statics.force } * statics.volume.recip_or_zero()).capped(1.0);
-        let force = body.force + resistance.added_mass * slope * dip.env.gravity;
+        let force = body.force + resistance.added_mass * slope * submerged.env.gravity;
         let [slowing, stilling] = resistance.deceleration(mass, inertia, dt);
         Self { added, lightness, free: [lightness[0] * force + slowing, lightness[1] * body.torque + stilling] }
     }
@@ -55,35 +55,38 @@ impl Dynamics {
     }
 
     /// Whether the body could bob too quickly at any pose that it can reach within the step.
-    fn is_stiff(&self, dip: &Dip, buoyancy: &Statics) -> bool {
-        let travel = dip.travel(self.accelerations(buoyancy.force, buoyancy.torque)[0].y);
-        let cutting = dip.layers.iter().find(|layer| layer.cover < travel).map_or(0.0, |layer| layer.fluid.def.density);
-        let heave = dip.widest(cutting);
+    fn is_stiff(&self, submerged: &SubmergedBody, buoyancy: &Statics) -> bool {
+        let travel = submerged.travel(self.accelerations(buoyancy.force, buoyancy.torque)[0].y);
+        let cutting =
+            submerged.layers.iter().find(|layer| layer.cover < travel).map_or(0.0, |layer| layer.fluid.def.density);
+        let heave = submerged.widest(cutting);
         let (stiffness, [linear, angular]) = (buoyancy.stiffness(), self.lightness);
         let roll = stiffness.yy * angular.xx + stiffness.zz * angular.zz + 2.0 * stiffness.yz * angular.xz;
-        (heave * linear.yy + roll) * dip.env.dt * dip.env.dt > STIFF
+        (heave * linear.yy + roll) * submerged.env.dt * submerged.env.dt > STIFF
     }
 
     /// As seen from the water, which may be rising.
-    fn flight(&self, dip: &Dip) -> Flight {
-        let (half, reach) = (0.5 * dip.env.dt, 0.5 * dip.env.dt * dip.env.dt);
-        let (lift, turn) =
-            ((dip.body.linear_velocity.y - dip.layers[0].flow.y) * half, dip.body.angular_velocity * half);
+    fn flight(&self, submerged: &SubmergedBody) -> Flight {
+        let (half, reach) = (0.5 * submerged.env.dt, 0.5 * submerged.env.dt * submerged.env.dt);
+        let (lift, turn) = (
+            (submerged.body.linear_velocity.y - submerged.layers[0].flow.y) * half,
+            submerged.body.angular_velocity * half,
+        );
         Flight {
             start: Shift { lift: -lift, turn: -turn },
             free_end: Shift { lift: lift + self.free[0].y * reach, turn: turn + self.free[1] * reach },
             lift_per_force: self.lightness[0].yy * reach,
             turn_per_torque: self.lightness[1] * reach,
-            radius: dip.radius,
-            widest: dip.widest(dip.layers[0].fluid.def.density),
+            radius: submerged.radius,
+            widest: submerged.widest(submerged.layers[0].fluid.def.density),
         }
     }
 }
 
-impl Dip<'_> {
-    pub fn respond(&mut self) -> Response {
+impl SubmergedBody<'_> {
+    pub fn respond(&mut self) -> FluidResponse {
         if self.layers.is_empty() {
-            return Response::default();
+            return FluidResponse::default();
         }
         let mut resistance = Resistance::default();
         let measure = self.measure(Shift::default(), Some(&mut resistance));
@@ -93,7 +96,7 @@ impl Dip<'_> {
         let [force, torque] =
             if is_stiff { self.settle(&mut dynamics, buoyancy.volume) } else { [buoyancy.force, buoyancy.torque] };
         let mut response =
-            Response { immersion: self.immersion(&measure), volumes: measure.volumes, ..Response::default() };
+            FluidResponse { immersion: self.immersion(&measure), volumes: measure.volumes, ..FluidResponse::default() };
         if measure.total.volume == 0.0 && force == Vec3::ZERO && dynamics.added[0] == Sym3::default() {
             return response;
         }
@@ -123,8 +126,8 @@ impl Dip<'_> {
     /// The force and torque by the rule that keeps energy. `weight` is that of the fluid that the body displaces now.
     fn settle(&mut self, dynamics: &mut Dynamics, weight: f32) -> [Vec3; 2] {
         let gravity = self.env.gravity;
-        let solve = |dip: &mut Self, dynamics: &Dynamics| {
-            dynamics.flight(dip).settle(&mut |shift| dip.measure(shift, None).total * gravity)
+        let solve = |submerged: &mut Self, dynamics: &Dynamics| {
+            dynamics.flight(submerged).settle(&mut |shift| submerged.measure(shift, None).total * gravity)
         };
         let mut settled = solve(self, dynamics);
         if settled.statics.volume > ENTERING * weight && !self.body.hydrodynamics.is_none() {

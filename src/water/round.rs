@@ -38,7 +38,7 @@ struct Section {
 }
 
 /// The part of a disc that lies beyond a chord.
-struct Segment {
+struct CircularSegment {
     /// Half the angle of its arc.
     angle: f64,
     area: f64,
@@ -48,7 +48,7 @@ struct Segment {
     across_squared: f64,
 }
 
-impl Segment {
+impl CircularSegment {
     /// `chord` is the chord's distance from the centre, negative if the segment holds the centre.
     fn new(radius: f64, chord: f64) -> Self {
         let cos = (chord / radius).within(-1.0, 1.0);
@@ -129,7 +129,7 @@ impl Round {
     /// Cuts the shaft into sheets along its axis, at `u` from it. A sheet is dry, wet to some height, or all wet.
     fn add_shaft(&self, sum: &mut Section, axis: Position, depth: f64) {
         let (r, h, down) = (self.radius, self.half_height, Position::new(axis.y, -axis.x, 0.0));
-        let [lower, upper] = [-h, h].map(|end| Segment::new(r, (end * axis.y - depth) / axis.x));
+        let [lower, upper] = [-h, h].map(|end| CircularSegment::new(r, (end * axis.y - depth) / axis.x));
         sum.volume += 2.0 * h * upper.area;
         sum.moment += down * (2.0 * h * upper.along);
         sum.wetted_area += 4.0 * h * r * upper.angle + if self.round_ends { 0.0 } else { lower.area + upper.area };
@@ -157,7 +157,8 @@ impl Round {
             return;
         }
         let (cut_radius, sin) = ((r * r - level * level).sqrt().at_least(f64::MIN_POSITIVE), axis.x.abs());
-        let (cut, base) = (Segment::new(cut_radius, -level * axis.y / sin), Segment::new(r, -level / sin));
+        let (cut, base) =
+            (CircularSegment::new(cut_radius, -level * axis.y / sin), CircularSegment::new(r, -level / sin));
         let corner = libm::acos((axis.y * r / cut_radius).within(-1.0, 1.0));
         let curved = 2.0 * r * (r * corner + level * cut.angle);
         let volume = (r * curved + level * cut.area) / 3.0;

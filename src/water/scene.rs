@@ -1,9 +1,9 @@
 //! The fluids of a world, and what each of its bodies has to do with them.
 
-use super::dip::{Buffers, Dip, Floater, MAX_LAYERS};
 use super::displacement::Displacement;
 use super::fluid::{Environment, Fluid};
 use super::settings::{Hydrodynamics, Immersion};
+use super::submerged::{Floater, MAX_LAYERS, SubmergedBody, WaterBuffers};
 use crate::body::{Bodies, Body};
 use crate::collider::Colliders;
 use crate::error::Result;
@@ -52,15 +52,15 @@ pub(crate) struct Float {
     colliders: Option<Option<(Shape, Transform)>>,
 }
 
-pub(crate) struct Scene {
+pub(crate) struct Fluids {
     pub fluids: Arena<FluidId, Fluid>,
     /// By body. Those past its end have the default.
     pub floats: Vec<Float>,
 }
 
-clone_by_field!(Scene { fluids, floats });
+clone_by_field!(Fluids { fluids, floats });
 
-impl Scene {
+impl Fluids {
     pub fn new(world: &WorldTag) -> Self {
         Self { fluids: Arena::new(world), floats: Vec::new() }
     }
@@ -93,7 +93,7 @@ impl Scene {
             float.fluids.iter().filter_map(|&fluid| self.fluids.find(fluid)).collect();
         let fluids = &mut fluids.drain(..).map(|key| (key, &self.fluids[key]));
         if let Some(floater) = float.floater(&bodies[index], colliders, Vec3::ZERO) {
-            Dip::new(env, &floater, fluids, &mut Buffers::default()).waterline(visit);
+            SubmergedBody::new(env, &floater, fluids, &mut WaterBuffers::default()).waterline(visit);
         }
     }
 

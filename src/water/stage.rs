@@ -1,15 +1,15 @@
 //! The water's stage of a world's step.
 
-use super::dip::{Buffers, Dip, Layer, MAX_LAYERS};
 use super::fluid::{Environment, Fluid};
-use super::response::Response;
-use super::scene::{Float, Scene};
+use super::response::FluidResponse;
+use super::scene::{Float, Fluids};
+use super::submerged::{Layer, MAX_LAYERS, SubmergedBody, WaterBuffers};
 use crate::body::{Bodies, Body, FluidLoad};
 use crate::collider::Colliders;
 use crate::event::{WaterEvent, WaterEventKind};
 use crate::id::{Arena, FluidId};
 use crate::math::Vec3;
-use crate::parallel::{Spares, Workers};
+use crate::parallel::{ScratchPool, Workers};
 use smallvec::SmallVec;
 
 /// Bodies in one task.
@@ -22,7 +22,7 @@ const FLOATING_SLEEP_SPEED: f32 = 0.02;
 
 /// What one task found.
 #[derive(Default)]
-struct Chunk {
+struct WaterChunk {
     loads: Vec<(u32, FluidLoad)>,
     /// The bodies that the fluids keep from sleeping.
     restless: Vec<u32>,
@@ -35,12 +35,12 @@ pub(crate) struct Floats {
     awake: Vec<u32>,
     /// The fluids' indices, densest first.
     order: Vec<u32>,
-    chunks: Vec<Chunk>,
-    buffers: Spares<Buffers>,
+    chunks: Vec<WaterChunk>,
+    buffers: ScratchPool<WaterBuffers>,
 }
 
 /// What every task reads.
-struct Stage<'a> {
+struct WaterInput<'a> {
     env: &'a Environment,
     fluids: &'a Arena<FluidId, Fluid>,
     order: &'a [u32],
@@ -53,7 +53,7 @@ impl Floats {
     /// Measures every body that is awake, and gives each that is wet an entry in `loads`.
     pub fn run(
         &mut self,
-        scene: &mut Scene,
+        scene: &mut Fluids,
         (bodies, colliders): (&mut Bodies, &Colliders),
         (env, sleep_speed): (&Environment, f32),
         workers: &Workers,
@@ -65,7 +65,7 @@ impl Floats {
         self.order.clear();
         self.order.extend(scene.fluids.iter().map(|(index, _)| index));
         self.order.sort_unstable_by_key(|&index| (scene.fluids[index].rank(), index));
-        let stage = Stage { env, fluids: &scene.fluids, order: &self.order, bodies, colliders, sleep_speed };
+        let stage = WaterInput { env, fluids: &scene.fluids, order: &self.order, bodies, colliders, sleep_speed };
         let chunks = workers.for_each_selection(
             &mut scene.floats,
             &self.awake,
@@ -90,7 +90,7 @@ impl Floats {
 }
 
 /// A fluid that a body is in or near.
-struct Touch {
+struct NearFluid {
     fluid: FluidId,
     is_wet: bool,
     has_bad_samples: bool,
@@ -98,26 +98,26 @@ struct Touch {
     speed: f32,
 }
 
-impl Stage<'_> {
-    fn immerse(&self, index: u32, float: &mut Float, buffers: &mut Buffers, chunk: &mut Chunk) {
+impl WaterInput<'_> {
+    fn immerse(&self, index: u32, float: &mut Float, buffers: &mut WaterBuffers, chunk: &mut WaterChunk) {
         let (body, mut response, mut touches) =
-            (&self.bodies[index], Response::default(), SmallVec::<[Touch; MAX_LAYERS]>::new());
+            (&self.bodies[index], FluidResponse::default(), SmallVec::<[NearFluid; MAX_LAYERS]>::new());
         let mut fluids = self.fluids_near(body, float).peekable();
         let gravity = self.env.upright.rotate(Vec3::Y) * -self.env.gravity;
         if fluids.peek().is_some()
             && let Some(floater) = float.floater(body, self.colliders, gravity)
         {
-            let mut dip = Dip::new(self.env, &floater, &mut fluids, buffers);
-            response = dip.respond();
-            touches.extend(dip.layers.iter().zip(response.volumes).map(|(layer, volume)| Touch {
+            let mut submerged = SubmergedBody::new(self.env, &floater, &mut fluids, buffers);
+            response = submerged.respond();
+            touches.extend(submerged.layers.iter().zip(response.volumes).map(|(layer, volume)| NearFluid {
                 fluid: self.fluids.handle(layer.key),
                 is_wet: volume > 0.0,
                 has_bad_samples: layer.bad_samples > 0,
-                speed: (dip.motion(layer).linear.y - layer.flow.y).abs(),
+                speed: (submerged.motion(layer).linear.y - layer.flow.y).abs(),
             }));
             if body.is_dynamic() {
                 chunk.loads.extend(response.load.map(|load| (index, load)));
-                chunk.restless.extend(self.is_restless(&dip, &response).then_some(index));
+                chunk.restless.extend(self.is_restless(&submerged, &response).then_some(index));
             }
         }
         drop(fluids);
@@ -140,7 +140,14 @@ impl Stage<'_> {
     }
 
     /// `float` is as the last step left it.
-    fn report(&self, index: u32, float: &Float, touches: &[Touch], response: &Response, events: &mut Vec<WaterEvent>) {
+    fn report(
+        &self,
+        index: u32,
+        float: &Float,
+        touches: &[NearFluid],
+        response: &FluidResponse,
+        events: &mut Vec<WaterEvent>,
+    ) {
         let body = &self.bodies[index];
         let mut tell = |kind, fluid, position, speed| {
             let (body, user_data) = (self.bodies.items.handle(index), body.def.user_data);
@@ -168,14 +175,14 @@ impl Stage<'_> {
         }
     }
 
-    fn is_restless(&self, dip: &Dip, response: &Response) -> bool {
-        let body = &dip.body;
+    fn is_restless(&self, submerged: &SubmergedBody, response: &FluidResponse) -> bool {
+        let body = &submerged.body;
         let is_afloat = response.immersion.buoyancy.length() > AFLOAT * body.mass * self.env.gravity;
-        let speed = body.linear_velocity.length() + body.angular_velocity.length() * dip.radius;
+        let speed = body.linear_velocity.length() + body.angular_velocity.length() * submerged.radius;
         let stirs = |layer: &Layer| {
             let has_waves = !layer.is_flat && !layer.fluid.def.surface.is_still();
             has_waves && (is_afloat || layer.cover < 0.0)
         };
-        dip.layers.iter().any(stirs) || (is_afloat && speed > FLOATING_SLEEP_SPEED * self.sleep_speed)
+        submerged.layers.iter().any(stirs) || (is_afloat && speed > FLOATING_SLEEP_SPEED * self.sleep_speed)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::body::{BodyDef, BodyState, BodyType};
-use crate::character::{Character, CharacterDef, CharacterMove, CharacterState, Mover};
+use crate::character::{Character, CharacterDef, CharacterMove, CharacterMover, CharacterState};
 use crate::collider::ColliderDef;
 use crate::error::{Error, Result, check};
 use crate::id::CharacterId;
@@ -17,7 +17,7 @@ const CHUNK: usize = 8;
 const MAX_LOAD: f32 = 20.0;
 
 /// A move worked out ahead on another thread, with the box in which no other character may come for it to hold.
-pub(super) type Plan = Option<(Character, Aabb)>;
+pub(super) type PlannedMove = Option<(Character, Aabb)>;
 
 impl World {
     /// Adds a character, with a kinematic body and a capsule collider of its own.
@@ -149,9 +149,14 @@ impl World {
         order.check()
     }
 
-    fn mover(&self, index: u32) -> Result<Mover<'_>> {
+    fn mover(&self, index: u32) -> Result<CharacterMover<'_>> {
         let character = &self.characters[index];
-        Ok(Mover::new(self.scene(), &self.rules, character, self.colliders.items.resolve(character.state.collider)?))
+        Ok(CharacterMover::new(
+            self.scene(),
+            &self.rules,
+            character,
+            self.colliders.items.resolve(character.state.collider)?,
+        ))
     }
 
     fn plan(&self, order: &CharacterMove, dt: f32) -> Result<(Character, Aabb)> {
@@ -198,8 +203,8 @@ impl World {
     fn shove(&mut self, def: &CharacterDef, hit: &Hit, velocity: Vec3, dt: f32) -> Result<()> {
         let index = self.bodies.items.resolve(hit.body)?;
         let (body, way) = (&self.bodies[index], (def.up * hit.normal.dot(def.up) - hit.normal).normalized());
-        let (mobility, lever) = (body.mobility(), hit.point.relative_to(body.center).cross(way));
-        let response = way.dot(mobility.linear * way) + lever.dot(mobility.angular * lever);
+        let (inverse_mass, lever) = (body.inverse_mass(), hit.point.relative_to(body.center).cross(way));
+        let response = way.dot(inverse_mass.linear * way) + lever.dot(inverse_mass.angular * lever);
         let lag = velocity.dot(way) - body.velocity_at(hit.point).dot(way).at_least(0.0);
         let impulse = (lag * response.recip_or_zero()).within(0.0, def.push_force * dt);
         self.add_wrench(index, way * impulse, lever * impulse, true);

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::collider::LAYERS;
-use crate::contact::{ContactModifier, FilterShader, Heed, PairFlags};
+use crate::contact::{ContactModifier, FilterShader, PairFlags, PairInterest};
 use crate::error::{Error, Result, check};
 use crate::id::ColliderId;
 
@@ -49,20 +49,20 @@ impl World {
     pub fn set_filter_shader(&mut self, shader: Option<FilterShader>) {
         self.rules.shader = shader;
         self.contacts
-            .links
+            .headers
             .iter_mut()
-            .filter(|link| link.heed == Heed::Killed)
-            .for_each(|link| link.heed = Heed::Usual);
+            .filter(|header| header.interest == PairInterest::Killed)
+            .for_each(|header| header.interest = PairInterest::Usual);
         self.for_each_collider(Self::refilter);
     }
 
     /// Sets or clears the contact modifier. See [`Settings::parallel_callbacks`](super::Settings::parallel_callbacks).
     pub fn set_contact_modifier(&mut self, modifier: Option<ContactModifier>) {
         self.modifier = modifier;
-        for index in 0..self.contacts.links.len() {
-            let link = self.contacts.links[index];
-            if link.flags.contains(PairFlags::MODIFY) {
-                link.bodies.into_iter().for_each(|body| self.wake(body));
+        for index in 0..self.contacts.headers.len() {
+            let header = self.contacts.headers[index];
+            if header.flags.contains(PairFlags::MODIFY) {
+                header.bodies.into_iter().for_each(|body| self.wake(body));
             }
         }
     }

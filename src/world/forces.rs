@@ -73,7 +73,8 @@ impl World {
         Ok(())
     }
 
-    /// For each solid collider of a dynamic body within `radius`, by rising index: its body, distance and nearest point.
+    /// For each solid collider of a dynamic body within `radius`, by rising index: its body, distance and nearest
+    /// point.
     fn nearest_points(&self, center: Position, radius: f32, layers: u64) -> Result<Vec<(u32, f32, Position)>> {
         let (bounds, mut near) = (Aabb::around(Vec3::ZERO, Vec3::splat(radius)).placed_at(center), Vec::new());
         with_lanes!(self.backend, F => self.broad.trees()[1].overlap::<F>(&bounds, |collider| {
@@ -106,10 +107,10 @@ impl World {
             return;
         }
         if at_once {
-            let (mobility, state) = (body.mobility(), body.def.state);
+            let (inverse_mass, state) = (body.inverse_mass(), body.def.state);
             body.set_limited_velocities(
-                state.linear_velocity + mobility.linear * force,
-                state.angular_velocity + mobility.angular * torque,
+                state.linear_velocity + inverse_mass.linear * force,
+                state.angular_velocity + inverse_mass.angular * torque,
             );
         } else {
             (body.force, body.torque) = (body.force + force, body.torque + torque);

@@ -1,10 +1,11 @@
 //! A digest of a world's state.
 
 use super::World;
-use crate::body::Burden;
+use crate::body::DemandHistory;
 
 impl World {
-    /// A hash of the time, of how many things of each kind there are, and of every body's motion, mass, loads and sleep.
+    /// A hash of the time, of how many things of each kind there are, and of every body's motion, mass, loads and
+    /// sleep.
     ///
     /// With one version of Keel, the same calls give the same hash on every CPU, back end and number of threads.
     pub fn state_hash(&self) -> u64 {
@@ -21,7 +22,7 @@ impl World {
             state.pose.position.to_array().into_iter().for_each(|coordinate| mix(coordinate.to_bits()));
             let vectors = [rotation.vector(), state.linear_velocity, state.angular_velocity, body.force, body.torque];
             let values = vectors.iter().flat_map(|v| v.to_array()).chain([rotation.w, body.mass.value, body.rest_time]);
-            let Burden { recent, settled, held, .. } = self.bodies.summaries[index as usize].burden;
+            let DemandHistory { recent, settled, held, .. } = self.bodies.summaries[index as usize].history;
             let values = values.chain([recent, settled, held, body.trend.size]);
             values.for_each(|value| mix(value.to_bits().into()));
         }

@@ -104,7 +104,7 @@ impl World {
     }
 
     fn change_joint(&mut self, index: u32, def: &JointDef, bodies: [u32; 2]) {
-        let old_bodies = self.joints.links[index as usize].bodies;
+        let old_bodies = self.joints.headers[index as usize].bodies;
         let (before, after) = (self.joints.def(index).keeps_apart(), def.keeps_apart());
         if (before, old_bodies) != (after, bodies) {
             before.then(|| self.keep_apart(old_bodies, false));
@@ -119,7 +119,7 @@ impl World {
     }
 
     pub(super) fn free_joint(&mut self, index: u32) {
-        let bodies = self.joints.links[index as usize].bodies;
+        let bodies = self.joints.headers[index as usize].bodies;
         if self.joints.def(index).keeps_apart() {
             self.keep_apart(bodies, false);
         }
@@ -139,11 +139,11 @@ impl World {
 
     /// For when a joint or one of its bodies has been changed.
     pub(super) fn disturb_joint(&mut self, index: u32) {
-        let link = self.joints.links[index as usize];
-        let (bodies, was_live) = (link.bodies, link.is_live);
+        let header = self.joints.headers[index as usize];
+        let (bodies, was_live) = (header.bodies, header.is_live);
         let is_enabled = |body: u32| body_at(&self.bodies, body).is_none_or(|body| body.def.enabled);
         let is_live = self.joints.def(index).enabled && bodies.into_iter().all(is_enabled);
-        self.joints.links[index as usize].is_live = is_live;
+        self.joints.headers[index as usize].is_live = is_live;
         if is_live {
             self.joints.active.insert(index);
         } else {
@@ -167,10 +167,10 @@ impl World {
     /// Queues for waking the dynamic bodies that a waking body is jointed to.
     pub(super) fn wake_joints_of(&mut self, body: u32) {
         self.for_each_joint_of(body, |world, joint| {
-            let link = &world.joints.links[joint as usize];
-            if link.is_live {
+            let header = &world.joints.headers[joint as usize];
+            if header.is_live {
                 world.joints.active.insert(joint);
-                world.scratch.waking.extend(link.bodies.into_iter().filter(|&end| is_dynamic(&world.bodies, end)));
+                world.scratch.waking.extend(header.bodies.into_iter().filter(|&end| is_dynamic(&world.bodies, end)));
             }
         });
     }
@@ -179,7 +179,7 @@ impl World {
     pub(super) fn review_joints(&mut self) {
         self.joints.active.list_into(&mut self.scratch.indices);
         while let Some(index) = self.scratch.indices.pop() {
-            let bodies = self.joints.links[index as usize].bodies;
+            let bodies = self.joints.headers[index as usize].bodies;
             match bodies.map(|body| self.bodies.awake.contains(body)) {
                 [true, true] => {}
                 [false, false] => _ = self.joints.active.remove(index),
@@ -194,7 +194,7 @@ impl World {
     pub(super) fn break_joints(&mut self) {
         for slot in 0..self.scratch.islands.breakable.len() {
             let index = self.scratch.islands.breakable[slot];
-            if self.joints.links[index as usize].has_broken {
+            if self.joints.headers[index as usize].has_broken {
                 let (def, &Joint { force, torque, .. }) = (self.joints.def(index), &self.joints.items[index as usize]);
                 let (joint, bodies, user_data) = (self.joints.defs.handle(index), def.bodies, def.user_data);
                 self.pending.joints.push(JointEvent {
@@ -205,7 +205,11 @@ impl World {
                     force,
                     torque,
                 });
-                self.change_joint(index, &JointDef { enabled: false, ..def }, self.joints.links[index as usize].bodies);
+                self.change_joint(
+                    index,
+                    &JointDef { enabled: false, ..def },
+                    self.joints.headers[index as usize].bodies,
+                );
             }
         }
     }

@@ -1,6 +1,5 @@
 //! The world: it owns every part, takes the host's edits and orders the step.
 
-mod audit;
 mod bodies;
 mod characters;
 mod colliders;
@@ -17,6 +16,7 @@ mod snapshot;
 mod stats;
 mod step;
 mod sweep;
+mod validate;
 mod water;
 
 pub use forces::Explosion;
@@ -29,7 +29,7 @@ use crate::body::{Bodies, FluidLoad};
 use crate::broad::BroadPhase;
 use crate::ccd::Sweeper;
 use crate::character::Characters;
-use crate::collider::{Colliders, Refit, Room};
+use crate::collider::{BoundsMargin, Colliders, Refit};
 use crate::contact::{ContactModifier, Contacts, Rules, Seams, Update};
 use crate::error::{Result, check};
 use crate::event::Events;
@@ -41,7 +41,7 @@ use crate::parallel::Workers;
 use crate::query::CastLog;
 use crate::simd::{Backend, StandardFloats, gather_pages};
 use crate::solver::{Advance, Solver};
-use crate::water::{Floats, Scene};
+use crate::water::{Floats, Fluids};
 
 /// Bodies, and all that acts between them.
 ///
@@ -70,7 +70,7 @@ pub struct World {
     pub(crate) contacts: Contacts,
     pub(crate) joints: Joints,
     pub(crate) broad: BroadPhase,
-    pub(crate) water: Scene,
+    pub(crate) water: Fluids,
     pub(crate) rules: Rules,
     pub(crate) modifier: Option<ContactModifier>,
     /// The length of the last step: the best guess at the next.
@@ -113,7 +113,7 @@ pub(crate) struct Scratch {
     buried: Vec<u32>,
     /// The size of step that the system has been found to have room for, in bytes.
     assured_bytes: usize,
-    plans: Vec<characters::Plan>,
+    plans: Vec<characters::PlannedMove>,
     impact_order: Vec<(u32, u32)>,
     overlaps: Vec<(u32, bool)>,
     indices: Vec<u32>,
@@ -135,7 +135,7 @@ impl World {
             contacts: Contacts::default(),
             joints: Joints::new(&tag),
             broad: BroadPhase::new(def.broad_phase.clone()),
-            water: Scene::new(&tag),
+            water: Fluids::new(&tag),
             rules: Rules::default(),
             modifier: None,
             last_dt: 1.0 / 60.0,
@@ -209,8 +209,8 @@ impl World {
         &self.events
     }
 
-    fn room(&self) -> Room {
-        Room { length_scale: self.settings.length_scale, dt: self.last_dt }
+    fn room(&self) -> BoundsMargin {
+        BoundsMargin { length_scale: self.settings.length_scale, dt: self.last_dt }
     }
 }
 

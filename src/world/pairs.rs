@@ -2,15 +2,17 @@
 
 use super::{Scratch, World};
 use crate::body::{Bodies, BodyType};
-use crate::collider::{Collider, Room, Stretch};
-use crate::contact::{Change, Contacts, Cursor, FilterVerdict, Heed, PairFlags, Surroundings, modify, will_meet};
+use crate::collider::{BoundsMargin, Collider, Stretch};
+use crate::contact::{
+    Change, ContactInput, Contacts, Cursor, FilterVerdict, PairFlags, PairInterest, modify, will_meet,
+};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::event::Reporter;
 use crate::id::NONE;
 use crate::parallel::Workers;
 use crate::simd::Real;
 use crate::solver::Tuning;
-use crate::toi::{Leg, balls_meet};
+use crate::toi::{SweepSegment, balls_meet};
 
 /// A sleeping body is woken by something that appears this many slops deep in it, though that thing does not move.
 const DISTURBING_DEPTH: f32 = 4.0;
@@ -32,7 +34,7 @@ fn fly_past([a, b]: [&Collider; 2], bodies: &Bodies, dt: f32, length_scale: f32)
         && [a, b].iter().all(|it| it.body_type != BodyType::Static)
         && {
             let (bodies, margin) = ([&bodies[a.body], &bodies[b.body]], a.def.contact_offset + b.def.contact_offset);
-            !balls_meet(bodies, bodies.map(Leg::coasting).each_ref(), dt, margin * length_scale)
+            !balls_meet(bodies, bodies.map(SweepSegment::coasting).each_ref(), dt, margin * length_scale)
         }
 }
 
@@ -44,7 +46,7 @@ impl World {
         }
         self.bodies.edited.list_into(&mut self.scratch.indices);
         self.bodies.edited.clear();
-        let room = Room { dt, ..self.room() };
+        let room = BoundsMargin { dt, ..self.room() };
         while let Some(index) = self.scratch.indices.pop() {
             let ahead =
                 self.bodies[index].travel_ahead(dt, room.length_scale).masked(self.bodies.awake.contains(index));
@@ -108,7 +110,12 @@ impl World {
     /// The pairs, old and new, whose bodies are in so many that the solver may have no color left for them.
     fn count_crowded_pairs(&mut self) -> usize {
         let Scratch { new_pairs, indices: degrees, .. } = &mut self.scratch;
-        let old = self.contacts.links.iter().filter(|link| link.bodies[0] != link.bodies[1]).map(|link| link.bodies);
+        let old = self
+            .contacts
+            .headers
+            .iter()
+            .filter(|header| header.bodies[0] != header.bodies[1])
+            .map(|header| header.bodies);
         let pairs = old.chain(new_pairs.iter().map(|pair| pair.map(|collider| self.colliders[collider].body)));
         degrees.clear();
         degrees.resize(self.bodies.summaries.len(), 0);
@@ -137,16 +144,16 @@ impl World {
             let contact = &self.contacts.items[index as usize];
             if self.rules.objection(&self.colliders, contact.colliders).is_some() {
                 self.break_pair(index);
-            } else if self.contacts.links[index as usize].heed != Heed::Killed {
+            } else if self.contacts.headers[index as usize].interest != PairInterest::Killed {
                 self.rejudge(index, self.rules.verdict(&self.colliders, contact.colliders));
             }
         }
     }
 
     fn rejudge(&mut self, index: u32, verdict: FilterVerdict) {
-        let old = self.contacts.links[index as usize];
+        let old = self.contacts.headers[index as usize];
         self.contacts.set_verdict(&self.colliders, index, verdict);
-        let new = self.contacts.links[index as usize];
+        let new = self.contacts.headers[index as usize];
         if old.pushes() && old.flags != new.flags {
             old.bodies.into_iter().for_each(|body| self.wake(body));
         }
@@ -157,12 +164,12 @@ impl World {
 
     fn close_pair(&mut self, index: u32) {
         let mut reporter = Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending };
-        reporter.close(&mut self.contacts.items[index as usize], &self.contacts.links[index as usize]);
+        reporter.close(&mut self.contacts.items[index as usize], &self.contacts.headers[index as usize]);
     }
 
     /// Removes a pair, with its last events.
     pub(super) fn remove_pair(&mut self, index: u32) {
-        if self.contacts.links[index as usize].is_watched() {
+        if self.contacts.headers[index as usize].is_watched() {
             self.close_pair(index);
         }
         self.contacts.remove(&mut self.colliders, index);
@@ -170,10 +177,10 @@ impl World {
 
     /// Removes a pair that may be holding something up.
     fn break_pair(&mut self, index: u32) {
-        let link = self.contacts.links[index as usize];
+        let header = self.contacts.headers[index as usize];
         self.remove_pair(index);
-        if link.pushes() {
-            link.bodies.into_iter().for_each(|body| self.wake(body));
+        if header.pushes() {
+            header.bodies.into_iter().for_each(|body| self.wake(body));
         }
     }
 
@@ -181,10 +188,10 @@ impl World {
     pub(super) fn break_pairs_of(&mut self, collider: u32) {
         let mut cursor = Cursor::new(&self.colliders, collider);
         while let Some((index, side)) = cursor.next(&self.contacts) {
-            let link = self.contacts.links[index as usize];
+            let header = self.contacts.headers[index as usize];
             self.remove_pair(index);
-            if link.pushes() {
-                self.wake(link.bodies[1 - side]);
+            if header.pushes() {
+                self.wake(header.bodies[1 - side]);
             }
         }
     }
@@ -193,11 +200,11 @@ impl World {
     pub(super) fn disturb_pairs_of(&mut self, collider: u32, is_affected: impl Fn(&Self, u32) -> bool) {
         let mut cursor = Cursor::new(&self.colliders, collider);
         while let Some((index, side)) = cursor.next(&self.contacts) {
-            let link = self.contacts.links[index as usize];
+            let header = self.contacts.headers[index as usize];
             if is_affected(self, self.contacts.items[index as usize].colliders[1 - side]) {
                 self.contacts.expire(index);
-                if link.pushes() {
-                    link.bodies.into_iter().for_each(|body| self.wake(body));
+                if header.pushes() {
+                    header.bodies.into_iter().for_each(|body| self.wake(body));
                 }
             }
         }
@@ -212,7 +219,7 @@ impl World {
         let mut cursor = Cursor::new(&self.colliders, collider);
         while let Some((index, side)) = cursor.next(&self.contacts) {
             self.contacts.unfiltered.insert(index);
-            self.contacts.links[index as usize].body_types[side] = self.colliders[collider].body_type;
+            self.contacts.headers[index as usize].body_types[side] = self.colliders[collider].body_type;
         }
     }
 
@@ -220,19 +227,19 @@ impl World {
         let Tuning { backend, length_scale, dt, .. } = *tuning;
         let (bodies, colliders, broad) = (&self.bodies, &self.colliders, &self.broad);
         let around =
-            Surroundings { bodies, colliders, broad, backend, length_scale, dt, gravity: tuning.gravity.length() };
+            ContactInput { bodies, colliders, broad, backend, length_scale, dt, gravity: tuning.gravity.length() };
         self.scratch.has_woken = false;
         self.scratch.update.run(&mut self.contacts, around, &self.workers);
         self.modify_contacts();
         for slot in 0..self.scratch.update.changes.len() {
             match self.scratch.update.changes[slot] {
                 (index, Change::Parted) => self.remove_pair(index),
-                (index, Change::Collided { expiry, patches, points, is_buried }) => {
+                (index, Change::Collided { expiry, manifolds, points, is_buried }) => {
                     if is_buried {
                         self.scratch.buried.push(index);
                     }
-                    let link = &mut self.contacts.links[index as usize];
-                    (link.expiry, link.patches, link.points) = (expiry, patches, points);
+                    let header = &mut self.contacts.headers[index as usize];
+                    (header.expiry, header.manifolds, header.points) = (expiry, manifolds, points);
                     self.wake_if_touched(index, tuning.slop);
                 }
             }
@@ -250,14 +257,17 @@ impl World {
 
     #[inline(always)]
     fn wake_if_touched(&mut self, index: u32, slop: f32) {
-        let link = &self.contacts.links[index as usize];
-        let (bodies, awake) = (link.bodies, link.bodies.map(|body| self.bodies.awake.contains(body)));
-        if !link.pushes() || (0..2).all(|side| awake[side] || link.body_types[side] != BodyType::Dynamic) {
+        let header = &self.contacts.headers[index as usize];
+        let (bodies, awake) = (header.bodies, header.bodies.map(|body| self.bodies.awake.contains(body)));
+        if !header.pushes() || (0..2).all(|side| awake[side] || header.body_types[side] != BodyType::Dynamic) {
             return;
         }
-        let patches = &self.contacts.items[index as usize].patches;
-        let is_buried =
-            || patches.iter().any(|patch| patch.force() == 0.0 && patch.least_separation() < -DISTURBING_DEPTH * slop);
+        let manifolds = &self.contacts.items[index as usize].manifolds;
+        let is_buried = || {
+            manifolds
+                .iter()
+                .any(|manifold| manifold.force() == 0.0 && manifold.least_separation() < -DISTURBING_DEPTH * slop)
+        };
         if awake != [false; 2] || is_buried() {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
@@ -267,22 +277,22 @@ impl World {
     fn wake_those_in_the_way(&mut self, tuning: &Tuning) {
         for slot in 0..self.scratch.update.fast.len() {
             let pair = self.scratch.update.fast[slot];
-            let link = &self.contacts.links[pair.contact as usize];
+            let header = &self.contacts.headers[pair.contact as usize];
             let sleeps = |side: usize| {
-                link.body_types[side] == BodyType::Dynamic && !self.bodies.awake.contains(link.bodies[side])
+                header.body_types[side] == BodyType::Dynamic && !self.bodies.awake.contains(header.bodies[side])
             };
             if let Some(side) =
-                (0..2).find(|&side| pair.is_swept() && link.flags.contains(PairFlags::SOLVE) && sleeps(side))
+                (0..2).find(|&side| pair.is_swept() && header.flags.contains(PairFlags::SOLVE) && sleeps(side))
             {
                 let colliders = self.contacts.items[pair.contact as usize].colliders.map(|it| &self.colliders[it]);
                 if will_meet(
                     colliders,
-                    link.bodies.map(|body| &self.bodies[body]),
+                    header.bodies.map(|body| &self.bodies[body]),
                     tuning.backend,
                     tuning.dt,
                     tuning.slop,
                 ) {
-                    self.wake(link.bodies[side]);
+                    self.wake(header.bodies[side]);
                 }
             }
         }
@@ -290,10 +300,10 @@ impl World {
 
     fn modify_contacts(&mut self) {
         let Some(modifier) = &self.modifier else { return };
-        let (Contacts { links, items, .. }, scratch) = (&mut self.contacts, &mut self.scratch);
+        let (Contacts { headers, items, .. }, scratch) = (&mut self.contacts, &mut self.scratch);
         let is_modified = |&(index, change): &(u32, Change)| {
-            links[index as usize].flags.contains(PairFlags::MODIFY)
-                && matches!(change, Change::Collided { patches: 1.., .. })
+            headers[index as usize].flags.contains(PairFlags::MODIFY)
+                && matches!(change, Change::Collided { manifolds: 1.., .. })
         };
         scratch.indices.clear();
         scratch
@@ -304,16 +314,16 @@ impl World {
         let (bodies, colliders) = (&self.bodies, &self.colliders);
         workers.for_each_selection(items, &scratch.indices, MODIFY_CHUNK, &mut scratch.units, |own, mut items, ()| {
             for &index in own {
-                let (contact, center) = (&mut items[index], bodies[links[index as usize].bodies[0]].center);
-                for patch in &mut contact.patches {
-                    modify(modifier, patch, contact.colliders, center, (bodies, colliders));
+                let (contact, center) = (&mut items[index], bodies[headers[index as usize].bodies[0]].center);
+                for manifold in &mut contact.manifolds {
+                    modify(modifier, manifold, contact.colliders, center, (bodies, colliders));
                 }
-                contact.patches.retain(|patch| !patch.points().is_empty());
+                contact.manifolds.retain(|manifold| !manifold.points().is_empty());
             }
         });
         for change in scratch.update.changes.iter_mut().filter(|change| is_modified(change)) {
-            if let (index, Change::Collided { patches, .. }) = change {
-                *patches = items[*index as usize].patches.len() as u16;
+            if let (index, Change::Collided { manifolds, .. }) = change {
+                *manifolds = items[*index as usize].manifolds.len() as u16;
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::World;
 use crate::error::{Error, Result};
 use crate::math::Position;
-use crate::query::{Hit, HitBuffer, Landing, Query, QueryMode, Scene, Spray, Trajectory};
+use crate::query::{Hit, HitBuffer, Landing, PacketQuery, Query, QueryMode, QueryScene, Trajectory};
 use crate::simd::{LANES, StandardFloats};
 
 /// Queries in one task of a batch.
@@ -61,11 +61,11 @@ impl World {
         Ok(())
     }
 
-    /// Runs up to eight queries, together if they are a fan of rays.
+    /// Runs up to eight queries, together if they are a packet of rays.
     fn run_group(&self, queries: &[Query], mode: QueryMode, hits: &mut [Hit], counts: &mut [Result<usize>]) {
-        let (spray, mut found) =
-            (queries.first_chunk().filter(|_| mode == QueryMode::Closest).and_then(Spray::of), [None; LANES]);
-        let is_found = spray.and_then(|spray| self.scene().fan(&spray, &mut found)).is_some();
+        let (rays, mut found) =
+            (queries.first_chunk().filter(|_| mode == QueryMode::Closest).and_then(PacketQuery::of), [None; LANES]);
+        let is_found = rays.and_then(|rays| self.scene().packet(&rays, &mut found)).is_some();
         let room = hits.len() / queries.len();
         for (i, count) in counts.iter_mut().enumerate() {
             let hits = &mut &mut hits[i * room..][..room];
@@ -85,10 +85,10 @@ impl World {
     }
 
     #[inline(always)]
-    pub(crate) fn scene(&self) -> Scene<'_> {
+    pub(crate) fn scene(&self) -> QueryScene<'_> {
         let Self { bodies, colliders, broad, .. } = self;
         let log = self.cast_log.as_ref().map(|log| (log, self.stats.steps));
-        Scene {
+        QueryScene {
             bodies,
             colliders,
             broad,

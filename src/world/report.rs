@@ -1,7 +1,7 @@
 //! Gives a step's contact and trigger events, and answers what touches what.
 
 use super::{Scratch, World};
-use crate::contact::{Link, PairFlags};
+use crate::contact::{ContactHeader, PairFlags};
 use crate::error::Result;
 use crate::event::{ContactPoint, Reporter, contact_points};
 use crate::id::ColliderId;
@@ -16,18 +16,19 @@ impl World {
         let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
         Ok(pairs.filter_map(|(index, side)| {
             let contact = &self.contacts.items[index as usize];
-            let is_inside = contact.is_open && self.contacts.links[index as usize].is_trigger;
+            let is_inside = contact.is_open && self.contacts.headers[index as usize].is_trigger;
             is_inside.then(|| self.colliders.items.handle(contact.colliders[1 - side]))
         }))
     }
 
-    /// A collider's points of contact in the last step, each with the other collider. The collider asked about is first.
+    /// A collider's points of contact in the last step, each with the other collider. The collider asked about is
+    /// first.
     pub fn contacts_of(&self, collider: ColliderId) -> Result<impl Iterator<Item = (ColliderId, ContactPoint)>> {
         let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
         Ok(pairs.flat_map(move |(index, side)| {
-            let (contact, link) = (&self.contacts.items[index as usize], &self.contacts.links[index as usize]);
+            let (contact, header) = (&self.contacts.items[index as usize], &self.contacts.headers[index as usize]);
             let other = self.colliders.items.handle(contact.colliders[1 - side]);
-            let points = contact_points(contact, self.bodies[link.bodies[0]].center);
+            let points = contact_points(contact, self.bodies[header.bodies[0]].center);
             points.map(move |point| (other, if side == 0 { point } else { point.reversed() }))
         }))
     }
@@ -56,7 +57,7 @@ impl World {
         while let Some(pair) = self.scratch.sweeper.crossings.pop() {
             let index = self.pair_of(pair);
             self.contacts.expire(index);
-            if self.contacts.links[index as usize].flags.contains(PairFlags::REPORT | PairFlags::SWEEP) {
+            if self.contacts.headers[index as usize].flags.contains(PairFlags::REPORT | PairFlags::SWEEP) {
                 let mut reporter =
                     Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending };
                 reporter.trigger(&mut self.contacts.items[index as usize], true);
@@ -64,23 +65,24 @@ impl World {
         }
 
         let (contacts, colliders, backend) = (&self.contacts, &self.colliders, self.backend);
-        let has_moved = |link: &Link| link.is_trigger && link.odometer(&self.bodies) > link.expiry;
+        let has_moved = |header: &ContactHeader| header.is_trigger && header.motion_bound(&self.bodies) > header.expiry;
         self.scratch.overlaps.clear();
-        let moved = contacts.active.iter().filter(|&index| has_moved(&contacts.links[index as usize]));
+        let moved = contacts.active.iter().filter(|&index| has_moved(&contacts.headers[index as usize]));
         self.scratch.overlaps.extend(moved.map(|index| (index, false)));
         self.workers.for_each_chunk(&mut self.scratch.overlaps, OVERLAP_CHUNK, |_, chunk| {
             for (index, overlaps) in chunk {
                 let [a, b] = contacts.items[*index as usize].colliders.map(|collider| &colliders[collider]);
                 let (pose_a, pose_b) = (a.pose.seen_from(a.pose.position), b.pose.seen_from(a.pose.position));
-                *overlaps = contacts.links[*index as usize].flags.contains(PairFlags::REPORT)
+                *overlaps = contacts.headers[*index as usize].flags.contains(PairFlags::REPORT)
                     && narrow::overlaps(backend, a.shape(), &pose_a, b.shape(), &pose_b);
             }
         });
 
         for slot in 0..self.scratch.overlaps.len() {
             let (index, overlaps) = self.scratch.overlaps[slot];
-            let (contact, link) = (&mut self.contacts.items[index as usize], &mut self.contacts.links[index as usize]);
-            link.expiry = link.odometer(&self.bodies);
+            let (contact, header) =
+                (&mut self.contacts.items[index as usize], &mut self.contacts.headers[index as usize]);
+            header.expiry = header.motion_bound(&self.bodies);
             Reporter { bodies: &self.bodies, colliders: &self.colliders, events: &mut self.pending }
                 .trigger(contact, overlaps);
             if !self.broad.bounds(contact.colliders[0]).overlaps(self.broad.bounds(contact.colliders[1])) {
@@ -107,15 +109,15 @@ impl World {
         for index in self.contacts.active.iter() {
             let own;
             (own, later) = later.split_at(later.iter().take_while(|impact| impact.0 == index).count());
-            let (link, contact) = (&self.contacts.links[index as usize], &mut self.contacts.items[index as usize]);
-            if !link.is_watched() || link.is_trigger {
+            let (header, contact) = (&self.contacts.headers[index as usize], &mut self.contacts.items[index as usize]);
+            if !header.is_watched() || header.is_trigger {
                 continue;
             }
-            if link.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+            if header.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
                 let own = own.iter().map(|&(_, slot)| sweeper.impacts[slot as usize]);
-                reporter.contact(contact, link, own, tuning.slop, tuning.dt);
-            } else if link.patches == 0 {
-                reporter.close(contact, link);
+                reporter.contact(contact, header, own, tuning.slop, tuning.dt);
+            } else if header.manifolds == 0 {
+                reporter.close(contact, header);
             }
         }
     }

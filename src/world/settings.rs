@@ -7,7 +7,8 @@ use crate::parallel::Pool;
 use crate::simd::{Backend, Real};
 use crate::solver::{SleepRule, Tuning};
 
-/// The rate at which `substeps` is counted. A longer step takes more substeps, so that none is longer than at this rate.
+/// The rate at which `substeps` is counted. A longer step takes more substeps, so that none is longer than at this
+/// rate.
 const USUAL_RATE: f32 = 60.0;
 /// A contact's spring has this many radians of phase in one substep: an eighth of a cycle, well within what is stable.
 const PHASE_PER_SUBSTEP: f32 = core::f32::consts::TAU / 8.0;
@@ -100,12 +101,12 @@ impl Settings {
 
     pub(super) fn tuning(&self, dt: f32, backend: Backend) -> Tuning {
         let substep_rate = self.substeps as f32 * USUAL_RATE;
-        // The small allowance keeps a step that is 1/60 s but for rounding from taking one substep more.
+        // The small recycle distance keeps a step that is 1/60 s but for rounding from taking one substep more.
         let substeps = ((dt * substep_rate - 0.01).ceil() as u32).clamp(self.substeps, MAX_SUBSTEPS);
         Tuning {
             dt,
             substeps,
-            max_level: (self.max_substeps / self.substeps).max(1),
+            max_multiplier: (self.max_substeps / self.substeps).max(1),
             iterations: self.iterations,
             trust: (dt * substep_rate).at_most(1.0),
             stiffness: PHASE_PER_SUBSTEP * substep_rate.at_most(substeps as f32 / dt),

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::body::BodyType;
-use crate::contact::{Cursor, Link};
+use crate::contact::{ContactHeader, Cursor};
 use crate::error::Result;
 use crate::event::{BodyEvent, BodyEventKind};
 use crate::id::BodyId;
@@ -78,9 +78,9 @@ impl World {
         let mut cursor = Cursor::new(&self.colliders, collider);
         while let Some((pair, side)) = cursor.next(&self.contacts) {
             self.contacts.active.insert(pair);
-            let link = &self.contacts.links[pair as usize];
-            if link.pushes() && link.body_types[1 - side] == BodyType::Dynamic {
-                self.scratch.waking.push(link.bodies[1 - side]);
+            let header = &self.contacts.headers[pair as usize];
+            if header.pushes() && header.body_types[1 - side] == BodyType::Dynamic {
+                self.scratch.waking.push(header.bodies[1 - side]);
             }
         }
     }
@@ -110,8 +110,10 @@ impl World {
     pub(super) fn sleep_resting_islands(&mut self) {
         // A pair leaves the active set a step after its bodies stop, once every stage has seen where they stopped.
         for &pair in &self.scratch.update.dormant {
-            let link = &self.contacts.links[pair as usize];
-            if link.expiry != Link::EXPIRED && !link.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+            let header = &self.contacts.headers[pair as usize];
+            if header.expiry != ContactHeader::EXPIRED
+                && !header.bodies.iter().any(|&body| self.bodies.awake.contains(body))
+            {
                 self.contacts.active.remove(pair);
             }
         }

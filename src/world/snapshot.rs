@@ -15,7 +15,8 @@ use crate::simd::StandardFloats;
 use crate::water;
 use std::sync::Arc;
 
-/// Sorts the fields of [`World`], other than its contacts, into the saved and the rest. One that is in neither list does not compile.
+/// Sorts the fields of [`World`], other than its contacts, into the saved and the rest. One that is in neither list
+/// does not compile.
 macro_rules! state {
     (saved { $($field:ident: $kind:ty,)* } not { $($other:ident),* }) => {
         struct State {
@@ -53,7 +54,7 @@ state! {
         characters: Characters,
         joints: Joints,
         broad: BroadPhase,
-        water: water::Scene,
+        water: water::Fluids,
         rules: Rules,
         last_dt: f32,
         targets: Vec<(BodyId, Pose)>,
@@ -113,8 +114,8 @@ impl World {
 
     /// Goes back to a state that was saved from this world. The same calls then give the same results, bit for bit.
     ///
-    /// Handles are rewound too: discard those made since the save, since they will be given out again. The filter shader
-    /// and the contact modifier stay as they are now.
+    /// Handles are rewound too: discard those made since the save, since they will be given out again. The filter
+    /// shader and the contact modifier stay as they are now.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         let state = snapshot.state.as_ref().ok_or_else(|| Error::invalid("nothing has been saved in the snapshot"))?;
         if snapshot.world != self.tag.value() {
@@ -129,7 +130,8 @@ impl World {
         Ok(())
     }
 
-    /// A copy cannot stop half way, so the system is first asked for as much memory as one that outgrows its buffers needs.
+    /// A copy cannot stop half way, so the system is first asked for as much memory as one that outgrows its buffers
+    /// needs.
     fn check_room_for_copy(&self, snapshot: &Snapshot) -> Result<()> {
         let slots = |bodies: &Bodies, colliders: &Colliders, pairs: usize, joints: &Joints| {
             [bodies.summaries.len(), colliders.items.slots().len(), pairs, joints.items.len()]

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::event::BodyEventKind;
 use crate::math::Vec3;
 use crate::simd::StandardFloats;
-use crate::solver::{Problem, Tuning};
+use crate::solver::{SolverInput, Tuning};
 
 /// In seconds. Below the first, rates overflow; past the second, the substeps would take too long.
 const DT_RANGE: core::ops::RangeInclusive<f32> = 1e-9..=10.0;
@@ -62,7 +62,7 @@ impl World {
             self.contacts.active.list_into(&mut update.active);
         }
         islands.build(&self.bodies, &self.contacts, &self.joints, &update.active, &update.fast);
-        islands.choose_efforts(&self.bodies, tuning.max_level);
+        islands.choose_efforts(&self.bodies, tuning.max_multiplier);
     }
 
     fn solve(&mut self, tuning: &Tuning) {
@@ -71,7 +71,7 @@ impl World {
         solver.occupancy = Default::default();
         for tries in 1.. {
             groups.build(islands);
-            let problem = Problem {
+            let problem = SolverInput {
                 bodies,
                 colliders,
                 fast: &update.fast,
@@ -82,7 +82,7 @@ impl World {
                 tuning: *tuning,
             };
             solver.solve(problem, &mut self.contacts, &mut self.joints, &self.workers);
-            if !islands.review_efforts(solver.demands(), tries, tuning.max_level, tuning.dt) {
+            if !islands.review_efforts(solver.demands(), tries, tuning.max_multiplier, tuning.dt) {
                 break;
             }
         }

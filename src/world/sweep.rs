@@ -1,14 +1,14 @@
 //! Runs the sweeps, and gives their results to the bodies.
 
 use super::{Scratch, World};
-use crate::ccd::{Deflection, Scene, backstop};
+use crate::ccd::{Deflection, SweepInput, backstop};
 use crate::error::check;
 use crate::solver::Tuning;
 
 impl World {
     pub(super) fn sweep_fast_bodies(&mut self, tuning: &Tuning) {
         let Scratch { sweeper, islands, solver, advance, .. } = &mut self.scratch;
-        let scene = Scene {
+        let scene = SweepInput {
             bodies: &self.bodies,
             colliders: &self.colliders,
             contacts: &self.contacts,
@@ -48,7 +48,7 @@ impl World {
     fn hold_back(&mut self, pair: u32) {
         let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| &self.colliders[collider]);
         let (buried, surface) = if a.shape().as_convex().is_some() { (a, b) } else { (b, a) };
-        if self.contacts.links[pair as usize].pushes() && self.bodies.awake.contains(buried.body) {
+        if self.contacts.headers[pair as usize].pushes() && self.bodies.awake.contains(buried.body) {
             backstop(self.backend, &self.bodies, buried, surface).into_iter().for_each(|stop| self.deflect(stop));
         }
     }

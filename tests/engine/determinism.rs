@@ -128,7 +128,7 @@ fn a_replay_repeats_state_handles_and_events_across_creations_and_removals() {
         let walker = fair.scene.character_state(fair.walker).unwrap();
         let outcome = (digest, events, added, fair.scene.bodies().collect::<Vec<_>>(), walker);
         fair.scene.restore(&snapshot).unwrap();
-        fair.scene.audit().unwrap();
+        fair.scene.validate().unwrap();
         outcome
     };
     let first = replay();

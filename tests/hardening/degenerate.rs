@@ -22,7 +22,7 @@ fn five_thousand_bodies_at_one_point_are_refused_and_the_world_recovers() {
     assert!(usage.peak < BUDGET as isize && scene.state_hash() == before, "{usage:?}");
     bodies[20..].iter().for_each(|&body| scene.destroy_body(body).unwrap());
     scene.run(10);
-    scene.audit().unwrap();
+    scene.validate().unwrap();
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_millimetre_body_rests_on_one_of_ten_kilometres() {
         let slab = scene.add(dynamic(&block(1e4, 10.0, 1e4), at(0.0, -5.0, 0.0)));
         let speck = scene.add(dynamic(&shape, at(3000.0, 0.01, -2000.0)));
         scene.run(120);
-        scene.audit().unwrap();
+        scene.validate().unwrap();
         assert_near(scene.position(speck).y - scene.position(slab).y, 5.0005, 0.005);
     }
 }

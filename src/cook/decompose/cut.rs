@@ -1,6 +1,6 @@
 //! Chooses the plane that removes most empty space from a hull.
 
-use super::piece::{Bulge, Piece, Target};
+use super::piece::{Bulge, HullPiece, Target};
 use crate::error::Result;
 use crate::math::{Aabb, Vec3};
 use crate::shape::area_vector;
@@ -18,32 +18,33 @@ const REFINEMENTS: usize = 4;
 /// ring's hull smaller, so this is what opens it.
 const AIM: f32 = 0.05;
 
-type Polygon = SmallVec<[Vec3; 5]>;
+type CutPolygon = SmallVec<[Vec3; 5]>;
 
 /// The part of the mesh within a box.
-pub(super) struct Region {
+pub(super) struct MeshRegion {
     cell: Aabb,
     /// Counter-clockwise from outside.
-    polygons: Vec<Polygon>,
-    pub piece: Piece,
+    polygons: Vec<CutPolygon>,
+    pub piece: HullPiece,
     pub bulge: Bulge,
 }
 
 #[derive(Clone, Copy)]
-struct Cut {
+struct CuttingPlane {
     axis: usize,
     at: f32,
 }
 
-impl Region {
+impl MeshRegion {
     pub fn whole(target: &Target, vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let corners = triangles.iter().map(|triangle| triangle.map(|vertex| vertices[vertex as usize]));
         let is_inside_out = corners.clone().map(|corners| area_vector(corners).dot(corners[0])).sum::<f32>() < 0.0;
-        let polygons = corners.map(|[a, b, c]| Polygon::from_slice(&if is_inside_out { [a, c, b] } else { [a, b, c] }));
-        Self::new(target, target.probe.bounds(), polygons.collect())
+        let polygons =
+            corners.map(|[a, b, c]| CutPolygon::from_slice(&if is_inside_out { [a, c, b] } else { [a, b, c] }));
+        Self::new(target, target.mesh_distance.bounds(), polygons.collect())
     }
 
-    fn new(target: &Target, cell: Aabb, polygons: Vec<Polygon>) -> Result<Self> {
+    fn new(target: &Target, cell: Aabb, polygons: Vec<CutPolygon>) -> Result<Self> {
         let piece = enclose(target, &cell, &polygons)?;
         Ok(Self { cell, polygons, bulge: piece.bulge(target, f32::INFINITY), piece })
     }
@@ -52,8 +53,8 @@ impl Region {
     pub fn cut(&self, target: &Target) -> Result<Option<[Self; 2]>> {
         let extent = self.piece.bounds.max - self.piece.bounds.min;
         let stops = [0, 1, 2].map(|axis| self.stops(axis));
-        let mut best = (f32::INFINITY, Cut { axis: 0, at: 0.0 });
-        let try_cut = |cut: Cut, best: &mut (f32, Cut)| -> Result<()> {
+        let mut best = (f32::INFINITY, CuttingPlane { axis: 0, at: 0.0 });
+        let try_cut = |cut: CuttingPlane, best: &mut (f32, CuttingPlane)| -> Result<()> {
             let cost = self.cost(target, cut)?;
             *best = if cost < best.0 { (cost, cut) } else { *best };
             Ok(())
@@ -63,13 +64,13 @@ impl Region {
             let even = (1..=EVEN_PLANES)
                 .map(|i| snapped(&stops[axis], self.piece.bounds.min[axis] + i as f32 * step, step / 2.0));
             for at in self.face_planes(axis, target).into_iter().chain(even).chain([self.bulge.point[axis]]) {
-                try_cut(Cut { axis, at }, &mut best)?;
+                try_cut(CuttingPlane { axis, at }, &mut best)?;
             }
         }
         let axis = best.1.axis;
         for step in (1..=REFINEMENTS).map(|round| extent[axis] / ((EVEN_PLANES + 1) << round) as f32) {
             for at in [best.1.at - step, best.1.at + step] {
-                try_cut(Cut { axis, at: snapped(&stops[axis], at, step) }, &mut best)?;
+                try_cut(CuttingPlane { axis, at: snapped(&stops[axis], at, step) }, &mut best)?;
             }
         }
         if best.0 == f32::INFINITY {
@@ -79,7 +80,7 @@ impl Region {
         Ok(Some([low?, high?]))
     }
 
-    fn cost(&self, target: &Target, cut @ Cut { axis, at }: Cut) -> Result<f32> {
+    fn cost(&self, target: &Target, cut @ CuttingPlane { axis, at }: CuttingPlane) -> Result<f32> {
         let (bounds, least) = (&self.piece.bounds, 0.25 * target.tolerance);
         if at < bounds.min[axis] + least || at > bounds.max[axis] - least {
             return Ok(f32::INFINITY);
@@ -117,7 +118,7 @@ impl Region {
         planes.into_iter().take(FACE_PLANES).map(|plane| plane.0).collect()
     }
 
-    fn sides(&self, target: &Target, Cut { axis, at }: Cut) -> [(Aabb, Vec<Polygon>); 2] {
+    fn sides(&self, target: &Target, CuttingPlane { axis, at }: CuttingPlane) -> [(Aabb, Vec<CutPolygon>); 2] {
         let mut sides = [(self.cell, Vec::new()), (self.cell, Vec::new())];
         (sides[0].0.max[axis], sides[1].0.min[axis]) = (at, at);
         let height = |vertex: Vec3| (vertex[axis] - at).masked((vertex[axis] - at).abs() > ON_PLANE * target.size);
@@ -137,13 +138,15 @@ impl Region {
 }
 
 /// The hull of the solid within a cell: of its surface, and of those corners of the cell that are buried in it.
-fn enclose(target: &Target, cell: &Aabb, polygons: &[Polygon]) -> Result<Piece> {
+fn enclose(target: &Target, cell: &Aabb, polygons: &[CutPolygon]) -> Result<HullPiece> {
     let (mut points, inset) =
         (polygons.iter().flatten().copied().collect::<Vec<_>>(), cell.inflated(-2.0 * ON_PLANE * target.size));
     let corner =
         |cell: &Aabb, bits: usize| Vec3::from([0, 1, 2].map(|axis| [cell.min, cell.max][bits >> axis & 1][axis]));
-    points.extend((0..8).filter(|&bits| target.probe.contains(corner(&inset, bits))).map(|bits| corner(cell, bits)));
-    Piece::around(&points, target)
+    points.extend(
+        (0..8).filter(|&bits| target.mesh_distance.contains(corner(&inset, bits))).map(|bits| corner(cell, bits)),
+    );
+    HullPiece::around(&points, target)
 }
 
 /// The stop nearest to `at`, if it is within `reach`. Hulls shrink most where a cut passes a corner.
@@ -153,12 +156,12 @@ fn snapped(stops: &[f32], at: f32, reach: f32) -> f32 {
     if (nearest - at).abs() < reach { nearest } else { at }
 }
 
-fn area(polygon: &Polygon) -> Vec3 {
+fn area(polygon: &CutPolygon) -> Vec3 {
     polygon[1..].windows(2).fold(Vec3::ZERO, |sum, pair| sum + area_vector([polygon[0], pair[0], pair[1]]))
 }
 
-fn below(polygon: &Polygon, height: impl Fn(Vec3) -> f32) -> Polygon {
-    let mut kept = Polygon::new();
+fn below(polygon: &CutPolygon, height: impl Fn(Vec3) -> f32) -> CutPolygon {
+    let mut kept = CutPolygon::new();
     for (i, &from) in polygon.iter().enumerate() {
         let to = polygon[(i + 1) % polygon.len()];
         let (start, end) = (height(from), height(to));

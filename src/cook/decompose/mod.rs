@@ -6,15 +6,15 @@ mod cut;
 mod piece;
 
 use super::bounding::tightest_frame;
-use super::probe::Probe;
+use super::mesh_distance::MeshDistance;
 use super::simplify::simplify;
 use super::source;
 use crate::error::{Result, check};
 use crate::math::Transform;
 use crate::shape::{MAX_SIZE, Shape};
 use crate::simd::{Real, StandardFloats};
-use cut::Region;
-use piece::{Piece, Target};
+use cut::MeshRegion;
+use piece::{HullPiece, Target};
 
 /// The default tolerance and the least, as fractions of the longest side.
 const DEFAULT_TOLERANCE: f32 = 0.02;
@@ -32,7 +32,8 @@ pub struct DecompositionDef {
     pub max_parts: usize,
     /// Of each part, from 4 to 255. The default is 32.
     pub max_vertices: usize,
-    /// In metres: about how far a part may stand out from the mesh. `None` is 2% of the longest side, and the least is 0.2%.
+    /// In metres: about how far a part may stand out from the mesh. `None` is 2% of the longest side, and the least is
+    /// 0.2%.
     pub tolerance: Option<f32>,
 }
 
@@ -54,14 +55,14 @@ impl Shape {
         let frame = Transform::new(self.bounds().center(), tightest_frame(&vertices));
         let vertices: Vec<_> = vertices.into_iter().map(|vertex| frame.unapply(vertex)).collect();
         let (vertices, triangles, _) = simplify(&vertices, triangles, &[], MAX_TRIANGLES);
-        let probe = Probe::new(&vertices, &triangles)?;
-        let size = 2.0 * probe.bounds().half_extents().greatest();
+        let mesh_distance = MeshDistance::new(&vertices, &triangles)?;
+        let size = 2.0 * mesh_distance.bounds().half_extents().greatest();
         let tolerance = settings.tolerance.unwrap_or(DEFAULT_TOLERANCE * size).within(LEAST_TOLERANCE * size, size);
-        let target = Target { probe, size, tolerance };
+        let target = Target { mesh_distance, size, tolerance };
 
-        let whole = Region::whole(&target, &vertices, &triangles)?;
+        let whole = MeshRegion::whole(&target, &vertices, &triangles)?;
         let pieces = join(&target, cut_up(&target, whole, OVERCUT * settings.max_parts)?, settings.max_parts)?;
-        let part = |piece: &Piece| {
+        let part = |piece: &HullPiece| {
             let points: Vec<_> = piece
                 .hull
                 .vertices
@@ -78,7 +79,7 @@ impl Shape {
 }
 
 /// Cuts whichever piece stands out most.
-fn cut_up(target: &Target, whole: Region, max_pieces: usize) -> Result<Vec<Piece>> {
+fn cut_up(target: &Target, whole: MeshRegion, max_pieces: usize) -> Result<Vec<HullPiece>> {
     let (mut regions, mut finished) = (vec![whole], Vec::new());
     while regions.len() + finished.len() < max_pieces {
         regions.sort_by(|a, b| a.bulge.height.total_cmp(&b.bulge.height));
@@ -95,14 +96,14 @@ fn cut_up(target: &Target, whole: Region, max_pieces: usize) -> Result<Vec<Piece
 /// Two pieces, and the piece that they would make.
 struct Join {
     pair: [usize; 2],
-    joined: Piece,
+    joined: HullPiece,
     added_volume: f32,
     /// False once it is known to exceed the tolerance.
     may_be_free: bool,
 }
 
 /// Makes every join that stays within the tolerance, then as many others as needed; always that which adds least.
-fn join(target: &Target, pieces: Vec<Piece>, max_parts: usize) -> Result<Vec<Piece>> {
+fn join(target: &Target, pieces: Vec<HullPiece>, max_parts: usize) -> Result<Vec<HullPiece>> {
     let mut joiner = Joiner { target, pieces: Vec::new(), joins: Vec::new(), reach: target.tolerance };
     pieces.into_iter().try_for_each(|piece| joiner.add(piece))?;
     loop {
@@ -121,18 +122,19 @@ fn join(target: &Target, pieces: Vec<Piece>, max_parts: usize) -> Result<Vec<Pie
 struct Joiner<'a> {
     target: &'a Target,
     /// A piece that has been joined leaves a gap.
-    pieces: Vec<Option<Piece>>,
+    pieces: Vec<Option<HullPiece>>,
     joins: Vec<Join>,
     /// Pieces farther apart than this are not considered.
     reach: f32,
 }
 
 impl Joiner<'_> {
-    fn add(&mut self, piece: Piece) -> Result<()> {
+    fn add(&mut self, piece: HullPiece) -> Result<()> {
         let surroundings = piece.bounds.inflated(self.reach);
         for (index, other) in self.pieces.iter().enumerate() {
             if let Some(other) = other.as_ref().filter(|other| other.bounds.overlaps(&surroundings)) {
-                let joined = Piece::around(&[&piece.hull.vertices[..], &other.hull.vertices].concat(), self.target)?;
+                let joined =
+                    HullPiece::around(&[&piece.hull.vertices[..], &other.hull.vertices].concat(), self.target)?;
                 let added_volume = joined.volume - piece.volume - other.volume;
                 // A hull that swallowed other pieces would stand out nowhere, but would count their mass twice.
                 let may_be_free = added_volume <= 0.25 * self.target.tolerance * joined.area;

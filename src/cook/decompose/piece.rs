@@ -1,6 +1,6 @@
 //! The hull of part of a mesh, and how far it stands out.
 
-use crate::cook::probe::Probe;
+use crate::cook::mesh_distance::MeshDistance;
 use crate::error::Result;
 use crate::math::{Aabb, Vec3};
 use crate::shape::{MIN_SIZE, Polytope, area_vector};
@@ -13,13 +13,13 @@ const SHEET: f32 = 1e-3;
 
 /// The mesh that the pieces should follow.
 pub(super) struct Target {
-    pub probe: Probe,
+    pub mesh_distance: MeshDistance,
     /// Its longest side.
     pub size: f32,
     pub tolerance: f32,
 }
 
-pub(super) struct Piece {
+pub(super) struct HullPiece {
     pub hull: Polytope,
     pub bounds: Aabb,
     pub volume: f32,
@@ -33,7 +33,7 @@ pub(super) struct Bulge {
     pub height: f32,
 }
 
-impl Piece {
+impl HullPiece {
     /// There must be a point.
     pub fn around(points: &[Vec3], target: &Target) -> Result<Self> {
         let sheet = (SHEET * target.size).at_least(MIN_SIZE);
@@ -66,12 +66,13 @@ impl Piece {
         while let Some(&[a, b, c]) = patches.get(next).filter(|_| worst.height <= enough) {
             let point = (a + b + c) / 3.0;
             let radius = Vec3::from([a, b, c].map(|corner| (corner - point).length())).greatest();
-            let distance = target.probe.distance_with_lids(point);
-            let height = if distance > worst.height.at_least(0.5 * target.tolerance) && target.probe.contains(point) {
-                -distance
-            } else {
-                distance
-            };
+            let distance = target.mesh_distance.distance_with_lids(point);
+            let height =
+                if distance > worst.height.at_least(0.5 * target.tolerance) && target.mesh_distance.contains(point) {
+                    -distance
+                } else {
+                    distance
+                };
             worst = if height > worst.height { Bulge { point, height } } else { worst };
             // Distance changes no faster than position. A patch that lies on the mesh is followed less far.
             let finest = (0.25 * worst.height)

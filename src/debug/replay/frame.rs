@@ -14,9 +14,9 @@ const NO_MESH: u32 = u32::MAX;
 
 /// The row that was last written for each slot.
 #[derive(Default)]
-struct Table<const WORDS: usize>(Vec<Option<[u32; WORDS]>>);
+struct LastRows<const WORDS: usize>(Vec<Option<[u32; WORDS]>>);
 
-impl<const WORDS: usize> Table<WORDS> {
+impl<const WORDS: usize> LastRows<WORDS> {
     /// Has `fill` write the row of each slot that there is or has been, and returns those that have changed.
     fn changes(&mut self, slots: usize, mut fill: impl FnMut(u32, &mut Words) -> Result<()>) -> Result<Words> {
         self.0.resize(slots.max(self.0.len()), None);
@@ -37,9 +37,9 @@ impl<const WORDS: usize> Table<WORDS> {
 #[derive(Default)]
 pub(super) struct Encoder {
     meshes: Meshes,
-    bodies: Table<4>,
-    parts: Table<14>,
-    motions: Table<9>,
+    bodies: LastRows<4>,
+    parts: LastRows<14>,
+    motions: LastRows<9>,
     /// By layer.
     overlays: [Option<[Words; 2]>; DrawLayers::ALL.0.count_ones() as usize],
     drawing: Drawing,

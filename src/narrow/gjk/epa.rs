@@ -16,16 +16,16 @@ const CONVERGED: f64 = 2e-11;
 const COPLANAR: f64 = 1e-12;
 
 #[derive(Clone, Copy)]
-struct Face {
+struct EpaFace {
     corners: [u8; 3],
     normal: Position,
     offset: f64,
 }
 
 /// Both lists stay within their inline room, so nothing is allocated.
-struct Polytope {
+struct EpaPolytope {
     corners: SmallVec<[Support; MAX_CORNERS]>,
-    faces: SmallVec<[Face; MAX_FACES]>,
+    faces: SmallVec<[EpaFace; MAX_FACES]>,
     size: f64,
 }
 
@@ -43,7 +43,7 @@ pub(super) fn penetration(difference: &Difference, mut simplex: Simplex, guess: 
         }
         simplex.push(corner);
     }
-    let mut polytope = Polytope { corners: SmallVec::from_slice(simplex.corners()), faces: SmallVec::new(), size };
+    let mut polytope = EpaPolytope { corners: SmallVec::from_slice(simplex.corners()), faces: SmallVec::new(), size };
     match polytope.close() {
         Some(()) => polytope.expand(difference),
         None => Closest::from_a(on_surface, guess, -difference.support(guess).point.dot(guess)),
@@ -68,7 +68,7 @@ fn perpendicular(corners: &[Support], guess: Position) -> Position {
     }
 }
 
-impl Polytope {
+impl EpaPolytope {
     /// Gives the first four corners their faces.
     fn close(&mut self) -> Option<()> {
         let [a, b, c, d] = [0, 1, 2, 3].map(|i| self.corners[i].point);
@@ -81,12 +81,12 @@ impl Polytope {
         Some(())
     }
 
-    fn face(&self, corners: [u8; 3]) -> Option<Face> {
+    fn face(&self, corners: [u8; 3]) -> Option<EpaFace> {
         let [a, b, c] = corners.map(|i| self.corners[usize::from(i)].point);
         let normal = area_vector([a, b, c]);
         let square = normal.length_squared();
         let normal = normal * (1.0 / square.sqrt());
-        square.is_normal().then(|| Face { corners, normal, offset: normal.dot(a) })
+        square.is_normal().then(|| EpaFace { corners, normal, offset: normal.dot(a) })
     }
 
     fn expand(&mut self, difference: &Difference) -> Closest<f64> {
@@ -111,10 +111,10 @@ impl Polytope {
     /// Replaces the faces that see `corner` with a fan around it. If it cannot, the faces stay as they were.
     fn add(&mut self, corner: Support) -> Option<()> {
         let margin = COPLANAR * self.size;
-        let sees = |face: &Face| face.normal.dot(corner.point) - face.offset > margin;
+        let sees = |face: &EpaFace| face.normal.dot(corner.point) - face.offset > margin;
         let mut horizon = SmallVec::<[[u8; 2]; 3 * MAX_FACES]>::new();
         let mut kept = self.faces.len();
-        for &Face { corners: [a, b, c], .. } in self.faces.iter().filter(|face| sees(face)) {
+        for &EpaFace { corners: [a, b, c], .. } in self.faces.iter().filter(|face| sees(face)) {
             kept -= 1;
             for [from, to] in [[a, b], [b, c], [c, a]] {
                 match horizon.iter().position(|&edge| edge == [to, from]) {
@@ -128,7 +128,7 @@ impl Polytope {
         }
         let apex = self.corners.len() as u8;
         self.corners.push(corner);
-        let mut fan = SmallVec::<[Face; MAX_FACES]>::new();
+        let mut fan = SmallVec::<[EpaFace; MAX_FACES]>::new();
         for &[from, to] in &horizon {
             fan.push(self.face([from, to, apex])?);
         }

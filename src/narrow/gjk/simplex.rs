@@ -19,7 +19,7 @@ pub(crate) struct Simplex {
 
 /// The point of a vertex, edge or triangle that is nearest to the origin. Corners that it does not need weigh nothing.
 #[derive(Clone, Copy)]
-struct Nearest<const N: usize> {
+struct SimplexPoint<const N: usize> {
     point: Position,
     weights: [f64; N],
 }
@@ -54,7 +54,7 @@ impl Simplex {
     pub fn reduce(&mut self, target: Position) -> Position {
         let at = |i: usize| self.corners[i].point - target;
         match self.count {
-            1 => self.keep(Nearest { point: at(0), weights: [1.0] }),
+            1 => self.keep(SimplexPoint { point: at(0), weights: [1.0] }),
             2 => self.keep(on_edge(at(0), at(1))),
             3 => self.keep(on_triangle(at(0), at(1), at(2))),
             _ => self.keep(on_tetrahedron([at(0), at(1), at(2), at(3)])),
@@ -62,7 +62,7 @@ impl Simplex {
     }
 
     #[inline(always)]
-    fn keep<const N: usize>(&mut self, nearest: Nearest<N>) -> Position {
+    fn keep<const N: usize>(&mut self, nearest: SimplexPoint<N>) -> Position {
         self.count = 0;
         for i in 0..N {
             self.corners[self.count] = self.corners[i];
@@ -74,24 +74,24 @@ impl Simplex {
 }
 
 #[inline(always)]
-fn on_edge(a: Position, b: Position) -> Nearest<2> {
+fn on_edge(a: Position, b: Position) -> SimplexPoint<2> {
     let edge = b - a;
     let (toward_a, toward_b) = (b.dot(edge), -a.dot(edge));
     if toward_b <= 0.0 {
-        return Nearest { point: a, weights: [1.0, 0.0] };
+        return SimplexPoint { point: a, weights: [1.0, 0.0] };
     }
     if toward_a <= 0.0 {
-        return Nearest { point: b, weights: [0.0, 1.0] };
+        return SimplexPoint { point: b, weights: [0.0, 1.0] };
     }
     let t = toward_b / (toward_a + toward_b);
-    Nearest { point: a + edge * t, weights: [1.0 - t, t] }
+    SimplexPoint { point: a + edge * t, weights: [1.0 - t, t] }
 }
 
 /// The square of the sine below which a triangle is a line, or a tetrahedron flat: rounding then decides their sides.
 const FLAT: f64 = 1e-24;
 
 #[inline]
-fn on_triangle(a: Position, b: Position, c: Position) -> Nearest<3> {
+fn on_triangle(a: Position, b: Position, c: Position) -> SimplexPoint<3> {
     let (ab, ac) = (b - a, c - a);
     let normal = ab.cross(ac);
     let area = normal.length_squared();
@@ -102,15 +102,15 @@ fn on_triangle(a: Position, b: Position, c: Position) -> Nearest<3> {
     if !is_flat && u > 0.0 && v > 0.0 && w > 0.0 {
         // Going along the normal keeps the direction exact however near the origin is.
         let scale = 1.0 / area;
-        return Nearest { point: normal * (normal.dot(a) * scale), weights: [u * scale, v * scale, w * scale] };
+        return SimplexPoint { point: normal * (normal.dot(a) * scale), weights: [u * scale, v * scale, w * scale] };
     }
     let (corners, outside) = ([a, b, c], [u <= 0.0, v <= 0.0, w <= 0.0]);
-    let (mut best, mut least) = (Nearest { point: a, weights: [1.0, 0.0, 0.0] }, f64::INFINITY);
+    let (mut best, mut least) = (SimplexPoint { point: a, weights: [1.0, 0.0, 0.0] }, f64::INFINITY);
     for (opposite, [i, j]) in [[1, 2], [2, 0], [0, 1]].into_iter().enumerate() {
         if is_flat || outside[opposite] {
-            let Nearest { point, weights } = on_edge(corners[i], corners[j]);
+            let SimplexPoint { point, weights } = on_edge(corners[i], corners[j]);
             if point.length_squared() < least {
-                (best, least) = (Nearest { point, weights: [0.0; 3] }, point.length_squared());
+                (best, least) = (SimplexPoint { point, weights: [0.0; 3] }, point.length_squared());
                 [best.weights[i], best.weights[j]] = weights;
             }
         }
@@ -118,7 +118,7 @@ fn on_triangle(a: Position, b: Position, c: Position) -> Nearest<3> {
     best
 }
 
-fn on_tetrahedron(corners: [Position; 4]) -> Nearest<4> {
+fn on_tetrahedron(corners: [Position; 4]) -> SimplexPoint<4> {
     let [a, b, c, d] = corners;
     let (ab, ac, ad) = (b - a, c - a, d - a);
     let volume = ab.dot(ac.cross(ad));
@@ -126,12 +126,12 @@ fn on_tetrahedron(corners: [Position; 4]) -> Nearest<4> {
     let scale = -1.0 / volume;
     let [v, w, x] = [a.dot(ac.cross(ad)) * scale, a.dot(ad.cross(ab)) * scale, a.dot(ab.cross(ac)) * scale];
     let inside = [1.0 - v - w - x, v, w, x];
-    let (mut best, mut least) = (Nearest { point: Position::ORIGIN, weights: inside }, f64::INFINITY);
+    let (mut best, mut least) = (SimplexPoint { point: Position::ORIGIN, weights: inside }, f64::INFINITY);
     for (opposite, [i, j, k]) in [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]].into_iter().enumerate() {
         if is_flat || inside[opposite] <= 0.0 {
-            let Nearest { point, weights } = on_triangle(corners[i], corners[j], corners[k]);
+            let SimplexPoint { point, weights } = on_triangle(corners[i], corners[j], corners[k]);
             if point.length_squared() < least {
-                (best, least) = (Nearest { point, weights: [0.0; 4] }, point.length_squared());
+                (best, least) = (SimplexPoint { point, weights: [0.0; 4] }, point.length_squared());
                 [best.weights[i], best.weights[j], best.weights[k]] = weights;
             }
         }

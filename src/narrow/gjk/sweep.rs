@@ -9,7 +9,7 @@ const ARRIVED: f64 = 1e-10;
 
 /// Where a moving shape first meets a still one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Impact {
+pub(crate) struct CastImpact {
     /// How far it has moved.
     pub distance: f64,
     /// On the still shape.
@@ -22,7 +22,7 @@ impl Difference<'_> {
     /// Moves b along the unit vector `direction` until the cores are `radius` apart.
     ///
     /// If they already are, the distance is zero and the rest means nothing.
-    pub fn sweep(&self, direction: Position, radius: f64, max_distance: f64) -> Option<Impact> {
+    pub fn sweep(&self, direction: Position, radius: f64, max_distance: f64) -> Option<CastImpact> {
         let mut simplex = Simplex::default();
         let (mut distance, mut plane_normal) = (0.0, -direction);
         let mut outward = self.first_direction(Position::ORIGIN);
@@ -54,6 +54,6 @@ impl Difference<'_> {
             last_length = length;
         }
         let normal = if radius > 0.0 { outward } else { plane_normal };
-        Some(Impact { distance, point: simplex.witness() + normal * f64::from(self.a.radius()), normal })
+        Some(CastImpact { distance, point: simplex.witness() + normal * f64::from(self.a.radius()), normal })
     }
 }

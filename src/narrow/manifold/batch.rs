@@ -1,11 +1,11 @@
 //! Up to eight pairs of spheres, capsules or boxes, one to a lane.
 
-use super::Pair;
+use super::ShapePair;
 use crate::math::{Quat, Vec3};
 use crate::shape::Shape;
 use crate::simd::{F8, LANES, Lanes};
 
-pub(super) struct Batch<'a> {
+pub(super) struct PrimitiveBatch<'a> {
     /// The pair in each lane that is in use.
     pub chosen: &'a [u32],
     /// Each holds a rotation, half extents and a radius.
@@ -29,9 +29,9 @@ pub(super) struct PairLanes<F> {
     pub margin: F,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> PrimitiveBatch<'a> {
     #[inline(always)]
-    pub fn new(pairs: &[Pair], chosen: &'a [u32]) -> Self {
+    pub fn new(pairs: &[ShapePair], chosen: &'a [u32]) -> Self {
         let mut batch = Self { chosen, shapes: [[F8::ZERO; LANES]; 2], places: [F8::ZERO; LANES] };
         for (lane, &index) in chosen.iter().enumerate() {
             let pair = &pairs[index as usize];

@@ -3,10 +3,10 @@
 //! The corners of that region are of two sorts: the ends of one feature's edges once they are cut to the other's
 //! outline, and the other's corners that lie within the first. Each sort takes one pass in lanes.
 
-use super::placed::Placed;
+use super::placed::PlacedConvex;
 use super::polygon::Polygon;
 use super::reduce::reduce;
-use super::{ManifoldPoint, Outcome, least_separation};
+use super::{ConvexResult, ManifoldPoint, least_separation};
 use crate::math::Vec3;
 use crate::simd::{Backend, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
@@ -38,7 +38,7 @@ impl Default for Clipper {
 
 /// A direction along which two shapes are parted.
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub(super) struct SeparatingAxis {
     /// From a to b.
     pub normal: Vec3,
     pub separation: f32,
@@ -46,7 +46,7 @@ pub(super) struct Axis {
     pub faces: [Option<usize>; 2],
 }
 
-impl Axis {
+impl SeparatingAxis {
     #[inline(always)]
     pub fn new(normal: Vec3, separation: f32) -> Self {
         Self { normal, separation, faces: [None; 2] }
@@ -54,7 +54,7 @@ impl Axis {
 }
 
 /// One feature seen against the outline of another.
-struct View<'a> {
+struct OutlineView<'a> {
     edges: &'a Polygon,
     outline: &'a Polygon,
     /// From the edges to the outline.
@@ -67,7 +67,7 @@ struct View<'a> {
 impl Clipper {
     /// Finds the points within `margin` along an axis, and returns their least separation.
     #[inline(never)]
-    pub fn clip(&mut self, a: &Placed, b: &Placed, axis: &Axis, margin: f32) -> f32 {
+    pub fn clip(&mut self, a: &PlacedConvex, b: &PlacedConvex, axis: &SeparatingAxis, margin: f32) -> f32 {
         with_lanes!(self.backend, F => self.clip_in_lanes::<F>(a, b, axis, margin))
     }
 
@@ -81,15 +81,21 @@ impl Clipper {
 
     /// The manifold of the points that were found last.
     #[inline(always)]
-    pub fn outcome(&self, axis: &Axis) -> Outcome {
+    pub fn outcome(&self, axis: &SeparatingAxis) -> ConvexResult {
         match self.points.is_empty() {
-            true => Outcome::Apart(axis.separation),
-            false => Outcome::Touching(reduce(axis.normal, &self.points)),
+            true => ConvexResult::Apart(axis.separation),
+            false => ConvexResult::Touching(reduce(axis.normal, &self.points)),
         }
     }
 
     #[inline(always)]
-    fn clip_in_lanes<F: Lanes>(&mut self, a: &Placed, b: &Placed, axis: &Axis, margin: f32) -> f32 {
+    fn clip_in_lanes<F: Lanes>(
+        &mut self,
+        a: &PlacedConvex,
+        b: &PlacedConvex,
+        axis: &SeparatingAxis,
+        margin: f32,
+    ) -> f32 {
         let normal = axis.normal;
         for (i, (shape, other, direction)) in [(a, b, normal), (b, a, -normal)].into_iter().enumerate() {
             self.features[i].load::<F>(shape, direction, axis.faces[i], other.origin);
@@ -100,7 +106,7 @@ impl Clipper {
         let is_swapped = 2.0 * facing_b < facing_a;
         let (edges, outline, direction) = if is_swapped { (of_b, of_a, -normal) } else { (of_a, of_b, normal) };
         let (radius_a, radii) = (a.convex.radius(), a.convex.radius() + b.convex.radius());
-        let view = View { edges, outline, direction, slack: SLACK * a.tolerance(b), limit: margin + radii };
+        let view = OutlineView { edges, outline, direction, slack: SLACK * a.tolerance(b), limit: margin + radii };
         self.points.clear();
         if facing_a.at_least(facing_b) >= EDGE_ON {
             view.cut_edges::<F>(&mut self.points);
@@ -116,7 +122,7 @@ impl Clipper {
     }
 }
 
-impl View<'_> {
+impl OutlineView<'_> {
     #[inline(always)]
     fn cut_edges<F: Lanes>(&self, points: &mut Vec<ManifoldPoint>) {
         let Self { edges, outline, direction, .. } = *self;
@@ -124,7 +130,7 @@ impl View<'_> {
         let anchor = Vec3::broadcast(outline.corner(0));
         for first in (0..edges.edge_count()).step_by(LANES) {
             let (start, end) = (edges.corners::<F>(first), edges.corners::<F>(first + 1));
-            let mut cut = Cut::<F>::whole();
+            let mut cut = ClippedSegments::<F>::whole();
             for i in 0..outline.count {
                 let side = outline.edge(i);
                 let outward = direction.cross(side.direction);
@@ -198,7 +204,7 @@ pub(super) fn encloses<F: Lanes>(polygon: &Polygon, direction: Vec3, point: Vec3
 }
 
 /// What is left of eight segments within an outline.
-pub(super) struct Cut<F> {
+pub(super) struct ClippedSegments<F> {
     /// Where each enters and leaves, as fractions of its length.
     pub fractions: [F; 2],
     /// The ids of the sides by which it does, or [`UNCUT`].
@@ -207,7 +213,7 @@ pub(super) struct Cut<F> {
 
 const UNCUT: f32 = -1.0;
 
-impl<F: Lanes> Cut<F> {
+impl<F: Lanes> ClippedSegments<F> {
     #[inline(always)]
     pub fn whole() -> Self {
         Self { fractions: [F::zero(), F::one()], sides: [F::splat(UNCUT); 2] }

@@ -1,36 +1,37 @@
-//! Pairs in which a shape has parts. Each two parts that touch give a patch, and the patches are merged at the end.
+//! Pairs in which a shape has parts. Each two parts that touch give a manifold, and the manifolds are merged at the
+//! end.
 
 use super::clip::Clipper;
 use super::convex::Route;
-use super::ghost::Judge;
-use super::merge::{Grain, Merger};
-use super::nearby::Triangles;
-use super::{Manifold, Outcome, Pair, PairCache, Results, field, ground, id_within};
+use super::ghost::GhostTest;
+use super::merge::{MergeTolerance, Merger};
+use super::nearby::NearbyTriangles;
+use super::{ConvexResult, Manifold, PairCache, PairResults, ShapePair, field, ground, id_within};
 use crate::math::Vec3;
 use crate::shape::{Compound, Geometry, Shape};
 use crate::simd::{Backend, LANES, Real, with_lanes};
 
 #[derive(Default)]
 pub(super) struct Composite {
-    patches: Vec<Manifold>,
+    manifolds: Vec<Manifold>,
     /// The children still to be collided, of each compound that is being walked.
     children: Vec<u32>,
-    /// Whether a distance field gave any of the patches.
+    /// Whether a distance field gave any of the manifolds.
     is_rough: bool,
-    triangles: Triangles,
+    triangles: NearbyTriangles,
     merger: Merger,
 }
 
 impl Composite {
     /// Adds the pair's manifolds to `out`, and returns its clearance.
-    pub fn collide(&mut self, clipper: &mut Clipper, pair: &Pair, out: &mut Vec<Manifold>) -> f32 {
+    pub fn collide(&mut self, clipper: &mut Clipper, pair: &ShapePair, out: &mut Vec<Manifold>) -> f32 {
         if is_scenery(pair.a) && !is_scenery(pair.b) {
             let first = out.len();
             let clearance = self.collide(clipper, &pair.swapped(), out);
             swap_back(&mut out[first..], pair);
             return clearance;
         }
-        self.patches.clear();
+        self.manifolds.clear();
         self.is_rough = false;
         let clearance = self.gather(clipper, pair);
         self.merge(clipper.backend, pair, out);
@@ -38,7 +39,13 @@ impl Composite {
     }
 
     /// Collides up to eight pairs of a convex `a` and a surface. Their triangles are all fetched before any is needed.
-    pub fn collide_visitors(&mut self, clipper: &mut Clipper, pairs: &[Pair], chosen: &[u32], results: &mut Results) {
+    pub fn collide_visitors(
+        &mut self,
+        clipper: &mut Clipper,
+        pairs: &[ShapePair],
+        chosen: &[u32],
+        results: &mut PairResults,
+    ) {
         let mut visitors = [const { None }; LANES];
         self.triangles.forget_visitors();
         for (visitor, pair) in visitors.iter_mut().zip(chosen.iter().map(|&index| &pairs[index as usize])) {
@@ -46,9 +53,9 @@ impl Composite {
         }
         self.is_rough = false;
         for (visitor, &index) in visitors.iter().flatten().zip(chosen) {
-            self.patches.clear();
+            self.manifolds.clear();
             let clearance = self.triangles.gather(clipper.backend, visitor);
-            self.triangles.collide(clipper, visitor, &mut self.patches);
+            self.triangles.collide(clipper, visitor, &mut self.manifolds);
             results.record_many(index, |out| {
                 self.merge(clipper.backend, &pairs[index as usize], out);
                 clearance
@@ -57,49 +64,49 @@ impl Composite {
     }
 
     #[inline(always)]
-    fn merge(&mut self, backend: Backend, pair: &Pair, out: &mut Vec<Manifold>) {
-        match self.patches[..] {
+    fn merge(&mut self, backend: Backend, pair: &ShapePair, out: &mut Vec<Manifold>) {
+        match self.manifolds[..] {
             [] => {}
             [only] => out.push(only),
             _ => {
-                let grain = if self.is_rough { Grain::ROUGH } else { Grain::SMOOTH };
-                self.merger.merge(&self.patches, &Judge::new(backend, pair), grain, out);
+                let grain = if self.is_rough { MergeTolerance::ROUGH } else { MergeTolerance::SMOOTH };
+                self.merger.merge(&self.manifolds, &GhostTest::new(backend, pair), grain, out);
             }
         }
     }
 
-    /// Adds the pair's patches, and returns its clearance.
-    fn gather(&mut self, clipper: &mut Clipper, pair: &Pair) -> f32 {
-        let (first, backend) = (self.patches.len(), clipper.backend);
+    /// Adds the pair's manifolds, and returns its clearance.
+    fn gather(&mut self, clipper: &mut Clipper, pair: &ShapePair) -> f32 {
+        let (first, backend) = (self.manifolds.len(), clipper.backend);
         match (pair.a.geometry(), pair.b.geometry(), pair.b.as_surface()) {
             (Geometry::Compound(compound), ..) => return self.gather_children(clipper, pair, compound, 0),
             (_, Geometry::Compound(compound), _) => return self.gather_children(clipper, pair, compound, 1),
             _ if is_scenery(pair.a) && is_scenery(pair.b) => return f32::MAX,
             (Geometry::Field(field), ..) => {
-                field::collide(backend, field, pair, &mut self.patches);
-                self.is_rough |= self.patches.len() > first;
+                field::collide(backend, field, pair, &mut self.manifolds);
+                self.is_rough |= self.manifolds.len() > first;
             }
             (_, other, _) if is_scenery(pair.a) || matches!(other, Geometry::Field(_)) => {
                 let clearance = self.gather(clipper, &pair.swapped());
-                swap_back(&mut self.patches[first..], pair);
+                swap_back(&mut self.manifolds[first..], pair);
                 return clearance;
             }
             (.., Some(surface)) => {
                 self.triangles.forget_visitors();
                 let visitor = self.triangles.approach(backend, pair, surface);
                 self.triangles.gather(backend, &visitor);
-                self.triangles.collide(clipper, &visitor, &mut self.patches);
+                self.triangles.collide(clipper, &visitor, &mut self.manifolds);
             }
             _ => match collide_convex(clipper, pair) {
-                Outcome::Touching(manifold) => self.patches.push(manifold),
-                Outcome::Apart(clearance) => return clearance,
+                ConvexResult::Touching(manifold) => self.manifolds.push(manifold),
+                ConvexResult::Apart(clearance) => return clearance,
             },
         }
         pair.margin
     }
 
     /// `side` is 0 if the compound is the pair's `a`, and 1 if it is `b`.
-    fn gather_children(&mut self, clipper: &mut Clipper, pair: &Pair, compound: &Compound, side: usize) -> f32 {
+    fn gather_children(&mut self, clipper: &mut Clipper, pair: &ShapePair, compound: &Compound, side: usize) -> f32 {
         let (first_child, mut clearance) = (self.children.len(), pair.margin);
         let own = if side == 0 { *pair } else { pair.swapped() };
         let bounds = own.bounds_of_b_in_a();
@@ -111,13 +118,13 @@ impl Composite {
             let place = own.rotation_a.to_unit_f64().rotate(child.transform.translation.to_f64());
             let (a, rotation_a) = (&child.shape, own.rotation_a * child.transform.rotation);
             let part =
-                Pair { a, rotation_a, offset: own.offset - place, cache: PairCache::Empty, foresight: 0.0, ..own };
+                ShapePair { a, rotation_a, offset: own.offset - place, cache: PairCache::Empty, foresight: 0.0, ..own };
             let (part, shift) = if side == 0 { (part, place.to_f32()) } else { (part.swapped(), Vec3::ZERO) };
-            let first = self.patches.len();
+            let first = self.manifolds.len();
             clearance = clearance.at_most(self.gather(clipper, &part));
-            for patch in &mut self.patches[first..] {
-                patch.parts[side] = index;
-                for point in patch.points_mut() {
+            for manifold in &mut self.manifolds[first..] {
+                manifold.parts[side] = index;
+                for point in manifold.points_mut() {
                     (point.point, point.id) = (point.point + shift, id_within(point.id, 2 * index + side as u32));
                 }
             }
@@ -131,16 +138,16 @@ fn is_scenery(shape: &Shape) -> bool {
     matches!(shape.geometry(), Geometry::Plane | Geometry::Mesh(_) | Geometry::HeightField(_))
 }
 
-fn collide_convex(clipper: &mut Clipper, pair: &Pair) -> Outcome {
+fn collide_convex(clipper: &mut Clipper, pair: &ShapePair) -> ConvexResult {
     if let Some(ground) = ground::under(pair) {
         return ground::collide(clipper, pair, &ground);
     }
-    let mut result = Outcome::Apart(0.0);
+    let mut result = ConvexResult::Apart(0.0);
     Route::of(pair).collide(clipper, &mut [*pair], &[0], &mut result);
     result
 }
 
 /// Takes what was found for the swapped pair to `pair`.
-fn swap_back(manifolds: &mut [Manifold], pair: &Pair) {
+fn swap_back(manifolds: &mut [Manifold], pair: &ShapePair) {
     manifolds.iter_mut().for_each(|manifold| *manifold = manifold.swapped(-pair.offset.to_f32()));
 }

@@ -1,8 +1,8 @@
 //! Which routine serves which two shapes.
 
-use super::batch::Batch;
+use super::batch::PrimitiveBatch;
 use super::clip::Clipper;
-use super::{Outcome, Pair, Record, cuboids, general, hulls, round, round_hull};
+use super::{ConvexResult, ResultSink, ShapePair, cuboids, general, hulls, round, round_hull};
 use crate::shape::ShapeKind;
 
 /// Beyond this ratio of sizes, the rounding of the larger shape's floats would show on the smaller.
@@ -33,7 +33,7 @@ impl Route {
     ];
 
     #[inline(always)]
-    pub fn of(pair: &Pair) -> Self {
+    pub fn of(pair: &ShapePair) -> Self {
         use ShapeKind::{Capsule, Cuboid, Hull, Sphere};
         let route = const {
             let mut routes = [[Self::General; 5]; 5];
@@ -61,10 +61,18 @@ impl Route {
     }
 
     /// Collides up to eight of `pairs`, all of which take this route.
-    pub fn collide(self, clipper: &mut Clipper, pairs: &mut [Pair], chosen: &[u32], results: &mut impl Record) {
-        let one_pair: fn(&mut Clipper, &mut Pair) -> Outcome = match self {
-            Self::Rounds => return round::rounds(clipper.backend, &Batch::new(pairs, chosen), results),
-            Self::SphereCuboid => return round::sphere_cuboid(clipper.backend, &Batch::new(pairs, chosen), results),
+    pub fn collide(
+        self,
+        clipper: &mut Clipper,
+        pairs: &mut [ShapePair],
+        chosen: &[u32],
+        results: &mut impl ResultSink,
+    ) {
+        let one_pair: fn(&mut Clipper, &mut ShapePair) -> ConvexResult = match self {
+            Self::Rounds => return round::rounds(clipper.backend, &PrimitiveBatch::new(pairs, chosen), results),
+            Self::SphereCuboid => {
+                return round::sphere_cuboid(clipper.backend, &PrimitiveBatch::new(pairs, chosen), results);
+            }
             Self::Cuboids => return cuboids::collide(clipper, pairs, chosen, results),
             Self::SphereHull | Self::CapsuleHull => round_hull::collide,
             Self::Hulls => hulls::collide,

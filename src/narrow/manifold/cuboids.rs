@@ -1,10 +1,10 @@
 //! Box against box: the fifteen separating axes for eight pairs at a time.
 
-use super::batch::{Batch, PairLanes};
-use super::clip::{Axis, Clipper};
+use super::batch::{PairLanes, PrimitiveBatch};
+use super::clip::{Clipper, SeparatingAxis};
 use super::hulls::{FACE_OF_B, PARALLEL, face_or_edges};
-use super::placed::{Placed, tolerance};
-use super::{Outcome, Pair, PairCache, Record};
+use super::placed::{PlacedConvex, tolerance};
+use super::{ConvexResult, PairCache, ResultSink, ShapePair};
 use crate::math::{Mat3, Vec3};
 use crate::simd::{F8, LANES, Lanes, Real, with_lanes};
 
@@ -28,19 +28,19 @@ impl<F: Lanes> Best<F> {
     }
 }
 
-pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [Pair], chosen: &[u32], results: &mut impl Record) {
-    let batch = Batch::new(pairs, chosen);
+pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [ShapePair], chosen: &[u32], results: &mut impl ResultSink) {
+    let batch = PrimitiveBatch::new(pairs, chosen);
     let records = with_lanes!(clipper.backend, F => best_axes::<F>(&batch.load()));
     for (record, &index) in records.iter().zip(chosen) {
         let pair = &mut pairs[index as usize];
-        let [face, edges] =
-            [0, 4].map(|i| Axis::new(Vec3::new(record.0[i], record.0[i + 1], record.0[i + 2]), record.0[i + 3]));
+        let [face, edges] = [0, 4]
+            .map(|i| SeparatingAxis::new(Vec3::new(record.0[i], record.0[i + 1], record.0[i + 2]), record.0[i + 3]));
         let separation = face.separation.at_least(edges.separation);
         if separation > pair.margin {
-            results.record(index, Outcome::Apart(separation));
+            results.record(index, ConvexResult::Apart(separation));
             continue;
         }
-        let [a, b] = Placed::both(pair);
+        let [a, b] = PlacedConvex::both(pair);
         let (outcome, is_edges) = face_or_edges(clipper, [&a, &b], &face, &edges, pair);
         pair.cache = if is_edges { PairCache::Edges([0; 2]) } else { PairCache::Empty };
         results.record(index, outcome);

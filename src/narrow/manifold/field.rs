@@ -3,11 +3,11 @@
 //! Points of each shape's surface are measured against the other shape. A field's own are about a cell apart, so it
 //! feels nothing that is much finer.
 
-use super::placed::Placed;
+use super::placed::PlacedConvex;
 use super::surface::on_triangle;
-use super::{Manifold, ManifoldPoint, Pair, ground, id_within};
+use super::{Manifold, ManifoldPoint, ShapePair, ground, id_within};
 use crate::math::{Aabb, Plane, Transform, Vec3};
-use crate::shape::{Convex, Field, Geometry, Segment, Surface, Triangle, cuboid_distance};
+use crate::shape::{Convex, DistanceField, Geometry, Segment, Surface, Triangle, cuboid_distance};
 use crate::simd::{Backend, Real, with_lanes};
 
 /// The cosine by which the normals of two surfaces must oppose each other. Otherwise one is the other's flank.
@@ -17,19 +17,19 @@ const DEEPEST_CELLS: f32 = 3.0;
 /// The points taken around each rim of a cylinder.
 const RIM_POINTS: u32 = 16;
 
-/// The field, and the patches found so far in its frame.
-struct Search<'a> {
+/// The field, and the manifolds found so far in its frame.
+struct FieldSearch<'a> {
     backend: Backend,
-    field: &'a Field,
+    field: &'a DistanceField,
     bounds: Aabb,
     margin: f32,
-    patches: &'a mut Vec<Manifold>,
+    manifolds: &'a mut Vec<Manifold>,
 }
 
-/// Adds the patches of the pair, whose `a` is `field`. Each has one point.
-pub(super) fn collide(backend: Backend, field: &Field, pair: &Pair, patches: &mut Vec<Manifold>) {
-    let (first, place) = (patches.len(), pair.b_in_a());
-    let mut search = Search { backend, field, bounds: pair.bounds_of_b_in_a(), margin: pair.margin, patches };
+/// Adds the manifolds of the pair, whose `a` is `field`. Each has one point.
+pub(super) fn collide(backend: Backend, field: &DistanceField, pair: &ShapePair, manifolds: &mut Vec<Manifold>) {
+    let (first, place) = (manifolds.len(), pair.b_in_a());
+    let mut search = FieldSearch { backend, field, bounds: pair.bounds_of_b_in_a(), margin: pair.margin, manifolds };
     if let Some(ground) = ground::under(pair) {
         search.plane(&Plane { normal: pair.rotation_a.unrotate(ground.normal), ..ground });
     } else if let Some(surface) = pair.b.as_surface() {
@@ -37,13 +37,13 @@ pub(super) fn collide(backend: Backend, field: &Field, pair: &Pair, patches: &mu
     } else if let Geometry::Field(other) = pair.b.geometry() {
         search.field(other, &place, &pair.swapped().bounds_of_b_in_a());
     } else {
-        search.convex(&Placed::new(pair.b, place.rotation, place.translation));
+        search.convex(&PlacedConvex::new(pair.b, place.rotation, place.translation));
     }
     let axes = pair.rotation_a.to_matrix();
-    patches[first..].iter_mut().for_each(|patch| *patch = patch.rotated(&axes));
+    manifolds[first..].iter_mut().for_each(|manifold| *manifold = manifold.rotated(&axes));
 }
 
-impl Search<'_> {
+impl FieldSearch<'_> {
     fn plane(&mut self, plane: &Plane) {
         let mut bounds = self.bounds;
         let lowest = bounds.center() - bounds.half_extents().copysign(plane.normal);
@@ -58,7 +58,7 @@ impl Search<'_> {
         });
     }
 
-    fn field(&mut self, other: &Field, place: &Transform, bounds_in_other: &Aabb) {
+    fn field(&mut self, other: &DistanceField, place: &Transform, bounds_in_other: &Aabb) {
         for_each_point(self.backend, self.field, &self.bounds.clone(), &mut |id, point| {
             if let Some((distance, outward)) = other.sample_within(place.unapply(point)) {
                 self.add(point, -place.rotation.rotate(outward), distance, id);
@@ -67,7 +67,7 @@ impl Search<'_> {
         for_each_point(self.backend, other, bounds_in_other, &mut |id, point| self.measure(place.apply(point), id));
     }
 
-    fn convex(&mut self, other: &Placed) {
+    fn convex(&mut self, other: &PlacedConvex) {
         match other.convex {
             Convex::Point { radius } => self.round(other.origin, Vec3::ZERO, radius),
             Convex::Segment { half_height, radius } => self.round(other.origin, other.axes.y * half_height, radius),
@@ -106,7 +106,7 @@ impl Search<'_> {
         }
     }
 
-    fn solid(&mut self, other: &Placed) {
+    fn solid(&mut self, other: &PlacedConvex) {
         for_each_corner(&other.convex, |id, corner| self.measure(other.place(corner), id));
         for_each_point(self.backend, self.field, &self.bounds.clone(), &mut |id, point| {
             let (distance, outward) = solid_distance(&other.convex, other.local(point - other.origin));
@@ -122,9 +122,9 @@ impl Search<'_> {
         let visit: &mut dyn FnMut(&Triangle) = &mut |triangle| {
             let triangle = Triangle { vertices: triangle.vertices.map(|vertex| place.apply(vertex)), ..*triangle };
             let is_behind = surface.two_sided() && triangle.normal().dot(centroid - triangle.vertices[0]) < 0.0;
-            let (first, triangle) = (self.patches.len(), if is_behind { triangle.flipped() } else { triangle });
+            let (first, triangle) = (self.manifolds.len(), if is_behind { triangle.flipped() } else { triangle });
             self.triangle(&triangle);
-            self.patches[first..].iter_mut().for_each(|patch| *patch = on_triangle(*patch, &triangle));
+            self.manifolds[first..].iter_mut().for_each(|manifold| *manifold = on_triangle(*manifold, &triangle));
         };
         with_lanes!(backend, F => surface.for_each_triangle::<F>(&bounds, visit));
     }
@@ -166,12 +166,12 @@ impl Search<'_> {
 
     fn add(&mut self, point: Vec3, normal: Vec3, separation: f32, id: u32) {
         if separation <= self.margin {
-            self.patches.push(Manifold::single(normal, ManifoldPoint { point, separation, id }));
+            self.manifolds.push(Manifold::single(normal, ManifoldPoint { point, separation, id }));
         }
     }
 }
 
-fn for_each_point(backend: Backend, field: &Field, bounds: &Aabb, visit: &mut dyn FnMut(u32, Vec3)) {
+fn for_each_point(backend: Backend, field: &DistanceField, bounds: &Aabb, visit: &mut dyn FnMut(u32, Vec3)) {
     with_lanes!(backend, F => field.for_each_surface_point::<F>(bounds, visit));
 }
 

@@ -1,15 +1,15 @@
 //! Any two convex shapes: the normal from GJK and EPA, moved to a flat face if that is as good, and then clipping.
 
-use super::clip::{Axis, Clipper};
-use super::placed::{Placed, face_at, tolerance};
-use super::{CachedNormal, Outcome, Pair, PairCache};
+use super::clip::{Clipper, SeparatingAxis};
+use super::placed::{PlacedConvex, face_at, tolerance};
+use super::{CachedNormal, ConvexResult, PairCache, ShapePair};
 use crate::math::{Pose, Quat, Vec3};
 use crate::narrow::gjk::{Closest, Difference};
 use crate::shape::Convex;
 use crate::simd::{Lanes, Real, with_lanes};
 
-pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
-    let [a, b] = Placed::both(pair);
+pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResult {
+    let [a, b] = PlacedConvex::both(pair);
     let from_world = pair.rotation_a.to_unit_f64().inverse();
     let mut difference = Difference::new(clipper.backend, a.convex, b.convex, &Pose::new(pair.offset, Quat::IDENTITY));
     (difference.axes, difference.offset) =
@@ -18,18 +18,24 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
     // Looking beyond the margin gives a clearance that lasts.
     let horizon = pair.margin + a.size.at_most(b.size);
     let Some(closest) = difference.closest(guess.to_f64(), horizon.into()).map(Closest::to_f32) else {
-        return Outcome::Apart(horizon);
+        return ConvexResult::Apart(horizon);
     };
     pair.cache = PairCache::Normal(CachedNormal(closest.normal));
     around(clipper, &a, &b, &closest, pair.margin)
 }
 
 /// The manifold around the nearest points of two shapes, which are given in a's frame.
-pub(super) fn around(clipper: &mut Clipper, a: &Placed, b: &Placed, closest: &Closest, margin: f32) -> Outcome {
+pub(super) fn around(
+    clipper: &mut Clipper,
+    a: &PlacedConvex,
+    b: &PlacedConvex,
+    closest: &Closest,
+    margin: f32,
+) -> ConvexResult {
     if closest.distance > margin {
-        return Outcome::Apart(closest.distance);
+        return ConvexResult::Apart(closest.distance);
     }
-    let mut axis = Axis::new(a.axes * closest.normal, closest.distance);
+    let mut axis = SeparatingAxis::new(a.axes * closest.normal, closest.distance);
     let witnesses = [a.place(closest.point_a), a.place(closest.point_b)];
     clipper.points.clear();
     if !matches!(a.convex, Convex::Point { .. }) && !matches!(b.convex, Convex::Point { .. }) {
@@ -48,7 +54,12 @@ pub(super) fn around(clipper: &mut Clipper, a: &Placed, b: &Placed, closest: &Cl
 
 /// `axis` with the faces at the witnesses, and with the normal of one of them if that parts the shapes as well.
 #[inline(always)]
-fn prefer_faces<F: Lanes>(clipper: &mut Clipper, shapes: [&Placed; 2], witnesses: [Vec3; 2], mut axis: Axis) -> Axis {
+fn prefer_faces<F: Lanes>(
+    clipper: &mut Clipper,
+    shapes: [&PlacedConvex; 2],
+    witnesses: [Vec3; 2],
+    mut axis: SeparatingAxis,
+) -> SeparatingAxis {
     /// The cosine beyond which a face is not worth measuring.
     const NEARLY_FACING: f32 = 0.95;
     let (found, [a, b]) = (axis, shapes);

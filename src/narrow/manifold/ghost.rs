@@ -4,9 +4,9 @@
 //! one close by already holds the shapes apart there, and the surface that it met ends at the other's plane.
 
 use super::placed::size_of;
-use super::{Manifold, ManifoldPoint, Pair};
+use super::{Manifold, ManifoldPoint, ShapePair};
 use crate::math::{Aabb, Pose, Vec3};
-use crate::narrow::probe::{Probe, Question};
+use crate::narrow::shape_query::{QueryGoal, ShapeQuery};
 use crate::shape::{Convex, Shape, nearest_on_triangle};
 use crate::simd::{Backend, Real};
 
@@ -28,7 +28,7 @@ const OPPOSED: f32 = 1.732;
 const CARRIED: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Verdict {
+pub(crate) enum ContactKind {
     Real,
     Ghost,
     /// It carries weight of its own, but should have this normal.
@@ -36,18 +36,18 @@ pub(crate) enum Verdict {
 }
 
 /// Judges the contacts of one pair.
-pub(crate) struct Judge<'a> {
+pub(crate) struct GhostTest<'a> {
     backend: Backend,
-    pair: &'a Pair<'a>,
+    pair: &'a ShapePair<'a>,
     size: f32,
     /// The height of the lowest real step.
     pub(super) flush: f32,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> GhostTest<'a> {
     /// If only one of the pair is convex, that one slides over the other, and otherwise `a` does.
     #[inline]
-    pub fn new(backend: Backend, pair: &'a Pair<'a>) -> Self {
+    pub fn new(backend: Backend, pair: &'a ShapePair<'a>) -> Self {
         let is_b = pair.a.as_convex().is_none() && pair.b.as_convex().is_some();
         let size = size_of(if is_b { pair.b } else { pair.a });
         let flush = (FLUSH * size).at_most(FLUSH_OF_MARGIN * pair.margin).at_least(ROUNDING * size);
@@ -56,18 +56,18 @@ impl<'a> Judge<'a> {
 
     /// What `covers`, which are other contacts of the pair's `a`, make of `contact`.
     #[inline(always)]
-    pub fn verdict<'m>(&self, contact: &Manifold, covers: impl Iterator<Item = &'m Manifold>) -> Verdict {
-        let (mut verdict, mut needed) = (Verdict::Real, (1 << contact.count) - 1);
+    pub fn verdict<'m>(&self, contact: &Manifold, covers: impl Iterator<Item = &'m Manifold>) -> ContactKind {
+        let (mut verdict, mut needed) = (ContactKind::Real, (1 << contact.count) - 1);
         for cover in covers.filter(|cover| self.holds_apart(cover, contact)) {
             let angle = (contact.normal - cover.normal).length();
             let left = needed & !self.needless_points(contact, cover, angle);
             if left != 0 {
                 needed = left;
             } else if angle < SMOOTH_ANGLE || !self.meets_wall(contact, cover) {
-                return Verdict::Ghost;
+                return ContactKind::Ghost;
             }
-            if angle < SMOOTH_ANGLE && verdict == Verdict::Real {
-                verdict = Verdict::Tilted(cover.normal);
+            if angle < SMOOTH_ANGLE && verdict == ContactKind::Real {
+                verdict = ContactKind::Tilted(cover.normal);
             }
         }
         verdict
@@ -100,7 +100,7 @@ impl<'a> Judge<'a> {
 
     /// Whether a surface of the contact goes on past its level, as a wall does that a wedge touches at its foot.
     fn meets_wall(&self, contact: &Manifold, cover: &Manifold) -> bool {
-        let Pair { a, b, rotation_a, rotation_b, offset, .. } = *self.pair;
+        let ShapePair { a, b, rotation_a, rotation_b, offset, .. } = *self.pair;
         let is_round = |shape: &Shape| shape.as_convex().is_some_and(|convex| convex.radius() > 0.0);
         if is_round(a) || is_round(b) {
             return false;
@@ -123,10 +123,13 @@ impl<'a> Judge<'a> {
     }
 
     fn touches(&self, shape: &Shape, pose: Pose, point: Vec3) -> bool {
-        let ball =
-            Probe::new(self.backend, Convex::Point { radius: 0.5 * self.flush }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
-        let probe = Probe { question: Question::Overlap, pose: Pose::at(point.to_f64()), ..ball };
-        probe.first_touch(shape, &pose, 0.0, |_| true).is_some()
+        let ball = ShapeQuery::new(
+            self.backend,
+            Convex::Point { radius: 0.5 * self.flush },
+            Aabb::around(Vec3::ZERO, Vec3::ZERO),
+        );
+        let query = ShapeQuery { goal: QueryGoal::Overlap, pose: Pose::at(point.to_f64()), ..ball };
+        query.first_touch(shape, &pose, 0.0, |_| true).is_some()
     }
 }
 

@@ -2,9 +2,9 @@
 //!
 //! The plane is found in doubles, so the result is as exact on a floor of 10 km as on one of 10 m.
 
-use super::clip::{Axis, Clipper};
-use super::placed::Placed;
-use super::{Manifold, ManifoldPoint, Outcome, Pair};
+use super::clip::{Clipper, SeparatingAxis};
+use super::placed::PlacedConvex;
+use super::{ConvexResult, Manifold, ManifoldPoint, ShapePair};
 use crate::math::{Plane, Vec3};
 use crate::shape::{Convex, Geometry, Hull};
 use crate::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
@@ -16,7 +16,7 @@ const FLAT_SPHERE: f32 = 500.0;
 
 /// The plane that b presents to a, from a's origin, if a can touch nothing else of it.
 #[inline(always)]
-pub(super) fn under(pair: &Pair) -> Option<Plane> {
+pub(super) fn under(pair: &ShapePair) -> Option<Plane> {
     let is_floor = pair.b.outer_radius() > MUCH_LARGER * pair.a.outer_radius();
     match *pair.b.geometry() {
         Geometry::Cuboid { half_extents } if is_floor => face_under(pair, half_extents),
@@ -29,12 +29,12 @@ pub(super) fn under(pair: &Pair) -> Option<Plane> {
     }
 }
 
-fn plane_of_b(pair: &Pair) -> Plane {
+fn plane_of_b(pair: &ShapePair) -> Plane {
     let normal = pair.rotation_b.to_unit_f64().to_matrix().y;
     Plane { normal: normal.to_f32(), offset: normal.dot(pair.offset) as f32 }
 }
 
-fn face_under(pair: &Pair, half: Vec3) -> Option<Plane> {
+fn face_under(pair: &ShapePair, half: Vec3) -> Option<Plane> {
     let axes = pair.rotation_b.to_unit_f64().to_matrix();
     let local = axes.transposed() * -pair.offset;
     let beyond = (local.abs() - half.to_f64()).to_f32();
@@ -48,29 +48,29 @@ fn face_under(pair: &Pair, half: Vec3) -> Option<Plane> {
 }
 
 /// The pair's `a` must be convex.
-pub(super) fn collide(clipper: &mut Clipper, pair: &Pair, ground: &Plane) -> Outcome {
+pub(super) fn collide(clipper: &mut Clipper, pair: &ShapePair, ground: &Plane) -> ConvexResult {
     let normal = -ground.normal;
     if let Geometry::Sphere { radius } = *pair.a.geometry() {
         let point = ManifoldPoint { point: normal * radius, separation: -ground.offset - radius, id: 0 };
         return match point.separation <= pair.margin {
-            true => Outcome::Touching(Manifold::single(normal, point)),
-            false => Outcome::Apart(point.separation),
+            true => ConvexResult::Touching(Manifold::single(normal, point)),
+            false => ConvexResult::Apart(point.separation),
         };
     }
-    let a = Placed::new(pair.a, pair.rotation_a, Vec3::ZERO);
+    let a = PlacedConvex::new(pair.a, pair.rotation_a, Vec3::ZERO);
     clipper.points.clear();
     let least = with_lanes!(clipper.backend, F => match a.convex {
         Convex::Hull(hull) => low_vertices::<F>(&mut clipper.points, &a, hull, ground, pair.margin),
         _ => low_corners::<F>(clipper, &a, ground, pair.margin),
     });
-    clipper.outcome(&Axis::new(normal, least))
+    clipper.outcome(&SeparatingAxis::new(normal, least))
 }
 
 /// Finds the vertices within `margin` of the ground, and returns the least height.
 #[inline(always)]
 fn low_vertices<F: Lanes>(
     points: &mut Vec<ManifoldPoint>,
-    a: &Placed,
+    a: &PlacedConvex,
     hull: &Hull,
     ground: &Plane,
     margin: f32,
@@ -95,7 +95,7 @@ fn low_vertices<F: Lanes>(
 
 /// As [`low_vertices`], for the corners of the feature that faces the ground.
 #[inline(always)]
-fn low_corners<F: Lanes>(clipper: &mut Clipper, a: &Placed, ground: &Plane, margin: f32) -> f32 {
+fn low_corners<F: Lanes>(clipper: &mut Clipper, a: &PlacedConvex, ground: &Plane, margin: f32) -> f32 {
     let (feature, mut least) = (&mut clipper.features[0], f32::INFINITY);
     feature.load::<F>(a, -ground.normal, None, a.origin);
     for i in 0..feature.count {

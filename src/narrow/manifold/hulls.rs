@@ -3,9 +3,9 @@
 //! The last call's axis is tried first. Of the edges, only those that reach the other hull's best face are paired, and
 //! only pairs that make a face of the Minkowski difference are measured (Gregorius, 2013).
 
-use super::clip::{Axis, Clipper};
-use super::placed::{Placed, face_beside, reach};
-use super::{Outcome, Pair, PairCache};
+use super::clip::{Clipper, SeparatingAxis};
+use super::placed::{PlacedConvex, face_beside, reach};
+use super::{ConvexResult, PairCache, ShapePair};
 use crate::math::{Mat3, Plane, Vec3};
 use crate::narrow::greatest::Greatest;
 use crate::shape::{EdgeBlock, Hull};
@@ -24,8 +24,8 @@ const MAX_EDGE_BLOCKS: usize = 96;
 
 /// One hull as the other sees it.
 #[derive(Clone, Copy)]
-struct Side<'a> {
-    placed: &'a Placed<'a>,
+struct SeenHull<'a> {
+    placed: &'a PlacedConvex<'a>,
     hull: &'a Hull,
     /// The hull's frame within the other's.
     axes: Mat3,
@@ -40,13 +40,13 @@ struct Ridge<T> {
     normals: [Vec3<T>; 2],
 }
 
-pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
-    let [a, b] = Placed::both(pair);
+pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResult {
+    let [a, b] = PlacedConvex::both(pair);
     let hulls = [pair.a, pair.b].map(|shape| shape.as_hull().expect("only hulls and boxes are routed here"));
     let axes = b.axes.transposed() * a.axes;
     let sides = [
-        Side { placed: &a, hull: hulls[0], axes, origin: b.local(-b.origin) },
-        Side { placed: &b, hull: hulls[1], axes: axes.transposed(), origin: a.local(b.origin) },
+        SeenHull { placed: &a, hull: hulls[0], axes, origin: b.local(-b.origin) },
+        SeenHull { placed: &b, hull: hulls[1], axes: axes.transposed(), origin: a.local(b.origin) },
     ];
     with_lanes!(clipper.backend, F => match retry::<F>(clipper, &sides, pair) {
         Some(outcome) => outcome,
@@ -56,7 +56,7 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
 
 /// The outcome along the cached axis, if that still parts the hulls or is still where they touch.
 #[inline(always)]
-fn retry<F: Lanes>(clipper: &mut Clipper, sides: &[Side; 2], pair: &Pair) -> Option<Outcome> {
+fn retry<F: Lanes>(clipper: &mut Clipper, sides: &[SeenHull; 2], pair: &ShapePair) -> Option<ConvexResult> {
     let [a, b] = [sides[0].placed, sides[1].placed];
     let axis = match pair.cache {
         PairCache::FaceOfA(face) => measure_face::<F>(sides, 0, face.into())?,
@@ -65,7 +65,7 @@ fn retry<F: Lanes>(clipper: &mut Clipper, sides: &[Side; 2], pair: &Pair) -> Opt
         _ => return None,
     };
     if axis.separation > pair.margin {
-        return Some(Outcome::Apart(axis.separation));
+        return Some(ConvexResult::Apart(axis.separation));
     }
     let tolerance = a.tolerance(b);
     let holds = axis.separation > -SHALLOW * tolerance
@@ -74,14 +74,14 @@ fn retry<F: Lanes>(clipper: &mut Clipper, sides: &[Side; 2], pair: &Pair) -> Opt
 }
 
 #[inline(always)]
-fn search<F: Lanes>(clipper: &mut Clipper, sides: &[Side; 2], pair: &mut Pair) -> Outcome {
+fn search<F: Lanes>(clipper: &mut Clipper, sides: &[SeenHull; 2], pair: &mut ShapePair) -> ConvexResult {
     let [a, b] = [sides[0].placed, sides[1].placed];
     let mut faces = [(0.0, 0); 2];
     for owner in [1, 0] {
         faces[owner] = best_face::<F>(&sides[owner], &sides[1 - owner]);
         if faces[owner].0 > pair.margin {
             pair.cache = face_cache(owner, faces[owner].1);
-            return Outcome::Apart(faces[owner].0);
+            return ConvexResult::Apart(faces[owner].0);
         }
     }
     let owner = usize::from(faces[0].0 <= faces[1].0 + FACE_OF_B * a.tolerance(b));
@@ -89,10 +89,11 @@ fn search<F: Lanes>(clipper: &mut Clipper, sides: &[Side; 2], pair: &mut Pair) -
     // The nearest points of two edges that do better than this face are no farther apart than this.
     let within = pair.margin.at_least(-face.separation) + a.tolerance(b);
     let edges = best_edges::<F>(sides, [faces[0].1, faces[1].1], within);
-    let across =
-        edges.and_then(|edges| measure_edges(sides, edges)).unwrap_or(Axis::new(Vec3::ZERO, f32::NEG_INFINITY));
+    let across = edges
+        .and_then(|edges| measure_edges(sides, edges))
+        .unwrap_or(SeparatingAxis::new(Vec3::ZERO, f32::NEG_INFINITY));
     let (outcome, is_edges) = match across.separation > pair.margin {
-        true => (Outcome::Apart(across.separation), true),
+        true => (ConvexResult::Apart(across.separation), true),
         false => face_or_edges(clipper, [a, b], &face, &across, pair),
     };
     pair.cache = match edges {
@@ -105,11 +106,11 @@ fn search<F: Lanes>(clipper: &mut Clipper, sides: &[Side; 2], pair: &mut Pair) -
 /// Clips along the face unless the edges are clearly better, and says whether they were.
 pub(super) fn face_or_edges(
     clipper: &mut Clipper,
-    [a, b]: [&Placed; 2],
-    face: &Axis,
-    edges: &Axis,
-    pair: &Pair,
-) -> (Outcome, bool) {
+    [a, b]: [&PlacedConvex; 2],
+    face: &SeparatingAxis,
+    edges: &SeparatingAxis,
+    pair: &ShapePair,
+) -> (ConvexResult, bool) {
     let tolerance = a.tolerance(b);
     let lead = if matches!(pair.cache, PairCache::Edges(_)) { EDGES_STAY * tolerance } else { tolerance };
     if edges.separation <= face.separation + lead {
@@ -129,22 +130,22 @@ fn face_cache(owner: usize, face: usize) -> PairCache {
 }
 
 #[inline(always)]
-fn face_axis(sides: &[Side; 2], owner: usize, face: usize, separation: f32) -> Axis {
+fn face_axis(sides: &[SeenHull; 2], owner: usize, face: usize, separation: f32) -> SeparatingAxis {
     let outward = sides[owner].placed.axes * sides[owner].hull.planes[face].normal;
-    let mut axis = Axis::new(outward * [1.0, -1.0][owner], separation);
+    let mut axis = SeparatingAxis::new(outward * [1.0, -1.0][owner], separation);
     axis.faces[owner] = Some(face);
     axis
 }
 
 #[inline(always)]
-fn measure_face<F: Lanes>(sides: &[Side; 2], owner: usize, face: usize) -> Option<Axis> {
+fn measure_face<F: Lanes>(sides: &[SeenHull; 2], owner: usize, face: usize) -> Option<SeparatingAxis> {
     let plane = sides[owner].plane_for_other(sides[owner].hull.planes.get(face)?);
     let lowest = sides[1 - owner].placed.convex.core_support::<F>(-plane.normal);
     Some(face_axis(sides, owner, face, plane.height(lowest)))
 }
 
 #[inline(always)]
-fn measure_edges([a, b]: &[Side; 2], [of_a, of_b]: [usize; 2]) -> Option<Axis> {
+fn measure_edges([a, b]: &[SeenHull; 2], [of_a, of_b]: [usize; 2]) -> Option<SeparatingAxis> {
     if of_a >= a.hull.edges.len() || of_b >= b.hull.edges.len() {
         return None;
     }
@@ -152,12 +153,12 @@ fn measure_edges([a, b]: &[Side; 2], [of_a, of_b]: [usize; 2]) -> Option<Axis> {
     let (is_face, side) = ridge_a.faces(&ridge_b);
     let (normal, separation, is_crossed) = ridge_a.axis_to(&ridge_b, side);
     let faces = [face_beside(a.hull, of_a, b.axes * normal), face_beside(b.hull, of_b, -normal)].map(Some);
-    (is_face & is_crossed).then_some(Axis { normal: b.placed.axes * normal, separation, faces })
+    (is_face & is_crossed).then_some(SeparatingAxis { normal: b.placed.axes * normal, separation, faces })
 }
 
 /// The face of `owner` that `other` lies highest above, after that height.
 #[inline(always)]
-fn best_face<F: Lanes>(owner: &Side, other: &Side) -> (f32, usize) {
+fn best_face<F: Lanes>(owner: &SeenHull, other: &SeenHull) -> (f32, usize) {
     let (axes, origin) = (Mat3::<F>::broadcast(owner.axes), Vec3::broadcast(other.origin));
     let mut best = Greatest::<F>::new();
     for (i, block) in owner.hull.plane_blocks.iter().enumerate() {
@@ -170,7 +171,7 @@ fn best_face<F: Lanes>(owner: &Side, other: &Side) -> (f32, usize) {
 
 /// The two edges that part the hulls most, of those that come `within` a distance of the other hull's face.
 #[inline(always)]
-fn best_edges<F: Lanes>([a, b]: &[Side; 2], faces: [usize; 2], within: f32) -> Option<[usize; 2]> {
+fn best_edges<F: Lanes>([a, b]: &[SeenHull; 2], faces: [usize; 2], within: f32) -> Option<[usize; 2]> {
     let (plane_a, plane_b) = (a.plane_for_other(&a.hull.planes[faces[0]]), b.plane_for_other(&b.hull.planes[faces[1]]));
     let (mut near_blocks, mut count) = ([0u8; MAX_EDGE_BLOCKS], 0);
     for (i, block) in b.hull.edge_blocks.iter().enumerate() {
@@ -204,7 +205,7 @@ fn comes_near<F: Lanes>(block: &EdgeBlock, plane: &Plane, within: f32) -> u32 {
     lowest.is_le(F::splat(plane.offset + within)).bits()
 }
 
-impl Side<'_> {
+impl SeenHull<'_> {
     #[inline(always)]
     fn plane_for_other(&self, plane: &Plane) -> Plane {
         let normal = self.axes * plane.normal;

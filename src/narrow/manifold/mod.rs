@@ -32,13 +32,13 @@ use clip::Clipper;
 use composite::Composite;
 use convex::Route;
 use core::ops::Range;
-pub(crate) use ghost::{Judge, Verdict};
+pub(crate) use ghost::{ContactKind, GhostTest};
 
 pub(crate) const MAX_POINTS: usize = 4;
 
 /// Two shapes to collide. Results are most exact if `a` is the smaller.
 #[derive(Clone, Copy)]
-pub(crate) struct Pair<'a> {
+pub(crate) struct ShapePair<'a> {
     pub a: &'a Shape,
     pub b: &'a Shape,
     pub rotation_a: Quat,
@@ -94,7 +94,7 @@ pub(crate) struct ManifoldPoint {
 /// Collides pairs and holds the results until the next call. Its buffers are reused.
 #[derive(Default)]
 pub(crate) struct Collisions {
-    results: Results,
+    results: PairResults,
     /// The pairs that take each route.
     queues: [Vec<u32>; Route::ALL.len()],
     /// The pairs of a convex shape and a surface.
@@ -104,20 +104,20 @@ pub(crate) struct Collisions {
 }
 
 #[derive(Default)]
-struct Results {
+struct PairResults {
     manifolds: Vec<Manifold>,
     /// For each pair, its manifolds and its clearance.
     pairs: Vec<(Range<u32>, f32)>,
 }
 
 /// Takes the outcomes of pairs.
-trait Record {
-    fn record(&mut self, pair: u32, outcome: Outcome);
+trait ResultSink {
+    fn record(&mut self, pair: u32, outcome: ConvexResult);
 }
 
 /// What became of two convex shapes.
 #[derive(Clone, Copy)]
-enum Outcome {
+enum ConvexResult {
     Touching(Manifold),
     /// They are at least this far apart.
     Apart(f32),
@@ -125,7 +125,7 @@ enum Outcome {
 
 impl Collisions {
     /// Collides the pairs, kind by kind, and updates their caches. About 64 at a time fill the lanes.
-    pub fn collide(&mut self, backend: Backend, pairs: &mut [Pair]) {
+    pub fn collide(&mut self, backend: Backend, pairs: &mut [ShapePair]) {
         self.results.reset(pairs.len());
         self.clipper.backend = backend;
         self.queues.iter_mut().for_each(Vec::clear);
@@ -175,7 +175,7 @@ impl Collisions {
     }
 }
 
-impl Results {
+impl PairResults {
     fn reset(&mut self, pair_count: usize) {
         self.manifolds.clear();
         self.pairs.clear();
@@ -191,27 +191,27 @@ impl Results {
     }
 }
 
-impl Record for Outcome {
-    fn record(&mut self, _: u32, outcome: Outcome) {
+impl ResultSink for ConvexResult {
+    fn record(&mut self, _: u32, outcome: ConvexResult) {
         *self = outcome;
     }
 }
 
-impl Record for Results {
+impl ResultSink for PairResults {
     #[inline(always)]
-    fn record(&mut self, pair: u32, outcome: Outcome) {
+    fn record(&mut self, pair: u32, outcome: ConvexResult) {
         match outcome {
-            Outcome::Touching(manifold) => {
+            ConvexResult::Touching(manifold) => {
                 let start = self.manifolds.len() as u32;
                 self.pairs[pair as usize].0 = start..start + 1;
                 self.manifolds.push(manifold);
             }
-            Outcome::Apart(clearance) => self.pairs[pair as usize].1 = clearance.at_least(0.0),
+            ConvexResult::Apart(clearance) => self.pairs[pair as usize].1 = clearance.at_least(0.0),
         }
     }
 }
 
-impl Pair<'_> {
+impl ShapePair<'_> {
     fn swapped(&self) -> Self {
         let (rotation_a, rotation_b) = (self.rotation_b, self.rotation_a);
         Self { a: self.b, b: self.a, rotation_a, rotation_b, offset: -self.offset, ..*self }

@@ -1,7 +1,7 @@
 //! Gathers the triangles near a convex shape, and packs them eight to a block.
 
-use super::Pair;
-use super::placed::{Placed, reach};
+use super::ShapePair;
+use super::placed::{PlacedConvex, reach};
 use crate::kernel::refit::Aabb8;
 use crate::math::{Aabb, Mat3, Position, Quat, Vec3};
 use crate::shape::{Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
@@ -11,8 +11,8 @@ use crate::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 const MOST_FORESIGHT: f32 = 2.0;
 
 /// The convex shape, in the surface's axes and from its own origin.
-pub(super) struct Visitor<'a> {
-    pub placed: Placed<'a>,
+pub(super) struct ConvexOnSurface<'a> {
+    pub placed: PlacedConvex<'a>,
     pub rotation: Quat,
     /// A ball around the shape.
     pub center: Vec3,
@@ -33,17 +33,17 @@ pub(super) struct Visitor<'a> {
 
 /// The triangles near one visitor: in its frame, and facing it.
 #[derive(Default)]
-pub(super) struct Triangles {
+pub(super) struct NearbyTriangles {
     pub list: Vec<Triangle>,
     /// Those past the list's, and the spare lanes of its last, are stale.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<NearbyBlock>,
     pub has_materials: bool,
     leaves: Vec<u32>,
 }
 
 /// Eight of the triangles.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Block {
+pub(super) struct NearbyBlock {
     pub corners: [Vec3<F8>; 3],
     pub normal: Vec3<F8>,
     /// The square of the distance from the shape's center.
@@ -58,14 +58,14 @@ pub(super) struct Block {
     pub grouped: u32,
 }
 
-impl<'a> Visitor<'a> {
+impl<'a> ConvexOnSurface<'a> {
     #[inline(always)]
-    fn new(pair: &Pair<'a>, surface: Surface<'a>) -> Self {
+    fn new(pair: &ShapePair<'a>, surface: Surface<'a>) -> Self {
         let (mut rotation, mut origin) = (pair.rotation_a, -pair.offset);
         if pair.rotation_b != Quat::IDENTITY {
             (rotation, origin) = (pair.rotation_b.inverse() * rotation, pair.rotation_b.to_unit_f64().unrotate(origin));
         }
-        let placed = Placed::new(pair.a, rotation, Vec3::ZERO);
+        let placed = PlacedConvex::new(pair.a, rotation, Vec3::ZERO);
         let ((center, half, rounding), outer) = (pair.a.rounded_box(), pair.a.outer_radius());
         let (center, ball) = (placed.axes * center, Vec3::splat(outer));
         let boxed = Aabb::around(center, placed.axes.abs() * half).inflated(rounding);
@@ -104,15 +104,20 @@ impl<'a> Visitor<'a> {
     }
 }
 
-impl Triangles {
+impl NearbyTriangles {
     /// Ends the use of every visitor so far.
     pub fn forget_visitors(&mut self) {
         self.leaves.clear();
     }
 
     /// The pair's convex `a` as a visitor to `surface`, which is its `b`. A mesh's leaves are prefetched.
-    pub fn approach<'a>(&mut self, backend: Backend, pair: &Pair<'a>, surface: Surface<'a>) -> Visitor<'a> {
-        let mut visitor = Visitor::new(pair, surface);
+    pub fn approach<'a>(
+        &mut self,
+        backend: Backend,
+        pair: &ShapePair<'a>,
+        surface: Surface<'a>,
+    ) -> ConvexOnSurface<'a> {
+        let mut visitor = ConvexOnSurface::new(pair, surface);
         if let Surface::Mesh(mesh) = surface {
             let (first, bounds) = (self.leaves.len(), mesh.scale().stored_bounds(&visitor.bounds_on_surface()));
             with_lanes!(backend, F => mesh.tree().overlap::<F>(&bounds, |leaf| {
@@ -126,7 +131,7 @@ impl Triangles {
     }
 
     /// Returns the visitor's clearance, should none of them touch it.
-    pub fn gather(&mut self, backend: Backend, visitor: &Visitor) -> f32 {
+    pub fn gather(&mut self, backend: Backend, visitor: &ConvexOnSurface) -> f32 {
         self.list.clear();
         self.has_materials = false;
         let clearance = match visitor.surface {
@@ -147,12 +152,12 @@ impl Triangles {
     }
 
     #[inline(always)]
-    pub fn blocks(&self) -> &[Block] {
+    pub fn blocks(&self) -> &[NearbyBlock] {
         &self.blocks[..self.list.len().div_ceil(LANES)]
     }
 
     #[inline(always)]
-    fn gather_leaves<F: Lanes>(&mut self, mesh: &Mesh, visitor: &Visitor) -> f32 {
+    fn gather_leaves<F: Lanes>(&mut self, mesh: &Mesh, visitor: &ConvexOnSurface) -> f32 {
         let (scale, center) = (Vec3::<F>::broadcast(mesh.scale().factors), Vec3::broadcast(visitor.center));
         let (sought, mut clearances) = (visitor.bounds.inflated(visitor.foresight), F::splat(f32::MAX));
         for place in visitor.leaves.clone() {
@@ -180,7 +185,7 @@ impl Triangles {
 
     /// Takes a triangle that has the visitor's centroid in front, or buried under it in terrain.
     #[inline(always)]
-    fn offer(&mut self, triangle: &Triangle, visitor: &Visitor) {
+    fn offer(&mut self, triangle: &Triangle, visitor: &ConvexOnSurface) {
         let ([a, b, c], centroid) = (triangle.vertices, visitor.centroid);
         let mut triangle = Triangle { vertices: [visitor.sees(a), visitor.sees(b), visitor.sees(c)], ..*triangle };
         if area_vector(triangle.vertices).dot(centroid - triangle.vertices[0]) < 0.0 {
@@ -197,7 +202,7 @@ impl Triangles {
     fn push(&mut self, triangle: Triangle) {
         let (block, lane) = (self.list.len() / LANES, self.list.len() % LANES);
         if block == self.blocks.len() {
-            self.blocks.push(Block::default());
+            self.blocks.push(NearbyBlock::default());
         }
         let (block, earlier) = (&mut self.blocks[block], (1 << lane) - 1);
         for corner in 0..3 {
@@ -210,7 +215,7 @@ impl Triangles {
     }
 }
 
-impl Block {
+impl NearbyBlock {
     #[inline(always)]
     pub fn load<F: Lanes>(&self) -> [Vec3<F>; 3] {
         [self.corners[0].load(), self.corners[1].load(), self.corners[2].load()]

@@ -1,6 +1,6 @@
 //! A convex shape at its place in a pair's frame.
 
-use super::Pair;
+use super::ShapePair;
 use crate::kernel::support::hull_support;
 use crate::math::{Mat3, Quat, Vec3};
 use crate::narrow::greatest::Greatest;
@@ -12,7 +12,7 @@ use crate::simd::{Lanes, Real};
 const TOLERANCE: f32 = 1e-3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Placed<'a> {
+pub(super) struct PlacedConvex<'a> {
     pub convex: Convex<'a>,
     pub axes: Mat3,
     pub origin: Vec3,
@@ -20,7 +20,7 @@ pub(super) struct Placed<'a> {
     pub size: f32,
 }
 
-impl<'a> Placed<'a> {
+impl<'a> PlacedConvex<'a> {
     /// `shape` must be convex.
     #[inline(always)]
     pub fn new(shape: &'a Shape, rotation: Quat, origin: Vec3) -> Self {
@@ -29,7 +29,7 @@ impl<'a> Placed<'a> {
     }
 
     #[inline(always)]
-    pub fn both(pair: &Pair<'a>) -> [Self; 2] {
+    pub fn both(pair: &ShapePair<'a>) -> [Self; 2] {
         [Self::new(pair.a, pair.rotation_a, Vec3::ZERO), Self::new(pair.b, pair.rotation_b, pair.offset.to_f32())]
     }
 

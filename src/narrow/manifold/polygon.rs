@@ -1,6 +1,6 @@
 //! The face, segment or point that a convex shape turns toward another.
 
-use super::placed::{Placed, face_toward, tolerance};
+use super::placed::{PlacedConvex, face_toward, tolerance};
 use crate::math::Vec3;
 use crate::shape::{Convex, Hull, Segment, Shape, Triangle};
 use crate::simd::{LANES, Lanes};
@@ -59,7 +59,7 @@ impl Polygon {
     ///
     /// `face` names a hull's face, if it is known. A cylinder's cap is most exact on the side toward `interest`.
     #[inline(always)]
-    pub fn load<F: Lanes>(&mut self, shape: &Placed, direction: Vec3, face: Option<usize>, interest: Vec3) {
+    pub fn load<F: Lanes>(&mut self, shape: &PlacedConvex, direction: Vec3, face: Option<usize>, interest: Vec3) {
         (self.count, self.normal) = (0, Vec3::ZERO);
         match shape.convex {
             Convex::Point { .. } => self.push(shape.origin, 0),
@@ -98,7 +98,7 @@ impl Polygon {
     }
 
     #[inline(always)]
-    fn push_cuboid_face(&mut self, shape: &Placed, half: Vec3, local: Vec3) {
+    fn push_cuboid_face(&mut self, shape: &PlacedConvex, half: Vec3, local: Vec3) {
         let (axes, axis) = ([shape.axes.x, shape.axes.y, shape.axes.z], local.abs().greatest_axis());
         let (sign, [next, last]) = (1f32.copysign(local[axis]), [[1, 2], [2, 0], [0, 1]][axis]);
         self.normal = axes[axis] * sign;
@@ -113,7 +113,7 @@ impl Polygon {
     }
 
     #[inline(always)]
-    fn push_hull_face(&mut self, shape: &Placed, hull: &Hull, face: usize) {
+    fn push_hull_face(&mut self, shape: &PlacedConvex, hull: &Hull, face: usize) {
         self.normal = shape.axes * hull.planes[face].normal;
         for (i, &vertex) in hull.face(face).iter().enumerate() {
             self.set(i, shape.place(hull.vertices[usize::from(vertex)]), vertex);
@@ -122,7 +122,7 @@ impl Polygon {
     }
 
     #[inline(always)]
-    fn push_triangle(&mut self, shape: &Placed, vertices: [Vec3; 3], direction: Vec3) {
+    fn push_triangle(&mut self, shape: &PlacedConvex, vertices: [Vec3; 3], direction: Vec3) {
         let normal = shape.axes * Triangle { vertices, ..Triangle::default() }.normal();
         let is_front = normal.dot(direction) >= 0.0;
         self.normal = if is_front { normal } else { -normal };
@@ -131,7 +131,7 @@ impl Polygon {
         }
     }
 
-    fn push_cylinder(&mut self, shape: &Placed, radius: f32, half_height: f32, direction: Vec3, interest: Vec3) {
+    fn push_cylinder(&mut self, shape: &PlacedConvex, radius: f32, half_height: f32, direction: Vec3, interest: Vec3) {
         let (local, up) = (shape.local(direction), shape.axes.y);
         let level = |v: Vec3| Vec3::new(v.x, 0.0, v.z);
         let tilt = level(local).length();

@@ -6,9 +6,9 @@ use crate::simd::Real;
 
 /// The slope below which points count as level, and the first is chosen by its place, which rounding does not change.
 const LEVEL: f32 = 0.01;
-/// Relative to the patch's width: a point that hovers this high counts for half. Above that, the least tilt wins.
+/// Relative to the manifold's width: a point that hovers this high counts for half. Above that, the least tilt wins.
 const HALVING_HEIGHT: f32 = 3e-4;
-/// Relative to the square of the patch's width: a point that adds less area than this adds nothing.
+/// Relative to the square of the manifold's width: a point that adds less area than this adds nothing.
 const LEAST_AREA: f32 = 1e-3;
 
 /// The manifold of at least one point.

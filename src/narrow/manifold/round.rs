@@ -1,7 +1,7 @@
 //! The closed forms for spheres and capsules, eight pairs at a time.
 
-use super::batch::{Batch, PairLanes, RoundedBox};
-use super::{Manifold, ManifoldPoint, Outcome, Record};
+use super::batch::{PairLanes, PrimitiveBatch, RoundedBox};
+use super::{ConvexResult, Manifold, ManifoldPoint, ResultSink};
 use crate::math::{Quat, Vec3};
 use crate::shape::{Segment, cuboid_distance};
 use crate::simd::{Backend, F8, LANES, Lanes, Mask, with_lanes};
@@ -10,12 +10,12 @@ use crate::simd::{Backend, F8, LANES, Lanes, Mask, with_lanes};
 const CORES_MEET: f32 = 1e-4;
 
 /// Collides pairs of spheres and capsules. A sphere is a capsule without length.
-pub(super) fn rounds(backend: Backend, batch: &Batch, results: &mut impl Record) {
+pub(super) fn rounds(backend: Backend, batch: &PrimitiveBatch, results: &mut impl ResultSink) {
     with_lanes!(backend, F => rounds_in_lanes::<F>(batch, results));
 }
 
 #[inline(always)]
-fn rounds_in_lanes<F: Lanes>(batch: &Batch, results: &mut impl Record) {
+fn rounds_in_lanes<F: Lanes>(batch: &PrimitiveBatch, results: &mut impl ResultSink) {
     let PairLanes { a, b, offset, margin } = batch.load::<F>();
     let (core_a, core_b, radii) = (core(&a, Vec3::zero()), core(&b, offset), a.radius + b.radius);
     let [on_a, on_b] = core_a.nearest_pair(&core_b);
@@ -37,7 +37,7 @@ fn rounds_in_lanes<F: Lanes>(batch: &Batch, results: &mut impl Record) {
     let alongside = is_alongside.bits();
     for (lane, &index) in batch.chosen.iter().enumerate() {
         let mut outcome = single_point(nearest[lane].0);
-        if let Outcome::Touching(manifold) = &mut outcome
+        if let ConvexResult::Touching(manifold) = &mut outcome
             && alongside >> lane & 1 != 0
         {
             add_ends(manifold, [ends[0][lane].0, ends[1][lane].0]);
@@ -67,7 +67,7 @@ fn add_ends(manifold: &mut Manifold, ends: [[f32; 8]; 2]) {
     let nearest = manifold.points[0];
     manifold.count = 0;
     for (id, end) in (1..).zip(ends) {
-        if let Outcome::Touching(end) = single_point(end) {
+        if let ConvexResult::Touching(end) = single_point(end) {
             manifold.push(ManifoldPoint { id, ..end.points[0] });
         }
     }
@@ -79,12 +79,12 @@ fn add_ends(manifold: &mut Manifold, ends: [[f32; 8]; 2]) {
 }
 
 /// Collides pairs of a sphere and a box, in either order.
-pub(super) fn sphere_cuboid(backend: Backend, batch: &Batch, results: &mut impl Record) {
+pub(super) fn sphere_cuboid(backend: Backend, batch: &PrimitiveBatch, results: &mut impl ResultSink) {
     with_lanes!(backend, F => sphere_cuboid_in_lanes::<F>(batch, results));
 }
 
 #[inline(always)]
-fn sphere_cuboid_in_lanes<F: Lanes>(batch: &Batch, results: &mut impl Record) {
+fn sphere_cuboid_in_lanes<F: Lanes>(batch: &PrimitiveBatch, results: &mut impl ResultSink) {
     let PairLanes { a, b, offset, margin } = batch.load::<F>();
     let a_is_sphere = a.radius.is_gt(F::zero());
     let rotation = Quat::select(a_is_sphere, b.rotation, a.rotation);
@@ -104,10 +104,10 @@ fn point_records<F: Lanes>(point: Vec3<F>, separation: F, normal: Vec3<F>, margi
 }
 
 #[inline(always)]
-fn single_point([x, y, z, separation, normal_x, normal_y, normal_z, margin]: [f32; 8]) -> Outcome {
+fn single_point([x, y, z, separation, normal_x, normal_y, normal_z, margin]: [f32; 8]) -> ConvexResult {
     if separation > margin {
-        return Outcome::Apart(separation);
+        return ConvexResult::Apart(separation);
     }
     let point = ManifoldPoint { point: Vec3::new(x, y, z), separation, id: 0 };
-    Outcome::Touching(Manifold::single(Vec3::new(normal_x, normal_y, normal_z), point))
+    ConvexResult::Touching(Manifold::single(Vec3::new(normal_x, normal_y, normal_z), point))
 }

@@ -2,9 +2,9 @@
 //!
 //! The nearest point of the hull is within the face that the core lies highest above, or else on an edge.
 
-use super::clip::{Axis, Clipper, SLACK, WITNESS};
-use super::placed::{Placed, face_beside};
-use super::{Manifold, ManifoldPoint, Outcome, Pair, general};
+use super::clip::{Clipper, SLACK, SeparatingAxis, WITNESS};
+use super::placed::{PlacedConvex, face_beside};
+use super::{ConvexResult, Manifold, ManifoldPoint, ShapePair, general};
 use crate::math::Vec3;
 use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Hull, Segment, ShapeKind};
@@ -14,7 +14,7 @@ use crate::simd::{LANES, Lanes, Real, with_lanes};
 const ROUNDING: f32 = 4e-6;
 
 /// The nearest points of a core and a hull, in the hull's frame.
-struct Nearest {
+struct NearestPoints {
     on_core: Vec3,
     /// Out of the hull.
     normal: Vec3,
@@ -32,7 +32,7 @@ enum Miss {
     Pierces,
 }
 
-pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
+pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResult {
     let hull_side = usize::from(matches!(pair.a.kind(), ShapeKind::Sphere | ShapeKind::Capsule));
     let (shapes, rotations, sign) = ([pair.a, pair.b], [pair.rotation_a, pair.rotation_b], [1.0, -1.0][hull_side]);
     let hull = shapes[hull_side].as_hull().expect("only hulls and boxes are routed here");
@@ -46,17 +46,17 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
     });
     let nearest = match found {
         Ok(nearest) => nearest,
-        Err(Miss::Far(distance)) => return Outcome::Apart(distance - radius),
+        Err(Miss::Far(distance)) => return ConvexResult::Apart(distance - radius),
         Err(Miss::Pierces) => return general::collide(clipper, pair),
     };
-    let mut axis = Axis::new(axes * nearest.normal * sign, nearest.distance - radius);
+    let mut axis = SeparatingAxis::new(axes * nearest.normal * sign, nearest.distance - radius);
     let (from_center, to_surface) = [(Vec3::ZERO, -nearest.distance), (center, radius)][hull_side];
     let point = axes * (nearest.on_core - from_center) + axis.normal * to_surface;
     if !half.is_some_and(|half| lies_on(hull, &nearest, half, limit)) {
         let point = ManifoldPoint { point, separation: axis.separation, id: WITNESS };
-        return Outcome::Touching(Manifold::single(axis.normal, point));
+        return ConvexResult::Touching(Manifold::single(axis.normal, point));
     }
-    let [a, b] = Placed::both(pair);
+    let [a, b] = PlacedConvex::both(pair);
     axis.faces[hull_side] = Some(nearest.face);
     clipper.clip(&a, &b, &axis, pair.margin);
     clipper.ensure(point, axis.separation, SLACK * a.tolerance(&b));
@@ -64,7 +64,7 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut Pair) -> Outcome {
 }
 
 /// Whether a capsule slopes so gently from its nearest face that a second point may be within `limit`.
-fn lies_on(hull: &Hull, nearest: &Nearest, half: Vec3, limit: f32) -> bool {
+fn lies_on(hull: &Hull, nearest: &NearestPoints, half: Vec3, limit: f32) -> bool {
     // A point within an eighth of the length of the first adds little.
     0.25 * half.dot(hull.planes[nearest.face].normal).abs() <= limit - nearest.distance
 }
@@ -77,7 +77,7 @@ fn nearest<F: Lanes, const IS_SEGMENT: bool>(
     half: Vec3,
     limit: f32,
     rounding: f32,
-) -> Result<Nearest, Miss> {
+) -> Result<NearestPoints, Miss> {
     let (height, face) = highest::<F, IS_SEGMENT>(hull, center, half);
     if height > limit {
         return Err(Miss::Far(height));
@@ -89,7 +89,7 @@ fn nearest<F: Lanes, const IS_SEGMENT: bool>(
         false => !IS_SEGMENT,
     };
     if is_over_face {
-        return Ok(Nearest { on_core, normal, distance: height, face });
+        return Ok(NearestPoints { on_core, normal, distance: height, face });
     }
     let core = Segment { start: center - half, direction: half + half };
     let edge = nearest_edge::<F, IS_SEGMENT>(hull, &core);
@@ -107,7 +107,7 @@ fn nearest<F: Lanes, const IS_SEGMENT: bool>(
         }
     }
     match distance <= limit {
-        true => Ok(Nearest { on_core, normal, distance, face: face_beside(hull, edge, normal) }),
+        true => Ok(NearestPoints { on_core, normal, distance, face: face_beside(hull, edge, normal) }),
         false => Err(Miss::Far(distance)),
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! Every point takes the normal of its triangle, so the edges between them can stop nothing.
 
-use super::clip::{Clipper, Cut, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
+use super::clip::{ClippedSegments, Clipper, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
 use super::ghost::SMOOTH_ANGLE;
-use super::nearby::{Block, Visitor};
+use super::nearby::{ConvexOnSurface, NearbyBlock};
 use super::placed::tolerance;
 use super::polygon::Polygon;
 use super::reduce::widest;
@@ -15,15 +15,15 @@ use crate::shape::{Triangle, nearest_on_triangle};
 use crate::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
 
 /// The grouped lanes of some blocks.
-pub(super) struct Group<'a> {
-    pub blocks: &'a [Block],
+pub(super) struct TriangleGroup<'a> {
+    pub blocks: &'a [NearbyBlock],
     pub triangles: &'a [Triangle],
     /// That of the triangle nearest the shape.
     pub normal: Vec3,
 }
 
 /// The points found so far.
-struct Found<'a> {
+struct ClippedPoints<'a> {
     points: &'a mut Vec<ManifoldPoint>,
     triangles: &'a [Triangle],
     /// The least separation, and the triangle that has it.
@@ -39,9 +39,9 @@ struct Prisms<F> {
     lanes: u32,
 }
 
-impl Group<'_> {
+impl TriangleGroup<'_> {
     #[inline(never)]
-    pub fn clip(&self, clipper: &mut Clipper, visitor: &Visitor) -> Option<Manifold> {
+    pub fn clip(&self, clipper: &mut Clipper, visitor: &ConvexOnSurface) -> Option<Manifold> {
         let deepest = with_lanes!(clipper.backend, F => self.find_points::<F>(clipper, visitor));
         let normal = -self.blocks[deepest / LANES].normal.lane(deepest % LANES);
         (!clipper.points.is_empty()).then(|| on_triangle(widest(normal, &clipper.points), &self.triangles[deepest]))
@@ -49,11 +49,12 @@ impl Group<'_> {
 
     /// Returns the triangle that has the deepest.
     #[inline(always)]
-    fn find_points<F: Lanes>(&self, clipper: &mut Clipper, visitor: &Visitor) -> usize {
+    fn find_points<F: Lanes>(&self, clipper: &mut Clipper, visitor: &ConvexOnSurface) -> usize {
         let feature = &mut clipper.features[0];
         feature.load::<F>(&visitor.placed, -self.normal, None, Vec3::ZERO);
         clipper.points.clear();
-        let mut found = Found { points: &mut clipper.points, triangles: self.triangles, deepest: (f32::INFINITY, 0) };
+        let mut found =
+            ClippedPoints { points: &mut clipper.points, triangles: self.triangles, deepest: (f32::INFINITY, 0) };
         for (i, block) in self.blocks.iter().enumerate() {
             if block.grouped != 0 {
                 let prisms = Prisms::<F> {
@@ -73,7 +74,7 @@ impl Group<'_> {
 impl<F: Lanes> Prisms<F> {
     /// Finds the ends of what lies over each triangle of each edge of the feature.
     #[inline(always)]
-    fn cut_edges(&self, feature: &Polygon, visitor: &Visitor, found: &mut Found) {
+    fn cut_edges(&self, feature: &Polygon, visitor: &ConvexOnSurface, found: &mut ClippedPoints) {
         let radius = visitor.placed.convex.radius();
         // A round shape's core may be over the wedge between two prisms, so they are widened to meet.
         let slack = F::splat(SLACK * tolerance(visitor.placed.size) + 0.5 * SMOOTH_ANGLE * radius);
@@ -89,7 +90,7 @@ impl<F: Lanes> Prisms<F> {
             if self.lanes & lowest.is_le(limit).bits() == 0 {
                 continue;
             }
-            let mut cut = Cut::<F>::whole();
+            let mut cut = ClippedSegments::<F>::whole();
             for i in 0..3 {
                 let (outward, bound) = sides[i];
                 cut.keep_inside(outward.dot(start) - bound, outward.dot(end) - bound, i as u8);
@@ -116,7 +117,7 @@ impl<F: Lanes> Prisms<F> {
 
     /// Finds the triangles' corners that lie under the feature.
     #[inline(always)]
-    fn enclosed_corners(&self, feature: &Polygon, down: Vec3, visitor: &Visitor, found: &mut Found) {
+    fn enclosed_corners(&self, feature: &Polygon, down: Vec3, visitor: &ConvexOnSurface, found: &mut ClippedPoints) {
         let facing = feature.normal.dot(down);
         if facing < EDGE_ON {
             return;
@@ -138,7 +139,7 @@ impl<F: Lanes> Prisms<F> {
     }
 }
 
-impl Found<'_> {
+impl ClippedPoints<'_> {
     #[inline(always)]
     fn add(&mut self, triangle: usize, point: Vec3, separation: f32, id: u32) {
         self.deepest =

@@ -5,10 +5,10 @@
 
 use super::clip::{Clipper, WITNESS};
 use super::merge::SMOOTH_COSINE;
-use super::nearby::{Triangles, Visitor};
-use super::placed::{Placed, tolerance};
-use super::smooth::Group;
-use super::{Manifold, ManifoldPoint, Outcome, general, id_within};
+use super::nearby::{ConvexOnSurface, NearbyTriangles};
+use super::placed::{PlacedConvex, tolerance};
+use super::smooth::TriangleGroup;
+use super::{ConvexResult, Manifold, ManifoldPoint, general, id_within};
 use crate::math::{Quat, Transform, Vec3};
 use crate::narrow::gjk::closest_points;
 use crate::narrow::greatest::Greatest;
@@ -20,28 +20,28 @@ const BESIDE: f32 = 0.1;
 /// In tolerances: beside an edge, a contact that is deeper than this may have come in from the side.
 const SUSPECT_DEPTH: f32 = 10.0;
 
-impl Triangles {
-    /// Adds the patches of the shape that the triangles were gathered for.
-    pub fn collide(&mut self, clipper: &mut Clipper, visitor: &Visitor, patches: &mut Vec<Manifold>) {
+impl NearbyTriangles {
+    /// Adds the manifolds of the shape that the triangles were gathered for.
+    pub fn collide(&mut self, clipper: &mut Clipper, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) {
         if self.list.is_empty() {
             return;
         }
-        let first = patches.len();
+        let first = manifolds.len();
         match visitor.placed.convex {
             Convex::Point { radius } => {
-                with_lanes!(clipper.backend, F => self.sphere::<F>(radius, visitor.margin, patches))
+                with_lanes!(clipper.backend, F => self.sphere::<F>(radius, visitor.margin, manifolds))
             }
-            _ => self.solid(clipper, visitor, patches),
+            _ => self.solid(clipper, visitor, manifolds),
         }
         if visitor.surface_rotation != Quat::IDENTITY {
             let axes = visitor.surface_rotation.to_matrix();
-            patches[first..].iter_mut().for_each(|patch| *patch = patch.rotated(&axes));
+            manifolds[first..].iter_mut().for_each(|manifold| *manifold = manifold.rotated(&axes));
         }
     }
 
     /// A sphere meets each triangle at its nearest point.
     #[inline(always)]
-    fn sphere<F: Lanes>(&self, radius: f32, margin: f32, patches: &mut Vec<Manifold>) {
+    fn sphere<F: Lanes>(&self, radius: f32, margin: f32, manifolds: &mut Vec<Manifold>) {
         for (block, triangles) in self.blocks.iter().zip(self.list.chunks(LANES)) {
             let corners = block.load::<F>();
             let (nearest, is_over_face) = nearest_on_triangle(Vec3::zero(), corners);
@@ -53,38 +53,38 @@ impl Triangles {
             for lane in set_bits(separation.is_le(F::splat(margin)).bits() & block.pending) {
                 let (normal, separation) = (normal.lane(lane), separation.store().0[lane]);
                 let point = ManifoldPoint { point: normal * radius, separation, id: 0 };
-                patches.push(on_triangle(Manifold::single(normal, point), &triangles[lane]));
+                manifolds.push(on_triangle(Manifold::single(normal, point), &triangles[lane]));
             }
         }
     }
 
     /// Any shape but a sphere.
-    fn solid(&mut self, clipper: &mut Clipper, visitor: &Visitor, patches: &mut Vec<Manifold>) {
+    fn solid(&mut self, clipper: &mut Clipper, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) {
         with_lanes!(clipper.backend, F => self.cull::<F>(visitor));
-        let is_near_edge = self.visit_edges(visitor, patches);
+        let is_near_edge = self.visit_edges(visitor, manifolds);
         if is_near_edge {
             for (block, triangles) in self.blocks.iter_mut().zip(self.list.chunks(LANES)) {
-                collide_alone(clipper, visitor, triangles, block.pending & block.beside, patches);
+                collide_alone(clipper, visitor, triangles, block.pending & block.beside, manifolds);
                 block.pending &= !block.beside;
             }
         }
         let suspect = if is_near_edge { -SUSPECT_DEPTH * tolerance(visitor.placed.size) } else { f32::MIN };
         while self.blocks().iter().any(|block| block.pending != 0) {
             let normal = with_lanes!(clipper.backend, F => self.next_group::<F>());
-            match (Group { blocks: self.blocks(), triangles: &self.list, normal }).clip(clipper, visitor) {
-                Some(patch) if patch.separation() < suspect => {
+            match (TriangleGroup { blocks: self.blocks(), triangles: &self.list, normal }).clip(clipper, visitor) {
+                Some(manifold) if manifold.separation() < suspect => {
                     for (block, triangles) in self.blocks.iter().zip(self.list.chunks(LANES)) {
-                        collide_alone(clipper, visitor, triangles, block.grouped, patches);
+                        collide_alone(clipper, visitor, triangles, block.grouped, manifolds);
                     }
                 }
-                patch => patches.extend(patch),
+                manifold => manifolds.extend(manifold),
             }
         }
     }
 
     /// Leaves pending the triangles that both the shape's ball and its extent along their normal come near.
     #[inline(always)]
-    fn cull<F: Lanes>(&mut self, visitor: &Visitor) {
+    fn cull<F: Lanes>(&mut self, visitor: &ConvexOnSurface) {
         let (center, near) = (Vec3::broadcast(visitor.center), F::splat(visitor.radius + visitor.margin));
         for block in &mut self.blocks[..self.list.len().div_ceil(LANES)] {
             let corners = block.load::<F>();
@@ -99,7 +99,7 @@ impl Triangles {
     }
 
     /// Whether the shape may be near an edge that can be run into. A capsule's contacts with such edges are added.
-    fn visit_edges(&self, visitor: &Visitor, patches: &mut Vec<Manifold>) -> bool {
+    fn visit_edges(&self, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) -> bool {
         let mut is_near = false;
         for (block, triangles) in self.blocks.iter().zip(self.list.chunks(LANES)) {
             for triangle in set_bits(block.pending & block.sharp).map(|lane| &triangles[lane]) {
@@ -108,9 +108,9 @@ impl Triangles {
                     let edge = Segment { start, direction: triangle.vertices[(i + 1) % 3] - start };
                     is_near |= match visitor.placed.convex {
                         Convex::Segment { half_height, radius } => {
-                            let patch = capsule_on_edge(visitor, half_height, radius, &edge, triangle);
-                            patches.extend(patch);
-                            patch.is_some()
+                            let manifold = capsule_on_edge(visitor, half_height, radius, &edge, triangle);
+                            manifolds.extend(manifold);
+                            manifold.is_some()
                         }
                         _ => {
                             (edge.nearest(visitor.center) - visitor.center).length() <= visitor.radius + visitor.margin
@@ -153,7 +153,7 @@ fn lane_mask<F: Lanes>(bits: u32) -> F::Mask {
 }
 
 fn capsule_on_edge(
-    visitor: &Visitor,
+    visitor: &ConvexOnSurface,
     half_height: f32,
     radius: f32,
     edge: &Segment<f32>,
@@ -173,27 +173,27 @@ fn capsule_on_edge(
 /// Collides each of the triangles in `lanes` as a convex shape of its own.
 fn collide_alone(
     clipper: &mut Clipper,
-    visitor: &Visitor,
+    visitor: &ConvexOnSurface,
     triangles: &[Triangle],
     lanes: u32,
-    patches: &mut Vec<Manifold>,
+    manifolds: &mut Vec<Manifold>,
 ) {
     let (a, in_a) = (&visitor.placed, Transform::new(Vec3::ZERO, visitor.rotation.inverse()));
     for triangle in set_bits(lanes).map(|lane| &triangles[lane]) {
-        let b = Placed { convex: Convex::Triangle(triangle.vertices), axes: Quat::IDENTITY.to_matrix(), ..*a };
+        let b = PlacedConvex { convex: Convex::Triangle(triangle.vertices), axes: Quat::IDENTITY.to_matrix(), ..*a };
         let guess = a.local(-triangle.normal());
         if let Some(closest) = closest_points(clipper.backend, a.convex, b.convex, &in_a, guess, visitor.margin)
-            && let Outcome::Touching(mut patch) = general::around(clipper, a, &b, &closest, visitor.margin)
+            && let ConvexResult::Touching(mut manifold) = general::around(clipper, a, &b, &closest, visitor.margin)
         {
-            patch.points_mut().iter_mut().for_each(|point| point.id = id_on_triangle(point.id, triangle));
-            patches.push(on_triangle(patch, triangle));
+            manifold.points_mut().iter_mut().for_each(|point| point.id = id_on_triangle(point.id, triangle));
+            manifolds.push(on_triangle(manifold, triangle));
         }
     }
 }
 
 #[inline(always)]
-pub(super) fn on_triangle(patch: Manifold, triangle: &Triangle) -> Manifold {
-    Manifold { parts: [0, triangle.index], materials: [0, triangle.material], ..patch }
+pub(super) fn on_triangle(manifold: Manifold, triangle: &Triangle) -> Manifold {
+    Manifold { parts: [0, triangle.index], materials: [0, triangle.material], ..manifold }
 }
 
 /// A corner of the convex shape keeps its id as it passes from triangle to triangle.

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::math::{Aabb, Vec3};
 use crate::simd::Real;
 
-pub(crate) struct Grid {
+pub(crate) struct DistanceGrid {
     /// Where the first sample lies.
     pub origin: Vec3,
     pub cell_size: f32,
@@ -23,7 +23,7 @@ pub(super) struct Net {
     pub bounds: Aabb,
 }
 
-impl Grid {
+impl DistanceGrid {
     #[inline(always)]
     pub fn strides(&self) -> [usize; 3] {
         [1, self.counts[0], self.counts[0] * self.counts[1]]

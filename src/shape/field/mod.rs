@@ -2,11 +2,11 @@
 
 mod grid;
 
-pub(crate) use grid::Grid;
+pub(crate) use grid::DistanceGrid;
 
 use super::mass::Solid;
 use super::primitive::check_size;
-use super::summary::Summary;
+use super::summary::ShapeSummary;
 use super::{Geometry, Scale, Shape, check_points, try_collect};
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
@@ -37,14 +37,14 @@ impl<'a> FieldDef<'a> {
     }
 }
 
-pub(crate) struct Field {
-    cooked: Arc<Cooked>,
+pub(crate) struct DistanceField {
+    cooked: Arc<CookedField>,
     scale: Scale,
 }
 
 /// What every scale of a field shares.
-struct Cooked {
-    grid: Grid,
+struct CookedField {
+    grid: DistanceGrid,
     net: Net,
     /// Over the net's points.
     tree: PackedTree,
@@ -65,7 +65,7 @@ impl Shape {
             return Err(Error::argument("the number of distances", def.distances.len(), count));
         }
         let cell_size = check_size("cell_size", def.cell_size)?;
-        Field::build(Grid {
+        DistanceField::build(DistanceGrid {
             origin: def.origin,
             cell_size,
             counts,
@@ -74,8 +74,8 @@ impl Shape {
     }
 }
 
-impl Field {
-    pub fn build(grid: Grid) -> Result<Shape> {
+impl DistanceField {
+    pub fn build(grid: DistanceGrid) -> Result<Shape> {
         check_grid(&grid)?;
         let net = grid.net()?;
         let corners = grid.triangles(&net).map(|triangle| triangle.map(|point| net.points[point as usize]));
@@ -85,7 +85,7 @@ impl Field {
         }
         let (tree, order) =
             PackedTree::build(&try_collect(net.points.iter().map(|&point| Aabb::new(point, point)))?, LANES)?;
-        let cooked = Arc::new(Cooked { grid, net, tree, order, solid });
+        let cooked = Arc::new(CookedField { grid, net, tree, order, solid });
         Ok(Shape::new(Geometry::Field(Self { cooked, scale: Scale::new(Vec3::ONE) })))
     }
 
@@ -98,7 +98,8 @@ impl Field {
             .unwrap_or_else(|| self.rescale(self.cooked.extrapolate(point.scaled(self.scale.inverse))))
     }
 
-    /// As [`Field::sample`], but gives up on a point outside the grid, which is outside the solid and costs far more.
+    /// As [`DistanceField::sample`], but gives up on a point outside the grid, which is outside the solid and costs far
+    /// more.
     #[inline(always)]
     pub fn sample_within(&self, point: Vec3) -> Option<(f32, Vec3)> {
         let (stored, grid) = (point.scaled(self.scale.inverse), &self.cooked.grid);
@@ -128,10 +129,10 @@ impl Field {
         self.cooked.net.points.iter().map(|point| point.scaled(self.scale.factors))
     }
 
-    /// Visits each surface point within `bounds`, with its place in [`Field::surface_points`].
+    /// Visits each surface point within `bounds`, with its place in [`DistanceField::surface_points`].
     #[inline(always)]
     pub fn for_each_surface_point<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32, Vec3)) {
-        let Cooked { net, tree, order, .. } = &*self.cooked;
+        let CookedField { net, tree, order, .. } = &*self.cooked;
         tree.overlap::<F>(
             &self.scale.stored_bounds(bounds),
             #[inline(always)]
@@ -162,19 +163,19 @@ impl Field {
         Self { cooked: self.cooked.clone(), scale: self.scale.then(scale) }
     }
 
-    pub(super) fn summary(&self) -> Summary {
-        let Cooked { grid, net, solid, .. } = &*self.cooked;
+    pub(super) fn summary(&self) -> ShapeSummary {
+        let CookedField { grid, net, solid, .. } = &*self.cooked;
         let bounds = net.bounds.union(&self.cooked.tree.bounds());
         let depth = -grid.interpolate(solid.centroid.max(bounds.min).min(bounds.max)).0;
-        Summary {
+        ShapeSummary {
             // The centroid may lie outside, as a chair's does, but no part is much thinner than a cell.
             inner_radius: depth.at_least(grid.cell_size) * self.scale.factors.abs().least(),
-            ..Summary::boxed(self.scale.bounds(&bounds), solid.scaled(self.scale.factors))
+            ..ShapeSummary::boxed(self.scale.bounds(&bounds), solid.scaled(self.scale.factors))
         }
     }
 }
 
-impl Cooked {
+impl CookedField {
     /// Carries the distance on from where the line to the nearest surface point enters the grid.
     #[inline(never)]
     fn extrapolate(&self, point: Vec3) -> (f32, Vec3) {
@@ -201,7 +202,7 @@ impl Cooked {
     }
 }
 
-fn check_grid(grid: &Grid) -> Result<()> {
+fn check_grid(grid: &DistanceGrid) -> Result<()> {
     check_points("the grid's corners", &[grid.origin, grid.bounds().max])?;
     let is_on_border =
         |index| grid.place(index).into_iter().zip(grid.counts).any(|(at, count)| at == 0 || at == count - 1);

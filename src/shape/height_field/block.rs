@@ -21,7 +21,7 @@ pub(super) trait Source {
     fn material(&self, x: usize, z: usize) -> u16;
 }
 
-pub(super) struct Block {
+pub(super) struct HeightBlock {
     /// The x and z of its first cell.
     pub origin: [usize; 2],
     /// By z, then x.
@@ -35,7 +35,7 @@ pub(super) struct Block {
     pub bounds: Aabb,
 }
 
-impl Block {
+impl HeightBlock {
     /// `spacing` is the shape of a cell, which decides what counts as a crease.
     pub fn new(source: &impl Source, origin: [usize; 2], spacing: Vec3) -> Result<Self> {
         use core::array::from_fn;

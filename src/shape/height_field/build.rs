@@ -1,6 +1,6 @@
 //! Makes and edits height fields.
 
-use super::block::{Block, SIDE, Source, square};
+use super::block::{HeightBlock, SIDE, Source, square};
 use super::{Blocks, HeightField};
 use crate::error::{Error, ErrorKind, Result, check};
 use crate::math::{Aabb, Vec3};
@@ -107,12 +107,12 @@ impl Overlay<'_> {
     fn build(&self, scale: Scale) -> Result<Shape> {
         let [across, down] = self.cells.map(|count| count.div_ceil(SIDE));
         // Each block is too small an allocation to be refused gracefully, so ask once for them all.
-        Vec::<Block>::new().try_reserve_exact(if self.old.is_none() { across * down } else { 0 })?;
+        Vec::<HeightBlock>::new().try_reserve_exact(if self.old.is_none() { across * down } else { 0 })?;
         let block = |index: usize| {
             let origin = [index % across * SIDE, index / across * SIDE];
             match self.old {
                 Some(old) if !self.edit.reaches(origin) => Ok(old.blocks[index].clone()),
-                _ => Block::new(self, origin, scale.factors.abs()).map(Arc::new),
+                _ => HeightBlock::new(self, origin, scale.factors.abs()).map(Arc::new),
             }
         };
         let blocks = (0..across * down).map(block).collect::<Result<Vec<_>>>()?;
@@ -192,7 +192,7 @@ impl Shape {
 }
 
 /// The bounds, before and after, of the cells that differ.
-fn difference(new: &Block, old: &Block) -> Aabb {
+fn difference(new: &HeightBlock, old: &HeightBlock) -> Aabb {
     let differs = |&[x, z]: &[usize; 2]| {
         let has_moved = || square([x, z], 2).any(|[x, z]| new.heights[z][x] != old.heights[z][x]);
         new.materials[z][x] != old.materials[z][x] || (new.materials[z][x] != Shape::HOLE && has_moved())

@@ -6,12 +6,12 @@ mod build;
 pub use build::{HeightFieldDef, HeightFieldEdit};
 
 use super::mass::Solid;
-use super::summary::Summary;
+use super::summary::ShapeSummary;
 use super::{Scale, Shape, Triangle};
 use crate::math::{Aabb, Vec3};
 use crate::simd::{F8, LANES, Lanes};
 use crate::tree::{Cast, PackedTree};
-use block::{Block, CORNERS, SIDE, TILE};
+use block::{CORNERS, HeightBlock, SIDE, TILE};
 use core::ops::Range;
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ struct Blocks {
     cells: [usize; 2],
     /// The number of blocks along x.
     across: usize,
-    blocks: Vec<Arc<Block>>,
+    blocks: Vec<Arc<HeightBlock>>,
     /// Over the blocks that are not all holes.
     tree: PackedTree,
     /// The block of each leaf of the tree.
@@ -35,7 +35,7 @@ struct Blocks {
 }
 
 impl Blocks {
-    fn containing(&self, x: usize, z: usize) -> &Block {
+    fn containing(&self, x: usize, z: usize) -> &HeightBlock {
         &self.blocks[z.min(self.cells[1] - 1) / SIDE * self.across + x.min(self.cells[0] - 1) / SIDE]
     }
 
@@ -132,7 +132,7 @@ impl HeightField {
     }
 
     #[inline(always)]
-    fn locate(&self, leaf: u32) -> (&Block, usize, usize) {
+    fn locate(&self, leaf: u32) -> (&HeightBlock, usize, usize) {
         let leaf = leaf as usize;
         (&self.blocks.blocks[leaf / (SIDE * SIDE)], leaf % SIDE / TILE * TILE, leaf / SIDE % SIDE)
     }
@@ -188,11 +188,11 @@ impl HeightField {
         Self { blocks: self.blocks.clone(), scale: self.scale.then(scale) }
     }
 
-    pub(super) fn summary(&self) -> Summary {
+    pub(super) fn summary(&self) -> ShapeSummary {
         let is_all_holes = self.blocks.order.is_empty();
         let stored = if is_all_holes { Aabb::new(Vec3::ZERO, Vec3::X + Vec3::Z) } else { self.blocks.tree.bounds() };
         let bounds = self.scale.bounds(&stored);
-        Summary::boxed(bounds, Solid::hollow(bounds.center()))
+        ShapeSummary::boxed(bounds, Solid::hollow(bounds.center()))
     }
 }
 

@@ -4,7 +4,7 @@ mod faces;
 mod quickhull;
 
 use super::mass::Solid;
-use super::summary::Summary;
+use super::summary::ShapeSummary;
 use super::triangle::area_vector;
 use super::{Geometry, MIN_SIZE, Shape, check_points};
 use crate::error::{Error, Result, check};
@@ -19,7 +19,7 @@ pub(crate) struct Hull {
     /// One for each face, pointing out.
     pub planes: Vec<Plane>,
     pub plane_blocks: Vec<PlaneBlock>,
-    pub edges: Vec<Edge>,
+    pub edges: Vec<HullEdge>,
     pub edge_blocks: Vec<EdgeBlock>,
     /// The vertices of every face in turn.
     corners: Vec<u8>,
@@ -28,7 +28,7 @@ pub(crate) struct Hull {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Edge {
+pub(crate) struct HullEdge {
     pub vertices: [u8; 2],
     /// The first has the edge running from its first vertex to its second.
     pub faces: [u16; 2],
@@ -54,7 +54,8 @@ impl Shape {
     /// The most vertices that a hull has.
     pub const MAX_HULL_VERTICES: usize = 255;
 
-    /// The convex hull of `points`, which must not lie in one plane. Past 255 vertices, the least prominent are left out.
+    /// The convex hull of `points`, which must not lie in one plane. Past 255 vertices, the least prominent are left
+    /// out.
     pub fn hull(points: &[Vec3]) -> Result<Self> {
         Self::hull_with_limit(points, Self::MAX_HULL_VERTICES)
     }
@@ -129,11 +130,11 @@ impl Hull {
         Ok(shape)
     }
 
-    pub(super) fn summary(&self) -> Summary {
+    pub(super) fn summary(&self) -> ShapeSummary {
         let corners = self.triangles().map(|triangle| triangle.map(|vertex| self.vertices[usize::from(vertex)]));
         let solid = Solid::enclosed(self.vertices[0], corners);
         let depths = self.planes.iter().map(|plane| -plane.height(solid.centroid));
-        Summary {
+        ShapeSummary {
             bounds: Aabb::enclosing(self.vertices.iter().copied()),
             outer_radius: self.vertices.iter().map(|vertex| vertex.length()).fold(0.0, f32::at_least),
             inner_radius: depths.fold(f32::INFINITY, f32::at_most).at_least(0.0),
@@ -153,7 +154,7 @@ fn face_plane(vertices: &[Vec3], face: &[u8]) -> Plane {
     Plane { normal, offset: vertices.iter().map(|&vertex| normal.dot(vertex)).fold(f32::MIN, f32::at_least) }
 }
 
-fn pair_edges(faces: &[impl AsRef<[u8]>]) -> Vec<Edge> {
+fn pair_edges(faces: &[impl AsRef<[u8]>]) -> Vec<HullEdge> {
     let mut sides = Vec::with_capacity(4 * faces.len());
     for (index, face) in faces.iter().map(AsRef::as_ref).enumerate() {
         for (i, &from) in face.iter().enumerate() {
@@ -162,7 +163,7 @@ fn pair_edges(faces: &[impl AsRef<[u8]>]) -> Vec<Edge> {
         }
     }
     sides.sort_unstable();
-    sides.chunks_exact(2).map(|pair| Edge { vertices: pair[0].0, faces: [pair[0].2, pair[1].2] }).collect()
+    sides.chunks_exact(2).map(|pair| HullEdge { vertices: pair[0].0, faces: [pair[0].2, pair[1].2] }).collect()
 }
 
 fn blocks<T, B: Default>(items: &[T], set_lane: impl Fn(&mut B, usize, &T)) -> Vec<B> {

@@ -37,7 +37,7 @@ impl Polytope {
         let (corners, thickness) =
             wide_tetrahedron(points, &bounds, (4.0 * ROUNDING * reach).at_least(0.1 * MIN_SIZE))?;
         let tolerance = (DETAIL * thickness).at_least(ROUNDING * reach);
-        let mut builder = Builder::new(points, reach, corners)?;
+        let mut builder = Quickhull::new(points, reach, corners)?;
         // Beyond a sharp edge a point is farther from the hull than from any face's plane, hence the spare factor.
         let least_height = f64::from(tolerance) / 8.0 * builder.cells_per_meter;
         // A closed surface of triangles has 2v - 4 of them.
@@ -74,7 +74,7 @@ fn wide_tetrahedron(points: &[Vec3], bounds: &Aabb, least_width: f32) -> Result<
 
 type Cell = [i64; 3];
 
-struct Face {
+struct QuickhullFace {
     corners: [usize; 3],
     neighbors: [usize; 3],
     origin: Cell,
@@ -87,7 +87,7 @@ struct Face {
     is_covered: bool,
 }
 
-impl Face {
+impl QuickhullFace {
     fn new(cells: &[Cell], corners: [usize; 3], neighbors: [usize; 3]) -> Self {
         let origin = cells[corners[0]];
         let [u, v] = [1, 2].map(|i| difference(cells[corners[i]], origin).map(i128::from));
@@ -111,22 +111,22 @@ fn difference(a: Cell, b: Cell) -> Cell {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-struct Builder {
+struct Quickhull {
     cells: Vec<Cell>,
     cells_per_meter: f64,
-    faces: Vec<Face>,
+    faces: Vec<QuickhullFace>,
     /// The faces that are on the surface.
     live: Vec<usize>,
 }
 
-impl Builder {
+impl Quickhull {
     fn new(points: &[Vec3], reach: f32, [a, b, c, d]: [usize; 4]) -> Result<Self> {
         // A power of two moves no coordinate but those far smaller than the greatest.
         let cells_per_meter = libm::scalbn(1.0, GRID_BITS - libm::frexpf(reach).1);
         let cells =
             try_collect(points.iter().map(|point| (point.to_f64() * cells_per_meter).to_array().map(|c| c as i64)))?;
         let sides = [([a, b, c], [1, 2, 3]), ([b, a, d], [0, 3, 2]), ([c, b, d], [0, 1, 3]), ([a, c, d], [0, 2, 1])];
-        let faces = sides.map(|(corners, neighbors)| Face::new(&cells, corners, neighbors)).into();
+        let faces = sides.map(|(corners, neighbors)| QuickhullFace::new(&cells, corners, neighbors)).into();
         let mut builder = Self { cells, cells_per_meter, faces, live: vec![0, 1, 2, 3] };
         builder.share_out(0..points.len() as u32, 0)?;
         Ok(builder)
@@ -192,13 +192,13 @@ impl Builder {
     fn raise_cone(&mut self, covered: &[usize], apex: usize) {
         let first_new = self.faces.len();
         for (&face, side) in covered.iter().flat_map(|face| [(face, 0), (face, 1), (face, 2)]) {
-            let Face { corners, neighbors, .. } = self.faces[face];
+            let QuickhullFace { corners, neighbors, .. } = self.faces[face];
             let (kept, new) = (neighbors[side], self.faces.len());
             if !self.faces[kept].is_covered {
                 let (from, to) = (corners[side], corners[(side + 1) % 3]);
                 let kept_side = (0..3).find(|&i| self.faces[kept].corners[i] == to).expect("neighbours share an edge");
                 self.faces[kept].neighbors[kept_side] = new;
-                self.faces.push(Face::new(&self.cells, [from, to, apex], [kept; 3]));
+                self.faces.push(QuickhullFace::new(&self.cells, [from, to, apex], [kept; 3]));
             }
         }
         let cone = first_new..self.faces.len();

@@ -1,7 +1,7 @@
 //! Cooks a mesh: checks it, welds it, drops what has no area, finds its edges and packs it under a tree.
 
-use super::leaf::{Face, INDEX_BITS, Leaves};
-use super::{Cooked, Mesh, edges, joins, weld};
+use super::leaf::{INDEX_BITS, LeafTriangle, MeshLeaves};
+use super::{CookedMesh, Mesh, edges, joins, weld};
 use crate::error::{Error, Result, check};
 use crate::math::{Aabb, Vec3};
 use crate::shape::mass::Solid;
@@ -124,9 +124,9 @@ impl Shape {
         let surface = faces.iter().filter(|_| report.is_closed).map(|face| face.corners(vertices));
         let solid = Solid::enclosed(tree.bounds().center(), surface);
         report.is_inside_out = solid.volume < 0.0;
-        report.bytes = size_of::<Cooked>() + tree.bytes() + leaves.bytes();
+        report.bytes = size_of::<CookedMesh>() + tree.bytes() + leaves.bytes();
         let solid = Solid { volume: solid.volume.abs(), ..solid };
-        let cooked = Arc::new(Cooked { tree, leaves, two_sided: def.two_sided, solid, report });
+        let cooked = Arc::new(CookedMesh { tree, leaves, two_sided: def.two_sided, solid, report });
         Ok(Self::new(Geometry::Mesh(Mesh { cooked, scale: Scale::new(Vec3::ONE) })))
     }
 
@@ -136,7 +136,7 @@ impl Shape {
     }
 }
 
-fn welded_faces(def: &MeshDef, distance: f32, report: &mut MeshReport) -> Result<Vec<Face>> {
+fn welded_faces(def: &MeshDef, distance: f32, report: &mut MeshReport) -> Result<Vec<LeafTriangle>> {
     let welded = weld::representatives(def.vertices, distance)?;
     let mut faces = Vec::new();
     faces.try_reserve_exact(def.triangles.len())?;
@@ -144,7 +144,7 @@ fn welded_faces(def: &MeshDef, distance: f32, report: &mut MeshReport) -> Result
         let vertices @ [a, b, c] = triangle.map(|vertex| welded[vertex as usize]);
         if a != b && b != c && c != a {
             let is_sliver = is_sliver(vertices.map(|vertex| def.vertices[vertex as usize]), distance);
-            faces.push(Face { vertices, index, active_edges: 0, is_sliver });
+            faces.push(LeafTriangle { vertices, index, active_edges: 0, is_sliver });
         }
     }
     report.triangles = faces.len() as u32;
@@ -168,12 +168,12 @@ fn is_sliver(corners: [Vec3; 3], weld_distance: f32) -> bool {
     area_squared <= least_width_squared * length_squared || !(area_squared as f32).is_normal()
 }
 
-fn pack(faces: &[Face], def: &MeshDef) -> Result<(PackedTree, Leaves)> {
+fn pack(faces: &[LeafTriangle], def: &MeshDef) -> Result<(PackedTree, MeshLeaves)> {
     let bounds = try_collect(faces.iter().map(|face| bounds_of(face.corners(def.vertices))))?;
     let (tree, order) = PackedTree::build(&bounds, LANES)?;
     drop(bounds);
     let sorted = try_collect(order.into_iter().map(|face| faces[face as usize]))?;
     let groups = (0..tree.leaf_count() as u32).map(|leaf| &sorted[tree.leaf_range(leaf)]);
-    let leaves = Leaves::pack(groups, def.vertices, def.materials)?;
+    let leaves = MeshLeaves::pack(groups, def.vertices, def.materials)?;
     Ok((tree, leaves))
 }

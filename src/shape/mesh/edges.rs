@@ -1,7 +1,7 @@
 //! Pairs up the edges of a mesh, and decides for each plain pair whether it is a crease.
 
 use super::MeshReport;
-use super::leaf::Face;
+use super::leaf::LeafTriangle;
 use crate::error::Result;
 use crate::math::Vec3;
 use crate::shape::triangle::{BACK, FRONT, crease};
@@ -9,13 +9,13 @@ use crate::shape::try_filled;
 
 /// One triangle's use of an edge, listed under the edge's lower vertex.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Side {
+struct HalfEdge {
     higher_vertex: u32,
     /// The face times eight, plus the edge's number in it times two, plus one if it runs downward.
     place: u32,
 }
 
-impl Side {
+impl HalfEdge {
     fn face(self) -> usize {
         self.place as usize >> 3
     }
@@ -30,7 +30,7 @@ impl Side {
 }
 
 /// Makes active each edge that is a crease or has no single sound neighbour, and counts the mesh's faults.
-pub(super) fn classify(faces: &mut [Face], vertices: &[Vec3], gap: f32, report: &mut MeshReport) -> Result<()> {
+pub(super) fn classify(faces: &mut [LeafTriangle], vertices: &[Vec3], gap: f32, report: &mut MeshReport) -> Result<()> {
     let (mut sides, ends) = sides_by_vertex(faces, vertices.len())?;
     let mut start = 0;
     report.is_closed = true;
@@ -64,17 +64,18 @@ pub(super) fn classify(faces: &mut [Face], vertices: &[Vec3], gap: f32, report: 
 }
 
 /// A counting sort. Also returns where each vertex's sides end.
-fn sides_by_vertex(faces: &[Face], vertex_count: usize) -> Result<(Vec<Side>, Vec<u32>)> {
-    let edges = |face: &Face| [0, 1, 2].map(|edge| (edge as u32, face.vertices[edge], face.vertices[(edge + 1) % 3]));
+fn sides_by_vertex(faces: &[LeafTriangle], vertex_count: usize) -> Result<(Vec<HalfEdge>, Vec<u32>)> {
+    let edges =
+        |face: &LeafTriangle| [0, 1, 2].map(|edge| (edge as u32, face.vertices[edge], face.vertices[(edge + 1) % 3]));
     let mut cursors = try_filled(0u32, vertex_count)?;
     faces.iter().flat_map(edges).for_each(|(_, from, to)| cursors[from.min(to) as usize] += 1);
     cursors.iter_mut().fold(0, |start, cursor| start + core::mem::replace(cursor, start));
-    let mut sides = try_filled(Side::default(), 3 * faces.len())?;
+    let mut sides = try_filled(HalfEdge::default(), 3 * faces.len())?;
     for (index, face) in (0..).zip(faces) {
         for (edge, from, to) in edges(face) {
             let cursor = &mut cursors[from.min(to) as usize];
             sides[*cursor as usize] =
-                Side { higher_vertex: from.max(to), place: index << 3 | edge << 1 | u32::from(from > to) };
+                HalfEdge { higher_vertex: from.max(to), place: index << 3 | edge << 1 | u32::from(from > to) };
             *cursor += 1;
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Such an edge cannot be run into if, all along it, other triangles carry the surface on or rise from it.
 
-use super::leaf::Leaves;
+use super::leaf::MeshLeaves;
 use crate::math::{Aabb, Vec3};
 use crate::shape::Triangle;
 use crate::shape::nearest::distance_squared;
@@ -10,11 +10,12 @@ use crate::shape::triangle::{BACK, CREASE_SINE, FRONT, area_vector};
 use crate::simd::{Backend, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::tree::PackedTree;
 
-/// An edge with more triangles than this around it is judged by the first of them, so that no input takes quadratic time.
+/// An edge with more triangles than this around it is judged by the first of them, so that no input takes quadratic
+/// time.
 const MAX_NEIGHBORS: usize = 256;
 
 /// Looks again at each edge that is active from both sides.
-pub(super) fn smooth(leaves: &mut Leaves, tree: &PackedTree, gap: f32, two_sided: bool) {
+pub(super) fn smooth(leaves: &mut MeshLeaves, tree: &PackedTree, gap: f32, two_sided: bool) {
     let (mut neighbors, mut spans) = (Vec::new(), Vec::new());
     for leaf in 0..tree.leaf_count() as u32 {
         for lane in set_bits(leaves.sound_lanes(leaf)) {
@@ -22,12 +23,12 @@ pub(super) fn smooth(leaves: &mut Leaves, tree: &PackedTree, gap: f32, two_sided
             let mut active = triangle.active_edges * FRONT + triangle.active_back_edges * BACK;
             for index in set_bits((triangle.active_edges & triangle.active_back_edges).into()) {
                 let ends = [triangle.vertices[index], triangle.vertices[(index + 1) % 3]];
-                let search = Search { leaves, tree, gap, except: (leaf, lane) };
+                let search = EdgeSearch { leaves, tree, gap, except: (leaf, lane) };
                 if !with_lanes!(Backend::best(), F => search.gather::<F>(ends, &mut neighbors)) {
                     continue;
                 }
                 for &(side, sign) in &[(FRONT, 1.0), (BACK, -1.0)][..1 + usize::from(two_sided)] {
-                    let edge = Edge::new(ends, &triangle, sign, gap.into(), two_sided);
+                    let edge = OpenEdge::new(ends, &triangle, sign, gap.into(), two_sided);
                     spans.clear();
                     spans.extend(neighbors.iter().filter_map(|neighbor| edge.span_hidden_by(neighbor)));
                     active &= !((u8::from(edge.is_covered_by(&mut spans)) * side) << index);
@@ -39,14 +40,14 @@ pub(super) fn smooth(leaves: &mut Leaves, tree: &PackedTree, gap: f32, two_sided
 }
 
 /// A search for the sound triangles near an edge, other than its own.
-struct Search<'a> {
-    leaves: &'a Leaves,
+struct EdgeSearch<'a> {
+    leaves: &'a MeshLeaves,
     tree: &'a PackedTree,
     gap: f32,
     except: (u32, usize),
 }
 
-impl Search<'_> {
+impl EdgeSearch<'_> {
     #[inline(always)]
     fn lanes<F: Lanes>(&self, leaf: u32, bounds: &Aabb) -> u32 {
         let own = u32::from(leaf == self.except.0) << self.except.1;
@@ -96,7 +97,7 @@ impl Search<'_> {
 }
 
 /// An edge, seen from one side of its triangle.
-struct Edge {
+struct OpenEdge {
     start: Vec3<f64>,
     along: Vec3<f64>,
     /// In the triangle's plane, away from it.
@@ -107,7 +108,7 @@ struct Edge {
     two_sided: bool,
 }
 
-impl Edge {
+impl OpenEdge {
     fn new(ends: [Vec3; 2], triangle: &Triangle, side: f64, gap: f64, two_sided: bool) -> Self {
         let [start, end] = ends.map(Vec3::to_f64);
         let (along, normal) =

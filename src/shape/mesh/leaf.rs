@@ -26,7 +26,7 @@ struct Leaf {
 }
 
 #[derive(Default)]
-pub(super) struct Leaves {
+pub(super) struct MeshLeaves {
     leaves: Vec<Leaf>,
     spills: Vec<Vec3<F8>>,
     /// For each leaf, unless the mesh has none.
@@ -35,7 +35,7 @@ pub(super) struct Leaves {
 
 /// A triangle on its way into a leaf.
 #[derive(Clone, Copy)]
-pub(super) struct Face {
+pub(super) struct LeafTriangle {
     pub vertices: [u32; 3],
     pub index: u32,
     /// Three bits for the front, then three for the back.
@@ -43,17 +43,17 @@ pub(super) struct Face {
     pub is_sliver: bool,
 }
 
-impl Face {
+impl LeafTriangle {
     #[inline]
     pub fn corners(&self, vertices: &[Vec3]) -> [Vec3; 3] {
         self.vertices.map(|vertex| vertices[vertex as usize])
     }
 }
 
-impl Leaves {
+impl MeshLeaves {
     /// Each group is one to eight faces. `materials` is empty, or has one for each of the user's indices.
     pub fn pack<'a>(
-        groups: impl ExactSizeIterator<Item = &'a [Face]>,
+        groups: impl ExactSizeIterator<Item = &'a [LeafTriangle]>,
         vertices: &[Vec3],
         materials: &[u16],
     ) -> Result<Self> {
@@ -61,7 +61,7 @@ impl Leaves {
         packed.leaves.try_reserve_exact(groups.len())?;
         packed.materials.try_reserve_exact(if materials.is_empty() { 0 } else { groups.len() })?;
         for group in groups {
-            let faces: [&Face; LANES] = core::array::from_fn(|lane| &group[lane.min(group.len() - 1)]);
+            let faces: [&LeafTriangle; LANES] = core::array::from_fn(|lane| &group[lane.min(group.len() - 1)]);
             let mut leaf = match Leaf::sharing_vertices(&faces, vertices) {
                 Some(leaf) => leaf,
                 None => packed.spilled(&faces, vertices)?,
@@ -81,7 +81,7 @@ impl Leaves {
         Ok(packed)
     }
 
-    fn spilled(&mut self, faces: &[&Face; LANES], vertices: &[Vec3]) -> Result<Leaf> {
+    fn spilled(&mut self, faces: &[&LeafTriangle; LANES], vertices: &[Vec3]) -> Result<Leaf> {
         let mut blocks = [Vec3::<F8>::default(); 3];
         for (lane, face) in faces.iter().enumerate() {
             blocks.iter_mut().zip(face.corners(vertices)).for_each(|(block, corner)| block.set_lane(lane, corner));
@@ -151,7 +151,7 @@ impl Leaves {
 }
 
 impl Leaf {
-    fn sharing_vertices(faces: &[&Face; LANES], vertices: &[Vec3]) -> Option<Self> {
+    fn sharing_vertices(faces: &[&LeafTriangle; LANES], vertices: &[Vec3]) -> Option<Self> {
         let mut leaf = Self { spill: NOT_SPILLED, ..Self::default() };
         let (mut listed, mut count) = ([0; 2 * LANES], 0);
         for (lane, face) in faces.iter().enumerate() {

@@ -10,23 +10,23 @@ pub use build::{MeshDef, MeshReport};
 pub(crate) use edges::rim_edges;
 
 use super::mass::Solid;
-use super::summary::Summary;
+use super::summary::ShapeSummary;
 use super::{Scale, Triangle};
 use crate::math::{Aabb, Vec3};
 use crate::simd::{Lanes, set_bits};
 use crate::tree::PackedTree;
-use leaf::Leaves;
+use leaf::MeshLeaves;
 use std::sync::Arc;
 
 pub(crate) struct Mesh {
-    cooked: Arc<Cooked>,
+    cooked: Arc<CookedMesh>,
     scale: Scale,
 }
 
 /// What every scale of a mesh shares.
-struct Cooked {
+struct CookedMesh {
     tree: PackedTree,
-    leaves: Leaves,
+    leaves: MeshLeaves,
     two_sided: bool,
     solid: Solid,
     report: MeshReport,
@@ -103,7 +103,7 @@ impl Mesh {
         Self { cooked: self.cooked.clone(), scale: self.scale.then(scale) }
     }
 
-    pub(super) fn summary(&self) -> Summary {
-        Summary::boxed(self.scale.bounds(&self.tree().bounds()), self.cooked.solid.scaled(self.scale.factors))
+    pub(super) fn summary(&self) -> ShapeSummary {
+        ShapeSummary::boxed(self.scale.bounds(&self.tree().bounds()), self.cooked.solid.scaled(self.scale.factors))
     }
 }

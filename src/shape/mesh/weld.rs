@@ -10,7 +10,7 @@ const NONE: u32 = u32::MAX;
 
 /// For each vertex, an earlier one within `distance` that stands for it, or else itself. No vertex moves farther.
 pub(super) fn representatives(vertices: &[Vec3], distance: f32) -> Result<Vec<u32>> {
-    let mut table = Table::new(vertices.len(), distance)?;
+    let mut table = VertexGrid::new(vertices.len(), distance)?;
     let mut chosen = try_filled(NONE, vertices.len())?;
     for (index, &vertex) in (0..).zip(vertices) {
         let is_near = |other: u32| (vertices[other as usize] - vertex).length_squared() <= distance * distance;
@@ -20,13 +20,13 @@ pub(super) fn representatives(vertices: &[Vec3], distance: f32) -> Result<Vec<u3
 }
 
 /// A hashed grid, each of whose buckets is a linked list of vertices.
-struct Table {
+struct VertexGrid {
     heads: Vec<u32>,
     next: Vec<u32>,
     cells_per_meter: f64,
 }
 
-impl Table {
+impl VertexGrid {
     fn new(count: usize, distance: f32) -> Result<Self> {
         let (heads, next) = (try_filled(NONE, (2 * count).next_power_of_two())?, try_filled(NONE, count)?);
         Ok(Self { heads, next, cells_per_meter: 1.0 / (CELL * f64::from(distance)) })

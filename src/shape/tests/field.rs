@@ -31,7 +31,8 @@ fn a_stretched_ring_has_the_volume_and_surface_of_one() {
     let ring = |p: Vec3| Vec3::new(Vec3::new(p.x, 0.0, p.z).length() - 0.7, p.y, 0.0).length() - 0.3;
     let shape = sampled(ring).unwrap().scaled(Vec3::new(1.0, 3.0, 1.0)).unwrap();
     assert_near(shape.volume(), 3.0 * 2.0 * PI * PI * 0.7 * 0.09, 0.04);
-    // Interpolation tilts the gradient by half a cell over the radius, and the stretch triples that: 3% of the distance.
+    // Interpolation tilts the gradient by half a cell over the radius, and the stretch triples that: 3% of the
+    // distance.
     assert_near(field_of(&shape).sample(Vec3::new(0.7, 1.0, 0.0)).0, 0.1, 3e-3);
     let bounds = Aabb::new(Vec3::ZERO, Vec3::splat(0.6));
     let expected = field_of(&shape).surface_points().filter(|&point| bounds.contains(&Aabb::new(point, point))).count();

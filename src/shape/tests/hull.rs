@@ -1,5 +1,5 @@
 use super::*;
-use crate::shape::hull::Edge;
+use crate::shape::hull::HullEdge;
 
 /// Checks that the hull is a closed convex polyhedron that holds `points` to within `tolerance`.
 fn assert_sound(shape: &Shape, points: &[Vec3], tolerance: f32) {
@@ -12,7 +12,7 @@ fn assert_sound(shape: &Shape, points: &[Vec3], tolerance: f32) {
             .iter()
             .for_each(|&vertex| assert_near(plane.height(hull.vertices[usize::from(vertex)]), 0.0, tolerance));
     }
-    for &Edge { vertices: [a, b], faces } in &hull.edges {
+    for &HullEdge { vertices: [a, b], faces } in &hull.edges {
         let runs = |face: u16, from, to| {
             let face = hull.face(face.into());
             (0..face.len()).any(|i| face[i] == from && face[(i + 1) % face.len()] == to)

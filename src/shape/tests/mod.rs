@@ -27,7 +27,7 @@ pub(crate) fn assert_same_mass(a: MassProperties, b: MassProperties, tolerance: 
     }
 }
 
-pub(crate) fn field_of(shape: &Shape) -> &Field {
+pub(crate) fn field_of(shape: &Shape) -> &DistanceField {
     if let Geometry::Field(field) = shape.geometry() { field } else { panic!("{shape:?} is not a field") }
 }
 

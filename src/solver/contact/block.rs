@@ -1,23 +1,23 @@
-//! Solves the points of a patch together, so that their order does not tip the body.
+//! Solves the points of a manifold together, so that their order does not tip the body.
 //!
 //! Impulses λ ≥ 0 leave the speeds s = s₀ + K λ ≥ 0, with λ = 0 wherever s > 0. That is the least of ½ λᵀ K λ + s₀ᵀ λ,
 //! which the active-set method finds: solve for the points that push, move toward that solution until an impulse would
 //! turn negative, let that point go, and repeat. No move raises the energy, so it is safe to stop at any.
 
-use super::bundle::{Bundle, ByPoint, Row, coupling_of};
+use super::bundle::{ByPoint, ContactBundle, ContactRow, coupling_of};
 use crate::simd::{Lanes, Mask};
 
 /// Four points of a face have three ways to move, so K is singular. This share of its diagonal is added to it, which of
 /// all the solutions picks the nearest.
 const PROXIMITY: f32 = 1e-4;
 
-impl Bundle {
+impl ContactBundle {
     /// The impulses that bring `speeds` to zero where they can. `impulses` are those that have been given already.
     /// Each point yields by its `softness` times the speed that the change of its own impulse gives it.
     #[inline(always)]
     pub(super) fn solve_points<F: Lanes>(
         &self,
-        rows: &[Row],
+        rows: &[ContactRow],
         speeds: &ByPoint<F>,
         softness: &ByPoint<F>,
         mut impulses: ByPoint<F>,
@@ -35,7 +35,7 @@ impl Bundle {
     }
 
     #[inline(always)]
-    fn matrix<F: Lanes, const N: usize>(&self, rows: &[Row], softness: &ByPoint<F>) -> Matrix<F, N> {
+    fn matrix<F: Lanes, const N: usize>(&self, rows: &[ContactRow], softness: &ByPoint<F>) -> PointMatrix<F, N> {
         let mut entries = [[F::zero(); N]; N];
         for i in 0..N {
             entries[i][i] = rows[i].response.load::<F>() * (F::splat(1.0 + PROXIMITY) + softness[i]);
@@ -44,13 +44,13 @@ impl Bundle {
                 entries[j][i] = entries[i][j];
             }
         }
-        Matrix(entries)
+        PointMatrix(entries)
     }
 }
 
-struct Matrix<F, const N: usize>([[F; N]; N]);
+struct PointMatrix<F, const N: usize>([[F; N]; N]);
 
-impl<F: Lanes, const N: usize> Matrix<F, N> {
+impl<F: Lanes, const N: usize> PointMatrix<F, N> {
     #[inline(always)]
     fn descend(&self, mut speeds: ByPoint<F>, impulses: &mut ByPoint<F>) {
         let (zero, one) = (F::zero(), F::one());

@@ -1,4 +1,4 @@
-//! Eight patches, and how an impulse at their points moves their bodies.
+//! Eight manifolds, and how an impulse at their points moves their bodies.
 
 use super::bounce::Bounce;
 use super::friction::Friction;
@@ -6,22 +6,22 @@ use crate::contact::MAX_POINTS;
 use crate::math::{Sym3, Vec3};
 use crate::simd::{F8, LANES, Lanes};
 use crate::solver::annex::Annex;
-use crate::solver::inverse_mass::InverseMasses;
-use crate::solver::records::{Field, Motion, SharedRecords, Slots};
+use crate::solver::inverse_mass::LinearInverseMasses;
+use crate::solver::records::{Motion, Quantity, SharedRecords, Slots};
 use crate::solver::run::HasRows;
-use crate::solver::workspace::Stage;
+use crate::solver::workspace::SolveContext;
 use core::ops::Range;
 
 /// The gap of a point that a lane does not have, in metres. Nothing closes it.
 pub(super) const ABSENT: f32 = 1e18;
 
-/// A value for each point of a bundle's patches.
+/// A value for each point of a bundle's manifolds.
 pub(super) type ByPoint<F> = [F; MAX_POINTS];
 
-/// One point of each of a bundle's patches.
+/// One point of each of a bundle's manifolds.
 #[derive(Clone, Default)]
 #[repr(C)]
-pub(super) struct Row {
+pub(super) struct ContactRow {
     /// Each body's anchor crossed with the normal.
     pub arms: [Vec3<F8>; 2],
     /// The speed that a unit impulse here gives here.
@@ -32,7 +32,7 @@ pub(super) struct Row {
     pub gap: F8,
     /// What `gap` is at no displacement.
     pub start: F8,
-    /// From the patch's centre.
+    /// From the manifold's centre.
     pub lever: F8,
     /// Over the substeps so far.
     pub total: F8,
@@ -45,7 +45,7 @@ pub(super) struct Row {
 /// The fields are in the order in which passes need them, so that each reads few cache lines.
 #[derive(Default)]
 #[repr(C)]
-pub(super) struct Bundle {
+pub(super) struct ContactBundle {
     pub slots: [Slots; 2],
     pub rows: Range<u32>,
     pub rolls: bool,
@@ -58,7 +58,7 @@ pub(super) struct Bundle {
     pub max_impulse: F8,
     /// 1 where both bodies are dynamic, and 2 where one cannot be pushed and the spring can be stiffer.
     pub stiffening: F8,
-    pub inverse_masses: InverseMasses,
+    pub inverse_masses: LinearInverseMasses,
     pub inverse_inertia: [Sym3<F8>; 2],
     /// The speed that a unit impulse at one point gives at another; see [`coupling_of`].
     pub couplings: [F8; MAX_POINTS * (MAX_POINTS - 1) / 2],
@@ -70,7 +70,7 @@ pub(super) struct Bundle {
     /// The sum of the impulses that the step began with.
     pub first_load: F8,
     pub contacts: [u32; LANES],
-    pub patches: [u16; LANES],
+    pub manifolds: [u16; LANES],
 }
 
 /// The place among a bundle's couplings of that between a point and an earlier one.
@@ -79,8 +79,8 @@ pub(super) const fn coupling_of(point: usize, earlier: usize) -> usize {
     point * (point - 1) / 2 + earlier
 }
 
-impl HasRows for Bundle {
-    type Row = Row;
+impl HasRows for ContactBundle {
+    type Row = ContactRow;
     const CHUNK: usize = 24;
 
     #[inline(always)]
@@ -89,7 +89,7 @@ impl HasRows for Bundle {
     }
 }
 
-impl Row {
+impl ContactRow {
     #[inline(always)]
     pub fn is_used<F: Lanes>(&self) -> F::Mask {
         self.start.load::<F>().is_lt(F::splat(0.5 * ABSENT))
@@ -103,26 +103,26 @@ impl Row {
 
     /// The depth that its load explains.
     #[inline(always)]
-    pub fn sag<F: Lanes>(&self, give: F) -> F {
-        self.impulse.load::<F>() * self.response.load() * give
+    pub fn sag<F: Lanes>(&self, compliance: F) -> F {
+        self.impulse.load::<F>() * self.response.load() * compliance
     }
 }
 
-impl Bundle {
+impl ContactBundle {
     #[inline(always)]
-    pub fn gather<F: Lanes>(&self, bodies: &SharedRecords, field: Field) -> [Motion<F>; 2] {
-        [bodies.gather(&self.slots[0], field), bodies.gather(&self.slots[1], field)]
+    pub fn gather<F: Lanes>(&self, bodies: &SharedRecords, quantity: Quantity) -> [Motion<F>; 2] {
+        [bodies.gather(&self.slots[0], quantity), bodies.gather(&self.slots[1], quantity)]
     }
 
     #[inline(always)]
-    pub fn scatter<F: Lanes>(&self, bodies: &SharedRecords, field: Field, [a, b]: [Motion<F>; 2]) {
-        bodies.scatter(&self.slots[0], field, a);
-        bodies.scatter(&self.slots[1], field, b);
+    pub fn scatter<F: Lanes>(&self, bodies: &SharedRecords, quantity: Quantity, [a, b]: [Motion<F>; 2]) {
+        bodies.scatter(&self.slots[0], quantity, a);
+        bodies.scatter(&self.slots[1], quantity, b);
     }
 
     /// How much displacements have added to each point's gap.
     #[inline(always)]
-    pub fn along<F: Lanes>(&self, rows: &[Row], [a, b]: &[Motion<F>; 2]) -> ByPoint<F> {
+    pub fn along<F: Lanes>(&self, rows: &[ContactRow], [a, b]: &[Motion<F>; 2]) -> ByPoint<F> {
         let mut values = [self.normal.load().dot(b.linear - a.linear); MAX_POINTS];
         for index in 0..rows.len().min(MAX_POINTS) {
             let arms = &rows[index].arms;
@@ -133,7 +133,7 @@ impl Bundle {
 
     /// The rate at which each point's gap grows, less its target.
     #[inline(always)]
-    pub fn speeds<F: Lanes>(&self, rows: &[Row], velocity: &[Motion<F>; 2]) -> ByPoint<F> {
+    pub fn speeds<F: Lanes>(&self, rows: &[ContactRow], velocity: &[Motion<F>; 2]) -> ByPoint<F> {
         let mut speeds = self.along(rows, velocity);
         for speed in &mut speeds {
             *speed -= self.target_speed.load();
@@ -143,7 +143,7 @@ impl Bundle {
 
     /// Applies an impulse along the normal at each point.
     #[inline(always)]
-    pub fn press<F: Lanes>(&self, rows: &[Row], motion: &mut [Motion<F>; 2], impulses: &ByPoint<F>) {
+    pub fn press<F: Lanes>(&self, rows: &[ContactRow], motion: &mut [Motion<F>; 2], impulses: &ByPoint<F>) {
         let (mut sum, mut torques) = (F::zero(), [Vec3::zero(); 2]);
         for index in 0..rows.len().min(MAX_POINTS) {
             sum += impulses[index];
@@ -170,26 +170,26 @@ impl Bundle {
 
     /// The depth of a spring for each unit of speed that its impulse gives in a substep.
     #[inline(always)]
-    pub fn give<F: Lanes>(&self, stage: &Stage) -> F {
+    pub fn compliance<F: Lanes>(&self, context: &SolveContext) -> F {
         let stiffening = self.stiffening.load::<F>();
-        F::splat(1.0 / (stage.h * stage.stiffness * stage.stiffness)) / (stiffening * stiffening)
+        F::splat(1.0 / (context.h * context.stiffness * context.stiffness)) / (stiffening * stiffening)
     }
 
     /// The same as the group is solved: the direct solver has no springs.
     #[inline(always)]
-    pub fn sag_give<F: Lanes>(&self, stage: &Stage) -> F {
-        if stage.is_direct { F::zero() } else { self.give(stage) }
+    pub fn sag_compliance<F: Lanes>(&self, context: &SolveContext) -> F {
+        if context.is_direct { F::zero() } else { self.compliance(context) }
     }
 
     /// The overlap that is left to the springs.
     #[inline(always)]
-    pub fn slop<F: Lanes>(&self, stage: &Stage) -> F {
-        stage.tuning.slop_within(self.thickness.load())
+    pub fn slop<F: Lanes>(&self, context: &SolveContext) -> F {
+        context.tuning.slop_within(self.thickness.load())
     }
 
     /// The lanes whose impulse has no limit. The others are meant to give way.
     #[inline(always)]
-    pub fn is_firm<F: Lanes>(&self, stage: &Stage) -> F::Mask {
-        self.max_impulse.load::<F>().is_ge(F::splat(f32::MAX / stage.substeps as f32))
+    pub fn is_firm<F: Lanes>(&self, context: &SolveContext) -> F::Mask {
+        self.max_impulse.load::<F>().is_ge(F::splat(f32::MAX / context.substeps as f32))
     }
 }

@@ -1,11 +1,11 @@
-//! Friction at a patch's centre: sliding and twisting as one constraint, and rolling as another.
+//! Friction at a manifold's centre: sliding and twisting as one constraint, and rolling as another.
 //!
 //! With a load N at a mean distance ρ from the centre, the force F and the twisting torque τ lie within the ellipsoid
 //! |F|² + (τ / ρ)² ≤ (μ N)² (Goyal, Ruina and Papadopoulos, 1991). So p = (F, τ / ρ) lies in a ball, and does its work
-//! against the slip s = (v, ρ ω) = s₀ + A p. It dissipates most when s = -γ p, that is p = -(A + γ)⁻¹ s₀, where γ is zero
-//! for surfaces that stick and |s| / μ N for those that slip.
+//! against the slip s = (v, ρ ω) = s₀ + A p. It dissipates most when s = -γ p, that is p = -(A + γ)⁻¹ s₀, where γ is
+//! zero for surfaces that stick and |s| / μ N for those that slip.
 
-use super::bundle::Bundle;
+use super::bundle::ContactBundle;
 use crate::math::{Sym3, Vec3};
 use crate::simd::{F8, Lanes, Mask};
 use crate::solver::records::Motion;
@@ -18,7 +18,7 @@ const LEAST_RESPONSE: f32 = 1e-5;
 #[repr(C)]
 pub(super) struct Friction {
     pub tangents: [Vec3<F8>; 2],
-    /// From each body's centre of mass to the patch's centre.
+    /// From each body's centre of mass to the manifold's centre.
     pub anchors: [Vec3<F8>; 2],
     pub coefficient: F8,
     /// The slip that a unit impulse gives.
@@ -31,9 +31,9 @@ pub(super) struct Friction {
     pub total: [F8; 2],
 }
 
-/// What a patch's friction is bounded by.
+/// What a manifold's friction is bounded by.
 #[derive(Clone, Copy)]
-pub(super) struct Load<F> {
+pub(super) struct NormalLoad<F> {
     /// The sum of the impulses along the normal.
     pub impulse: F,
     /// The same with each times its distance from the centre.
@@ -41,7 +41,7 @@ pub(super) struct Load<F> {
 }
 
 impl Friction {
-    /// The second surface's motion over the first's, less the target as it is `time` after the patch was prepared.
+    /// The second surface's motion over the first's, less the target as it is `time` after the manifold was prepared.
     #[inline(always)]
     pub fn slip<F: Lanes>(&self, normal: Vec3<F>, [a, b]: &[Motion<F>; 2], time: f32) -> Vec3<F> {
         let first = a.linear + a.angular.cross(self.anchors[0].load());
@@ -60,7 +60,7 @@ impl Friction {
 
     /// The impulse that takes the place of `old`, which has left `slip`.
     #[inline(always)]
-    pub fn impulse_against<F: Lanes>(&self, slip: Vec3<F>, old: Vec3<F>, load: Load<F>) -> Vec3<F> {
+    pub fn impulse_against<F: Lanes>(&self, slip: Vec3<F>, old: Vec3<F>, load: NormalLoad<F>) -> Vec3<F> {
         let (a, limit) = (self.response.load::<F>(), self.coefficient.load::<F>() * load.impulse);
         let lever = load.moment * load.impulse.recip_or_zero();
         let (scale, free_slip) = (Vec3::new(F::one(), F::one(), lever), slip - a * old);
@@ -85,7 +85,7 @@ impl Friction {
     }
 }
 
-impl Bundle {
+impl ContactBundle {
     /// Applies an impulse of friction.
     #[inline(always)]
     pub(super) fn rub<F: Lanes>(&self, velocity: &mut [Motion<F>; 2], impulse: Vec3<F>) {
@@ -96,7 +96,7 @@ impl Bundle {
     }
 
     #[inline(always)]
-    pub(super) fn resist_sliding<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: Load<F>, time: f32) {
+    pub(super) fn resist_sliding<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: NormalLoad<F>, time: f32) {
         let (slip, old) = (self.friction.slip(self.normal.load(), velocity, time), self.friction.impulse.load());
         let impulse = self.friction.impulse_against(slip, old, load);
         self.friction.impulse = impulse.store();

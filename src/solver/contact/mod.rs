@@ -1,38 +1,39 @@
-//! Contact constraints, eight patches to a bundle.
+//! Contact constraints, eight manifolds to a bundle.
 //!
-//! A patch has a row for each point, and one friction constraint for sliding, twisting and rolling at its centre.
-//! Arms and normals are fixed once it is prepared, and a row's gap follows from the bodies' displacements to first order.
+//! A manifold has a row for each point, and one friction constraint for sliding, twisting and rolling at its centre.
+//! Arms and normals are fixed once it is prepared, and a row's gap follows from the bodies' displacements to first
+//! order.
 
 mod block;
 mod bounce;
 mod bundle;
+mod direct_rows;
 mod friction;
-mod lines;
-mod patches;
+mod manifolds;
 mod prepare;
 mod push;
 mod solve;
 mod store;
 
-pub(super) use patches::Patches;
+pub(super) use manifolds::ManifoldSource;
 
 use super::annex::Annex;
 use super::color::{Coloring, Half};
-use super::inverse_mass::{InverseMasses, Matrices};
+use super::inverse_mass::{LinearInverseMasses, Matrices};
 use super::records::{BodyRecords, SharedRecords, Slots};
 use super::run::{Finding, Run, for_each_run};
-use super::workspace::Stage;
-use crate::island::{Edge, End};
+use super::workspace::SolveContext;
+use crate::island::{End, GroupContact};
 use crate::parallel::first_n;
 use crate::simd::{LANES, with_lanes};
 use Access::{Reads, Writes, WritesIn};
 use bounce::Bounce;
-use bundle::{Bundle, Row};
+use bundle::{ContactBundle, ContactRow};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Each is a method of [`Bundle`], which says what it does.
+/// Each is a method of [`ContactBundle`], which says what it does.
 #[derive(Clone, Copy)]
-pub(super) enum Pass {
+pub(super) enum ContactPass {
     WarmStart,
     Withdraw,
     Adopt,
@@ -51,19 +52,19 @@ pub(super) enum Pass {
 }
 
 /// What a pass over a bundle can reach.
-struct Scope<'a> {
+struct ContactScope<'a> {
     bodies: &'a SharedRecords<'a>,
-    patches: Patches<'a>,
-    stage: &'a Stage<'a>,
+    manifolds: ManifoldSource<'a>,
+    context: &'a SolveContext<'a>,
     /// From when the bundles were prepared to the middle of the last substep that was begun.
     time: f32,
 }
 
-impl Scope<'_> {
-    /// Whether a lane's results are to be written. Listed patches are copies, and always are.
+impl ContactScope<'_> {
+    /// Whether a lane's results are to be written. Listed manifolds are copies, and always are.
     #[inline(always)]
     fn keeps(&self, slots: &[Slots; 2], lane: usize) -> bool {
-        self.patches.are_listed() || self.stage.errors.accepts([slots[0][lane], slots[1][lane]])
+        self.manifolds.are_listed() || self.context.errors.accepts([slots[0][lane], slots[1][lane]])
     }
 }
 
@@ -72,8 +73,8 @@ macro_rules! each {
     ($solver:expr, $with:expr, $access:expr, $method:ident $(, $prefetch:ident)?) => {
         $solver.for_each($with, $access, &|mut run, scope| {
             let mut is_found = false;
-            with_lanes!(scope.stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                $(scope.patches.$prefetch(run.bundles);)?
+            with_lanes!(scope.context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                $(scope.manifolds.$prefetch(run.bundles);)?
                 is_found |= bundle.$method::<F>(rows, scope).is_found();
             });
             is_found
@@ -92,22 +93,22 @@ enum Access {
 #[derive(Default)]
 pub(super) struct ContactSolver {
     pub coloring: Coloring,
-    bundles: Vec<Bundle>,
-    rows: Vec<Row>,
-    uneven_masses: Vec<Matrices>,
+    bundles: Vec<ContactBundle>,
+    rows: Vec<ContactRow>,
+    mass_matrices: Vec<Matrices>,
     bounces: Vec<Bounce>,
-    /// Whether any patch has restitution.
+    /// Whether any manifold has restitution.
     pub is_bouncy: bool,
     has_bounces_attached: bool,
     /// How many substeps have begun since it was prepared.
     substeps: u32,
 }
 
-type With<'a> = (&'a mut BodyRecords, Patches<'a>, &'a Stage<'a>);
+type With<'a> = (&'a mut BodyRecords, ManifoldSource<'a>, &'a SolveContext<'a>);
 
 impl ContactSolver {
     /// Gives each edge a lane, and each bundle its rows. No edge has a slot past `slots`.
-    pub fn arrange(&mut self, edges: &[Edge], slots: usize, mut slot_of: impl FnMut(End) -> u32) {
+    pub fn arrange(&mut self, edges: &[GroupContact], slots: usize, mut slot_of: impl FnMut(End) -> u32) {
         if edges.is_empty() && self.is_empty() {
             return;
         }
@@ -118,7 +119,7 @@ impl ContactSolver {
             for (lane, &member) in members.iter().enumerate() {
                 let edge = &edges[member as usize];
                 (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
-                (bundle.contacts[lane], bundle.patches[lane]) = (edge.contact, edge.patch);
+                (bundle.contacts[lane], bundle.manifolds[lane]) = (edge.contact, edge.manifold);
             }
             bundle.lanes = members.len() as u8;
             // A colour is sorted by point count, so the last lane has the most.
@@ -132,15 +133,15 @@ impl ContactSolver {
         self.coloring.colors().is_empty()
     }
 
-    pub fn prepare(&mut self, records: &mut BodyRecords, patches: Patches, stage: &Stage) {
+    pub fn prepare(&mut self, records: &mut BodyRecords, manifolds: ManifoldSource, context: &SolveContext) {
         let masses = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.inverse_masses);
         // SAFETY: the list is theirs alone.
-        unsafe { InverseMasses::make_room(masses, &mut self.uneven_masses, records) };
+        unsafe { LinearInverseMasses::make_room(masses, &mut self.mass_matrices, records) };
         (self.substeps, self.has_bounces_attached) = (0, false);
-        self.is_bouncy = each!(self, (records, patches, stage), Reads, prepare, prefetch);
+        self.is_bouncy = each!(self, (records, manifolds, context), Reads, prepare, prefetch);
         if self.is_bouncy {
             self.attach_bounces();
-            each!(self, (records, patches, stage), Reads, prepare_bounce);
+            each!(self, (records, manifolds, context), Reads, prepare_bounce);
         }
     }
 
@@ -157,44 +158,50 @@ impl ContactSolver {
     }
 
     /// Returns whether the pass found what it looks for.
-    pub fn run(&mut self, pass: Pass, records: &mut BodyRecords, patches: Patches, stage: &Stage) -> bool {
-        let with = (records, patches, stage);
+    pub fn run(
+        &mut self,
+        pass: ContactPass,
+        records: &mut BodyRecords,
+        manifolds: ManifoldSource,
+        context: &SolveContext,
+    ) -> bool {
+        let with = (records, manifolds, context);
         match pass {
             _ if self.is_empty() => false,
-            Pass::Foresee | Pass::Strike if !self.is_bouncy => false,
-            Pass::WarmStart => each!(self, with, Writes, warm_start),
-            Pass::Withdraw => each!(self, with, Writes, withdraw),
-            Pass::Adopt => each!(self, with, Writes, adopt),
-            Pass::Spring(half) => each!(self, with, WritesIn(half), spring),
-            Pass::Relax(half) => each!(self, with, WritesIn(half), relax),
-            Pass::Follow => each!(self, with, Reads, follow_and_tally),
-            Pass::Foresee => each!(self, with, Reads, foresee),
-            Pass::Strike => each!(self, with, Writes, strike),
-            Pass::Review => {
+            ContactPass::Foresee | ContactPass::Strike if !self.is_bouncy => false,
+            ContactPass::WarmStart => each!(self, with, Writes, warm_start),
+            ContactPass::Withdraw => each!(self, with, Writes, withdraw),
+            ContactPass::Adopt => each!(self, with, Writes, adopt),
+            ContactPass::Spring(half) => each!(self, with, WritesIn(half), spring),
+            ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax),
+            ContactPass::Follow => each!(self, with, Reads, follow_and_tally),
+            ContactPass::Foresee => each!(self, with, Reads, foresee),
+            ContactPass::Strike => each!(self, with, Writes, strike),
+            ContactPass::Review => {
                 self.attach_bounces();
                 each!(self, with, Reads, review)
             }
-            Pass::Sustain => each!(self, with, Writes, sustain),
-            Pass::Collide => each!(self, with, Writes, collide),
-            Pass::Assess => each!(self, with, Reads, assess),
-            Pass::Store => each!(self, with, Reads, store, prefetch),
-            Pass::PushOut => each!(self, with, Writes, push_out),
-            Pass::StoreSeparations => each!(self, with, Reads, store_separations, prefetch),
+            ContactPass::Sustain => each!(self, with, Writes, sustain),
+            ContactPass::Collide => each!(self, with, Writes, collide),
+            ContactPass::Assess => each!(self, with, Reads, assess),
+            ContactPass::Store => each!(self, with, Reads, store, prefetch),
+            ContactPass::PushOut => each!(self, with, Writes, push_out),
+            ContactPass::StoreSeparations => each!(self, with, Reads, store_separations, prefetch),
         }
     }
 
     fn for_each(
         &mut self,
-        (records, patches, stage): With,
+        (records, manifolds, context): With,
         access: Access,
-        job: &(dyn Fn(Run<Bundle>, &Scope) -> bool + Sync),
+        job: &(dyn Fn(Run<ContactBundle>, &ContactScope) -> bool + Sync),
     ) -> bool {
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
         let bodies = &unsafe { records.share() };
-        let scope = Scope { bodies, patches, stage, time: self.time(stage) };
+        let scope = ContactScope { bodies, manifolds, context, time: self.time(context) };
         let (all, is_found) = ((&mut self.bundles[..], &mut self.rows[..]), AtomicBool::new(false));
         let colors = if let WritesIn(half) = access { self.coloring.colors_in(half) } else { self.coloring.colors() };
-        for_each_run(all, colors, stage, access != Reads, |run| {
+        for_each_run(all, colors, context, access != Reads, |run| {
             if job(run, &scope) {
                 is_found.store(true, Relaxed);
             }
@@ -202,12 +209,12 @@ impl ContactSolver {
         is_found.into_inner()
     }
 
-    fn time(&self, stage: &Stage) -> f32 {
-        (self.substeps as f32 - 0.5) * stage.h
+    fn time(&self, context: &SolveContext) -> f32 {
+        (self.substeps as f32 - 0.5) * context.h
     }
 
     pub fn bytes(&self) -> usize {
-        let annexes = size_of_val(&*self.uneven_masses) + size_of_val(&*self.bounces);
-        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>() + annexes
+        let annexes = size_of_val(&*self.mass_matrices) + size_of_val(&*self.bounces);
+        self.bundles.capacity() * size_of::<ContactBundle>() + self.rows.capacity() * size_of::<ContactRow>() + annexes
     }
 }

@@ -1,36 +1,36 @@
-//! Turns eight patches into a bundle.
+//! Turns eight manifolds into a bundle.
 
-use super::Scope;
-use super::bundle::{ABSENT, Bundle, Row, coupling_of};
-use super::patches::{Records, gather};
-use crate::body::Mobility;
-use crate::contact::{MAX_POINTS, Patch};
+use super::ContactScope;
+use super::bundle::{ABSENT, ContactBundle, ContactRow, coupling_of};
+use super::manifolds::{Records, gather};
+use crate::body::InverseMass;
+use crate::contact::{CachedManifold, MAX_POINTS};
 use crate::math::{Sym3, Vec3};
 use crate::simd::{F8, LANES, Lanes, Mask};
-use crate::solver::records::{Field, Motion};
-use crate::solver::workspace::Stage;
+use crate::solver::records::{Motion, Quantity};
+use crate::solver::workspace::SolveContext;
 
-/// The weight that the points' nearness has beside their forces, in placing a patch's centre.
+/// The weight that the points' nearness has beside their forces, in placing a manifold's centre.
 const NEARNESS_SHARE: f32 = 0.02;
 
 /// The two bodies of each lane.
-struct Pair<F> {
-    mobility: [Mobility<F>; 2],
+struct BodyPair<F> {
+    inverse_mass: [InverseMass<F>; 2],
     velocity: [Motion<F>; 2],
     /// From the first's centre of mass to the second's.
     offset: Vec3<F>,
 }
 
-impl<F: Lanes> Pair<F> {
+impl<F: Lanes> BodyPair<F> {
     /// What each body's spin gains from a unit impulse with these arms.
     #[inline(always)]
     fn spins(&self, arms: [Vec3<F>; 2]) -> [Vec3<F>; 2] {
-        [self.mobility[0].angular * arms[0], self.mobility[1].angular * arms[1]]
+        [self.inverse_mass[0].angular * arms[0], self.inverse_mass[1].angular * arms[1]]
     }
 
     #[inline(always)]
     fn linear(&self) -> Sym3<F> {
-        self.mobility[0].linear + self.mobility[1].linear
+        self.inverse_mass[0].linear + self.inverse_mass[1].linear
     }
 
     /// As much of the second body's spin as the first shares.
@@ -47,18 +47,19 @@ fn coupling<F: Lanes>(arms: [Vec3<F>; 2], spins: [Vec3<F>; 2]) -> F {
     arms[0].dot(spins[0]) + arms[1].dot(spins[1])
 }
 
-impl Bundle {
+impl ContactBundle {
     /// Returns whether any lane has restitution.
     #[inline(always)]
-    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) -> bool {
-        let (patches, bodies, stage) = (scope.patches.records(self), scope.bodies, scope.stage);
-        let [nx, ny, nz, count, ox, oy, oz, max_impulse] = gather::<F>(&patches, Patch::FACE);
-        let [sticking, slipping, restitution, rolling_arm, tx, ty, tz, _] = gather::<F>(&patches, Patch::SURFACE);
+    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) -> bool {
+        let (manifolds, bodies, context) = (scope.manifolds.records(self), scope.bodies, scope.context);
+        let [nx, ny, nz, count, ox, oy, oz, max_impulse] = gather::<F>(&manifolds, CachedManifold::FACE);
+        let [sticking, slipping, restitution, rolling_arm, tx, ty, tz, _] =
+            gather::<F>(&manifolds, CachedManifold::SURFACE);
         let (normal, target) = (Vec3::new(nx, ny, nz), Vec3::new(tx, ty, tz));
         let [first, second] = [bodies.responses::<F>(&self.slots[0]), bodies.responses::<F>(&self.slots[1])];
-        let pair = Pair {
-            mobility: [first.mobility, second.mobility],
-            velocity: self.gather(bodies, Field::Velocity),
+        let pair = BodyPair {
+            inverse_mass: [first.inverse_mass, second.inverse_mass],
+            velocity: self.gather(bodies, Quantity::Velocity),
             offset: Vec3::new(ox, oy, oz),
         };
 
@@ -66,24 +67,24 @@ impl Bundle {
         self.thickness = (F::one() / first.thinness.at_least(second.thinness)).store();
         self.normal = normal.store();
         self.target_speed = target.dot(normal).store();
-        self.max_impulse = (max_impulse / F::splat(stage.substeps as f32)).store();
-        let center = self.prepare_rows(rows, &patches, count, &pair, stage);
+        self.max_impulse = (max_impulse / F::splat(context.substeps as f32)).store();
+        let center = self.prepare_rows(rows, &manifolds, count, &pair, context);
         self.prepare_friction(center, target, &pair);
-        self.recall_grip(&patches, rolling_arm, stage);
+        self.recall_friction_cache(&manifolds, rolling_arm, context);
         let slip = self.friction.slip(normal, &pair.velocity, 0.0);
         let slips =
-            (slip.x * slip.x + slip.y * slip.y).is_gt(F::splat(stage.tuning.slip_speed * stage.tuning.slip_speed));
+            (slip.x * slip.x + slip.y * slip.y).is_gt(F::splat(context.tuning.slip_speed * context.tuning.slip_speed));
         self.friction.coefficient = F::select(slips, slipping, sticking).store();
-        if scope.patches.are_listed() {
-            self.resume::<F>(rows, &patches, scope);
+        if scope.manifolds.are_listed() {
+            self.resume::<F>(rows, &manifolds, scope);
         }
         self.bounces = restitution.is_gt(F::zero()).any();
         self.bounces
     }
 
     #[inline(always)]
-    fn set_masses<F: Lanes>(&mut self, pair: &Pair<F>) {
-        let [first, second] = pair.mobility;
+    fn set_masses<F: Lanes>(&mut self, pair: &BodyPair<F>) {
+        let [first, second] = pair.inverse_mass;
         self.inverse_masses.set(first.linear, second.linear);
         self.inverse_inertia = [first.angular.store(), second.angular.store()];
         let both_move =
@@ -91,22 +92,23 @@ impl Bundle {
         self.stiffening = F::select(both_move, F::one(), F::splat(2.0)).store();
     }
 
-    /// Returns the patch's centre of pressure, from the first body's centre of mass.
+    /// Returns the manifold's centre of pressure, from the first body's centre of mass.
     #[inline(always)]
     fn prepare_rows<F: Lanes>(
         &mut self,
-        rows: &mut [Row],
-        patches: &[&Records; LANES],
+        rows: &mut [ContactRow],
+        manifolds: &[&Records; LANES],
         count: F,
-        pair: &Pair<F>,
-        stage: &Stage,
+        pair: &BodyPair<F>,
+        context: &SolveContext,
     ) -> Vec3<F> {
-        let (normal, slop, give) = (self.normal.load::<F>(), self.slop::<F>(stage), self.sag_give::<F>(stage));
-        let (linear, shown) = (normal.dot(pair.linear() * normal), slop * F::splat(stage.shown_share()));
+        let (normal, slop, compliance) =
+            (self.normal.load::<F>(), self.slop::<F>(context), self.sag_compliance::<F>(context));
+        let (linear, shown) = (normal.dot(pair.linear() * normal), slop * F::splat(context.shown_share()));
         let (mut anchors, mut nearness) = ([Vec3::<F>::zero(); MAX_POINTS], [F::zero(); MAX_POINTS]);
         let (mut load, mut all_nearness) = (F::zero(), F::zero());
         for index in 0..rows.len().min(MAX_POINTS) {
-            let [x, y, z, separation, force, ..] = gather::<F>(patches, Patch::FIRST_POINT + index);
+            let [x, y, z, separation, force, ..] = gather::<F>(manifolds, CachedManifold::FIRST_POINT + index);
             let is_used = count.is_gt(F::splat(index as f32));
             // An unused point holds whatever was there before a restore, which must not even give a zero its sign.
             let anchor = Vec3::new(x, y, z).masked(is_used);
@@ -117,11 +119,11 @@ impl Bundle {
                 let arms = [rows[earlier].arms[0].load(), rows[earlier].arms[1].load()];
                 self.couplings[coupling_of(index, earlier)] = (linear + coupling(arms, spins)).store();
             }
-            let (row, impulse) = (&mut rows[index], (force * F::splat(stage.h)).masked(is_used));
+            let (row, impulse) = (&mut rows[index], (force * F::splat(context.h)).masked(is_used));
             row.arms = [arms[0].store(), arms[1].store()];
             row.response = (linear + coupling(arms, spins)).store();
             row.impulse = impulse.store();
-            let unexplained = -separation - row.sag(give);
+            let unexplained = -separation - row.sag(compliance);
             let hidden = (unexplained - shown.masked(unexplained.is_le(slop))).at_least(F::zero());
             (row.gap, row.hidden, row.total) = ((separation + hidden).store(), hidden.store(), F8::ZERO);
             row.start = row.gap;
@@ -148,7 +150,7 @@ impl Bundle {
     }
 
     #[inline(always)]
-    fn prepare_friction<F: Lanes>(&mut self, center: Vec3<F>, target: Vec3<F>, pair: &Pair<F>) {
+    fn prepare_friction<F: Lanes>(&mut self, center: Vec3<F>, target: Vec3<F>, pair: &BodyPair<F>) {
         let (normal, anchors, linear) = (self.normal.load::<F>(), [center, center - pair.offset], pair.linear());
         let [s, t] = normal.tangents();
         let (s_arms, t_arms) = ([anchors[0].cross(s), anchors[1].cross(s)], [anchors[0].cross(t), anchors[1].cross(t)]);
@@ -174,12 +176,17 @@ impl Bundle {
     }
 
     #[inline(always)]
-    fn recall_grip<F: Lanes>(&mut self, patches: &[&Records; LANES], rolling_arm: F, stage: &Stage) {
-        let [x, y, z, twist, u, v, w, _] = gather::<F>(patches, Patch::GRIP);
-        let (h, force, friction) = (F::splat(stage.h), Vec3::new(x, y, z), &mut self.friction);
+    fn recall_friction_cache<F: Lanes>(
+        &mut self,
+        manifolds: &[&Records; LANES],
+        rolling_arm: F,
+        context: &SolveContext,
+    ) {
+        let [x, y, z, twist, u, v, w, _] = gather::<F>(manifolds, CachedManifold::FRICTION_CACHE);
+        let (h, force, friction) = (F::splat(context.h), Vec3::new(x, y, z), &mut self.friction);
         let [s, t] = [friction.tangents[0].load(), friction.tangents[1].load()];
         friction.impulse = (Vec3::new(force.dot(s), force.dot(t), twist) * h).store();
-        let [.., drifted_s, drifted_t] = gather::<F>(patches, Patch::TALLY);
+        let [.., drifted_s, drifted_t] = gather::<F>(manifolds, CachedManifold::TALLY);
         friction.target[0] = (friction.target[0].load::<F>() + drifted_s).store();
         friction.target[1] = (friction.target[1].load::<F>() + drifted_t).store();
         self.rolls = rolling_arm.is_gt(F::zero()).any();
@@ -189,12 +196,13 @@ impl Bundle {
         }
     }
 
-    /// For patches that were found in the middle of a step: their bodies have moved, and they may have pushed already.
+    /// For manifolds that were found in the middle of a step: their bodies have moved, and they may have pushed
+    /// already.
     #[inline(always)]
-    fn resume<F: Lanes>(&mut self, rows: &mut [Row], patches: &[&Records; LANES], scope: &Scope) {
-        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Field::Displacement));
+    fn resume<F: Lanes>(&mut self, rows: &mut [ContactRow], manifolds: &[&Records; LANES], scope: &ContactScope) {
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Quantity::Displacement));
         for index in 0..rows.len().min(MAX_POINTS) {
-            let [.., total, approach, _] = gather::<F>(patches, Patch::FIRST_POINT + index);
+            let [.., total, approach, _] = gather::<F>(manifolds, CachedManifold::FIRST_POINT + index);
             let row = &mut rows[index];
             row.start = (row.start.load::<F>() - moved[index]).store();
             row.total = total.store();
@@ -202,23 +210,23 @@ impl Bundle {
                 .at_least(row.approach.load())
                 .store();
         }
-        let [.., first_force] = gather::<F>(patches, Patch::GRIP);
-        self.first_load = (first_force * F::splat(scope.stage.h)).store();
-        let [x, y, z, ..] = gather::<F>(patches, Patch::TALLY);
+        let [.., first_force] = gather::<F>(manifolds, CachedManifold::FRICTION_CACHE);
+        self.first_load = (first_force * F::splat(scope.context.h)).store();
+        let [x, y, z, ..] = gather::<F>(manifolds, CachedManifold::TALLY);
         let (total, tangents) = (Vec3::new(x, y, z), &self.friction.tangents);
         self.friction.total = [total.dot(tangents[0].load()).store(), total.dot(tangents[1].load()).store()];
     }
 
     /// Only for a bundle whose annex is attached.
     #[inline(always)]
-    pub(super) fn prepare_bounce<F: Lanes>(&mut self, _: &mut [Row], scope: &Scope) {
+    pub(super) fn prepare_bounce<F: Lanes>(&mut self, _: &mut [ContactRow], scope: &ContactScope) {
         if !self.bounces {
             return;
         }
-        let [_, _, restitution, ..] = gather::<F>(&scope.patches.records(self), Patch::SURFACE);
+        let [_, _, restitution, ..] = gather::<F>(&scope.manifolds.records(self), CachedManifold::SURFACE);
         let [first, second] =
             [scope.bodies.responses::<F>(&self.slots[0]), scope.bodies.responses::<F>(&self.slots[1])];
-        let down = self.normal.load::<F>().dot(Vec3::broadcast(scope.stage.tuning.gravity));
+        let down = self.normal.load::<F>().dot(Vec3::broadcast(scope.context.tuning.gravity));
         self.bounce.restitution = restitution.store();
         self.bounce.fall = ((first.gravity_scale - second.gravity_scale) * down).store();
         for lane in 0..LANES {

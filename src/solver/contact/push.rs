@@ -1,19 +1,20 @@
 //! Moves overlapping bodies apart, leaving their velocities alone.
 
-use super::Scope;
-use super::bundle::{ABSENT, Bundle, Row};
+use super::ContactScope;
+use super::bundle::{ABSENT, ContactBundle, ContactRow};
 use super::solve::load_of;
 use crate::contact::MAX_POINTS;
 use crate::math::Vec3;
 use crate::simd::{Lanes, Mask, Real};
-use crate::solver::records::{Field, Motion};
-use crate::solver::workspace::{PUSH_PASSES, Stage};
+use crate::solver::records::{Motion, Quantity};
+use crate::solver::workspace::{PUSH_PASSES, SolveContext};
 
 /// Pushing out aims at this share of the slop, so that it does arrive within it.
 const PUSH_TARGET: f32 = 0.5;
-/// The share of its error that a point corrects in one pass, since a body may be pushed by several patches.
+/// The share of its error that a point corrects in one pass, since a body may be pushed by several manifolds.
 const PUSH_SHARE: f32 = 0.5;
-/// In slops: dynamic bodies this deep in each other are parted without lifting either; see [`Bundle::hold_down`].
+/// In slops: dynamic bodies this deep in each other are parted without lifting either; see
+/// [`ContactBundle::hold_down`].
 const BURIED: f32 = 4.0;
 /// The share of a slanting push's lift that is left out between bodies that rest on something.
 const LIFT_LEFT_OUT: f32 = 0.9;
@@ -21,23 +22,25 @@ const LIFT_LEFT_OUT: f32 = 0.9;
 /// How far a point that lies `overlap` deeper than its load explains should move out in one pass, or may move in.
 /// Many pushes can add up to more than one may give, so a floor gives back at once what the step has `sunk` into it.
 #[inline(always)]
-pub(super) fn wanted_push<T: Real>(overlap: T, sunk: T, slop: T, stage: &Stage) -> T {
-    let reach = T::splat(stage.tuning.push_out_speed * stage.tuning.dt / PUSH_PASSES as f32);
+pub(super) fn wanted_push<T: Real>(overlap: T, sunk: T, slop: T, context: &SolveContext) -> T {
+    let reach = T::splat(context.tuning.push_out_speed * context.tuning.dt / PUSH_PASSES as f32);
     let excess = overlap - slop * T::splat(PUSH_TARGET);
     (excess * T::splat(PUSH_SHARE)).at_most(reach).at_least(sunk).at_most(excess)
 }
 
-impl Bundle {
+impl ContactBundle {
     #[inline(always)]
-    pub(super) fn push_out<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
-        let (stage, none) = (scope.stage, [F::zero(); MAX_POINTS]);
-        let (slop, give, is_firm) = (self.slop::<F>(stage), self.sag_give::<F>(stage), self.is_firm::<F>(stage));
+    pub(super) fn push_out<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        let (context, none) = (scope.context, [F::zero(); MAX_POINTS]);
+        let (slop, compliance, is_firm) =
+            (self.slop::<F>(context), self.sag_compliance::<F>(context), self.is_firm::<F>(context));
         let both_move = self.stiffening.load::<F>().is_eq(F::one());
-        let mut motion = self.gather::<F>(scope.bodies, Field::Displacement);
+        let mut motion = self.gather::<F>(scope.bodies, Quantity::Displacement);
         let (moved, mut slacks, mut deepest) = (self.along(rows, &motion), none, F::zero());
         for index in 0..rows.len().min(MAX_POINTS) {
-            let overlap = -rows[index].separation(moved[index]) - rows[index].sag(give);
-            slacks[index] = -wanted_push(overlap, (-moved[index]).at_least(F::zero()).masked(!both_move), slop, stage);
+            let overlap = -rows[index].separation(moved[index]) - rows[index].sag(compliance);
+            slacks[index] =
+                -wanted_push(overlap, (-moved[index]).at_least(F::zero()).masked(!both_move), slop, context);
             deepest = deepest.at_least(overlap);
         }
         let is_deep = deepest.is_gt(slop) & is_firm;
@@ -46,10 +49,10 @@ impl Bundle {
                 *slack = F::select(is_deep, *slack, F::splat(ABSENT));
             }
             let pushes = self.solve_points(rows, &slacks, &none, none);
-            let is_buried = deepest.is_gt(F::splat(BURIED * stage.tuning.slop)) & both_move;
+            let is_buried = deepest.is_gt(F::splat(BURIED * context.tuning.slop)) & both_move;
             self.press(rows, &mut motion, &pushes);
             self.hold_down(&mut motion, load_of(rows, &pushes).impulse.masked(is_buried), scope);
-            self.scatter(scope.bodies, Field::Displacement, motion);
+            self.scatter(scope.bodies, Quantity::Displacement, motion);
         }
     }
 
@@ -58,9 +61,9 @@ impl Bundle {
     /// If both bodies are falling, the lower makes way in the upper's stead. If not, it may have a floor under it, and
     /// they part sideways. A push that is all but upright has no other way out, and keeps its lift.
     #[inline(always)]
-    fn hold_down<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], pushed: F, scope: &Scope) {
+    fn hold_down<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], pushed: F, scope: &ContactScope) {
         const UPRIGHT: f32 = 0.98;
-        let (tuning, velocity) = (scope.stage.tuning, self.gather::<F>(scope.bodies, Field::Velocity));
+        let (tuning, velocity) = (scope.context.tuning, self.gather::<F>(scope.bodies, Quantity::Velocity));
         let down = Vec3::<F>::broadcast(-tuning.up);
         let slope = self.normal.load().dot(down);
         let lift = (pushed * slope).masked(slope.abs().is_lt(F::splat(UPRIGHT)));

@@ -1,7 +1,7 @@
 //! One body, as the direct solver sees it.
 
-use super::matrix::{Block, Six, six};
-use crate::body::Mobility;
+use super::matrix::{MatrixBlock, Six, six};
+use crate::body::InverseMass;
 use crate::math::{Sym3, Vec3};
 use crate::simd::Real;
 
@@ -9,7 +9,7 @@ use crate::simd::Real;
 const IMMOVABLE: f64 = 1e40;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Body {
+pub(super) struct DirectBody {
     /// Linear and angular.
     pub masses: [Sym3<f64>; 2],
     /// 1 along each axis that is not locked.
@@ -23,18 +23,19 @@ pub(super) struct Body {
     pub turning_inertia: f64,
 }
 
-/// The inverse of a mobility, and which of its axes are free.
-fn mass_of(mobility: Sym3) -> (Sym3<f64>, Vec3) {
-    let (diagonal, stand_in) = (mobility.diagonal(), mobility.diagonal().greatest().at_least(f32::MIN_POSITIVE.sqrt()));
+/// The inverse of an inverse mass, and which of its axes are free.
+fn mass_of(inverse_mass: Sym3) -> (Sym3<f64>, Vec3) {
+    let (diagonal, stand_in) =
+        (inverse_mass.diagonal(), inverse_mass.diagonal().greatest().at_least(f32::MIN_POSITIVE.sqrt()));
     let locked = Vec3::from(diagonal.to_array().map(|entry| f32::from(entry <= 0.0)));
-    let Sym3 { xx, yy, zz, xy, xz, yz } = mobility + Sym3::from_diagonal(locked * stand_in);
+    let Sym3 { xx, yy, zz, xy, xz, yz } = inverse_mass + Sym3::from_diagonal(locked * stand_in);
     let wide = Sym3::<f64> { xx: xx.into(), yy: yy.into(), zz: zz.into(), xy: xy.into(), xz: xz.into(), yz: yz.into() };
     (wide.inverse() + Sym3::from_diagonal(locked.to_f64() * IMMOVABLE), Vec3::ONE - locked)
 }
 
-impl Body {
-    pub fn new(mobility: Mobility) -> Self {
-        let ((mass, moves), (inertia, turns)) = (mass_of(mobility.linear), mass_of(mobility.angular));
+impl DirectBody {
+    pub fn new(inverse_mass: InverseMass) -> Self {
+        let ((mass, moves), (inertia, turns)) = (mass_of(inverse_mass.linear), mass_of(inverse_mass.angular));
         Self { masses: [mass, inertia], freedom: six(moves, turns), ..Self::default() }
     }
 
@@ -44,7 +45,7 @@ impl Body {
         self.masses[kind].diagonal().dot(free) / (free.x + free.y + free.z).at_least(1.0)
     }
 
-    pub fn mass_matrix(&self) -> Block {
+    pub fn mass_matrix(&self) -> MatrixBlock {
         let [m, i] = self.masses;
         [
             [m.xx, m.xy, m.xz, 0.0, 0.0, 0.0],

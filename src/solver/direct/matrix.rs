@@ -1,13 +1,13 @@
 //! A sparse symmetric matrix of 6×6 blocks, and its Cholesky factors, in double precision.
 
-use super::plan::Plan;
+use super::plan::EliminationPlan;
 use crate::math::Vec3;
 use crate::simd::Real;
 
 /// Linear, then angular.
 pub(in crate::solver) type Six = [f64; 6];
 /// By rows.
-pub(super) type Block = [Six; 6];
+pub(super) type MatrixBlock = [Six; 6];
 
 /// A pivot is kept above this share of what it began as. Anything less is rounding.
 const LEAST_PIVOT: f64 = 1e-15;
@@ -30,7 +30,7 @@ pub(super) fn add_scaled(sum: &mut Six, vector: &Six, factor: f64) {
 
 /// Adds `weight a bᵀ`.
 #[inline(always)]
-fn add_outer(block: &mut Block, a: &Six, b: &Six, weight: f64) {
+fn add_outer(block: &mut MatrixBlock, a: &Six, b: &Six, weight: f64) {
     for index in 0..6 {
         add_scaled(&mut block[index], b, a[index] * weight);
     }
@@ -38,7 +38,7 @@ fn add_outer(block: &mut Block, a: &Six, b: &Six, weight: f64) {
 
 /// Takes away `aᵀ b`.
 #[inline(always)]
-fn subtract_product(block: &mut Block, a: &Block, b: &Block) {
+fn subtract_product(block: &mut MatrixBlock, a: &MatrixBlock, b: &MatrixBlock) {
     for row in 0..6 {
         let mut sum = block[row];
         for index in 0..6 {
@@ -49,20 +49,20 @@ fn subtract_product(block: &mut Block, a: &Block, b: &Block) {
 }
 
 #[derive(Default)]
-pub(super) struct Matrix {
+pub(super) struct SparseMatrix {
     /// By pivot. Factored, each is upper triangular, with reciprocals on its diagonal.
-    pub diagonal: Vec<Block>,
+    pub diagonal: Vec<MatrixBlock>,
     /// With the earlier pivot's rows and the later one's columns.
-    couplings: Vec<Block>,
+    couplings: Vec<MatrixBlock>,
     /// The right-hand side, and then the solution.
     pub values: Vec<Six>,
 }
 
-impl Matrix {
-    pub fn clear(&mut self, plan: &Plan) {
+impl SparseMatrix {
+    pub fn clear(&mut self, plan: &EliminationPlan) {
         for (blocks, count) in [(&mut self.diagonal, plan.pivots.len()), (&mut self.couplings, plan.blocks)] {
             blocks.clear();
-            blocks.resize(count, Block::default());
+            blocks.resize(count, MatrixBlock::default());
         }
         self.values.clear();
         self.values.resize(plan.pivots.len(), Six::default());
@@ -77,7 +77,7 @@ impl Matrix {
 
     /// Adds `weight Jᵀ J`, for a row J over two bodies.
     #[inline(always)]
-    pub fn add_row(&mut self, plan: &Plan, ranks: [Option<usize>; 2], jacobian: &[Six; 2], weight: f64) {
+    pub fn add_row(&mut self, plan: &EliminationPlan, ranks: [Option<usize>; 2], jacobian: &[Six; 2], weight: f64) {
         for (rank, part) in ranks.into_iter().zip(jacobian) {
             if let Some(rank) = rank {
                 add_outer(&mut self.diagonal[rank], part, part, weight);
@@ -91,7 +91,7 @@ impl Matrix {
 
     /// Replaces the matrix by the U for which it is Uᵀ U.
     #[inline(always)]
-    pub fn factor(&mut self, plan: &Plan) {
+    pub fn factor(&mut self, plan: &EliminationPlan) {
         for (rank, pivot) in plan.pivots.iter().enumerate() {
             let (own, later) = self.couplings[pivot.first_block..].split_at_mut(pivot.neighbors.len());
             factor_rows(&mut self.diagonal[rank], own);
@@ -111,7 +111,7 @@ impl Matrix {
 
     /// Replaces the right-hand side by the solution.
     #[inline(always)]
-    pub fn solve(&mut self, plan: &Plan) {
+    pub fn solve(&mut self, plan: &EliminationPlan) {
         let values = &mut self.values;
         for (rank, pivot) in plan.pivots.iter().enumerate() {
             let (upper, mut value) = (&self.diagonal[rank], values[rank]);
@@ -138,13 +138,13 @@ impl Matrix {
     }
 
     pub fn bytes(&self) -> usize {
-        (self.diagonal.capacity() + self.couplings.capacity()) * size_of::<Block>()
+        (self.diagonal.capacity() + self.couplings.capacity()) * size_of::<MatrixBlock>()
     }
 }
 
 /// Factors one pivot's six rows: its own block, and those that couple it to later pivots.
 #[inline(always)]
-fn factor_rows(block: &mut Block, couplings: &mut [Block]) {
+fn factor_rows(block: &mut MatrixBlock, couplings: &mut [MatrixBlock]) {
     let diagonal: Six = core::array::from_fn(|row| block[row][row]);
     for row in 0..6 {
         let mut rest = block[row];

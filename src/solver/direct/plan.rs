@@ -15,8 +15,8 @@ const SPARE_BLOCKS: usize = 64;
 type Neighbors = SmallVec<[u32; WIDEST]>;
 
 #[derive(Clone, Copy)]
-struct Node {
-    /// The head of its list in `Plan::links`.
+struct EliminationNode {
+    /// The head of its list in `Plan::adjacencies`.
     first: u32,
     /// How many of its neighbours have not been eliminated.
     degree: u32,
@@ -34,28 +34,28 @@ pub(super) struct Pivot {
 }
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct EliminationPlan {
     pub pivots: Vec<Pivot>,
     pub blocks: usize,
     /// By slot.
-    nodes: Vec<Node>,
-    /// A neighbour's slot, and the next link of the same node.
-    links: Vec<[u32; 2]>,
+    nodes: Vec<EliminationNode>,
+    /// A neighbour's slot, and the next entry of the same node.
+    adjacencies: Vec<[u32; 2]>,
     stack: Vec<u32>,
 }
 
-impl Plan {
+impl EliminationPlan {
     /// Returns whether the island is narrow. Its `bodies` have the slots from 1 on; any other slot cannot be pushed.
     pub fn make(&mut self, bodies: usize, pairs: impl Iterator<Item = [u32; 2]>) -> bool {
         self.nodes.clear();
-        self.nodes.resize(bodies + 1, Node { first: NONE, degree: 0, rank: NONE });
-        self.links.clear();
+        self.nodes.resize(bodies + 1, EliminationNode { first: NONE, degree: 0, rank: NONE });
+        self.adjacencies.clear();
         self.pivots.clear();
         self.blocks = 0;
         let budget = BLOCKS_PER_BODY * bodies + SPARE_BLOCKS;
         for [a, b] in pairs.filter(|slots| slots.iter().all(|&slot| (1..=bodies).contains(&(slot as usize)))) {
             self.connect(a, b);
-            if self.links.len() > 2 * budget {
+            if self.adjacencies.len() > 2 * budget {
                 return false;
             }
         }
@@ -83,8 +83,9 @@ impl Plan {
     }
 
     fn neighbors(&self, slot: u32) -> impl Iterator<Item = u32> {
-        let first = self.links.get(self.nodes[slot as usize].first as usize);
-        core::iter::successors(first, |link| self.links.get(link[1] as usize)).map(|link| link[0])
+        let first = self.adjacencies.get(self.nodes[slot as usize].first as usize);
+        core::iter::successors(first, |adjacency| self.adjacencies.get(adjacency[1] as usize))
+            .map(|adjacency| adjacency[0])
     }
 
     fn connect(&mut self, a: u32, b: u32) {
@@ -95,8 +96,8 @@ impl Plan {
         }
         for (from, to) in [(a, b), (b, a)] {
             let node = &mut self.nodes[from as usize];
-            self.links.push([to, node.first]);
-            (node.first, node.degree) = (self.links.len() as u32 - 1, node.degree + 1);
+            self.adjacencies.push([to, node.first]);
+            (node.first, node.degree) = (self.adjacencies.len() as u32 - 1, node.degree + 1);
         }
     }
 

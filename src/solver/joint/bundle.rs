@@ -1,12 +1,12 @@
 //! Eight joints, and how an impulse at each moves its bodies.
 
-use super::Row;
-use crate::joint::{Gauge, Joint, JointLink, Pattern};
+use super::JointRow;
+use crate::joint::{Gauge, Joint, JointHeader, Pattern};
 use crate::math::{Quat, Sym3, Vec3};
 use crate::simd::{F8, LANES, Lanes};
-use crate::solver::Results;
+use crate::solver::SolverOutput;
 use crate::solver::annex::Annex;
-use crate::solver::inverse_mass::InverseMasses;
+use crate::solver::inverse_mass::LinearInverseMasses;
 use crate::solver::records::{Motion, Slots};
 use crate::solver::run::HasRows;
 use core::ops::Range;
@@ -14,7 +14,7 @@ use core::ops::Range;
 /// The fields are in the order in which passes need them, so that a ball joint reads few cache lines.
 #[derive(Default)]
 #[repr(C)]
-pub(super) struct Bundle {
+pub(super) struct JointBundle {
     pub slots: [Slots; 2],
     pub rows: Range<u32>,
     pub pattern: Pattern,
@@ -26,35 +26,37 @@ pub(super) struct Bundle {
     pub strength: Annex<Strength>,
     /// From each centre of mass to the point at which the joint acts.
     pub arms: [Vec3<F8>; 2],
-    pub inverse_masses: InverseMasses,
+    pub inverse_masses: LinearInverseMasses,
     pub inverse_inertia: [Sym3<F8>; 2],
-    /// Zero in a lane without a pin.
-    pub pin_mass: Sym3<F8>,
+    /// Zero in a lane without a point constraint.
+    pub point_effective_mass: Sym3<F8>,
     /// In this substep.
-    pub pin_impulse: Vec3<F8>,
+    pub point_impulse: Vec3<F8>,
     /// From the first anchor to the second, less `hidden`.
     pub gap: Vec3<F8>,
     /// The square of the greatest that it has been in this step.
     pub widest: F8,
-    /// How much faster the gap grows over a substep than the anchors' velocities say; see [`Bundle::set_curvature`].
+    /// How much faster the gap grows over a substep than the anchors' velocities say; see
+    /// [`JointBundle::set_curvature`].
     pub curvature: Vec3<F8>,
-    /// What each body is owed before the next substep; see [`Bundle::follow`].
+    /// What each body is owed before the next substep; see [`JointBundle::follow`].
     pub owed_spin: [Vec3<F8>; 2],
     /// From each centre of mass to its anchor, when the step began.
     pub first_arms: [Vec3<F8>; 2],
     /// Between the centres of mass when the step began, less `hidden`.
     pub first_offset: Vec3<F8>,
-    /// 1 in a lane with a pin.
-    pub pinned: F8,
+    /// 1 in a lane with a point constraint.
+    pub has_point: F8,
     /// Over the substeps so far.
     pub total: Motion<F8>,
-    /// The part of the pin's gap that its spring is not shown, since it did not make it. Pushing out deals with it.
+    /// The part of the point constraint's gap that its spring is not shown, since it did not make it. Pushing out deals
+    /// with it.
     pub hidden: Vec3<F8>,
-    /// The relative displacement at which pushing out leaves the pin.
+    /// The relative displacement at which pushing out leaves the point constraint.
     pub goal: Vec3<F8>,
     /// The sizes of the linear and the angular impulse that the step began with.
     pub first_load: [F8; 2],
-    /// Only for the direct solver; see [`Bundle::turning_inertia`].
+    /// Only for the direct solver; see [`JointBundle::turning_inertia`].
     pub turning_inertias: [F8; 2],
     pub joints: [u32; LANES],
 }
@@ -64,7 +66,7 @@ pub(super) struct Bundle {
 pub(super) struct Frames {
     /// In the world, when the step began.
     pub first: [Quat<F8>; 2],
-    /// As [`Bundle::owed_spin`], for rows, which turn.
+    /// As [`JointBundle::owed_spin`], for rows, which turn.
     pub owed_impulse: Vec3<F8>,
     pub twist: F8,
     /// 1 in a lane that counts turns.
@@ -80,8 +82,8 @@ pub(super) struct Strength {
     pub has_broken: F8,
 }
 
-impl HasRows for Bundle {
-    type Row = Row;
+impl HasRows for JointBundle {
+    type Row = JointRow;
     const CHUNK: usize = 32;
 
     #[inline(always)]
@@ -90,7 +92,7 @@ impl HasRows for Bundle {
     }
 }
 
-impl Bundle {
+impl JointBundle {
     /// The second body's motion over the first's.
     #[inline(always)]
     pub fn relative<F: Lanes>(&self, [a, b]: &[Motion<F>; 2]) -> Motion<F> {
@@ -121,10 +123,10 @@ impl Bundle {
         self.relative(&[Motion { linear: -first.linear, angular: -first.angular }, self.change(1, impulse)])
     }
 
-    /// The sum of the pin's impulse and those of `rows`.
+    /// The sum of the point constraint's impulse and those of `rows`.
     #[inline(always)]
-    pub fn impulse<F: Lanes>(&self, rows: &[Row]) -> Motion<F> {
-        let mut sum = linear(self.pin_impulse.load());
+    pub fn impulse<F: Lanes>(&self, rows: &[JointRow]) -> Motion<F> {
+        let mut sum = linear(self.point_impulse.load());
         for row in rows {
             row.add_to(&mut sum, row.impulse.load());
         }
@@ -134,10 +136,10 @@ impl Bundle {
     /// The stored joint of a lane that is in use.
     #[inline(always)]
     #[allow(clippy::mut_from_ref)]
-    pub fn joint<'a>(&self, lane: usize, results: &'a Results) -> (&'a mut JointLink, &'a mut Joint) {
+    pub fn joint<'a>(&self, lane: usize, results: &'a SolverOutput) -> (&'a mut JointHeader, &'a mut Joint) {
         let index = self.joints[lane] as usize;
         // SAFETY: a joint is in one lane of one bundle of one group.
-        unsafe { (&mut *results.joint_links.pointer(index), &mut *results.joints.pointer(index)) }
+        unsafe { (&mut *results.joint_headers.pointer(index), &mut *results.joints.pointer(index)) }
     }
 }
 

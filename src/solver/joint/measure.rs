@@ -1,6 +1,6 @@
 //! Brings a bundle's arms, gaps, directions and masses to where the bodies now are.
 
-use super::{Bundle, Row, Scope, linear};
+use super::{JointBundle, JointRow, JointScope, linear};
 use crate::joint::{Gauge, Posture};
 use crate::math::{Quat, Sym3, Vec3};
 use crate::simd::Lanes;
@@ -30,8 +30,8 @@ pub(super) fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) 
     }
 }
 
-/// An arm whose end has moved by `shift`, but not out of the plane that it makes with its load. That would turn the body
-/// about the arm, where nothing resists, and a link would spin for ever on the sag of its joints.
+/// An arm whose end has moved by `shift`, but not out of the plane that it makes with its load. That would turn the
+/// body about the arm, where nothing resists, and a link would spin for ever on the sag of its joints.
 #[inline(always)]
 fn shifted_arm<F: Lanes>(arm: Vec3<F>, shift: Vec3<F>, load: Vec3<F>) -> Vec3<F> {
     let (normal, along) = (load.cross(arm), load.dot(arm));
@@ -44,13 +44,19 @@ pub(super) fn trace<F: Lanes>(m: Sym3<F>) -> F {
     m.xx + m.yy + m.zz
 }
 
-impl Bundle {
+impl JointBundle {
     /// Measures again, and notes what that leaves each body owed.
     ///
     /// The integrator warm starts a substep by repeating each body's last change of velocity. The joint's impulse has
-    /// turned with the bodies meanwhile, so it owes them the difference between what it would give now and what it gave.
+    /// turned with the bodies meanwhile, so it owes them the difference between what it would give now and what it
+    /// gave.
     #[inline(always)]
-    pub(super) fn follow<F: Lanes>(&mut self, rows: &mut [Row], velocity: &[Motion<F>; 2], scope: &Scope) -> Motion<F> {
+    pub(super) fn follow<F: Lanes>(
+        &mut self,
+        rows: &mut [JointRow],
+        velocity: &[Motion<F>; 2],
+        scope: &JointScope,
+    ) -> Motion<F> {
         let old = self.impulse::<F>(rows);
         let given = [self.change(0, old).angular, self.change(1, old).angular];
         if !rows.is_empty() {
@@ -61,7 +67,7 @@ impl Bundle {
         }
         self.measure::<F>(rows, scope);
         self.widest = self.widest.load::<F>().at_least(self.gap.load::<F>().length_squared()).store();
-        self.set_curvature(velocity, scope.stage.h);
+        self.set_curvature(velocity, scope.context.h);
         if !rows.is_empty() {
             let relative = self.relative(velocity);
             for row in rows.iter_mut() {
@@ -70,7 +76,7 @@ impl Bundle {
                     if row.coordinate.is_angular() { relative.angular } else { relative.linear }.length_squared();
                 let is_smooth = (change * change).is_lt(speed * F::splat(SHARPEST_TURN * SHARPEST_TURN));
                 row.curvature = (change * F::splat(0.5)).masked(is_smooth).store();
-                row.hidden = (row.hidden.load::<F>() - row.reel.load::<F>() * F::splat(scope.stage.h)).store();
+                row.hidden = (row.hidden.load::<F>() - row.reel.load::<F>() * F::splat(scope.context.h)).store();
             }
         }
         let new = self.impulse::<F>(rows);
@@ -83,8 +89,9 @@ impl Bundle {
     }
 
     /// An anchor moves on an arc, while its body moves on a chord. So a joint that stays closed leaves its tangent at
-    /// -κ, where κ is half a substep of the centripetal acceleration, and comes in to the next at +κ. Holding those speeds
-    /// in place of zero does no work, so what is whirled keeps its energy. A row's κ is half the change of its speed.
+    /// -κ, where κ is half a substep of the centripetal acceleration, and comes in to the next at +κ. Holding those
+    /// speeds in place of zero does no work, so what is whirled keeps its energy. A row's κ is half the change of its
+    /// speed.
     #[inline(always)]
     pub(super) fn set_curvature<F: Lanes>(&mut self, [a, b]: &[Motion<F>; 2], h: f32) {
         let first = a.angular.cross(a.angular.cross(self.arms[0].load()));
@@ -93,19 +100,20 @@ impl Bundle {
     }
 
     #[inline(always)]
-    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
+    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [JointRow], scope: &JointScope) {
         let (a, b) = (scope.attitudes.gather::<F>(&self.slots[0]), scope.attitudes.gather::<F>(&self.slots[1]));
         let inertias = [
-            scope.bodies.responses::<F>(&self.slots[0]).mobility.angular,
-            scope.bodies.responses::<F>(&self.slots[1]).mobility.angular,
+            scope.bodies.responses::<F>(&self.slots[0]).inverse_mass.angular,
+            scope.bodies.responses::<F>(&self.slots[1]).inverse_mass.angular,
         ];
         let mut arms = [a.turn.rotate(self.first_arms[0].load()), b.turn.rotate(self.first_arms[1].load())];
         let gap = self.first_offset.load() + (b.shift - a.shift) + (arms[1] - arms[0]);
-        let is_pinned = self.pinned.load::<F>().is_gt(F::zero());
-        // Both bodies are pushed at one point, which keeps their angular momentum. A pin's is nearer the heavier body's
-        // anchor. Linear axes turn with the first body, so it is pushed where the second anchor has slid to.
-        let (share, load) = (self.inverse_masses.share_of_first::<F>(), self.pin_impulse.load::<F>());
-        let offset = gap * F::select(is_pinned, share, F::one());
+        let has_point_constraint = self.has_point.load::<F>().is_gt(F::zero());
+        // Both bodies are pushed at one point, which keeps their angular momentum. A point constraint's is nearer the
+        // heavier body's anchor. Linear axes turn with the first body, so it is pushed where the second anchor has slid
+        // to.
+        let (share, load) = (self.inverse_masses.share_of_first::<F>(), self.point_impulse.load::<F>());
+        let offset = gap * F::select(has_point_constraint, share, F::one());
         arms = [shifted_arm(arms[0], offset, load), shifted_arm(arms[1], offset - gap, load)];
         self.arms = [arms[0].store(), arms[1].store()];
         self.inverse_inertia = [inertias[0].store(), inertias[1].store()];
@@ -115,7 +123,7 @@ impl Bundle {
             + turning_response(inertias[0], arms[0])
             + turning_response(inertias[1], arms[1]);
         let floor = Sym3::uniform(trace(response) * F::splat(LEAST_RESPONSE));
-        self.pin_mass = ((response + floor).inverse() * self.pinned.load::<F>()).store();
+        self.point_effective_mass = ((response + floor).inverse() * self.has_point.load::<F>()).store();
         if !rows.is_empty() {
             self.read_rows(rows, [a.turn * self.frames.first[0].load(), b.turn * self.frames.first[1].load()], gap);
             self.eliminate::<F>(rows);
@@ -123,7 +131,7 @@ impl Bundle {
     }
 
     #[inline(always)]
-    fn read_rows<F: Lanes>(&mut self, rows: &mut [Row], frames: [Quat<F>; 2], gap: Vec3<F>) {
+    fn read_rows<F: Lanes>(&mut self, rows: &mut [JointRow], frames: [Quat<F>; 2], gap: Vec3<F>) {
         let (axes, last_twist) = (frames[0].to_matrix(), self.frames.twist.load::<F>());
         let posture = Posture::new(axes.transposed() * gap, frames[0].inverse() * frames[1], last_twist);
         let counts_turns = self.frames.counts_turns.load::<F>().is_gt(F::zero());
@@ -143,9 +151,9 @@ impl Bundle {
         }
     }
 
-    /// Gives each row its response and mass with the pin and the earlier locks holding.
+    /// Gives each row its response and mass with the point constraint and the earlier locks holding.
     #[inline(always)]
-    fn eliminate<F: Lanes>(&self, rows: &mut [Row]) {
+    fn eliminate<F: Lanes>(&self, rows: &mut [JointRow]) {
         let inertias = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load();
         let scales = [trace(self.inverse_masses.sum::<F>()), trace(inertias)];
         for index in 0..rows.len() {
@@ -156,7 +164,7 @@ impl Bundle {
             let scale = scales[usize::from(row.coordinate.is_angular())] * row.direction.load::<F>().length_squared();
             let unheld = row.along(&response);
             let floor = (unheld + scale) * F::splat(LEAST_RESPONSE);
-            response = response - self.response(linear(self.pin_mass.load() * response.linear));
+            response = response - self.response(linear(self.point_effective_mass.load() * response.linear));
             for lock in &earlier[..index.min(self.pattern.locks())] {
                 response = response - lock.response.load() * (lock.along(&response) * lock.mass.load());
             }

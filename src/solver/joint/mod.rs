@@ -1,35 +1,36 @@
 //! Joint constraints, eight joints to a bundle.
 //!
-//! A joint acts on the relative motion of its bodies at one point: six numbers, three linear and three angular. The pin
-//! holds the linear three at once. Each row holds one direction among the six. Elimination makes every row blind to the
-//! pin and to the locks before it, so one pass solves a lone joint exactly, and a drive sees the mass that it must move.
+//! A joint acts on the relative motion of its bodies at one point: six numbers, three linear and three angular. The
+//! point constraint holds the linear three at once. Each row holds one direction among the six. Elimination makes every
+//! row blind to the point constraint and to the locks before it, so one pass solves a lone joint exactly, and a drive
+//! sees the mass that it must move.
 //!
-//! A bundle has every row that any of its lanes has. One of ball joints has none, and costs only the pin.
+//! A bundle has every row that any of its lanes has. One of ball joints has none, and costs only the point constraint.
 
 mod bundle;
+mod direct_rows;
 mod finish;
-mod lines;
 mod measure;
 mod prepare;
 mod row;
 mod solve;
 
-use super::Results;
+use super::SolverOutput;
 use super::annex::Annex;
 use super::attitude::Attitudes;
 use super::color::Coloring;
-use super::inverse_mass::{InverseMasses, Matrices};
+use super::inverse_mass::{LinearInverseMasses, Matrices};
 use super::records::{BodyRecords, SharedRecords};
 use super::run::{Finding, Run, for_each_run};
-use super::workspace::Stage;
+use super::workspace::SolveContext;
 use crate::body::Bodies;
-use crate::island::{End, JointEdge};
+use crate::island::{End, GroupJoint};
 use crate::joint::Pattern;
 use crate::parallel::first_n;
 use crate::simd::{LANES, with_lanes};
-use bundle::{Bundle, Frames, Strength, linear};
+use bundle::{Frames, JointBundle, Strength, linear};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use row::Row;
+use row::JointRow;
 
 /// A joint's spring is this much faster than a contact's: a quarter of a cycle in each substep.
 const STIFFENING: f32 = 2.0;
@@ -42,25 +43,25 @@ pub(super) struct Softness {
     pub rate: f32,
     share: f32,
     /// The gap for each unit of speed that its impulse gives.
-    give: f32,
+    compliance: f32,
 }
 
 impl Softness {
     #[inline(always)]
-    pub fn of(stage: &Stage) -> Self {
-        let (omega, h) = (STIFFENING * stage.stiffness, stage.h);
+    pub fn of(context: &SolveContext) -> Self {
+        let (omega, h) = (STIFFENING * context.stiffness, context.h);
         let damping = 2.0 * DAMPING_RATIO + h * omega;
         Self {
             rate: omega / damping,
             share: h * omega * damping / (1.0 + h * omega * damping),
-            give: 1.0 / (h * omega * omega),
+            compliance: 1.0 / (h * omega * omega),
         }
     }
 }
 
-/// Each is a method of [`Bundle`], which says what it does.
+/// Each is a method of [`JointBundle`], which says what it does.
 #[derive(Clone, Copy)]
-pub(super) enum Pass {
+pub(super) enum JointPass {
     Prepare,
     WarmStart,
     Spring,
@@ -73,29 +74,29 @@ pub(super) enum Pass {
 }
 
 /// What a pass over a bundle can reach.
-struct Scope<'a> {
+struct JointScope<'a> {
     bodies: &'a SharedRecords<'a>,
     attitudes: &'a Attitudes,
     stored: Stored<'a>,
-    stage: &'a Stage<'a>,
+    context: &'a SolveContext<'a>,
 }
 
 /// The world's bodies and joints.
-pub(super) type Stored<'a> = (&'a Bodies, &'a Results<'a>);
+pub(super) type Stored<'a> = (&'a Bodies, &'a SolverOutput<'a>);
 
 #[derive(Default)]
 pub(super) struct JointSolver {
     coloring: Coloring,
-    bundles: Vec<Bundle>,
-    rows: Vec<Row>,
+    bundles: Vec<JointBundle>,
+    rows: Vec<JointRow>,
     frames: Vec<Frames>,
     strengths: Vec<Strength>,
-    uneven_masses: Vec<Matrices>,
+    mass_matrices: Vec<Matrices>,
 }
 
 impl JointSolver {
     /// Gives each joint a lane, and each bundle its rows.
-    pub fn arrange(&mut self, edges: &[JointEdge], bodies: usize, mut slot_of: impl FnMut(End) -> u32) {
+    pub fn arrange(&mut self, edges: &[GroupJoint], bodies: usize, mut slot_of: impl FnMut(End) -> u32) {
         if edges.is_empty() && self.is_empty() {
             return;
         }
@@ -120,7 +121,8 @@ impl JointSolver {
     /// Gives the bundles those of their annexes that this step needs.
     fn make_room(&mut self, records: &BodyRecords) {
         let bundles = &mut self.bundles[..self.coloring.bundles().len()];
-        // SAFETY: the lists are theirs alone. Only a bundle with rows uses its frames, and a breakable one its strength.
+        // SAFETY: the lists are theirs alone. Only a bundle with rows uses its frames, and a breakable one its
+        // strength.
         unsafe {
             if bundles.last().is_some_and(|last| last.rows.end > 0) {
                 Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.frames), &mut self.frames);
@@ -129,7 +131,7 @@ impl JointSolver {
                 Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.strength), &mut self.strengths);
             }
             let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
-            InverseMasses::make_room(masses, &mut self.uneven_masses, records);
+            LinearInverseMasses::make_room(masses, &mut self.mass_matrices, records);
         }
     }
 
@@ -140,24 +142,24 @@ impl JointSolver {
     /// Returns whether the pass found what it looks for.
     pub fn run(
         &mut self,
-        pass: Pass,
+        pass: JointPass,
         (records, attitudes): (&mut BodyRecords, &Attitudes),
         stored: Stored,
-        stage: &Stage,
+        context: &SolveContext,
     ) -> bool {
         if self.is_empty() {
             return false;
         }
-        if let Pass::Prepare = pass {
+        if let JointPass::Prepare = pass {
             self.make_room(records);
         }
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
-        let scope = Scope { bodies: &unsafe { records.share() }, attitudes, stored, stage };
+        let scope = JointScope { bodies: &unsafe { records.share() }, attitudes, stored, context };
         macro_rules! each {
             ($writes:literal, $method:ident) => {
-                self.for_each(stage, $writes, &|mut run| {
+                self.for_each(context, $writes, &|mut run| {
                     let mut is_found = false;
-                    with_lanes!(stage.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                    with_lanes!(context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
                         is_found |= bundle.$method::<F>(rows, &scope).is_found();
                     });
                     is_found
@@ -165,21 +167,26 @@ impl JointSolver {
             };
         }
         match pass {
-            Pass::Prepare => each!(false, prepare),
-            Pass::WarmStart => each!(true, warm_start),
-            Pass::Spring => each!(true, spring),
-            Pass::Relax => each!(true, relax),
-            Pass::Follow => each!(false, follow_and_tally),
-            Pass::Hold => each!(true, hold),
-            Pass::Assess => each!(false, assess),
-            Pass::Store => each!(false, store),
-            Pass::PushOut => each!(true, push_out),
+            JointPass::Prepare => each!(false, prepare),
+            JointPass::WarmStart => each!(true, warm_start),
+            JointPass::Spring => each!(true, spring),
+            JointPass::Relax => each!(true, relax),
+            JointPass::Follow => each!(false, follow_and_tally),
+            JointPass::Hold => each!(true, hold),
+            JointPass::Assess => each!(false, assess),
+            JointPass::Store => each!(false, store),
+            JointPass::PushOut => each!(true, push_out),
         }
     }
 
-    fn for_each(&mut self, stage: &Stage, writes: bool, job: &(dyn Fn(Run<Bundle>) -> bool + Sync)) -> bool {
+    fn for_each(
+        &mut self,
+        context: &SolveContext,
+        writes: bool,
+        job: &(dyn Fn(Run<JointBundle>) -> bool + Sync),
+    ) -> bool {
         let is_found = AtomicBool::new(false);
-        for_each_run((&mut self.bundles, &mut self.rows), self.coloring.colors(), stage, writes, |run| {
+        for_each_run((&mut self.bundles, &mut self.rows), self.coloring.colors(), context, writes, |run| {
             if job(run) {
                 is_found.store(true, Relaxed);
             }
@@ -188,7 +195,7 @@ impl JointSolver {
     }
 
     pub fn bytes(&self) -> usize {
-        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.strengths) + size_of_val(&*self.uneven_masses);
-        self.bundles.capacity() * size_of::<Bundle>() + self.rows.capacity() * size_of::<Row>() + annexes
+        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.strengths) + size_of_val(&*self.mass_matrices);
+        self.bundles.capacity() * size_of::<JointBundle>() + self.rows.capacity() * size_of::<JointRow>() + annexes
     }
 }

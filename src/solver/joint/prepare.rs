@@ -1,14 +1,14 @@
 //! Turns eight joints into a bundle.
 
 use super::bundle::Frames;
-use super::{Bundle, Row, Scope};
+use super::{JointBundle, JointRow, JointScope};
 use crate::body::Bodies;
-use crate::joint::{Joint, JointLink, RowDef, body_at};
+use crate::joint::{Joint, JointHeader, RowDef, body_at};
 use crate::math::{Pose, Position, Quat, Vec3};
 use crate::simd::{F8, LANES, Lanes, Mask};
-use crate::solver::Results;
-use crate::solver::records::{Field, Motion, SharedRecords};
-use crate::solver::workspace::Stage;
+use crate::solver::SolverOutput;
+use crate::solver::records::{Motion, Quantity, SharedRecords};
+use crate::solver::workspace::SolveContext;
 
 /// In m/s: how fast a spring takes up a gap that it did not make. That lifts a load which is too heavy for pushing out.
 const TAKE_UP_SPEED: f32 = 0.02;
@@ -35,7 +35,7 @@ fn transpose<F: Lanes>(records: &[F8; LANES]) -> [F; LANES] {
 
 impl Frames {
     #[inline(always)]
-    fn set_lane(&mut self, lane: usize, link: &JointLink, joint: &Joint) {
+    fn set_lane(&mut self, lane: usize, header: &JointHeader, joint: &Joint) {
         let gauge = joint.gauge.as_deref().copied().unwrap_or_default();
         for side in 0..2 {
             self.first[side].set_lane(lane, joint.frames[side].rotation);
@@ -46,33 +46,41 @@ impl Frames {
             self.gauge.slerp_target[part].0[lane] = gauge.slerp_target[part];
         }
         self.gauge.distance_axes.set_lane(lane, gauge.distance_axes);
-        (self.twist.0[lane], self.counts_turns.0[lane]) = (joint.twist, link.pattern.counts_turns().into());
+        (self.twist.0[lane], self.counts_turns.0[lane]) = (joint.twist, header.pattern.counts_turns().into());
     }
 }
 
-impl Bundle {
+impl JointBundle {
     #[inline(always)]
-    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [Row], scope: &Scope) {
-        let Scope { stored: (bodies, results), stage, .. } = *scope;
+    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [JointRow], scope: &JointScope) {
+        let JointScope { stored: (bodies, results), context, .. } = *scope;
         if self.is_breakable {
             *self.strength = Default::default();
         }
-        let (mut ends, mut pins) = ([[F8::ZERO; LANES]; 2], [F8::ZERO; LANES]);
+        let (mut ends, mut point_rows) = ([[F8::ZERO; LANES]; 2], [F8::ZERO; LANES]);
         for lane in 0..usize::from(self.lanes) {
-            let (link, joint) = self.joint(lane, results);
-            let a = end_of(bodies, link.bodies[0], &joint.frames[0]);
-            let b = end_of(bodies, link.bodies[1], &joint.frames[1]);
+            let (header, joint) = self.joint(lane, results);
+            let a = end_of(bodies, header.bodies[0], &joint.frames[0]);
+            let b = end_of(bodies, header.bodies[1], &joint.frames[1]);
             for (side, (_, q, arm)) in [a, b].into_iter().enumerate() {
                 ends[side][lane] = F8([q.x, q.y, q.z, q.w, arm.x, arm.y, arm.z, joint.stalled_time]);
             }
-            let (offset, force) = (b.0.relative_to(a.0), joint.pin_force);
-            pins[lane] =
-                F8([offset.x, offset.y, offset.z, joint.is_pinned.into(), force.x, force.y, force.z, joint.shown_gap]);
+            let (offset, force) = (b.0.relative_to(a.0), joint.point_force);
+            point_rows[lane] = F8([
+                offset.x,
+                offset.y,
+                offset.z,
+                joint.has_point_constraint.into(),
+                force.x,
+                force.y,
+                force.z,
+                joint.shown_gap,
+            ]);
             if !rows.is_empty() {
-                self.frames.set_lane(lane, link, joint);
+                self.frames.set_lane(lane, header, joint);
             }
             for kind in 0..if self.is_breakable { 2 } else { 0 } {
-                self.strength.budgets[kind].0[lane] = joint.strength[kind] * stage.tuning.dt;
+                self.strength.budgets[kind].0[lane] = joint.strength[kind] * context.tuning.dt;
             }
         }
         let mut stalled = F::zero();
@@ -85,9 +93,9 @@ impl Bundle {
                 self.frames.first[side] = (rotation * self.frames.first[side].load()).store();
             }
         }
-        let [x, y, z, pinned, u, v, w, shown] = transpose::<F>(&pins);
-        (self.first_offset, self.pinned) = (Vec3::new(x, y, z).store(), pinned.store());
-        self.pin_impulse = (Vec3::new(u, v, w) * F::splat(stage.h)).store();
+        let [x, y, z, has_point, u, v, w, shown] = transpose::<F>(&point_rows);
+        (self.first_offset, self.has_point) = (Vec3::new(x, y, z).store(), has_point.store());
+        self.point_impulse = (Vec3::new(u, v, w) * F::splat(context.h)).store();
         (self.total, self.owed_spin, self.widest) = Default::default();
         if !rows.is_empty() {
             self.frames.owed_impulse = Vec3::default();
@@ -96,33 +104,33 @@ impl Bundle {
         self.set_masses::<F>(scope.bodies);
         for (row, (bit, coordinate)) in rows.iter_mut().zip(self.pattern.rows()) {
             row.coordinate = coordinate;
-            self.prepare_row::<F>(row, bit, results, stage.h);
+            self.prepare_row::<F>(row, bit, results, context.h);
         }
         self.measure::<F>(rows, scope);
-        for side in 0..if stage.is_direct { 2 } else { 0 } {
+        for side in 0..if context.is_direct { 2 } else { 0 } {
             self.turning_inertias[side] = self.turning_inertia::<F>(side, scope.bodies).store();
         }
-        self.set_curvature::<F>(&self.gather(scope.bodies, Field::Velocity), stage.h);
+        self.set_curvature::<F>(&self.gather(scope.bodies, Quantity::Velocity), context.h);
         let Motion { linear, angular } = self.impulse::<F>(rows);
         self.first_load = [linear.length().store(), angular.length().store()];
-        self.hide_displacement::<F>(rows, [shown, stalled], stage);
+        self.hide_displacement::<F>(rows, [shown, stalled], context);
     }
 
     #[inline(always)]
     fn set_masses<F: Lanes>(&mut self, bodies: &SharedRecords) {
         let (first, second) = (
-            bodies.responses::<F>(&self.slots[0]).mobility.linear,
-            bodies.responses::<F>(&self.slots[1]).mobility.linear,
+            bodies.responses::<F>(&self.slots[0]).inverse_mass.linear,
+            bodies.responses::<F>(&self.slots[1]).inverse_mass.linear,
         );
         self.inverse_masses.set(first, second);
     }
 
     #[inline(always)]
-    fn prepare_row<F: Lanes>(&self, row: &mut Row, bit: usize, results: &Results, h: f32) {
+    fn prepare_row<F: Lanes>(&self, row: &mut JointRow, bit: usize, results: &SolverOutput, h: f32) {
         let (mut firsts, mut seconds) = ([&F8::ZERO; LANES], [&F8::ZERO; LANES]);
         for lane in 0..usize::from(self.lanes) {
-            let (link, joint) = self.joint(lane, results);
-            if let Some(place) = link.pattern.find(bit) {
+            let (header, joint) = self.joint(lane, results);
+            if let Some(place) = header.pattern.find(bit) {
                 [firsts[lane], seconds[lane]] = joint.rows[place].records().each_ref();
             }
         }
@@ -145,17 +153,17 @@ impl Bundle {
     /// A spring is shown the gap that it ended the last step with, and a little more. Anything beyond that came from
     /// elsewhere, and would give speed. Pushing out closes it, or failing that the spring does, bit by bit.
     #[inline(always)]
-    fn hide_displacement<F: Lanes>(&mut self, rows: &mut [Row], [shown, stalled]: [F; 2], stage: &Stage) {
-        let (tuning, scale) = (stage.tuning, F::splat(stage.shown_share() * stage.shown_share()));
-        let more = if stage.is_direct { 0.0 } else { TAKE_UP_SPEED * tuning.length_scale * tuning.dt };
+    fn hide_displacement<F: Lanes>(&mut self, rows: &mut [JointRow], [shown, stalled]: [F; 2], context: &SolveContext) {
+        let (tuning, scale) = (context.tuning, F::splat(context.shown_share() * context.shown_share()));
+        let more = if context.is_direct { 0.0 } else { TAKE_UP_SPEED * tuning.length_scale * tuning.dt };
         let more = F::splat(more).masked(stalled.is_lt(F::splat(PATIENCE)));
-        let gap = self.gap.load::<F>() * self.pinned.load::<F>();
+        let gap = self.gap.load::<F>() * self.has_point.load::<F>();
         let hidden = gap - gap.capped(shown * scale + more);
         self.hidden = hidden.store();
         self.gap = (self.gap.load() - hidden).store();
         self.first_offset = (self.first_offset.load() - hidden).store();
         for row in rows {
-            let (per_length, outside) = (F::splat(row.per_length(stage)), row.outside::<F>());
+            let (per_length, outside) = (F::splat(row.per_length(context)), row.outside::<F>());
             let reach = F::splat(tuning.push_out_speed * tuning.dt) * per_length;
             let reeled =
                 outside.within(row.goals[0].load::<F>().at_least(-reach), row.goals[1].load::<F>().at_most(reach));
@@ -166,10 +174,10 @@ impl Bundle {
     }
 }
 
-impl Row {
+impl JointRow {
     /// Turns the world's slop and push-out speed into the row's units. An angle is measured at a typical body's rim.
     #[inline(always)]
-    pub(super) fn per_length(&self, stage: &Stage) -> f32 {
-        if self.coordinate.is_angular() { 2.0 / stage.tuning.length_scale } else { 1.0 }
+    pub(super) fn per_length(&self, context: &SolveContext) -> f32 {
+        if self.coordinate.is_angular() { 2.0 / context.tuning.length_scale } else { 1.0 }
     }
 }

@@ -5,7 +5,7 @@ use crate::joint::Coordinate;
 use crate::math::Vec3;
 use crate::simd::{F8, Lanes};
 use crate::solver::records::Motion;
-use crate::solver::workspace::Stage;
+use crate::solver::workspace::SolveContext;
 
 /// The most for a spring's h² k / m. Past about 2, passes that are warm started do not settle along a chain.
 const STIFFEST: f32 = 1.5;
@@ -16,14 +16,14 @@ const RIGID_DAMPING: f32 = 6.0;
 
 #[derive(Clone, Default)]
 #[repr(C)]
-pub(super) struct Row {
+pub(super) struct JointRow {
     pub coordinate: Coordinate,
     /// Whether any lane has these.
     pub has_spring: bool,
     pub has_stops: bool,
     /// In world axes.
     pub direction: Vec3<F8>,
-    /// The relative motion that a unit impulse gives, once the pin and the earlier locks have answered it.
+    /// The relative motion that a unit impulse gives, once the point constraint and the earlier locks have answered it.
     pub response: Motion<F8>,
     /// Zero in a lane without this row, which makes it do nothing there.
     pub mass: F8,
@@ -36,7 +36,7 @@ pub(super) struct Row {
     pub hidden: F8,
     /// The rate at which `hidden` is given up, after the host has moved a stop past the value.
     pub reel: F8,
-    /// As the pin's: how much faster the value grows over a substep than the row's speed says.
+    /// As the point constraint's: how much faster the value grows over a substep than the row's speed says.
     pub curvature: F8,
     pub presence: F8,
     /// The farthest that its spring, however stiff, moves it in one substep.
@@ -57,7 +57,7 @@ pub(super) struct Row {
     pub friction: F8,
 }
 
-impl Row {
+impl JointRow {
     #[inline(always)]
     pub fn along<F: Lanes>(&self, motion: &Motion<F>) -> F {
         self.direction.load().dot(if self.coordinate.is_angular() { motion.angular } else { motion.linear })
@@ -101,10 +101,10 @@ impl Row {
     ///
     /// Spring, friction and stops share the one impulse, so a strong drive cannot force its way through a limit.
     #[inline(always)]
-    pub fn settle<F: Lanes>(&mut self, resting: F, is_relaxing: bool, stage: &Stage) -> F {
+    pub fn settle<F: Lanes>(&mut self, resting: F, is_relaxing: bool, context: &SolveContext) -> F {
         let (mut wanted, mut share) = (F::zero(), F::zero());
         if self.has_spring {
-            (wanted, share) = self.spring(resting, is_relaxing, stage.h);
+            (wanted, share) = self.spring(resting, is_relaxing, context.h);
         }
         let (friction, most) = (self.friction.load::<F>(), self.max_impulse.load::<F>());
         let low = (wanted + share * friction).within(-most, most) - friction;
@@ -113,8 +113,8 @@ impl Row {
             return impulse;
         }
         let resting = resting + self.mass.load::<F>() * self.holding_speed(is_relaxing);
-        let least = self.stop(0, resting, impulse, is_relaxing, stage);
-        impulse.within(least, -self.stop(1, -resting, -impulse, is_relaxing, stage))
+        let least = self.stop(0, resting, impulse, is_relaxing, context);
+        impulse.within(least, -self.stop(1, -resting, -impulse, is_relaxing, context))
     }
 
     /// The spring's impulse, and the share of `resting` in it.
@@ -146,26 +146,29 @@ impl Row {
         (up.at_least(F::zero()) + down.at_most(F::zero()), share)
     }
 
-    /// How much farther than its own stiffness allows a spring gives under its load, through being held to [`STIFFEST`].
+    /// How much farther than its own stiffness allows a spring gives under its load, through being held to
+    /// [`STIFFEST`].
     #[inline(always)]
-    pub fn shortfall<F: Lanes>(&self, stage: &Stage) -> F {
+    pub fn shortfall<F: Lanes>(&self, context: &SolveContext) -> F {
         let (mass, impulse, value) = (self.mass.load::<F>(), self.impulse.load::<F>().abs(), self.value.load::<F>());
         let stiffness =
             self.stiffness.load::<F>() * F::select(self.per_mass.load::<F>().is_gt(F::zero()), mass, F::one());
-        let give = F::splat(1.0 / STIFFEST) * mass.recip_or_zero() - F::one() / stiffness;
-        let sag =
-            (impulse * F::splat(stage.h) * give).at_least(F::zero()).masked(impulse.is_lt(self.max_impulse.load()));
+        let compliance = F::splat(1.0 / STIFFEST) * mass.recip_or_zero() - F::one() / stiffness;
+        let sag = (impulse * F::splat(context.h) * compliance)
+            .at_least(F::zero())
+            .masked(impulse.is_lt(self.max_impulse.load()));
         let deflection = (value - value.within(self.rest[0].load(), self.rest[1].load())).abs();
-        if stage.is_direct { sag } else { sag.at_most(deflection) }
+        if context.is_direct { sag } else { sag.at_most(deflection) }
     }
 
-    /// The least impulse away from a stop that it allows, where the row would give `driven`. A stop that stands clear may
-    /// just be reached. But a drive can hold the row to it against a load that pulls away, and the two then make a lock.
+    /// The least impulse away from a stop that it allows, where the row would give `driven`. A stop that stands clear
+    /// may just be reached. But a drive can hold the row to it against a load that pulls away, and the two then make a
+    /// lock.
     #[inline(always)]
-    fn stop<F: Lanes>(&mut self, stop: usize, resting: F, driven: F, is_relaxing: bool, stage: &Stage) -> F {
-        let (mass, softness) = (self.mass.load::<F>(), Softness::of(stage));
+    fn stop<F: Lanes>(&mut self, stop: usize, resting: F, driven: F, is_relaxing: bool, context: &SolveContext) -> F {
+        let (mass, softness) = (self.mass.load::<F>(), Softness::of(context));
         let gap = if stop == 0 { self.above::<F>(0) } else { -self.above::<F>(1) };
-        let reaching = resting - mass * (gap.at_least(F::zero()) * F::splat(1.0 / stage.h));
+        let reaching = resting - mass * (gap.at_least(F::zero()) * F::splat(1.0 / context.h));
         if is_relaxing {
             let is_restrained = self.is_restrained[stop].load::<F>().is_gt(F::zero());
             return F::select(is_restrained, reaching.at_least(resting.at_most(F::zero())), reaching);

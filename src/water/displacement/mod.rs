@@ -27,12 +27,12 @@ const ENOUGH_TRIANGLES: usize = 6000;
 const LEAST_EDGE: f32 = 64.0 * f32::EPSILON;
 
 #[derive(Clone, Default)]
-struct Mesh {
+struct ClosedMesh {
     vertices: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
 }
 
-impl Mesh {
+impl ClosedMesh {
     fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
@@ -71,14 +71,14 @@ pub(super) struct Skin {
 }
 
 impl Skin {
-    fn new(faceted: &Mesh, rounded: &Mesh) -> Self {
+    fn new(faceted: &ClosedMesh, rounded: &ClosedMesh) -> Self {
         let vertices = [&faceted.vertices[..], &rounded.vertices].concat();
         let vertex_block = |chunk: &[Vec3]| {
             let mut block = Vec3::<F8>::default();
             (0..LANES).for_each(|lane| block.set_lane(lane, chunk[lane.min(chunk.len() - 1)]));
             block
         };
-        let blocks = |mesh: &Mesh, first: usize| {
+        let blocks = |mesh: &ClosedMesh, first: usize| {
             let corner = |chunk: &[[u32; 3]], lane: usize, k: usize| {
                 first as u32 + chunk.get(lane).map_or(chunk[0][0], |t| t[k])
             };
@@ -99,9 +99,9 @@ impl Skin {
 
 /// All in the shape's frame. Parts that overlap count twice.
 pub(crate) struct Displacement {
-    faceted: Mesh,
+    faceted: ClosedMesh,
     /// Each part has the volume of the round one that it stands for.
-    rounded: Mesh,
+    rounded: ClosedMesh,
     pub(super) rounds: Vec<Round>,
     /// The true area of the round parts over that of their triangles.
     pub(super) round_weight: f32,
@@ -122,14 +122,14 @@ impl Displacement {
     }
 
     fn new(shape: &Shape) -> Result<Self> {
-        let (mut faceted, mut rounded, mut rounds) = (Mesh::default(), Mesh::default(), Vec::new());
+        let (mut faceted, mut rounded, mut rounds) = (ClosedMesh::default(), ClosedMesh::default(), Vec::new());
         let whole = (shape.kind() != ShapeKind::Compound).then_some((shape, &Transform::IDENTITY));
         let parts = shape.children().chain(whole);
         for (part, transform) in
             parts.filter(|(part, _)| !matches!(part.kind(), ShapeKind::Plane | ShapeKind::HeightField))
         {
             let (vertices, triangles) = part.tessellate_with(ROUND_SIDES);
-            let mut mesh = Mesh { vertices, triangles };
+            let mut mesh = ClosedMesh { vertices, triangles };
             if let Some(round) = Round::of(part, transform) {
                 rounded.append(&mesh.fitted(part.volume(), Vec3::ZERO), transform);
                 rounds.push(round);
@@ -182,9 +182,9 @@ impl Displacement {
             WaterDetail::Exact => ([faceted, self.rounded.clone()], half),
             WaterDetail::Simplified => {
                 faceted.append(&self.rounded, &Transform::IDENTITY);
-                ([faceted.simplified(), Mesh::default()], half)
+                ([faceted.simplified(), ClosedMesh::default()], half)
             }
-            WaterDetail::Box | WaterDetail::Probes => ([self.box_mesh(), Mesh::default()], self.box_half_extents),
+            WaterDetail::Box | WaterDetail::Probes => ([self.box_mesh(), ClosedMesh::default()], self.box_half_extents),
         };
         let least = Vec3::splat(LEAST_EDGE * self.bounds.min.abs().max(self.bounds.max.abs()).greatest());
         for limits in [half * LONGEST_EDGE].into_iter().chain(self.edges().take(level + 1).map(Vec3::splat)) {
@@ -198,10 +198,10 @@ impl Displacement {
         Skin::new(&meshes[0], &meshes[1])
     }
 
-    fn box_mesh(&self) -> Mesh {
+    fn box_mesh(&self) -> ClosedMesh {
         let vertices =
             (0..8).map(|corner| self.centroid + Vec3::octant(corner).scaled(self.box_half_extents)).collect();
         let faces = Hull::CUBOID_FACES.map(|face| face.map(u32::from));
-        Mesh { vertices, triangles: faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
+        ClosedMesh { vertices, triangles: faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
     }
 }

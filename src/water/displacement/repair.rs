@@ -1,7 +1,7 @@
 //! Makes a closed, outward surface of whatever triangles a modeller left.
 
-use super::Mesh;
-use crate::id::Sets;
+use super::ClosedMesh;
+use crate::id::UnionFind;
 use crate::math::Position;
 use crate::shape::rim_edges;
 use std::collections::BTreeMap;
@@ -18,7 +18,7 @@ struct EdgeUse {
     rises: bool,
 }
 
-impl Mesh {
+impl ClosedMesh {
     /// Turns stray triangles to match their neighbours, covers holes, and turns the whole outward.
     pub(super) fn repair(&mut self) {
         self.drop_needles();
@@ -53,7 +53,7 @@ impl Mesh {
     /// Within each sheet of joined triangles, the winding of the greater area prevails.
     fn wind_alike(&mut self) {
         // Item 2t is triangle t as it is, and 2t + 1 is the same turned over. A set is one way to wind a sheet.
-        let mut windings = Sets::new(2 * self.triangles.len());
+        let mut windings = UnionFind::new(2 * self.triangles.len());
         for edge in self.edge_uses().chunk_by(|a, b| a.ends == b.ends) {
             if let [a, b] = edge {
                 let clash = usize::from(a.rises == b.rises);

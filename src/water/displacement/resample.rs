@@ -1,6 +1,6 @@
 //! Finer, coarser and reordered forms of a closed mesh, which are closed too.
 
-use super::Mesh;
+use super::ClosedMesh;
 use crate::math::{Aabb, Vec3};
 use crate::simd::{LANES, Real};
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ const LEAST_VOLUME: f32 = 0.25;
 /// In radians: how far a long body usually tilts from lying flat.
 const USUAL_TILT: f32 = 0.2;
 
-impl Mesh {
+impl ClosedMesh {
     /// Halves edges until none is longer than 1 after scaling by `metric`. Whether an edge is split depends on that
     /// edge alone, so its two triangles always agree.
     pub(super) fn split(&mut self, metric: Vec3) {

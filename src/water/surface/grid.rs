@@ -67,7 +67,7 @@ impl<'a> WaterGridDef<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct Grid {
+pub(super) struct HeightGrid {
     counts: [usize; 2],
     pub spacing: f32,
     heights: Vec<f32>,
@@ -79,7 +79,7 @@ pub(super) struct Grid {
     pub is_still: bool,
 }
 
-impl Grid {
+impl HeightGrid {
     pub fn new(grid: &WaterGridDef) -> Result<Self> {
         grid.check()?;
         let (mut heights, mut velocities) = (Vec::new(), Vec::new());

@@ -13,7 +13,7 @@ use crate::error::{Result, check};
 use crate::math::{Position, Vec3};
 use crate::simd::StandardFloats;
 use core::fmt;
-use grid::Grid;
+use grid::HeightGrid;
 use std::sync::Arc;
 use waves::Waves;
 
@@ -45,7 +45,7 @@ enum Kind {
     #[default]
     Flat,
     Waves(Arc<Waves>),
-    Grid(Arc<Grid>),
+    Grid(Arc<HeightGrid>),
     Host {
         reach: f32,
         function: Arc<HostFunction>,
@@ -72,7 +72,7 @@ impl WaterSurface {
     /// A copy of the host's heights, interpolated bilinearly.
     pub fn grid(grid: &WaterGridDef) -> Result<Self> {
         let _floats = StandardFloats::enter();
-        Ok(Self(Kind::Grid(Arc::new(Grid::new(grid)?))))
+        Ok(Self(Kind::Grid(Arc::new(HeightGrid::new(grid)?))))
     }
 
     /// `function` gets a time and the points of one body, and fills a sample for each. It runs on the thread that

@@ -49,7 +49,7 @@ impl Wave {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Train {
+struct WaveTerm {
     wave: Wave,
     /// Radians a metre.
     number: f32,
@@ -67,7 +67,7 @@ struct Train {
     squeeze: [f32; 3],
 }
 
-impl Train {
+impl WaveTerm {
     fn new(wave: &Wave) -> Result<Self> {
         check::between("amplitude", wave.amplitude, 0.0, 1e4)?;
         check::between("wavelength", wave.wavelength, 1e-3, 1e9)?;
@@ -101,7 +101,7 @@ impl Train {
 
 #[derive(Debug)]
 pub(super) struct Waves {
-    trains: Vec<Train>,
+    trains: Vec<WaveTerm>,
     /// The sum of the amplitudes.
     pub reach: f32,
     /// The sum of the sideways shifts.
@@ -141,9 +141,9 @@ impl Waves {
     /// `None` if no wave has any height.
     pub fn new(waves: &[Wave]) -> Result<Option<Self>> {
         check::count("the number of waves", waves.len(), Wave::MAX_COUNT)?;
-        let train = |(index, wave)| Train::new(wave).map_err(|error| error.at("waves", index));
+        let train = |(index, wave)| WaveTerm::new(wave).map_err(|error| error.at("waves", index));
         let trains = waves.iter().enumerate().map(train).collect::<Result<Vec<_>>>()?;
-        let total = |part: fn(&Train) -> f32| trains.iter().map(|t| t.wave.amplitude * part(t)).sum::<f32>();
+        let total = |part: fn(&WaveTerm) -> f32| trains.iter().map(|t| t.wave.amplitude * part(t)).sum::<f32>();
         let steepness = total(|t| t.wave.sharpness * t.number);
         if steepness >= 1.0 {
             return Err(Error::invalid(format!(
@@ -248,7 +248,7 @@ impl Waves {
     }
 }
 
-impl Train {
+impl WaveTerm {
     #[inline(always)]
     fn turns_over<F: Lanes>(&self, [x, z]: [F; 2]) -> F {
         x * F::splat(self.near_turns[0]) + z * F::splat(self.near_turns[1])

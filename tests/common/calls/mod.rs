@@ -226,7 +226,7 @@ impl<'a> Caller<'a> {
                 status == KEEL_OK || self.hash == before,
                 "call {number}, {name}, was refused but changed the state"
             );
-            assert!(keel::ffi::audit(self.world) == KEEL_OK, "after call {number}, {name}: {}", message());
+            assert!(keel::ffi::validate(self.world) == KEEL_OK, "after call {number}, {name}: {}", message());
         }
         self.log.calls.push((name, status, self.hash));
         status == KEEL_OK

@@ -227,7 +227,7 @@ fn a_small_shape_is_exact_far_out_on_a_mesh() {
     let floor = mesh(grid(4, 2500.0, |_, _| 100.0));
     for shape in &standing_shapes(0.005) {
         let offset = -Position::new(4321.0, 100.0049, -3210.0);
-        let manifold = only_manifold(Pair { offset, margin: 1e-3, ..upright(shape, Vec3::ZERO, &floor) });
+        let manifold = only_manifold(ShapePair { offset, margin: 1e-3, ..upright(shape, Vec3::ZERO, &floor) });
         assert_level(&manifold, -Vec3::Y, -1e-4, 1e-7);
     }
 }
@@ -258,7 +258,7 @@ fn any_two_shapes_at_any_scale_and_depth_give_finite_contacts() {
         let size = [a, b][rng.below(2)].outer_radius().at_most(1e5);
         let position = [Vec3::ZERO, Vec3::Y * 0.5, rng.in_cube(1.0)][rng.below(3)] * size;
         let margin = [0.0, MARGIN, 5.0][rng.below(3)];
-        for manifold in manifolds(Pair { margin, ..pair(a, rotation_a, position, b, rotation_b) }) {
+        for manifold in manifolds(ShapePair { margin, ..pair(a, rotation_a, position, b, rotation_b) }) {
             let is_finite =
                 manifold.points().iter().all(|point| point.point.is_finite() && point.separation.is_finite());
             assert!(

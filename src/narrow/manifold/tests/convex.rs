@@ -9,7 +9,7 @@ use crate::simd::{Backend, Real};
 const ALLOWED: f64 = 1.5e-3;
 
 /// Brute force, except for cylinders, whose reference is the separately tested GJK.
-fn true_separation(pair: &Pair) -> (f64, Vec3) {
+fn true_separation(pair: &ShapePair) -> (f64, Vec3) {
     let (a, b) = (pair.a.as_convex().unwrap(), pair.b.as_convex().unwrap());
     let b_in_a =
         Transform::new(pair.offset.to_f32(), pair.rotation_b).relative_to(&Transform::new(Vec3::ZERO, pair.rotation_a));
@@ -21,7 +21,7 @@ fn true_separation(pair: &Pair) -> (f64, Vec3) {
 }
 
 /// A pair in random poses that is near `separation` apart.
-fn random_pair<'a>(rng: &mut Rng, [a, b]: &'a [Shape; 2], separation: f32) -> Pair<'a> {
+fn random_pair<'a>(rng: &mut Rng, [a, b]: &'a [Shape; 2], separation: f32) -> ShapePair<'a> {
     // Half of the pairs are nearly aligned, as resting shapes are.
     let (rotation, slight) = (rng.rotation(), Quat::from_axis_angle(rng.direction(), rng.range(0.0, 0.02)));
     let other = if rng.chance(0.5) { rng.rotation() } else { slight * rotation };
@@ -35,7 +35,7 @@ fn random_pair<'a>(rng: &mut Rng, [a, b]: &'a [Shape; 2], separation: f32) -> Pa
 }
 
 #[track_caller]
-fn check(pair: &Pair, (found, clearance): &(Vec<Manifold>, f32), may_keep_axis: bool) {
+fn check(pair: &ShapePair, (found, clearance): &(Vec<Manifold>, f32), may_keep_axis: bool) {
     let ((truth, _), [a, b]) = (true_separation(pair), Solid::both(pair));
     let context = format!("{:?} and {:?}, {truth} apart: {found:?}", pair.a, pair.b);
     let [manifold] = &found[..] else {
@@ -176,13 +176,14 @@ fn a_millimetre_keeps_its_accuracy_on_ten_kilometres() {
         for shape in standing_shapes(0.0005).iter().cycle().take(100) {
             let (tilt, spot) = (rng.rotation(), rng.in_cube(4900.0).to_f64());
             let offset = -tilt.to_unit_f64().rotate(Vec3::new(spot.x, top + 0.00049, spot.z));
-            let manifold = only_manifold(Pair { offset, margin: 1e-4, ..pair(shape, tilt, Vec3::ZERO, floor, tilt) });
+            let manifold =
+                only_manifold(ShapePair { offset, margin: 1e-4, ..pair(shape, tilt, Vec3::ZERO, floor, tilt) });
             assert_level(&manifold, tilt.rotate(-Vec3::Y), -1e-5, 1e-8);
         }
     }
     let (marble, planet) = (Shape::sphere(0.0005).unwrap(), Shape::sphere(5000.0).unwrap());
     let down = rng.direction().to_f64().normalized();
-    let manifold = only_manifold(Pair { offset: down * 5000.00049, ..upright(&marble, Vec3::ZERO, &planet) });
+    let manifold = only_manifold(ShapePair { offset: down * 5000.00049, ..upright(&marble, Vec3::ZERO, &planet) });
     assert_level(&manifold, down.to_f32(), -1e-5, 1e-8);
 }
 

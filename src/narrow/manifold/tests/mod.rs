@@ -4,7 +4,7 @@ mod composite;
 mod convex;
 mod truth;
 
-use super::{Collisions, Manifold, Pair, PairCache};
+use super::{Collisions, Manifold, PairCache, ShapePair};
 use crate::math::{Position, Quat, Vec3};
 use crate::shape::Shape;
 use crate::testing::{Rng, backends};
@@ -12,8 +12,8 @@ use crate::testing::{Rng, backends};
 const MARGIN: f32 = 0.02;
 
 /// `a` at `position` over `b` at the origin.
-fn pair<'a>(a: &'a Shape, rotation_a: Quat, position: Vec3, b: &'a Shape, rotation_b: Quat) -> Pair<'a> {
-    Pair {
+fn pair<'a>(a: &'a Shape, rotation_a: Quat, position: Vec3, b: &'a Shape, rotation_b: Quat) -> ShapePair<'a> {
+    ShapePair {
         a,
         b,
         rotation_a,
@@ -25,12 +25,12 @@ fn pair<'a>(a: &'a Shape, rotation_a: Quat, position: Vec3, b: &'a Shape, rotati
     }
 }
 
-fn upright<'a>(a: &'a Shape, position: Vec3, b: &'a Shape) -> Pair<'a> {
+fn upright<'a>(a: &'a Shape, position: Vec3, b: &'a Shape) -> ShapePair<'a> {
     pair(a, Quat::IDENTITY, position, b, Quat::IDENTITY)
 }
 
 /// The manifolds and clearance of each pair, which must be the same on every back end.
-fn collide_all(pairs: &mut [Pair]) -> Vec<(Vec<Manifold>, f32)> {
+fn collide_all(pairs: &mut [ShapePair]) -> Vec<(Vec<Manifold>, f32)> {
     let (before, mut collisions) = (pairs.to_vec(), Collisions::default());
     let mut results = backends().map(|backend| {
         pairs.copy_from_slice(&before);
@@ -42,12 +42,12 @@ fn collide_all(pairs: &mut [Pair]) -> Vec<(Vec<Manifold>, f32)> {
     first
 }
 
-fn manifolds(pair: Pair) -> Vec<Manifold> {
+fn manifolds(pair: ShapePair) -> Vec<Manifold> {
     collide_all(&mut [pair]).remove(0).0
 }
 
 #[track_caller]
-fn only_manifold(pair: Pair) -> Manifold {
+fn only_manifold(pair: ShapePair) -> Manifold {
     let found = manifolds(pair);
     assert_eq!(found.len(), 1, "{:?} on {:?}: {found:?}", pair.a, pair.b);
     found[0]

@@ -14,7 +14,7 @@ pub struct Solid {
 }
 
 impl Solid {
-    pub fn both(pair: &Pair) -> [Self; 2] {
+    pub fn both(pair: &ShapePair) -> [Self; 2] {
         let axes = |rotation: Quat| rotation.to_unit_f64().to_matrix();
         [
             Self::new(pair.a, axes(pair.rotation_a), Position::ORIGIN),

@@ -1,6 +1,6 @@
-//! Two shapes of any kinds: one is taken apart into probes of the other.
+//! Two shapes of any kinds: one is taken apart into query shapes of the other.
 
-use super::{Leaves, Probe, Question, STOP, Touch};
+use super::{HasLeaves, QueryGoal, QueryTouch, STOP, ShapeQuery};
 use crate::math::{Aabb, Pose, Transform, Vec3};
 use crate::narrow::gjk::Closest;
 use crate::shape::{Convex, Geometry, Shape};
@@ -16,22 +16,22 @@ pub(crate) fn separation(
     max_distance: f32,
 ) -> Option<Closest> {
     let pair = [(a, Pose::IDENTITY * *pose_a), (b, Pose::IDENTITY * *pose_b)];
-    nearest(backend, Question::Distance, pair, max_distance.into()).map(Closest::to_f32)
+    nearest(backend, QueryGoal::Distance, pair, max_distance.into()).map(Closest::to_f32)
 }
 
 /// Whether two shapes touch. A mesh or height field is only its triangles.
 pub(crate) fn overlaps(backend: Backend, a: &Shape, pose_a: &Transform, b: &Shape, pose_b: &Transform) -> bool {
     let pair = [(a, Pose::IDENTITY * *pose_a), (b, Pose::IDENTITY * *pose_b)];
-    nearest(backend, Question::Overlap, pair, 0.0).is_some()
+    nearest(backend, QueryGoal::Overlap, pair, 0.0).is_some()
 }
 
-type Placed<'a> = (&'a Shape, Pose);
+type PosedShape<'a> = (&'a Shape, Pose);
 
-fn nearest(backend: Backend, question: Question, [a, b]: [Placed; 2], limit: f64) -> Option<Closest<f64>> {
+fn nearest(backend: Backend, goal: QueryGoal, [a, b]: [PosedShape; 2], limit: f64) -> Option<Closest<f64>> {
     let cost = |shape: &Shape| (effort(shape), shape.outer_radius());
     let is_swapped = cost(a.0) < cost(b.0);
     let (target, taken_apart) = if is_swapped { (b, a) } else { (a, b) };
-    let mut search = Search { backend, question, target, limit, best: None };
+    let mut search = PairSearch { backend, goal, target, limit, best: None };
     search.take_apart(taken_apart);
     let closest = search.best.map(|touch| Closest::from_a(touch.point, touch.normal.to_f64(), touch.distance))?;
     Some(if is_swapped { closest.flipped() } else { closest })
@@ -48,56 +48,56 @@ fn effort(shape: &Shape) -> u8 {
     }
 }
 
-struct Search<'a> {
+struct PairSearch<'a> {
     backend: Backend,
-    question: Question,
-    target: Placed<'a>,
+    goal: QueryGoal,
+    target: PosedShape<'a>,
     limit: f64,
-    best: Option<Touch>,
+    best: Option<QueryTouch>,
 }
 
-impl Search<'_> {
-    fn take_apart(&mut self, (shape, pose): Placed) {
-        if let Some(probe) = Probe::of_shape(self.backend, shape) {
-            return self.ask(Probe { pose, ..probe });
+impl PairSearch<'_> {
+    fn take_apart(&mut self, (shape, pose): PosedShape) {
+        if let Some(query) = ShapeQuery::of_shape(self.backend, shape) {
+            return self.ask(ShapeQuery { pose, ..query });
         }
         let (backend, limit, bounds) = (self.backend, self.limit, self.target.0.bounds());
         // The target's box picks the parts that are worth asking about.
-        let region = Probe::new(backend, Convex::Cuboid(bounds.half_extents()), bounds);
-        let region = Probe { pose: self.target.1, ..region }.seen_from(&pose);
+        let region = ShapeQuery::new(backend, Convex::Cuboid(bounds.half_extents()), bounds);
+        let region = ShapeQuery { pose: self.target.1, ..region }.seen_from(&pose);
         if let Some(surface) = shape.as_surface() {
-            region.walk(Leaves::Surface(surface), limit, &mut |leaf, _| {
+            region.walk(HasLeaves::Surface(surface), limit, &mut |leaf, _| {
                 for lane in set_bits(surface.leaf_lanes(leaf)) {
                     let triangle = surface.triangle(leaf, lane);
-                    self.ask(Probe {
+                    self.ask(ShapeQuery {
                         pose,
-                        ..Probe::new(backend, Convex::Triangle(triangle.vertices), triangle.bounds())
+                        ..ShapeQuery::new(backend, Convex::Triangle(triangle.vertices), triangle.bounds())
                     });
                 }
                 self.limit
             });
         } else if let Geometry::Compound(compound) = shape.geometry() {
-            region.walk(Leaves::Tree(&compound.tree), limit, &mut |leaf, _| {
+            region.walk(HasLeaves::Tree(&compound.tree), limit, &mut |leaf, _| {
                 let child = &compound.children[compound.child_index(leaf) as usize];
                 self.take_apart((&child.shape, pose * child.transform));
                 self.limit
             });
         } else if let Geometry::Field(field) = shape.geometry() {
-            let dot = Probe::new(backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+            let dot = ShapeQuery::new(backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
             let region = region.region(limit.at_least(0.0) as f32);
-            let ask = |_, point| self.ask(Probe { pose: Pose::at(pose.apply(point)), ..dot });
+            let ask = |_, point| self.ask(ShapeQuery { pose: Pose::at(pose.apply(point)), ..dot });
             with_lanes!(backend, F => field.for_each_surface_point::<F>(&region, ask));
         }
     }
 
-    fn ask(&mut self, probe: Probe) {
+    fn ask(&mut self, query: ShapeQuery) {
         if self.limit == STOP {
             return;
         }
-        let (probe, (shape, pose)) = (Probe { question: self.question, ..probe }, self.target);
-        if let Some(touch) = probe.first_touch(shape, &pose, self.limit, |_| true) {
+        let (query, (shape, pose)) = (ShapeQuery { goal: self.goal, ..query }, self.target);
+        if let Some(touch) = query.first_touch(shape, &pose, self.limit, |_| true) {
             self.best = Some(touch);
-            self.limit = if self.question == Question::Overlap { STOP } else { touch.distance };
+            self.limit = if self.goal == QueryGoal::Overlap { STOP } else { touch.distance };
         }
     }
 }

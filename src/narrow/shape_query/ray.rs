@@ -1,13 +1,13 @@
 //! A ray against a convex solid, by formula, and the short way to a ray's first touch.
 
-use super::{Probe, Touch};
+use super::{QueryTouch, ShapeQuery};
 use crate::math::{Pose, Position, Vec3};
 use crate::narrow::greatest::Greatest;
 use crate::shape::{Convex, Geometry, Hull, Shape, Surface};
 use crate::simd::{Lanes, Real};
 
 #[derive(Clone, Copy)]
-struct Line {
+struct PreciseRay {
     origin: Position,
     direction: Position,
 }
@@ -20,11 +20,11 @@ struct Span {
     normal: Position,
 }
 
-impl Probe<'_> {
+impl ShapeQuery<'_> {
     /// The ray meets nothing before `start`. Working from there keeps a distant origin from costing accuracy.
     #[inline(always)]
-    pub(super) fn ray_against_solid<F: Lanes>(&self, solid: Convex, start: f64) -> Option<Touch> {
-        let line = Line { origin: self.pose.position + self.direction * start, direction: self.direction };
+    pub(super) fn ray_against_solid<F: Lanes>(&self, solid: Convex, start: f64) -> Option<QueryTouch> {
+        let line = PreciseRay { origin: self.pose.position + self.direction * start, direction: self.direction };
         let span = match solid {
             Convex::Point { radius } => line.within_ball(radius),
             Convex::Segment { half_height, radius } => line.within_capsule(half_height, radius),
@@ -44,20 +44,20 @@ impl Probe<'_> {
         if start + span.enter <= 0.0 {
             return self.ray_from_inside(solid);
         }
-        Some(Touch::new(start + span.enter, line.at(span.enter), span.normal.to_f32()))
+        Some(QueryTouch::new(start + span.enter, line.at(span.enter), span.normal.to_f32()))
     }
 
-    /// Takes a copy, so that the caller's probe can stay in registers.
+    /// Takes a copy, so that the caller's query shape can stay in registers.
     #[cold]
-    fn ray_from_inside(self, solid: Convex) -> Option<Touch> {
+    fn ray_from_inside(self, solid: Convex) -> Option<QueryTouch> {
         self.at_start(&self.against(solid).closest(Position::ORIGIN, f64::INFINITY)?)
     }
 
-    /// [`Probe::first_touch`] for a ray, with the usual shapes compiled into the caller's kernel.
+    /// [`ShapeQuery::first_touch`] for a ray, with the usual shapes compiled into the caller's kernel.
     #[inline(always)]
-    pub fn first_ray_touch<F: Lanes>(&self, shape: &Shape, pose: &Pose, limit: f64) -> Option<Touch> {
+    pub fn first_ray_touch<F: Lanes>(&self, shape: &Shape, pose: &Pose, limit: f64) -> Option<QueryTouch> {
         let local = self.seen_from(pose);
-        let mut first: Option<Touch> = None;
+        let mut first: Option<QueryTouch> = None;
         if let Geometry::Mesh(mesh) = shape.geometry() {
             local.trace::<F>(
                 Surface::Mesh(mesh),
@@ -93,7 +93,7 @@ impl Span {
     }
 }
 
-impl Line {
+impl PreciseRay {
     #[inline(always)]
     fn at(&self, t: f64) -> Position {
         self.origin + self.direction * t
@@ -129,7 +129,7 @@ impl Line {
     /// Within `radius` of the y axis.
     #[inline(always)]
     fn within_tube(&self, radius: f32) -> Option<Span> {
-        let flat = Line { origin: Vec3 { y: 0.0, ..self.origin }, direction: Vec3 { y: 0.0, ..self.direction } };
+        let flat = PreciseRay { origin: Vec3 { y: 0.0, ..self.origin }, direction: Vec3 { y: 0.0, ..self.direction } };
         flat.within_ball(radius)
     }
 
@@ -138,7 +138,7 @@ impl Line {
         let tube = self.within_tube(radius)?;
         let mut whole = tube.and(self.within_slab((Vec3::Y, half_height))).unwrap_or(Span::NONE);
         for end in [half_height, -half_height] {
-            let from_end = Line { origin: self.origin - (Vec3::Y * end).to_f64(), ..*self };
+            let from_end = PreciseRay { origin: self.origin - (Vec3::Y * end).to_f64(), ..*self };
             if let Some(ball) = from_end.within_ball(radius) {
                 whole = Span {
                     leave: whole.leave.at_least(ball.leave),

@@ -1,15 +1,15 @@
-//! Casts, overlaps and distances of a convex shape, the probe, against a shape of any kind.
+//! Casts, overlaps and distances of a convex shape, the query shape, against a shape of any kind.
 //!
-//! The probe is carried into the shape's frame in doubles, so accuracy depends neither on where the two are nor on how
-//! large the shape is. Lanes, in floats, only choose which parts get the exact test.
+//! The query shape is carried into the shape's frame in doubles, so accuracy depends neither on where the two are nor
+//! on how large the shape is. Lanes, in floats, only choose which parts get the exact test.
 
 mod convex;
+mod culler;
 mod face;
-pub(crate) mod fan;
 mod field;
+pub(crate) mod packet;
 mod pair;
 mod ray;
-mod sieve;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -22,7 +22,7 @@ use crate::math::{Aabb, Pose, Position, Quat, Vec3};
 use crate::shape::{Compound, Convex, Geometry, Shape};
 use crate::simd::{Backend, Real};
 pub(crate) use pair::{overlaps, separation};
-pub(crate) use walk::{Leaves, tree_limit};
+pub(crate) use walk::{HasLeaves, tree_limit};
 
 /// In metres: shapes that overlap by less only touch. It covers the rounding of a pose that a cast has given.
 const TOUCH_DEPTH: f64 = 5e-5;
@@ -37,11 +37,11 @@ const TIE: f64 = 1e-5;
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
 
 /// Is given each touch within the limit, and returns the limit from then on.
-pub(crate) type Visitor<'v> = dyn FnMut(&Touch) -> f64 + 'v;
+pub(crate) type TouchVisitor<'v> = dyn FnMut(&QueryTouch) -> f64 + 'v;
 
-/// What a probe asks.
+/// What a query shape asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
+pub(crate) enum QueryGoal {
     /// How far it moves along its direction before it hits.
     Cast,
     /// Which parts it touches. The answers have no geometry.
@@ -51,11 +51,11 @@ pub(crate) enum Question {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Probe<'a> {
+pub(crate) struct ShapeQuery<'a> {
     pub backend: Backend,
-    pub question: Question,
+    pub goal: QueryGoal,
     pub convex: Convex<'a>,
-    /// A box around the core, in the probe's own frame.
+    /// A box around the core, in the query shape's own frame.
     pub center: Vec3,
     pub half_extents: Vec3,
     pub pose: Pose,
@@ -65,14 +65,14 @@ pub(crate) struct Probe<'a> {
     pub back_faces: bool,
 }
 
-/// Where a probe meets one part of a shape.
+/// Where a query shape meets one part of a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Touch {
-    /// How far a cast moved, or how wide the gap is. If the probe starts inside, it is minus the depth.
+pub(crate) struct QueryTouch {
+    /// How far a cast moved, or how wide the gap is. If the query shape starts inside, it is minus the depth.
     pub distance: f64,
     /// On the shape.
     pub point: Position,
-    /// Out of the shape: the way to move the probe to part them.
+    /// Out of the shape: the way to move the query shape to part them.
     pub normal: Vec3,
     /// That of a face which holds the point.
     pub face_normal: Vec3,
@@ -85,8 +85,8 @@ pub(crate) struct Touch {
     pub material: u16,
 }
 
-impl Touch {
-    /// The answer to [`Question::Overlap`].
+impl QueryTouch {
+    /// The answer to [`QueryGoal::Overlap`].
     pub const OVERLAP: Self = Self::new(0.0, Position::ORIGIN, Vec3::ZERO);
 
     #[inline(always)]
@@ -118,44 +118,45 @@ impl Touch {
     }
 }
 
-impl<'a> Probe<'a> {
-    /// A probe that asks for distances from the origin.
+impl<'a> ShapeQuery<'a> {
+    /// A query shape that asks for distances from the origin.
     #[inline(always)]
     pub fn new(backend: Backend, convex: Convex<'a>, core_bounds: Aabb) -> Self {
         let (center, half_extents) = (core_bounds.center(), core_bounds.half_extents());
-        let (question, pose, direction) = (Question::Distance, Pose::IDENTITY, Position::ORIGIN);
-        Self { backend, question, convex, center, half_extents, pose, direction, back_faces: true }
+        let (goal, pose, direction) = (QueryGoal::Distance, Pose::IDENTITY, Position::ORIGIN);
+        Self { backend, goal, convex, center, half_extents, pose, direction, back_faces: true }
     }
 
-    /// As [`Probe::new`], for a shape that is convex.
+    /// As [`ShapeQuery::new`], for a shape that is convex.
     #[inline]
     pub fn of_shape(backend: Backend, shape: &'a Shape) -> Option<Self> {
         let (center, half_extents, _) = shape.rounded_box();
         Some(Self::new(backend, shape.as_convex()?, Aabb::around(center, half_extents)))
     }
 
-    /// Visits each part of the shape that the probe meets within `limit`, and returns the last limit.
+    /// Visits each part of the shape that the query shape meets within `limit`, and returns the last limit.
     #[inline]
-    pub fn for_each_touch(&self, shape: &Shape, pose: &Pose, limit: f64, visit: &mut Visitor) -> f64 {
+    pub fn for_each_touch(&self, shape: &Shape, pose: &Pose, limit: f64, visit: &mut TouchVisitor) -> f64 {
         self.seen_from(pose).visit_parts(shape, limit, &mut |touch| visit(&touch.placed(pose)))
     }
 
-    /// The nearest touch within `limit` that `accept` takes. Where parts tie, it has the one that faces the probe best.
+    /// The nearest touch within `limit` that `accept` takes. Where parts tie, it has the one that faces the query shape
+    /// best.
     #[inline]
     pub fn first_touch(
         &self,
         shape: &Shape,
         pose: &Pose,
         limit: f64,
-        mut accept: impl FnMut(&Touch) -> bool,
-    ) -> Option<Touch> {
-        let mut first: Option<Touch> = None;
+        mut accept: impl FnMut(&QueryTouch) -> bool,
+    ) -> Option<QueryTouch> {
+        let mut first: Option<QueryTouch> = None;
         let (local, mut reach) = (self.seen_from(pose), limit);
         local.visit_parts(shape, limit, &mut |touch| {
             let touch = touch.placed(pose);
             if first.as_ref().is_none_or(|first| self.prefers(&touch, first)) && accept(&touch) {
                 first = Some(touch);
-                reach = if self.question == Question::Overlap { STOP } else { (touch.distance + TIE).at_most(limit) };
+                reach = if self.goal == QueryGoal::Overlap { STOP } else { (touch.distance + TIE).at_most(limit) };
             }
             reach
         });
@@ -163,12 +164,12 @@ impl<'a> Probe<'a> {
     }
 
     /// Given the deepest touch of a shape with many parts, the way out of all of them, if a few pushes find one.
-    pub fn way_out(&self, shape: &Shape, pose: &Pose, deepest: Touch) -> Touch {
+    pub fn way_out(&self, shape: &Shape, pose: &Pose, deepest: QueryTouch) -> QueryTouch {
         const MAX_PUSHES: usize = 16;
         if shape.as_convex().is_some() {
             return deepest;
         }
-        let mut moved = Self { question: Question::Distance, direction: Position::ORIGIN, ..*self };
+        let mut moved = Self { goal: QueryGoal::Distance, direction: Position::ORIGIN, ..*self };
         let (mut touch, mut way) = (deepest, Position::ORIGIN);
         for pushes in 0..MAX_PUSHES {
             way -= touch.normal.to_f64() * touch.distance;
@@ -176,13 +177,13 @@ impl<'a> Probe<'a> {
             match moved.first_touch(shape, pose, -self.touch_depth(), |_| true) {
                 Some(next) => touch = next,
                 None if pushes == 0 => break,
-                None => return Touch { distance: -way.length(), normal: way.normalized().to_f32(), ..deepest },
+                None => return QueryTouch { distance: -way.length(), normal: way.normalized().to_f32(), ..deepest },
             }
         }
         deepest
     }
 
-    /// The box around the probe where it starts, from its own origin.
+    /// The box around the query shape where it starts, from its own origin.
     #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         if let Convex::Point { radius } = self.convex {
@@ -194,13 +195,13 @@ impl<'a> Probe<'a> {
 
     #[inline(always)]
     pub fn is_ray(&self) -> bool {
-        self.question == Question::Cast && matches!(self.convex, Convex::Point { radius: 0.0 })
+        self.goal == QueryGoal::Cast && matches!(self.convex, Convex::Point { radius: 0.0 })
     }
 
-    fn prefers(&self, touch: &Touch, other: &Touch) -> bool {
+    fn prefers(&self, touch: &QueryTouch, other: &QueryTouch) -> bool {
         /// In the cosine: faces that differ by less are one surface, on which the nearer touch is the true one.
         const ALIKE: f32 = 1e-3;
-        let facing = |touch: &Touch| touch.face_normal.dot(self.toward_probe(touch));
+        let facing = |touch: &QueryTouch| touch.face_normal.dot(self.toward_query(touch));
         let is_tie = (touch.distance - other.distance).abs() <= TIE && (touch.distance < 0.0) == (other.distance < 0.0);
         match facing(touch) - facing(other) {
             better if is_tie && !self.is_ray() && better.abs() > ALIKE => better > 0.0,
@@ -210,8 +211,8 @@ impl<'a> Probe<'a> {
 
     /// What the face normal should lie along, where several faces hold the point.
     #[inline(always)]
-    fn toward_probe(&self, touch: &Touch) -> Vec3 {
-        if self.question == Question::Cast && touch.distance >= 0.0 { -self.direction.to_f32() } else { touch.normal }
+    fn toward_query(&self, touch: &QueryTouch) -> Vec3 {
+        if self.goal == QueryGoal::Cast && touch.distance >= 0.0 { -self.direction.to_f32() } else { touch.normal }
     }
 
     #[inline(always)]
@@ -225,8 +226,8 @@ impl<'a> Probe<'a> {
         Self { pose, direction: inverse.rotate(self.direction), ..*self }
     }
 
-    /// [`Probe::for_each_touch`] in the shape's frame.
-    fn visit_parts(&self, shape: &Shape, limit: f64, visit: &mut Visitor) -> f64 {
+    /// [`ShapeQuery::for_each_touch`] in the shape's frame.
+    fn visit_parts(&self, shape: &Shape, limit: f64, visit: &mut TouchVisitor) -> f64 {
         let touch = if let Some(solid) = shape.as_convex() {
             self.touch_solid(shape, solid, limit)
         } else if let Some(surface) = shape.as_surface() {
@@ -244,12 +245,12 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn visit_children(&self, compound: &Compound, limit: f64, visit: &mut Visitor) -> f64 {
-        self.walk(Leaves::Tree(&compound.tree), limit, &mut |leaf, limit| {
+    fn visit_children(&self, compound: &Compound, limit: f64, visit: &mut TouchVisitor) -> f64 {
+        self.walk(HasLeaves::Tree(&compound.tree), limit, &mut |leaf, limit| {
             let index = compound.child_index(leaf);
             let child = &compound.children[index as usize];
             let pose = Pose::IDENTITY * child.transform;
-            self.for_each_touch(&child.shape, &pose, limit, &mut |touch| visit(&Touch { child: index, ..*touch }))
+            self.for_each_touch(&child.shape, &pose, limit, &mut |touch| visit(&QueryTouch { child: index, ..*touch }))
         })
     }
 
@@ -261,19 +262,19 @@ impl<'a> Probe<'a> {
         Difference::new(self.backend, target, self.convex, &self.pose)
     }
 
-    /// The centre of the box around the probe.
+    /// The centre of the box around the query shape.
     #[inline(always)]
     fn middle(&self) -> Position {
         if self.center == Vec3::ZERO { self.pose.position } else { self.pose.apply(self.center) }
     }
 
-    /// No point of the probe is farther than this from its middle.
+    /// No point of the query shape is farther than this from its middle.
     #[inline(always)]
     fn outer_radius(&self) -> f32 {
         self.half_extents.length() + self.convex.radius()
     }
 
-    /// How deep the probe may be in a shape and still only touch it.
+    /// How deep the query shape may be in a shape and still only touch it.
     #[inline(always)]
     pub fn touch_depth(&self) -> f64 {
         let thickness = f64::from(self.half_extents.least() + self.convex.radius());
@@ -288,10 +289,10 @@ impl<'a> Probe<'a> {
 
     /// The answer of a cast that starts on or in a shape: none if it only touches, and moves along or away.
     #[inline]
-    fn at_start(&self, closest: &Closest<f64>) -> Option<Touch> {
+    fn at_start(&self, closest: &Closest<f64>) -> Option<QueryTouch> {
         if closest.distance < -self.touch_depth() {
-            return Some(Touch::nearest(closest));
+            return Some(QueryTouch::nearest(closest));
         }
-        (self.approach(closest.normal) > PARALLEL).then(|| Touch { distance: 0.0, ..Touch::nearest(closest) })
+        (self.approach(closest.normal) > PARALLEL).then(|| QueryTouch { distance: 0.0, ..QueryTouch::nearest(closest) })
     }
 }

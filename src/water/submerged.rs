@@ -2,7 +2,7 @@
 
 use super::displacement::{Displacement, Skin};
 use super::fluid::{Environment, Fluid};
-use super::pressure::{Motion, Patch, Placement, WetVertices};
+use super::pressure::{FlowMotion, Placement, WetFaces, WetVertices};
 use super::probes;
 use super::resistance::{Coefficients, Medium, Resistance};
 use super::settings::{Hydrodynamics, WaterDetail};
@@ -101,12 +101,12 @@ pub(super) struct Layer<'a> {
 
 /// Buffers that are kept from one body to the next.
 #[derive(Clone, Default)]
-pub(super) struct Buffers {
+pub(super) struct WaterBuffers {
     pub sampler: Sampler,
     offsets: Vec<Vec3<F8>>,
     samples: [Vec<SampleBlock>; MAX_LAYERS],
     vertices: WetVertices,
-    patches: Vec<Patch>,
+    wet_faces: Vec<WetFaces>,
 }
 
 /// A body at one pose.
@@ -120,23 +120,23 @@ pub(super) struct Measure {
     pub volumes: [f32; MAX_LAYERS],
 }
 
-pub(super) struct Dip<'a> {
+pub(super) struct SubmergedBody<'a> {
     pub env: &'a Environment,
     /// As [`Floater::ahead`] gives it.
     pub body: Floater<'a>,
     pub radius: f32,
     /// The densest first.
     pub layers: SmallVec<[Layer<'a>; MAX_LAYERS]>,
-    buffers: &'a mut Buffers,
+    buffers: &'a mut WaterBuffers,
 }
 
-impl<'a> Dip<'a> {
+impl<'a> SubmergedBody<'a> {
     /// `fluids` come densest first. Those that the body cannot reach within the step are left out.
     pub fn new(
         env: &'a Environment,
         body: &Floater<'a>,
         fluids: &mut dyn Iterator<Item = (u32, &'a Fluid)>,
-        buffers: &'a mut Buffers,
+        buffers: &'a mut WaterBuffers,
     ) -> Self {
         let body = body.ahead(env);
         let (placement, bounds) = (body.placement(Vec3::ZERO), &body.displacement.bounds);
@@ -146,16 +146,17 @@ impl<'a> Dip<'a> {
             WaterDetail::Exact => [middle.y - half_height, middle.y + half_height],
             _ => [-STAND_IN_REACH * radius, STAND_IN_REACH * radius],
         };
-        let mut dip = Self { env, body, radius, layers: SmallVec::new(), buffers };
-        let fall = dip.travel(body.force.y / body.mass);
+        let mut submerged = Self { env, body, radius, layers: SmallVec::new(), buffers };
+        let fall = submerged.travel(body.force.y / body.mass);
         for (key, fluid) in fluids {
             let place = fluid.place(env, body.center);
             let (level, is_within) = (-place.y as f32, fluid.encloses(place.to_f32() + fluid.heading.unrotate(middle)));
-            if is_within && span[0] - fall < level + fluid.def.surface.range()[1] && dip.layers.len() < MAX_LAYERS {
-                dip.add_layer(key, fluid, level, &placement, [span[1], half_height]);
+            if is_within && span[0] - fall < level + fluid.def.surface.range()[1] && submerged.layers.len() < MAX_LAYERS
+            {
+                submerged.add_layer(key, fluid, level, &placement, [span[1], half_height]);
             }
         }
-        dip
+        submerged
     }
 
     /// The most that any point rises or falls in a step, given the body's vertical acceleration.
@@ -183,7 +184,7 @@ impl<'a> Dip<'a> {
         let (ceiling, cover) = (self.radius.at_least(body.radius_of(&bounds)) - trough, level + trough - top);
         let mut layer =
             Layer { fluid, key, level, ceiling, cover, is_flat, skin, flow: Vec3::ZERO, heave: 0.0, bad_samples: 0 };
-        let Buffers { sampler, offsets, samples, .. } = &mut *self.buffers;
+        let WaterBuffers { sampler, offsets, samples, .. } = &mut *self.buffers;
         let samples = &mut samples[self.layers.len()];
         samples.clear();
         if !is_flat {
@@ -203,9 +204,9 @@ impl<'a> Dip<'a> {
         self.layers.push(layer);
     }
 
-    pub fn motion(&self, layer: &Layer) -> Motion {
+    pub fn motion(&self, layer: &Layer) -> FlowMotion {
         let linear = self.body.linear_velocity - self.env.upright.unrotate(layer.fluid.def.current);
-        Motion { linear, angular: self.body.angular_velocity, dt: self.env.dt }
+        FlowMotion { linear, angular: self.body.angular_velocity, dt: self.env.dt }
     }
 
     /// The statics at a `shift` from the pose that was sampled, and on request the resistance there.
@@ -233,17 +234,17 @@ impl<'a> Dip<'a> {
         measure
     }
 
-    fn integrate(&mut self, index: usize, placement: &Placement, lift: f32, motion: Option<&Motion>) -> Statics {
+    fn integrate(&mut self, index: usize, placement: &Placement, lift: f32, motion: Option<&FlowMotion>) -> Statics {
         let (layer, displacement, backend) = (&self.layers[index], self.body.displacement, self.env.backend);
-        let (Buffers { vertices, patches, samples, .. }, level) =
+        let (WaterBuffers { vertices, wet_faces, samples, .. }, level) =
             (&mut *self.buffers, (layer.level - lift).at_most(layer.ceiling));
-        patches.clear();
+        wet_faces.clear();
         let mut wet = if let Some(skin) = layer.skin {
             vertices.place(backend, &skin.vertices, placement, &samples[index], level);
-            let faceted = vertices.integrate(backend, &skin.faceted, 1.0, motion, patches);
+            let faceted = vertices.integrate(backend, &skin.faceted, 1.0, motion, wet_faces);
             let is_exact = layer.is_flat && !skin.rounded.is_empty();
             let triangles = if is_exact && motion.is_none() { &[] } else { &skin.rounded[..] };
-            let rounded = vertices.integrate(backend, triangles, displacement.round_weight, motion, patches);
+            let rounded = vertices.integrate(backend, triangles, displacement.round_weight, motion, wet_faces);
             if is_exact {
                 let outline = Statics { waterline_length: rounded.waterline_length, ..Statics::default() };
                 let rounds =
@@ -254,7 +255,7 @@ impl<'a> Dip<'a> {
             }
         } else {
             let sample = samples[index].first().copied().unwrap_or_default();
-            probes::integrate(backend, displacement, placement, (&sample, level), motion, patches)
+            probes::integrate(backend, displacement, placement, (&sample, level), motion, wet_faces)
         };
         // Only differences of potential count, so the depth beyond the ceiling is measured from where the body lies.
         let beyond = |lift: f32| (f64::from(layer.level) - f64::from(lift) - f64::from(layer.ceiling)).at_least(0.0);
@@ -270,10 +271,10 @@ impl<'a> Dip<'a> {
         }
         let (def, motion) = (&layer.fluid.def, self.motion(layer));
         let medium = Medium { density, kinematic_viscosity: def.viscosity / def.density, gravity: env.gravity };
-        let relative = Motion { linear: motion.linear - layer.flow, ..motion };
+        let relative = FlowMotion { linear: motion.linear - layer.flow, ..motion };
         let coefficients =
             Coefficients::new(&medium, body.hydrodynamics, body.displacement, wet, &relative, (push, body.mass));
-        resistance.add_patches(env.backend, &self.buffers.patches, &coefficients, &motion);
+        resistance.add_wet_faces(env.backend, &self.buffers.wet_faces, &coefficients, &motion);
         // The pressure that accelerates the water, which the local depth leaves out.
         let heave = Vec3::Y * (density * layer.heave * body.hydrodynamics.added_mass.at_most(1.0));
         (resistance.force, resistance.torque) =
@@ -284,7 +285,7 @@ impl<'a> Dip<'a> {
 
     /// Visits the waterline in the densest fluid that has one, in the world.
     pub fn waterline(&mut self, visit: &mut dyn FnMut([Position; 2])) {
-        let (placement, Buffers { vertices, samples, .. }) = (self.body.placement(Vec3::ZERO), &mut *self.buffers);
+        let (placement, WaterBuffers { vertices, samples, .. }) = (self.body.placement(Vec3::ZERO), &mut *self.buffers);
         let mut is_found = false;
         for (layer, samples) in self.layers.iter().zip(samples.iter()) {
             let Some(skin) = layer.skin.filter(|_| !is_found) else { return };

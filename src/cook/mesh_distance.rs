@@ -2,12 +2,12 @@
 
 use super::for_each_triangle;
 use crate::error::Result;
-use crate::id::Sets;
+use crate::id::UnionFind;
 use crate::math::{Aabb, Vec3};
 use crate::shape::{Shape, Surface, Triangle, distance_squared, rim_edges};
 use crate::simd::{Backend, Lanes, Real, with_lanes};
 
-pub(super) struct Probe {
+pub(super) struct MeshDistance {
     mesh: Shape,
     /// The same with a lid on each hole.
     closed: Shape,
@@ -16,13 +16,13 @@ pub(super) struct Probe {
 }
 
 /// Where a line along an axis passes through the mesh. It may slip through a sliver, so lines along all axes vote.
-pub(super) struct Line {
+pub(super) struct AxisCrossings {
     /// The coordinate along the axis, and 1 or -1 for the way the triangle faces.
     crossings: Vec<(f32, i32)>,
     is_oriented: bool,
 }
 
-impl Probe {
+impl MeshDistance {
     /// The vertices are welded.
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let mesh = Shape::mesh(vertices, triangles)?;
@@ -51,16 +51,16 @@ impl Probe {
         if x == y { x } else { self.line(point, 2).is_inside(point.z) }
     }
 
-    pub fn line(&self, point: Vec3, axis: usize) -> Line {
+    pub fn line(&self, point: Vec3, axis: usize) -> AxisCrossings {
         let (mut bounds, mut crossings) = (Aabb::new(point, point), Vec::new());
         (bounds.min[axis], bounds.max[axis]) = (self.bounds().min[axis], self.bounds().max[axis]);
         let mut visit = |triangle: &Triangle| crossings.extend(crossing(triangle.vertices, point, axis));
         for_each_triangle(surface(&self.closed), &bounds, &mut visit);
-        Line { crossings, is_oriented: self.is_oriented }
+        AxisCrossings { crossings, is_oriented: self.is_oriented }
     }
 }
 
-impl Line {
+impl AxisCrossings {
     /// Whether the rays both ways from this coordinate find that they began inside.
     pub fn is_inside(&self, coordinate: f32) -> bool {
         let mut windings = [0, 0];
@@ -75,7 +75,7 @@ fn surface(mesh: &Shape) -> Surface<'_> {
 
 /// Joins each connected set of rim edges to its middle.
 fn with_lids(vertices: &[Vec3], triangles: &[[u32; 3]], rims: &[[u32; 2]]) -> Result<Shape> {
-    let mut joined = Sets::new(vertices.len());
+    let mut joined = UnionFind::new(vertices.len());
     rims.iter().for_each(|&[a, b]| joined.join(a as usize, b as usize));
     let mut holes: Vec<_> = rims.iter().map(|&edge| (joined.root(edge[0] as usize), edge)).collect();
     holes.sort_unstable();
@@ -110,7 +110,8 @@ fn distance<F: Lanes>(surface: Surface, point: Vec3, mut least: f32) -> f32 {
     least
 }
 
-/// A line that meets an edge exactly is moved aside, the same way for every triangle, so it crosses just one of the two.
+/// A line that meets an edge exactly is moved aside, the same way for every triangle, so it crosses just one of the
+/// two.
 fn crossing(corners: [Vec3; 3], point: Vec3, axis: usize) -> Option<(f32, i32)> {
     let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
     let corners = corners.map(|corner| corner.to_f64() - point.to_f64());

@@ -25,9 +25,9 @@ fn targets(rng: &mut Rng) -> Vec<Shape> {
     all
 }
 
-fn probes(solids: &[Shape]) -> Vec<Probe<'_>> {
-    let point = Probe::new(Backend::best(), POINT, Aabb::around(Vec3::ZERO, Vec3::ZERO));
-    solids.iter().map(|shape| Probe::of_shape(Backend::best(), shape).unwrap()).chain([point]).collect()
+fn queries(solids: &[Shape]) -> Vec<ShapeQuery<'_>> {
+    let point = ShapeQuery::new(Backend::best(), POINT, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+    solids.iter().map(|shape| ShapeQuery::of_shape(Backend::best(), shape).unwrap()).chain([point]).collect()
 }
 
 /// Every convex part of a shape, with no tree.
@@ -54,14 +54,14 @@ fn pose_near(rng: &mut Rng, center: Position, reach: f32) -> Pose {
     Pose::new(center.offset(rng.in_cube(reach)), rng.rotation())
 }
 
-fn first(probe: &Probe, shape: &Shape, pose: &Pose, limit: f64) -> Option<Touch> {
-    let on = |backend| Probe { backend, ..*probe }.first_touch(shape, pose, limit, |_| true);
+fn first(query: &ShapeQuery, shape: &Shape, pose: &Pose, limit: f64) -> Option<QueryTouch> {
+    let on = |backend| ShapeQuery { backend, ..*query }.first_touch(shape, pose, limit, |_| true);
     assert!(backends().all(|backend| on(backend) == on(Backend::best())));
     on(Backend::best())
 }
 
-fn cast<'a>(probe: &Probe<'a>, pose: Pose, direction: Vec3) -> Probe<'a> {
-    Probe { question: Question::Cast, pose, direction: direction.normalized().to_f64(), ..*probe }
+fn cast<'a>(query: &ShapeQuery<'a>, pose: Pose, direction: Vec3) -> ShapeQuery<'a> {
+    ShapeQuery { goal: QueryGoal::Cast, pose, direction: direction.normalized().to_f64(), ..*query }
 }
 
 const FAR: Position = Position::new(3e7, -1e6, 5e8);
@@ -71,16 +71,16 @@ fn distances_and_overlaps_agree_with_brute_force() {
     let rng = &mut Rng::new(1);
     let solids = solids(rng);
     for target in targets(rng) {
-        for probe in probes(&solids).repeat(25) {
+        for query in queries(&solids).repeat(25) {
             let (frame, pose) = (pose_near(rng, FAR, 0.5), pose_near(rng, FAR, 2.5));
-            let (probe, parts) = (Probe { pose, ..probe }, parts(&target, frame));
-            let truth = brute_distance(&parts, probe.convex, &pose);
-            let touch = first(&probe, &target, &frame, f64::INFINITY).unwrap();
+            let (query, parts) = (ShapeQuery { pose, ..query }, parts(&target, frame));
+            let truth = brute_distance(&parts, query.convex, &pose);
+            let touch = first(&query, &target, &frame, f64::INFINITY).unwrap();
             assert!((touch.distance - truth).abs() < 1e-4, "{touch:?} for {truth} on {target:?}");
             assert!(brute_distance(&parts, POINT, &Pose::at(touch.point)) < 1e-4);
-            assert!(first(&probe, &target, &frame, truth + 1e-3).is_some());
-            assert!(first(&probe, &target, &frame, truth - 1e-3).is_none());
-            let overlap = first(&Probe { question: Question::Overlap, ..probe }, &target, &frame, 0.0);
+            assert!(first(&query, &target, &frame, truth + 1e-3).is_some());
+            assert!(first(&query, &target, &frame, truth - 1e-3).is_none());
+            let overlap = first(&ShapeQuery { goal: QueryGoal::Overlap, ..query }, &target, &frame, 0.0);
             assert_eq!(overlap.is_some(), truth <= 0.0);
         }
     }
@@ -91,13 +91,13 @@ fn casts_agree_with_advancing_by_the_brute_force_distance() {
     let rng = &mut Rng::new(2);
     let solids = solids(rng);
     for target in targets(rng) {
-        for probe in probes(&solids).repeat(20) {
+        for query in queries(&solids).repeat(20) {
             let (frame, pose) = (pose_near(rng, FAR, 0.5), pose_near(rng, FAR, 4.0));
-            let probe = cast(&probe, pose, FAR.offset(rng.in_cube(1.5)).relative_to(pose.position));
+            let query = cast(&query, pose, FAR.offset(rng.in_cube(1.5)).relative_to(pose.position));
             let parts = parts(&target, frame);
-            let moved = |t: f64| Pose::new(pose.position + probe.direction * t, pose.rotation);
-            let gap_at = |t: f64| brute_distance(&parts, probe.convex, &moved(t));
-            let touch = first(&probe, &target, &frame, 10.0);
+            let moved = |t: f64| Pose::new(pose.position + query.direction * t, pose.rotation);
+            let gap_at = |t: f64| brute_distance(&parts, query.convex, &moved(t));
+            let touch = first(&query, &target, &frame, 10.0);
             let (end, mut t) = (touch.map_or(10.0, |touch| touch.distance), 0.0);
             while t < end {
                 assert!(gap_at(t) > -1e-4, "passed into {target:?} at {t}, before {touch:?}");
@@ -107,9 +107,9 @@ fn casts_agree_with_advancing_by_the_brute_force_distance() {
             assert!((gap_at(end.at_least(0.0)) - end.at_most(0.0)).abs() < 1e-4, "{touch:?} on {target:?}");
             assert!(brute_distance(&parts, POINT, &Pose::at(touch.point)) < 1e-4, "{touch:?} on {target:?}");
             if end > 0.0 {
-                assert!(brute_distance(&[(probe.convex, moved(end))], POINT, &Pose::at(touch.point)) < 1e-4);
+                assert!(brute_distance(&[(query.convex, moved(end))], POINT, &Pose::at(touch.point)) < 1e-4);
                 let backed_off = Pose::new(moved(end).position.offset(touch.normal * 1e-3), pose.rotation);
-                assert!(brute_distance(&parts, probe.convex, &backed_off) > 0.0, "{touch:?} on {target:?}");
+                assert!(brute_distance(&parts, query.convex, &backed_off) > 0.0, "{touch:?} on {target:?}");
             }
         }
     }
@@ -119,11 +119,11 @@ fn casts_agree_with_advancing_by_the_brute_force_distance() {
 fn a_plane_answers_as_a_huge_box_does() {
     let rng = &mut Rng::new(3);
     let (solids, plane, slab) = (solids(rng), Shape::plane().unwrap(), Shape::cuboid(Vec3::splat(1e4)).unwrap());
-    for probe in probes(&solids).repeat(30) {
+    for query in queries(&solids).repeat(30) {
         let pose = pose_near(rng, Position::ORIGIN, 2.0);
-        for probe in [Probe { pose, ..probe }, cast(&probe, pose, rng.direction())] {
-            let on_slab = first(&probe, &slab, &Pose::at(Position::new(0.0, -1e4, 0.0)), 20.0);
-            let on_plane = first(&probe, &plane, &Pose::IDENTITY, 20.0);
+        for query in [ShapeQuery { pose, ..query }, cast(&query, pose, rng.direction())] {
+            let on_slab = first(&query, &slab, &Pose::at(Position::new(0.0, -1e4, 0.0)), 20.0);
+            let on_plane = first(&query, &plane, &Pose::IDENTITY, 20.0);
             assert_eq!(on_plane.is_some(), on_slab.is_some());
             assert!(on_plane.zip(on_slab).is_none_or(|(a, b)| (a.distance - b.distance).abs() < 1e-4));
         }
@@ -140,11 +140,13 @@ fn ball_field(radius: f32) -> Shape {
 fn a_field_answers_as_the_solid_that_it_samples() {
     let rng = &mut Rng::new(4);
     let (solids, field, ball) = (solids(rng), ball_field(1.0), Shape::sphere(1.0).unwrap());
-    for probe in probes(&solids).repeat(10) {
+    for query in queries(&solids).repeat(10) {
         let (frame, reach) = (pose_near(rng, FAR, 0.0), rng.range(1.2, 4.0));
         let pose = Pose::new(FAR.offset(rng.direction() * reach), rng.rotation());
-        for probe in [Probe { pose, ..probe }, cast(&probe, pose, FAR.relative_to(pose.position) + rng.in_cube(0.3))] {
-            let [sampled, exact] = [&field, &ball].map(|shape| first(&probe, shape, &frame, 9.0).unwrap());
+        for query in
+            [ShapeQuery { pose, ..query }, cast(&query, pose, FAR.relative_to(pose.position) + rng.in_cube(0.3))]
+        {
+            let [sampled, exact] = [&field, &ball].map(|shape| first(&query, shape, &frame, 9.0).unwrap());
             // A field knows the depth of each point, which is that of the whole only while the overlap is shallow.
             let [sampled, exact] = [sampled, exact].map(|touch| touch.distance.at_least(-0.1));
             assert!((sampled - exact).abs() < 0.01, "{sampled} for {exact}");
@@ -181,7 +183,7 @@ fn no_ray_slips_between_the_triangles_of_a_closed_mesh() {
             let [a, b, _] = triangles[rng.below(triangles.len())].map(|i| vertices[i as usize]);
             let aim = a.lerp(b, rng.range(-0.5, 1.0).at_least(0.0));
             let origin = rng.in_cube(0.3 * size).lerp(aim, if rng.chance(0.5) { 0.999 } else { 0.0 });
-            let ray = cast(&probes(&[])[0], Pose::at(origin.to_f64()), aim - origin);
+            let ray = cast(&queries(&[])[0], Pose::at(origin.to_f64()), aim - origin);
             let touch = first(&ray, &mesh, &Pose::IDENTITY, f64::INFINITY).unwrap();
             assert!((touch.point.to_f32() - aim).length() < 1e-5 * size);
         }
@@ -189,22 +191,22 @@ fn no_ray_slips_between_the_triangles_of_a_closed_mesh() {
 }
 
 #[test]
-fn a_probe_that_rests_on_tiles_slides_over_their_seams() {
+fn a_query_that_rests_on_tiles_slides_over_their_seams() {
     let rng = &mut Rng::new(7);
     let (solids, tile) = (solids(rng), Shape::cuboid(Vec3::splat(0.5)).unwrap());
     let place = |i: i16| Transform::at(Vec3::new(f32::from(i % 8) - 3.5, -0.5, f32::from(i / 8) - 3.5));
     let tiles = Shape::compound(&(0..64).map(|i| (tile.clone(), place(i))).collect::<Vec<_>>()).unwrap();
     for floor in [as_mesh(&tiles), tiles] {
-        for probe in probes(&solids)[..5].repeat(20) {
+        for query in queries(&solids)[..5].repeat(20) {
             let frame = pose_near(rng, FAR, 1.0);
             let rotation = if rng.chance(0.5) { rng.rotation() } else { Quat::IDENTITY };
             let (mut pose, up) = (frame * Transform::new(Vec3::Y * 3.0, rotation), frame.rotation.rotate(Vec3::Y));
-            let drop = first(&cast(&probe, pose, -up), &floor, &frame, 9.0).unwrap().distance as f32;
+            let drop = first(&cast(&query, pose, -up), &floor, &frame, 9.0).unwrap().distance as f32;
             pose.position = pose.position.offset(-up * drop);
             let level = frame.rotation.rotate(Vec3 { y: 0.0, ..rng.direction() }).normalized();
-            assert_eq!(first(&cast(&probe, pose, level), &floor, &frame, 9.0), None);
-            assert_eq!(first(&cast(&probe, pose, up), &floor, &frame, 9.0), None);
-            let blocked = first(&cast(&probe, pose, level - up * 0.1), &floor, &frame, 9.0).unwrap();
+            assert_eq!(first(&cast(&query, pose, level), &floor, &frame, 9.0), None);
+            assert_eq!(first(&cast(&query, pose, up), &floor, &frame, 9.0), None);
+            let blocked = first(&cast(&query, pose, level - up * 0.1), &floor, &frame, 9.0).unwrap();
             assert!((0.0..1e-4).contains(&blocked.distance), "{blocked:?}");
         }
     }

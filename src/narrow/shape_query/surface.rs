@@ -1,24 +1,24 @@
-//! A probe against the triangles of a mesh or height field, eight at a time.
+//! A query shape against the triangles of a mesh or height field, eight at a time.
 
-use super::sieve::Sieve;
-use super::walk::{Leaves, ROUNDING, tree_limit};
-use super::{PARALLEL, Probe, Question, STOP, Touch, Visitor};
+use super::culler::TriangleCuller;
+use super::walk::{HasLeaves, ROUNDING, tree_limit};
+use super::{PARALLEL, QueryGoal, QueryTouch, STOP, ShapeQuery, TouchVisitor};
 use crate::math::{Position, Vec3};
 use crate::shape::{Convex, Shape, Surface, Triangle, area_vector};
 use crate::simd::{Lanes, Mask, Real, set_bits, with_lanes};
 use crate::tree::Cast;
 use core::ops::ControlFlow::{self, Break, Continue};
 
-impl Probe<'_> {
-    pub(super) fn visit_triangles(&self, shape: &Shape, surface: Surface, limit: f64, visit: &mut Visitor) -> f64 {
+impl ShapeQuery<'_> {
+    pub(super) fn visit_triangles(&self, shape: &Shape, surface: Surface, limit: f64, visit: &mut TouchVisitor) -> f64 {
         let Some(start) = self.approach_to_ball(shape.outer_radius(), limit) else { return limit };
         if self.is_ray() {
             let size = shape.outer_radius();
             return with_lanes!(self.backend, F => self.trace::<F>(surface, (size, start), limit, visit));
         }
-        let sieve = Sieve::new(self, start);
-        self.walk(Leaves::Surface(surface), limit, &mut |leaf, mut limit| {
-            let (bounds, mut left) = with_lanes!(self.backend, F => sieve.lower_bounds::<F>(surface, leaf, limit));
+        let culler = TriangleCuller::new(self, start);
+        self.walk(HasLeaves::Surface(surface), limit, &mut |leaf, mut limit| {
+            let (bounds, mut left) = with_lanes!(self.backend, F => culler.lower_bounds::<F>(surface, leaf, limit));
             while let Some(lane) = set_bits(left).reduce(|a, b| if bounds.0[b] < bounds.0[a] { b } else { a }) {
                 if limit == STOP || start + f64::from(bounds.0[lane]) > limit.at_least(0.0) {
                     break;
@@ -32,7 +32,7 @@ impl Probe<'_> {
         })
     }
 
-    fn touch_triangle(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<Touch> {
+    fn touch_triangle(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<QueryTouch> {
         let facet = Facet::new(triangle);
         let is_behind = facet.normal.dot(self.middle() - facet.corners[0]) < 0.0;
         if is_behind && !self.back_faces && !surface.two_sided() {
@@ -42,20 +42,21 @@ impl Probe<'_> {
             Break(settled) => settled,
             Continue(()) => self.touch_convex(Convex::Triangle(triangle.vertices), limit),
         }?;
-        if self.question == Question::Overlap {
-            return Some(Touch { triangle: triangle.index, material: triangle.material, ..touch });
+        if self.goal == QueryGoal::Overlap {
+            return Some(QueryTouch { triangle: triangle.index, material: triangle.material, ..touch });
         }
         (touch.distance <= limit).then(|| facet.describe(touch, is_behind))
     }
 
-    /// Settles the usual cases from the triangle's plane: a probe that stays clear of it, or meets it within the edges.
+    /// Settles the usual cases from the triangle's plane: a query shape that stays clear of it, or meets it within the
+    /// edges.
     #[inline(always)]
-    fn touch_face(&self, facet: &Facet, is_behind: bool, limit: f64) -> ControlFlow<Option<Touch>> {
+    fn touch_face(&self, facet: &Facet, is_behind: bool, limit: f64) -> ControlFlow<Option<QueryTouch>> {
         let normal = facet.normal.normalized() * if is_behind { -1.0 } else { 1.0 };
         let difference = self.against(Convex::Triangle(facet.triangle.vertices));
         let (lowest, radius) = (difference.support_of_b(-normal), difference.radius());
         let height = normal.dot(lowest - facet.corners[0]);
-        let (gap, approach, is_cast) = (height - radius, self.approach(normal), self.question == Question::Cast);
+        let (gap, approach, is_cast) = (height - radius, self.approach(normal), self.goal == QueryGoal::Cast);
         if normal == Position::ORIGIN || gap < -self.touch_depth() {
             return Continue(());
         }
@@ -66,12 +67,12 @@ impl Probe<'_> {
         let point =
             lowest - normal * if is_cast { gap.at_most(0.0) + radius } else { height } + self.direction * distance;
         let [v, w] = facet.weights(point);
-        let touch = Touch::new(distance, point, normal.to_f32());
-        match self.question {
+        let touch = QueryTouch::new(distance, point, normal.to_f32());
+        match self.goal {
             _ if v < 0.0 || w < 0.0 || v + w > 1.0 => Continue(()),
-            Question::Cast => Break(self.does_more_than_graze(&difference, &touch).then_some(touch)),
-            Question::Overlap => Break(Some(Touch::OVERLAP)),
-            Question::Distance => Break(Some(touch)),
+            QueryGoal::Cast => Break(self.does_more_than_graze(&difference, &touch).then_some(touch)),
+            QueryGoal::Overlap => Break(Some(QueryTouch::OVERLAP)),
+            QueryGoal::Distance => Break(Some(touch)),
         }
     }
 
@@ -82,7 +83,7 @@ impl Probe<'_> {
         surface: Surface,
         (size, start): (f32, f64),
         mut limit: f64,
-        mut visit: impl FnMut(&Touch) -> f64,
+        mut visit: impl FnMut(&QueryTouch) -> f64,
     ) -> f64 {
         let cast = self.blurred_ray(size, start);
         let shear = Shear::new(&surface.stored_cast(&cast));
@@ -131,10 +132,10 @@ impl Probe<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn touch_at(&self, triangle: &Triangle, distance: f64) -> Touch {
+    pub(super) fn touch_at(&self, triangle: &Triangle, distance: f64) -> QueryTouch {
         let (facet, point) = (Facet::new(triangle), self.pose.position + self.direction * distance);
-        let touch = facet.describe(Touch::new(distance, point, Vec3::ZERO), self.approach(facet.normal) < 0.0);
-        Touch { normal: touch.face_normal, ..touch }
+        let touch = facet.describe(QueryTouch::new(distance, point, Vec3::ZERO), self.approach(facet.normal) < 0.0);
+        QueryTouch { normal: touch.face_normal, ..touch }
     }
 }
 
@@ -169,9 +170,9 @@ impl<'a> Facet<'a> {
 
     /// Adds to a touch what the triangle knows. The face normal is that of the side which was met.
     #[inline(always)]
-    fn describe(&self, touch: Touch, is_behind: bool) -> Touch {
+    fn describe(&self, touch: QueryTouch, is_behind: bool) -> QueryTouch {
         let ([v, w], unit) = (self.weights(touch.point), (self.normal * self.inverse_square().sqrt()).to_f32());
-        Touch {
+        QueryTouch {
             face_normal: if is_behind { Vec3::ZERO - unit } else { unit },
             triangle: self.triangle.index,
             barycentric: [v as f32, w as f32],

@@ -1,10 +1,10 @@
 //! One row of a joint or a contact, as the direct solver sees it.
 
-use super::matrix::{Matrix, Six, add_scaled, dot, six};
-use super::plan::Plan;
+use super::matrix::{Six, SparseMatrix, add_scaled, dot, six};
+use super::plan::EliminationPlan;
 use crate::math::Vec3;
 use crate::simd::Real;
-use crate::solver::records::{BodyRecords, Field, Motion};
+use crate::solver::records::{BodyRecords, Motion, Quantity};
 
 /// In m/s: a contact that is out by less than this keeps its law.
 const NEGLIGIBLE: f64 = 1e-3;
@@ -31,12 +31,12 @@ impl Law {
     }
 }
 
-/// How a line's law is chosen.
+/// How a row's law is chosen.
 #[derive(Clone, Copy)]
 pub(in crate::solver) enum Rule {
     /// It keeps its law.
     Lock,
-    /// Its cone or its link chooses one.
+    /// Its cone or its joint chooses one.
     Given,
     /// A point of contact, which pushes with `held` and never pulls.
     Point {
@@ -45,12 +45,12 @@ pub(in crate::solver) enum Rule {
         mass: f64,
         most: f64,
     },
-    Axis(Axis),
+    Axis(AxisLaws),
 }
 
 /// A joint's row that is not a lock.
 #[derive(Clone, Copy, Default)]
-pub(in crate::solver) struct Axis {
+pub(in crate::solver) struct AxisLaws {
     /// Of its two bodies alone.
     pub mass: f64,
     /// The spring's laws, below its lower and above its upper end of rest.
@@ -65,12 +65,12 @@ pub(in crate::solver) struct Axis {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::solver) struct Line {
+pub(in crate::solver) struct JacobianRow {
     pub slots: [u32; 2],
     /// The pivot at each end.
     pub(super) ranks: [Option<usize>; 2],
     pub jacobian: [Six; 2],
-    /// Without any line's impulse.
+    /// Without any row's impulse.
     pub(super) free_speed: f64,
     /// As last solved, in this substep or the one before.
     pub(super) speed: f64,
@@ -79,7 +79,7 @@ pub(in crate::solver) struct Line {
     pub rule: Rule,
 }
 
-/// The row of an impulse along `direction` at the ends of `arms`. Doubles keep the lines of a joint true to one point.
+/// The row of an impulse along `direction` at the ends of `arms`. Doubles keep the rows of a joint true to one point.
 pub(in crate::solver) fn along(direction: Vec3, arms: [Vec3; 2]) -> [Six; 2] {
     let along = direction.to_f64();
     let part = |arm: Vec3, sign: f64| {
@@ -94,7 +94,7 @@ pub(in crate::solver) fn about(axis: Vec3) -> [Six; 2] {
     [six(Vec3::ZERO, -axis), six(Vec3::ZERO, axis)]
 }
 
-impl Line {
+impl JacobianRow {
     pub fn new(slots: [u32; 2], jacobian: [Six; 2], impulse: f32, law: Law, rule: Rule) -> Self {
         Self { slots, ranks: [None; 2], jacobian, free_speed: 0.0, speed: 0.0, impulse: impulse.into(), law, rule }
     }
@@ -107,7 +107,7 @@ impl Line {
     }
 
     #[inline(always)]
-    pub(super) fn add_to(&self, matrix: &mut Matrix, plan: &Plan) {
+    pub(super) fn add_to(&self, matrix: &mut SparseMatrix, plan: &EliminationPlan) {
         if self.law.weight > 0.0 {
             matrix.add_row(plan, self.ranks, &self.jacobian, self.law.weight);
         }
@@ -139,17 +139,19 @@ impl Line {
         let (Rule::Point { held, mass, most }, [Some(_), None] | [None, Some(_)]) = (self.rule, self.ranks) else {
             return;
         };
-        let velocities = self.slots.map(|slot| records.read(slot, Field::Velocity));
+        let velocities = self.slots.map(|slot| records.read(slot, Quantity::Velocity));
         let speed: f64 =
             velocities.iter().zip(&self.jacobian).map(|(it, row)| dot(row, &six(it.linear, it.angular))).sum();
         let change = ((held.offset / held.weight - speed) * mass).at_most(most - self.impulse);
         if change > NEGLIGIBLE * mass {
             let side = usize::from(self.ranks[1].is_some());
             let [x, y, z, u, v, w] = self.jacobian[side].map(|entry| (entry * change) as f32);
-            let mobility = records.responses[self.slots[side] as usize].mobility();
-            let gain =
-                Motion { linear: mobility.linear * Vec3::new(x, y, z), angular: mobility.angular * Vec3::new(u, v, w) };
-            records.write(self.slots[side], Field::Velocity, velocities[side] + gain);
+            let inverse_mass = records.responses[self.slots[side] as usize].inverse_mass();
+            let gain = Motion {
+                linear: inverse_mass.linear * Vec3::new(x, y, z),
+                angular: inverse_mass.angular * Vec3::new(u, v, w),
+            };
+            records.write(self.slots[side], Quantity::Velocity, velocities[side] + gain);
             self.impulse += change;
         }
     }
@@ -175,7 +177,7 @@ impl Line {
     }
 }
 
-impl Axis {
+impl AxisLaws {
     /// The same choice as the passes make. A stop that lets go does not hand straight over to the other.
     fn choose(&mut self, impulse: f64, speed: f64) -> Law {
         let (mass, resting) = (self.mass, impulse - self.mass * speed);
@@ -207,7 +209,7 @@ impl Axis {
     }
 }
 
-/// The length of a vector of three lines' values.
+/// The length of a vector of three rows' values.
 pub(super) fn length(values: impl Iterator<Item = f64>) -> f64 {
     Real::sqrt(values.map(|value| value * value).sum())
 }

@@ -1,4 +1,4 @@
-//! How bodies move within a step, as straight legs from one impact to the next.
+//! How bodies move within a step, as straight segments from one impact to the next.
 
 use crate::body::Body;
 use crate::math::{Aabb, Pose, Position, Quat, Vec3};
@@ -6,7 +6,7 @@ use crate::simd::Real;
 
 /// A steady motion of a body from `time`, in seconds into the step.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Leg {
+pub(crate) struct SweepSegment {
     pub time: f32,
     pub center: Position,
     pub rotation: Quat,
@@ -14,7 +14,7 @@ pub(crate) struct Leg {
     pub angular: Vec3,
 }
 
-impl Leg {
+impl SweepSegment {
     pub fn still(body: &Body) -> Self {
         Self { center: body.center, rotation: body.pose().rotation, ..Self::default() }
     }
@@ -24,7 +24,7 @@ impl Leg {
         Self { linear: body.def.state.linear_velocity, angular: body.def.state.angular_velocity, ..Self::still(body) }
     }
 
-    /// The leg from one place, at its time, to another at its.
+    /// The segment from one place, at its time, to another at its.
     pub fn between(from: &Self, to: &Self) -> Self {
         let rate = (to.time - from.time).recip_or_zero();
         let turn = (to.rotation * from.rotation.inverse()).to_rotation_vector();
@@ -48,7 +48,7 @@ impl Leg {
         Pose::new(self.center, self.rotation)
     }
 
-    /// Holds a body on this leg up to `until`.
+    /// Holds a body on this segment up to `until`.
     #[inline]
     pub fn bounds(&self, body: &Body, until: f32) -> Aabb {
         let ball = Aabb::around(Vec3::ZERO, Vec3::splat(body.extent.reach));
@@ -76,7 +76,7 @@ pub(crate) fn placed(inner: &Pose, outer: &Pose) -> Pose {
 
 /// Whether the balls that hold two bodies come within `margin` before `until`.
 #[inline]
-pub(crate) fn balls_meet(bodies: [&Body; 2], [a, b]: [&Leg; 2], until: f32, margin: f32) -> bool {
+pub(crate) fn balls_meet(bodies: [&Body; 2], [a, b]: [&SweepSegment; 2], until: f32, margin: f32) -> bool {
     let (from, velocity) = (a.time.at_least(b.time), b.linear - a.linear);
     let offset = b.center.relative_to(a.center) + b.linear * (from - b.time) - a.linear * (from - a.time);
     let nearest = (-offset.dot(velocity) * velocity.length_squared().recip_or_zero()).within(0.0, until - from);

@@ -1,6 +1,6 @@
 //! The face of a solid that a touch lies on. At an edge the contact normal belongs to neither face.
 
-use super::Touch;
+use super::QueryTouch;
 use crate::math::{Position, Vec3};
 use crate::narrow::greatest::Greatest;
 use crate::shape::{Geometry, Hull, Shape};
@@ -12,7 +12,7 @@ const ON_FACE: f32 = 1e-3;
 const PLANE_ROUNDING: f32 = 1e-5;
 
 /// Of the faces that hold the touch's point, the normal of the one that lies most along `toward`.
-pub(super) fn face_normal(backend: Backend, shape: &Shape, touch: &Touch, toward: Vec3) -> Vec3 {
+pub(super) fn face_normal(backend: Backend, shape: &Shape, touch: &QueryTouch, toward: Vec3) -> Vec3 {
     let (point, tolerance) = (touch.point, ON_FACE * shape.inner_radius());
     let side = |axis: Vec3, half: f32| {
         let along = point.dot(axis.to_f64());

@@ -8,19 +8,19 @@ use bytemuck::{Pod, Zeroable};
 /// Up to four points of contact that share a normal. Vectors are in world axes.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Patch {
-    pub face: Face,
-    pub surface: Surface,
-    pub grip: Grip,
-    pub tally: Tally,
-    pub points: [Point; MAX_POINTS],
+pub(crate) struct CachedManifold {
+    pub face: ManifoldPlane,
+    pub surface: ContactMaterial,
+    pub friction_cache: FrictionCache,
+    pub tally: ManifoldTotals,
+    pub points: [CachedPoint; MAX_POINTS],
     /// The bodies' rotations when the points were found, as x, y, z and w. Only a face that rests on another has them.
     pub rotations: [[f32; 4]; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Face {
+pub(crate) struct ManifoldPlane {
     /// From the first body to the second.
     pub normal: Vec3,
     /// How many points are in use; a float, so that lanes can compare it.
@@ -33,7 +33,7 @@ pub(crate) struct Face {
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Surface {
+pub(crate) struct ContactMaterial {
     pub static_friction: f32,
     pub dynamic_friction: f32,
     pub restitution: f32,
@@ -48,30 +48,30 @@ pub(crate) struct Surface {
 /// The friction on the second body at the end of the last step, from which the next starts.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Grip {
+pub(crate) struct FrictionCache {
     pub force: Vec3,
     pub twist: f32,
     pub rolling: Vec3,
-    /// The force along the normal that the step began with, for a patch that is found again within it.
+    /// The force along the normal that the step began with, for a manifold that is found again within it.
     pub first_force: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Tally {
+pub(crate) struct ManifoldTotals {
     /// On the second body, over the last step.
     pub friction_impulse: Vec3,
     /// The child or triangle of each shape.
     pub parts: [u32; 2],
     /// How far the bodies could travel and keep the points, from where those were found.
-    pub allowance: f32,
+    pub recycle_distance: f32,
     /// How far the solver's target for friction has drifted along each tangent since then.
     pub drifted: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(32))]
-pub(crate) struct Point {
+pub(crate) struct CachedPoint {
     /// From the first body's centre of mass.
     pub anchor: Vec3,
     /// Beyond the rest offsets; negative is depth. The solver keeps it current between collisions.
@@ -85,17 +85,17 @@ pub(crate) struct Point {
     pub id: u32,
 }
 
-impl Patch {
+impl CachedManifold {
     pub const FACE: usize = 0;
     pub const SURFACE: usize = 1;
-    pub const GRIP: usize = 2;
+    pub const FRICTION_CACHE: usize = 2;
     pub const TALLY: usize = 3;
     pub const FIRST_POINT: usize = 4;
     pub const RECORDS: usize = size_of::<Self>() / size_of::<F8>();
     /// With this many points, a face rests on another.
     pub const FLAT: u8 = 3;
 
-    /// How many records mean anything, if no patch of the pair has more than `points` points.
+    /// How many records mean anything, if no manifold of the pair has more than `points` points.
     #[inline(always)]
     pub fn records_used(points: u8) -> usize {
         if points >= Self::FLAT { Self::RECORDS } else { Self::FIRST_POINT + usize::from(points) }
@@ -112,7 +112,7 @@ impl Patch {
     }
 
     #[inline(always)]
-    pub fn points(&self) -> &[Point] {
+    pub fn points(&self) -> &[CachedPoint] {
         &self.points[..self.face.count as usize]
     }
 
@@ -136,27 +136,27 @@ impl Patch {
     /// It has given no impulse yet.
     #[inline]
     pub fn begin_step(&mut self) {
-        (self.tally.friction_impulse, self.grip.first_force) = (Vec3::ZERO, self.force());
+        (self.tally.friction_impulse, self.friction_cache.first_force) = (Vec3::ZERO, self.force());
         self.points.iter_mut().for_each(|point| point.impulse = 0.0);
     }
 
     /// A copy whose points lie `shift` farther from the first body's centre of mass.
     pub fn shifted(&self, shift: Vec3) -> Self {
-        let mut patch = *self;
-        patch.face.offset += shift;
-        patch.points.iter_mut().for_each(|point| point.anchor += shift);
-        patch
+        let mut manifold = *self;
+        manifold.face.offset += shift;
+        manifold.points.iter_mut().for_each(|point| point.anchor += shift);
+        manifold
     }
 
     /// Counts its forces as having acted for `time` more, and ends them.
     pub fn spend(&mut self, time: f32) {
-        self.tally.friction_impulse += core::mem::take(&mut self.grip).force * time;
+        self.tally.friction_impulse += core::mem::take(&mut self.friction_cache).force * time;
         self.points.iter_mut().for_each(|point| point.impulse += core::mem::take(&mut point.force) * time);
     }
 
-    /// As [`Patch::inherit`], within a step: the impulses so far pass on too.
+    /// As [`CachedManifold::inherit`], within a step: the impulses so far pass on too.
     #[inline]
-    pub fn succeed(&mut self, old: &Patch) {
+    pub fn succeed(&mut self, old: &CachedManifold) {
         self.inherit(old);
         self.tally.friction_impulse = old.tally.friction_impulse;
         for old in old.points().iter().filter(|old| old.impulse > 0.0 || old.force > 0.0) {
@@ -167,11 +167,11 @@ impl Patch {
         }
     }
 
-    /// Takes over the forces of the patch that this one replaces. A point is matched by its feature if it can be, and
-    /// the load of those that have gone passes to the nearest new ones, so that a change of features drops nothing.
+    /// Takes over the forces of the manifold that this one replaces. A point is matched by its feature if it can be,
+    /// and the load of those that have gone passes to the nearest new ones, so that a change of features drops nothing.
     #[inline]
-    pub fn inherit(&mut self, old: &Patch) {
-        self.grip = old.grip;
+    pub fn inherit(&mut self, old: &CachedManifold) {
+        self.friction_cache = old.friction_cache;
         for old in old.points().iter().filter(|old| old.force > 0.0) {
             if let Some(heir) = self.heir_to(old) {
                 heir.force += old.force;
@@ -180,9 +180,9 @@ impl Patch {
     }
 
     #[inline]
-    fn heir_to(&mut self, old: &Point) -> Option<&mut Point> {
+    fn heir_to(&mut self, old: &CachedPoint) -> Option<&mut CachedPoint> {
         let distance =
-            |point: &Point| if point.id == old.id { -1.0 } else { (point.anchor - old.anchor).length_squared() };
+            |point: &CachedPoint| if point.id == old.id { -1.0 } else { (point.anchor - old.anchor).length_squared() };
         let points = self.points[..self.face.count as usize].iter_mut();
         points.reduce(|best, next| if distance(next) < distance(best) { next } else { best })
     }

@@ -2,13 +2,14 @@
 
 use super::surface::Shear;
 use super::walk::tree_limit;
-use super::{Probe, Question, STOP, Touch};
+use super::{QueryGoal, QueryTouch, STOP, ShapeQuery};
 use crate::math::{Aabb, Pose, Position, Vec3};
 use crate::shape::{Convex, Mesh, Shape, Surface, Triangle};
 use crate::simd::{Backend, LANES, Lanes, Real};
-use crate::tree::{Cast, Fan};
+use crate::tree::{Cast, RayPacket};
 
-/// Every ray is tried against every leaf that the fan meets. Past this many, the rays have parted and go faster alone.
+/// Every ray is tried against every leaf that the packet meets. Past this many, the rays have parted and go faster
+/// alone.
 const MAX_LEAVES: usize = 16;
 
 /// Rays that differ only in their directions.
@@ -23,22 +24,22 @@ pub(crate) struct Rays {
 
 impl Rays {
     #[inline(always)]
-    pub fn ray(&self, lane: usize) -> Probe<'static> {
-        let point = Probe::new(self.backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+    pub fn ray(&self, lane: usize) -> ShapeQuery<'static> {
+        let point = ShapeQuery::new(self.backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
         let (pose, direction, back_faces) = (self.pose, self.directions[lane], self.back_faces);
-        Probe { question: Question::Cast, pose, direction, back_faces, ..point }
+        ShapeQuery { goal: QueryGoal::Cast, pose, direction, back_faces, ..point }
     }
 
     /// What holds them, as a tree takes it, unless some run each way along an axis.
     #[inline(always)]
-    pub fn fan(&self, blur: f32) -> Option<Fan> {
+    pub fn packet(&self, blur: f32) -> Option<RayPacket> {
         let (mut low, mut high) = (self.directions[0], self.directions[0]);
         for direction in self.directions {
             (low, high) = (low.min(direction), high.max(direction));
         }
         let edge =
             Cast { origin: self.pose.position.to_f32(), direction: low.to_f32(), half_extents: Vec3::splat(blur) };
-        Fan::between(edge, high.to_f32())
+        RayPacket::between(edge, high.to_f32())
     }
 
     #[inline(always)]
@@ -50,7 +51,7 @@ impl Rays {
         local
     }
 
-    /// Visits each ray that has a [`Probe::first_ray_touch`] on a mesh within its limit, with that touch.
+    /// Visits each ray that has a [`ShapeQuery::first_ray_touch`] on a mesh within its limit, with that touch.
     ///
     /// Gives up, having visited none, if the rays are better traced one by one.
     #[inline(always)]
@@ -58,7 +59,7 @@ impl Rays {
         &self,
         (shape, mesh, pose): (&Shape, &Mesh, &Pose),
         limits: [f64; LANES],
-        mut visit: impl FnMut(usize, &Touch),
+        mut visit: impl FnMut(usize, &QueryTouch),
     ) -> Option<()> {
         let (local, mut pierced) = (self.seen_from(pose), [None; LANES]);
         let distances = local.pierce::<F>((shape.outer_radius(), mesh), limits, &mut pierced)?;
@@ -86,10 +87,10 @@ impl Rays {
             shears[lane] = Shear::new(&surface.stored_cast(&self.ray(lane).blurred_ray(size, start.unwrap_or(0.0))));
         }
         shears.iter().all(|shear| shear.depth_axis == shears[0].depth_axis).then_some(())?;
-        let fan = self.fan(self.ray(0).blurred_ray(size, 0.0).half_extents.x)?.scaled(mesh.scale().inverse);
+        let packet = self.packet(self.ray(0).blurred_ray(size, 0.0).half_extents.x)?.scaled(mesh.scale().inverse);
         let mut leaves = 0;
-        mesh.tree().cast_fan::<F>(
-            &fan,
+        mesh.tree().cast_packet::<F>(
+            &packet,
             farthest(&limits),
             #[inline(always)]
             |leaf, _| {

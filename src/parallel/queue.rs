@@ -1,4 +1,4 @@
-//! The board on which one thread posts a loop and others claim its items.
+//! The queue on which one thread posts a loop and others claim its items.
 //!
 //! A loop ends when its items are done, never when all threads arrive, so a helper that comes late or not at all
 //! delays nothing. Helpers linger between loops, since a step posts hundreds and waking a thread costs more than most.
@@ -23,7 +23,7 @@ type Job = *const (dyn Fn(usize) + Sync);
 
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Board {
+pub(super) struct JobQueue {
     /// The unclaimed items: the first in the low half and the end in the high half. The poster takes from the front and
     /// helpers from the back, so each meets much the same items in every pass and finds them in its cache.
     unclaimed: AtomicU64,
@@ -37,11 +37,11 @@ pub(super) struct Board {
 }
 
 // SAFETY: `job` is written only by the holder of `in_use` while no item is claimed, and read only with a claim.
-unsafe impl Sync for Board {}
+unsafe impl Sync for JobQueue {}
 // SAFETY: the job is `Sync`, and is not used after its poster returns.
-unsafe impl Send for Board {}
+unsafe impl Send for JobQueue {}
 
-impl Board {
+impl JobQueue {
     /// Runs the loop, or returns false at once if another is running.
     pub fn try_run(self: &Arc<Self>, pool: &Pool, count: usize, job: &(dyn Fn(usize) + Sync)) -> bool {
         if count > u32::MAX as usize || self.in_use.swap(true, Acquire) {
@@ -53,7 +53,7 @@ impl Board {
         self.unclaimed.store((count as u64) << 32, Release);
         for _ in self.helpers.load(Relaxed)..pool.threads().min(count) - 1 {
             self.helpers.fetch_add(1, Relaxed);
-            pool.spawn(Task { board: self.clone(), poster: thread::identity() });
+            pool.spawn(Task { queue: self.clone(), poster: thread::identity() });
         }
 
         let mut left_to_helpers = count;
@@ -125,7 +125,7 @@ fn spin_until(condition: impl Fn() -> bool) -> bool {
 
 /// An offer to help with Keel's work. It may be run on any thread, at any time, or be dropped.
 pub struct Task {
-    board: Arc<Board>,
+    queue: Arc<JobQueue>,
     poster: usize,
 }
 
@@ -133,14 +133,14 @@ impl Task {
     /// Helps with whatever work there is, and returns once there has been none for a moment.
     pub fn run(self) {
         if thread::identity() != self.poster {
-            self.board.help();
+            self.queue.help();
         }
     }
 }
 
 impl Drop for Task {
     fn drop(&mut self) {
-        self.board.helpers.fetch_sub(1, Relaxed);
+        self.queue.helpers.fetch_sub(1, Relaxed);
     }
 }
 

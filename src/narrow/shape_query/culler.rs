@@ -1,14 +1,14 @@
-//! Rules out, eight at a time, the triangles that a probe cannot meet, and orders the rest.
+//! Rules out, eight at a time, the triangles that a query shape cannot meet, and orders the rest.
 
 use super::walk::{ROUNDING, tree_limit};
-use super::{Probe, Question};
+use super::{QueryGoal, ShapeQuery};
 use crate::math::{Mat3, Vec3};
 use crate::shape::{Surface, area_vector, extremes_of};
 use crate::simd::{F8, Lanes, Mask, Real};
 
-/// The rounded box around a probe.
-pub(super) struct Sieve {
-    /// How far the probe has been moved to get to `middle`.
+/// The rounded box around a query shape.
+pub(super) struct TriangleCuller {
+    /// How far the query shape has been moved to get to `middle`.
     start: f64,
     middle: Vec3,
     radius: f32,
@@ -19,26 +19,26 @@ pub(super) struct Sieve {
     direction: Vec3,
 }
 
-/// When a probe can be within every half space seen so far, and how far it starts outside the farthest.
-struct Window<F> {
+/// When a query shape can be within every half space seen so far, and how far it starts outside the farthest.
+struct TimeInterval<F> {
     enter: F,
     leave: F,
     gap: F,
 }
 
-impl Sieve {
+impl TriangleCuller {
     #[inline]
-    pub fn new(probe: &Probe, start: f64) -> Self {
-        let (half, direction) = (probe.half_extents, probe.direction.to_f32());
-        let middle = (probe.middle() + probe.direction * start).to_f32();
+    pub fn new(query: &ShapeQuery, start: f64) -> Self {
+        let (half, direction) = (query.half_extents, query.direction.to_f32());
+        let middle = (query.middle() + query.direction * start).to_f32();
         let arms = |Mat3 { x, y, z }| Mat3 { x: x * half.x, y: y * half.y, z: z * half.z };
         let view = |[x, y]: [Vec3; 2]| Mat3 { x, y, z: direction }.transposed();
         Self {
             start,
             middle,
-            radius: probe.convex.radius() + ROUNDING * (probe.outer_radius() + middle.abs().greatest()),
-            arms: (half != Vec3::ZERO).then(|| arms(probe.pose.rotation.to_matrix())),
-            view: (probe.question == Question::Cast).then(|| view(direction.tangents())),
+            radius: query.convex.radius() + ROUNDING * (query.outer_radius() + middle.abs().greatest()),
+            arms: (half != Vec3::ZERO).then(|| arms(query.pose.rotation.to_matrix())),
+            view: (query.goal == QueryGoal::Cast).then(|| view(direction.tangents())),
             direction,
         }
     }
@@ -67,7 +67,7 @@ impl Sieve {
     #[inline(always)]
     fn separate<F: Lanes>(&self, corners: [Vec3<F>; 3], radius: F, reach: F) -> (F, F::Mask) {
         let is_cast = self.view.is_some();
-        let mut window = Window { enter: F::zero(), leave: reach, gap: F::zero() };
+        let mut window = TimeInterval { enter: F::zero(), leave: reach, gap: F::zero() };
         let (low, high) = extremes_of(corners);
         let Mat3 { x, y, z } = self.arms.unwrap_or(Mat3 { x: Vec3::ZERO, y: Vec3::ZERO, z: Vec3::ZERO });
         let half = Vec3::broadcast(x.abs() + y.abs() + z.abs()) + Vec3::splat(radius);
@@ -87,9 +87,9 @@ impl Sieve {
         (bounds, bounds.is_le(limits) & in_box)
     }
 
-    /// Narrows the window to when the probe reaches behind the plane that bounds the triangle along `axis`.
+    /// Narrows the window to when the query shape reaches behind the plane that bounds the triangle along `axis`.
     #[inline(always)]
-    fn clip<F: Lanes>(&self, window: &mut Window<F>, axis: Vec3<F>, [a, b, c]: &[Vec3<F>; 3], radius: F) {
+    fn clip<F: Lanes>(&self, window: &mut TimeInterval<F>, axis: Vec3<F>, [a, b, c]: &[Vec3<F>; 3], radius: F) {
         let mut reach = radius + axis.dot(*a).at_least(axis.dot(*b)).at_least(axis.dot(*c));
         if let Some(Mat3 { x, y, z }) = self.arms {
             let (x, y, z) = (Vec3::broadcast(x), Vec3::broadcast(y), Vec3::broadcast(z));

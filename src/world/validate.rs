@@ -21,14 +21,14 @@ macro_rules! require {
 impl World {
     /// Checks every invariant, in time that grows with the whole world.
     #[doc(hidden)]
-    pub fn audit(&self) -> Result<()> {
-        self.bodies.items.iter().try_for_each(|(index, body)| self.audit_body(index, body))?;
-        self.colliders.items.iter().try_for_each(|(index, collider)| self.audit_collider(index, collider))?;
-        self.joints.defs.iter().try_for_each(|(index, _)| self.audit_joint(index))?;
-        self.audit_totals()
+    pub fn validate(&self) -> Result<()> {
+        self.bodies.items.iter().try_for_each(|(index, body)| self.validate_body(index, body))?;
+        self.colliders.items.iter().try_for_each(|(index, collider)| self.validate_collider(index, collider))?;
+        self.joints.defs.iter().try_for_each(|(index, _)| self.validate_joint(index))?;
+        self.validate_totals()
     }
 
-    fn audit_body(&self, index: u32, body: &Body) -> Result<()> {
+    fn validate_body(&self, index: u32, body: &Body) -> Result<()> {
         let (state, is_awake) = (body.def.state, self.bodies.awake.contains(index));
         let summary = self.bodies.summaries[index as usize];
         require! { "body" index:
@@ -43,7 +43,7 @@ impl World {
         Ok(())
     }
 
-    fn audit_collider(&self, index: u32, collider: &Collider) -> Result<()> {
+    fn validate_collider(&self, index: u32, collider: &Collider) -> Result<()> {
         let body = &self.bodies[collider.body];
         require! { "collider" index:
             self.bodies.items.contains(collider.body),
@@ -54,7 +54,7 @@ impl World {
             !body.def.enabled || self.is_in_its_tree(index, collider),
             !body.def.enabled || collider.pose == *body.pose() * collider.def.transform,
         }
-        self.contacts.of(&self.colliders, index).try_for_each(|(pair, side)| self.audit_pair(pair, side, index))
+        self.contacts.of(&self.colliders, index).try_for_each(|(pair, side)| self.validate_pair(pair, side, index))
     }
 
     fn is_in_its_tree(&self, index: u32, collider: &Collider) -> bool {
@@ -66,37 +66,37 @@ impl World {
         is_found && bounds.min.is_finite() && bounds.max.is_finite()
     }
 
-    fn audit_pair(&self, index: u32, side: usize, collider: u32) -> Result<()> {
-        let (link, contact) = (&self.contacts.links[index as usize], &self.contacts.items[index as usize]);
+    fn validate_pair(&self, index: u32, side: usize, collider: u32) -> Result<()> {
+        let (header, contact) = (&self.contacts.headers[index as usize], &self.contacts.items[index as usize]);
         let is_unit = |normal: Vec3| (normal.length_squared() - 1.0).abs() < 1e-2;
         require! { "pair" index:
             contact.colliders[side] == collider,
             self.contacts.find(contact.colliders) == Some(index),
-            link.bodies[side] == self.colliders[collider].body,
-            link.body_types[side] == self.colliders[collider].body_type,
-            usize::from(link.patches) == contact.patches.len(),
-            contact.patches.iter().all(|patch| patch.points().len() <= link.points.into()),
-            link.is_watched() || !(contact.is_open || contact.is_over_threshold),
-            !self.bodies.awake.contains(link.bodies[side]) || self.contacts.active.contains(index),
-            contact.patches.iter().all(|patch| is_unit(patch.face.normal)),
+            header.bodies[side] == self.colliders[collider].body,
+            header.body_types[side] == self.colliders[collider].body_type,
+            usize::from(header.manifolds) == contact.manifolds.len(),
+            contact.manifolds.iter().all(|manifold| manifold.points().len() <= header.points.into()),
+            header.is_watched() || !(contact.is_open || contact.is_over_threshold),
+            !self.bodies.awake.contains(header.bodies[side]) || self.contacts.active.contains(index),
+            contact.manifolds.iter().all(|manifold| is_unit(manifold.face.normal)),
         }
         Ok(())
     }
 
-    fn audit_joint(&self, index: u32) -> Result<()> {
-        let link = &self.joints.links[index as usize];
-        for body in link.bodies.into_iter().filter(|&body| body != NONE) {
+    fn validate_joint(&self, index: u32) -> Result<()> {
+        let header = &self.joints.headers[index as usize];
+        for body in header.bodies.into_iter().filter(|&body| body != NONE) {
             require! { "joint" index:
                 self.bodies.items.contains(body),
                 self.joints.of(body, 0).any(|joint| joint == index),
-                !link.is_live || self.bodies[body].def.enabled,
-                !link.is_live || !self.bodies.awake.contains(body) || self.joints.active.contains(index),
+                !header.is_live || self.bodies[body].def.enabled,
+                !header.is_live || !self.bodies.awake.contains(body) || self.joints.active.contains(index),
             }
         }
         Ok(())
     }
 
-    fn audit_totals(&self) -> Result<()> {
+    fn validate_totals(&self) -> Result<()> {
         let (colliders, tag) = (|| self.colliders.items.iter(), self.tag.value());
         let pair_ends = colliders().map(|(index, _)| self.contacts.of(&self.colliders, index).count());
         let enabled = colliders().filter(|(_, collider)| self.bodies[collider.body].def.enabled);

@@ -1,35 +1,35 @@
-//! A probe against a signed distance field. The answers are as fine as its cells.
+//! A query shape against a signed distance field. The answers are as fine as its cells.
 
-use super::{PARALLEL, Probe, Question, Touch};
+use super::{PARALLEL, QueryGoal, QueryTouch, ShapeQuery};
 use crate::math::{Position, Vec3};
 use crate::narrow::gjk::{Closest, Difference};
-use crate::shape::{Convex, Field, Shape, cuboid_distance};
+use crate::shape::{Convex, DistanceField, Shape, cuboid_distance};
 use crate::simd::{Real, with_lanes};
 
 /// A cast that slides along the surface moves half a cell in each, so this spans the finest grid many times.
 const MAX_STEPS: usize = 8192;
-/// Rounds of following the gradient to the probe's lowest corner, and then to its lowest point.
+/// Rounds of following the gradient to the query shape's lowest corner, and then to its lowest point.
 const DESCENTS: usize = 3;
 /// In cells: one step toward that point. It spans the gap between surface points, and stays within their curvature.
 const STRIDE: f64 = 2.0;
 
-impl Probe<'_> {
-    pub(super) fn touch_field(&self, shape: &Shape, field: &Field, limit: f64) -> Option<Touch> {
+impl ShapeQuery<'_> {
+    pub(super) fn touch_field(&self, shape: &Shape, field: &DistanceField, limit: f64) -> Option<QueryTouch> {
         let start = self.approach_to_ball(shape.outer_radius() + field.cell_size(), limit)?;
-        match self.question {
-            Question::Cast => {
+        match self.goal {
+            QueryGoal::Cast => {
                 let end = self.approach(self.middle()) + f64::from(shape.outer_radius() + self.outer_radius());
                 self.march(field, start, end.at_most(limit).at_least(0.0))
             }
-            Question::Overlap => (self.gap_to_field(field).distance <= 0.0).then_some(Touch::OVERLAP),
-            Question::Distance => Some(Touch::nearest(&self.gap_to_field(field))),
+            QueryGoal::Overlap => (self.gap_to_field(field).distance <= 0.0).then_some(QueryTouch::OVERLAP),
+            QueryGoal::Distance => Some(QueryTouch::nearest(&self.gap_to_field(field))),
         }
     }
 
     /// Advances by the gap, which cannot overshoot, and near the surface by Newton's method.
-    fn march(&self, field: &Field, mut distance: f64, end: f64) -> Option<Touch> {
+    fn march(&self, field: &DistanceField, mut distance: f64, end: f64) -> Option<QueryTouch> {
         let (near, half_cell) = (self.touch_depth(), 0.5 * f64::from(field.cell_size()));
-        let mut moved = Self { question: Question::Distance, direction: Position::ORIGIN, ..*self };
+        let mut moved = Self { goal: QueryGoal::Distance, direction: Position::ORIGIN, ..*self };
         let mut last_clear = distance;
         for _ in 0..MAX_STEPS {
             moved.pose.position = self.pose.position + self.direction * distance;
@@ -37,12 +37,12 @@ impl Probe<'_> {
             let (gap, approach) = (closest.distance, self.approach(closest.normal));
             let to_plane = if approach > PARALLEL { gap / approach } else { f64::INFINITY };
             if distance == 0.0 && gap < -near {
-                return Some(Touch::nearest(&closest));
+                return Some(QueryTouch::nearest(&closest));
             }
             if gap <= near && approach > PARALLEL {
-                return Some(Touch {
+                return Some(QueryTouch {
                     distance: (distance + to_plane).at_least(last_clear),
-                    ..Touch::nearest(&closest)
+                    ..QueryTouch::nearest(&closest)
                 });
             }
             if distance >= end {
@@ -53,8 +53,8 @@ impl Probe<'_> {
         None
     }
 
-    /// The nearer of the probe's corners in the field, and of the field's surface points to the probe.
-    fn gap_to_field(&self, field: &Field) -> Closest<f64> {
+    /// The nearer of the query shape's corners in the field, and of the field's surface points to the query shape.
+    fn gap_to_field(&self, field: &DistanceField) -> Closest<f64> {
         let sample = |point: Position| {
             let (distance, gradient) = field.sample(point.to_f32());
             let (distance, normal) = (f64::from(distance), gradient.to_f64());
@@ -83,7 +83,7 @@ impl Probe<'_> {
             }
         };
         with_lanes!(self.backend, F => field.for_each_surface_point::<F>(&region, try_point));
-        // An edge can reach in between the surface points. Steps down the gradient, kept on the probe, find it.
+        // An edge can reach in between the surface points. Steps down the gradient, kept on the query shape, find it.
         let mut last = best;
         for _ in 0..DESCENTS {
             let target = last.point_b - last.normal * (STRIDE * f64::from(field.cell_size()));
@@ -95,7 +95,7 @@ impl Probe<'_> {
         best
     }
 
-    /// The signed distance from the rounded box around the probe, which is never more than from the probe.
+    /// The signed distance from the rounded box around the query shape, which is never more than from the query shape.
     fn box_distance(&self, point: Position) -> f32 {
         cuboid_distance(self.half_extents, self.pose.unapply(point) - self.center).0 - self.convex.radius()
     }

@@ -1,34 +1,34 @@
 //! The rays of a batch that spread from one point, as a camera's or a lidar's do, go eight at a time.
 
-use super::{Hit, Query, QueryKind, QueryMode, QueryShape, Scene, tied_with};
+use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
 use crate::error::check;
 use crate::math::{Position, Vec3};
-use crate::narrow::probe::fan::{Rays, farthest};
+use crate::narrow::shape_query::packet::{Rays, farthest};
 use crate::shape::Geometry;
 use crate::simd::{LANES, Lanes, with_lanes};
 
-/// The square of the sine of the widest fan, about 3°. Wider ones share too little of their walks.
+/// The square of the sine of the widest packet, about 3°. Wider ones share too little of their walks.
 const MAX_SPREAD: f32 = 2.5e-3;
 
-/// Whether the first and last of eight rays promise that they are a fan. It is a cheap test to make first.
+/// Whether the first and last of eight rays promise that they are a packet. It is a cheap test to make first.
 #[inline(always)]
-pub(crate) fn may_be_fan((first, a): (Position, Vec3), (last, b): (Position, Vec3)) -> bool {
+pub(crate) fn may_be_packet((first, a): (Position, Vec3), (last, b): (Position, Vec3)) -> bool {
     first == last && a.cross(b).length_squared() < MAX_SPREAD * a.length_squared() * b.length_squared()
 }
 
 /// Eight queries that are `common` in all but their directions and lengths.
-pub(crate) struct Spray<'a> {
+pub(crate) struct PacketQuery<'a> {
     pub common: Query<'a>,
     pub directions: [Vec3; LANES],
     pub max_distances: [f32; LANES],
 }
 
-impl<'a> Spray<'a> {
+impl<'a> PacketQuery<'a> {
     pub fn of(queries: &[Query<'a>; LANES]) -> Option<Self> {
         let ([common, .., last], line) = (queries, |query: &Query| (query.pose.position, query.direction));
         let is_alike =
             |ray: &Query| ray.is_plain_ray() && ray.pose == common.pose && ray.filter.is_like(&common.filter);
-        (may_be_fan(line(common), line(last)) && queries.iter().all(is_alike)).then(|| Self {
+        (may_be_packet(line(common), line(last)) && queries.iter().all(is_alike)).then(|| Self {
             common: *common,
             directions: queries.each_ref().map(|ray| ray.direction),
             max_distances: queries.each_ref().map(|ray| ray.max_distance),
@@ -41,37 +41,39 @@ impl<'a> Spray<'a> {
     }
 }
 
-impl Scene<'_> {
-    /// Finds the closest hit of each query, with the bits of single calls. Gives up unless they are a fan of good rays.
+impl QueryScene<'_> {
+    /// Finds the closest hit of each query, with the bits of single calls. Gives up unless they are a packet of good
+    /// rays.
     #[inline(never)]
-    pub fn fan(&self, spray: &Spray, found: &mut [Option<Hit>; LANES]) -> Option<()> {
-        spray.common.is_plain_ray().then_some(())?;
-        with_lanes!(self.backend, F => self.trace_fan::<F>(spray, found))?;
-        (0..LANES).for_each(|lane| self.log(&spray.query(lane), None, &found[lane]));
+    pub fn packet(&self, queries: &PacketQuery, found: &mut [Option<Hit>; LANES]) -> Option<()> {
+        queries.common.is_plain_ray().then_some(())?;
+        with_lanes!(self.backend, F => self.trace_packet::<F>(queries, found))?;
+        (0..LANES).for_each(|lane| self.log(&queries.query(lane), None, &found[lane]));
         Some(())
     }
 
     #[inline(always)]
-    fn trace_fan<F: Lanes>(&self, spray: &Spray, found: &mut [Option<Hit>; LANES]) -> Option<()> {
-        let (first, _) = self.check(&Query { kind: QueryKind::Cast, shape: QueryShape::POINT, ..spray.common }).ok()?;
+    fn trace_packet<F: Lanes>(&self, queries: &PacketQuery, found: &mut [Option<Hit>; LANES]) -> Option<()> {
+        let (first, _) =
+            self.check(&Query { kind: QueryKind::Cast, shape: QueryShape::POINT, ..queries.common }).ok()?;
         let (mut directions, mut limits) = ([Position::ORIGIN; LANES], [0.0; LANES]);
         for lane in 0..LANES {
-            directions[lane] = check::direction_f64("direction", spray.directions[lane]).ok()?;
-            limits[lane] = check::limit("max_distance", spray.max_distances[lane]).ok()?.into();
+            directions[lane] = check::direction_f64("direction", queries.directions[lane]).ok()?;
+            limits[lane] = check::limit("max_distance", queries.max_distances[lane]).ok()?.into();
         }
         let rays = Rays { backend: self.backend, pose: first.pose, directions, back_faces: first.back_faces };
-        let fan = rays.fan(0.0)?;
+        let packet = rays.packet(0.0)?;
         for tree in self.broad.trees() {
             if tree.len() == 0 {
                 continue;
             }
-            tree.cast_fan::<F>(
-                &fan,
+            tree.cast_packet::<F>(
+                &packet,
                 farthest(&limits),
                 #[inline(always)]
                 |index, _| {
-                    if self.admits(&spray.common.filter, &self.colliders[index]) {
-                        self.fan_against::<F>((spray, &rays), index, &mut limits, found);
+                    if self.admits(&queries.common.filter, &self.colliders[index]) {
+                        self.packet_against::<F>((queries, &rays), index, &mut limits, found);
                     }
                     farthest(&limits)
                 },
@@ -81,9 +83,9 @@ impl Scene<'_> {
     }
 
     #[inline(always)]
-    fn fan_against<F: Lanes>(
+    fn packet_against<F: Lanes>(
         &self,
-        (spray, rays): (&Spray, &Rays),
+        (queries, rays): (&PacketQuery, &Rays),
         index: u32,
         limits: &mut [f64; LANES],
         found: &mut [Option<Hit>; LANES],
@@ -91,7 +93,7 @@ impl Scene<'_> {
         let (shape, pose, before) = (self.colliders[index].shape(), &self.colliders[index].pose, *limits);
         let mut keep = |lane: usize, hit: Hit| {
             if found[lane].as_ref().is_none_or(|best| hit.rank() < best.rank()) {
-                (found[lane], limits[lane]) = (Some(hit), tied_with(&hit, &spray.query(lane), QueryMode::Closest));
+                (found[lane], limits[lane]) = (Some(hit), tied_with(&hit, &queries.query(lane), QueryMode::Closest));
             }
         };
         if let Geometry::Mesh(mesh) = shape.geometry() {
@@ -106,7 +108,7 @@ impl Scene<'_> {
             }
         }
         for lane in 0..LANES {
-            if let Some(hit) = self.ray_hit::<F>(&spray.common, &rays.ray(lane), index, before[lane]) {
+            if let Some(hit) = self.ray_hit::<F>(&queries.common, &rays.ray(lane), index, before[lane]) {
                 keep(lane, hit);
             }
         }

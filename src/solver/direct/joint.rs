@@ -1,18 +1,19 @@
 //! What the direct solver needs of a joint as a whole: how hard it pulls its bodies straight, and whether it breaks.
 
-use super::body::Body;
-use super::line::{Law, Line, Rule};
+use super::body::DirectBody;
+use super::row::{JacobianRow, Law, Rule};
 use crate::joint::share_borne;
 use crate::math::Vec3;
 use crate::simd::Real;
 use core::ops::Range;
 
-/// The share of a rope's added mass that acts as damping. It is more than a body's, to outweigh what a change of it brings.
+/// The share of a rope's added mass that acts as damping. It is more than a body's, to outweigh what a change of it
+/// brings.
 const ROPE_DAMPED: f64 = 0.15;
 
 #[derive(Clone)]
-pub(in crate::solver) struct Link {
-    pub lines: Range<usize>,
+pub(in crate::solver) struct DirectJoint {
+    pub rows: Range<usize>,
     /// From each centre of mass to its anchor.
     pub arm_lengths: [f64; 2],
     /// At most each body's inertia about any axis across its arm.
@@ -24,23 +25,23 @@ pub(in crate::solver) struct Link {
     pub has_broken: bool,
 }
 
-/// A distance that is held. Two lines across it follow the link's own.
+/// A distance that is held. Two rows across it follow the joint's own.
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Rope {
-    pub line: usize,
+    pub row: usize,
     pub length: f64,
     pub mass: f64,
 }
 
-impl Link {
+impl DirectJoint {
     /// Linear and angular.
-    fn impulses(&self, lines: &[Line]) -> [Vec3<f64>; 2] {
+    fn impulses(&self, rows: &[JacobianRow]) -> [Vec3<f64>; 2] {
         let mut sums = [Vec3::zero(); 2];
-        for line in &lines[self.lines.clone()] {
-            let [x, y, z, u, v, w] = line.jacobian[1];
+        for row in &rows[self.rows.clone()] {
+            let [x, y, z, u, v, w] = row.jacobian[1];
             match [x, y, z] == [0.0; 3] {
-                true => sums[1] += Vec3::new(u, v, w) * line.impulse,
-                false => sums[0] += Vec3::new(x, y, z) * line.impulse,
+                true => sums[1] += Vec3::new(u, v, w) * row.impulse,
+                false => sums[0] += Vec3::new(x, y, z) * row.impulse,
             }
         }
         sums
@@ -49,37 +50,43 @@ impl Link {
     /// An impulse P at the end of an arm r straightens a body with h² k = h P r, and one along a rope of length l
     /// straightens it with h P / l at each end. Whatever of that is more than the body's own mass becomes damping.
     /// Returns whether a rope had far too little.
-    pub(super) fn ask_for_damping(&self, lines: &mut [Line], bodies: &mut [Body], h: f64, rigid: f64) -> bool {
-        let Some(first) = lines[self.lines.clone()].first() else { return false };
-        let pull = h * self.impulses(lines)[0].length();
+    pub(super) fn ask_for_damping(
+        &self,
+        rows: &mut [JacobianRow],
+        bodies: &mut [DirectBody],
+        h: f64,
+        rigid: f64,
+    ) -> bool {
+        let Some(first) = rows[self.rows.clone()].first() else { return false };
+        let pull = h * self.impulses(rows)[0].length();
         for side in 0..2 {
             if let Some(body) = first.ranks[side].map(|rank| &mut bodies[rank]) {
                 body.straightening += pull * self.arm_lengths[side];
                 body.turning_inertia = body.turning_inertia.at_most(self.turning_inertias[side]);
             }
         }
-        let Some(Rope { line, length, mass }) = self.rope else { return false };
-        let wanted = (2.0 * h * lines[line].impulse.abs() * length.recip_or_zero() - mass).within(0.0, rigid);
-        let across = &mut lines[self.lines.end..self.lines.end + 2];
+        let Some(Rope { row, length, mass }) = self.rope else { return false };
+        let wanted = (2.0 * h * rows[row].impulse.abs() * length.recip_or_zero() - mass).within(0.0, rigid);
+        let across = &mut rows[self.rows.end..self.rows.end + 2];
         let is_short = wanted > 2.0 * across[0].law.weight + mass;
-        across.iter_mut().for_each(|line| line.law = Law::holding((1.0 - ROPE_DAMPED) * line.free_speed, wanted));
+        across.iter_mut().for_each(|row| row.law = Law::holding((1.0 - ROPE_DAMPED) * row.free_speed, wanted));
         is_short
     }
 
     /// The share of its last impulses that it is strong enough for.
-    pub(super) fn share_borne(&self, lines: &[Line]) -> f64 {
+    pub(super) fn share_borne(&self, rows: &[JacobianRow]) -> f64 {
         if self.has_broken || self.budgets == [f64::INFINITY; 2] {
             return 1.0;
         }
-        let impulses = self.impulses(lines);
+        let impulses = self.impulses(rows);
         let share = |kind: usize| share_borne(self.totals[kind], impulses[kind], self.budgets[kind]);
         share(0).at_most(share(1))
     }
 
-    pub(super) fn give_way(&mut self, lines: &mut [Line], share: f64) {
+    pub(super) fn break_off(&mut self, rows: &mut [JacobianRow], share: f64) {
         self.has_broken = true;
-        for line in &mut lines[self.lines.clone()] {
-            (line.law, line.rule) = (Law::constant(line.impulse * share), Rule::Given);
+        for row in &mut rows[self.rows.clone()] {
+            (row.law, row.rule) = (Law::constant(row.impulse * share), Rule::Given);
         }
     }
 }

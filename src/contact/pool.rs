@@ -1,36 +1,36 @@
-//! Lends lists of patches to the pairs that touch.
+//! Lends lists of manifolds to the pairs that touch.
 //!
-//! In a heap most pairs do not, so patches kept within every pair would more than double the memory of contacts. Lists
-//! that come back are kept, so a scene allocates only while more pairs touch than ever did before.
+//! In a heap most pairs do not, so manifolds kept within every pair would more than double the memory of contacts.
+//! Lists that come back are kept, so a scene allocates only while more pairs touch than ever did before.
 
-use super::Patch;
+use super::CachedManifold;
 use crate::parallel::lock;
 use std::sync::Mutex;
 
-/// A list's capacity is a power of two, up to the most patches that a pair can have.
+/// A list's capacity is a power of two, up to the most manifolds that a pair can have.
 const SIZES: usize = u16::BITS as usize + 1;
 /// When a size runs out, this share more of it is made.
 const GROWTH_DIVISOR: usize = 8;
 
 #[derive(Default)]
 struct Shelf {
-    spare: Vec<Vec<Patch>>,
+    spare: Vec<Vec<CachedManifold>>,
     made: usize,
 }
 
 #[derive(Default)]
-pub(crate) struct Stock(Mutex<[Shelf; SIZES]>);
+pub(crate) struct ManifoldPool(Mutex<[Shelf; SIZES]>);
 
-impl Stock {
-    /// Whether `list` is of the size that is lent for `count` patches.
+impl ManifoldPool {
+    /// Whether `list` is of the size that is lent for `count` manifolds.
     #[inline(always)]
-    pub fn suits(list: &Vec<Patch>, count: usize) -> bool {
+    pub fn suits(list: &Vec<CachedManifold>, count: usize) -> bool {
         list.capacity() == if count == 0 { 0 } else { count.next_power_of_two() }
     }
 
-    /// Empties `list`, and exchanges it if it does not suit `count` patches.
+    /// Empties `list`, and exchanges it if it does not suit `count` manifolds.
     #[inline]
-    pub fn refit(&self, list: &mut Vec<Patch>, count: usize) {
+    pub fn refit(&self, list: &mut Vec<CachedManifold>, count: usize) {
         list.clear();
         if Self::suits(list, count) {
             return;
@@ -46,12 +46,12 @@ impl Stock {
     }
 
     pub fn bytes(&self) -> usize {
-        lock(&self.0).iter().enumerate().map(|(size, shelf)| shelf.made * (size_of::<Patch>() << size)).sum()
+        lock(&self.0).iter().enumerate().map(|(size, shelf)| shelf.made * (size_of::<CachedManifold>() << size)).sum()
     }
 }
 
 impl Shelf {
-    fn take(&mut self, capacity: usize) -> Vec<Patch> {
+    fn take(&mut self, capacity: usize) -> Vec<CachedManifold> {
         if self.spare.is_empty() {
             let more = self.made / GROWTH_DIVISOR + (GROWTH_DIVISOR / capacity).max(1);
             self.made += more;
