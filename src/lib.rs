@@ -10,47 +10,25 @@
 //! the C interface and the tests, and may change.
 #![warn(missing_debug_implementations)]
 
-// Floor 0
-mod error;
-mod id;
-mod math;
-mod parallel;
-mod reuse;
-mod simd;
+// The layers. Each imports only from those before it. The blank lines keep rustfmt from sorting them.
+mod base;
 
-// Floor 1
-pub mod kernel;
+mod geometry;
 
-// Floor 2
-mod shape;
-mod tree;
+mod collision;
 
-// Floor 3
-mod broad;
-mod cook;
-mod narrow;
+mod state;
 
-// Floor 4
-mod body;
-mod collider;
-mod contact;
-mod event;
-mod island;
-mod joint;
-mod toi;
+mod dynamics;
 
-// Floor 5
-mod ccd;
 mod query;
-mod solver;
-mod water;
 
-// Floor 6
-mod character;
-mod debug;
+mod systems;
+
 mod world;
 
-// Floor 7
+mod debug;
+
 #[doc(hidden)]
 #[allow(missing_debug_implementations)]
 pub mod ffi;
@@ -58,31 +36,38 @@ pub mod ffi;
 #[cfg(test)]
 mod testing;
 
-pub use body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
-pub use broad::BroadPhaseKind;
-pub use character::{CharacterDef, CharacterMove, CharacterState, Ground};
-pub use collider::{ColliderDef, Combine, Filter, LAYERS, Material};
-pub use contact::{ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags};
-pub use cook::DecompositionDef;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
+pub use base::math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
+pub use base::parallel::{Pool, Scheduler, Task};
+pub use base::simd::Backend;
+pub use collision::broad::BroadPhaseKind;
 pub use debug::{
     Color, Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing, Problem, ProblemKind, Recorder,
     RecorderDef, StageTimes,
 };
-pub use error::{Error, ErrorKind, Result};
-pub use event::{
-    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, JointEvent,
-    JointEventKind, TriggerEvent, TriggerEventKind, WaterEvent, WaterEventKind,
+pub use geometry::cook::DecompositionDef;
+pub use geometry::kernel;
+pub use geometry::shape::{
+    FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind,
 };
-pub use id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
-pub use joint::{Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode};
-pub use math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
-pub use parallel::{Pool, Scheduler, Task};
 pub use query::{
     Hit, Landing, Query, QueryCallbacks, QueryFilter, QueryKind, QueryMode, QueryShape, QueryVerdict, Trajectory,
 };
-pub use shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind};
-pub use simd::Backend;
-pub use water::{
+pub use state::body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
+pub use state::collider::{ColliderDef, Combine, Filter, LAYERS, Material};
+pub use state::contact::{
+    ContactEdit, ContactModifier, ContactPointEdit, FilterShader, FilterSide, FilterVerdict, PairFlags,
+};
+pub use state::event::{
+    BodyEvent, BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, EventSide, Events, JointEvent,
+    JointEventKind, TriggerEvent, TriggerEventKind, WaterEvent, WaterEventKind,
+};
+pub use state::joint::{
+    Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode,
+};
+pub use systems::character::{CharacterDef, CharacterMove, CharacterState, Ground};
+pub use systems::water::{
     BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGridDef,
     WaterSample, WaterStep, WaterSurface, Wave,
 };

@@ -3,10 +3,10 @@
 use super::draw::DrawnView;
 use super::drawing::Color;
 use super::palette;
-use crate::error::{Result, check};
-use crate::math::{Aabb, Transform, Vec3};
+use crate::base::error::{Result, check};
+use crate::base::math::{Aabb, Transform, Vec3};
+use crate::base::simd::Real;
 use crate::query::{CastLog, CastShape, LoggedCast};
-use crate::simd::Real;
 use crate::world::World;
 
 const MAX_KEPT_CASTS: usize = 1 << 20;

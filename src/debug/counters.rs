@@ -1,6 +1,6 @@
 //! How much there is in a world, and where its last step's time went.
 
-use crate::simd::LANES;
+use crate::base::simd::LANES;
 use crate::world::{Stage, World};
 use core::time::Duration;
 

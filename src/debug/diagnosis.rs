@@ -1,12 +1,12 @@
 //! Looks a world over for what will make it misbehave.
 
-use crate::body::{Body, BodyType, CcdMode};
-use crate::collider::{Collider, FilterReason};
-use crate::contact::PairFlags;
-use crate::id::{BodyId, ColliderId, JointId, NONE};
-use crate::math::Transform;
-use crate::narrow;
-use crate::simd::{Real, StandardFloats, with_lanes};
+use crate::base::id::{BodyId, ColliderId, JointId, NONE};
+use crate::base::math::Transform;
+use crate::base::simd::{Real, StandardFloats, with_lanes};
+use crate::collision::narrow;
+use crate::state::body::{Body, BodyType, CcdMode};
+use crate::state::collider::{Collider, FilterReason};
+use crate::state::contact::PairFlags;
 use crate::world::World;
 
 /// An overlap is deep past this share of the smaller collider's inner radius, and past this many slops.

@@ -3,10 +3,10 @@
 use super::drawing::{Color, DrawLayers, DrawOptions, Drawing, PrimitiveSink};
 use super::pen::Pen;
 use super::{Activity, palette};
-use crate::error::Result;
-use crate::math::{Pose, Transform, Vec3};
-use crate::shape::Shape;
-use crate::simd::{Real, StandardFloats, with_lanes};
+use crate::base::error::Result;
+use crate::base::math::{Pose, Transform, Vec3};
+use crate::base::simd::{Real, StandardFloats, with_lanes};
+use crate::geometry::shape::Shape;
 use crate::world::World;
 
 /// In metres at a length scale of one: the size of marks and of normals.

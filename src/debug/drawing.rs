@@ -1,7 +1,7 @@
 //! What debug drawing is asked for, and what it gives.
 
-use crate::error::{Error, Result, check};
-use crate::math::{Aabb, Position, Vec3};
+use crate::base::error::{Error, Result, check};
+use crate::base::math::{Aabb, Position, Vec3};
 use core::ops::BitOr;
 
 /// Red, green, blue and opacity, in sRGB.

@@ -1,13 +1,13 @@
 //! Answers in words. They are for people: the wording may change.
 
-use crate::body::{BodyType, CcdMode};
-use crate::collider::{Collider, FilterReason, LAYERS};
-use crate::contact::{PairFlags, PairInterest};
-use crate::error::Result;
-use crate::id::ColliderId;
-use crate::math::Transform;
-use crate::narrow;
-use crate::simd::StandardFloats;
+use crate::base::error::Result;
+use crate::base::id::ColliderId;
+use crate::base::math::Transform;
+use crate::base::simd::StandardFloats;
+use crate::collision::narrow;
+use crate::state::body::{BodyType, CcdMode};
+use crate::state::collider::{Collider, FilterReason, LAYERS};
+use crate::state::contact::{PairFlags, PairInterest};
 use crate::world::World;
 
 impl World {

@@ -2,9 +2,9 @@
 
 use super::draw::DrawnView;
 use super::palette;
-use crate::joint::{JointAxis, JointDef, JointMotion, JointState, body_at};
-use crate::math::{Quat, Transform, Vec3};
-use crate::simd::Real;
+use crate::base::math::{Quat, Transform, Vec3};
+use crate::base::simd::Real;
+use crate::state::joint::{JointAxis, JointDef, JointMotion, JointState, body_at};
 use core::f32::consts::{PI, TAU};
 
 /// A joint is drawn at this share of its smaller body's reach.

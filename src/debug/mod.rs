@@ -22,7 +22,7 @@ pub use drawing::{Color, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Draw
 pub use replay::{Recorder, RecorderDef};
 pub(crate) use simplex::GjkTrace;
 
-use crate::body::{BodyType, CcdMode};
+use crate::state::body::{BodyType, CcdMode};
 use crate::world::World;
 
 /// What a body or collider is doing, which decides its color.

@@ -2,10 +2,10 @@
 
 use super::drawing::{Color, DebugLine, DebugTriangle, DrawOptions, PrimitiveSink};
 use super::palette;
-use crate::math::{Aabb, Pose, Position, Transform, Vec3};
-use crate::shape::{Geometry, Shape, Surface};
-use crate::simd::Real;
-use crate::simd::portable::Portable;
+use crate::base::math::{Aabb, Pose, Position, Transform, Vec3};
+use crate::base::simd::Real;
+use crate::base::simd::portable::Portable;
+use crate::geometry::shape::{Geometry, Shape, Surface};
 use core::f32::consts::{PI, TAU};
 use std::collections::HashMap;
 

@@ -3,11 +3,11 @@
 use super::drawing::{DrawOptions, Drawing, PrimitiveSink};
 use super::palette;
 use super::pen::Pen;
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::math::{Pose, Transform, Vec3};
-use crate::narrow::gjk::{Difference, Simplex};
-use crate::shape::{Convex, Shape};
-use crate::simd::{Backend, StandardFloats};
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::base::math::{Pose, Transform, Vec3};
+use crate::base::simd::{Backend, StandardFloats};
+use crate::collision::narrow::gjk::{Difference, Simplex};
+use crate::geometry::shape::{Convex, Shape};
 
 /// The size of a mark, as a share of the sum of the shapes' radii.
 const MARK_SHARE: f32 = 0.05;

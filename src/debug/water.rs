@@ -2,9 +2,9 @@
 
 use super::draw::DrawnView;
 use super::palette;
-use crate::math::{Aabb, Pose, Quat, Transform, Vec3};
-use crate::simd::Real;
-use crate::water::{FluidDef, Water, WaterSample, WaterSurface};
+use crate::base::math::{Aabb, Pose, Quat, Transform, Vec3};
+use crate::base::simd::Real;
+use crate::systems::water::{FluidDef, Water, WaterSample, WaterSurface};
 
 /// A surface is a grid with this many even cells a side over what floats, and rings of ever wider cells around them.
 const EVEN_CELLS: i32 = 32;

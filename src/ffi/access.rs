@@ -2,7 +2,7 @@
 
 use super::status::{KeelStatus, boundary};
 use super::types::KeelWorld;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::world::World;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicU64};

@@ -6,10 +6,10 @@ use super::memory::{
 };
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, MassOverride};
-use crate::error::Result;
-use crate::id::{BodyId, ColliderId};
-use crate::math::Pose;
+use crate::base::error::Result;
+use crate::base::id::{BodyId, ColliderId};
+use crate::base::math::Pose;
+use crate::state::body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, MassOverride};
 
 /// What moves a body.
 pub type KeelBodyType = u32;

@@ -5,9 +5,9 @@ use super::memory::{Input, Out, Output, flag, init_descriptor, known_flags, list
 use super::query_types::KeelHit;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::character::{CharacterDef, CharacterMove, CharacterState};
-use crate::error::Result;
-use crate::id::CharacterId;
+use crate::base::error::Result;
+use crate::base::id::CharacterId;
+use crate::systems::character::{CharacterDef, CharacterMove, CharacterState};
 
 pub type KeelCharacter = u64;
 

@@ -7,9 +7,9 @@ use super::memory::{
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::collider::{Collider, ColliderDef, Combine, Filter, Material};
-use crate::error::{Error, Result, check};
-use crate::id::{BodyId, ColliderId};
+use crate::base::error::{Error, Result, check};
+use crate::base::id::{BodyId, ColliderId};
+use crate::state::collider::{Collider, ColliderDef, Combine, Filter, Material};
 use crate::world::World;
 
 /// How two surfaces' values make one. If they ask for different ways, the greater constant wins, as in Unity.

@@ -4,9 +4,9 @@ use super::memory::{Out, Output, init_descriptor, read, read_descriptor};
 use super::shape::{SHAPES, create};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelBuffer, KeelShape, KeelTransform, KeelVec3};
-use crate::cook::DecompositionDef;
-use crate::error::Error;
-use crate::shape::ShapeKind;
+use crate::base::error::Error;
+use crate::geometry::cook::DecompositionDef;
+use crate::geometry::shape::ShapeKind;
 
 /// What keel_shape_cook makes.
 pub type KeelCookKind = u32;

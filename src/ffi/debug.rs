@@ -5,9 +5,9 @@ use super::memory::{Out, Output, init_descriptor, known_flags, read, read_option
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelAabb, KeelBuffer, KeelCollider, KeelPosition, KeelShape, KeelTransform, KeelVec3, KeelWorld};
+use crate::base::error::Result;
+use crate::base::id::ColliderId;
 use crate::debug::{Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, GjkTrace, PrimitiveSink};
-use crate::error::Result;
-use crate::id::ColliderId;
 use crate::world::World;
 use core::time::Duration;
 

@@ -4,8 +4,8 @@ use super::access::reading;
 use super::memory::{Out, Output, constant_for, list};
 use super::status::KeelStatus;
 use super::types::*;
+use crate::base::id::{BodyId, ColliderId};
 use crate::debug::{Problem, ProblemKind};
-use crate::id::{BodyId, ColliderId};
 
 /// What a KeelProblem is, and what its `value` and `limit` measure.
 pub type KeelProblemKind = u32;

@@ -4,8 +4,10 @@ use super::access::reading;
 use super::memory::{constant_for, list};
 use super::status::KeelStatus;
 use super::types::*;
-use crate::event::{BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, TriggerEvent, TriggerEventKind};
-use crate::id::ColliderId;
+use crate::base::id::ColliderId;
+use crate::state::event::{
+    BodyEventKind, ContactEvent, ContactEventKind, ContactPoint, TriggerEvent, TriggerEventKind,
+};
 
 pub type KeelContactEventKind = u32;
 

@@ -5,9 +5,9 @@ use super::body::{BODY_TYPES, KeelBodyType};
 use super::memory::{Out, constant_for, flag};
 use super::status::KeelStatus;
 use super::types::*;
-use crate::contact::{ContactEdit, FilterSide, FilterVerdict, PairFlags};
-use crate::error::{Error, check};
-use crate::id::ColliderId;
+use crate::base::error::{Error, check};
+use crate::base::id::ColliderId;
+use crate::state::contact::{ContactEdit, FilterSide, FilterVerdict, PairFlags};
 use core::ffi::c_void;
 use std::sync::Arc;
 
@@ -180,7 +180,7 @@ pub unsafe extern "C" fn keel_world_set_filter_shader(
 ) -> KeelStatus {
     writing(world, |world| {
         let size = check::count("size", size as usize, MAX_CONSTANT_BYTES)?;
-        let mut block = vec![crate::simd::F8::ZERO; size.div_ceil(32)];
+        let mut block = vec![crate::base::simd::F8::ZERO; size.div_ceil(32)];
         if size > 0 {
             if constants.is_null() {
                 return Err(Error::invalid(format!("constants is null, with a size of {size}")));

@@ -5,10 +5,10 @@ use super::memory::{Input, Out, choice, init_descriptor, known_flags, list, read
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::error::{Error, Result};
-use crate::id::FluidId;
-use crate::math::{Position, Vec3};
-use crate::water::{FluidDef, HostSample, WaterGridDef, WaterSurface, Wave};
+use crate::base::error::{Error, Result};
+use crate::base::id::FluidId;
+use crate::base::math::{Position, Vec3};
+use crate::systems::water::{FluidDef, HostSample, WaterGridDef, WaterSurface, Wave};
 use core::ffi::c_void;
 
 /// The shape of a fluid's top. It never changes, and belongs to no world.

@@ -6,10 +6,12 @@ use super::memory::{
 };
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::error::{Error, Result};
-use crate::event::JointEventKind;
-use crate::id::{BodyId, JointId};
-use crate::joint::{Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode};
+use crate::base::error::{Error, Result};
+use crate::base::id::{BodyId, JointId};
+use crate::state::event::JointEventKind;
+use crate::state::joint::{
+    Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode,
+};
 
 /// A common kind of joint, for keel_joint_def_preset. Its main axis is the frames' x.
 pub type KeelJointKind = u32;

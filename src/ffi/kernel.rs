@@ -3,9 +3,9 @@
 use super::memory::{Input, Out, Output, read};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelArray, KeelBackend, KeelBuffer, KeelPlane, KeelSym3, KeelVec3, backend_from};
-use crate::error::{Error, Result};
-use crate::kernel::{self, Boxes, Clipped, Hulls, Primitives, RoundedBoxes, Sweep, Triangles};
-use crate::math::{Quat, Vec3};
+use crate::base::error::{Error, Result};
+use crate::base::math::{Quat, Vec3};
+use crate::geometry::kernel::{self, Boxes, Clipped, Hulls, Primitives, RoundedBoxes, Sweep, Triangles};
 use core::ops::Range;
 use smallvec::SmallVec;
 

@@ -4,7 +4,7 @@
 //! call changes nothing.
 
 use super::types::{KeelArray, KeelBuffer};
-use crate::error::{Error, Result, check};
+use crate::base::error::{Error, Result, check};
 use core::marker::PhantomData;
 use core::ptr::copy_nonoverlapping;
 

@@ -4,8 +4,8 @@ use super::memory::{Input, Out, init_descriptor, known_flags, read_descriptor};
 use super::shape::{SHAPES, create, read_points};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelArray, KeelShape, KeelTransform, KeelVec3};
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MeshDef, Shape};
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::geometry::shape::{FieldDef, HeightFieldDef, HeightFieldEdit, MeshDef, Shape};
 
 /// The back of each triangle collides too.
 pub const KEEL_MESH_TWO_SIDED: u32 = 1;

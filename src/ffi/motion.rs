@@ -4,10 +4,10 @@ use super::access::{all_or_nothing, reading, writing};
 use super::memory::{Input, Output, choice, flag, init_descriptor, known_flags, list, read, read_descriptor};
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::body::{BodyState, ForceMode};
-use crate::error::{Result, check};
-use crate::id::BodyId;
-use crate::math::{Pose, Position};
+use crate::base::error::{Result, check};
+use crate::base::id::BodyId;
+use crate::base::math::{Pose, Position};
+use crate::state::body::{BodyState, ForceMode};
 use crate::world::{Explosion, World};
 
 /// Where a body is and how it moves.

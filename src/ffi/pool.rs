@@ -3,8 +3,8 @@
 use super::memory::Out;
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
-use crate::error::{Error, ErrorKind, Result};
-use crate::parallel::{Pool, Scheduler, Task, lock};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::parallel::{Pool, Scheduler, Task, lock};
 use core::ffi::c_void;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};

@@ -6,11 +6,11 @@ use super::query_types::*;
 use super::shape::SHAPES;
 use super::status::{KEEL_OK, KeelStatus, boundary, report, status_of};
 use super::types::*;
-use crate::error::{Error, Result};
-use crate::math::{Pose, Position, Vec3};
-use crate::parallel::lock;
+use crate::base::error::{Error, Result};
+use crate::base::math::{Pose, Position, Vec3};
+use crate::base::parallel::lock;
+use crate::base::simd::LANES;
 use crate::query::{HitBuffer, Landing, PacketQuery, QueryShape, Trajectory, may_be_packet};
-use crate::simd::LANES;
 use crate::world::{QUERY_CHUNK, World};
 use std::sync::{Mutex, PoisonError};
 

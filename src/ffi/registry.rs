@@ -1,6 +1,6 @@
 //! Handles for the objects that live outside any world, such as shapes.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use core::sync::atomic::{AtomicU64, Ordering};
 use std::collections::BTreeMap;
 use std::sync::{PoisonError, RwLock};

@@ -4,9 +4,9 @@ use super::memory::{Input, Out, read};
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelAabb, KeelArray, KeelShape, KeelSym3, KeelVec3};
-use crate::error::Result;
-use crate::math::Vec3;
-use crate::shape::Shape;
+use crate::base::error::Result;
+use crate::base::math::Vec3;
+use crate::geometry::shape::Shape;
 
 pub(super) static SHAPES: Registry<Shape> = Registry::new("shape");
 

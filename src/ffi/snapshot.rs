@@ -5,7 +5,7 @@ use super::memory::Out;
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
 use super::types::KeelWorld;
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::world::Snapshot;
 use std::sync::{Arc, RwLock, TryLockError};
 

@@ -1,7 +1,7 @@
 //! Statuses, messages and the version.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::simd::StandardFloats;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::simd::StandardFloats;
 use core::cell::Cell;
 use core::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};

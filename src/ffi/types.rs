@@ -1,8 +1,8 @@
 //! Handles and the small structs that never change, so that others may embed them.
 
-use crate::error::{Error, Result};
-use crate::math::{Aabb, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
-use crate::simd::Backend;
+use crate::base::error::{Error, Result};
+use crate::base::math::{Aabb, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
+use crate::base::simd::Backend;
 use core::ffi::{c_char, c_void};
 
 /// One simulation. It owns its bodies, colliders, joints, characters and fluids.

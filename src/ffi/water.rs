@@ -8,12 +8,12 @@ use super::memory::{
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::error::Result;
-use crate::event::WaterEventKind;
-use crate::id::{BodyId, FluidId};
-use crate::math::{Pose, Position};
-use crate::shape::MassProperties;
-use crate::water::{
+use crate::base::error::Result;
+use crate::base::id::{BodyId, FluidId};
+use crate::base::math::{Pose, Position};
+use crate::geometry::shape::MassProperties;
+use crate::state::event::WaterEventKind;
+use crate::systems::water::{
     BuoyancyDef, FloatingBody, FluidDef, Hydrodynamics, Immersion, Water, WaterDetail, WaterSample, WaterStep,
 };
 

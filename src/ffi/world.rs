@@ -7,9 +7,9 @@ use super::memory::{
 use super::pool::{KeelPool, POOLS};
 use super::status::{KeelStatus, boundary};
 use super::types::{KeelAabb, KeelArray, KeelBackend, KeelVec3, KeelWorld, backend_from, backend_to};
-use crate::broad::BroadPhaseKind;
-use crate::error::{Result, check};
-use crate::parallel::Pool;
+use crate::base::error::{Result, check};
+use crate::base::parallel::Pool;
+use crate::collision::broad::BroadPhaseKind;
 use crate::world::{Settings, World, WorldDef};
 
 /// How a world finds the pairs of colliders that may touch. Every kind gives the same simulation.

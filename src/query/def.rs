@@ -1,11 +1,11 @@
 //! How the host asks a question of a world or a shape.
 
 use super::QueryFilter;
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::math::{Aabb, Pose, Position, Vec3};
-use crate::narrow::shape_query::{QueryGoal, ShapeQuery};
-use crate::shape::{Convex, MAX_SIZE, Shape};
-use crate::simd::Backend;
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::base::math::{Aabb, Pose, Position, Vec3};
+use crate::base::simd::Backend;
+use crate::collision::narrow::shape_query::{QueryGoal, ShapeQuery};
+use crate::geometry::shape::{Convex, MAX_SIZE, Shape};
 
 /// What a query asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,9 +1,9 @@
 //! Which colliders a query may hit, and which of them end it.
 
 use super::Hit;
-use crate::body::BodyType;
-use crate::collider::Collider;
-use crate::id::{BodyId, ColliderId};
+use crate::base::id::{BodyId, ColliderId};
+use crate::state::body::BodyType;
+use crate::state::collider::Collider;
 
 /// Decides what a query hits. A collider must pass every test.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,9 @@
 //! What queries find, and how the nearest are kept in the caller's buffer.
 
-use crate::id::{BodyId, ColliderId, NONE};
-use crate::math::{Position, Vec3};
-use crate::narrow::shape_query::QueryTouch;
-use crate::simd::Real;
+use crate::base::id::{BodyId, ColliderId, NONE};
+use crate::base::math::{Position, Vec3};
+use crate::base::simd::Real;
+use crate::collision::narrow::shape_query::QueryTouch;
 
 /// Where a query met a collider.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,10 +1,10 @@
 //! Remembers the latest casts, for drawing.
 
 use super::{Hit, Query, QueryKind, QueryShape};
-use crate::error::Result;
-use crate::math::{Pose, Vec3};
-use crate::parallel::lock;
-use crate::shape::Shape;
+use crate::base::error::Result;
+use crate::base::math::{Pose, Vec3};
+use crate::base::parallel::lock;
+use crate::geometry::shape::Shape;
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard};
 

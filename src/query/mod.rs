@@ -17,12 +17,12 @@ pub(crate) use log::{CastLog, CastShape, LoggedCast};
 pub(crate) use packet::{PacketQuery, may_be_packet};
 pub use trajectory::{Landing, Trajectory};
 
-use crate::body::Bodies;
-use crate::broad::BroadPhase;
-use crate::collider::{Collider, Colliders};
-use crate::error::Result;
-use crate::narrow::shape_query::{HasLeaves, QueryTouch, STOP, ShapeQuery};
-use crate::simd::{Backend, Real};
+use crate::base::error::Result;
+use crate::base::simd::{Backend, Real};
+use crate::collision::broad::BroadPhase;
+use crate::collision::narrow::shape_query::{HasLeaves, QueryTouch, STOP, ShapeQuery};
+use crate::state::body::Bodies;
+use crate::state::collider::{Collider, Colliders};
 use hit::NearestHits;
 
 /// The parts of a world that queries read.

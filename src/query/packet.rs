@@ -1,11 +1,11 @@
 //! The rays of a batch that spread from one point, as a camera's or a lidar's do, go eight at a time.
 
 use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
-use crate::error::check;
-use crate::math::{Position, Vec3};
-use crate::narrow::shape_query::packet::{Rays, farthest};
-use crate::shape::Geometry;
-use crate::simd::{LANES, Lanes, with_lanes};
+use crate::base::error::check;
+use crate::base::math::{Position, Vec3};
+use crate::base::simd::{LANES, Lanes, with_lanes};
+use crate::collision::narrow::shape_query::packet::{Rays, farthest};
+use crate::geometry::shape::Geometry;
 
 /// The square of the sine of the widest packet, about 3°. Wider ones share too little of their walks.
 const MAX_SPREAD: f32 = 2.5e-3;

@@ -1,9 +1,9 @@
 //! The commonest query, a ray's one hit with no callbacks, as a single kernel. It gives the bits of the general search.
 
 use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
-use crate::error::Result;
-use crate::narrow::shape_query::{STOP, ShapeQuery, tree_limit};
-use crate::simd::{Lanes, with_lanes};
+use crate::base::error::Result;
+use crate::base::simd::{Lanes, with_lanes};
+use crate::collision::narrow::shape_query::{STOP, ShapeQuery, tree_limit};
 
 impl Query<'_> {
     #[inline(always)]

@@ -1,12 +1,12 @@
 //! A query against one shape, with or without a world.
 
 use super::{Hit, Query, QueryKind};
-use crate::error::{Result, check};
-use crate::kernel::refit::rounded_box_bounds;
-use crate::math::{Aabb, Pose};
-use crate::narrow::shape_query::{QueryTouch, ShapeQuery};
-use crate::shape::Shape;
-use crate::simd::{Backend, StandardFloats};
+use crate::base::error::{Result, check};
+use crate::base::math::{Aabb, Pose};
+use crate::base::simd::{Backend, StandardFloats};
+use crate::collision::narrow::shape_query::{QueryTouch, ShapeQuery};
+use crate::geometry::kernel::refit::rounded_box_bounds;
+use crate::geometry::shape::Shape;
 
 impl Shape {
     /// The closest hit on this shape alone, placed at `pose`. Of the filter, only the options about geometry apply.

@@ -1,9 +1,9 @@
 //! A shape swept along the arc that a thrown body would fly.
 
 use super::{Hit, Query, QueryFilter, QueryMode, QueryScene, QueryShape};
-use crate::error::{Result, check};
-use crate::math::{Pose, Position, Vec3};
-use crate::simd::Real;
+use crate::base::error::{Result, check};
+use crate::base::math::{Pose, Position, Vec3};
+use crate::base::simd::Real;
 
 /// Bounds the work of one call: at 60 steps a second, it is a flight of 18 minutes.
 const MAX_STEPS: usize = 1 << 16;
@@ -55,7 +55,7 @@ impl<'a> Trajectory<'a> {
 
     /// Checks it, and returns the number of steps.
     pub(crate) fn steps(&self) -> Result<usize> {
-        check::between("the length of velocity", self.velocity.length(), 0.0, crate::body::MAX_SPEED)?;
+        check::between("the length of velocity", self.velocity.length(), 0.0, crate::state::body::MAX_SPEED)?;
         check::between("gravity_scale", self.gravity_scale, -1e6, 1e6)?;
         check::non_negative("linear_damping", self.linear_damping)?;
         let steps = check::positive("max_time", self.max_time)? / check::between("dt", self.dt, 1e-9, 10.0)?;

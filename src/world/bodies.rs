@@ -1,12 +1,12 @@
 //! Makes, changes and reads bodies.
 
 use super::World;
-use crate::body::{Body, BodyDef, BodyState, BodyType, CcdMode, Extent, MAX_SPEED, Mass};
-use crate::error::{Error, Result, check};
-use crate::id::{BodyId, NONE};
-use crate::math::{Pose, Quat, Vec3};
-use crate::shape::MassProperties;
-use crate::simd::StandardFloats;
+use crate::base::error::{Error, Result, check};
+use crate::base::id::{BodyId, NONE};
+use crate::base::math::{Pose, Quat, Vec3};
+use crate::base::simd::StandardFloats;
+use crate::geometry::shape::MassProperties;
+use crate::state::body::{Body, BodyDef, BodyState, BodyType, CcdMode, Extent, MAX_SPEED, Mass};
 
 impl World {
     /// Adds a body. It has no shape until it is given colliders.

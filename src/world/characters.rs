@@ -1,15 +1,15 @@
 //! Makes, moves and reads characters.
 
 use super::World;
-use crate::body::{BodyDef, BodyState, BodyType};
-use crate::character::{Character, CharacterDef, CharacterMove, CharacterMover, CharacterState};
-use crate::collider::ColliderDef;
-use crate::error::{Error, Result, check};
-use crate::id::CharacterId;
-use crate::math::{Aabb, Pose, Vec3};
-use crate::parallel::first_n;
+use crate::base::error::{Error, Result, check};
+use crate::base::id::CharacterId;
+use crate::base::math::{Aabb, Pose, Vec3};
+use crate::base::parallel::first_n;
+use crate::base::simd::{Real, StandardFloats, with_lanes};
 use crate::query::Hit;
-use crate::simd::{Real, StandardFloats, with_lanes};
+use crate::state::body::{BodyDef, BodyState, BodyType};
+use crate::state::collider::ColliderDef;
+use crate::systems::character::{Character, CharacterDef, CharacterMove, CharacterMover, CharacterState};
 
 /// Characters in one task.
 const CHUNK: usize = 8;

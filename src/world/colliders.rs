@@ -1,13 +1,13 @@
 //! Makes, changes and reads colliders.
 
 use super::World;
-use crate::body::BodyType;
-use crate::collider::{Collider, ColliderDef, Material};
-use crate::error::{Result, check};
-use crate::id::{BodyId, ColliderId};
-use crate::math::{Pose, Vec3};
-use crate::shape::Shape;
-use crate::simd::StandardFloats;
+use crate::base::error::{Result, check};
+use crate::base::id::{BodyId, ColliderId};
+use crate::base::math::{Pose, Vec3};
+use crate::base::simd::StandardFloats;
+use crate::geometry::shape::Shape;
+use crate::state::body::BodyType;
+use crate::state::collider::{Collider, ColliderDef, Material};
 use std::sync::Arc;
 
 /// Refuses a shape that a body of this type cannot have.
@@ -229,7 +229,7 @@ impl World {
     }
 
     /// Returns the collider's box.
-    fn follow_body(&mut self, index: u32) -> crate::math::Aabb {
+    fn follow_body(&mut self, index: u32) -> crate::base::math::Aabb {
         let (room, collider) = (self.room(), &mut self.colliders[index]);
         let body = &self.bodies[collider.body];
         collider.pose = *body.pose() * collider.def.transform;

@@ -1,10 +1,10 @@
 //! The world's part in what meets what. Every change takes effect at the next step, and wakes what it affects.
 
 use super::World;
-use crate::collider::LAYERS;
-use crate::contact::{ContactModifier, FilterShader, PairFlags, PairInterest};
-use crate::error::{Error, Result, check};
-use crate::id::ColliderId;
+use crate::base::error::{Error, Result, check};
+use crate::base::id::ColliderId;
+use crate::state::collider::LAYERS;
+use crate::state::contact::{ContactModifier, FilterShader, PairFlags, PairInterest};
 
 fn check_layer(layer: u32) -> Result<u32> {
     check::between("layer", layer, 0, LAYERS - 1)

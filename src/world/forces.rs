@@ -1,13 +1,13 @@
 //! Forces and impulses from the host. They act on enabled dynamic bodies, and leave others alone.
 
 use super::World;
-use crate::body::ForceMode;
-use crate::error::{Result, check};
-use crate::id::BodyId;
-use crate::math::{Aabb, Position, Transform, Vec3};
-use crate::narrow;
-use crate::shape::Shape;
-use crate::simd::{StandardFloats, with_lanes};
+use crate::base::error::{Result, check};
+use crate::base::id::BodyId;
+use crate::base::math::{Aabb, Position, Transform, Vec3};
+use crate::base::simd::{StandardFloats, with_lanes};
+use crate::collision::narrow;
+use crate::geometry::shape::Shape;
+use crate::state::body::ForceMode;
 
 /// A push away from a point, which fades to nothing at `radius`.
 #[derive(Clone, Copy, Debug)]

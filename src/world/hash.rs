@@ -1,7 +1,7 @@
 //! A digest of a world's state.
 
 use super::World;
-use crate::body::DemandHistory;
+use crate::state::body::DemandHistory;
 
 impl World {
     /// A hash of the time, of how many things of each kind there are, and of every body's motion, mass, loads and

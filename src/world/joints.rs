@@ -1,12 +1,12 @@
 //! Makes, changes, reads and breaks joints.
 
 use super::World;
-use crate::error::{Result, check};
-use crate::event::{JointEvent, JointEventKind};
-use crate::id::{BodyId, JointId, NONE};
-use crate::joint::{Fit, Joint, JointDef, JointKind, JointState, body_at};
-use crate::math::Pose;
-use crate::simd::StandardFloats;
+use crate::base::error::{Result, check};
+use crate::base::id::{BodyId, JointId, NONE};
+use crate::base::math::Pose;
+use crate::base::simd::StandardFloats;
+use crate::state::event::{JointEvent, JointEventKind};
+use crate::state::joint::{Fit, Joint, JointDef, JointKind, JointState, body_at};
 
 impl World {
     /// Describes a joint of a named kind between two bodies as they now stand. `frames` are given in the world.
@@ -215,6 +215,6 @@ impl World {
     }
 }
 
-fn is_dynamic(bodies: &crate::body::Bodies, index: u32) -> bool {
+fn is_dynamic(bodies: &crate::state::body::Bodies, index: u32) -> bool {
     bodies.summaries.get(index as usize).is_some_and(|summary| summary.mass > 0.0)
 }

@@ -25,23 +25,23 @@ pub use settings::{Settings, WorldDef};
 pub use snapshot::Snapshot;
 pub(crate) use stats::{Stage, Stats};
 
-use crate::body::{Bodies, FluidLoad};
-use crate::broad::BroadPhase;
-use crate::ccd::Sweeper;
-use crate::character::Characters;
-use crate::collider::{BoundsMargin, Colliders, Refit};
-use crate::contact::{ContactModifier, Contacts, Rules, Seams, Update};
-use crate::error::{Result, check};
-use crate::event::Events;
-use crate::id::{BodyId, WorldTag};
-use crate::island::{Groups, Islands};
-use crate::joint::Joints;
-use crate::math::Pose;
-use crate::parallel::Workers;
+use crate::base::error::{Result, check};
+use crate::base::id::{BodyId, WorldTag};
+use crate::base::math::Pose;
+use crate::base::parallel::Workers;
+use crate::base::simd::{Backend, StandardFloats, gather_pages};
+use crate::collision::broad::BroadPhase;
+use crate::dynamics::ccd::Sweeper;
+use crate::dynamics::island::{Groups, Islands};
+use crate::dynamics::solver::{Advance, Solver};
 use crate::query::CastLog;
-use crate::simd::{Backend, StandardFloats, gather_pages};
-use crate::solver::{Advance, Solver};
-use crate::water::{Floats, Fluids};
+use crate::state::body::{Bodies, FluidLoad};
+use crate::state::collider::{BoundsMargin, Colliders, Refit};
+use crate::state::contact::{ContactModifier, Contacts, Rules, Seams, Update};
+use crate::state::event::Events;
+use crate::state::joint::Joints;
+use crate::systems::character::Characters;
+use crate::systems::water::{Floats, Fluids};
 
 /// Bodies, and all that acts between them.
 ///

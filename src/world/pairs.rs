@@ -1,18 +1,18 @@
 //! Keeps the set of pairs, and their contacts, in step with the bodies.
 
 use super::{Scratch, World};
-use crate::body::{Bodies, BodyType};
-use crate::collider::{BoundsMargin, Collider, Stretch};
-use crate::contact::{
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::base::id::NONE;
+use crate::base::parallel::Workers;
+use crate::base::simd::Real;
+use crate::dynamics::solver::Tuning;
+use crate::state::body::{Bodies, BodyType};
+use crate::state::collider::{BoundsMargin, Collider, Stretch};
+use crate::state::contact::{
     Change, ContactInput, Contacts, Cursor, FilterVerdict, PairFlags, PairInterest, modify, will_meet,
 };
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::event::Reporter;
-use crate::id::NONE;
-use crate::parallel::Workers;
-use crate::simd::Real;
-use crate::solver::Tuning;
-use crate::toi::{SweepSegment, balls_meet};
+use crate::state::event::Reporter;
+use crate::state::toi::{SweepSegment, balls_meet};
 
 /// A sleeping body is woken by something that appears this many slops deep in it, though that thing does not move.
 const DISTURBING_DEPTH: f32 = 4.0;

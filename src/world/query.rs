@@ -1,10 +1,10 @@
 //! Scene queries. They see every edit at once, allocate nothing, and may run on many threads.
 
 use super::World;
-use crate::error::{Error, Result};
-use crate::math::Position;
+use crate::base::error::{Error, Result};
+use crate::base::math::Position;
+use crate::base::simd::{LANES, StandardFloats};
 use crate::query::{Hit, HitBuffer, Landing, PacketQuery, Query, QueryMode, QueryScene, Trajectory};
-use crate::simd::{LANES, StandardFloats};
 
 /// Queries in one task of a batch.
 pub(crate) const QUERY_CHUNK: usize = 64;

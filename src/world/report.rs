@@ -1,12 +1,12 @@
 //! Gives a step's contact and trigger events, and answers what touches what.
 
 use super::{Scratch, World};
-use crate::contact::{ContactHeader, PairFlags};
-use crate::error::Result;
-use crate::event::{ContactPoint, Reporter, contact_points};
-use crate::id::ColliderId;
-use crate::narrow;
-use crate::solver::Tuning;
+use crate::base::error::Result;
+use crate::base::id::ColliderId;
+use crate::collision::narrow;
+use crate::dynamics::solver::Tuning;
+use crate::state::contact::{ContactHeader, PairFlags};
+use crate::state::event::{ContactPoint, Reporter, contact_points};
 
 const OVERLAP_CHUNK: usize = 32;
 

@@ -1,11 +1,11 @@
 //! What the host chooses about a world.
 
-use crate::broad::BroadPhaseKind;
-use crate::error::{Result, check};
-use crate::math::Vec3;
-use crate::parallel::Pool;
-use crate::simd::{Backend, Real};
-use crate::solver::{SleepRule, Tuning};
+use crate::base::error::{Result, check};
+use crate::base::math::Vec3;
+use crate::base::parallel::Pool;
+use crate::base::simd::{Backend, Real};
+use crate::collision::broad::BroadPhaseKind;
+use crate::dynamics::solver::{SleepRule, Tuning};
 
 /// The rate at which `substeps` is counted. A longer step takes more substeps, so that none is longer than at this
 /// rate.

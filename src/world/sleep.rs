@@ -1,13 +1,13 @@
 //! Puts resting islands to sleep, and wakes whatever is disturbed.
 
 use super::World;
-use crate::body::BodyType;
-use crate::contact::{ContactHeader, Cursor};
-use crate::error::Result;
-use crate::event::{BodyEvent, BodyEventKind};
-use crate::id::BodyId;
-use crate::math::Vec3;
-use crate::simd::StandardFloats;
+use crate::base::error::Result;
+use crate::base::id::BodyId;
+use crate::base::math::Vec3;
+use crate::base::simd::StandardFloats;
+use crate::state::body::BodyType;
+use crate::state::contact::{ContactHeader, Cursor};
+use crate::state::event::{BodyEvent, BodyEventKind};
 
 impl World {
     /// Whether the step moves a body. A kinematic body is awake while it has a velocity.

@@ -1,18 +1,18 @@
 //! Rollback: a world's state, saved in memory.
 
 use super::{Settings, World};
-use crate::body::Bodies;
-use crate::broad::BroadPhase;
-use crate::character::Characters;
-use crate::collider::Colliders;
-use crate::contact::{FilterShader, PackedContacts, Rules};
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::event::Events;
-use crate::id::BodyId;
-use crate::joint::Joints;
-use crate::math::Pose;
-use crate::simd::StandardFloats;
-use crate::water;
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::base::id::BodyId;
+use crate::base::math::Pose;
+use crate::base::simd::StandardFloats;
+use crate::collision::broad::BroadPhase;
+use crate::state::body::Bodies;
+use crate::state::collider::Colliders;
+use crate::state::contact::{FilterShader, PackedContacts, Rules};
+use crate::state::event::Events;
+use crate::state::joint::Joints;
+use crate::systems::character::Characters;
+use crate::systems::water;
 use std::sync::Arc;
 
 /// Sorts the fields of [`World`], other than its contacts, into the saved and the rest. One that is in neither list

@@ -1,11 +1,11 @@
 //! The step.
 
 use super::{Scratch, Stage, World};
-use crate::error::{Error, Result};
-use crate::event::BodyEventKind;
-use crate::math::Vec3;
-use crate::simd::StandardFloats;
-use crate::solver::{SolverInput, Tuning};
+use crate::base::error::{Error, Result};
+use crate::base::math::Vec3;
+use crate::base::simd::StandardFloats;
+use crate::dynamics::solver::{SolverInput, Tuning};
+use crate::state::event::BodyEventKind;
 
 /// In seconds. Below the first, rates overflow; past the second, the substeps would take too long.
 const DT_RANGE: core::ops::RangeInclusive<f32> = 1e-9..=10.0;

@@ -1,9 +1,9 @@
 //! Runs the sweeps, and gives their results to the bodies.
 
 use super::{Scratch, World};
-use crate::ccd::{Deflection, SweepInput, backstop};
-use crate::error::check;
-use crate::solver::Tuning;
+use crate::base::error::check;
+use crate::dynamics::ccd::{Deflection, SweepInput, backstop};
+use crate::dynamics::solver::Tuning;
 
 impl World {
     pub(super) fn sweep_fast_bodies(&mut self, tuning: &Tuning) {

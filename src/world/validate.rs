@@ -1,12 +1,12 @@
 //! What must hold between any two calls. The property test and the fuzz targets check it after each.
 
 use super::World;
-use crate::body::{Body, BodyType};
-use crate::collider::Collider;
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::id::NONE;
-use crate::math::{Aabb, Vec3};
-use crate::simd::portable::Portable;
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::base::id::NONE;
+use crate::base::math::{Aabb, Vec3};
+use crate::base::simd::portable::Portable;
+use crate::state::body::{Body, BodyType};
+use crate::state::collider::Collider;
 
 /// Names the condition that fails, and the item that it fails for.
 macro_rules! require {

@@ -1,14 +1,14 @@
 //! Makes, changes and reads fluids, and how bodies float in them.
 
 use super::{Scratch, World};
-use crate::error::Result;
-use crate::event::{WaterEvent, WaterEventKind};
-use crate::id::{BodyId, FluidId};
-use crate::math::Position;
-use crate::parallel::Workers;
-use crate::simd::StandardFloats;
-use crate::solver::Tuning;
-use crate::water::{BuoyancyDef, Environment, Fluid, FluidDef, Immersion, WaterStep};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, FluidId};
+use crate::base::math::Position;
+use crate::base::parallel::Workers;
+use crate::base::simd::StandardFloats;
+use crate::dynamics::solver::Tuning;
+use crate::state::event::{WaterEvent, WaterEventKind};
+use crate::systems::water::{BuoyancyDef, Environment, Fluid, FluidDef, Immersion, WaterStep};
 
 impl World {
     /// Adds a body of fluid, and wakes what it touches.

@@ -2,11 +2,11 @@
 
 use super::meshes::Meshes;
 use super::stream::{self, Tag, Words};
+use crate::base::error::Result;
+use crate::base::math::{Position, Transform, Vec3};
+use crate::base::simd::set_bits;
 use crate::debug::Activity;
 use crate::debug::drawing::{DrawLayers, DrawOptions, Drawing};
-use crate::error::Result;
-use crate::math::{Position, Transform, Vec3};
-use crate::simd::set_bits;
 use crate::world::World;
 
 /// The mesh of a collider that is gone or disabled.

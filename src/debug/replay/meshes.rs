@@ -1,9 +1,9 @@
 //! Gives each shape a mesh in the recording. Shapes that differ only in size share one, so they are drawn in one call.
 
 use super::stream::{Tag, Words};
-use crate::error::Result;
-use crate::math::Vec3;
-use crate::shape::{Geometry, Shape};
+use crate::base::error::Result;
+use crate::base::math::Vec3;
+use crate::geometry::shape::{Geometry, Shape};
 use std::collections::HashMap;
 
 /// A mesh's number, and the scale at which it is drawn.

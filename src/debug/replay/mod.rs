@@ -6,10 +6,10 @@ mod page;
 mod stream;
 
 use super::drawing::{DrawLayers, DrawOptions};
-use crate::error::{Error, ErrorKind, Result, check};
-use crate::id::BodyId;
-use crate::math::Vec3;
-use crate::simd::StandardFloats;
+use crate::base::error::{Error, ErrorKind, Result, check};
+use crate::base::id::BodyId;
+use crate::base::math::Vec3;
+use crate::base::simd::StandardFloats;
 use crate::world::World;
 use frame::Encoder;
 use std::path::Path;

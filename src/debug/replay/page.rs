@@ -1,6 +1,6 @@
 //! Writes the viewer and a recording as one HTML file.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use core::sync::atomic::{AtomicU32, Ordering};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};

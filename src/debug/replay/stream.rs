@@ -2,8 +2,8 @@
 //!
 //! A frame holds only what has changed since the one before. viewer/recording.js reads what is written here.
 
+use crate::base::math::{Aabb, Quat, Vec3};
 use crate::debug::drawing::{Color, Drawing};
-use crate::math::{Aabb, Quat, Vec3};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy)]

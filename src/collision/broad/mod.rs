@@ -1,0 +1,234 @@
+//! Finds the pairs of boxes that overlap.
+//!
+//! Queries need trees, so every kind of broad phase keeps two: one for static boxes and one for the others. The kinds
+//! differ in how they pair up the boxes that have moved lately; the trees pair those with all that rests.
+
+mod collect;
+mod grid;
+mod multi_box;
+mod swarm;
+#[cfg(test)]
+mod tests;
+
+use crate::base::error::{Result, check};
+use crate::base::id::BitSet;
+use crate::base::math::Aabb;
+use crate::base::parallel::Workers;
+use crate::base::simd::{Backend, with_lanes};
+use crate::geometry::tree::{DynamicTree, SeekerTargets};
+use collect::Collector;
+use swarm::MovedBoxes;
+
+/// Packets of seekers in one task: some tens of microseconds of work.
+const PACKETS_PER_TASK: usize = 64;
+
+/// How a world finds the pairs of colliders that may touch. Every kind gives the same pairs and the same simulation.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum BroadPhaseKind {
+    /// An 8-wide bounding tree. It suits any mix of sizes and spacings.
+    #[default]
+    Tree,
+    /// Sorts what moves along one axis, and sweeps along it.
+    SweepAndPrune,
+    /// Sweeps each of several regions by itself. What lies outside them all still collides.
+    MultiBox {
+        /// At most 256 boxes, which may overlap. With none, they are chosen at each step.
+        regions: Vec<Aabb>,
+    },
+    /// A hashed grid, for swarms of bodies of about one size.
+    Grid {
+        /// In metres. With zero, it is chosen at each step.
+        cell_size: f32,
+    },
+}
+
+impl BroadPhaseKind {
+    pub(crate) fn validate(&self) -> Result<()> {
+        match self {
+            Self::Tree | Self::SweepAndPrune => Ok(()),
+            Self::MultiBox { regions } => multi_box::validate(regions),
+            Self::Grid { cell_size } => check::non_negative("cell_size", *cell_size).map(drop),
+        }
+    }
+}
+
+/// The static boxes, or the others.
+#[derive(Default)]
+struct BoxSet {
+    tree: DynamicTree,
+    /// What has been inserted, updated or touched since pairs were last found.
+    changed: BitSet,
+    /// During a search: the packets with a mark, and those with a seeker.
+    marked: BitSet,
+    packets: Vec<u32>,
+}
+
+impl BoxSet {
+    /// Makes seekers of what has changed, and covers the `others` too.
+    fn mark(&mut self, others: impl Iterator<Item = u32>) {
+        let BoxSet { tree, changed, marked, packets } = self;
+        tree.settle();
+        changed.iter().for_each(|id| _ = marked.insert(tree.mark(id, true)));
+        marked.list_into(packets);
+        others.for_each(|id| _ = marked.insert(tree.mark(id, false)));
+    }
+
+    fn unmark(&mut self) {
+        self.marked.iter().for_each(|packet| self.tree.unmark(packet));
+        self.marked.clear();
+    }
+
+    fn seek(&self, among: &[SeekerTargets], collector: &Collector, backend: Backend) {
+        collector.gather(self.packets.len(), PACKETS_PER_TASK, &|packets, sink| {
+            with_lanes!(backend, F => self.tree.seek::<F>(&self.packets[packets], among, sink));
+        });
+    }
+
+    fn copy_from(&mut self, source: &BoxSet) {
+        self.tree.clone_from(&source.tree);
+        self.changed.clone_from(&source.changed);
+    }
+
+    fn bytes(&self) -> usize {
+        self.tree.bytes() + self.packets.capacity() * size_of::<u32>()
+    }
+}
+
+/// Finite boxes with small ids, of which some are static.
+#[derive(Default)]
+pub(crate) struct BroadPhase {
+    kind: BroadPhaseKind,
+    bounds: Vec<Aabb>,
+    is_static: BitSet,
+    statics: BoxSet,
+    moving: BoxSet,
+    swarm: MovedBoxes,
+}
+
+impl BroadPhase {
+    /// The kind must have passed [`BroadPhaseKind::validate`].
+    pub fn new(kind: BroadPhaseKind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+
+    pub fn insert(&mut self, id: u32, bounds: Aabb, is_static: bool) {
+        if id as usize >= self.bounds.len() {
+            self.bounds.resize(id as usize + 1, Aabb::EMPTY);
+        }
+        self.bounds[id as usize] = bounds;
+        if is_static {
+            self.is_static.insert(id);
+        }
+        self.side(id).tree.insert(id, bounds);
+        self.touch(id);
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        let side = self.side(id);
+        side.tree.remove(id);
+        side.changed.remove(id);
+        self.swarm.remove(id);
+        self.is_static.remove(id);
+        self.bounds[id as usize] = Aabb::EMPTY;
+    }
+
+    pub fn update(&mut self, id: u32, bounds: Aabb) {
+        self.bounds[id as usize] = bounds;
+        self.side(id).tree.update(id, bounds);
+        self.touch(id);
+    }
+
+    /// Updates any number of boxes, at much less cost each than [`BroadPhase::update`].
+    pub fn update_many(&mut self, moves: &[(u32, Aabb)], _: &Workers, _: Backend) {
+        for &(id, bounds) in moves {
+            if self.is_static.contains(id) {
+                self.update(id, bounds);
+            } else {
+                self.bounds[id as usize] = bounds;
+                self.moving.changed.insert(id);
+            }
+        }
+        self.moving.tree.update_many(moves.iter().copied().filter(|&(id, _)| !self.is_static.contains(id)));
+    }
+
+    /// Has the next search report this box's pairs although it has not moved.
+    pub fn touch(&mut self, id: u32) {
+        self.side(id).changed.insert(id);
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self, id: u32) -> &Aabb {
+        &self.bounds[id as usize]
+    }
+
+    /// The static tree and the moving one.
+    #[inline(always)]
+    pub fn trees(&self) -> [&DynamicTree; 2] {
+        [&self.statics.tree, &self.moving.tree]
+    }
+
+    /// Builds both trees afresh.
+    pub fn optimize(&mut self) {
+        self.statics.tree.optimize();
+        self.moving.tree.optimize();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bounds.capacity() * size_of::<Aabb>() + self.statics.bytes() + self.moving.bytes() + self.swarm.bytes()
+    }
+
+    /// Replaces `out` with the accepted pairs that overlap, are not both static, and have a box that has changed since
+    /// the last search that succeeded. They are sorted, each with its lower id first, as `accept` gets them.
+    ///
+    /// With more than `limit` of them it fails, and the next search finds them again.
+    pub fn find_pairs(
+        &mut self,
+        workers: &Workers,
+        backend: Backend,
+        accept: &(dyn Fn(u32, u32) -> bool + Sync),
+        limit: usize,
+        out: &mut Vec<[u32; 2]>,
+    ) -> Result<()> {
+        let collector = Collector::new(workers, accept, limit, out);
+        let is_tree = self.kind == BroadPhaseKind::Tree;
+        if !is_tree {
+            self.swarm.enlist(&self.moving.changed, &self.bounds);
+        }
+        self.statics.mark(core::iter::empty());
+        self.moving.mark(self.swarm.unchanged());
+        self.swarm.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
+        let moving = if is_tree { SeekerTargets::Themselves } else { SeekerTargets::Uncovered(&self.moving.tree) };
+        self.moving.seek(&[moving, SeekerTargets::Uncovered(&self.statics.tree)], &collector, backend);
+        self.statics.seek(&[SeekerTargets::All(&self.moving.tree)], &collector, backend);
+        self.statics.unmark();
+        self.moving.unmark();
+        collector.finish()?;
+        self.statics.changed.clear();
+        self.moving.changed.clear();
+        Ok(())
+    }
+
+    fn side(&mut self, id: u32) -> &mut BoxSet {
+        if self.is_static.contains(id) { &mut self.statics } else { &mut self.moving }
+    }
+}
+
+impl Clone for BroadPhase {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if self.kind != source.kind {
+            self.kind = source.kind.clone();
+        }
+        self.bounds.clone_from(&source.bounds);
+        self.is_static.clone_from(&source.is_static);
+        self.statics.copy_from(&source.statics);
+        self.moving.copy_from(&source.moving);
+        self.swarm.disband();
+    }
+}

@@ -1,0 +1,81 @@
+//! Turns the many manifolds in which two shapes with parts touch into a few manifolds.
+
+use super::ghost::{ContactKind, GhostTest, SMOOTH_ANGLE};
+use super::reduce::widest;
+use super::{Manifold, ManifoldPoint};
+use crate::base::math::Vec3;
+
+/// The cosine within which normals belong to one smooth surface.
+pub(super) const SMOOTH_COSINE: f32 = 1.0 - 0.5 * SMOOTH_ANGLE * SMOOTH_ANGLE;
+
+/// How finely manifolds are told apart.
+#[derive(Clone, Copy)]
+pub(super) struct MergeTolerance {
+    /// Normals within this cosine are merged.
+    cosine: f32,
+    /// A ghost's cover is among this many of the deepest manifolds. The limit keeps the work in proportion.
+    covers: usize,
+}
+
+impl MergeTolerance {
+    pub const SMOOTH: Self = Self { cosine: SMOOTH_COSINE, covers: 32 };
+    /// For a distance field, which gives many single points with rough normals: 15°.
+    pub const ROUGH: Self = Self { cosine: 0.966, covers: 4 };
+}
+
+#[derive(Default)]
+pub(super) struct Merger {
+    /// The least separation and the index of each manifold that is left, deepest first.
+    order: Vec<(f32, u32)>,
+    points: Vec<ManifoldPoint>,
+}
+
+impl Merger {
+    /// Drops the ghosts, and adds one manifold to `out` for each normal and pair of materials among the rest.
+    pub fn merge(&mut self, manifolds: &[Manifold], judge: &GhostTest, grain: MergeTolerance, out: &mut Vec<Manifold>) {
+        self.order.clear();
+        self.order.extend(manifolds.iter().map(Manifold::separation).zip(0..));
+        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.drop_ghosts(manifolds, judge, grain.covers);
+        while !self.order.is_empty() {
+            out.push(self.take_deepest(manifolds, grain.cosine, judge.flush));
+        }
+    }
+
+    /// The shallowest goes first, so that the deeper stays of two that cover each other.
+    fn drop_ghosts(&mut self, manifolds: &[Manifold], judge: &GhostTest, max_covers: usize) {
+        const DROPPED: u32 = u32::MAX;
+        for place in (0..self.order.len()).rev() {
+            let covers = self.order.iter().take(max_covers).filter_map(|&(_, index)| manifolds.get(index as usize));
+            if judge.verdict(&manifolds[self.order[place].1 as usize], covers) == ContactKind::Ghost {
+                self.order[place].1 = DROPPED;
+            }
+        }
+        self.order.retain(|&(_, index)| index != DROPPED);
+    }
+
+    /// Merges the deepest manifold with those that are like it. The normal is the mean of those within `flush` of it.
+    fn take_deepest(&mut self, manifolds: &[Manifold], cosine: f32, flush: f32) -> Manifold {
+        let (depth, leader) = (self.order[0].0, &manifolds[self.order[0].1 as usize]);
+        let mut bend = Vec3::ZERO;
+        let mut touching = 0.0;
+        self.points.clear();
+        self.order.retain(|&(separation, index)| {
+            let manifold = &manifolds[index as usize];
+            let is_like = core::ptr::eq(manifold, leader)
+                || manifold.materials == leader.materials && manifold.normal.dot(leader.normal) >= cosine;
+            if is_like {
+                self.points.extend_from_slice(manifold.points());
+            }
+            if is_like && separation <= depth + flush {
+                (bend, touching) = (bend + (manifold.normal - leader.normal), touching + 1.0);
+            }
+            !is_like
+        });
+        if self.points.len() == leader.points().len() {
+            return *leader;
+        }
+        let normal = if bend == Vec3::ZERO { leader.normal } else { (leader.normal + bend / touching).normalized() };
+        Manifold { parts: leader.parts, materials: leader.materials, ..widest(normal, &self.points) }
+    }
+}

@@ -1,0 +1,306 @@
+//! Contact generation: from pairs of shapes to the points at which they touch or are about to.
+//!
+//! Every routine works from the origin of its first shape, so that a small shape loses nothing to a vast one. Most find
+//! an axis along which the shapes are farthest apart, and then clip the two features that face each other along it.
+
+mod batch;
+mod clip;
+mod composite;
+mod convex;
+mod cuboids;
+mod field;
+mod general;
+mod ghost;
+mod ground;
+mod hulls;
+mod merge;
+mod nearby;
+mod placed;
+mod polygon;
+mod reduce;
+mod round;
+mod round_hull;
+mod smooth;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+use crate::base::math::{Aabb, Mat3, Position, Quat, Transform, Vec3};
+use crate::base::simd::{Backend, LANES, Real};
+use crate::geometry::shape::Shape;
+use clip::Clipper;
+use composite::Composite;
+use convex::Route;
+use core::ops::Range;
+pub(crate) use ghost::{ContactKind, GhostTest};
+
+pub(crate) const MAX_POINTS: usize = 4;
+
+/// Two shapes to collide. Results are most exact if `a` is the smaller.
+#[derive(Clone, Copy)]
+pub(crate) struct ShapePair<'a> {
+    pub a: &'a Shape,
+    pub b: &'a Shape,
+    pub rotation_a: Quat,
+    pub rotation_b: Quat,
+    /// From a's origin to b's, in the world's axes. Doubles, since the middle of a floor may be kilometres away.
+    pub offset: Position,
+    /// Points that are farther apart than this are left out.
+    pub margin: f32,
+    /// How far past the margin it is worth measuring the clearance from a surface.
+    pub foresight: f32,
+    pub cache: PairCache,
+}
+
+/// What parted two shapes last time. It is tried first, and any value is safe.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum PairCache {
+    #[default]
+    Empty,
+    FaceOfA(u16),
+    FaceOfB(u16),
+    Edges([u16; 2]),
+    Normal(CachedNormal),
+}
+
+/// In a's frame. It is packed so that the cache leaves room beside it in a contact's cache line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, packed(2))]
+pub(crate) struct CachedNormal(Vec3);
+
+/// Points of contact that share a normal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Manifold {
+    /// From a to b, in the world's axes.
+    pub normal: Vec3,
+    pub points: [ManifoldPoint; MAX_POINTS],
+    pub count: u8,
+    /// For each shape, the child or the user's triangle at the deepest point, and otherwise zero.
+    pub parts: [u32; 2],
+    /// For each shape, the material of its triangles, and otherwise zero.
+    pub materials: [u16; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ManifoldPoint {
+    /// On a's surface, from a's origin, in the world's axes.
+    pub point: Vec3,
+    /// The distance along the normal to b's surface. It is negative where the shapes overlap.
+    pub separation: f32,
+    /// Names the features that meet here.
+    pub id: u32,
+}
+
+/// Collides pairs and holds the results until the next call. Its buffers are reused.
+#[derive(Default)]
+pub(crate) struct Collisions {
+    results: PairResults,
+    /// The pairs that take each route.
+    queues: [Vec<u32>; Route::ALL.len()],
+    /// The pairs of a convex shape and a surface.
+    visitors: Vec<u32>,
+    clipper: Clipper,
+    composite: Composite,
+}
+
+#[derive(Default)]
+struct PairResults {
+    manifolds: Vec<Manifold>,
+    /// For each pair, its manifolds and its clearance.
+    pairs: Vec<(Range<u32>, f32)>,
+}
+
+/// Takes the outcomes of pairs.
+trait ResultSink {
+    fn record(&mut self, pair: u32, outcome: ConvexResult);
+}
+
+/// What became of two convex shapes.
+#[derive(Clone, Copy)]
+enum ConvexResult {
+    Touching(Manifold),
+    /// They are at least this far apart.
+    Apart(f32),
+}
+
+impl Collisions {
+    /// Collides the pairs, kind by kind, and updates their caches. About 64 at a time fill the lanes.
+    pub fn collide(&mut self, backend: Backend, pairs: &mut [ShapePair]) {
+        self.results.reset(pairs.len());
+        self.clipper.backend = backend;
+        self.queues.iter_mut().for_each(Vec::clear);
+        self.visitors.clear();
+        for (index, pair) in pairs.iter().enumerate() {
+            let is_convex = pair.a.as_convex().is_some();
+            if is_convex && let Some(ground) = ground::under(pair) {
+                self.results.record(index as u32, ground::collide(&mut self.clipper, pair, &ground));
+            } else if is_convex && pair.b.as_convex().is_some() {
+                self.queues[Route::of(pair) as usize].push(index as u32);
+            } else if is_convex && pair.b.as_surface().is_some() {
+                self.visitors.push(index as u32);
+            } else {
+                self.results.record_many(index as u32, |out| self.composite.collide(&mut self.clipper, pair, out));
+            }
+        }
+        for chosen in self.visitors.chunks(LANES) {
+            self.composite.collide_visitors(&mut self.clipper, pairs, chosen, &mut self.results);
+        }
+        for (route, queue) in Route::ALL.into_iter().zip(&self.queues) {
+            for chosen in queue.chunks(LANES) {
+                route.collide(&mut self.clipper, pairs, chosen, &mut self.results);
+            }
+        }
+    }
+
+    /// The manifolds of a pair in the last call.
+    #[inline]
+    pub fn manifolds(&self, pair: usize) -> &[Manifold] {
+        let range = &self.results.pairs[pair].0;
+        &self.results.manifolds[range.start as usize..range.end as usize]
+    }
+
+    /// The manifolds of a pair and its clearance, as if it had had a narrower `margin` for all but the farther points.
+    #[inline]
+    pub fn within(&self, pair: usize, margin: f32) -> (&[Manifold], f32) {
+        match self.manifolds(pair) {
+            [only] if only.separation() > margin => (&[], only.separation()),
+            manifolds => (manifolds, self.clearance(pair)),
+        }
+    }
+
+    /// The shapes of a pair without manifolds are at least this far apart.
+    #[inline]
+    pub fn clearance(&self, pair: usize) -> f32 {
+        self.results.pairs[pair].1
+    }
+}
+
+impl PairResults {
+    fn reset(&mut self, pair_count: usize) {
+        self.manifolds.clear();
+        self.pairs.clear();
+        self.pairs.resize(pair_count, (0..0, 0.0));
+    }
+
+    /// `find` adds the pair's manifolds and returns its clearance.
+    #[inline(always)]
+    fn record_many(&mut self, pair: u32, find: impl FnOnce(&mut Vec<Manifold>) -> f32) {
+        let first = self.manifolds.len() as u32;
+        let clearance = find(&mut self.manifolds).at_least(0.0);
+        self.pairs[pair as usize] = (first..self.manifolds.len() as u32, clearance);
+    }
+}
+
+impl ResultSink for ConvexResult {
+    fn record(&mut self, _: u32, outcome: ConvexResult) {
+        *self = outcome;
+    }
+}
+
+impl ResultSink for PairResults {
+    #[inline(always)]
+    fn record(&mut self, pair: u32, outcome: ConvexResult) {
+        match outcome {
+            ConvexResult::Touching(manifold) => {
+                let start = self.manifolds.len() as u32;
+                self.pairs[pair as usize].0 = start..start + 1;
+                self.manifolds.push(manifold);
+            }
+            ConvexResult::Apart(clearance) => self.pairs[pair as usize].1 = clearance.at_least(0.0),
+        }
+    }
+}
+
+impl ShapePair<'_> {
+    fn swapped(&self) -> Self {
+        let (rotation_a, rotation_b) = (self.rotation_b, self.rotation_a);
+        Self { a: self.b, b: self.a, rotation_a, rotation_b, offset: -self.offset, ..*self }
+    }
+
+    /// In a's frame, a box around all of it that may be within the margin of b.
+    fn bounds_of_b_in_a(&self) -> Aabb {
+        // The bounds of a much larger shape would be too coarse in floats, and would hold all of a anyway.
+        if self.b.outer_radius() > ground::MUCH_LARGER * self.a.outer_radius() {
+            return self.a.bounds();
+        }
+        self.b.bounds().transformed(&self.b_in_a()).inflated(self.margin)
+    }
+
+    fn b_in_a(&self) -> Transform {
+        Transform::new(self.rotation_a.unrotate(self.offset.to_f32()), self.rotation_a.inverse() * self.rotation_b)
+    }
+}
+
+impl Manifold {
+    #[inline(always)]
+    fn single(normal: Vec3, point: ManifoldPoint) -> Self {
+        let mut manifold = Self { normal, ..Self::default() };
+        manifold.push(point);
+        manifold
+    }
+
+    #[inline(always)]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.count.into()]
+    }
+
+    #[inline(always)]
+    fn points_mut(&mut self) -> &mut [ManifoldPoint] {
+        &mut self.points[..self.count.into()]
+    }
+
+    #[inline(always)]
+    fn push(&mut self, point: ManifoldPoint) {
+        self.points[usize::from(self.count)] = point;
+        self.count += 1;
+    }
+
+    /// The least separation.
+    #[inline(always)]
+    pub fn separation(&self) -> f32 {
+        least_separation(self.points())
+    }
+
+    #[inline(always)]
+    fn deepest(&self) -> ManifoldPoint {
+        let deeper =
+            |best: ManifoldPoint, &point: &ManifoldPoint| if point.separation < best.separation { point } else { best };
+        self.points().iter().fold(self.points[0], deeper)
+    }
+
+    /// This manifold with its vectors turned.
+    #[inline(always)]
+    fn rotated(mut self, rotation: &Mat3) -> Self {
+        self.points_mut().iter_mut().for_each(|point| point.point = *rotation * point.point);
+        Self { normal: *rotation * self.normal, ..self }
+    }
+
+    /// This manifold as b sees it, where `offset` leads from a's origin to b's.
+    #[inline(always)]
+    pub fn swapped(mut self, offset: Vec3) -> Self {
+        let normal = self.normal;
+        self.points_mut().iter_mut().for_each(|point| point.point = point.on_b(normal) - offset);
+        self.parts.reverse();
+        self.materials.reverse();
+        Self { normal: -normal, ..self }
+    }
+}
+
+impl ManifoldPoint {
+    /// The matching point of b's surface.
+    #[inline(always)]
+    fn on_b(&self, normal: Vec3) -> Vec3 {
+        self.point + normal * self.separation
+    }
+}
+
+#[inline(always)]
+fn least_separation(points: &[ManifoldPoint]) -> f32 {
+    points.iter().fold(f32::INFINITY, |least, point| least.at_most(point.separation))
+}
+
+/// Makes the id of a feature of one child or triangle differ from those of the others.
+#[inline(always)]
+fn id_within(id: u32, part: u32) -> u32 {
+    id.rotate_left(7) ^ part.wrapping_add(1).wrapping_mul(0x9E37_79B1)
+}

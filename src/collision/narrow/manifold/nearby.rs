@@ -1,0 +1,228 @@
+//! Gathers the triangles near a convex shape, and packs them eight to a block.
+
+use super::ShapePair;
+use super::placed::{PlacedConvex, reach};
+use crate::base::math::{Aabb, Mat3, Position, Quat, Vec3};
+use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
+use crate::geometry::kernel::refit::Aabb8;
+use crate::geometry::shape::{Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
+
+/// In radii of the convex shape. Looking farther would gather more triangles than it spares.
+const MOST_FORESIGHT: f32 = 2.0;
+
+/// The convex shape, in the surface's axes and from its own origin.
+pub(super) struct ConvexOnSurface<'a> {
+    pub placed: PlacedConvex<'a>,
+    pub rotation: Quat,
+    /// A ball around the shape.
+    pub center: Vec3,
+    pub radius: f32,
+    pub margin: f32,
+    foresight: f32,
+    pub surface: Surface<'a>,
+    /// In the world.
+    pub surface_rotation: Quat,
+    centroid: Vec3,
+    /// Around the shape and its margin.
+    bounds: Aabb,
+    /// The shape's origin on the surface is the sum of these, so that nothing is lost far out.
+    origin: [Vec3; 2],
+    /// Where a mesh's leaves near the shape are listed.
+    leaves: core::ops::Range<usize>,
+}
+
+/// The triangles near one visitor: in its frame, and facing it.
+#[derive(Default)]
+pub(super) struct NearbyTriangles {
+    pub list: Vec<Triangle>,
+    /// Those past the list's, and the spare lanes of its last, are stale.
+    pub blocks: Vec<NearbyBlock>,
+    pub has_materials: bool,
+    leaves: Vec<u32>,
+}
+
+/// Eight of the triangles.
+#[derive(Clone, Copy, Default)]
+pub(super) struct NearbyBlock {
+    pub corners: [Vec3<F8>; 3],
+    pub normal: Vec3<F8>,
+    /// The square of the distance from the shape's center.
+    pub remoteness: F8,
+    /// The lanes that are yet to be collided.
+    pub pending: u32,
+    /// The lanes with an edge that can be run into.
+    pub sharp: u32,
+    /// The lanes that the shape is beside.
+    pub beside: u32,
+    /// The lanes that are being clipped together.
+    pub grouped: u32,
+}
+
+impl<'a> ConvexOnSurface<'a> {
+    #[inline(always)]
+    fn new(pair: &ShapePair<'a>, surface: Surface<'a>) -> Self {
+        let (mut rotation, mut origin) = (pair.rotation_a, -pair.offset);
+        if pair.rotation_b != Quat::IDENTITY {
+            (rotation, origin) = (pair.rotation_b.inverse() * rotation, pair.rotation_b.to_unit_f64().unrotate(origin));
+        }
+        let placed = PlacedConvex::new(pair.a, rotation, Vec3::ZERO);
+        let ((center, half, rounding), outer) = (pair.a.rounded_box(), pair.a.outer_radius());
+        let (center, ball) = (placed.axes * center, Vec3::splat(outer));
+        let boxed = Aabb::around(center, placed.axes.abs() * half).inflated(rounding);
+        Self {
+            placed,
+            rotation,
+            center,
+            radius: (half.length() + rounding).at_most(outer + center.length()),
+            margin: pair.margin,
+            foresight: pair.foresight.at_most(MOST_FORESIGHT * outer),
+            surface,
+            surface_rotation: pair.rotation_b,
+            centroid: placed.axes * pair.a.centroid(),
+            bounds: Aabb::new(boxed.min.max(-ball), boxed.max.min(ball)).inflated(pair.margin),
+            origin: [origin.to_f32(), origin.relative_to(origin.to_f32().to_f64())],
+            leaves: 0..0,
+        }
+    }
+
+    #[inline(always)]
+    fn bounds_on_surface(&self) -> Aabb {
+        let origin: Position = self.origin[0].to_f64() + self.origin[1].to_f64();
+        self.bounds.inflated(self.foresight).placed_at(origin)
+    }
+
+    /// How far the shape is in front of the plane through `point` with this unit normal.
+    #[inline(always)]
+    pub fn gap_from<T: Real>(&self, point: Vec3<T>, normal: Vec3<T>) -> T {
+        -normal.dot(point) - reach(&self.placed.convex, Mat3::broadcast(self.placed.axes.transposed()) * -normal)
+    }
+
+    /// Takes a point from the surface's frame to the visitor's.
+    #[inline(always)]
+    fn sees<T: Real>(&self, point: Vec3<T>) -> Vec3<T> {
+        point - Vec3::broadcast(self.origin[0]) - Vec3::broadcast(self.origin[1])
+    }
+}
+
+impl NearbyTriangles {
+    /// Ends the use of every visitor so far.
+    pub fn forget_visitors(&mut self) {
+        self.leaves.clear();
+    }
+
+    /// The pair's convex `a` as a visitor to `surface`, which is its `b`. A mesh's leaves are prefetched.
+    pub fn approach<'a>(
+        &mut self,
+        backend: Backend,
+        pair: &ShapePair<'a>,
+        surface: Surface<'a>,
+    ) -> ConvexOnSurface<'a> {
+        let mut visitor = ConvexOnSurface::new(pair, surface);
+        if let Surface::Mesh(mesh) = surface {
+            let (first, bounds) = (self.leaves.len(), mesh.scale().stored_bounds(&visitor.bounds_on_surface()));
+            with_lanes!(backend, F => mesh.tree().overlap::<F>(&bounds, |leaf| {
+                mesh.prefetch(leaf);
+                self.leaves.push(leaf);
+                true
+            }));
+            visitor.leaves = first..self.leaves.len();
+        }
+        visitor
+    }
+
+    /// Returns the visitor's clearance, should none of them touch it.
+    pub fn gather(&mut self, backend: Backend, visitor: &ConvexOnSurface) -> f32 {
+        self.list.clear();
+        self.has_materials = false;
+        let clearance = match visitor.surface {
+            Surface::Mesh(mesh) => with_lanes!(backend, F => self.gather_leaves::<F>(mesh, visitor)),
+            Surface::HeightField(field) => {
+                let mut clearance = f32::MAX;
+                field.for_each_triangle(&visitor.bounds_on_surface(), |triangle| {
+                    let gap = visitor.gap_from(visitor.sees(triangle.vertices[0]), triangle.normal());
+                    clearance = clearance.at_most(gap);
+                    if gap <= visitor.margin {
+                        self.offer(triangle, visitor);
+                    }
+                });
+                clearance
+            }
+        };
+        clearance.within(visitor.margin, visitor.margin + visitor.foresight)
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self) -> &[NearbyBlock] {
+        &self.blocks[..self.list.len().div_ceil(LANES)]
+    }
+
+    #[inline(always)]
+    fn gather_leaves<F: Lanes>(&mut self, mesh: &Mesh, visitor: &ConvexOnSurface) -> f32 {
+        let (scale, center) = (Vec3::<F>::broadcast(mesh.scale().factors), Vec3::broadcast(visitor.center));
+        let (sought, mut clearances) = (visitor.bounds.inflated(visitor.foresight), F::splat(f32::MAX));
+        for place in visitor.leaves.clone() {
+            let leaf = self.leaves[place];
+            let [a, b, c] = mesh.leaf_corners::<F>(leaf);
+            let [a, b, c] =
+                [visitor.sees(a.scaled(scale)), visitor.sees(b.scaled(scale)), visitor.sees(c.scaled(scale))];
+            let (min, max) = extremes_of([a, b, c]);
+            let boxes = Aabb8 { min: min.store(), max: max.store() };
+            if boxes.overlaps::<F>(&sought) == 0 {
+                continue;
+            }
+            let normal = area_vector([a, b, c]).normalized();
+            let facing = Vec3::select(normal.dot(center - a).is_lt(F::zero()), -normal, normal);
+            let from_ball = (nearest_on_triangle(center, [a, b, c]).0 - center).length() - F::splat(visitor.radius);
+            let gap = visitor.gap_from(a, facing).at_least(from_ball);
+            clearances = clearances.at_most(gap);
+            let is_near = gap.is_le(F::splat(visitor.margin)).bits();
+            for lane in set_bits(mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near) {
+                self.offer(&mesh.triangle(leaf, lane), visitor);
+            }
+        }
+        clearances.store().0.into_iter().fold(f32::MAX, Real::at_most)
+    }
+
+    /// Takes a triangle that has the visitor's centroid in front, or buried under it in terrain.
+    #[inline(always)]
+    fn offer(&mut self, triangle: &Triangle, visitor: &ConvexOnSurface) {
+        let ([a, b, c], centroid) = (triangle.vertices, visitor.centroid);
+        let mut triangle = Triangle { vertices: [visitor.sees(a), visitor.sees(b), visitor.sees(c)], ..*triangle };
+        if area_vector(triangle.vertices).dot(centroid - triangle.vertices[0]) < 0.0 {
+            match visitor.surface {
+                Surface::Mesh(mesh) if mesh.two_sided() => triangle = triangle.flipped(),
+                Surface::HeightField(_) if is_in_column(centroid, triangle.vertices) => {}
+                _ => return,
+            }
+        }
+        self.push(triangle);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, triangle: Triangle) {
+        let (block, lane) = (self.list.len() / LANES, self.list.len() % LANES);
+        if block == self.blocks.len() {
+            self.blocks.push(NearbyBlock::default());
+        }
+        let (block, earlier) = (&mut self.blocks[block], (1 << lane) - 1);
+        for corner in 0..3 {
+            block.corners[corner].set_lane(lane, triangle.vertices[corner]);
+        }
+        block.pending = earlier | 1 << lane;
+        block.sharp = block.sharp & earlier | u32::from(triangle.active_edges != 0) << lane;
+        self.has_materials |= triangle.material != 0;
+        self.list.push(triangle);
+    }
+}
+
+impl NearbyBlock {
+    #[inline(always)]
+    pub fn load<F: Lanes>(&self) -> [Vec3<F>; 3] {
+        [self.corners[0].load(), self.corners[1].load(), self.corners[2].load()]
+    }
+}
+
+/// Whether `point` is straight above or below a triangle that faces up.
+fn is_in_column(point: Vec3, corners: [Vec3; 3]) -> bool {
+    (0..3).all(|i| (corners[(i + 1) % 3] - corners[i]).cross(point - corners[i]).y >= 0.0)
+}

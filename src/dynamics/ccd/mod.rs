@@ -1,0 +1,270 @@
+//! Keeps fast bodies from passing through things where the solver's tracked pairs have not.
+//!
+//! That is so for a projectile that nothing holds, and for a body whose course changed within the step. After the
+//! solver, each is swept along the way that it moved. Impacts are resolved in order of time, and a body spends the rest
+//! of the step on its new course, where it may hit again. When that turns a large body, the small ones around it are
+//! swept again in another round.
+
+mod backstop;
+mod broad_phase;
+mod resolve;
+mod search;
+mod swept_bodies;
+
+pub(crate) use backstop::backstop;
+
+use crate::base::math::{Pose, Vec3};
+use crate::base::parallel::{Workers, first_n};
+use crate::base::simd::Real;
+use crate::collision::broad::BroadPhase;
+use crate::collision::narrow::Collisions;
+use crate::dynamics::island::Islands;
+use crate::dynamics::solver::{FastBody, ImpactSolver, Outcome, Tuning};
+use crate::state::body::{Bodies, BodyType};
+use crate::state::collider::Colliders;
+use crate::state::contact::{CachedManifold, ContactModifier, Contacts, Rules};
+use crate::state::event::Impact;
+use crate::state::joint::Joints;
+use core::cmp::Reverse;
+use resolve::Remedy;
+use search::{SweepHit, SweepSearch, SweepTargets};
+use std::collections::BinaryHeap;
+use swept_bodies::{SweptBodies, dwarfs, is_swept_against};
+
+/// In the last, large bodies are not pushed, so that nothing is left unchecked.
+const ROUNDS: u32 = 4;
+const CHUNK: usize = 64;
+
+/// The world just after the solver has moved its bodies.
+pub(crate) struct SweepInput<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub contacts: &'a Contacts,
+    pub joints: &'a Joints,
+    pub broad: &'a BroadPhase,
+    pub rules: &'a Rules,
+    pub modifier: Option<&'a ContactModifier>,
+    pub islands: &'a Islands,
+    pub outcomes: &'a [Outcome],
+    pub tuning: &'a Tuning,
+    pub length_scale: f32,
+    /// Whether any body is kinematic or swept against all.
+    pub has_moving_targets: bool,
+}
+
+/// Where impacts have left a body at the end of the step.
+pub(crate) struct Deflection {
+    pub body: u32,
+    /// Of its centre of mass.
+    pub pose: Pose,
+    pub velocity: [Vec3; 2],
+}
+
+/// Hits, earliest first.
+#[derive(Default)]
+struct Queue {
+    hits: Vec<SweepHit>,
+    /// The bits of each hit's time, which sort as the times do, above its place in `hits`.
+    order: BinaryHeap<Reverse<u64>>,
+}
+
+impl Queue {
+    fn push(&mut self, hit: SweepHit) {
+        self.order.push(Reverse(u64::from(hit.touch.time.to_bits()) << 32 | self.hits.len() as u64));
+        self.hits.push(hit);
+    }
+
+    fn pop(&mut self) -> Option<SweepHit> {
+        self.order.pop().map(|Reverse(key)| self.hits[key as u32 as usize])
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sweeper {
+    /// The impacts of the pairs that give events.
+    pub impacts: Vec<Impact>,
+    /// The pairs in which something passed into or through a trigger.
+    pub crossings: Vec<[u32; 2]>,
+    pub deflections: Vec<Deflection>,
+    /// The fast bodies, each with whether it needs a sweep, and how many do not.
+    candidates: Vec<(u32, bool)>,
+    in_the_clear: usize,
+    swept_bodies: SweptBodies,
+    /// The swept bodies to sweep in this round, and what each chunk of them hits first.
+    due: Vec<usize>,
+    first_hits: Vec<Vec<SweepHit>>,
+    queue: Queue,
+    /// The swept bodies that one hit has changed.
+    changed: Vec<usize>,
+    waived: Vec<[u32; 2]>,
+    collisions: Collisions,
+    manifolds: Vec<CachedManifold>,
+    solver: ImpactSolver,
+}
+
+impl Sweeper {
+    /// How many bodies the last step swept.
+    pub fn sweeps(&self) -> usize {
+        self.swept_bodies.items.len() + self.in_the_clear
+    }
+
+    pub fn run(&mut self, input: &SweepInput, fast: &[FastBody], workers: &Workers) {
+        self.begin(input, fast, workers);
+        for round in 1..=ROUNDS {
+            self.choose_due(input, round);
+            if self.due.is_empty() {
+                break;
+            }
+            self.find_first_hits(input, round == 1, workers);
+            self.resolve_in_order(input, round == ROUNDS);
+        }
+        self.finish(input);
+    }
+
+    fn begin(&mut self, input: &SweepInput, fast: &[FastBody], workers: &Workers) {
+        self.impacts.clear();
+        self.crossings.clear();
+        self.queue.hits.clear();
+        self.waived.clear();
+        self.swept_bodies.clear(input.bodies.summaries.len());
+
+        // Where only statics can be met, a body that passes none needs no sweep.
+        let meets_only_statics = !input.has_moving_targets && input.colliders.triggers == 0;
+        self.candidates.clear();
+        let is_due = |&FastBody { body, was_foreseen, is_projectile }: &FastBody| {
+            // A projectile's pairs are those of its first course alone, so any push may have taken it to others.
+            !was_foreseen
+                || input.islands.left_to_sweep.contains(body)
+                || is_projectile && input.islands.is_constrained(body)
+        };
+        let awake = fast.iter().filter(|fast| input.bodies.awake.contains(fast.body));
+        self.candidates.extend(awake.clone().filter(|fast| is_due(fast)).map(|fast| (fast.body, true)));
+        if meets_only_statics {
+            workers.for_each_chunk(&mut self.candidates, 4 * CHUNK, |_, chunk| {
+                chunk.iter_mut().for_each(|(body, needs_sweep)| *needs_sweep = input.passes_a_static(*body));
+            });
+        }
+        for &(body, _) in self.candidates.iter().filter(|candidate| candidate.1) {
+            let index = self.swept_bodies.of(body, input);
+            self.swept_bodies.items[index].needs_room = true;
+        }
+        self.due.clear();
+        self.due.extend(0..self.swept_bodies.items.len());
+        for fast in awake.clone().filter(|_| input.colliders.triggers > 0) {
+            self.swept_bodies.of(fast.body, input);
+        }
+        self.in_the_clear = awake.count() - self.swept_bodies.items.len();
+        if !(meets_only_statics || self.swept_bodies.items.is_empty()) {
+            self.swept_bodies.index(input);
+        }
+    }
+
+    /// In the first round some bodies are due from the start. In each, so are the small bodies in the way of a large
+    /// one.
+    fn choose_due(&mut self, input: &SweepInput, round: u32) {
+        if round > 1 {
+            self.due.clear();
+        }
+        self.due.iter().for_each(|&swept| self.swept_bodies.items[swept].round = round);
+        if !input.has_moving_targets || self.swept_bodies.items.is_empty() {
+            return;
+        }
+        let smallest = self.smallest_in_the_way(input);
+        for index in 0..self.swept_bodies.items.len() {
+            let swept = &mut self.swept_bodies.items[index];
+            let (body, segment, large) = (swept.body, swept.segment, &input.bodies[swept.body]);
+            let could_dwarf = large.def.body_type == BodyType::Kinematic || large.extent.reach > 2.0 * smallest;
+            if !(core::mem::take(&mut swept.needs_room) && could_dwarf) {
+                continue;
+            }
+            let search = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &[] };
+            for other in search
+                .near(body, &segment, input.tuning.dt, SweepTargets { statics: false, ..SweepTargets::ALL })
+                .into_iter()
+                .map(|collider| input.colliders[collider].body)
+            {
+                if dwarfs(large, &input.bodies[other]) && is_swept_against(&input.bodies[other], large) {
+                    let small = self.swept_bodies.of(other, input);
+                    if core::mem::replace(&mut self.swept_bodies.items[small].round, round) != round {
+                        self.due.push(small);
+                    }
+                }
+            }
+        }
+    }
+
+    /// No body that a swept body could meet has less reach than this. It spares a swarm of like bodies the search.
+    fn smallest_in_the_way(&self, input: &SweepInput) -> f32 {
+        if input.broad.trees()[1].len() > self.swept_bodies.colliders {
+            return 0.0;
+        }
+        let reaches = self.swept_bodies.items.iter().map(|swept| input.bodies[swept.body].extent.reach);
+        reaches.fold(f32::INFINITY, Real::at_most)
+    }
+
+    fn find_first_hits(&mut self, input: &SweepInput, is_first_round: bool, workers: &Workers) {
+        let knows_loners = is_first_round && self.swept_bodies.is_indexed;
+        if knows_loners {
+            self.swept_bodies.find_loners(input);
+        }
+        let search = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived };
+        let chunks = first_n(&mut self.first_hits, self.due.len().div_ceil(CHUNK));
+        workers.for_each_mut(chunks, |chunk, hits| {
+            for &swept in self.due[chunk * CHUNK..].iter().take(CHUNK) {
+                hits.extend(search.next_hit(swept, knows_loners && self.swept_bodies.items[swept].is_alone));
+            }
+        });
+        chunks.iter_mut().flat_map(|hits| hits.drain(..)).for_each(|hit| self.queue.push(hit));
+    }
+
+    fn resolve_in_order(&mut self, input: &SweepInput, is_last_round: bool) {
+        while let Some(hit) = self.queue.pop() {
+            if hit.version != self.swept_bodies.items[hit.swept].version {
+                continue;
+            }
+            let target_version = self.swept_bodies.version_of(input.colliders[hit.colliders[1]].body);
+            let holds = hit.target_version.is_none_or(|version| version == target_version);
+            self.changed.clear();
+            match holds.then(|| self.remedy(&hit, input)) {
+                Some(Remedy::Deflect) => {
+                    let pushed = self.resolve(&hit, input, is_last_round);
+                    self.changed.extend(pushed);
+                }
+                Some(Remedy::Wait) => {
+                    self.wait(&hit, input);
+                    // Two that wait already can come no nearer.
+                    self.waived.push(hit.colliders);
+                }
+                Some(Remedy::Ride) => {
+                    let rider = self.ride(&hit, input);
+                    self.changed.push(rider);
+                    self.waived.extend([hit.colliders, [hit.colliders[1], hit.colliders[0]]]);
+                }
+                Some(Remedy::Leave) => self.waived.push(hit.colliders),
+                None => {}
+            }
+            if !self.changed.contains(&hit.swept) {
+                self.changed.insert(0, hit.swept);
+            }
+            for &swept in &self.changed {
+                let next = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived }
+                    .next_hit(swept, false);
+                next.into_iter().for_each(|hit| self.queue.push(hit));
+            }
+        }
+    }
+
+    fn finish(&mut self, input: &SweepInput) {
+        self.deflections.clear();
+        for (index, swept) in self.swept_bodies.items.iter().enumerate() {
+            if input.colliders.triggers > 0 {
+                SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &[] }
+                    .find_crossings(index, &mut self.crossings);
+            }
+            if swept.version > 0 {
+                let pose = swept.segment.at(input.tuning.dt).pose();
+                self.deflections.push(Deflection { body: swept.body, pose, velocity: swept.velocity });
+            }
+        }
+    }
+}

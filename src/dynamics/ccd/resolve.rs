@@ -1,0 +1,292 @@
+//! Turns a hit into impulses and new segments.
+
+use super::search::SweepHit;
+use super::swept_bodies::SweptBody;
+use super::{SweepInput, Sweeper};
+use crate::base::id::NONE;
+use crate::base::math::{Pose, Position, Vec3};
+use crate::base::simd::Real;
+use crate::collision::narrow::{Manifold, ShapePair};
+use crate::dynamics::solver::{ImpactBody, Tuning};
+use crate::state::body::{Body, BodyType, InverseMass};
+use crate::state::contact::{CachedManifold, FilterVerdict, PairFlags, cache_manifold, modify, pair_at};
+use crate::state::event::{Impact, points_of};
+use crate::state::toi::{MovingCollider, SweepSegment, placed};
+
+/// After this many impacts in a step, a body rides out the rest of it where it is.
+const MAX_IMPACTS: u32 = 24;
+/// The share of a step that bodies must have moved for to wait on a pair that the solver had, or they might wait for
+/// ever.
+const LEAST_PROGRESS: f32 = 0.1;
+/// In slops: how far the manifold of an impact looks.
+const MARGIN: f32 = 2.0;
+
+/// What is done about a hit.
+pub(super) enum Remedy {
+    Deflect,
+    Wait,
+    Ride,
+    Leave,
+}
+
+impl SweepInput<'_> {
+    fn flags_of(&self, pair: [u32; 2]) -> PairFlags {
+        let known = self.rules.shader.as_ref().and_then(|_| self.contacts.find(pair));
+        known.map(|index| self.contacts.headers[index as usize].flags).unwrap_or_else(|| {
+            match self.rules.verdict(self.colliders, pair) {
+                FilterVerdict::Keep(flags) => flags,
+                _ => PairFlags::NONE,
+            }
+        })
+    }
+
+    /// The bodies that a body is jointed to, and the body itself for a joint to the world.
+    fn partners(&self, body: u32) -> impl Iterator<Item = u32> {
+        let headers =
+            self.joints.of(body, 0).map(|joint| &self.joints.headers[joint as usize]).filter(|header| header.is_live);
+        headers
+            .map(move |header| header.bodies.into_iter().find(|&other| other != body && other != NONE).unwrap_or(body))
+    }
+
+    /// What gravity adds to a body's true velocity at `time` to give its mean over the rest of the step, and to give
+    /// its stored one at the end, which lags the true one by half a substep.
+    fn fall_after(&self, time: f32, body: &Body) -> [Vec3; 2] {
+        let Tuning { gravity, dt, substeps, .. } = *self.tuning;
+        let acceleration = gravity.scaled(body.def.locks.freedom()[0]) * body.def.gravity_scale;
+        [0.5 * (dt - time), dt - time - 0.5 * dt / substeps as f32].map(|duration| acceleration * duration)
+    }
+}
+
+impl Sweeper {
+    /// Returns the target's index if its segment has changed. With `is_last_round`, one that dwarfs the mover is not
+    /// pushed.
+    pub(super) fn resolve(&mut self, hit: &SweepHit, input: &SweepInput, is_last_round: bool) -> Option<usize> {
+        let bodies = hit.colliders.map(|collider| input.colliders[collider].body);
+        // A large target may have been hit since. The mover then meets it in the same way, but later.
+        let target_segment = self.swept_bodies.last_segment(bodies[1], input);
+        let target = target_segment.at(hit.touch.time.at_least(target_segment.time));
+        let Pose { position: center, rotation } = placed(&hit.place, &target.pose());
+        let segments = [SweepSegment { center, rotation, ..target }, target];
+
+        let moves_target = input.bodies[bodies[1]].is_dynamic() && !(is_last_round && hit.target_version.is_none());
+        let swept_bodies = [Some(hit.swept), moves_target.then(|| self.swept_bodies.of(bodies[1], input))];
+        let mut parties =
+            [0, 1].map(|side| self.party(swept_bodies[side], &segments[side], &input.bodies[bodies[side]], input));
+        let Some(center) = self.collide(hit, &mut parties, &segments, input) else {
+            self.waived.push(hit.colliders);
+            return None;
+        };
+
+        for side in 0..2 {
+            let Some(swept) = swept_bodies[side] else { continue };
+            let ImpactBody { body, linear, angular, .. } = parties[side];
+            let (center, fall) = ([center, target.center][side], input.fall_after(target.time, body));
+            self.swept_bodies.redirect(
+                swept,
+                SweepSegment { center, linear: linear + fall[0], angular, ..segments[side] },
+                [linear + fall[1], angular],
+                input,
+            );
+        }
+        self.swept_bodies.items[hit.swept].impacts += 1;
+        if self.swept_bodies.items[hit.swept].impacts >= MAX_IMPACTS {
+            let end = self.swept_bodies.last_segment(bodies[1], input).at(input.tuning.dt);
+            let (Pose { position: center, rotation }, velocity) =
+                (placed(&hit.place, &end.pose()), self.swept_bodies.items[hit.swept].velocity);
+            self.swept_bodies.redirect(hit.swept, SweepSegment { center, rotation, ..end }, velocity, input);
+        }
+        swept_bodies[1]
+    }
+
+    /// An impact that is resolved here would tear a joint, or shove a body into what it rests on. So it waits for the
+    /// solver, unless that has dealt with it.
+    pub(super) fn remedy(&self, hit: &SweepHit, input: &SweepInput) -> Remedy {
+        let (bodies, flags) =
+            (hit.colliders.map(|collider| input.colliders[collider].body), input.flags_of(hit.colliders));
+        let is_jointed = |&body: &u32| input.bodies[body].is_dynamic() && input.partners(body).next().is_some();
+        let is_plain = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !flags.contains(PairFlags::MODIFY);
+        if !(is_plain && bodies.iter().any(is_jointed)) {
+            let mass = |side: usize| input.bodies.summaries[bodies[side] as usize].mass;
+            let is_shoved = |side: usize| input.islands.is_constrained(bodies[side]) && mass(side) <= mass(1 - side);
+            return if is_plain && (0..2).any(is_shoved) { Remedy::Ride } else { Remedy::Deflect };
+        }
+        let was_tracked = input.contacts.find(hit.colliders).is_some_and(|pair| input.islands.tracked.contains(pair));
+        match (input.bodies[bodies[1]].def.body_type, was_tracked) {
+            (BodyType::Dynamic, true) => Remedy::Leave,
+            (BodyType::Dynamic | BodyType::Static, false) => Remedy::Wait,
+            (BodyType::Static, true) if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
+            // Nothing else would keep it in the world.
+            _ => Remedy::Deflect,
+        }
+    }
+
+    /// Stops both bodies, and all that is jointed to them, where they are at the time of a hit. They keep their
+    /// velocities, so the next step solves the impact. Their indices are added to `changed`.
+    pub(super) fn wait(&mut self, hit: &SweepHit, input: &SweepInput) {
+        let mut next = self.changed.len();
+        hit.colliders.iter().for_each(|&collider| self.halt(input.colliders[collider].body, hit.touch.time, input));
+        while let Some(&swept) = self.changed.get(next) {
+            input.partners(self.swept_bodies.items[swept].body).for_each(|body| self.halt(body, hit.touch.time, input));
+            next += 1;
+        }
+    }
+
+    /// Has the faster body of a hit go on with the other as they then touch. It keeps its velocity, so the next step
+    /// solves the impact. Returns its index.
+    pub(super) fn ride(&mut self, hit: &SweepHit, input: &SweepInput) -> usize {
+        let bodies = hit.colliders.map(|collider| input.colliders[collider].body);
+        let segments = bodies.map(|body| self.swept_bodies.last_segment(body, input));
+        let time = hit.touch.time.at_least(segments[0].time).at_least(segments[1].time);
+        let side = usize::from(segments[1].linear.length_squared() > segments[0].linear.length_squared());
+        let (index, start, carrier) =
+            (self.swept_bodies.of(bodies[side], input), segments[side].at(time), segments[1 - side]);
+        let spin = self.party(Some(index), &start, &input.bodies[bodies[side]], input).angular;
+        let segment = SweepSegment { linear: carrier.linear, angular: Vec3::ZERO, ..start };
+        self.swept_bodies.redirect(index, segment, [self.swept_bodies.items[index].velocity[0], spin], input);
+        index
+    }
+
+    fn halt(&mut self, body: u32, time: f32, input: &SweepInput) {
+        if input.bodies[body].is_dynamic() && input.bodies.awake.contains(body) {
+            let index = self.swept_bodies.of(body, input);
+            let SweptBody { segment, velocity: [linear, _], is_waiting, .. } = self.swept_bodies.items[index];
+            if !is_waiting {
+                let then = segment.at(time.at_least(segment.time));
+                let spin = self.party(Some(index), &then, &input.bodies[body], input).angular;
+                self.swept_bodies.redirect(
+                    index,
+                    SweepSegment { linear: Vec3::ZERO, angular: Vec3::ZERO, ..then },
+                    [linear, spin],
+                    input,
+                );
+                self.swept_bodies.items[index].is_waiting = true;
+                self.changed.push(index);
+            }
+        }
+    }
+
+    /// A body that is swept is pushed. Any other keeps to its segment.
+    fn party<'a>(
+        &self,
+        swept: Option<usize>,
+        segment: &SweepSegment,
+        body: &'a Body,
+        input: &SweepInput,
+    ) -> ImpactBody<'a> {
+        let Some(swept) = swept.map(|index| &self.swept_bodies.items[index]) else {
+            return ImpactBody {
+                body,
+                inverse_mass: InverseMass::default(),
+                linear: segment.linear,
+                angular: segment.angular,
+            };
+        };
+        let [linear, mut angular] = swept.velocity;
+        if body.def.gyroscopic && !body.mass.is_isotropic() && swept.version == 0 {
+            // Its spin is that at the end of the step. As the body itself sees it, it has the same energy at any time.
+            angular = segment.rotation.rotate(body.pose().rotation.unrotate(angular));
+        }
+        let linear = linear - input.fall_after(segment.time, body)[1];
+        ImpactBody { body, inverse_mass: body.inverse_mass_at(segment.rotation, None), linear, angular }
+    }
+
+    /// Gives the parties their new velocities. Returns where the first goes on from, or nothing if the host lets them
+    /// pass through each other.
+    fn collide(
+        &mut self,
+        hit: &SweepHit,
+        parties: &mut [ImpactBody; 2],
+        segments: &[SweepSegment; 2],
+        input: &SweepInput,
+    ) -> Option<Position> {
+        let (flags, allowed_penetration) = (input.flags_of(hit.colliders), input.allowed_penetration(parties[0].body));
+        self.make_manifolds(hit, segments, MARGIN * allowed_penetration, input);
+        if !self.manifolds.iter().any(|manifold| is_closing(manifold, parties)) {
+            self.add_own_manifold(hit, segments, input);
+        }
+        if let Some(modifier) = input.modifier.filter(|_| flags.contains(PairFlags::MODIFY)) {
+            for manifold in &mut self.manifolds {
+                modify(modifier, manifold, hit.colliders, segments[0].center, (input.bodies, input.colliders));
+            }
+            self.manifolds.retain(|manifold| !manifold.points().is_empty());
+        }
+
+        let stops = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !self.manifolds.is_empty();
+        if stops {
+            self.solver.resolve(parties, &mut self.manifolds, input.tuning);
+        }
+        let has_threshold = hit.colliders.iter().any(|&side| input.colliders[side].def.force_threshold.is_finite());
+        if flags.contains(PairFlags::SWEEP) && (flags.contains(PairFlags::REPORT) || has_threshold) {
+            for manifold in &self.manifolds {
+                let mut friction = manifold.tally.friction_impulse;
+                self.impacts.extend(points_of(manifold, segments[0].center).map(|mut point| {
+                    point.separation = point.separation.at_most(0.0);
+                    Impact { colliders: hit.colliders, point, friction_impulse: core::mem::take(&mut friction) }
+                }));
+            }
+        }
+        // A contact whose impulse is limited has given what it can, and then gives way.
+        if self.manifolds.iter().any(|manifold| manifold.face.max_impulse < f32::MAX) {
+            self.waived.push(hit.colliders);
+        }
+        // It backs out of overlap a little, so that a run of impacts cannot work it ever deeper.
+        let deepest = self.manifolds.iter().min_by(|a, b| a.least_separation().total_cmp(&b.least_separation()))?;
+        let inverse_mass = parties[0].inverse_mass.linear;
+        let free = inverse_mass * deepest.face.normal * inverse_mass.diagonal().greatest().recip_or_zero();
+        stops.then(|| segments[0].center.offset(free * deepest.least_separation().within(-allowed_penetration, 0.0)))
+    }
+
+    fn make_manifolds(&mut self, hit: &SweepHit, segments: &[SweepSegment; 2], margin: f32, input: &SweepInput) {
+        let (colliders, [first, second]) =
+            (hit.colliders.map(|collider| &input.colliders[collider]), poses(hit, segments, input));
+        let pair = ShapePair { margin, ..pair_at(colliders, [&first, &second], input.length_scale) };
+        self.collisions.collide(input.tuning.backend, &mut [pair]);
+        let manifold = |raw| {
+            cache_manifold(
+                raw,
+                colliders,
+                [&first, &second],
+                segments.map(|segment| segment.center),
+                input.length_scale,
+            )
+        };
+        self.manifolds.clear();
+        self.manifolds.extend(self.collisions.manifolds(0).iter().map(manifold));
+    }
+
+    /// Adds the one point that the sweep found, for when the manifold has missed it.
+    fn add_own_manifold(&mut self, hit: &SweepHit, segments: &[SweepSegment; 2], input: &SweepInput) {
+        let (colliders, [first, second]) =
+            (hit.colliders.map(|collider| &input.colliders[collider]), poses(hit, segments, input));
+        let mut raw =
+            Manifold { normal: -segments[1].rotation.rotate(hit.touch.normal), count: 1, ..Manifold::default() };
+        raw.points[0].point = segments[1]
+            .pose()
+            .apply(hit.touch.point)
+            .relative_to(first.position)
+            .capped(colliders[0].shape().outer_radius());
+        self.manifolds.push(cache_manifold(
+            &raw,
+            colliders,
+            [&first, &second],
+            segments.map(|segment| segment.center),
+            input.length_scale,
+        ));
+    }
+}
+
+fn is_closing(manifold: &CachedManifold, [a, b]: &[ImpactBody; 2]) -> bool {
+    manifold.points().iter().any(|point| {
+        let first = a.linear + a.angular.cross(point.anchor);
+        manifold.face.normal.dot(b.linear + b.angular.cross(point.anchor - manifold.face.offset) - first) < 0.0
+    })
+}
+
+/// Where the two colliders are.
+fn poses(hit: &SweepHit, segments: &[SweepSegment; 2], input: &SweepInput) -> [Pose; 2] {
+    [0, 1].map(|side| {
+        let collider = &input.colliders[hit.colliders[side]];
+        segments[side].pose()
+            * MovingCollider { collider, body: &input.bodies[collider.body], segment: segments[side] }.frame()
+    })
+}

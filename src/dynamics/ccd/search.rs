@@ -1,0 +1,236 @@
+//! Finds a swept body's next impact, and the triggers that it passes through.
+
+use super::SweepInput;
+use super::swept_bodies::{SweptBodies, dwarfs, is_swept_against};
+use crate::base::math::{Pose, Vec3};
+use crate::base::simd::{Real, with_lanes};
+use crate::geometry::tree::{Cast, Nodes};
+use crate::state::body::Body;
+use crate::state::contact::PairFlags;
+use crate::state::toi::{Approach, MovingCollider, SweepSegment, TimeOfImpact, balls_meet, relative};
+use smallvec::SmallVec;
+
+/// The sweep takes a body as free, so one that the solver held is left to it unless it sinks by this share of its
+/// thickness.
+const HELD_SHARE: f32 = 0.75;
+/// Of the slop: how deep a body must go into a trigger, so that one that has just left does not enter again.
+const TRIGGER_SHARE: f32 = 0.02;
+
+#[derive(Clone, Copy)]
+pub(super) struct SweepHit {
+    pub swept: usize,
+    /// The mover's and the target's.
+    pub colliders: [u32; 2],
+    pub touch: TimeOfImpact,
+    /// The mover's centre of mass and axes at the touch, as seen from the target's.
+    pub place: Pose,
+    /// Of the mover's path, and of the target's unless that dwarfs it.
+    pub version: u32,
+    pub target_version: Option<u32>,
+}
+
+pub(super) type NearColliders = SmallVec<[u32; 12]>;
+
+/// Where a search looks.
+#[derive(Clone, Copy)]
+pub(super) struct SweepTargets {
+    pub statics: bool,
+    /// The other bodies that are not swept.
+    pub unswept: bool,
+    pub swept_bodies: bool,
+}
+
+impl SweepTargets {
+    pub const ALL: Self = Self { statics: true, unswept: true, swept_bodies: true };
+}
+
+pub(super) struct SweepSearch<'a> {
+    pub input: &'a SweepInput<'a>,
+    pub swept_bodies: &'a SweptBodies,
+    /// Pairs of colliders that the shader or the modifier has let pass in this step.
+    pub waived: &'a [[u32; 2]],
+}
+
+impl SweepInput<'_> {
+    pub(super) fn allowed_penetration(&self, mover: &Body) -> f32 {
+        self.tuning.slop_within(mover.extent.thickness)
+    }
+
+    /// Whether the solver had the pair among its constraints.
+    fn was_solved(&self, pair: [u32; 2]) -> bool {
+        let pushes = |index: u32| self.contacts.headers[index as usize].pushes();
+        self.contacts.find(pair).is_some_and(|index| self.islands.tracked.contains(index) || pushes(index))
+    }
+
+    pub(super) fn passes_a_static(&self, body: u32) -> bool {
+        let mut passes = false;
+        self.visit_along(self.broad.trees()[0], body, &self.solved_segment(body), self.tuning.dt, &mut |_| {
+            passes = true
+        });
+        passes
+    }
+
+    /// Visits the leaves whose boxes a body may touch on its segment.
+    fn visit_along(&self, tree: &Nodes, body: u32, segment: &SweepSegment, until: f32, visit: &mut dyn FnMut(u32)) {
+        let origin = segment.center.to_f32();
+        let radius = self.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
+        let cast = Cast { origin, direction: segment.linear, half_extents: Vec3::splat(radius) };
+        with_lanes!(self.tuning.backend, F => tree.cast::<F>(&cast, until - segment.time, |id, limit| {
+            visit(id);
+            limit
+        }));
+    }
+}
+
+impl SweepSearch<'_> {
+    /// The colliders near a body's segment, by rising index so that no tree's layout reaches a result.
+    pub fn near(&self, body: u32, segment: &SweepSegment, until: f32, among: SweepTargets) -> NearColliders {
+        let (input, mut near) = (self.input, NearColliders::new());
+        let [fixed, others] = input.broad.trees();
+        if among.statics {
+            input.visit_along(fixed, body, segment, until, &mut |collider| near.push(collider));
+        }
+        if among.unswept && others.len() > self.swept_bodies.colliders {
+            input.visit_along(others, body, segment, until, &mut |collider| {
+                near.extend(self.swept_bodies.find(input.colliders[collider].body).is_none().then_some(collider));
+            });
+        }
+        if among.swept_bodies {
+            let bounds = segment.bounds(&input.bodies[body], until);
+            self.swept_bodies.broad_phase.for_each_overlap(input.tuning.backend, &bounds, &mut |swept| {
+                let other = self.swept_bodies.items[swept as usize].body;
+                if other != body {
+                    input.colliders.of(&input.bodies[other]).for_each(|collider| near.push(collider));
+                }
+            });
+        }
+        if near.len() > 1 {
+            near.sort_unstable();
+            near.dedup();
+        }
+        near
+    }
+
+    /// With `is_alone`, the swept body is known to meet no other.
+    pub fn next_hit(&self, index: usize, is_alone: bool) -> Option<SweepHit> {
+        let (input, swept) = (self.input, &self.swept_bodies.items[index]);
+        let (body, mut first) = (&input.bodies[swept.body], None::<SweepHit>);
+        if !body.is_dynamic() {
+            return None;
+        }
+        let moving = self.swept_bodies.is_indexed;
+        let among = SweepTargets { statics: true, unswept: moving, swept_bodies: moving && !is_alone };
+        for &other in &self.near(swept.body, &swept.segment, input.tuning.dt, among) {
+            let (collider, target) = (&input.colliders[other], &input.bodies[input.colliders[other].body]);
+            if collider.def.is_trigger || !is_swept_against(body, target) {
+                continue;
+            }
+            // A target of like size looks after the time before its own last segment.
+            let is_dwarfed = dwarfs(target, body);
+            let segment = if is_dwarfed {
+                self.swept_bodies.chord(collider.body, swept.segment.time, input)
+            } else {
+                self.swept_bodies.last_segment(collider.body, input)
+            };
+            if !target.is_static() && !balls_meet([body, target], [&swept.segment, &segment], input.tuning.dt, 0.0) {
+                continue;
+            }
+            // Taken as free, one that the solver has weighed against all that holds it would be pressed into its
+            // supports.
+            let is_as_solved =
+                target.is_dynamic() && swept.version == 0 && self.swept_bodies.version_of(collider.body) == 0;
+            let is_solved = |own: u32| is_as_solved && input.was_solved([own, other]);
+            for own in input.colliders.of(body).filter(|&own| !is_solved(own) && self.can_hit([own, other])) {
+                let approach = self.approach([own, other], [swept.segment, segment], input.tuning.dt, false);
+                let is_gentle = !body.extent.is_fast(approach.speed_bound() * (approach.until - approach.from));
+                let Some(touch) = (!is_gentle).then(|| approach.first_touch()).flatten() else { continue };
+                if first.is_none_or(|first| touch.time < first.touch.time) {
+                    let place = relative(&swept.segment.at(touch.time).pose(), &segment.at(touch.time).pose());
+                    let target_version = (!is_dwarfed).then(|| self.swept_bodies.version_of(collider.body));
+                    let touch = approach.target.in_body_axes(touch, &segment);
+                    first = Some(SweepHit {
+                        swept: index,
+                        colliders: [own, other],
+                        touch,
+                        place,
+                        version: swept.version,
+                        target_version,
+                    });
+                }
+            }
+        }
+        first
+    }
+
+    fn can_hit(&self, pair: [u32; 2]) -> bool {
+        let input = self.input;
+        let is_allowed = |index: u32| input.contacts.headers[index as usize].flags.contains(PairFlags::SWEEP);
+        // The modifier has had its say on such a pair, and may have let it give way.
+        let is_settled = |index: u32| {
+            input.islands.tracked.contains(index)
+                && input.contacts.headers[index as usize].flags.contains(PairFlags::MODIFY)
+        };
+        !input.colliders[pair[0]].def.is_trigger
+            && (input.modifier.is_none() || !input.contacts.find(pair).is_some_and(is_settled))
+            && input.rules.objection(input.colliders, pair).is_none()
+            && !self.waived.contains(&pair)
+            && (input.rules.shader.is_none() || input.contacts.find(pair).is_none_or(is_allowed))
+    }
+
+    fn approach(&self, pair: [u32; 2], segments: [SweepSegment; 2], until: f32, is_sensing: bool) -> Approach<'_> {
+        let [mover, target] = [0, 1].map(|side| {
+            let collider = &self.input.colliders[pair[side]];
+            let body = &self.input.bodies[collider.body];
+            MovingCollider { collider, body, segment: segments[side].outline(body) }
+        });
+        let (slop, thickness) = (self.input.allowed_penetration(mover.body), mover.body.extent.thickness);
+        let allowed_penetration = match (is_sensing, self.input.islands.is_constrained(mover.collider.body)) {
+            (true, _) => TRIGGER_SHARE * slop,
+            (false, true) => slop.at_least(HELD_SHARE * thickness),
+            (false, false) => slop,
+        };
+        let (backend, from) = (self.input.tuning.backend, segments[0].time.at_least(segments[1].time));
+        Approach { backend, mover, target, from, until, allowed_penetration, is_sensing }
+    }
+
+    /// Adds each pair of a trigger and a collider, one of them the swept body's, that overlap at some time in the step.
+    pub fn find_crossings(&self, index: usize, crossings: &mut Vec<[u32; 2]>) {
+        let (input, body) = (self.input, self.swept_bodies.items[index].body);
+        let mut until = input.tuning.dt;
+        for segment in self.swept_bodies.segments(index) {
+            for other in self.near(body, segment, until, SweepTargets::ALL) {
+                for own in input.colliders.of(&input.bodies[body]) {
+                    let pair = [own, other];
+                    let is_open =
+                        || input.contacts.find(pair).is_some_and(|index| input.contacts.items[index as usize].is_open);
+                    if pair.iter().any(|&side| input.colliders[side].def.is_trigger)
+                        && input.rules.objection(input.colliders, pair).is_none()
+                        && !is_open()
+                    {
+                        let segments =
+                            [*segment, self.swept_bodies.chord(input.colliders[other].body, segment.time, input)];
+                        crossings.extend(self.approach(pair, segments, until, true).first_touch().map(|_| pair));
+                    }
+                }
+            }
+            until = segment.time;
+        }
+    }
+}
+
+impl SweptBodies {
+    pub fn version_of(&self, body: u32) -> u32 {
+        self.find(body).map_or(0, |index| self.items[index].version)
+    }
+}
+
+impl MovingCollider<'_> {
+    /// A touch that was found on the outline's segment, in the axes that the body really has then.
+    fn in_body_axes(&self, touch: TimeOfImpact, true_segment: &SweepSegment) -> TimeOfImpact {
+        if self.segment.angular == true_segment.angular {
+            return touch;
+        }
+        let turn = true_segment.at(touch.time).rotation.inverse() * self.segment.rotation;
+        TimeOfImpact { point: turn.rotate(touch.point), normal: turn.rotate(touch.normal), ..touch }
+    }
+}

@@ -1,0 +1,199 @@
+//! The bodies that take part in a step's sweeps, with the segments that each has travelled.
+
+use super::SweepInput;
+use super::broad_phase::SweepBroadPhase;
+use crate::base::id::NONE;
+use crate::base::math::{Aabb, Vec3};
+use crate::dynamics::solver::Outcome;
+use crate::state::body::{Body, is_swept};
+use crate::state::toi::{SweepSegment, balls_meet};
+use core::f32::consts::TAU;
+
+#[derive(Clone)]
+pub(super) struct SweptBody {
+    pub body: u32,
+    /// The last segment, which lasts to the end of the step.
+    pub segment: SweepSegment,
+    /// The segment before it, in [`SweptBodies::history`], or `NONE`.
+    earlier: u32,
+    /// The linear and angular velocity at the end of the step.
+    pub velocity: [Vec3; 2],
+    /// How many times its segment has changed. A hit that was found before the last change is void.
+    pub version: u32,
+    /// Those in which it was the mover.
+    pub impacts: u32,
+    /// Whether the smaller bodies in its way have yet to be swept against its last segment.
+    pub needs_room: bool,
+    /// Whether it is known to meet no other swept body's last segment.
+    pub is_alone: bool,
+    /// Whether it stands still for the rest of the step, for the solver to deal with its impact in the next.
+    pub is_waiting: bool,
+    /// The last round in which it was swept.
+    pub round: u32,
+}
+
+#[derive(Default)]
+pub(super) struct SweptBodies {
+    pub items: Vec<SweptBody>,
+    /// Finished segments, each with the one before it.
+    history: Vec<(SweepSegment, u32)>,
+    /// By body; `NONE` between steps.
+    index_of: Vec<u32>,
+    /// The space that each swept body sweeps, kept only while `is_indexed`.
+    pub broad_phase: SweepBroadPhase,
+    pub is_indexed: bool,
+    /// How many colliders the swept bodies have.
+    pub colliders: usize,
+}
+
+impl SweptBodies {
+    pub fn clear(&mut self, body_slots: usize) {
+        self.items.drain(..).for_each(|swept| self.index_of[swept.body as usize] = NONE);
+        self.index_of.resize(self.index_of.len().max(body_slots), NONE);
+        self.history.clear();
+        (self.is_indexed, self.colliders) = (false, 0);
+    }
+
+    #[inline]
+    pub fn find(&self, body: u32) -> Option<usize> {
+        Some(self.index_of[body as usize] as usize).filter(|&index| index < self.items.len())
+    }
+
+    /// The entry of a body that is not static, which is begun if need be.
+    pub fn of(&mut self, body: u32, input: &SweepInput) -> usize {
+        self.find(body).unwrap_or_else(|| {
+            let (index, state) = (self.items.len(), &input.bodies[body].def.state);
+            let (segment, velocity) = (input.solved_segment(body), [state.linear_velocity, state.angular_velocity]);
+            self.items.push(SweptBody {
+                body,
+                segment,
+                earlier: NONE,
+                velocity,
+                version: 0,
+                impacts: 0,
+                needs_room: false,
+                is_alone: false,
+                is_waiting: false,
+                round: 0,
+            });
+            self.index_of[body as usize] = index as u32;
+            self.colliders += input.colliders.of(&input.bodies[body]).count();
+            if self.is_indexed {
+                self.broad_phase.add(index as u32, self.items[index].bounds(input));
+            }
+            index
+        })
+    }
+
+    /// Lets the swept bodies find each other.
+    pub fn index(&mut self, input: &SweepInput) {
+        self.broad_phase.fill(self.items.iter().map(|swept| swept.bounds(input)));
+        self.is_indexed = true;
+    }
+
+    /// One sweep along the sorted axis spares most swept bodies a search of their own. It holds until a segment
+    /// changes.
+    pub fn find_loners(&mut self, input: &SweepInput) {
+        let Self { items, broad_phase, .. } = self;
+        items.iter_mut().for_each(|swept| swept.is_alone = true);
+        broad_phase.for_each_pair(input.tuning.backend, &mut |pair| {
+            let [a, b] = pair.map(|swept| &items[swept as usize]);
+            if balls_meet(
+                [&input.bodies[a.body], &input.bodies[b.body]],
+                [&a.segment, &b.segment],
+                input.tuning.dt,
+                0.0,
+            ) {
+                pair.into_iter().for_each(|swept| items[swept as usize].is_alone = false);
+            }
+        });
+    }
+
+    pub fn redirect(&mut self, index: usize, segment: SweepSegment, velocity: [Vec3; 2], input: &SweepInput) {
+        let swept = &mut self.items[index];
+        self.history.push((core::mem::replace(&mut swept.segment, segment), swept.earlier));
+        (swept.earlier, swept.velocity) = (self.history.len() as u32 - 1, velocity);
+        (swept.version, swept.needs_room) = (swept.version + 1, true);
+        if self.is_indexed {
+            self.broad_phase.add(index as u32, swept.bounds(input));
+        }
+    }
+
+    /// A swept body's segments, last first.
+    pub fn segments(&self, index: usize) -> impl Iterator<Item = &SweepSegment> {
+        let swept = &self.items[index];
+        let earlier = |&(_, before): &(&SweepSegment, u32)| {
+            self.history.get(before as usize).map(|(segment, before)| (segment, *before))
+        };
+        core::iter::successors(Some((&swept.segment, swept.earlier)), earlier).map(|(segment, _)| segment)
+    }
+
+    /// The last segment of any body.
+    #[inline]
+    pub fn last_segment(&self, body: u32, input: &SweepInput) -> SweepSegment {
+        self.find(body).map_or_else(|| input.solved_segment(body), |index| self.items[index].segment)
+    }
+
+    /// One segment for any body that is right at `from` and at the end of the step, and between if it has not turned
+    /// since.
+    pub fn chord(&self, body: u32, from: f32, input: &SweepInput) -> SweepSegment {
+        let last = self.last_segment(body, input);
+        let then = self
+            .find(body)
+            .filter(|_| last.time > from)
+            .and_then(|index| self.segments(index).find(|segment| segment.time <= from));
+        then.map_or(last, |then| SweepSegment::between(&then.at(from), &last.at(input.tuning.dt)))
+    }
+}
+
+impl SweptBody {
+    /// Holds the body throughout its last segment.
+    pub fn bounds(&self, input: &SweepInput) -> Aabb {
+        self.segment.bounds(&input.bodies[self.body], input.tuning.dt)
+    }
+}
+
+impl SweepInput<'_> {
+    /// How the solver moved a body.
+    #[inline]
+    pub(super) fn solved_segment(&self, index: u32) -> SweepSegment {
+        let body = &self.bodies[index];
+        if !self.bodies.awake.contains(index) {
+            return SweepSegment::still(body);
+        }
+        let Outcome { translation, turn, .. } = match body.is_dynamic() {
+            true => self.outcomes[self.islands.node_of(index) as usize],
+            false => Outcome::of_kinematic(body, self.tuning.dt),
+        };
+        let (rate, center) = (1.0 / self.tuning.dt, body.center.offset(-translation));
+        let turn = if body.mass.is_isotropic() { turn } else { steady_turn(body, turn) };
+        SweepSegment {
+            time: 0.0,
+            center,
+            rotation: body.previous.rotation,
+            linear: translation * rate,
+            angular: turn * rate,
+        }
+    }
+}
+
+/// A tumbling body does not turn about one axis. Of the turns that do, and end where it does, this is nearest to
+/// `summed`.
+fn steady_turn(body: &Body, summed: Vec3) -> Vec3 {
+    let shortest = (body.pose().rotation * body.previous.rotation.inverse()).to_rotation_vector();
+    let axis = shortest.normalized();
+    shortest + axis * (TAU * ((summed - shortest).dot(axis) / TAU).round())
+}
+
+/// Whether `mover` is the one that looks for impacts with `target`. Of two dynamic bodies the smaller does, so that a
+/// body that many hit is not swept against them all after each; if they are of a size, both do.
+#[inline]
+pub(super) fn is_swept_against(mover: &Body, target: &Body) -> bool {
+    mover.is_dynamic() && is_swept(mover, target) && !(target.is_dynamic() && dwarfs(mover, target))
+}
+
+/// Whether `large` leaves it to `small` to find the impacts between them.
+#[inline]
+pub(super) fn dwarfs(large: &Body, small: &Body) -> bool {
+    !large.is_dynamic() || large.extent.reach > 2.0 * small.extent.reach
+}

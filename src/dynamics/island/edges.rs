@@ -1,0 +1,139 @@
+//! Lists what acts between the awake bodies. An edge's ends are nodes, or `NONE` for a body that does not move.
+
+use super::Islands;
+use crate::base::id::NONE;
+use crate::state::body::{Bodies, BodyType};
+use crate::state::contact::{ContactHeader, Contacts, FastPair, PairFlags};
+use crate::state::joint::{Joints, Pattern};
+
+/// A contact whose manifolds hold for the step.
+#[derive(Clone, Copy)]
+pub(super) struct ContactEdge {
+    pub contact: u32,
+    pub nodes: [u32; 2],
+    pub manifolds: u16,
+    pub points: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct JointEdge {
+    pub joint: u32,
+    pub nodes: [u32; 2],
+    pub pattern: Pattern,
+    pub is_running: bool,
+    pub is_breakable: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TrackedEdge {
+    /// Its place among the fast pairs.
+    pub pair: u32,
+    pub is_modified: bool,
+    pub nodes: [u32; 2],
+}
+
+impl Islands {
+    #[inline(always)]
+    fn nodes_of(&self, ends: [u32; 2], bodies: &Bodies) -> [u32; 2] {
+        ends.map(|body| if bodies.awake.contains(body) { self.node_of(body) } else { NONE })
+    }
+
+    /// Returns whether either end can be pushed.
+    #[inline(always)]
+    fn connect(&mut self, nodes: [u32; 2], is_dynamic: [bool; 2]) -> bool {
+        let moves = [0, 1].map(|side| nodes[side] != NONE && is_dynamic[side]);
+        for side in (0..2).filter(|&side| moves[side]) {
+            self.is_constrained[nodes[side] as usize] = true;
+        }
+        if moves == [true; 2] {
+            self.unite(nodes);
+        }
+        moves != [false; 2]
+    }
+
+    pub(super) fn connect_joints(&mut self, bodies: &Bodies, joints: &Joints) {
+        self.joint_edges.clear();
+        self.breakable.clear();
+        joints.active.iter().for_each(|joint| {
+            let header = &joints.headers[joint as usize];
+            let nodes = self.nodes_of(header.bodies, bodies);
+            let is_dynamic =
+                header.bodies.map(|body| bodies.summaries.get(body as usize).is_some_and(|it| it.mass > 0.0));
+            if self.connect(nodes, is_dynamic) {
+                let (pattern, is_running, is_breakable) = (header.pattern, header.is_running, header.is_breakable);
+                self.joint_edges.push(JointEdge { joint, nodes, pattern, is_running, is_breakable });
+                self.breakable.extend(is_breakable.then_some(joint));
+            }
+        });
+    }
+
+    pub(super) fn connect_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32], fast: &[FastPair]) {
+        self.tracked_edges.clear();
+        self.tracked.clear();
+        self.left_to_sweep.clear();
+        for (index, pair) in
+            fast.iter().enumerate().filter(|(_, pair)| contacts.headers[pair.contact as usize].pushes())
+        {
+            self.track(index, pair, &contacts.headers[pair.contact as usize], bodies);
+        }
+
+        self.edges.clear();
+        // Which pairs push is unpredictable, so they are picked out first, without a branch.
+        let (mut pushing, mut count) = (core::mem::take(&mut self.pushing), 0);
+        pushing.resize(active.len(), 0);
+        for &contact in active {
+            pushing[count] = contact;
+            count += usize::from(contacts.headers[contact as usize].pushes());
+        }
+        for &contact in &pushing[..count] {
+            let header = &contacts.headers[contact as usize];
+            let nodes = self.nodes_of(header.bodies, bodies);
+            if !self.tracked.contains(contact) && self.connect(nodes, header.are_dynamic()) {
+                self.edges.push(ContactEdge { contact, nodes, manifolds: header.manifolds, points: header.points });
+            }
+        }
+        self.pushing = pushing;
+        self.track_approaches(bodies, contacts, fast);
+    }
+
+    /// A projectile that nothing holds, and that meets only the like or the scenery, is left to the sweep: that follows
+    /// it through any number of bounces. Every other impact is the solver's, so that it acts through joints and
+    /// contacts.
+    fn track_approaches(&mut self, bodies: &Bodies, contacts: &Contacts, fast: &[FastPair]) {
+        // A projectile that the first round connects brings its other pairs with it in the second.
+        for is_last in [false, true] {
+            for (index, pair) in fast.iter().enumerate() {
+                if self.tracked.contains(pair.contact) || !pair.is_swept() {
+                    continue;
+                }
+                let header = &contacts.headers[pair.contact as usize];
+                let (nodes, is_dynamic) = (self.nodes_of(header.bodies, bodies), header.are_dynamic());
+                let sleeps = (0..2).any(|side| is_dynamic[side] && nodes[side] == NONE);
+                if !sleeps
+                    && header.flags.contains(PairFlags::SOLVE)
+                    && (!pair.has_projectile
+                        || nodes.iter().any(|&it| self.is_constrained.get(it as usize) == Some(&true)))
+                {
+                    self.track(index, pair, header, bodies);
+                } else if is_last {
+                    header.bodies.into_iter().for_each(|body| _ = self.left_to_sweep.insert(body));
+                }
+            }
+        }
+    }
+
+    fn track(&mut self, index: usize, pair: &FastPair, header: &ContactHeader, bodies: &Bodies) {
+        let nodes = self.nodes_of(header.bodies, bodies);
+        if self.connect(nodes, header.are_dynamic()) {
+            self.tracked.insert(pair.contact);
+            self.tracked_edges.push(TrackedEdge { pair: index as u32, is_modified: pair.is_modified, nodes });
+        }
+    }
+}
+
+impl ContactHeader {
+    #[inline(always)]
+    fn are_dynamic(&self) -> [bool; 2] {
+        self.body_types.map(|body_type| body_type == BodyType::Dynamic)
+    }
+}

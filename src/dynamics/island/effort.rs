@@ -1,0 +1,172 @@
+//! Turns the errors that the solver measures into the effort that each island gets.
+//!
+//! An island's substep *multiplier* is how many times the usual number of substeps it takes. Its *demand* is the square
+//! of the multiplier at which its worst constraint would be just within tolerance. A step starts from the demand of the
+//! last few. An island that comes out far past tolerance all the same, as after a blow, is solved again.
+
+use super::{Island, Islands};
+use crate::base::simd::Real;
+use crate::state::body::{Bodies, BodySummary, DemandHistory};
+
+/// In seconds: how fast a recent demand fades, and how fast a settled one rises and fades. It rises sooner in a
+/// small island, where effort costs less.
+const RECENT_FADE: f32 = 0.04;
+const SETTLED_RISE: f32 = 0.25;
+const SETTLED_FADE: f32 = 0.8;
+/// What a settled demand rises from.
+const LEAST_SETTLED: f32 = 0.25;
+/// The multiplier is held until that has faded by this factor. A multiplier that followed a swinging load would pump
+/// the swing.
+const SLACK: f32 = 3.0;
+/// Every body of an island pays for its worst constraint. With this many it is a *crowd*, and is judged more leniently.
+pub(crate) const CROWD: f32 = 32.0;
+const MOST_DEMAND: f32 = 1024.0;
+/// In tolerances: an error that is not let stand.
+const REJECTED: f32 = 4.0;
+/// The last try stands, whatever its error.
+const TRIES: u32 = 3;
+/// Past this multiplier springs ring under their load, so an island with joints is solved directly, if it is narrow.
+const DIRECT_MULTIPLIER: f32 = 3.4;
+/// Past this, any narrow island is, since that costs less.
+const DIRECT_MULTIPLIER_UNJOINTED: f32 = 8.0;
+
+/// What a solve has measured of an island.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand {
+    /// Its peak, if that is too much to let stand.
+    pub rejected: Option<f32>,
+    /// That of the loads which it bore throughout. Only this is remembered, since a blow has passed by the next step.
+    pub lasting: f32,
+}
+
+impl Demand {
+    /// One at which an island with joints is solved directly.
+    pub const DIRECT: f32 = (DIRECT_MULTIPLIER + 1.0) * (DIRECT_MULTIPLIER + 1.0);
+}
+
+/// How an island is solved.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Effort {
+    pub multiplier: u32,
+    /// Whether to solve it directly instead, if it is narrow enough.
+    pub prefers_direct: bool,
+    /// With a greater demand than this it is solved again.
+    pub rejects_above: f32,
+}
+
+impl Effort {
+    pub const USUAL: Self = Self { multiplier: 1, prefers_direct: false, rejects_above: f32::INFINITY };
+
+    fn for_demand(demand: f32, direct_past: f32, tries: u32, max_multiplier: u32) -> Self {
+        let (needed, multiplier) = (demand.sqrt(), multiplier_for(demand.sqrt(), max_multiplier));
+        let is_direct = needed > direct_past;
+        let is_last = is_direct || multiplier == max_multiplier || tries + 1 == TRIES;
+        Self {
+            multiplier,
+            prefers_direct: is_direct,
+            rejects_above: if is_last { f32::INFINITY } else { REJECTED * (multiplier * multiplier) as f32 },
+        }
+    }
+}
+
+/// The first of 1, 2, 3, 4, 6, 8, 12, 16 and so on that is enough: so few that islands can share lanes.
+fn multiplier_for(needed: f32, max_multiplier: u32) -> u32 {
+    let needed = (needed.ceil() as u32).clamp(1, max_multiplier);
+    let power = needed.next_power_of_two();
+    (if power >= 4 && needed <= power / 4 * 3 { power / 4 * 3 } else { power }).min(max_multiplier)
+}
+
+impl DemandHistory {
+    fn after(self, demand: f32, bodies: u32, dt: f32) -> Self {
+        let recent = demand.at_least(self.recent * RECENT_FADE / (RECENT_FADE + dt));
+        let faded = self.settled * SETTLED_FADE / (SETTLED_FADE + dt);
+        let rise = SETTLED_RISE * (bodies as f32 / CROWD).at_most(1.0);
+        let settled = demand.at_most(self.settled.at_least(LEAST_SETTLED) * (1.0 + dt / rise)).at_least(faded);
+        let held = if settled * SLACK < self.held { settled } else { self.held.at_least(settled) };
+        if recent.at_least(held) > LEAST_SETTLED {
+            Self { recent, settled, held, bodies: bodies as f32 }
+        } else {
+            Self::NONE
+        }
+    }
+}
+
+impl Island {
+    fn is_crowd(&self) -> bool {
+        self.bodies as f32 >= CROWD
+    }
+
+    /// The multiplier past which it is solved directly. No multiplier keeps springs from throwing a blow back.
+    fn direct_past(&self, is_rejected: bool) -> f32 {
+        match (self.joints > 0, is_rejected, self.is_crowd()) {
+            (true, true, false) => 1.0,
+            (true, false, false) => DIRECT_MULTIPLIER,
+            // Contacts damp the ringing, and take the direct solver many rounds.
+            (true, false, true) => {
+                let contacts = (self.manifolds + self.tracked) as f32;
+                (DIRECT_MULTIPLIER * (1.0 + contacts / self.joints as f32)).at_most(DIRECT_MULTIPLIER_UNJOINTED)
+            }
+            _ => DIRECT_MULTIPLIER_UNJOINTED,
+        }
+    }
+
+    /// The effort that it is to be solved with, until it has been.
+    pub fn pending(&self) -> Option<Effort> {
+        self.is_pending.then_some(self.effort)
+    }
+}
+
+impl Islands {
+    pub fn choose_efforts(&mut self, bodies: &Bodies, max_multiplier: u32) {
+        for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
+            let BodySummary { history, mass, .. } = bodies.summaries[body as usize];
+            if let Some(island) = self.islands.get_mut(island as usize).filter(|_| history.bodies > 0.0) {
+                // What a few bodies remember counts for little among the many that they have joined.
+                let weight = (history.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
+                island.history.recent += history.recent * weight;
+                island.history.settled += history.settled * weight;
+                island.history.held += history.held * weight;
+            }
+        }
+        let usual = Effort::for_demand(1.0, f32::MAX, 0, max_multiplier);
+        for island in &mut self.islands {
+            let demand = island.history.recent.at_least(island.history.held);
+            let is_free = island.manifolds + island.joints + island.tracked == 0;
+            island.effort = if demand > 1.0 && !is_free {
+                Effort::for_demand(demand, island.direct_past(false), 0, max_multiplier)
+            } else {
+                usual
+            };
+        }
+    }
+
+    /// Takes in the demands that a try has measured. Returns whether any island is to be solved again.
+    pub fn review_efforts(
+        &mut self,
+        demands: impl Iterator<Item = Demand>,
+        tries: u32,
+        max_multiplier: u32,
+        dt: f32,
+    ) -> bool {
+        let mut is_pending = false;
+        for (island, demand) in self.islands.iter_mut().zip(demands).filter(|both| both.0.is_pending) {
+            island.is_pending = demand.rejected.is_some();
+            if let Some(peak) = demand.rejected {
+                island.effort =
+                    Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_multiplier);
+            } else if demand.lasting > 0.0 || island.history.recent + island.history.held > 0.0 {
+                island.history = island.history.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
+            }
+            is_pending |= island.is_pending;
+        }
+        is_pending
+    }
+
+    /// Islands are found afresh in each step, so it is their bodies that remember.
+    pub fn remember_demands(&self, bodies: &mut Bodies) {
+        for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
+            bodies.summaries[body as usize].history =
+                self.islands.get(island as usize).map_or(DemandHistory::NONE, |it| it.history);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Packs islands into groups, each of which is solved on its own.
+//!
+//! A group of small islands fits one core's cache and needs no synchronisation. A large island is a group by itself,
+//! on which all threads work together.
+
+use super::{Effort, Islands};
+use crate::base::id::NONE;
+use crate::state::joint::Pattern;
+use core::ops::Range;
+
+/// Sizes count bodies, manifolds, joints and tracked pairs. Below the least, lanes go empty; above the most, a group
+/// leaves the L2 cache.
+const LEAST_SIZE: u32 = 192;
+const MOST_SIZE: u32 = 1024;
+/// Between those, a step aims at this many groups, so that threads have some to share.
+const GROUPS_WANTED: u32 = 8;
+/// An island larger than this is worth the cost of synchronising threads within it.
+const LARGE_SIZE: u32 = 1536;
+
+/// What one end of a constraint is attached to.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct End(u32);
+
+impl End {
+    /// Anything that does not move. It is slot 0 of every group.
+    pub const FIXED: Self = Self(0);
+    const KINEMATIC: u32 = 1 << 31;
+
+    pub fn at(slot: u32) -> Self {
+        Self(slot)
+    }
+
+    /// The slot within its group, or the node of a moving kinematic body.
+    #[inline(always)]
+    pub fn slot(self) -> Result<u32, u32> {
+        if self.0 & Self::KINEMATIC == 0 { Ok(self.0) } else { Err(self.0 & !Self::KINEMATIC) }
+    }
+}
+
+/// One manifold to be solved.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GroupContact {
+    pub contact: u32,
+    pub ends: [End; 2],
+    pub manifold: u16,
+    /// At least as many as the manifold has.
+    pub points: u8,
+}
+
+/// One joint to be solved.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GroupJoint {
+    pub joint: u32,
+    pub ends: [End; 2],
+    pub pattern: Pattern,
+    pub is_breakable: bool,
+}
+
+/// One pair to be collided again within the step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GroupTrackedPair {
+    /// Its place among the fast pairs.
+    pub pair: u32,
+    pub ends: [End; 2],
+}
+
+#[derive(Clone)]
+pub(crate) struct Group {
+    /// Within [`Groups::members`]. The first is in slot 1.
+    pub members: Range<usize>,
+    /// Within [`Groups::edges`].
+    pub edges: Range<usize>,
+    /// Within [`Groups::joints`].
+    pub joints: Range<usize>,
+    /// Within [`Groups::tracked`].
+    pub tracked: Range<usize>,
+    pub effort: Effort,
+    /// Whether the thread that steps leads it: since it is large, or calls the host.
+    pub is_on_caller: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Groups {
+    pub groups: Vec<Group>,
+    /// Nodes, by group.
+    pub members: Vec<u32>,
+    pub edges: Vec<GroupContact>,
+    pub joints: Vec<GroupJoint>,
+    pub tracked: Vec<GroupTrackedPair>,
+    /// By island; `NONE` for one that has been solved.
+    group_of: Vec<u32>,
+    /// By node.
+    ends: Vec<End>,
+    /// The groups that are being filled, one of each kind.
+    open: Vec<usize>,
+}
+
+impl super::Island {
+    fn size(&self) -> u32 {
+        self.bodies + self.manifolds + self.joints + self.tracked
+    }
+}
+
+impl Groups {
+    pub fn build(&mut self, islands: &Islands) {
+        self.assign(islands);
+        self.lay_out();
+        self.fill(islands);
+    }
+
+    /// Gives each island a group. The groups' ranges start at zero for now, and so count their contents.
+    fn assign(&mut self, islands: &Islands) {
+        let total: u32 = islands.islands.iter().filter(|island| island.is_pending).map(super::Island::size).sum();
+        let full = (total / GROUPS_WANTED).clamp(LEAST_SIZE, MOST_SIZE) as usize;
+        self.groups.clear();
+        self.group_of.clear();
+        self.open.clear();
+        for island in &islands.islands {
+            let Some(effort) = island.pending() else {
+                self.group_of.push(NONE);
+                continue;
+            };
+            let is_large = island.size() > LARGE_SIZE;
+            let (is_alone, is_on_caller) = (is_large || effort.prefers_direct, is_large || island.calls_host);
+            let suits =
+                |&open: &usize| (self.groups[open].effort, self.groups[open].is_on_caller) == (effort, is_on_caller);
+            let open = self.open.iter().position(suits).filter(|_| !is_alone);
+            let index = open.map_or(self.groups.len(), |open| self.open.swap_remove(open));
+            if index == self.groups.len() {
+                self.groups.push(Group {
+                    members: 0..0,
+                    edges: 0..0,
+                    joints: 0..0,
+                    tracked: 0..0,
+                    effort,
+                    is_on_caller,
+                });
+            }
+            let group = &mut self.groups[index];
+            group.members.end += island.bodies as usize;
+            group.edges.end += island.manifolds as usize;
+            group.joints.end += island.joints as usize;
+            group.tracked.end += island.tracked as usize;
+            if !is_alone && group.members.end + group.edges.end + group.joints.end + group.tracked.end < full {
+                self.open.push(index);
+            }
+            self.group_of.push(index as u32);
+        }
+    }
+
+    /// Turns each count into an empty range at the place where the group's contents will go.
+    fn lay_out(&mut self) {
+        let mut totals = [0; 4];
+        for Group { members, edges, joints, tracked, .. } in &mut self.groups {
+            for (range, total) in [members, edges, joints, tracked].into_iter().zip(&mut totals) {
+                (*range, *total) = (*total..*total, *total + range.end);
+            }
+        }
+        self.members.resize(totals[0], NONE);
+        self.edges.resize(totals[1], GroupContact::default());
+        self.joints.resize(totals[2], GroupJoint::default());
+        self.tracked.resize(totals[3], GroupTrackedPair::default());
+    }
+
+    fn fill(&mut self, islands: &Islands) {
+        self.ends.clear();
+        for (node, &island) in islands.island_of.iter().enumerate() {
+            let group = self.group_of.get(island as usize).and_then(|&group| self.groups.get_mut(group as usize));
+            let Some(Group { members, .. }) = group else {
+                self.ends.push(End(End::KINEMATIC | node as u32));
+                continue;
+            };
+            self.members[members.end] = node as u32;
+            members.end += 1;
+            self.ends.push(End(members.len() as u32));
+        }
+        let group_between = |nodes: [u32; 2]| self.group_of[islands.island_between(nodes).0] as usize;
+        let ends_of = |nodes: [u32; 2]| nodes.map(|node| self.ends.get(node as usize).copied().unwrap_or(End::FIXED));
+        for edge in &islands.edges {
+            let Some(Group { edges, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            let ends = ends_of(edge.nodes);
+            for manifold in 0..edge.manifolds {
+                self.edges[edges.end] = GroupContact { contact: edge.contact, ends, manifold, points: edge.points };
+                edges.end += 1;
+            }
+        }
+        for edge in &islands.joint_edges {
+            let Some(Group { joints, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            let (pattern, is_breakable) = (edge.pattern, edge.is_breakable);
+            self.joints[joints.end] =
+                GroupJoint { joint: edge.joint, ends: ends_of(edge.nodes), pattern, is_breakable };
+            joints.end += 1;
+        }
+        for edge in &islands.tracked_edges {
+            let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            self.tracked[tracked.end] = GroupTrackedPair { pair: edge.pair, ends: ends_of(edge.nodes) };
+            tracked.end += 1;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Islands: the sets of awake dynamic bodies that contacts and joints tie together.
+//!
+//! They are found afresh in each step, which costs a few nanoseconds an edge and leaves nothing to split or repair.
+
+mod edges;
+mod effort;
+mod group;
+
+pub(crate) use effort::{CROWD, Demand, Effort};
+pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupTrackedPair, Groups};
+
+use crate::base::id::{BitSet, NONE};
+use crate::base::simd::Real;
+use crate::state::body::{Bodies, DemandHistory};
+use crate::state::contact::{Contacts, FastPair};
+use crate::state::joint::Joints;
+use edges::{ContactEdge, JointEdge, TrackedEdge};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Island {
+    pub bodies: u32,
+    manifolds: u32,
+    joints: u32,
+    tracked: u32,
+    pub mass: f32,
+    /// The least and the greatest of its bodies'.
+    altitudes: [f32; 2],
+    history: DemandHistory,
+    pub effort: Effort,
+    is_pending: bool,
+    /// Whether solving it may call the contact modifier.
+    calls_host: bool,
+    /// Whether something in it, or pushing it, has moved too lately for it to sleep.
+    pub is_restless: bool,
+}
+
+impl Island {
+    const EMPTY: Self = Self {
+        bodies: 0,
+        manifolds: 0,
+        joints: 0,
+        tracked: 0,
+        mass: 0.0,
+        altitudes: [f32::MAX, f32::MIN],
+        history: DemandHistory::NONE,
+        effort: Effort::USUAL,
+        is_pending: true,
+        calls_host: false,
+        is_restless: false,
+    };
+
+    #[inline(always)]
+    pub fn height(&self) -> f32 {
+        self.altitudes[1] - self.altitudes[0]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Islands {
+    /// The awake bodies. A body's place in this list is its node.
+    pub nodes: Vec<u32>,
+    /// For each node its island, or `NONE` if it is kinematic.
+    pub island_of: Vec<u32>,
+    pub islands: Vec<Island>,
+    /// The joints that act in this step, and can break.
+    pub breakable: Vec<u32>,
+    /// The fast pairs that the solver collides again within the step.
+    pub tracked: BitSet,
+    /// The bodies of the other fast pairs.
+    pub left_to_sweep: BitSet,
+    /// By node: whether any constraint may act on it.
+    is_constrained: Vec<bool>,
+    /// By body. Only the entries of awake bodies mean anything.
+    node_of: Vec<u32>,
+    /// A union-find forest in which a parent never comes after its child.
+    parents: Vec<u32>,
+    pushing: Vec<u32>,
+    edges: Vec<ContactEdge>,
+    joint_edges: Vec<JointEdge>,
+    tracked_edges: Vec<TrackedEdge>,
+}
+
+impl Islands {
+    /// Finds the islands. `active` lists at least every pair with an awake body.
+    pub fn build(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, active: &[u32], fast: &[FastPair]) {
+        bodies.awake.list_into(&mut self.nodes);
+        self.node_of.resize(bodies.summaries.len(), NONE);
+        for (node, &body) in self.nodes.iter().enumerate() {
+            self.node_of[body as usize] = node as u32;
+        }
+        self.parents.clear();
+        self.parents.extend(0..self.nodes.len() as u32);
+        self.is_constrained.clear();
+        self.is_constrained.resize(self.nodes.len(), false);
+        self.connect_joints(bodies, joints);
+        self.connect_contacts(bodies, contacts, active, fast);
+        self.number_islands(bodies);
+        self.count_edges();
+    }
+
+    /// The node of an awake body.
+    #[inline(always)]
+    pub fn node_of(&self, body: u32) -> u32 {
+        self.node_of[body as usize]
+    }
+
+    /// Whether the solver had a constraint on a body that was awake.
+    pub fn is_constrained(&self, body: u32) -> bool {
+        let node = self.node_of(body) as usize;
+        self.nodes.get(node) == Some(&body) && self.is_constrained[node] && self.island_of[node] != NONE
+    }
+
+    #[inline(always)]
+    fn unite(&mut self, nodes: [u32; 2]) {
+        let (a, b) = (self.root(nodes[0]), self.root(nodes[1]));
+        self.parents[a.max(b) as usize] = a.min(b);
+    }
+
+    #[inline(always)]
+    fn root(&mut self, mut node: u32) -> u32 {
+        loop {
+            let parent = self.parents[node as usize];
+            let grandparent = self.parents[parent as usize];
+            if parent == grandparent {
+                return parent;
+            }
+            self.parents[node as usize] = grandparent;
+            node = grandparent;
+        }
+    }
+
+    fn number_islands(&mut self, bodies: &Bodies) {
+        self.islands.clear();
+        self.island_of.clear();
+        for (node, (&body, &parent)) in self.nodes.iter().zip(&self.parents).enumerate() {
+            let summary = &bodies.summaries[body as usize];
+            if summary.mass == 0.0 {
+                self.island_of.push(NONE);
+                continue;
+            }
+            let index = if parent as usize == node {
+                self.islands.push(Island::EMPTY);
+                self.islands.len() as u32 - 1
+            } else {
+                self.island_of[parent as usize]
+            };
+            self.island_of.push(index);
+            let island = &mut self.islands[index as usize];
+            island.bodies += 1;
+            island.mass += summary.mass;
+            let [low, high] = island.altitudes;
+            island.altitudes = [low.at_most(summary.altitude), high.at_least(summary.altitude)];
+        }
+    }
+
+    fn count_edges(&mut self) {
+        for edge in &self.edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
+            let island = &mut self.islands[index];
+            island.manifolds += u32::from(edge.manifolds);
+            island.is_restless |= is_driven;
+        }
+        for edge in &self.joint_edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
+            let island = &mut self.islands[index];
+            island.joints += 1;
+            island.is_restless |= is_driven || edge.is_running;
+        }
+        for edge in &self.tracked_edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
+            let island = &mut self.islands[index];
+            island.tracked += 1;
+            island.calls_host |= edge.is_modified;
+            island.is_restless |= is_driven;
+        }
+    }
+
+    /// The island of an edge between these nodes, and whether a moving kinematic body is at one end.
+    #[inline(always)]
+    fn island_between(&self, nodes: [u32; 2]) -> (usize, bool) {
+        let [a, b] = nodes.map(|node| self.island_of.get(node as usize).copied());
+        (a.unwrap_or(NONE).min(b.unwrap_or(NONE)) as usize, a == Some(NONE) || b == Some(NONE))
+    }
+}

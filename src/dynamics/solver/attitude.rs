@@ -1,0 +1,135 @@
+//! How far each body has moved and turned since the step began, and its inertia as it now lies.
+//!
+//! A slow contact can keep its arms for a whole step. A joint cannot, or a taut chain would shake itself apart; nor can
+//! a fast contact. Only their bodies are followed.
+
+use super::integrate::Integrator;
+use super::records::{BodyRecords, MassRecord, Quantity, Slots, read_bundle};
+use super::workspace::SolveContext;
+use crate::base::math::{Quat, Sym3, Vec3};
+use crate::base::parallel::{SharedSlice, first_n};
+use crate::base::simd::{F8, LANES, Lanes, with_lanes};
+
+/// Bundles of bodies in one task.
+const CHUNK: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Attitude<F = f32> {
+    pub shift: Vec3<F>,
+    pub turn: Quat<F>,
+}
+
+/// One body's [`Attitude`]. The default is that of a body that does not move.
+#[derive(Clone, Copy)]
+struct AttitudeRecord(F8);
+
+impl Default for AttitudeRecord {
+    fn default() -> Self {
+        Self(F8([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0]))
+    }
+}
+
+/// Eight bodies as they were when the step began.
+#[derive(Clone, Default)]
+struct Start {
+    inverse_rotation: Quat<F8>,
+    inverse_inertia: Sym3<F8>,
+    is_watched: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Attitudes {
+    /// By slot.
+    records: Vec<AttitudeRecord>,
+    starts: Vec<Start>,
+    bundles: usize,
+}
+
+impl Attitudes {
+    pub fn clear(&mut self) {
+        self.starts[..self.bundles].iter_mut().for_each(|start| start.is_watched = false);
+        self.bundles = 0;
+    }
+
+    /// Has the body in a slot followed, and returns the slot.
+    #[inline(always)]
+    pub fn watch(&mut self, slot: u32) -> u32 {
+        if let Some(index) = (slot as usize).checked_sub(1) {
+            self.bundles = self.bundles.max(index / LANES + 1);
+            first_n(&mut self.starts, self.bundles)[index / LANES].is_watched = true;
+        }
+        slot
+    }
+
+    /// Takes in where the integrator has put the bodies, and turns their responses.
+    pub fn update(
+        &mut self,
+        integrator: &Integrator,
+        bodies: &mut BodyRecords,
+        context: &SolveContext,
+        is_start: bool,
+    ) {
+        let records = first_n(&mut self.records, 1 + self.bundles * LANES);
+        let records = SharedSlice::new(records[1..].as_chunks_mut::<LANES>().0);
+        let responses = SharedSlice::new(bodies.responses[1..].as_chunks_mut::<LANES>().0);
+        let states = bodies.states[1..].as_chunks::<LANES>().0;
+        context.workers.for_each_chunk(&mut self.starts[..self.bundles], CHUNK, |first, starts| {
+            let own = first..first + starts.len();
+            // SAFETY: each bundle has slots of its own.
+            let (records, responses) = unsafe { (records.range(own.clone()), responses.range(own)) };
+            with_lanes!(context.tuning.backend, F => for index in 0..starts.len() {
+                let (start, bundle) = (&mut starts[index], first + index);
+                if !start.is_watched {
+                    continue;
+                }
+                let rotation = integrator.rotations(bundle).load::<F>();
+                if is_start {
+                    start.inverse_rotation = rotation.inverse().store();
+                    start.inverse_inertia = MassRecord::gather::<F>(responses[index].each_ref()).inverse_mass.angular.store();
+                    records[index] = Default::default();
+                } else {
+                    let shift = read_bundle(&states[bundle], Quantity::Displacement).linear;
+                    start.record(rotation, shift, &mut records[index], &mut responses[index]);
+                }
+            });
+        });
+    }
+
+    #[inline]
+    pub fn of(&self, slot: u32) -> Attitude {
+        let F8([x, y, z, _, i, j, k, w]) = self.records[slot as usize].0;
+        Attitude { shift: Vec3::new(x, y, z), turn: Quat::new(i, j, k, w) }
+    }
+
+    #[inline(always)]
+    pub fn gather<F: Lanes>(&self, slots: &Slots) -> Attitude<F> {
+        let mut records = [&F8::ZERO; LANES];
+        for lane in 0..LANES {
+            records[lane] = &self.records[slots[lane] as usize].0;
+        }
+        let [x, y, z, _, i, j, k, w] = F::gather(records);
+        Attitude { shift: Vec3::new(x, y, z), turn: Quat::new(i, j, k, w) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.records.capacity() * size_of::<AttitudeRecord>() + self.starts.capacity() * size_of::<Start>()
+    }
+}
+
+impl Start {
+    #[inline(always)]
+    fn record<F: Lanes>(
+        &self,
+        rotation: Quat<F>,
+        shift: Vec3<F>,
+        records: &mut [AttitudeRecord; LANES],
+        responses: &mut [MassRecord; LANES],
+    ) {
+        let (turn, first) = (rotation * self.inverse_rotation.load(), self.inverse_inertia.load::<F>());
+        // Locked axes are the world's, and do not turn with the body.
+        let turned =
+            Sym3::select(first.diagonal().least().is_gt(F::zero()), first.transformed(turn.to_matrix()), first);
+        MassRecord::set_inverse_inertias(responses, turned);
+        *records = F::scatter([shift.x, shift.y, shift.z, shift.z, turn.x, turn.y, turn.z, turn.w]).map(AttitudeRecord);
+    }
+}

@@ -1,0 +1,107 @@
+//! Sorts constraints into colours, within which no two share a dynamic body, and cuts the colours into bundles.
+
+use crate::base::simd::LANES;
+use crate::dynamics::island::End;
+use core::ops::Range;
+
+const COLORS: usize = u64::BITS as usize;
+/// Within a colour, constraints of a kind are kept together, so that a bundle's lanes do like amounts of work.
+const KINDS: usize = 4;
+/// For a constraint on a body that has used every colour. Each of these is a colour by itself.
+const OVERFLOW: usize = COLORS * KINDS;
+
+/// The earlier or the later colours.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Half {
+    BetweenBodies,
+    WithScenery,
+}
+
+#[derive(Default)]
+pub(super) struct Coloring {
+    /// For each slot, a bit for each colour that it is in.
+    used: Vec<u64>,
+    keys: Vec<u16>,
+    /// The constraints, by colour and then by kind.
+    order: Vec<u32>,
+    /// Within `order`.
+    bundles: Vec<Range<u32>>,
+    /// Within `bundles`.
+    colors: Vec<Range<usize>>,
+    /// How many of them come before those of the scenery.
+    between_bodies: usize,
+}
+
+impl Coloring {
+    /// Colours constraints, each given by its ends and a kind below 4, among `bodies` dynamic bodies.
+    pub fn paint(&mut self, bodies: usize, constraints: impl Iterator<Item = ([End; 2], u8)>) {
+        self.used.clear();
+        self.used.resize(bodies + 1, 0);
+        self.keys.clear();
+        let (mut starts, mut in_use) = ([0; OVERFLOW + 1], 0);
+        for (ends, kind) in constraints {
+            let color = self.choose(ends);
+            let key = color.map_or(OVERFLOW, |color| color * KINDS + usize::from(kind));
+            in_use |= color.map_or(0, |color| 1 << color);
+            self.keys.push(key as u16);
+            starts[key] += 1;
+        }
+        self.cut(&mut starts, in_use);
+        self.order.resize(self.keys.len(), 0);
+        for (constraint, &key) in self.keys.iter().enumerate() {
+            self.order[starts[usize::from(key)] as usize] = constraint as u32;
+            starts[usize::from(key)] += 1;
+        }
+    }
+
+    /// Constraints to bodies that cannot be pushed take the last colours, so that they have the last word.
+    #[inline(always)]
+    fn choose(&mut self, ends: [End; 2]) -> Option<usize> {
+        let [a, b] = ends.map(|end| end.slot().unwrap_or(0) as usize);
+        let free = !(self.used[a] | self.used[b]);
+        let color =
+            if a == 0 || b == 0 { free.checked_ilog2()? } else { (free != 0).then_some(free.trailing_zeros())? };
+        self.used[a] |= 1 << color;
+        self.used[b] |= 1 << color;
+        self.used[0] = 0;
+        Some(color as usize)
+    }
+
+    /// Turns the count of each key into its start, for the colours that have a bit `in_use`.
+    fn cut(&mut self, counts: &mut [u32; OVERFLOW + 1], mut in_use: u64) {
+        self.bundles.clear();
+        self.colors.clear();
+        let mut end = core::mem::take(&mut counts[OVERFLOW]);
+        (0..end).for_each(|alone| self.add_color(alone..alone + 1));
+        self.between_bodies = self.colors.len() + (in_use as u32).count_ones() as usize;
+        while in_use != 0 {
+            let (color, start) = (in_use.trailing_zeros() as usize, end);
+            for count in &mut counts[color * KINDS..][..KINDS] {
+                (*count, end) = (end, end + *count);
+            }
+            self.add_color(start..end);
+            in_use &= in_use - 1;
+        }
+    }
+
+    fn add_color(&mut self, Range { start, end }: Range<u32>) {
+        let first = self.bundles.len();
+        self.bundles.extend((start..end).step_by(LANES).map(|start| start..end.min(start + LANES as u32)));
+        self.colors.push(first..self.bundles.len());
+    }
+
+    /// Each bundle's constraints.
+    pub fn bundles(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        self.bundles.iter().map(|range| &self.order[range.start as usize..range.end as usize])
+    }
+
+    /// Each colour's bundles, in the order in which they are solved.
+    pub fn colors(&self) -> &[Range<usize>] {
+        &self.colors
+    }
+
+    pub fn colors_in(&self, half: Half) -> &[Range<usize>] {
+        let (between_bodies, with_scenery) = self.colors.split_at(self.between_bodies);
+        if half == Half::BetweenBodies { between_bodies } else { with_scenery }
+    }
+}

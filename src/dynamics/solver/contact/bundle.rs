@@ -1,0 +1,195 @@
+//! Eight manifolds, and how an impulse at their points moves their bodies.
+
+use super::bounce::Bounce;
+use super::friction::Friction;
+use crate::base::math::{Sym3, Vec3};
+use crate::base::simd::{F8, LANES, Lanes};
+use crate::dynamics::solver::annex::Annex;
+use crate::dynamics::solver::inverse_mass::LinearInverseMasses;
+use crate::dynamics::solver::records::{Motion, Quantity, SharedRecords, Slots};
+use crate::dynamics::solver::run::HasRows;
+use crate::dynamics::solver::workspace::SolveContext;
+use crate::state::contact::MAX_POINTS;
+use core::ops::Range;
+
+/// The gap of a point that a lane does not have, in metres. Nothing closes it.
+pub(super) const ABSENT: f32 = 1e18;
+
+/// A value for each point of a bundle's manifolds.
+pub(super) type ByPoint<F> = [F; MAX_POINTS];
+
+/// One point of each of a bundle's manifolds.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct ContactRow {
+    /// Each body's anchor crossed with the normal.
+    pub arms: [Vec3<F8>; 2],
+    /// The speed that a unit impulse here gives here.
+    pub response: F8,
+    /// In this substep.
+    pub impulse: F8,
+    /// As of the last move, and with `hidden` added.
+    pub gap: F8,
+    /// What `gap` is at no displacement.
+    pub start: F8,
+    /// From the manifold's centre.
+    pub lever: F8,
+    /// Over the substeps so far.
+    pub total: F8,
+    /// Depth that the spring is not shown, since no load explains it: pushing out deals with it instead.
+    pub hidden: F8,
+    /// The fastest that the point has come in.
+    pub approach: F8,
+}
+
+/// The fields are in the order in which passes need them, so that each reads few cache lines.
+#[derive(Default)]
+#[repr(C)]
+pub(super) struct ContactBundle {
+    pub slots: [Slots; 2],
+    pub rows: Range<u32>,
+    pub rolls: bool,
+    /// Whether any lane has restitution. Only such a bundle has `bounce`.
+    pub bounces: bool,
+    pub lanes: u8,
+    pub bounce: Annex<Bounce>,
+    pub normal: Vec3<F8>,
+    pub target_speed: F8,
+    pub max_impulse: F8,
+    /// 1 where both bodies are dynamic, and 2 where one cannot be pushed and the spring can be stiffer.
+    pub stiffening: F8,
+    pub inverse_masses: LinearInverseMasses,
+    pub inverse_inertia: [Sym3<F8>; 2],
+    /// The speed that a unit impulse at one point gives at another; see [`coupling_of`].
+    pub couplings: [F8; MAX_POINTS * (MAX_POINTS - 1) / 2],
+    pub friction: Friction,
+    pub rolling_arm: F8,
+    pub rolling: Vec3<F8>,
+    /// Of the thinner dynamic body.
+    pub thickness: F8,
+    /// The sum of the impulses that the step began with.
+    pub first_load: F8,
+    pub contacts: [u32; LANES],
+    pub manifolds: [u16; LANES],
+}
+
+/// The place among a bundle's couplings of that between a point and an earlier one.
+#[inline(always)]
+pub(super) const fn coupling_of(point: usize, earlier: usize) -> usize {
+    point * (point - 1) / 2 + earlier
+}
+
+impl HasRows for ContactBundle {
+    type Row = ContactRow;
+    const CHUNK: usize = 24;
+
+    #[inline(always)]
+    fn rows(&self) -> &Range<u32> {
+        &self.rows
+    }
+}
+
+impl ContactRow {
+    #[inline(always)]
+    pub fn is_used<F: Lanes>(&self) -> F::Mask {
+        self.start.load::<F>().is_lt(F::splat(0.5 * ABSENT))
+    }
+
+    /// The true distance between the surfaces, once the gap has grown by `moved`.
+    #[inline(always)]
+    pub fn separation<F: Lanes>(&self, moved: F) -> F {
+        self.start.load::<F>() - self.hidden.load() + moved
+    }
+
+    /// The depth that its load explains.
+    #[inline(always)]
+    pub fn sag<F: Lanes>(&self, compliance: F) -> F {
+        self.impulse.load::<F>() * self.response.load() * compliance
+    }
+}
+
+impl ContactBundle {
+    #[inline(always)]
+    pub fn gather<F: Lanes>(&self, bodies: &SharedRecords, quantity: Quantity) -> [Motion<F>; 2] {
+        [bodies.gather(&self.slots[0], quantity), bodies.gather(&self.slots[1], quantity)]
+    }
+
+    #[inline(always)]
+    pub fn scatter<F: Lanes>(&self, bodies: &SharedRecords, quantity: Quantity, [a, b]: [Motion<F>; 2]) {
+        bodies.scatter(&self.slots[0], quantity, a);
+        bodies.scatter(&self.slots[1], quantity, b);
+    }
+
+    /// How much displacements have added to each point's gap.
+    #[inline(always)]
+    pub fn along<F: Lanes>(&self, rows: &[ContactRow], [a, b]: &[Motion<F>; 2]) -> ByPoint<F> {
+        let mut values = [self.normal.load().dot(b.linear - a.linear); MAX_POINTS];
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let arms = &rows[index].arms;
+            values[index] += arms[1].load().dot(b.angular) - arms[0].load().dot(a.angular);
+        }
+        values
+    }
+
+    /// The rate at which each point's gap grows, less its target.
+    #[inline(always)]
+    pub fn speeds<F: Lanes>(&self, rows: &[ContactRow], velocity: &[Motion<F>; 2]) -> ByPoint<F> {
+        let mut speeds = self.along(rows, velocity);
+        for speed in &mut speeds {
+            *speed -= self.target_speed.load();
+        }
+        speeds
+    }
+
+    /// Applies an impulse along the normal at each point.
+    #[inline(always)]
+    pub fn press<F: Lanes>(&self, rows: &[ContactRow], motion: &mut [Motion<F>; 2], impulses: &ByPoint<F>) {
+        let (mut sum, mut torques) = (F::zero(), [Vec3::zero(); 2]);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            sum += impulses[index];
+            torques[0] += rows[index].arms[0].load() * impulses[index];
+            torques[1] += rows[index].arms[1].load() * impulses[index];
+        }
+        self.push(motion, self.normal.load() * sum);
+        self.turn(motion, torques[0], torques[1]);
+    }
+
+    /// Gives the second body an impulse, and the first its opposite.
+    #[inline(always)]
+    pub fn push<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], impulse: Vec3<F>) {
+        a.linear -= self.inverse_masses.change(0, impulse);
+        b.linear += self.inverse_masses.change(1, impulse);
+    }
+
+    /// Gives the first body the opposite of one angular impulse, and the second another.
+    #[inline(always)]
+    pub fn turn<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], on_first: Vec3<F>, on_second: Vec3<F>) {
+        a.angular -= self.inverse_inertia[0].load() * on_first;
+        b.angular += self.inverse_inertia[1].load() * on_second;
+    }
+
+    /// The depth of a spring for each unit of speed that its impulse gives in a substep.
+    #[inline(always)]
+    pub fn compliance<F: Lanes>(&self, context: &SolveContext) -> F {
+        let stiffening = self.stiffening.load::<F>();
+        F::splat(1.0 / (context.h * context.stiffness * context.stiffness)) / (stiffening * stiffening)
+    }
+
+    /// The same as the group is solved: the direct solver has no springs.
+    #[inline(always)]
+    pub fn sag_compliance<F: Lanes>(&self, context: &SolveContext) -> F {
+        if context.is_direct { F::zero() } else { self.compliance(context) }
+    }
+
+    /// The overlap that is left to the springs.
+    #[inline(always)]
+    pub fn slop<F: Lanes>(&self, context: &SolveContext) -> F {
+        context.tuning.slop_within(self.thickness.load())
+    }
+
+    /// The lanes whose impulse has no limit. The others are meant to give way.
+    #[inline(always)]
+    pub fn is_firm<F: Lanes>(&self, context: &SolveContext) -> F::Mask {
+        self.max_impulse.load::<F>().is_ge(F::splat(f32::MAX / context.substeps as f32))
+    }
+}

@@ -1,0 +1,116 @@
+//! Friction at a manifold's centre: sliding and twisting as one constraint, and rolling as another.
+//!
+//! With a load N at a mean distance ρ from the centre, the force F and the twisting torque τ lie within the ellipsoid
+//! |F|² + (τ / ρ)² ≤ (μ N)² (Goyal, Ruina and Papadopoulos, 1991). So p = (F, τ / ρ) lies in a ball, and does its work
+//! against the slip s = (v, ρ ω) = s₀ + A p. It dissipates most when s = -γ p, that is p = -(A + γ)⁻¹ s₀, where γ is
+//! zero for surfaces that stick and |s| / μ N for those that slip.
+
+use super::bundle::ContactBundle;
+use crate::base::math::{Sym3, Vec3};
+use crate::base::simd::{F8, Lanes, Mask};
+use crate::dynamics::solver::records::Motion;
+
+/// Added to A as a share of its trace, so that it has an inverse where locks or a single point leave a direction out.
+const LEAST_RESPONSE: f32 = 1e-5;
+
+/// Vectors hold the two tangents' parts, and then the twist's.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct Friction {
+    pub tangents: [Vec3<F8>; 2],
+    /// From each body's centre of mass to the manifold's centre.
+    pub anchors: [Vec3<F8>; 2],
+    pub coefficient: F8,
+    /// The slip that a unit impulse gives.
+    pub response: Sym3<F8>,
+    /// The velocity along the tangents that counts as no slip.
+    pub target: [F8; 2],
+    /// How fast the target changes. Arms are fixed, so it stands in for their turning with a pair that rides together.
+    pub drift: [F8; 2],
+    pub impulse: Vec3<F8>,
+    pub total: [F8; 2],
+}
+
+/// What a manifold's friction is bounded by.
+#[derive(Clone, Copy)]
+pub(super) struct NormalLoad<F> {
+    /// The sum of the impulses along the normal.
+    pub impulse: F,
+    /// The same with each times its distance from the centre.
+    pub moment: F,
+}
+
+impl Friction {
+    /// The second surface's motion over the first's, less the target as it is `time` after the manifold was prepared.
+    #[inline(always)]
+    pub fn slip<F: Lanes>(&self, normal: Vec3<F>, [a, b]: &[Motion<F>; 2], time: f32) -> Vec3<F> {
+        let first = a.linear + a.angular.cross(self.anchors[0].load());
+        let (relative, time) = (b.linear + b.angular.cross(self.anchors[1].load()) - first, F::splat(time));
+        Vec3::new(
+            relative.dot(self.tangents[0].load()) - (self.target[0].load::<F>() + self.drift[0].load::<F>() * time),
+            relative.dot(self.tangents[1].load()) - (self.target[1].load::<F>() + self.drift[1].load::<F>() * time),
+            normal.dot(b.angular - a.angular),
+        )
+    }
+
+    #[inline(always)]
+    pub fn in_world<F: Lanes>(&self, s: F, t: F) -> Vec3<F> {
+        self.tangents[0].load() * s + self.tangents[1].load() * t
+    }
+
+    /// The impulse that takes the place of `old`, which has left `slip`.
+    #[inline(always)]
+    pub fn impulse_against<F: Lanes>(&self, slip: Vec3<F>, old: Vec3<F>, load: NormalLoad<F>) -> Vec3<F> {
+        let (a, limit) = (self.response.load::<F>(), self.coefficient.load::<F>() * load.impulse);
+        let lever = load.moment * load.impulse.recip_or_zero();
+        let (scale, free_slip) = (Vec3::new(F::one(), F::one(), lever), slip - a * old);
+        let (a, free_slip) =
+            (Sym3 { xz: a.xz * lever, yz: a.yz * lever, zz: a.zz * lever * lever, ..a }, free_slip.scaled(scale));
+        let least = (a.xx + a.yy + a.zz) * F::splat(LEAST_RESPONSE);
+        let stuck = -((a + Sym3::uniform(least)).inverse() * free_slip);
+        let slips = stuck.length_squared().is_gt(limit * limit);
+        if !slips.any() {
+            return stuck.scaled(scale);
+        }
+        let yielding = slip.scaled(scale).length() * limit.recip_or_zero();
+        let direction = -((a + Sym3::uniform(least + yielding)).inverse() * free_slip).normalized();
+        // No more than stops the slip along that direction, so that a poor γ cannot add energy.
+        let enough = -direction.dot(free_slip) * direction.dot(a * direction).recip_or_zero();
+        Vec3::select(slips, direction * enough.within(F::zero(), limit), stuck).scaled(scale)
+    }
+
+    #[inline(always)]
+    pub fn count<F: Lanes>(&mut self, impulse: Vec3<F>) {
+        self.total = [(self.total[0].load::<F>() + impulse.x).store(), (self.total[1].load::<F>() + impulse.y).store()];
+    }
+}
+
+impl ContactBundle {
+    /// Applies an impulse of friction.
+    #[inline(always)]
+    pub(super) fn rub<F: Lanes>(&self, velocity: &mut [Motion<F>; 2], impulse: Vec3<F>) {
+        let (force, twist) = (self.friction.in_world(impulse.x, impulse.y), self.normal.load() * impulse.z);
+        let anchors = &self.friction.anchors;
+        self.push(velocity, force);
+        self.turn(velocity, anchors[0].load().cross(force) + twist, anchors[1].load().cross(force) + twist);
+    }
+
+    #[inline(always)]
+    pub(super) fn resist_sliding<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: NormalLoad<F>, time: f32) {
+        let (slip, old) = (self.friction.slip(self.normal.load(), velocity, time), self.friction.impulse.load());
+        let impulse = self.friction.impulse_against(slip, old, load);
+        self.friction.impulse = impulse.store();
+        self.rub(velocity, impulse - old);
+    }
+
+    #[inline(always)]
+    pub(super) fn resist_rolling<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F) {
+        // The trace is at least the response about any axis, so this never overshoots, whatever is locked.
+        let response = (self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load()).diagonal();
+        let (old, mass) = (self.rolling.load::<F>(), (response.x + response.y + response.z).recip_or_zero());
+        let torque =
+            (old - (velocity[1].angular - velocity[0].angular) * mass).capped(self.rolling_arm.load::<F>() * load);
+        self.rolling = torque.store();
+        self.turn(velocity, torque - old, torque - old);
+    }
+}

@@ -1,0 +1,220 @@
+//! Contact constraints, eight manifolds to a bundle.
+//!
+//! A manifold has a row for each point, and one friction constraint for sliding, twisting and rolling at its centre.
+//! Arms and normals are fixed once it is prepared, and a row's gap follows from the bodies' displacements to first
+//! order.
+
+mod block;
+mod bounce;
+mod bundle;
+mod direct_rows;
+mod friction;
+mod manifolds;
+mod prepare;
+mod push;
+mod solve;
+mod store;
+
+pub(super) use manifolds::ManifoldSource;
+
+use super::annex::Annex;
+use super::color::{Coloring, Half};
+use super::inverse_mass::{LinearInverseMasses, Matrices};
+use super::records::{BodyRecords, SharedRecords, Slots};
+use super::run::{Finding, Run, for_each_run};
+use super::workspace::SolveContext;
+use crate::base::parallel::first_n;
+use crate::base::simd::{LANES, with_lanes};
+use crate::dynamics::island::{End, GroupContact};
+use Access::{Reads, Writes, WritesIn};
+use bounce::Bounce;
+use bundle::{ContactBundle, ContactRow};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Each is a method of [`ContactBundle`], which says what it does.
+#[derive(Clone, Copy)]
+pub(super) enum ContactPass {
+    WarmStart,
+    Withdraw,
+    Adopt,
+    Spring(Half),
+    Relax(Half),
+    Follow,
+    Foresee,
+    Strike,
+    Review,
+    Sustain,
+    Collide,
+    Assess,
+    Store,
+    PushOut,
+    StoreSeparations,
+}
+
+/// What a pass over a bundle can reach.
+struct ContactScope<'a> {
+    bodies: &'a SharedRecords<'a>,
+    manifolds: ManifoldSource<'a>,
+    context: &'a SolveContext<'a>,
+    /// From when the bundles were prepared to the middle of the last substep that was begun.
+    time: f32,
+}
+
+impl ContactScope<'_> {
+    /// Whether a lane's results are to be written. Listed manifolds are copies, and always are.
+    #[inline(always)]
+    fn keeps(&self, slots: &[Slots; 2], lane: usize) -> bool {
+        self.manifolds.are_listed() || self.context.errors.accepts([slots[0][lane], slots[1][lane]])
+    }
+}
+
+/// Runs a method on every bundle, and returns whether any found something.
+macro_rules! each {
+    ($solver:expr, $with:expr, $access:expr, $method:ident $(, $prefetch:ident)?) => {
+        $solver.for_each($with, $access, &|mut run, scope| {
+            let mut is_found = false;
+            with_lanes!(scope.context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                $(scope.manifolds.$prefetch(run.bundles);)?
+                is_found |= bundle.$method::<F>(rows, scope).is_found();
+            });
+            is_found
+        })
+    };
+}
+
+/// What a pass does with the bodies.
+#[derive(PartialEq)]
+enum Access {
+    Reads,
+    Writes,
+    WritesIn(Half),
+}
+
+#[derive(Default)]
+pub(super) struct ContactSolver {
+    pub coloring: Coloring,
+    bundles: Vec<ContactBundle>,
+    rows: Vec<ContactRow>,
+    mass_matrices: Vec<Matrices>,
+    bounces: Vec<Bounce>,
+    /// Whether any manifold has restitution.
+    pub is_bouncy: bool,
+    has_bounces_attached: bool,
+    /// How many substeps have begun since it was prepared.
+    substeps: u32,
+}
+
+type With<'a> = (&'a mut BodyRecords, ManifoldSource<'a>, &'a SolveContext<'a>);
+
+impl ContactSolver {
+    /// Gives each edge a lane, and each bundle its rows. No edge has a slot past `slots`.
+    pub fn arrange(&mut self, edges: &[GroupContact], slots: usize, mut slot_of: impl FnMut(End) -> u32) {
+        if edges.is_empty() && self.is_empty() {
+            return;
+        }
+        self.coloring.paint(slots, edges.iter().map(|edge| (edge.ends, edge.points - 1)));
+        let (bundles, mut row_count) = (first_n(&mut self.bundles, self.coloring.bundles().len()), 0);
+        for (bundle, members) in bundles.iter_mut().zip(self.coloring.bundles()) {
+            bundle.slots = [[0; LANES]; 2];
+            for (lane, &member) in members.iter().enumerate() {
+                let edge = &edges[member as usize];
+                (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
+                (bundle.contacts[lane], bundle.manifolds[lane]) = (edge.contact, edge.manifold);
+            }
+            bundle.lanes = members.len() as u8;
+            // A colour is sorted by point count, so the last lane has the most.
+            bundle.rows = row_count..row_count + u32::from(edges[members[members.len() - 1] as usize].points);
+            row_count = bundle.rows.end;
+        }
+        first_n(&mut self.rows, row_count as usize);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.coloring.colors().is_empty()
+    }
+
+    pub fn prepare(&mut self, records: &mut BodyRecords, manifolds: ManifoldSource, context: &SolveContext) {
+        let masses = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.inverse_masses);
+        // SAFETY: the list is theirs alone.
+        unsafe { LinearInverseMasses::make_room(masses, &mut self.mass_matrices, records) };
+        (self.substeps, self.has_bounces_attached) = (0, false);
+        self.is_bouncy = each!(self, (records, manifolds, context), Reads, prepare, prefetch);
+        if self.is_bouncy {
+            self.attach_bounces();
+            each!(self, (records, manifolds, context), Reads, prepare_bounce);
+        }
+    }
+
+    fn attach_bounces(&mut self) {
+        if !core::mem::replace(&mut self.has_bounces_attached, true) {
+            let annexes = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.bounce);
+            // SAFETY: the list is theirs alone, and they are attached again after each arrangement.
+            unsafe { Annex::attach(annexes, &mut self.bounces) };
+        }
+    }
+
+    pub fn begin_substep(&mut self) {
+        self.substeps += 1;
+    }
+
+    /// Returns whether the pass found what it looks for.
+    pub fn run(
+        &mut self,
+        pass: ContactPass,
+        records: &mut BodyRecords,
+        manifolds: ManifoldSource,
+        context: &SolveContext,
+    ) -> bool {
+        let with = (records, manifolds, context);
+        match pass {
+            _ if self.is_empty() => false,
+            ContactPass::Foresee | ContactPass::Strike if !self.is_bouncy => false,
+            ContactPass::WarmStart => each!(self, with, Writes, warm_start),
+            ContactPass::Withdraw => each!(self, with, Writes, withdraw),
+            ContactPass::Adopt => each!(self, with, Writes, adopt),
+            ContactPass::Spring(half) => each!(self, with, WritesIn(half), spring),
+            ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax),
+            ContactPass::Follow => each!(self, with, Reads, follow_and_tally),
+            ContactPass::Foresee => each!(self, with, Reads, foresee),
+            ContactPass::Strike => each!(self, with, Writes, strike),
+            ContactPass::Review => {
+                self.attach_bounces();
+                each!(self, with, Reads, review)
+            }
+            ContactPass::Sustain => each!(self, with, Writes, sustain),
+            ContactPass::Collide => each!(self, with, Writes, collide),
+            ContactPass::Assess => each!(self, with, Reads, assess),
+            ContactPass::Store => each!(self, with, Reads, store, prefetch),
+            ContactPass::PushOut => each!(self, with, Writes, push_out),
+            ContactPass::StoreSeparations => each!(self, with, Reads, store_separations, prefetch),
+        }
+    }
+
+    fn for_each(
+        &mut self,
+        (records, manifolds, context): With,
+        access: Access,
+        job: &(dyn Fn(Run<ContactBundle>, &ContactScope) -> bool + Sync),
+    ) -> bool {
+        // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
+        let bodies = &unsafe { records.share() };
+        let scope = ContactScope { bodies, manifolds, context, time: self.time(context) };
+        let (all, is_found) = ((&mut self.bundles[..], &mut self.rows[..]), AtomicBool::new(false));
+        let colors = if let WritesIn(half) = access { self.coloring.colors_in(half) } else { self.coloring.colors() };
+        for_each_run(all, colors, context, access != Reads, |run| {
+            if job(run, &scope) {
+                is_found.store(true, Relaxed);
+            }
+        });
+        is_found.into_inner()
+    }
+
+    fn time(&self, context: &SolveContext) -> f32 {
+        (self.substeps as f32 - 0.5) * context.h
+    }
+
+    pub fn bytes(&self) -> usize {
+        let annexes = size_of_val(&*self.mass_matrices) + size_of_val(&*self.bounces);
+        self.bundles.capacity() * size_of::<ContactBundle>() + self.rows.capacity() * size_of::<ContactRow>() + annexes
+    }
+}

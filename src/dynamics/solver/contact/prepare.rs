@@ -1,0 +1,237 @@
+//! Turns eight manifolds into a bundle.
+
+use super::ContactScope;
+use super::bundle::{ABSENT, ContactBundle, ContactRow, coupling_of};
+use super::manifolds::{Records, gather};
+use crate::base::math::{Sym3, Vec3};
+use crate::base::simd::{F8, LANES, Lanes, Mask};
+use crate::dynamics::solver::records::{Motion, Quantity};
+use crate::dynamics::solver::workspace::SolveContext;
+use crate::state::body::InverseMass;
+use crate::state::contact::{CachedManifold, MAX_POINTS};
+
+/// The weight that the points' nearness has beside their forces, in placing a manifold's centre.
+const NEARNESS_SHARE: f32 = 0.02;
+
+/// The two bodies of each lane.
+struct BodyPair<F> {
+    inverse_mass: [InverseMass<F>; 2],
+    velocity: [Motion<F>; 2],
+    /// From the first's centre of mass to the second's.
+    offset: Vec3<F>,
+}
+
+impl<F: Lanes> BodyPair<F> {
+    /// What each body's spin gains from a unit impulse with these arms.
+    #[inline(always)]
+    fn spins(&self, arms: [Vec3<F>; 2]) -> [Vec3<F>; 2] {
+        [self.inverse_mass[0].angular * arms[0], self.inverse_mass[1].angular * arms[1]]
+    }
+
+    #[inline(always)]
+    fn linear(&self) -> Sym3<F> {
+        self.inverse_mass[0].linear + self.inverse_mass[1].linear
+    }
+
+    /// As much of the second body's spin as the first shares.
+    #[inline(always)]
+    fn common_spin(&self) -> Vec3<F> {
+        let [a, b] = [self.velocity[0].angular, self.velocity[1].angular];
+        b * (a.dot(b) * b.length_squared().recip_or_zero()).within(F::zero(), F::one())
+    }
+}
+
+/// The relative speed at the ends of `arms` that the bodies' `spins` give.
+#[inline(always)]
+fn coupling<F: Lanes>(arms: [Vec3<F>; 2], spins: [Vec3<F>; 2]) -> F {
+    arms[0].dot(spins[0]) + arms[1].dot(spins[1])
+}
+
+impl ContactBundle {
+    /// Returns whether any lane has restitution.
+    #[inline(always)]
+    pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) -> bool {
+        let (manifolds, bodies, context) = (scope.manifolds.records(self), scope.bodies, scope.context);
+        let [nx, ny, nz, count, ox, oy, oz, max_impulse] = gather::<F>(&manifolds, CachedManifold::FACE);
+        let [sticking, slipping, restitution, rolling_arm, tx, ty, tz, _] =
+            gather::<F>(&manifolds, CachedManifold::SURFACE);
+        let (normal, target) = (Vec3::new(nx, ny, nz), Vec3::new(tx, ty, tz));
+        let [first, second] = [bodies.responses::<F>(&self.slots[0]), bodies.responses::<F>(&self.slots[1])];
+        let pair = BodyPair {
+            inverse_mass: [first.inverse_mass, second.inverse_mass],
+            velocity: self.gather(bodies, Quantity::Velocity),
+            offset: Vec3::new(ox, oy, oz),
+        };
+
+        self.set_masses(&pair);
+        self.thickness = (F::one() / first.thinness.at_least(second.thinness)).store();
+        self.normal = normal.store();
+        self.target_speed = target.dot(normal).store();
+        self.max_impulse = (max_impulse / F::splat(context.substeps as f32)).store();
+        let center = self.prepare_rows(rows, &manifolds, count, &pair, context);
+        self.prepare_friction(center, target, &pair);
+        self.recall_friction_cache(&manifolds, rolling_arm, context);
+        let slip = self.friction.slip(normal, &pair.velocity, 0.0);
+        let slips =
+            (slip.x * slip.x + slip.y * slip.y).is_gt(F::splat(context.tuning.slip_speed * context.tuning.slip_speed));
+        self.friction.coefficient = F::select(slips, slipping, sticking).store();
+        if scope.manifolds.are_listed() {
+            self.resume::<F>(rows, &manifolds, scope);
+        }
+        self.bounces = restitution.is_gt(F::zero()).any();
+        self.bounces
+    }
+
+    #[inline(always)]
+    fn set_masses<F: Lanes>(&mut self, pair: &BodyPair<F>) {
+        let [first, second] = pair.inverse_mass;
+        self.inverse_masses.set(first.linear, second.linear);
+        self.inverse_inertia = [first.angular.store(), second.angular.store()];
+        let both_move =
+            first.linear.diagonal().greatest().at_most(second.linear.diagonal().greatest()).is_gt(F::zero());
+        self.stiffening = F::select(both_move, F::one(), F::splat(2.0)).store();
+    }
+
+    /// Returns the manifold's centre of pressure, from the first body's centre of mass.
+    #[inline(always)]
+    fn prepare_rows<F: Lanes>(
+        &mut self,
+        rows: &mut [ContactRow],
+        manifolds: &[&Records; LANES],
+        count: F,
+        pair: &BodyPair<F>,
+        context: &SolveContext,
+    ) -> Vec3<F> {
+        let (normal, slop, compliance) =
+            (self.normal.load::<F>(), self.slop::<F>(context), self.sag_compliance::<F>(context));
+        let (linear, shown) = (normal.dot(pair.linear() * normal), slop * F::splat(context.shown_share()));
+        let (mut anchors, mut nearness) = ([Vec3::<F>::zero(); MAX_POINTS], [F::zero(); MAX_POINTS]);
+        let (mut load, mut all_nearness) = (F::zero(), F::zero());
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let [x, y, z, separation, force, ..] = gather::<F>(manifolds, CachedManifold::FIRST_POINT + index);
+            let is_used = count.is_gt(F::splat(index as f32));
+            // An unused point holds whatever was there before a restore, which must not even give a zero its sign.
+            let anchor = Vec3::new(x, y, z).masked(is_used);
+            let separation = F::select(is_used, separation, F::splat(ABSENT));
+            let arms = [anchor.cross(normal), (anchor - pair.offset).cross(normal)];
+            let spins = pair.spins(arms);
+            for earlier in 0..index {
+                let arms = [rows[earlier].arms[0].load(), rows[earlier].arms[1].load()];
+                self.couplings[coupling_of(index, earlier)] = (linear + coupling(arms, spins)).store();
+            }
+            let (row, impulse) = (&mut rows[index], (force * F::splat(context.h)).masked(is_used));
+            row.arms = [arms[0].store(), arms[1].store()];
+            row.response = (linear + coupling(arms, spins)).store();
+            row.impulse = impulse.store();
+            let unexplained = -separation - row.sag(compliance);
+            let hidden = (unexplained - shown.masked(unexplained.is_le(slop))).at_least(F::zero());
+            (row.gap, row.hidden, row.total) = ((separation + hidden).store(), hidden.store(), F8::ZERO);
+            row.start = row.gap;
+
+            // Points that stand clear carry no load, and should not draw friction toward them.
+            let near = (slop / (slop + separation.at_least(F::zero()))).masked(is_used);
+            (anchors[index], nearness[index]) = (anchor, near * near);
+            (load, all_nearness) = (load + impulse, all_nearness + near * near);
+        }
+        self.first_load = load.store();
+
+        let (speeds, mut center, mut weights) = (self.speeds(rows, &pair.velocity), Vec3::zero(), F::zero());
+        let shares = [load.recip_or_zero(), all_nearness.recip_or_zero() * F::splat(NEARNESS_SHARE)];
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let weight = rows[index].impulse.load::<F>() * shares[0] + nearness[index] * shares[1];
+            (center, weights) = (center + anchors[index] * weight, weights + weight);
+            rows[index].approach = (-speeds[index]).store();
+        }
+        let center = center * weights.recip_or_zero();
+        for index in 0..rows.len().min(MAX_POINTS) {
+            rows[index].lever = (anchors[index] - center).length().store();
+        }
+        center
+    }
+
+    #[inline(always)]
+    fn prepare_friction<F: Lanes>(&mut self, center: Vec3<F>, target: Vec3<F>, pair: &BodyPair<F>) {
+        let (normal, anchors, linear) = (self.normal.load::<F>(), [center, center - pair.offset], pair.linear());
+        let [s, t] = normal.tangents();
+        let (s_arms, t_arms) = ([anchors[0].cross(s), anchors[1].cross(s)], [anchors[0].cross(t), anchors[1].cross(t)]);
+        let (s_spins, t_spins) = (pair.spins(s_arms), pair.spins(t_arms));
+        let response = Sym3 {
+            xx: s.dot(linear * s) + coupling(s_arms, s_spins),
+            yy: t.dot(linear * t) + coupling(t_arms, t_spins),
+            zz: coupling([normal; 2], pair.spins([normal; 2])),
+            xy: s.dot(linear * t) + coupling(s_arms, t_spins),
+            xz: coupling([normal; 2], s_spins),
+            yz: coupling([normal; 2], t_spins),
+        };
+        // As the centres of mass move apart by d, the second's true arm shortens by d, and the slip gains -ω × d.
+        let drift = pair.common_spin().cross(pair.velocity[1].linear - pair.velocity[0].linear);
+
+        let friction = &mut self.friction;
+        friction.tangents = [s.store(), t.store()];
+        friction.anchors = [anchors[0].store(), anchors[1].store()];
+        friction.response = response.store();
+        friction.target = [target.dot(s).store(), target.dot(t).store()];
+        friction.drift = [drift.dot(s).store(), drift.dot(t).store()];
+        friction.total = [F8::ZERO; 2];
+    }
+
+    #[inline(always)]
+    fn recall_friction_cache<F: Lanes>(
+        &mut self,
+        manifolds: &[&Records; LANES],
+        rolling_arm: F,
+        context: &SolveContext,
+    ) {
+        let [x, y, z, twist, u, v, w, _] = gather::<F>(manifolds, CachedManifold::FRICTION_CACHE);
+        let (h, force, friction) = (F::splat(context.h), Vec3::new(x, y, z), &mut self.friction);
+        let [s, t] = [friction.tangents[0].load(), friction.tangents[1].load()];
+        friction.impulse = (Vec3::new(force.dot(s), force.dot(t), twist) * h).store();
+        let [.., drifted_s, drifted_t] = gather::<F>(manifolds, CachedManifold::TALLY);
+        friction.target[0] = (friction.target[0].load::<F>() + drifted_s).store();
+        friction.target[1] = (friction.target[1].load::<F>() + drifted_t).store();
+        self.rolls = rolling_arm.is_gt(F::zero()).any();
+        if self.rolls {
+            self.rolling_arm = rolling_arm.store();
+            self.rolling = (Vec3::new(u, v, w) * h).store();
+        }
+    }
+
+    /// For manifolds that were found in the middle of a step: their bodies have moved, and they may have pushed
+    /// already.
+    #[inline(always)]
+    fn resume<F: Lanes>(&mut self, rows: &mut [ContactRow], manifolds: &[&Records; LANES], scope: &ContactScope) {
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Quantity::Displacement));
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let [.., total, approach, _] = gather::<F>(manifolds, CachedManifold::FIRST_POINT + index);
+            let row = &mut rows[index];
+            row.start = (row.start.load::<F>() - moved[index]).store();
+            row.total = total.store();
+            row.approach = F::select((total + row.impulse.load()).is_gt(F::zero()), approach, F::splat(f32::MIN))
+                .at_least(row.approach.load())
+                .store();
+        }
+        let [.., first_force] = gather::<F>(manifolds, CachedManifold::FRICTION_CACHE);
+        self.first_load = (first_force * F::splat(scope.context.h)).store();
+        let [x, y, z, ..] = gather::<F>(manifolds, CachedManifold::TALLY);
+        let (total, tangents) = (Vec3::new(x, y, z), &self.friction.tangents);
+        self.friction.total = [total.dot(tangents[0].load()).store(), total.dot(tangents[1].load()).store()];
+    }
+
+    /// Only for a bundle whose annex is attached.
+    #[inline(always)]
+    pub(super) fn prepare_bounce<F: Lanes>(&mut self, _: &mut [ContactRow], scope: &ContactScope) {
+        if !self.bounces {
+            return;
+        }
+        let [_, _, restitution, ..] = gather::<F>(&scope.manifolds.records(self), CachedManifold::SURFACE);
+        let [first, second] =
+            [scope.bodies.responses::<F>(&self.slots[0]), scope.bodies.responses::<F>(&self.slots[1])];
+        let down = self.normal.load::<F>().dot(Vec3::broadcast(scope.context.tuning.gravity));
+        self.bounce.restitution = restitution.store();
+        self.bounce.fall = ((first.gravity_scale - second.gravity_scale) * down).store();
+        for lane in 0..LANES {
+            let is_jointed = |side: usize| scope.bodies.joints_on(self.slots[side][lane]) > 0;
+            self.bounce.is_timed.0[lane] = f32::from(!(is_jointed(0) || is_jointed(1)));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The passes that run in every substep.
+
+use super::ContactScope;
+use super::bundle::{ByPoint, ContactBundle, ContactRow};
+use super::friction::NormalLoad;
+use crate::base::simd::{Lanes, Mask};
+use crate::dynamics::solver::records::{Motion, Quantity};
+use crate::state::contact::MAX_POINTS;
+
+/// Far above critical, so that overlap closes slowly and stacks do not ring.
+const DAMPING_RATIO: f32 = 10.0;
+/// The share of a body's thickness at which its spring against the scenery bottoms out. No load presses it through a
+/// floor.
+const DEEPEST: f32 = 0.25;
+
+#[inline(always)]
+pub(super) fn impulses_of<F: Lanes>(rows: &[ContactRow]) -> ByPoint<F> {
+    let mut impulses = [F::zero(); MAX_POINTS];
+    for index in 0..rows.len().min(MAX_POINTS) {
+        impulses[index] = rows[index].impulse.load();
+    }
+    impulses
+}
+
+#[inline(always)]
+pub(super) fn load_of<F: Lanes>(rows: &[ContactRow], impulses: &ByPoint<F>) -> NormalLoad<F> {
+    let (mut impulse, mut moment) = (F::zero(), F::zero());
+    for index in 0..rows.len().min(MAX_POINTS) {
+        impulse += impulses[index];
+        moment += impulses[index] * rows[index].lever.load();
+    }
+    NormalLoad { impulse, moment }
+}
+
+impl ContactBundle {
+    /// Gives the impulses that the last step ended with.
+    #[inline(always)]
+    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        self.add_impulses(rows, scope, Quantity::Velocity, F::one());
+    }
+
+    /// Keeps the integrator from giving these impulses again in the next substep.
+    #[inline(always)]
+    pub(super) fn withdraw<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        self.add_impulses(rows, scope, Quantity::Unconstrained, F::one());
+    }
+
+    /// Has it give them, though they were not given in this one.
+    #[inline(always)]
+    pub(super) fn adopt<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        self.add_impulses(rows, scope, Quantity::Unconstrained, -F::one());
+    }
+
+    #[inline(always)]
+    fn add_impulses<F: Lanes>(&self, rows: &[ContactRow], scope: &ContactScope, quantity: Quantity, sign: F) {
+        let (mut velocity, mut impulses) = (self.gather::<F>(scope.bodies, quantity), impulses_of::<F>(rows));
+        for impulse in &mut impulses {
+            *impulse *= sign;
+        }
+        self.press(rows, &mut velocity, &impulses);
+        self.rub(&mut velocity, self.friction.impulse.load() * sign);
+        if self.rolls {
+            self.turn(&mut velocity, self.rolling.load() * sign, self.rolling.load() * sign);
+        }
+        self.scatter(scope.bodies, quantity, velocity);
+    }
+
+    /// Backward Euler on a spring of frequency ω and damping ratio ζ asks that
+    /// `speed + rate * gap + softness * K * impulse` be zero, with `rate = ω / (2ζ + hω)` and
+    /// `1 / softness = hω (2ζ + hω)`. A point that stands clear is instead allowed just to close its gap within the
+    /// substep.
+    #[inline(always)]
+    pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        let (context, is_stiff) = (scope.context, self.stiffening.load::<F>().is_gt(F::one()));
+        let [soft, stiff] = [1.0, 2.0].map(|stiffening| {
+            let omega = context.stiffness * stiffening;
+            let damping = 2.0 * DAMPING_RATIO / stiffening + context.h * omega;
+            (omega / damping, 1.0 / (context.h * omega * damping))
+        });
+        let rate = F::select(is_stiff, F::splat(stiff.0), F::splat(soft.0));
+        let spring_softness = F::select(is_stiff, F::splat(stiff.1), F::splat(soft.1));
+        let bottom = F::select(is_stiff, self.thickness.load::<F>() * F::splat(-DEEPEST), F::splat(f32::MIN));
+
+        let mut velocity = self.gather::<F>(scope.bodies, Quantity::Velocity);
+        let (mut speeds, old, mut softness) =
+            (self.speeds(rows, &velocity), impulses_of::<F>(rows), [F::zero(); MAX_POINTS]);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let (row, gap) = (&rows[index], rows[index].gap.load::<F>());
+            let is_clear = gap.is_gt(F::zero());
+            softness[index] = spring_softness.masked(!is_clear & (gap - row.hidden.load()).is_gt(bottom));
+            speeds[index] += gap * F::select(is_clear, F::splat(1.0 / context.h), rate)
+                + softness[index] * row.response.load() * old[index];
+        }
+        let load = self.settle(rows, &mut velocity, &speeds, &softness);
+        // Friction changes slowly enough to wait for relaxing, but not under a fast body, nor when a blow has passed.
+        if scope.manifolds.are_listed() || (load.impulse + load.impulse).is_lt(load_of(rows, &old).impulse).any() {
+            self.resist_sliding(&mut velocity, load, scope.time);
+        }
+        self.scatter(scope.bodies, Quantity::Velocity, velocity);
+    }
+
+    /// Solves the points as rigid, which takes back the speed that the springs gave, and solves friction.
+    #[inline(always)]
+    pub(super) fn relax<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        self.follow::<F>(rows, scope);
+        let mut velocity = self.gather::<F>(scope.bodies, Quantity::Velocity);
+        let mut speeds = self.speeds(rows, &velocity);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            let allowed = rows[index].gap.load::<F>().at_least(F::zero()) * F::splat(1.0 / scope.context.h);
+            speeds[index] = match self.bounces {
+                // A point that is about to bounce keeps its speed for that.
+                true => {
+                    let slack = speeds[index] + allowed;
+                    F::select(self.is_bouncy(speeds[index], scope.context), slack.at_least(F::zero()), slack)
+                }
+                false => speeds[index] + allowed,
+            };
+        }
+        let load = self.settle(rows, &mut velocity, &speeds, &[F::zero(); MAX_POINTS]);
+        if self.rolls {
+            self.resist_rolling(&mut velocity, load.impulse);
+        }
+        self.resist_sliding(&mut velocity, load, scope.time);
+        self.tally::<F>(rows);
+        self.scatter(scope.bodies, Quantity::Velocity, velocity);
+    }
+
+    /// Brings the gaps to where the bodies now are.
+    #[inline(always)]
+    pub(super) fn follow<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        let moved = self.along(rows, &self.gather::<F>(scope.bodies, Quantity::Displacement));
+        for index in 0..rows.len().min(MAX_POINTS) {
+            rows[index].gap = (rows[index].start.load::<F>() + moved[index]).store();
+        }
+    }
+
+    /// Takes the place of relaxing after a direct solve.
+    #[inline(always)]
+    pub(super) fn follow_and_tally<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        self.follow::<F>(rows, scope);
+        self.tally::<F>(rows);
+    }
+
+    /// Counts this substep's impulses.
+    #[inline(always)]
+    fn tally<F: Lanes>(&mut self, rows: &mut [ContactRow]) {
+        for row in rows {
+            row.total = (row.total.load::<F>() + row.impulse.load()).store();
+        }
+        self.friction.count(self.friction.impulse.load::<F>());
+    }
+
+    /// Sets the points' impulses for the substep, and applies the change.
+    #[inline(always)]
+    fn settle<F: Lanes>(
+        &self,
+        rows: &mut [ContactRow],
+        velocity: &mut [Motion<F>; 2],
+        speeds: &ByPoint<F>,
+        softness: &ByPoint<F>,
+    ) -> NormalLoad<F> {
+        let mut changes = impulses_of::<F>(rows);
+        let mut impulses = self.solve_points(rows, speeds, softness, changes);
+        for index in 0..rows.len().min(MAX_POINTS) {
+            impulses[index] = impulses[index].at_most(self.max_impulse.load());
+            changes[index] = impulses[index] - changes[index];
+            rows[index].impulse = impulses[index].store();
+        }
+        self.press(rows, velocity, &changes);
+        load_of(rows, &impulses)
+    }
+}

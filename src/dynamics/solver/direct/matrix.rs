@@ -1,0 +1,171 @@
+//! A sparse symmetric matrix of 6×6 blocks, and its Cholesky factors, in double precision.
+
+use super::plan::EliminationPlan;
+use crate::base::math::Vec3;
+use crate::base::simd::Real;
+
+/// Linear, then angular.
+pub(in crate::dynamics::solver) type Six = [f64; 6];
+/// By rows.
+pub(super) type MatrixBlock = [Six; 6];
+
+/// A pivot is kept above this share of what it began as. Anything less is rounding.
+const LEAST_PIVOT: f64 = 1e-15;
+
+pub(in crate::dynamics::solver) fn six(linear: Vec3, angular: Vec3) -> Six {
+    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z].map(f64::from)
+}
+
+#[inline(always)]
+pub(super) fn dot(a: &Six, b: &Six) -> f64 {
+    (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5])
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(sum: &mut Six, vector: &Six, factor: f64) {
+    for index in 0..6 {
+        sum[index] += vector[index] * factor;
+    }
+}
+
+/// Adds `weight a bᵀ`.
+#[inline(always)]
+fn add_outer(block: &mut MatrixBlock, a: &Six, b: &Six, weight: f64) {
+    for index in 0..6 {
+        add_scaled(&mut block[index], b, a[index] * weight);
+    }
+}
+
+/// Takes away `aᵀ b`.
+#[inline(always)]
+fn subtract_product(block: &mut MatrixBlock, a: &MatrixBlock, b: &MatrixBlock) {
+    for row in 0..6 {
+        let mut sum = block[row];
+        for index in 0..6 {
+            add_scaled(&mut sum, &b[index], -a[index][row]);
+        }
+        block[row] = sum;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct SparseMatrix {
+    /// By pivot. Factored, each is upper triangular, with reciprocals on its diagonal.
+    pub diagonal: Vec<MatrixBlock>,
+    /// With the earlier pivot's rows and the later one's columns.
+    couplings: Vec<MatrixBlock>,
+    /// The right-hand side, and then the solution.
+    pub values: Vec<Six>,
+}
+
+impl SparseMatrix {
+    pub fn clear(&mut self, plan: &EliminationPlan) {
+        for (blocks, count) in [(&mut self.diagonal, plan.pivots.len()), (&mut self.couplings, plan.blocks)] {
+            blocks.clear();
+            blocks.resize(count, MatrixBlock::default());
+        }
+        self.values.clear();
+        self.values.resize(plan.pivots.len(), Six::default());
+    }
+
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.diagonal.clone_from(&other.diagonal);
+        self.couplings.clone_from(&other.couplings);
+        self.values.clone_from(&other.values);
+    }
+
+    /// Adds `weight Jᵀ J`, for a row J over two bodies.
+    #[inline(always)]
+    pub fn add_row(&mut self, plan: &EliminationPlan, ranks: [Option<usize>; 2], jacobian: &[Six; 2], weight: f64) {
+        for (rank, part) in ranks.into_iter().zip(jacobian) {
+            if let Some(rank) = rank {
+                add_outer(&mut self.diagonal[rank], part, part, weight);
+            }
+        }
+        if let [Some(a), Some(b)] = ranks {
+            let (earlier, block) = (usize::from(b < a), plan.block(a.min(b), a.max(b)));
+            add_outer(&mut self.couplings[block], &jacobian[earlier], &jacobian[1 - earlier], weight);
+        }
+    }
+
+    /// Replaces the matrix by the U for which it is Uᵀ U.
+    #[inline(always)]
+    pub fn factor(&mut self, plan: &EliminationPlan) {
+        for (rank, pivot) in plan.pivots.iter().enumerate() {
+            let (own, later) = self.couplings[pivot.first_block..].split_at_mut(pivot.neighbors.len());
+            factor_rows(&mut self.diagonal[rank], own);
+            for (i, &first) in pivot.neighbors.iter().enumerate() {
+                for (j, &second) in pivot.neighbors.iter().enumerate().skip(i) {
+                    let target = match i == j {
+                        true => &mut self.diagonal[first as usize],
+                        false => {
+                            &mut later[plan.block(first as usize, second as usize) - pivot.first_block - own.len()]
+                        }
+                    };
+                    subtract_product(target, &own[i], &own[j]);
+                }
+            }
+        }
+    }
+
+    /// Replaces the right-hand side by the solution.
+    #[inline(always)]
+    pub fn solve(&mut self, plan: &EliminationPlan) {
+        let values = &mut self.values;
+        for (rank, pivot) in plan.pivots.iter().enumerate() {
+            let (upper, mut value) = (&self.diagonal[rank], values[rank]);
+            for row in 0..6 {
+                value[row] *= upper[row][row];
+                (row + 1..6).for_each(|column| value[column] -= upper[row][column] * value[row]);
+            }
+            for (&neighbor, block) in pivot.neighbors.iter().zip(&self.couplings[pivot.first_block..]) {
+                (0..6).for_each(|row| add_scaled(&mut values[neighbor as usize], &block[row], -value[row]));
+            }
+            values[rank] = value;
+        }
+        for (rank, pivot) in plan.pivots.iter().enumerate().rev() {
+            let (upper, mut value) = (&self.diagonal[rank], values[rank]);
+            for (&neighbor, block) in pivot.neighbors.iter().zip(&self.couplings[pivot.first_block..]) {
+                (0..6).for_each(|row| value[row] -= dot(&block[row], &values[neighbor as usize]));
+            }
+            for row in (0..6).rev() {
+                (row + 1..6).for_each(|column| value[row] -= upper[row][column] * value[column]);
+                value[row] *= upper[row][row];
+            }
+            values[rank] = value;
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.diagonal.capacity() + self.couplings.capacity()) * size_of::<MatrixBlock>()
+    }
+}
+
+/// Factors one pivot's six rows: its own block, and those that couple it to later pivots.
+#[inline(always)]
+fn factor_rows(block: &mut MatrixBlock, couplings: &mut [MatrixBlock]) {
+    let diagonal: Six = core::array::from_fn(|row| block[row][row]);
+    for row in 0..6 {
+        let mut rest = block[row];
+        for above in 0..row {
+            add_scaled(&mut rest, &block[above], -block[above][row]);
+        }
+        let scale = 1.0 / rest[row].at_least(LEAST_PIVOT * diagonal[row].abs() + f64::MIN_POSITIVE).sqrt();
+        for column in 0..6 {
+            block[row][column] = rest[column] * scale;
+        }
+        block[row][row] = scale;
+    }
+    for coupling in couplings {
+        for row in 0..6 {
+            let mut rest = coupling[row];
+            for above in 0..row {
+                add_scaled(&mut rest, &coupling[above], -block[above][row]);
+            }
+            for column in 0..6 {
+                coupling[row][column] = rest[column] * block[row][row];
+            }
+        }
+    }
+}

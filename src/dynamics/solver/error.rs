@@ -1,0 +1,182 @@
+//! The one measure that decides where effort goes: how far a constraint has given under its load, over how far it may.
+//!
+//! A spring's stiffness rises with the square of the substep rate. So an error of r tolerances with a substep
+//! multiplier of l would be within bounds at the multiplier √(r l²), and r l² is the island's *demand*; see
+//! `island::effort`.
+
+use super::Tuning;
+use super::meter::Meters;
+use super::records::Slots;
+use super::workspace::SolveContext;
+use crate::base::id::NONE;
+use crate::base::simd::{F8, LANES, Lanes, Mask, set_bits};
+use crate::dynamics::island::{CROWD, Islands};
+use crate::state::toi::THIN_SHARE;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A load that grows by no more than this factor in a step is no blow.
+pub(super) const GROWTH: f32 = 2.0;
+/// In m/s: a warm start that changes a constraint's own bodies by no more is soon put right, if it is wrong.
+const HARMLESS_SPEED: f32 = 1.0;
+/// The share of its island's weight from which a joint is never excused.
+const MAINSTAY: f32 = 0.15;
+/// Errors below this many tolerances are not worth telling of.
+const NOTED: f32 = 0.2;
+/// A column of height H, of bodies of width w and height t, buckles once each contact gives about 4 w² t / H², by
+/// Greenhill's formula. This stands for the 4, with room to spare.
+const BUCKLING: f32 = 2.0;
+/// The share of its thickness that a body may sink by, up to the slop.
+const SAG: f32 = 0.125;
+/// The share of its length that a joint may open by, up to twice the slop.
+const STRETCH: f32 = 0.006;
+/// The same for a moment, up to the slop, and how many times that in the largest crowd.
+const BLOW_STRETCH: f32 = 0.016;
+const CROWDED_BLOW: f32 = 3.0;
+
+/// Where a group's constraints tell of their errors.
+#[derive(Default)]
+pub(super) struct Errors<'a> {
+    pub islands: Option<&'a Islands>,
+    /// The group's nodes, by slot.
+    pub members: &'a [u32],
+    pub meters: Option<&'a Meters>,
+    /// An island with a greater peak is solved again, and nothing of this try is kept.
+    pub rejects_above: f32,
+    pub has_rejected: AtomicBool,
+}
+
+/// The island of each lane of a bundle.
+pub(super) struct IslandLanes<F> {
+    indices: [u32; LANES],
+    pub bodies: F,
+    height: F,
+    /// As an impulse in one substep.
+    weight: F,
+    /// The share of its weight that the constraint bears, for long.
+    share: F,
+    /// A bit for each lane that is never excused.
+    mainstays: u32,
+}
+
+impl Errors<'_> {
+    #[inline(always)]
+    fn island_of(&self, slots: [u32; 2]) -> u32 {
+        let member = slots[0].wrapping_sub(1).min(slots[1].wrapping_sub(1));
+        match (self.islands, self.members.get(member as usize)) {
+            (Some(islands), Some(&node)) => islands.island_of[node as usize],
+            _ => NONE,
+        }
+    }
+
+    /// For constraints that give this `impulse` in a substep, now and when the step began.
+    #[inline(always)]
+    pub fn islands<F: Lanes>(&self, slots: &[Slots; 2], impulse: F, context: &SolveContext) -> IslandLanes<F> {
+        let (mut indices, [mut bodies, mut mass, mut height]) = ([NONE; LANES], [F8::ZERO; 3]);
+        for lane in 0..LANES {
+            indices[lane] = self.island_of([slots[0][lane], slots[1][lane]]);
+            if let Some(island) = self.islands.and_then(|all| all.islands.get(indices[lane] as usize)) {
+                (bodies.0[lane], mass.0[lane], height.0[lane]) = (island.bodies as f32, island.mass, island.height());
+            }
+        }
+        let weight = mass.load::<F>() * F::splat(context.tuning.gravity.length() * context.h);
+        let share = (impulse * weight.recip_or_zero()).at_most(F::one());
+        IslandLanes { indices, bodies: bodies.load(), height: height.load(), weight, share, mainstays: 0 }
+    }
+
+    /// Both errors are in tolerances. The `lasting` one is that of the load which the constraint has borne all step.
+    #[inline(always)]
+    pub fn report<F: Lanes>(
+        &self,
+        islands: &IslandLanes<F>,
+        [peak, lasting]: [F; 2],
+        is_excusable: bool,
+        context: &SolveContext,
+    ) {
+        let (Some(meters), square) = (self.meters, (context.multiplier * context.multiplier) as f32) else { return };
+        // A lasting error will grow, so where another try is cheap it is let stand only half as far.
+        let (peak, most) =
+            (peak.at_least((lasting + lasting).masked(islands.bodies.is_lt(F::splat(CROWD)))), F::splat(f32::MAX));
+        let (peak, lasting) = ((peak * F::splat(square)).at_most(most), (lasting * F::splat(square)).at_most(most));
+        let in_use = |lane: &usize| islands.indices[*lane] != NONE;
+        for lane in set_bits(peak.is_gt(F::splat(self.rejects_above)).bits()).filter(in_use) {
+            self.has_rejected.store(true, Relaxed);
+            meters.add_peak(islands.indices[lane], peak.store().0[lane], is_excusable);
+        }
+        for lane in set_bits(lasting.is_gt(F::splat(NOTED * square)).bits()).filter(in_use) {
+            meters.add_lasting(islands.indices[lane], lasting.store().0[lane], islands.mainstays >> lane & 1 == 0);
+        }
+    }
+
+    /// A contact's turn in one substep, in tolerances. It falls with the multiplier, and not with its square.
+    pub fn report_turn(&self, slots: [u32; 2], turn: f32, context: &SolveContext) {
+        let multiplier = turn * context.multiplier as f32;
+        if let Some(meters) = self.meters.filter(|_| multiplier > 1.0) {
+            meters.add_lasting(self.island_of(slots), multiplier * multiplier, true);
+        }
+    }
+
+    /// Whether the results of the constraint between these slots stand. Ask once every error has been reported.
+    #[inline(always)]
+    pub fn accepts(&self, slots: [u32; 2]) -> bool {
+        !(self.has_rejected.load(Relaxed)
+            && self.meters.is_some_and(|meters| meters.is_rejected(self.island_of(slots))))
+    }
+}
+
+impl<F: Lanes> IslandLanes<F> {
+    /// For joints: one that bears much of a crowd's weight is judged as if the crowd were not there.
+    #[inline(always)]
+    pub fn of_joints(self) -> Self {
+        let is_mainstay = self.share.is_ge(F::splat(MAINSTAY)) & self.bodies.is_ge(F::splat(CROWD));
+        Self {
+            bodies: F::select(is_mainstay, F::splat(CROWD - 1.0), self.bodies),
+            mainstays: is_mainstay.bits(),
+            ..self
+        }
+    }
+
+    /// The share of a constraint's last impulse that the next step starts from. The rest is a blow, which has done its
+    /// work: given again, it would throw a heavy body back faster than the passes could stop it through a light one.
+    /// `response` is the speed that a unit impulse gives the constraint's own bodies.
+    #[inline(always)]
+    pub fn lasting_share(&self, [first, last]: [F; 2], response: F, context: &SolveContext) -> F {
+        let harmless = F::splat(HARMLESS_SPEED * context.tuning.length_scale / context.multiplier as f32)
+            * response.recip_or_zero();
+        let most = first * F::splat(GROWTH) + self.weight + harmless;
+        F::select(last.is_gt(most), most / last, F::one())
+    }
+
+    /// What a tolerance is multiplied by: in a crowd, a constraint that bears little of the weight may give more.
+    #[inline(always)]
+    pub fn leniency(&self) -> F {
+        (F::one() / self.share).at_most(self.bodies * F::splat(1.0 / CROWD)).at_least(F::one())
+    }
+
+    /// How deep a contact may go.
+    #[inline(always)]
+    pub fn depth_tolerance(&self, thickness: F, tuning: &Tuning) -> F {
+        let leniency = self.leniency();
+        (thickness * (leniency * F::splat(SAG)).at_most(F::splat(THIN_SHARE))).at_most(F::splat(tuning.slop) * leniency)
+    }
+
+    /// How deep a face of this width may go and keep what stands on it upright. One that bears the island's whole
+    /// weight is at the foot of a column as tall as the island; where many share the load, they brace each other.
+    #[inline(always)]
+    pub fn upright_tolerance(&self, thickness: F, width: F) -> F {
+        let (tall, width) = (self.height * self.share, width.at_least(thickness));
+        F::splat(2.0 * BUCKLING) * width * width * thickness / (tall * tall)
+    }
+
+    /// How far a joint of this length may open for a moment.
+    #[inline(always)]
+    pub fn blow_tolerance(&self, length: F, tuning: &Tuning) -> F {
+        (length * F::splat(BLOW_STRETCH)).at_most(F::splat(tuning.slop))
+            * (self.bodies * F::splat(1.0 / CROWD)).within(F::one(), F::splat(CROWDED_BLOW))
+    }
+
+    /// How far a joint of this length may open under a lasting load.
+    #[inline(always)]
+    pub fn gap_tolerance(&self, length: F, tuning: &Tuning) -> F {
+        (length * F::splat(STRETCH)).at_most(F::splat(2.0 * tuning.slop)) * self.leniency()
+    }
+}

@@ -1,0 +1,201 @@
+//! Joint constraints, eight joints to a bundle.
+//!
+//! A joint acts on the relative motion of its bodies at one point: six numbers, three linear and three angular. The
+//! point constraint holds the linear three at once. Each row holds one direction among the six. Elimination makes every
+//! row blind to the point constraint and to the locks before it, so one pass solves a lone joint exactly, and a drive
+//! sees the mass that it must move.
+//!
+//! A bundle has every row that any of its lanes has. One of ball joints has none, and costs only the point constraint.
+
+mod bundle;
+mod direct_rows;
+mod finish;
+mod measure;
+mod prepare;
+mod row;
+mod solve;
+
+use super::SolverOutput;
+use super::annex::Annex;
+use super::attitude::Attitudes;
+use super::color::Coloring;
+use super::inverse_mass::{LinearInverseMasses, Matrices};
+use super::records::{BodyRecords, SharedRecords};
+use super::run::{Finding, Run, for_each_run};
+use super::workspace::SolveContext;
+use crate::base::parallel::first_n;
+use crate::base::simd::{LANES, with_lanes};
+use crate::dynamics::island::{End, GroupJoint};
+use crate::state::body::Bodies;
+use crate::state::joint::Pattern;
+use bundle::{Frames, JointBundle, Strength, linear};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use row::JointRow;
+
+/// A joint's spring is this much faster than a contact's: a quarter of a cycle in each substep.
+const STIFFENING: f32 = 2.0;
+const DAMPING_RATIO: f32 = 2.0;
+
+/// The spring that a lock or a hard limit is. Backward Euler gives it the impulse
+/// `share * (old impulse - mass * (speed + rate * gap))`, as it does a contact.
+#[derive(Clone, Copy)]
+pub(super) struct Softness {
+    pub rate: f32,
+    share: f32,
+    /// The gap for each unit of speed that its impulse gives.
+    compliance: f32,
+}
+
+impl Softness {
+    #[inline(always)]
+    pub fn of(context: &SolveContext) -> Self {
+        let (omega, h) = (STIFFENING * context.stiffness, context.h);
+        let damping = 2.0 * DAMPING_RATIO + h * omega;
+        Self {
+            rate: omega / damping,
+            share: h * omega * damping / (1.0 + h * omega * damping),
+            compliance: 1.0 / (h * omega * omega),
+        }
+    }
+}
+
+/// Each is a method of [`JointBundle`], which says what it does.
+#[derive(Clone, Copy)]
+pub(super) enum JointPass {
+    Prepare,
+    WarmStart,
+    Spring,
+    Relax,
+    Follow,
+    Hold,
+    Assess,
+    Store,
+    PushOut,
+}
+
+/// What a pass over a bundle can reach.
+struct JointScope<'a> {
+    bodies: &'a SharedRecords<'a>,
+    attitudes: &'a Attitudes,
+    stored: Stored<'a>,
+    context: &'a SolveContext<'a>,
+}
+
+/// The world's bodies and joints.
+pub(super) type Stored<'a> = (&'a Bodies, &'a SolverOutput<'a>);
+
+#[derive(Default)]
+pub(super) struct JointSolver {
+    coloring: Coloring,
+    bundles: Vec<JointBundle>,
+    rows: Vec<JointRow>,
+    frames: Vec<Frames>,
+    strengths: Vec<Strength>,
+    mass_matrices: Vec<Matrices>,
+}
+
+impl JointSolver {
+    /// Gives each joint a lane, and each bundle its rows.
+    pub fn arrange(&mut self, edges: &[GroupJoint], bodies: usize, mut slot_of: impl FnMut(End) -> u32) {
+        if edges.is_empty() && self.is_empty() {
+            return;
+        }
+        self.coloring.paint(bodies, edges.iter().map(|edge| (edge.ends, edge.pattern.family())));
+        let (bundles, mut row_count) = (first_n(&mut self.bundles, self.coloring.bundles().len()), 0);
+        for (bundle, members) in bundles.iter_mut().zip(self.coloring.bundles()) {
+            (bundle.slots, bundle.pattern) = ([[0; LANES]; 2], Pattern(0));
+            (bundle.lanes, bundle.is_breakable) = (members.len() as u8, false);
+            for (lane, &member) in members.iter().enumerate() {
+                let edge = &edges[member as usize];
+                (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
+                bundle.joints[lane] = edge.joint;
+                bundle.pattern.0 |= edge.pattern.0;
+                bundle.is_breakable |= edge.is_breakable;
+            }
+            bundle.rows = row_count..row_count + bundle.pattern.len() as u32;
+            row_count = bundle.rows.end;
+        }
+        first_n(&mut self.rows, row_count as usize);
+    }
+
+    /// Gives the bundles those of their annexes that this step needs.
+    fn make_room(&mut self, records: &BodyRecords) {
+        let bundles = &mut self.bundles[..self.coloring.bundles().len()];
+        // SAFETY: the lists are theirs alone. Only a bundle with rows uses its frames, and a breakable one its
+        // strength.
+        unsafe {
+            if bundles.last().is_some_and(|last| last.rows.end > 0) {
+                Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.frames), &mut self.frames);
+            }
+            if bundles.iter().any(|bundle| bundle.is_breakable) {
+                Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.strength), &mut self.strengths);
+            }
+            let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
+            LinearInverseMasses::make_room(masses, &mut self.mass_matrices, records);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.coloring.colors().is_empty()
+    }
+
+    /// Returns whether the pass found what it looks for.
+    pub fn run(
+        &mut self,
+        pass: JointPass,
+        (records, attitudes): (&mut BodyRecords, &Attitudes),
+        stored: Stored,
+        context: &SolveContext,
+    ) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        if let JointPass::Prepare = pass {
+            self.make_room(records);
+        }
+        // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
+        let scope = JointScope { bodies: &unsafe { records.share() }, attitudes, stored, context };
+        macro_rules! each {
+            ($writes:literal, $method:ident) => {
+                self.for_each(context, $writes, &|mut run| {
+                    let mut is_found = false;
+                    with_lanes!(context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                        is_found |= bundle.$method::<F>(rows, &scope).is_found();
+                    });
+                    is_found
+                })
+            };
+        }
+        match pass {
+            JointPass::Prepare => each!(false, prepare),
+            JointPass::WarmStart => each!(true, warm_start),
+            JointPass::Spring => each!(true, spring),
+            JointPass::Relax => each!(true, relax),
+            JointPass::Follow => each!(false, follow_and_tally),
+            JointPass::Hold => each!(true, hold),
+            JointPass::Assess => each!(false, assess),
+            JointPass::Store => each!(false, store),
+            JointPass::PushOut => each!(true, push_out),
+        }
+    }
+
+    fn for_each(
+        &mut self,
+        context: &SolveContext,
+        writes: bool,
+        job: &(dyn Fn(Run<JointBundle>) -> bool + Sync),
+    ) -> bool {
+        let is_found = AtomicBool::new(false);
+        for_each_run((&mut self.bundles, &mut self.rows), self.coloring.colors(), context, writes, |run| {
+            if job(run) {
+                is_found.store(true, Relaxed);
+            }
+        });
+        is_found.into_inner()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.strengths) + size_of_val(&*self.mass_matrices);
+        self.bundles.capacity() * size_of::<JointBundle>() + self.rows.capacity() * size_of::<JointRow>() + annexes
+    }
+}

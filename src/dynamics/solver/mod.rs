@@ -1,0 +1,187 @@
+//! Finds how far each awake dynamic body moves in a step, and its velocity at the end.
+//!
+//! Contacts and joints are soft constraints, solved in substeps with a relaxing pass after each (Catto, "Solver2D";
+//! Macklin et al., "Small Steps in Physics Simulation"). Constraints are coloured so that no two of a colour share a
+//! dynamic body, which lets them run eight to a bundle and on many threads.
+
+mod advance;
+mod annex;
+mod attitude;
+mod color;
+mod contact;
+mod direct;
+mod error;
+mod impact;
+mod integrate;
+mod inverse_mass;
+mod joint;
+mod meter;
+mod records;
+mod rotation;
+mod run;
+mod tracked;
+mod workspace;
+
+pub(crate) use advance::{Advance, FastBody, SleepRule};
+pub(crate) use impact::{ImpactBody, ImpactSolver};
+
+use crate::base::math::{Quat, Vec3};
+use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock};
+use crate::base::simd::{Backend, Real};
+use crate::dynamics::island::{Demand, Group, Groups, Islands};
+use crate::state::body::{Bodies, FluidLoad};
+use crate::state::collider::Colliders;
+use crate::state::contact::{Contact, ContactHeader, ContactModifier, Contacts, FastPair, ManifoldPool};
+use crate::state::joint::{Joint, JointHeader, Joints};
+use meter::Meters;
+use std::sync::Mutex;
+use workspace::Workspace;
+
+/// The numbers that a step is solved with, in metres and seconds.
+#[derive(Clone, Copy)]
+pub(crate) struct Tuning {
+    pub dt: f32,
+    /// For an island with a multiplier of 1.
+    pub substeps: u32,
+    pub max_multiplier: u32,
+    pub iterations: u32,
+    /// The share of the forces that it ends with that a step passes on to the next. In a step much shorter than a usual
+    /// substep, they are mostly what it takes to stop the last traces of motion in so short a time.
+    pub trust: f32,
+    /// The angular frequency of a contact's spring with a multiplier of 1. It does not follow `dt`, so stored energy
+    /// does not either.
+    pub stiffness: f32,
+    pub gravity: Vec3,
+    /// Against gravity; zero without it.
+    pub up: Vec3,
+    pub length_scale: f32,
+    pub slop: f32,
+    pub push_out_speed: f32,
+    pub bounce_threshold: f32,
+    /// Faster than this, a contact slips and has dynamic friction.
+    pub slip_speed: f32,
+    pub backend: Backend,
+}
+
+impl Tuning {
+    /// The slop for a body of this thickness.
+    #[inline(always)]
+    pub fn slop_within<T: Real>(&self, thickness: T) -> T {
+        crate::state::toi::slop_within(self.slop, thickness)
+    }
+}
+
+/// How a body comes out of the solver.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Outcome {
+    pub linear_velocity: Vec3,
+    pub angular_velocity: Vec3,
+    /// Of the centre of mass.
+    pub translation: Vec3,
+    /// The angular velocity summed over the step, which unlike a rotation can tell of more than half a turn.
+    pub turn: Vec3,
+    pub rotation: Quat,
+}
+
+/// What the solver reads.
+#[derive(Clone, Copy)]
+pub(crate) struct SolverInput<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub fast: &'a [FastPair],
+    pub modifier: Option<&'a ContactModifier>,
+    pub fluid_loads: &'a [FluidLoad],
+    pub islands: &'a Islands,
+    pub groups: &'a Groups,
+    pub tuning: Tuning,
+}
+
+/// What it writes. Each group writes only its own contacts, joints and nodes.
+struct SolverOutput<'a> {
+    contacts: SharedSlice<'a, Contact>,
+    headers: SharedSlice<'a, ContactHeader>,
+    pool: &'a ManifoldPool,
+    joint_headers: SharedSlice<'a, JointHeader>,
+    joints: SharedSlice<'a, Joint>,
+    outcomes: SharedSlice<'a, Outcome>,
+    meters: &'a Meters,
+}
+
+impl<'a> SolverOutput<'a> {
+    /// # Safety
+    /// Nothing else may use the pair while the result lives.
+    unsafe fn pair(&self, index: u32) -> (&'a mut Contact, &'a mut ContactHeader) {
+        let own = index as usize..index as usize + 1;
+        // SAFETY: by the contract.
+        unsafe { (&mut self.contacts.range(own.clone())[0], &mut self.headers.range(own)[0]) }
+    }
+}
+
+/// How well the last step filled its lanes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Occupancy {
+    /// In the group that had the most.
+    pub colors: usize,
+    pub bundles: usize,
+    pub constraints: usize,
+    /// The highest of any group.
+    pub multiplier: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Solver {
+    /// By node. Those of kinematic bodies are left as they were.
+    pub outcomes: Vec<Outcome>,
+    pub occupancy: Occupancy,
+    meters: Meters,
+    /// For large groups, one at a time.
+    shared: Workspace,
+    /// For small groups.
+    spare: ScratchPool<Workspace>,
+}
+
+impl Solver {
+    /// Solves the islands that are pending. It adds to `occupancy`.
+    pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
+        self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
+        self.meters.reset(problem.islands);
+        let results = SolverOutput {
+            contacts: SharedSlice::new(&mut contacts.items),
+            headers: SharedSlice::new(&mut contacts.headers),
+            pool: &contacts.pool,
+            joint_headers: SharedSlice::new(&mut joints.headers),
+            joints: SharedSlice::new(&mut joints.items),
+            outcomes: SharedSlice::new(&mut self.outcomes),
+            meters: &self.meters,
+        };
+        let (groups, total) = (&problem.groups.groups, Mutex::new(self.occupancy));
+        let solve = |workspace: &mut Workspace, group: &Group, workers: &Workers| {
+            let occupancy = workspace.solve(group, &problem, &results, workers);
+            let mut total = lock(&total);
+            total.colors = total.colors.max(occupancy.colors);
+            total.multiplier = total.multiplier.max(occupancy.multiplier);
+            total.bundles += occupancy.bundles;
+            total.constraints += occupancy.constraints;
+        };
+        // With one thread, one workspace does for all.
+        let is_on_caller = |group: &Group| group.is_on_caller || workers.threads() == 1;
+        for group in groups.iter().filter(|group| is_on_caller(group)) {
+            solve(&mut self.shared, group, workers);
+        }
+        workers.for_each(groups.len(), |index| {
+            if !is_on_caller(&groups[index]) {
+                self.spare.lend(|workspace| solve(workspace, &groups[index], Workers::SERIAL));
+            }
+        });
+        self.occupancy = *lock(&total);
+    }
+
+    /// What the last solve measured, by island.
+    pub fn demands(&self) -> impl Iterator<Item = Demand> {
+        self.meters.demands()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.spare.sum(Workspace::bytes) + self.shared.bytes() + self.outcomes.capacity() * size_of::<Outcome>()
+    }
+}

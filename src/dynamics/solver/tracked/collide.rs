@@ -1,0 +1,301 @@
+//! Finds a tracked pair's manifolds.
+//!
+//! A pair that *leaps* could cross its margin and sink deep before it is next collided. It gets no points for merely
+//! being near, since their plane would deflect a near miss. It is swept instead, and collided where it will first
+//! touch.
+
+use super::{CHUNK, TrackedPair};
+use crate::base::math::Pose;
+use crate::base::parallel::Window;
+use crate::base::simd::Real;
+use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
+use crate::dynamics::solver::attitude::Attitudes;
+use crate::dynamics::solver::records::{BodyRecords, Motion, Quantity};
+use crate::dynamics::solver::workspace::SolveContext;
+use crate::dynamics::solver::{SolverInput, Tuning};
+use crate::state::collider::Collider;
+use crate::state::contact::{CachedManifold, are_convex, cache_manifold, pair_at, predecessor, thickness_of};
+use crate::state::toi::{Approach, MovingCollider, SweepSegment};
+use smallvec::SmallVec;
+
+/// The cosine of the angle within which a manifold ahead only repeats one that is there already.
+const PARALLEL: f32 = 0.999;
+
+/// The bodies as they are at some time within the step.
+pub(super) struct Moment<'a> {
+    pub records: &'a BodyRecords,
+    pub attitudes: &'a Attitudes,
+    pub problem: &'a SolverInput<'a>,
+    pub context: &'a SolveContext<'a>,
+    /// Since the step began, and until the pairs are next looked at.
+    pub time: f32,
+    pub horizon: f32,
+}
+
+impl<'a> Moment<'a> {
+    #[inline(always)]
+    fn read(&self, pair: &TrackedPair, quantity: Quantity) -> [Motion<f32>; 2] {
+        [self.records.read(pair.slots[0], quantity), self.records.read(pair.slots[1], quantity)]
+    }
+
+    /// On segments that begin now.
+    #[inline(always)]
+    pub fn movers(&self, pair: &TrackedPair) -> [MovingCollider<'a>; 2] {
+        [self.mover(pair, 0), self.mover(pair, 1)]
+    }
+
+    #[inline(always)]
+    fn mover(&self, pair: &TrackedPair, side: usize) -> MovingCollider<'a> {
+        let collider = &self.problem.colliders[pair.fast.colliders[side]];
+        let (body, attitude) = (&self.problem.bodies[collider.body], self.attitudes.of(pair.slots[side]));
+        let Motion { linear, angular } = self.records.read(pair.slots[side], Quantity::Velocity);
+        let (center, rotation) = (body.center.offset(attitude.shift), attitude.turn * body.pose().rotation);
+        MovingCollider { collider, body, segment: SweepSegment { time: 0.0, center, rotation, linear, angular } }
+    }
+}
+
+impl TrackedPair {
+    /// The most that its gap can change when its bodies move so.
+    #[inline(always)]
+    fn travel(&self, [a, b]: [Motion<f32>; 2]) -> f32 {
+        (b.linear - a.linear).length()
+            + self.fast.swings[0] * a.angular.length()
+            + self.fast.swings[1] * b.angular.length()
+    }
+
+    /// How far it will travel before it is next looked at.
+    #[inline(always)]
+    fn coming(&self, moment: &Moment) -> f32 {
+        self.travel(moment.read(self, Quantity::Velocity)) * moment.horizon
+    }
+
+    #[inline]
+    pub fn is_due(&self, moment: &Moment) -> bool {
+        let (coming, [a, b]) = (self.coming(moment), moment.read(self, Quantity::Displacement));
+        let leaps = coming > self.fast.leap;
+        // The step began by colliding it.
+        if moment.time == 0.0 && !leaps {
+            return false;
+        }
+        let travel = coming + self.travel([a - self.then[0], b - self.then[1]]);
+        if self.manifolds.is_empty() {
+            return travel + moment.context.tuning.slop >= self.fast.clearance;
+        }
+        let turn = self.turning * (moment.time + moment.horizon - self.time);
+        leaps || travel > self.fast.stride || turn > CachedManifold::MOST_TURN || self.manifolds.len() > self.present
+    }
+
+    fn note_turning(
+        &mut self,
+        old: &[CachedManifold],
+        new: &[CachedManifold],
+        movers: &[MovingCollider; 2],
+        time: f32,
+    ) {
+        let (velocity, present) = (movers[1].segment.linear - movers[0].segment.linear, &old[..self.present]);
+        let thickness = thickness_of([movers[0].body, movers[1].body]);
+        let turning = |manifold: &CachedManifold| {
+            Some(manifold.turning_from(present[predecessor(present, manifold)?].face.normal, velocity, time, thickness))
+        };
+        let measured = new.iter().filter_map(turning).fold(0.0, f32::at_least);
+        let is_loaded = old.iter().any(|manifold| manifold.force() + manifold.impulse() > 0.0);
+        self.turning = CachedManifold::smoothed_turning(self.turning, measured.masked(is_loaded), time);
+    }
+}
+
+pub(super) fn pair_of<'a>([a, b]: [&MovingCollider<'a>; 2], length_scale: f32) -> ShapePair<'a> {
+    pair_at([a.collider, b.collider], [&a.pose(), &b.pose()], length_scale)
+}
+
+/// What a chunk of pairs has come to.
+#[derive(Default)]
+pub(super) struct TrackedChunk {
+    pub manifolds: Vec<CachedManifold>,
+    /// How many of them each pair has.
+    pub counts: Vec<usize>,
+    pub spent: Vec<(usize, CachedManifold)>,
+}
+
+#[derive(Default)]
+pub(super) struct TrackedCollider {
+    collisions: Collisions,
+    ahead: Collisions,
+    /// The places of one pair's old manifolds that have no heir yet.
+    heirless: Vec<usize>,
+}
+
+/// A pair that is being collided.
+struct CollidingPair<'a> {
+    movers: [MovingCollider<'a>; 2],
+    poses: [Pose; 2],
+    /// Within which its points count, before it was widened.
+    margin: f32,
+    /// See [`TrackedPair::coming`].
+    coming: f32,
+    leaps: bool,
+}
+
+impl CollidingPair<'_> {
+    #[inline(always)]
+    fn colliders(&self) -> [&Collider; 2] {
+        [self.movers[0].collider, self.movers[1].collider]
+    }
+
+    /// A leaping pair keeps only the manifolds that touch.
+    #[inline(always)]
+    fn keeps(&self, manifold: &CachedManifold, force: f32, tuning: &Tuning) -> bool {
+        force > 0.0 || !self.leaps || manifold.least_separation() < tuning.slop
+    }
+}
+
+impl TrackedCollider {
+    pub fn collide(
+        &mut self,
+        own: &[u32],
+        mut pairs: Window<TrackedPair>,
+        manifolds: &[CachedManifold],
+        moment: &Moment,
+        found: &mut TrackedChunk,
+    ) {
+        let (mut near, mut shapes) = (SmallVec::<[CollidingPair; CHUNK]>::new(), SmallVec::<[ShapePair; CHUNK]>::new());
+        let tuning = moment.context.tuning;
+        for &index in own {
+            let pair = &pairs[index];
+            let (movers @ [a, b], coming) = (moment.movers(pair), pair.coming(moment));
+            let (colliders, poses) = ([a.collider, b.collider], [a.pose(), b.pose()]);
+            let shape = pair_at(colliders, poses.each_ref(), tuning.length_scale);
+            near.push(CollidingPair { movers, poses, margin: shape.margin, coming, leaps: coming > pair.fast.leap });
+            if moment.time > 0.0 {
+                let widening =
+                    coming.at_least(pair.fast.stride).masked(!pair.manifolds.is_empty() && are_convex(colliders));
+                let foresight = (coming * (tuning.dt - moment.time) / moment.horizon).masked(pair.manifolds.is_empty());
+                shapes.push(ShapePair { margin: shape.margin + widening, foresight, cache: pair.fast.cache, ..shape });
+            }
+        }
+        self.collisions.collide(tuning.backend, &mut shapes);
+
+        found.manifolds.clear();
+        found.counts.clear();
+        for (place, (&index, near)) in own.iter().zip(&near).enumerate() {
+            let (pair, first) = (&mut pairs[index], found.manifolds.len());
+            let (old, was_present) = (&manifolds[pair.manifolds.clone()], pair.present);
+            self.heirless.clear();
+            if moment.time > 0.0 {
+                self.heirless.extend((0..old.len()).filter(|&place| old[place].count() > 0));
+                (pair.fast.cache, pair.fast.clearance) =
+                    (shapes[place].cache, self.collisions.within(place, near.margin).1);
+                self.add_present(place, near, old, tuning, &mut found.manifolds);
+                if near.movers[1].collider.shape().as_convex().is_none() {
+                    pair.note_turning(old, &found.manifolds[first..], &near.movers, moment.time - pair.time);
+                }
+                (pair.time, pair.then) = (moment.time, moment.read(pair, Quantity::Displacement));
+            } else {
+                found.manifolds.extend(old.iter().filter(|manifold| near.keeps(manifold, manifold.force(), tuning)));
+            }
+            pair.present = found.manifolds.len() - first;
+            let may_meet = match pair.present {
+                0 => !old.is_empty() || near.coming + tuning.slop >= pair.fast.clearance,
+                _ => !are_convex(near.colliders()),
+            };
+            if near.leaps && may_meet {
+                self.add_ahead(near, moment, (&mut found.manifolds, first));
+            }
+            for &place in &self.heirless {
+                retire(old[place], place >= was_present, (index as usize, pair), moment, (found, first));
+            }
+            found.counts.push(found.manifolds.len() - first);
+        }
+    }
+
+    fn add_present(
+        &mut self,
+        place: usize,
+        near: &CollidingPair,
+        old: &[CachedManifold],
+        tuning: &Tuning,
+        manifolds: &mut Vec<CachedManifold>,
+    ) {
+        let centers = [near.movers[0].segment.center, near.movers[1].segment.center];
+        for raw in self.collisions.within(place, near.margin).0 {
+            manifolds.push(cache_manifold(raw, near.colliders(), near.poses.each_ref(), centers, tuning.length_scale));
+            let Some(manifold) = manifolds.last_mut() else { continue };
+            let predecessor = predecessor(self.heirless.iter().map(|&place| &old[place]), manifold);
+            if !near.keeps(
+                manifold,
+                predecessor.map_or(0.0, |predecessor| old[self.heirless[predecessor]].force()),
+                tuning,
+            ) {
+                manifolds.pop();
+            } else if let Some(predecessor) = predecessor {
+                manifold.succeed(&old[self.heirless.swap_remove(predecessor)]);
+            }
+        }
+    }
+
+    /// Adds the manifolds of the place where the pair will first touch, with the separations that bring it there.
+    fn add_ahead(
+        &mut self,
+        near: &CollidingPair,
+        moment: &Moment,
+        (manifolds, first): (&mut Vec<CachedManifold>, usize),
+    ) {
+        let tuning = moment.context.tuning;
+        let approach = Approach::between(tuning.backend, near.movers, moment.horizon, tuning.slop);
+        let Some(touch) = approach.first_touch() else { return };
+        let movers = near.movers.map(|mover| MovingCollider { segment: mover.segment.at(touch.time), ..mover });
+        self.ahead.collide(
+            tuning.backend,
+            &mut [ShapePair { cache: PairCache::Empty, ..pair_of(movers.each_ref(), tuning.length_scale) }],
+        );
+        let (own, present) = ([approach.manifold_of(&touch, &movers)], first..manifolds.len());
+        let raws = if self.ahead.manifolds(0).is_empty() { &own } else { self.ahead.manifolds(0) };
+        for raw in raws {
+            let mut manifold = manifold_at(raw, &movers, tuning);
+            let ([a, b], face) = (movers.map(|mover| mover.segment), manifold.face);
+            for point in &mut manifold.points[..raw.count.into()] {
+                let first = a.linear + a.angular.cross(point.anchor);
+                let speed = face.normal.dot(b.linear + b.angular.cross(point.anchor - face.offset) - first);
+                // A point that is leaving then was not inside before.
+                point.separation -= speed.at_most(0.0) * touch.time;
+            }
+            let repeats = |other: &CachedManifold| {
+                other.face.normal.dot(face.normal) > PARALLEL && other.tally.parts == manifold.tally.parts
+            };
+            if !manifolds[present.clone()].iter().any(repeats) {
+                manifolds.push(manifold);
+            }
+        }
+    }
+}
+
+/// Deals with an old manifold that has no heir. The pair's new ones begin at `first`.
+fn retire(
+    mut manifold: CachedManifold,
+    lay_ahead: bool,
+    (index, pair): (usize, &mut TrackedPair),
+    moment: &Moment,
+    (found, first): (&mut TrackedChunk, usize),
+) {
+    if lay_ahead && manifold.force() > 0.0 {
+        // It has brought the bodies to its plane, and has yet to stop them, though they have slid on past its edge.
+        found.manifolds.insert(first + pair.present, manifold);
+        pair.present += 1;
+        return;
+    }
+    // The passes count a substep's impulse as they relax it, which comes next.
+    manifold.spend(moment.context.h.masked(!moment.context.is_direct));
+    if manifold.impulse() > 0.0 {
+        found.spent.push((index, manifold.shifted(moment.attitudes.of(pair.slots[0]).shift)));
+    }
+}
+
+#[inline]
+fn manifold_at(raw: &Manifold, [a, b]: &[MovingCollider; 2], tuning: &Tuning) -> CachedManifold {
+    cache_manifold(
+        raw,
+        [a.collider, b.collider],
+        [&a.pose(), &b.pose()],
+        [a.segment.center, b.segment.center],
+        tuning.length_scale,
+    )
+}

@@ -1,0 +1,267 @@
+//! Contacts that are found again within the step, for pairs that move too far for one set to hold.
+//!
+//! They are rows like any others, so an impact acts through joints and contacts at once. The manifolds are copies,
+//! which replace the contacts' own at the end.
+
+mod collide;
+
+use super::attitude::Attitudes;
+use super::contact::{ContactPass, ContactSolver, ManifoldSource};
+use super::records::{BodyRecords, Motion};
+use super::workspace::SolveContext;
+use super::{SolverInput, SolverOutput};
+use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
+use crate::base::simd::Real;
+use crate::dynamics::island::{End, GroupContact, GroupTrackedPair};
+use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, modify};
+use collide::{Moment, TrackedChunk, TrackedCollider};
+use core::ops::Range;
+
+/// Pairs in one task.
+const CHUNK: usize = 64;
+
+struct TrackedPair {
+    fast: FastPair,
+    slots: [u32; 2],
+    /// Within [`Tracked::manifolds`]. The first `present` were found where the bodies are, and the rest where they will
+    /// meet.
+    manifolds: Range<usize>,
+    present: usize,
+    /// See [`CachedManifold::smoothed_turning`].
+    turning: f32,
+    /// When in the step it was last collided, and the bodies' displacements then.
+    time: f32,
+    then: [Motion<f32>; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Tracked {
+    pub solver: ContactSolver,
+    /// The substep before which the pairs are next looked at.
+    next: u32,
+    pairs: Vec<TrackedPair>,
+    /// Those that need new manifolds.
+    due: Vec<u32>,
+    manifolds: Vec<CachedManifold>,
+    /// Manifolds that pushed and are gone, each with its pair. They are kept for their impulses to be reported.
+    spent: Vec<(usize, CachedManifold)>,
+    edges: Vec<GroupContact>,
+    found: Vec<TrackedChunk>,
+    batches: ScratchPool<TrackedCollider>,
+    /// A dynamic collider, and a pair in which it touches the scenery.
+    footings: Vec<(u32, usize)>,
+    crossing: Crossing,
+}
+
+impl Tracked {
+    pub fn arrange(
+        &mut self,
+        edges: &[GroupTrackedPair],
+        problem: &SolverInput,
+        results: &SolverOutput,
+        mut slot_of: impl FnMut(End) -> u32,
+    ) {
+        self.pairs.clear();
+        self.manifolds.clear();
+        self.spent.clear();
+        self.next = 0;
+        self.solver.arrange(&[], 0, |_| 0);
+        make_room(&mut self.pairs, edges.len());
+        make_room(&mut self.manifolds, edges.len());
+        for edge in edges {
+            let (fast, first) = (problem.fast[edge.pair as usize], self.manifolds.len());
+            if fast.has_manifolds {
+                // SAFETY: a pair is in one group.
+                self.manifolds.extend_from_slice(&unsafe { results.pair(fast.contact) }.0.manifolds);
+            }
+            let own = &mut self.manifolds[first..];
+            own.iter_mut().for_each(CachedManifold::begin_step);
+            self.pairs.push(TrackedPair {
+                fast,
+                slots: [slot_of(edge.ends[0]), slot_of(edge.ends[1])],
+                manifolds: first..first + own.len(),
+                present: own.len(),
+                turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
+                time: 0.0,
+                then: Default::default(),
+            });
+        }
+    }
+
+    /// Tells each island how tightly its contacts turn; see `solver::error`.
+    pub fn assess(&self, context: &SolveContext) {
+        for pair in &self.pairs {
+            context.errors.report_turn(pair.slots, pair.turning * context.h / CachedManifold::MOST_TURN, context);
+        }
+    }
+
+    pub fn run(&mut self, pass: ContactPass, records: &mut BodyRecords, context: &SolveContext) -> bool {
+        self.solver.run(pass, records, ManifoldSource::Listed(&SharedSlice::new(&mut self.manifolds)), context)
+    }
+
+    /// Collides those pairs that are due, where their bodies are after `elapsed` substeps. They are looked at at the
+    /// usual rate of substeps, whatever the multiplier, and more often on a tight curve.
+    pub fn refresh(
+        &mut self,
+        (records, attitudes): (&mut BodyRecords, &Attitudes),
+        problem: &SolverInput,
+        context: &SolveContext,
+        elapsed: u32,
+    ) {
+        if self.pairs.is_empty() || elapsed < self.next || elapsed == context.substeps {
+            return;
+        }
+        let turning = self.pairs.iter().fold(0.0, |most, pair| pair.turning.at_least(most));
+        let ahead = ((CachedManifold::MOST_TURN / (turning * context.h)) as u32)
+            .clamp(1, context.multiplier)
+            .min(context.substeps - elapsed);
+        let (time, horizon) = (elapsed as f32 * context.h, ahead as f32 * context.h);
+        self.next = elapsed + ahead;
+        let moment = Moment { records, attitudes, problem, context, time, horizon };
+        self.due.clear();
+        self.due.extend((0..self.pairs.len() as u32).filter(|&pair| self.pairs[pair as usize].is_due(&moment)));
+        if self.due.is_empty() && elapsed > 0 {
+            return;
+        }
+
+        let is_warm = elapsed > 0 && !context.is_direct;
+        if is_warm {
+            self.run(ContactPass::Withdraw, records, context);
+        }
+        self.run(ContactPass::Store, records, context);
+        let moment = Moment { records, attitudes, problem, context, time, horizon };
+        self.collide(&moment);
+        self.modify(&moment);
+        self.smooth_seams(&moment);
+
+        self.edges.clear();
+        for pair in &self.pairs {
+            let (ends, own) = (pair.slots.map(End::at), pair.manifolds.clone());
+            let edge = |index: usize| GroupContact {
+                contact: index as u32,
+                ends,
+                manifold: 0,
+                points: self.manifolds[index].count(),
+            };
+            self.edges.extend(own.map(edge).filter(|edge| edge.points > 0));
+        }
+        self.solver.arrange(&self.edges, records.states.len(), |end| end.slot().unwrap_or(0));
+        self.solver.prepare(records, ManifoldSource::Listed(&SharedSlice::new(&mut self.manifolds)), context);
+        if is_warm {
+            self.run(ContactPass::Adopt, records, context);
+        }
+    }
+
+    fn collide(&mut self, moment: &Moment) {
+        let (Self { pairs, due, manifolds, spent, batches, found, .. }, workers) = (self, moment.context.workers);
+        // Few results wait at a time, so they stay in the cache.
+        for wave in due.chunks(CHUNK * if workers.threads() == 1 { 1 } else { 4 * workers.threads() }) {
+            let chunks = workers.for_each_selection(pairs, wave, CHUNK, found, |own, pairs, found| {
+                batches.lend(|batch| batch.collide(own, pairs, manifolds, moment, found));
+            });
+            for (found, own) in chunks.iter_mut().zip(wave.chunks(CHUNK)) {
+                let mut new = &found.manifolds[..];
+                for (&pair, &count) in own.iter().zip(&found.counts) {
+                    let range = &mut pairs[pair as usize].manifolds;
+                    let start = if count <= range.len() { range.start } else { manifolds.len() };
+                    manifolds.resize(manifolds.len().max(start + count), CachedManifold::default());
+                    *range = start..start + count;
+                    manifolds[range.clone()].copy_from_slice(new.split_off(..count).unwrap_or_default());
+                }
+                spent.append(&mut found.spent);
+            }
+        }
+    }
+
+    fn modify(&mut self, moment: &Moment) {
+        let SolverInput { modifier: Some(modifier), bodies, colliders, .. } = *moment.problem else { return };
+        for pair in self.due.iter().map(|&pair| &self.pairs[pair as usize]).filter(|pair| pair.fast.is_modified) {
+            let (center, known) =
+                (moment.movers(pair)[0].segment.center, if moment.time > 0.0 { 0 } else { pair.present });
+            for manifold in
+                self.manifolds[pair.manifolds.clone()].iter_mut().skip(known).filter(|manifold| manifold.count() > 0)
+            {
+                modify(modifier, manifold, pair.fast.colliders, center, (bodies, colliders));
+            }
+        }
+    }
+
+    /// As `contact::seam` does at the start of the step.
+    fn smooth_seams(&mut self, moment: &Moment) {
+        self.footings.clear();
+        for (index, pair) in self.pairs.iter().enumerate().filter(|(_, pair)| pair.present > 0 && moment.time > 0.0) {
+            self.footings.extend(pair.fast.standing.map(|side| (pair.fast.colliders[usize::from(side)], index)));
+        }
+        self.footings.sort_unstable();
+        let (scale, backend) = (moment.context.tuning.length_scale, moment.context.tuning.backend);
+        let is_fresh = |&(_, pair): &(u32, usize)| self.pairs[pair].time == moment.time;
+        for footings in
+            self.footings.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(is_fresh))
+        {
+            self.crossing.clear();
+            for &(_, index) in footings {
+                let (pair, side) = (&self.pairs[index], usize::from(self.pairs[index].fast.standing.unwrap_or(0)));
+                let movers = moment.movers(pair);
+                let center = movers[side].segment.center.relative_to(movers[side].pose().position);
+                let rest = scale * movers.iter().map(|mover| mover.collider.def.rest_offset).sum::<f32>();
+                self.crossing.add(
+                    index as u32,
+                    side,
+                    &self.manifolds[pair.manifolds.clone()][..pair.present],
+                    center,
+                    rest,
+                );
+            }
+            self.crossing.judge(backend, |index, side| {
+                let movers = moment.movers(&self.pairs[index as usize]);
+                collide::pair_of([&movers[side], &movers[1 - side]], scale)
+            });
+            for (index, manifold, normal) in self.crossing.changes() {
+                let face = &mut self.manifolds[self.pairs[index as usize].manifolds.start + manifold].face;
+                match normal {
+                    Some(normal) => face.normal = normal,
+                    None => face.count = 0.0,
+                }
+            }
+        }
+    }
+
+    /// Gives the contacts their last manifolds.
+    pub fn hand_back(&mut self, attitudes: &Attitudes, results: &SolverOutput, context: &SolveContext) {
+        // The sort by pair keeps the order of time, without the buffer that a stable one would need.
+        self.footings.clear();
+        self.footings.extend(self.spent.iter().enumerate().map(|(place, spent)| (spent.0 as u32, place)));
+        self.footings.sort_unstable();
+        let mut later = &self.footings[..];
+        for (index, pair) in self.pairs.iter().enumerate() {
+            let spent;
+            (spent, later) = later.split_at(later.iter().take_while(|spent| spent.0 as usize == index).count());
+            let is_untouched = !pair.fast.has_manifolds && pair.manifolds.is_empty() && spent.is_empty();
+            if is_untouched || !context.errors.accepts(pair.slots) {
+                continue;
+            }
+            let shift = attitudes.of(pair.slots[0]).shift;
+            let live = self.manifolds[pair.manifolds.clone()].iter().filter(|manifold| manifold.count() > 0).copied();
+            let all =
+                live.chain(spent.iter().map(|&(_, place)| self.spent[place].1.shifted(-shift))).take(u16::MAX.into());
+            // SAFETY: a pair is in one group.
+            let (contact, header) = unsafe { results.pair(pair.fast.contact) };
+            results.pool.refit(&mut contact.manifolds, all.clone().count());
+            contact.manifolds.extend(all);
+            contact.manifolds.iter_mut().for_each(|manifold| manifold.surface.turning = pair.turning);
+            contact.cache = pair.fast.cache;
+            header.points = contact.manifolds.iter().map(CachedManifold::count).max().unwrap_or(0);
+            (header.manifolds, header.expiry) = (contact.manifolds.len() as u16, ContactHeader::EXPIRED);
+        }
+    }
+
+    /// The slots of each pair.
+    pub fn slots(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.pairs.iter().map(|pair| pair.slots)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let manifolds = 2 * self.manifolds.capacity() + self.spent.capacity();
+        self.solver.bytes() + manifolds * size_of::<CachedManifold>() + self.pairs.capacity() * size_of::<TrackedPair>()
+    }
+}

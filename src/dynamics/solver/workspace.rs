@@ -1,0 +1,317 @@
+//! Solves one group from start to end.
+
+use super::attitude::Attitudes;
+use super::color::Half;
+use super::contact::{ContactPass, ContactSolver, ManifoldSource};
+use super::direct::DirectSolver;
+use super::error::Errors;
+use super::integrate::Integrator;
+use super::joint::{self, JointSolver};
+use super::records::{BodyRecords, Quantity};
+use super::tracked::Tracked;
+use super::{Occupancy, SolverInput, SolverOutput, Tuning};
+use crate::base::parallel::Workers;
+use crate::base::simd::Real;
+use crate::dynamics::island::{End, Group};
+
+/// Each corrects half of what is left, so two leave a quarter for the next step.
+pub(super) const PUSH_PASSES: u32 = 2;
+/// The most passes of each kind for the bounces of one substep. Each strike hands a blow on by two bodies or so.
+const MOST_STRIKES: usize = 32;
+const MOST_SUSTAINS: usize = 8;
+
+/// In radians: how far a body may turn in a substep of the direct solver.
+const DIRECT_TURN: f32 = 0.12;
+/// At this many times that, it starts again.
+const OUTSPUN: u32 = 3;
+
+/// What every part of a group's solve is given.
+#[derive(Clone, Copy)]
+pub(super) struct SolveContext<'a> {
+    pub tuning: &'a Tuning,
+    pub workers: &'a Workers,
+    pub errors: &'a Errors<'a>,
+    pub multiplier: u32,
+    pub is_direct: bool,
+    pub substeps: u32,
+    /// The length of a substep.
+    pub h: f32,
+    /// The group's own: the tuning's, times its multiplier.
+    pub stiffness: f32,
+}
+
+impl<'a> SolveContext<'a> {
+    /// For springs.
+    pub fn new(tuning: &'a Tuning, workers: &'a Workers, errors: &'a Errors, multiplier: u32) -> Self {
+        let (substeps, stiffness) = (tuning.substeps * multiplier, tuning.stiffness * multiplier as f32);
+        Self {
+            tuning,
+            workers,
+            errors,
+            multiplier,
+            is_direct: false,
+            substeps,
+            h: tuning.dt / substeps as f32,
+            stiffness,
+        }
+    }
+
+    /// The direct solver's substeps need only follow the `spin` of its bodies. It tells its errors as a multiplier of 1
+    /// would.
+    fn direct(self, spin: f32) -> Self {
+        let tuning = self.tuning;
+        let substeps = ((spin * tuning.dt / DIRECT_TURN).ceil() as u32)
+            .clamp(tuning.substeps.div_ceil(2), tuning.substeps * tuning.max_multiplier.min(8));
+        Self {
+            is_direct: true,
+            substeps,
+            h: tuning.dt / substeps as f32,
+            ..Self::new(tuning, self.workers, self.errors, 1)
+        }
+    }
+
+    /// The share of the slop that a spring is shown of an error that no load explains. A stiffer one would store more
+    /// in the same error, so it is shown less.
+    #[inline(always)]
+    pub fn shown_share(&self) -> f32 {
+        if self.is_direct { 0.0 } else { 1.0 / self.multiplier as f32 }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Workspace {
+    records: BodyRecords,
+    integrator: Integrator,
+    attitudes: Attitudes,
+    contacts: ContactSolver,
+    tracked: Tracked,
+    joints: JointSolver,
+    direct: DirectSolver,
+}
+
+impl Workspace {
+    pub fn solve(
+        &mut self,
+        group: &Group,
+        problem: &SolverInput,
+        results: &SolverOutput,
+        workers: &Workers,
+    ) -> Occupancy {
+        let (members, effort) = (&problem.groups.members[group.members.clone()], group.effort);
+        self.arrange(group, problem, results);
+        let is_direct = effort.prefers_direct && self.plan(group, problem);
+        let errors = Errors {
+            islands: Some(problem.islands),
+            members,
+            meters: Some(results.meters),
+            rejects_above: effort.rejects_above,
+            ..Errors::default()
+        };
+        let mut context = SolveContext::new(&problem.tuning, workers, &errors, effort.multiplier);
+        if is_direct {
+            let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
+            context =
+                context.direct(bodies.fold(0.0, |most, it| it.def.state.angular_velocity.length().at_least(most)));
+        }
+        while let Err(finer) = (Solve { space: self, problem, results, context: &context }).run() {
+            context = finer;
+            self.arrange(group, problem, results);
+        }
+        let context = &context;
+        self.integrator.unload(members, &self.records, results, context);
+        let [kept, tracked] = [&self.contacts.coloring, &self.tracked.solver.coloring];
+        Occupancy {
+            colors: kept.colors().len().max(tracked.colors().len()),
+            bundles: kept.bundles().len() + tracked.bundles().len(),
+            constraints: group.edges.len() + tracked.bundles().map(<[u32]>::len).sum::<usize>(),
+            multiplier: context.substeps.div_ceil(problem.tuning.substeps),
+        }
+    }
+
+    /// Gives each body a slot, and each constraint a lane.
+    fn arrange(&mut self, group: &Group, problem: &SolverInput, results: &SolverOutput) {
+        let Self { records, integrator, attitudes, contacts, tracked, joints, .. } = self;
+        let (groups, bodies) = (problem.groups, group.members.len());
+        integrator.begin(&groups.members[group.members.clone()]);
+        attitudes.clear();
+        records.joint_counts.clear();
+        records.joint_counts.resize(if group.joints.is_empty() { 0 } else { 1 + bodies }, 0);
+        contacts.arrange(&groups.edges[group.edges.clone()], bodies, |end| integrator.slot_of(end));
+        joints.arrange(&groups.joints[group.joints.clone()], bodies, |end| {
+            if let Ok(slot @ 1..) = end.slot() {
+                records.joint_counts[slot as usize] = records.joint_counts[slot as usize].saturating_add(1);
+            }
+            attitudes.watch(integrator.slot_of(end))
+        });
+        let edges = &groups.tracked[group.tracked.clone()];
+        tracked.arrange(edges, problem, results, |end| attitudes.watch(integrator.slot_of(end)));
+    }
+
+    /// Returns whether the group can be solved directly.
+    fn plan(&mut self, group: &Group, problem: &SolverInput) -> bool {
+        let joints = problem.groups.joints[group.joints.clone()].iter().map(|edge| edge.ends);
+        let ends = joints.chain(problem.groups.edges[group.edges.clone()].iter().map(|edge| edge.ends));
+        let slots = ends.map(|ends: [End; 2]| ends.map(|end| end.slot().unwrap_or(0)));
+        self.direct.plan(group.members.len(), slots.chain(self.tracked.slots()))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let bodies = self.records.bytes() + self.integrator.bytes() + self.attitudes.bytes();
+        bodies + self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.direct.bytes()
+    }
+}
+
+/// A group while it is being solved.
+struct Solve<'a, 's> {
+    space: &'a mut Workspace,
+    problem: &'a SolverInput<'a>,
+    results: &'a SolverOutput<'a>,
+    context: &'a SolveContext<'s>,
+}
+
+impl<'s> Solve<'_, 's> {
+    /// Gives up, with nothing written, if a blow spins a jointed body too fast for the direct solver's substeps.
+    fn run(&mut self) -> Result<(), SolveContext<'s>> {
+        self.prepare();
+        for substep in 0..self.context.substeps {
+            self.substep(substep);
+            let finer = self.context.is_direct.then(|| self.context.direct(self.space.records.greatest_jointed_spin()));
+            if let Some(finer) = finer.filter(|finer| finer.substeps >= OUTSPUN * self.context.substeps) {
+                return Err(finer);
+            }
+        }
+        self.finish();
+        Ok(())
+    }
+
+    fn contacts(&mut self, pass: ContactPass) -> bool {
+        let Workspace { records, contacts, tracked, .. } = self.space;
+        tracked.run(pass, records, self.context)
+            | contacts.run(pass, records, ManifoldSource::Kept(&self.results.contacts), self.context)
+    }
+
+    /// The scenery has the last word, whether its contacts are tracked or not.
+    fn contacts_by_halves(&mut self, pass: fn(Half) -> ContactPass) {
+        self.contacts(pass(Half::BetweenBodies));
+        self.contacts(pass(Half::WithScenery));
+    }
+
+    fn joints(&mut self, pass: joint::JointPass) -> bool {
+        let Workspace { records, attitudes, joints, .. } = self.space;
+        joints.run(pass, (records, attitudes), (self.problem.bodies, self.results), self.context)
+    }
+
+    fn prepare(&mut self) {
+        let Workspace { records, integrator, attitudes, contacts, .. } = self.space;
+        integrator.load(self.problem, records, self.context);
+        attitudes.update(integrator, records, self.context, true);
+        contacts.prepare(records, ManifoldSource::Kept(&self.results.contacts), self.context);
+        self.joints(joint::JointPass::Prepare);
+        self.track(0);
+    }
+
+    fn substep(&mut self, substep: u32) {
+        let has_bounced = self.bounce();
+        if self.context.is_direct {
+            self.solve_directly(has_bounced);
+        } else {
+            self.solve_springs(substep == 0);
+        }
+        let Workspace { records, integrator, attitudes, contacts, tracked, .. } = self.space;
+        contacts.begin_substep();
+        tracked.solver.begin_substep();
+        integrator.advance(records, self.context);
+        attitudes.update(integrator, records, self.context, false);
+        if self.context.is_direct {
+            self.joints(joint::JointPass::Follow);
+            self.contacts(ContactPass::Follow);
+            self.track(substep + 1);
+        } else {
+            self.track(substep + 1);
+            self.joints(joint::JointPass::Relax);
+            self.contacts_by_halves(ContactPass::Relax);
+        }
+    }
+
+    fn track(&mut self, elapsed: u32) {
+        let Workspace { records, attitudes, tracked, .. } = self.space;
+        tracked.refresh((records, attitudes), self.problem, self.context, elapsed);
+    }
+
+    /// Returns whether anything bounced; see `contact::bounce`.
+    fn bounce(&mut self) -> bool {
+        if !self.contacts(ContactPass::Foresee) {
+            return false;
+        }
+        self.space.integrator.toggle_warm_start(&mut self.space.records, self.context);
+        for _ in 0..MOST_STRIKES {
+            if !self.contacts(ContactPass::Strike) {
+                break;
+            }
+        }
+        self.contacts(ContactPass::Review);
+        for _ in 0..if self.context.is_direct { 0 } else { MOST_SUSTAINS } {
+            self.joints(joint::JointPass::Hold);
+            if !self.contacts(ContactPass::Sustain) {
+                break;
+            }
+        }
+        self.space.integrator.toggle_warm_start(&mut self.space.records, self.context);
+        true
+    }
+
+    fn solve_springs(&mut self, is_first: bool) {
+        self.space.integrator.accelerate(&mut self.space.records, self.context, !is_first);
+        if is_first {
+            self.joints(joint::JointPass::WarmStart);
+            self.contacts(ContactPass::WarmStart);
+        }
+        for _ in 0..self.context.tuning.iterations {
+            self.joints(joint::JointPass::Spring);
+            self.contacts_by_halves(ContactPass::Spring);
+        }
+    }
+
+    fn solve_directly(&mut self, has_bounced: bool) {
+        let (Workspace { records, integrator, contacts, tracked, joints, direct, .. }, context) =
+            (&mut *self.space, self.context);
+        direct.begin(records, context);
+        contacts.add_direct_rows(direct, has_bounced, context);
+        tracked.solver.add_direct_rows(direct, has_bounced, context);
+        joints.add_direct_rows(direct, context);
+        direct.guess(records, Quantity::Velocity);
+        direct.follow_curves();
+        integrator.accelerate(records, context, false);
+        direct.solve(records, context);
+        let direct_rows = &mut &direct.rows[..];
+        contacts.take_impulses(direct_rows, context);
+        tracked.solver.take_impulses(direct_rows, context);
+        joints.take_impulses(direct);
+    }
+
+    fn finish(&mut self) {
+        self.contacts(ContactPass::Assess);
+        self.space.tracked.assess(self.context);
+        self.joints(joint::JointPass::Assess);
+        if self.contacts(ContactPass::Store) | self.joints(joint::JointPass::Store) {
+            self.push_out();
+            self.contacts(ContactPass::StoreSeparations);
+        }
+        self.space.tracked.hand_back(&self.space.attitudes, self.results, self.context);
+    }
+
+    fn push_out(&mut self) {
+        if self.context.is_direct {
+            let Workspace { records, contacts, tracked, joints, direct, .. } = self.space;
+            direct.begin(records, self.context);
+            contacts.add_push_rows(direct, records, self.context);
+            tracked.solver.add_push_rows(direct, records, self.context);
+            joints.add_push_rows(direct);
+            return direct.push_out(records, self.context);
+        }
+        for _ in 0..PUSH_PASSES {
+            self.contacts(ContactPass::PushOut);
+            self.joints(joint::JointPass::PushOut);
+        }
+    }
+}

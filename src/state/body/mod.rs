@@ -1,0 +1,347 @@
+//! Rigid bodies as they are stored.
+
+mod def;
+mod mass;
+
+pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
+pub(crate) use def::{MASS_RANGE, MAX_SPEED};
+pub(crate) use mass::{FluidLoad, InverseMass, Mass};
+
+use crate::base::id::{Arena, BitSet, BodyId, NONE, WorldTag};
+use crate::base::math::{Pose, Position, Quat, Sym3, Vec3};
+use crate::base::reuse::clone_by_field;
+use crate::base::simd::{Real, prefetch};
+
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(crate) struct Body {
+    /// The centre of mass. This is what the step moves; the origin follows from it.
+    pub center: Position,
+    pub extent: Extent,
+    /// The host's description, kept current: its `state` is the live one. `awake` alone is not; see [`Bodies::awake`].
+    pub def: BodyDef,
+    /// Where it stood before the last step.
+    pub previous: Pose,
+    pub mass: Mass,
+    /// Gathered for the next step.
+    pub force: Vec3,
+    pub torque: Vec3,
+    /// How long it has been slow enough to sleep.
+    pub rest_time: f32,
+    pub trend: Trend,
+    /// Until its first step, colliders that are added leave it the velocity that it was given.
+    pub is_new: bool,
+    /// Whether its velocity was set to reach a target, and so ends there.
+    pub follows_target: bool,
+    pub is_character: bool,
+    pub first_collider: u32,
+    /// Its entry among the step's fluid loads, or `NONE`.
+    pub fluid_load: u32,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::new(BodyDef::default())
+    }
+}
+
+/// How the velocity of a body's rim has changed of late, while the body has been slow enough to sleep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trend {
+    /// The mean of its acceleration, and the mean of that acceleration's size.
+    pub mean: Vec3,
+    pub size: f32,
+}
+
+/// The sizes that tell how far a body's surface moves, and how far is too far for one step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    /// From the centre of mass to the farthest point.
+    pub reach: f32,
+    /// The most that the outline moves for each radian turned: `reach`, but less for balls.
+    pub swing: f32,
+    /// The radius of a ball that fits inside the thinnest collider.
+    pub thickness: f32,
+}
+
+impl Extent {
+    pub const EMPTY: Self = Self { reach: 0.0, swing: 0.0, thickness: f32::INFINITY };
+    /// The share of its thickness that a body can move in a step and still be pushed back out the way it came.
+    const SAFE_SHARE: f32 = 0.5;
+    /// As shares of the length scale. However thick a body is, one set of contacts follows it no farther than the
+    /// first. The second is for a kinematic body, whose own thickness says nothing of what it pushes.
+    const STRIDES: [f32; 2] = [0.25, 0.02];
+
+    /// The most that any part of the outline moves.
+    #[inline(always)]
+    pub fn travel(&self, translation: Vec3, turn: Vec3) -> f32 {
+        translation.length() + self.swing * turn.length()
+    }
+
+    #[inline(always)]
+    pub fn is_fast(&self, travel: f32) -> bool {
+        travel > Self::SAFE_SHARE * self.thickness
+    }
+
+    /// Whether a step's travel is too far for the contacts that the step began with.
+    #[inline(always)]
+    pub fn outruns(travel: f32, thickness: f32, length_scale: f32) -> bool {
+        travel > Self::stride(thickness, length_scale)
+    }
+
+    /// How far one set of contacts follows a body of this thickness.
+    #[inline(always)]
+    pub fn stride(thickness: f32, length_scale: f32) -> f32 {
+        (Self::SAFE_SHARE * thickness).at_most(Self::STRIDES[0] * length_scale)
+    }
+}
+
+impl Body {
+    pub fn new(def: BodyDef) -> Self {
+        let (mass, pose) = (Mass::new(None, &def.mass), def.state.pose);
+        Self {
+            def,
+            center: pose.apply(mass.center),
+            previous: pose,
+            mass,
+            force: Vec3::ZERO,
+            torque: Vec3::ZERO,
+            extent: Extent::EMPTY,
+            rest_time: 0.0,
+            trend: Trend::default(),
+            is_new: true,
+            follows_target: false,
+            is_character: false,
+            first_collider: NONE,
+            fluid_load: NONE,
+        }
+    }
+
+    #[inline(always)]
+    pub fn pose(&self) -> &Pose {
+        &self.def.state.pose
+    }
+
+    #[inline(always)]
+    pub fn is_dynamic(&self) -> bool {
+        self.def.body_type == BodyType::Dynamic
+    }
+
+    #[inline(always)]
+    pub fn is_static(&self) -> bool {
+        self.def.body_type == BodyType::Static
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.def.state.linear_velocity != Vec3::ZERO || self.def.state.angular_velocity != Vec3::ZERO
+    }
+
+    /// How far it will travel in a step if that outruns its contacts, and otherwise zero.
+    #[inline(always)]
+    pub fn travel_ahead(&self, dt: f32, length_scale: f32) -> f32 {
+        let travel = dt * self.extent.travel(self.def.state.linear_velocity, self.def.state.angular_velocity);
+        travel.masked(match self.is_dynamic() {
+            true => Extent::outruns(travel, self.extent.thickness, length_scale),
+            false => travel > Extent::STRIDES[1] * length_scale,
+        })
+    }
+
+    /// Whether it moves farther in a step than it is wide.
+    #[inline(always)]
+    pub fn is_projectile(&self, dt: f32) -> bool {
+        self.is_dynamic() && self.def.state.linear_velocity.length() * dt > 2.0 * self.extent.reach
+    }
+
+    pub fn velocity_at(&self, point: Position) -> Vec3 {
+        self.def.state.linear_velocity + self.def.state.angular_velocity.cross(point.relative_to(self.center))
+    }
+
+    pub fn kinetic_energy(&self) -> f64 {
+        let state = &self.def.state;
+        let spin = (state.pose.rotation * self.mass.axes).unrotate(state.angular_velocity).to_f64();
+        let turning = spin.scaled(spin).dot(self.mass.moments.to_f64());
+        0.5 * (f64::from(self.mass.value) * state.linear_velocity.to_f64().length_squared() + turning)
+    }
+
+    /// Sets the velocities, less whatever the body's type and locks forbid.
+    pub fn set_velocities(&mut self, linear: Vec3, angular: Vec3) {
+        let [moves, turns] = match self.def.body_type {
+            BodyType::Static => [Vec3::ZERO; 2],
+            BodyType::Kinematic => [Vec3::ONE; 2],
+            BodyType::Dynamic => self.def.locks.freedom(),
+        };
+        self.def.state.linear_velocity = linear.scaled(moves);
+        self.def.state.angular_velocity = angular.scaled(turns);
+    }
+
+    /// Sets the velocities of a dynamic body, held within its limits.
+    pub fn set_limited_velocities(&mut self, linear: Vec3, angular: Vec3) {
+        let [max_linear, max_angular] = self.def.speed_limits();
+        let limited = |v: Vec3, limit: f32| if v.length().is_finite() { v.capped(limit) } else { Vec3::ZERO };
+        self.set_velocities(limited(linear, max_linear), limited(angular, max_angular));
+    }
+
+    /// The shift of its centre of mass, and the turn, that would take it to `pose`.
+    pub fn motion_to(&self, pose: &Pose) -> (Vec3, Vec3) {
+        if pose == self.pose() {
+            return (Vec3::ZERO, Vec3::ZERO);
+        }
+        let turn = (pose.rotation * self.pose().rotation.inverse()).to_rotation_vector();
+        (pose.apply(self.mass.center).relative_to(self.center), turn)
+    }
+
+    pub fn set_pose(&mut self, pose: Pose) {
+        self.def.state.pose = pose;
+        self.center = pose.apply(self.mass.center);
+    }
+
+    #[inline(always)]
+    pub fn move_center(&mut self, center: Position, rotation: Quat) {
+        self.center = center;
+        self.def.state.pose = Pose::new(center.offset(-rotation.rotate(self.mass.center)), rotation);
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> InverseMass {
+        self.inverse_mass_at(self.pose().rotation, None)
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass_at(&self, rotation: Quat, fluid: Option<&FluidLoad>) -> InverseMass {
+        if !self.is_dynamic() {
+            return InverseMass::default();
+        }
+        if fluid.is_some() || self.def.locks != AxisLocks::NONE {
+            return self.hindered_inverse_mass(rotation, fluid.copied().unwrap_or_default());
+        }
+        InverseMass { linear: Sym3::uniform(1.0 / self.mass.value), angular: self.mass.inverse_inertia(rotation) }
+    }
+
+    fn hindered_inverse_mass(&self, rotation: Quat, fluid: FluidLoad) -> InverseMass {
+        let [moves, turns] = self.def.locks.freedom();
+        InverseMass {
+            linear: mass::inverse_within(Sym3::uniform(self.mass.value) + fluid.added_mass, moves),
+            angular: mass::inverse_within(self.mass.inertia(rotation) + fluid.added_inertia, turns),
+        }
+    }
+}
+
+/// Whether two bodies' modes ask that they cannot pass through each other.
+#[inline]
+pub(crate) fn is_swept(a: &Body, b: &Body) -> bool {
+    let asks = |body: &Body, other: &Body| match body.def.ccd {
+        CcdMode::SweptAll => body.is_dynamic(),
+        CcdMode::SweptStatic => body.is_dynamic() && !other.is_dynamic(),
+        _ => false,
+    };
+    asks(a, b) || asks(b, a)
+}
+
+/// What a body remembers of its island's demand; see `island::effort`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DemandHistory {
+    /// That of the last few steps, and that which has gone on for a while.
+    pub recent: f32,
+    pub settled: f32,
+    /// The settled one that set the multiplier.
+    pub held: f32,
+    /// How many bodies the island had.
+    pub bodies: f32,
+}
+
+impl DemandHistory {
+    pub const NONE: Self = Self { recent: 0.0, settled: 0.0, held: 0.0, bodies: 0.0 };
+}
+
+/// The little that each step reads of a body for every pair that it is in, kept apart to stay in cache.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BodySummary {
+    /// An odometer: no point of the body's outline has moved farther than this has risen.
+    pub travel: f64,
+    /// Zero unless it is dynamic.
+    pub mass: f32,
+    /// See [`Body::travel_ahead`].
+    pub ahead: f32,
+    pub history: DemandHistory,
+    /// Of its centre of mass, against gravity, when a step last looked.
+    pub altitude: f32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Bodies {
+    pub items: Arena<BodyId, Body>,
+    pub summaries: Vec<BodySummary>,
+    /// The enabled dynamic and kinematic bodies that the step moves.
+    pub awake: BitSet,
+    /// Those that are kinematic or swept against all. While there are none, sweeps look only at statics.
+    pub moving_targets: BitSet,
+    /// Those whose velocity or size may have been changed since the step last looked ahead for them.
+    pub edited: BitSet,
+}
+
+clone_by_field!(Bodies { items, summaries, awake, moving_targets, edited });
+
+impl Bodies {
+    pub fn new(world: &WorldTag) -> Self {
+        Self {
+            items: Arena::new(world),
+            summaries: Vec::new(),
+            awake: BitSet::default(),
+            moving_targets: BitSet::default(),
+            edited: BitSet::default(),
+        }
+    }
+
+    pub fn insert(&mut self, body: Body) -> u32 {
+        let index = self.items.insert(body);
+        self.summaries.resize(self.items.slots().len(), BodySummary::default());
+        self.summaries[index as usize] = BodySummary::default();
+        index
+    }
+
+    /// Asks for the memory of a whole body.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        let start = (&raw const self.items[index]).cast::<u8>();
+        (0..size_of::<Body>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.items.remove(index);
+        self.edited.remove(index);
+        self.moving_targets.remove(index);
+    }
+
+    /// Brings what is kept apart from a body into line with it.
+    pub fn summarize(&mut self, index: u32) {
+        let body = &self.items[index];
+        if !body.is_static() {
+            self.edited.insert(index);
+        }
+        self.summaries[index as usize].mass = if body.is_dynamic() { body.mass.value } else { 0.0 };
+        if body.def.body_type == BodyType::Kinematic || (body.is_dynamic() && body.def.ccd == CcdMode::SweptAll) {
+            self.moving_targets.insert(index);
+        } else {
+            self.moving_targets.remove(index);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.items.bytes() + self.summaries.capacity() * size_of::<BodySummary>()
+    }
+}
+
+impl core::ops::Index<u32> for Bodies {
+    type Output = Body;
+    #[inline(always)]
+    fn index(&self, index: u32) -> &Body {
+        &self.items[index]
+    }
+}
+
+impl core::ops::IndexMut<u32> for Bodies {
+    #[inline(always)]
+    fn index_mut(&mut self, index: u32) -> &mut Body {
+        &mut self.items[index]
+    }
+}

@@ -1,0 +1,121 @@
+//! Picks out the pairs that move too far in a step for one set of contacts to hold.
+
+use super::{Contact, ContactHeader, ContactInput, PairFlags};
+use crate::base::simd::{Backend, Real};
+use crate::collision::narrow::PairCache;
+use crate::geometry::shape::ShapeKind;
+use crate::state::body::{Body, BodyType, Extent, is_swept};
+use crate::state::collider::Collider;
+use crate::state::toi::{Approach, MovingCollider, SweepSegment, THIN_SHARE};
+
+/// A body counts as no longer than this many times its thickness.
+const MOST_SLENDER: f32 = 16.0;
+
+/// A pair that touches and slides or turns fast, or that may meet within the step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FastPair {
+    pub contact: u32,
+    pub colliders: [u32; 2],
+    pub swings: [f32; 2],
+    /// If it has no manifolds, its shapes are at least this far apart.
+    pub clearance: f32,
+    /// How far its bodies can travel and keep one set of manifolds.
+    pub stride: f32,
+    /// A travel between two collisions in which it could cross its margin and sink deep. It is infinite unless its
+    /// bodies' modes ask that they cannot pass through each other.
+    pub leap: f32,
+    pub cache: PairCache,
+    /// The dynamic side, if the other is scenery.
+    pub standing: Option<u8>,
+    pub has_manifolds: bool,
+    pub has_projectile: bool,
+    pub is_modified: bool,
+}
+
+impl FastPair {
+    #[inline]
+    pub(super) fn new(
+        index: u32,
+        (contact, header): (&Contact, &ContactHeader),
+        clearance: f32,
+        margin: f32,
+        around: ContactInput,
+    ) -> Self {
+        let bodies @ [a, b] = header.bodies.map(|body| &around.bodies[body]);
+        let (thickness, is_swept) = (thickness_of(bodies), header.flags.contains(PairFlags::SWEEP) && is_swept(a, b));
+        let is_dynamic = header.body_types.map(|body_type| body_type == BodyType::Dynamic);
+        Self {
+            contact: index,
+            colliders: contact.colliders,
+            swings: [a.extent.swing, b.extent.swing],
+            clearance,
+            stride: stride_of(contact.colliders.map(|it| &around.colliders[it]), bodies, around.length_scale),
+            leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
+            cache: contact.cache,
+            standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
+            has_manifolds: !contact.manifolds.is_empty(),
+            has_projectile: a.is_projectile(around.dt) || b.is_projectile(around.dt),
+            is_modified: header.flags.contains(PairFlags::MODIFY),
+        }
+    }
+
+    #[inline]
+    pub fn is_swept(&self) -> bool {
+        self.leap.is_finite()
+    }
+}
+
+/// Whether two colliders touch with one normal at most.
+#[inline]
+pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
+    colliders
+        .iter()
+        .all(|collider| collider.shape().as_convex().is_some() || collider.shape().kind() == ShapeKind::Plane)
+}
+
+/// How far a pair's bodies can travel and keep one set of manifolds. Those of convex shapes hold every point that may
+/// come to touch, so they last until a turn has bent a point's path by an eighth of the thickness. A bounce keeps its
+/// energy only with true levers, so it gets no such grace.
+#[inline]
+pub(super) fn stride_of(colliders: [&Collider; 2], bodies: [&Body; 2], length_scale: f32) -> f32 {
+    let size = |body: &Body| match body.is_dynamic() {
+        true => (body.extent.thickness * body.extent.reach.at_most(MOST_SLENDER * body.extent.thickness)).sqrt(),
+        false => f32::INFINITY,
+    };
+    let lasts = are_convex(colliders) && colliders.iter().all(|it| it.material(0).restitution == 0.0);
+    let size = if lasts { size(bodies[0]).at_most(size(bodies[1])) } else { thickness_of(bodies) };
+    Extent::stride(size, length_scale)
+}
+
+/// The thickness of the thinner of a pair's dynamic bodies.
+#[inline]
+pub(crate) fn thickness_of(bodies: [&Body; 2]) -> f32 {
+    let [a, b] = bodies.map(|body| if body.is_dynamic() { body.extent.thickness } else { f32::INFINITY });
+    a.at_most(b)
+}
+
+/// The farthest that a point of the first body moves in a step, as the second sees it. The turn that they share counts
+/// too, since it turns their normal.
+#[inline]
+pub(super) fn relative_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
+    let (own, other) = (&a.def.state, &b.def.state);
+    let (offset, spin) = (a.center.relative_to(b.center), other.angular_velocity.masked(b.extent.swing > 0.0));
+    let past = own.linear_velocity - other.linear_velocity - spin.cross(offset);
+    dt * (past.length() + a.extent.swing * (own.angular_velocity - spin).length().at_least(spin.length()))
+}
+
+/// The most that two bodies can close in a step, though either be stopped on the way.
+#[inline]
+pub(super) fn closing_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
+    let (own, other) = (&a.def.state, &b.def.state);
+    let [u, v] = [own.linear_velocity, other.linear_velocity];
+    let speed = u.length_squared().at_least(v.length_squared()).at_least((u - v).length_squared()).sqrt();
+    dt * (speed + a.extent.swing * own.angular_velocity.length() + b.extent.swing * other.angular_velocity.length())
+}
+
+/// Whether two colliders meet within a step, if nothing changes their course.
+pub(crate) fn will_meet(colliders: [&Collider; 2], bodies: [&Body; 2], backend: Backend, dt: f32, slop: f32) -> bool {
+    let movers =
+        [0, 1].map(|side| MovingCollider::new(colliders[side], bodies[side], SweepSegment::coasting(bodies[side])));
+    Approach::between(backend, movers, dt, slop).first_touch().is_some()
+}

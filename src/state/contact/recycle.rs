@@ -1,0 +1,81 @@
+//! Decides how long a pair can go without being collided again.
+//!
+//! A pair that is apart cannot touch until its bodies have travelled the distance between them. One that touches keeps
+//! its points until they have travelled a little, while the solver tracks its separations; Box3D calls that contact
+//! recycling. Each body has an odometer, so the test is two loads and a comparison.
+
+use super::curve::RecycleHint;
+use super::{CachedManifold, Contact, ContactHeader, PairFlags};
+use crate::base::math::Quat;
+use crate::base::simd::Real;
+use crate::state::body::Body;
+
+/// Points are kept for a travel of this share of the room between resting and first contact: less than all of it, so
+/// that no new one is missed.
+const SHARE_OF_ROOM: f32 = 0.5;
+/// And for no more than this share of the thinner body's thickness, which bounds the error in normals and arms.
+const SHARE_OF_THICKNESS: f32 = 0.05;
+/// In radians: how far two bodies may turn together and keep the normal of their common face.
+const MAX_TURN: f32 = 0.02;
+/// The least share of its recycle distance that a pair which rocks is left with.
+const LEAST_SHARE: f32 = 0.03;
+/// A recycle distance that has run out before the next step, even if nothing moves.
+pub(super) const NO_RECYCLING: f32 = -1.0;
+
+/// How far a pair's bodies may travel, in sum, before it is collided again.
+///
+/// `spare` is how much farther apart than their margin the shapes are known to be, if they have no points.
+#[inline(always)]
+pub(super) fn recycle_distance(header: &ContactHeader, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
+    match spare {
+        Some(spare) => spare + SHARE_OF_ROOM * room,
+        None if header.flags.contains(PairFlags::MODIFY) || !header.flags.contains(PairFlags::SOLVE) => NO_RECYCLING,
+        None => {
+            let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
+            (SHARE_OF_ROOM * room).at_most(SHARE_OF_THICKNESS * thickness)
+        }
+    }
+}
+
+/// The recycle distance that follows `last`, where a steady pair would have `full`.
+#[inline(always)]
+pub(super) fn after(last: Option<f32>, full: f32, life: RecycleHint, is_apart: bool) -> f32 {
+    match (life, last.filter(|_| !is_apart)) {
+        (RecycleHint::OneStep, _) => NO_RECYCLING,
+        (_, Some(last)) => {
+            (last * if life == RecycleHint::Shorter { 0.25 } else { 2.0 }).at_least(LEAST_SHARE * full).at_most(full)
+        }
+        (_, None) => full,
+    }
+}
+
+impl ContactHeader {
+    #[inline(always)]
+    pub(super) fn may_keep_points(&self) -> bool {
+        self.points >= CachedManifold::FLAT && self.expiry != ContactHeader::EXPIRED
+    }
+}
+
+/// Notes what [`distance_left`] will need.
+#[inline(always)]
+pub(super) fn note_rest(manifold: &mut CachedManifold, recycle_distance: f32, bodies: [&Body; 2]) {
+    manifold.tally.recycle_distance = recycle_distance;
+    manifold.rotations = bodies.map(|body| body.pose().rotation).map(|Quat { x, y, z, w }| [x, y, z, w]);
+}
+
+/// What is left of the recycle distance of a pair that rests face to face, going by how its bodies have moved relative
+/// to each other. This spares stacks that sway, sag or ride together.
+#[inline(always)]
+pub(super) fn distance_left(contact: &Contact, header: &ContactHeader, [a, b]: [&Body; 2]) -> Option<f32> {
+    let manifold = contact.manifolds.first().filter(|_| header.may_keep_points())?;
+    let (recycle_distance, then) =
+        (manifold.tally.recycle_distance, manifold.rotations.map(|[x, y, z, w]| Quat::new(x, y, z, w)));
+    let angle = |turn: Quat| 2.0 * turn.vector().length();
+    let turns = [a.pose().rotation * then[0].inverse(), b.pose().rotation * then[1].inverse()];
+    let offset = b.center.relative_to(a.center);
+    let drift = turns[1].unrotate(offset) - manifold.face.offset;
+    // A floor's middle can be so far away that the offset to it is rounded.
+    let rounding = 2.0 * f32::EPSILON * offset.abs().greatest();
+    let used = drift.length() + rounding + a.extent.swing * angle(turns[1].inverse() * turns[0]);
+    (used < recycle_distance && angle(turns[0]) < MAX_TURN).then_some(recycle_distance - used)
+}

@@ -1,0 +1,4 @@
+//! What acts on bodies from outside the solver, by forces or constraints.
+
+pub(crate) mod character;
+pub(crate) mod water;

@@ -1,0 +1,207 @@
+//! The space that a shape takes from a fluid, in the forms that the sums need. It is made once, and kept with the
+//! shape.
+
+mod repair;
+mod resample;
+
+use super::round::Round;
+use super::settings::WaterDetail;
+use crate::base::error::{Error, Result};
+use crate::base::math::{Aabb, Transform, Vec3};
+use crate::base::simd::{F8, LANES, Real};
+use crate::geometry::shape::{Hull, Shape, ShapeKind, Solid, area_vector};
+use core::f32::consts::FRAC_1_SQRT_2;
+use std::sync::OnceLock;
+
+/// The sides of a circle, for the drag of a round shape and for its buoyancy on waves.
+const ROUND_SIDES: u32 = 16;
+/// A mesh encloses nothing if its mean thickness is less than this share of its size.
+const LEAST_THICKNESS: f32 = 1e-6;
+/// In half extents: the longest edge on any water. Drag acts at each triangle's centre, which needs a few to a side.
+const LONGEST_EDGE: f32 = 1.75;
+/// Each level of splitting has edges √2 times shorter than the last, and about twice the triangles.
+const LEVELS: usize = 16;
+/// A skin with more triangles than this is split no further.
+const ENOUGH_TRIANGLES: usize = 6000;
+/// No edge is split below this share of the greatest coordinate, where floats could no longer halve it.
+const LEAST_EDGE: f32 = 64.0 * f32::EPSILON;
+
+#[derive(Clone, Default)]
+struct ClosedMesh {
+    vertices: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+impl ClosedMesh {
+    fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
+    }
+
+    fn solid(&self) -> Solid {
+        Solid::enclosed(self.vertices.first().copied().unwrap_or_default(), self.corners())
+    }
+
+    fn area(&self) -> f32 {
+        self.corners().map(area).sum::<f64>() as f32
+    }
+
+    fn append(&mut self, other: &Self, transform: &Transform) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(other.vertices.iter().map(|&vertex| transform.apply(vertex)));
+        self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+    }
+}
+
+fn area(corners: [Vec3; 3]) -> f64 {
+    0.5 * area_vector(corners.map(Vec3::to_f64)).length()
+}
+
+/// The indices of the three corners of eight triangles.
+pub(super) type TriangleBlock = [[u32; LANES]; 3];
+
+/// Closed surfaces in lanes. Spare lanes repeat a vertex, or hold a triangle without area.
+#[derive(Default)]
+pub(super) struct Skin {
+    pub vertices: Vec<Vec3<F8>>,
+    pub vertex_count: usize,
+    pub faceted: Vec<TriangleBlock>,
+    /// Those that stand for round parts.
+    pub rounded: Vec<TriangleBlock>,
+    pub bounds: Aabb,
+}
+
+impl Skin {
+    fn new(faceted: &ClosedMesh, rounded: &ClosedMesh) -> Self {
+        let vertices = [&faceted.vertices[..], &rounded.vertices].concat();
+        let vertex_block = |chunk: &[Vec3]| {
+            let mut block = Vec3::<F8>::default();
+            (0..LANES).for_each(|lane| block.set_lane(lane, chunk[lane.min(chunk.len() - 1)]));
+            block
+        };
+        let blocks = |mesh: &ClosedMesh, first: usize| {
+            let corner = |chunk: &[[u32; 3]], lane: usize, k: usize| {
+                first as u32 + chunk.get(lane).map_or(chunk[0][0], |t| t[k])
+            };
+            mesh.triangles
+                .chunks(LANES)
+                .map(|chunk| [0, 1, 2].map(|k| core::array::from_fn(|lane| corner(chunk, lane, k))))
+                .collect()
+        };
+        Self {
+            vertices: vertices.chunks(LANES).map(vertex_block).collect(),
+            vertex_count: vertices.len(),
+            faceted: blocks(faceted, 0),
+            rounded: blocks(rounded, faceted.vertices.len()),
+            bounds: Aabb::enclosing(vertices),
+        }
+    }
+}
+
+/// All in the shape's frame. Parts that overlap count twice.
+pub(crate) struct Displacement {
+    faceted: ClosedMesh,
+    /// Each part has the volume of the round one that it stands for.
+    rounded: ClosedMesh,
+    pub(super) rounds: Vec<Round>,
+    /// The true area of the round parts over that of their triangles.
+    pub(super) round_weight: f32,
+    pub(super) volume: f32,
+    pub(super) centroid: Vec3,
+    pub(super) area: f32,
+    pub(super) bounds: Aabb,
+    /// Of the box that has the bounds' proportions and the true volume.
+    pub(super) box_half_extents: Vec3,
+    /// For each kind of detail but probes, by level. Each is made when it is first used.
+    skins: [[OnceLock<Box<Skin>>; LEVELS]; 3],
+}
+
+impl Displacement {
+    /// That of `shape`, or why it has none.
+    pub fn of(shape: &Shape) -> Result<&Self> {
+        shape.derived(|| Self::new(shape)).as_ref().map_err(Error::clone)
+    }
+
+    fn new(shape: &Shape) -> Result<Self> {
+        let (mut faceted, mut rounded, mut rounds) = (ClosedMesh::default(), ClosedMesh::default(), Vec::new());
+        let whole = (shape.kind() != ShapeKind::Compound).then_some((shape, &Transform::IDENTITY));
+        let parts = shape.children().chain(whole);
+        for (part, transform) in
+            parts.filter(|(part, _)| !matches!(part.kind(), ShapeKind::Plane | ShapeKind::HeightField))
+        {
+            let (vertices, triangles) = part.tessellate_with(ROUND_SIDES);
+            let mut mesh = ClosedMesh { vertices, triangles };
+            if let Some(round) = Round::of(part, transform) {
+                rounded.append(&mesh.fitted(part.volume(), Vec3::ZERO), transform);
+                rounds.push(round);
+                continue;
+            }
+            mesh.repair();
+            let area = mesh.area();
+            if mesh.solid().volume > LEAST_THICKNESS * area * area.sqrt() {
+                faceted.append(&mesh, transform);
+            }
+        }
+        let Solid { volume, centroid, .. } = Solid::joined(shape.centroid(), [faceted.solid(), rounded.solid()]);
+        if volume <= 0.0 {
+            return Err(Error::invalid(format!(
+                "the shape, a {:?}, encloses nothing, so it cannot float",
+                shape.kind()
+            )));
+        }
+        let (round_area, half) = (rounds.iter().map(Round::area).sum::<f32>(), shape.bounds().half_extents());
+        Ok(Self {
+            round_weight: round_area * rounded.area().recip_or_zero(),
+            area: faceted.area() + round_area,
+            bounds: Aabb::enclosing(rounded.vertices.iter().copied()).union(&shape.bounds()),
+            box_half_extents: half * libm::cbrtf(volume / (8.0 * half.x * half.y * half.z)),
+            skins: Default::default(),
+            faceted,
+            rounded,
+            rounds,
+            volume,
+            centroid,
+        })
+    }
+
+    /// The triangles for a `detail`, with edges no longer than `spacing` as far as their number allows.
+    pub(super) fn skin(&self, detail: WaterDetail, spacing: f32) -> &Skin {
+        let level = self.edges().take_while(|&edge| edge > spacing).count().min(LEVELS - 1);
+        let skins = &self.skins[(detail as usize).min(WaterDetail::Box as usize)];
+        skins[level].get_or_init(|| Box::new(self.make_skin(detail, level)))
+    }
+
+    /// The longest edge at each level.
+    fn edges(&self) -> impl Iterator<Item = f32> {
+        let diagonal = 2.0 * self.bounds.half_extents().length();
+        core::iter::successors(Some(diagonal), |edge| Some(edge * FRAC_1_SQRT_2)).take(LEVELS)
+    }
+
+    fn make_skin(&self, detail: WaterDetail, level: usize) -> Skin {
+        let (mut faceted, half) = (self.faceted.clone(), self.bounds.half_extents());
+        let (mut meshes, half) = match detail {
+            WaterDetail::Exact => ([faceted, self.rounded.clone()], half),
+            WaterDetail::Simplified => {
+                faceted.append(&self.rounded, &Transform::IDENTITY);
+                ([faceted.simplified(), ClosedMesh::default()], half)
+            }
+            WaterDetail::Box | WaterDetail::Probes => ([self.box_mesh(), ClosedMesh::default()], self.box_half_extents),
+        };
+        let least = Vec3::splat(LEAST_EDGE * self.bounds.min.abs().max(self.bounds.max.abs()).greatest());
+        for limits in [half * LONGEST_EDGE].into_iter().chain(self.edges().take(level + 1).map(Vec3::splat)) {
+            if meshes.iter().map(|mesh| mesh.triangles.len()).sum::<usize>() > ENOUGH_TRIANGLES {
+                break;
+            }
+            let metric = Vec3::from(limits.max(least).to_array().map(f32::recip));
+            meshes.iter_mut().for_each(|mesh| mesh.split(metric));
+        }
+        meshes.iter_mut().for_each(|mesh| mesh.sort_into_blocks(half));
+        Skin::new(&meshes[0], &meshes[1])
+    }
+
+    fn box_mesh(&self) -> ClosedMesh {
+        let vertices =
+            (0..8).map(|corner| self.centroid + Vec3::octant(corner).scaled(self.box_half_extents)).collect();
+        let faces = Hull::CUBOID_FACES.map(|face| face.map(u32::from));
+        ClosedMesh { vertices, triangles: faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
+    }
+}
