@@ -3,3 +3,4 @@
 pub(crate) mod ccd;
 pub(crate) mod island;
 pub(crate) mod solver;
+pub(crate) mod tolerances;

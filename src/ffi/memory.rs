@@ -2,6 +2,10 @@
 //!
 //! A record type is plain C data, valid for any bits. Check every output before changing anything, so that a refused
 //! call changes nothing.
+//!
+//! Each unsafe function has the header's contract: a pointer is null, or valid for what its type, size and count say,
+//! for as long as the result lives.
+#![deny(unsafe_op_in_unsafe_fn)]
 
 use super::types::{KeelArray, KeelBuffer};
 use crate::base::error::{Error, Result, check};
@@ -22,19 +26,23 @@ fn non_null<T>(name: &str, pointer: *const T) -> Result<()> {
 #[inline(always)]
 unsafe fn read_prefix<T: Copy + Default>(source: *const u8, size: usize) -> T {
     if size >= size_of::<T>() {
-        return source.cast::<T>().read_unaligned();
+        // SAFETY: by the contract.
+        return unsafe { source.cast::<T>().read_unaligned() };
     }
     let mut value = T::default();
-    copy_nonoverlapping(source, (&raw mut value).cast(), size);
+    // SAFETY: both hold `size` bytes, and any bits are a value.
+    unsafe { copy_nonoverlapping(source, (&raw mut value).cast(), size) };
     value
 }
 
 #[inline(always)]
 unsafe fn write_prefix<T: Copy>(target: *mut u8, size: usize, value: T) {
     if size >= size_of::<T>() {
-        target.cast::<T>().write_unaligned(value);
+        // SAFETY: by the contract.
+        unsafe { target.cast::<T>().write_unaligned(value) };
     } else {
-        copy_nonoverlapping((&raw const value).cast(), target, size);
+        // SAFETY: both hold `size` bytes.
+        unsafe { copy_nonoverlapping((&raw const value).cast(), target, size) };
     }
 }
 
@@ -50,12 +58,14 @@ fn record_size(name: &str, field: &str, size: u32) -> Result<usize> {
 #[inline]
 pub(super) unsafe fn read<T: Copy>(name: &str, pointer: *const T) -> Result<T> {
     non_null(name, pointer)?;
-    Ok(pointer.read_unaligned())
+    // SAFETY: by the contract.
+    Ok(unsafe { pointer.read_unaligned() })
 }
 
 #[inline]
 unsafe fn descriptor_size<T>(name: &str, pointer: *const T) -> Result<usize> {
-    let size = read(name, pointer.cast::<u32>())?;
+    // SAFETY: a descriptor starts with its size.
+    let size = unsafe { read(name, pointer.cast::<u32>()) }?;
     if size < 4 || size % 4 != 0 || size > MAX_RECORD_BYTES {
         return Err(Error::argument(
             &format!("{name}.size"),
@@ -69,22 +79,27 @@ unsafe fn descriptor_size<T>(name: &str, pointer: *const T) -> Result<usize> {
 /// Reads a struct whose first field is its size.
 #[inline]
 pub(super) unsafe fn read_descriptor<T: Copy + Default>(name: &str, pointer: *const T) -> Result<T> {
-    Ok(read_prefix(pointer.cast(), descriptor_size(name, pointer)?))
+    // SAFETY: by the contract.
+    Ok(unsafe { read_prefix(pointer.cast(), descriptor_size(name, pointer)?) })
 }
 
 /// As [`read_descriptor`], with null for the defaults.
 #[inline]
 pub(super) unsafe fn read_optional_descriptor<T: Copy + Default>(name: &str, pointer: *const T) -> Result<T> {
-    if pointer.is_null() { Ok(T::default()) } else { read_descriptor(name, pointer) }
+    // SAFETY: by the contract.
+    if pointer.is_null() { Ok(T::default()) } else { unsafe { read_descriptor(name, pointer) } }
 }
 
 /// The body of every `_init` function.
 pub(super) unsafe fn init_descriptor<T: Copy + Default>(pointer: *mut T, size: u32) -> Result<()> {
     non_null("the descriptor", pointer)?;
-    let bytes = descriptor_size("the descriptor", &raw const size)?;
-    pointer.cast::<u8>().write_bytes(0, bytes);
-    write_prefix(pointer.cast(), bytes, T::default());
-    pointer.cast::<u32>().write_unaligned(size);
+    // SAFETY: by the contract, the descriptor has `size` bytes, and that is checked to be at least 4.
+    unsafe {
+        let bytes = descriptor_size("the descriptor", &raw const size)?;
+        pointer.cast::<u8>().write_bytes(0, bytes);
+        write_prefix(pointer.cast(), bytes, T::default());
+        pointer.cast::<u32>().write_unaligned(size);
+    }
     Ok(())
 }
 
@@ -99,7 +114,7 @@ impl<T: Copy> Out<T> {
     #[inline]
     pub unsafe fn new(name: &str, pointer: *mut T) -> Result<Self> {
         non_null(name, pointer)?;
-        Ok(Self::optional(pointer))
+        Ok(Self { pointer, size: None })
     }
 
     /// A result that the caller declines by passing null.
@@ -111,15 +126,18 @@ impl<T: Copy> Out<T> {
     /// A struct whose first field is its size, which the caller has set and which is kept.
     #[inline]
     pub unsafe fn descriptor(name: &str, pointer: *mut T) -> Result<Self> {
-        Ok(Self { pointer, size: Some(descriptor_size(name, pointer)?) })
+        // SAFETY: by the contract.
+        Ok(Self { pointer, size: Some(unsafe { descriptor_size(name, pointer) }?) })
     }
 
     #[inline]
     pub fn set(self, value: T) {
         if !self.pointer.is_null() {
+            // SAFETY: by the contract of its constructor.
             unsafe { write_prefix(self.pointer.cast(), self.size.unwrap_or(size_of::<T>()), value) };
         }
         if let Some(size) = self.size {
+            // SAFETY: a descriptor is not null, and starts with its size.
             unsafe { self.pointer.cast::<u32>().write_unaligned(size as u32) };
         }
     }
@@ -143,7 +161,9 @@ impl<T: Copy + Default> Input<T> {
     #[inline]
     pub unsafe fn new(name: &str, array: *const KeelArray) -> Result<Self> {
         let mut input = Self { data: core::ptr::null(), len: 0, stride: 0, size: 0, record: PhantomData };
-        let Some(array) = (!array.is_null()).then(|| array.read_unaligned()).filter(|array| array.count > 0) else {
+        // SAFETY: by the contract.
+        let array = (!array.is_null()).then(|| unsafe { array.read_unaligned() });
+        let Some(array) = array.filter(|array| array.count > 0) else {
             return Ok(input);
         };
         if array.data.is_null() {
@@ -162,7 +182,8 @@ impl<T: Copy + Default> Input<T> {
     /// For handles, numbers and structs that never grow, of which a part would mean nothing.
     #[inline]
     pub unsafe fn whole(name: &str, array: *const KeelArray) -> Result<Self> {
-        let input = Self::new(name, array)?;
+        // SAFETY: by the contract.
+        let input = unsafe { Self::new(name, array) }?;
         if input.len > 0 && input.size < size_of::<T>() {
             return Err(Error::argument(&format!("{name}.record_size"), input.size, size_of::<T>()));
         }
@@ -182,6 +203,7 @@ impl<T: Copy + Default> Input<T> {
     #[inline(always)]
     pub fn get(&self, index: usize) -> T {
         assert!(index < self.len);
+        // SAFETY: the index is checked, and the array is valid by the contract of its constructor.
         unsafe { read_prefix(self.data.add(index * self.stride), self.size) }
     }
 
@@ -207,7 +229,8 @@ pub(super) struct Output<T>(Input<T>);
 impl<T: Copy + Default> Output<T> {
     #[inline]
     pub unsafe fn new(name: &str, buffer: *const KeelBuffer) -> Result<Self> {
-        let room = Input::new(name, buffer.cast())?;
+        // SAFETY: a buffer has the layout of an array.
+        let room = unsafe { Input::new(name, buffer.cast()) }?;
         if room.len > 1 && room.stride == 0 {
             return Err(Error::argument(&format!("{name}.stride"), 0, "at least record_size"));
         }
@@ -217,8 +240,8 @@ impl<T: Copy + Default> Output<T> {
     /// For handles and numbers, of which a part would mean nothing.
     #[inline]
     pub unsafe fn whole(name: &str, buffer: *const KeelBuffer) -> Result<Self> {
-        Input::<T>::whole(name, buffer.cast())?;
-        Self::new(name, buffer)
+        // SAFETY: a buffer has the layout of an array.
+        unsafe { Input::<T>::whole(name, buffer.cast()).and_then(|_| Self::new(name, buffer)) }
     }
 
     /// Refuses a buffer without room for `count` records.
@@ -250,6 +273,7 @@ impl<T: Copy + Default> Output<T> {
     #[inline(always)]
     pub fn set(&self, index: usize, value: T) {
         assert!(index < self.0.len);
+        // SAFETY: the index is checked, and the buffer is valid by the contract of its constructor.
         unsafe { write_prefix(self.0.data.add(index * self.0.stride).cast_mut(), self.0.size, value) }
     }
 
@@ -305,7 +329,8 @@ pub(super) unsafe fn list<T: Copy + Default>(
     count: *mut u32,
     records: impl IntoIterator<Item = T>,
 ) -> Result<()> {
-    let (buffer, count) = (Output::new(name, buffer)?, Out::new("count", count)?);
+    // SAFETY: by the contract.
+    let (buffer, count) = unsafe { (Output::new(name, buffer)?, Out::new("count", count)?) };
     count.set(buffer.fill(records));
     Ok(())
 }

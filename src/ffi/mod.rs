@@ -1,8 +1,9 @@
 //! The C interface. It checks arguments and translates, and holds no physics.
 //!
 //! The doc comments here become `keel.h`. Every `unsafe` function has the same contract, which that header states:
-//! each pointer is null or valid for what its type and count say.
-#![allow(missing_docs, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
+//! each pointer is null or valid for what its type and count say. An entry point only hands its pointers to `memory`,
+//! which alone reads and writes them, with every lint on.
+#![allow(missing_docs, clippy::missing_safety_doc, unsafe_op_in_unsafe_fn)]
 
 mod access;
 mod memory;

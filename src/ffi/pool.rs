@@ -46,12 +46,14 @@ struct Host {
 
 // SAFETY: Keel only hands `context` back, and keel.h tells the host on which threads.
 unsafe impl Send for Host {}
+// SAFETY: as above.
 unsafe impl Sync for Host {}
 
 impl Scheduler for Host {
     fn spawn(&self, task: Task) {
         let ticket = NEXT_TICKET.fetch_add(1, Relaxed);
         waiting().push(Waiting { ticket, host: self.id, task });
+        // SAFETY: the host gave the function and its context together.
         unsafe { (self.spawn)(ticket, self.context) };
     }
 }

@@ -172,6 +172,7 @@ pub struct KeelQueryResult {
 
 impl Default for KeelQuery {
     fn default() -> Self {
+        // SAFETY: zero is a value of every field.
         let zeroed: Self = unsafe { core::mem::zeroed() };
         Self { max_distance: f32::INFINITY, layers: !0, rotation: KeelQuat::default(), ..zeroed }
     }
@@ -179,6 +180,7 @@ impl Default for KeelQuery {
 
 impl Default for KeelQueryFilter {
     fn default() -> Self {
+        // SAFETY: zero is a value of every field.
         unsafe { core::mem::zeroed() }
     }
 }
@@ -320,11 +322,13 @@ impl QueryCallbacks for Asked<'_> {
         if ignored.iter().any(|ignored| ignored == body) {
             return QueryVerdict::Ignore;
         }
+        // SAFETY: the host gave the function and its context together.
         verdict(given.before.map(|ask| unsafe { ask(*query, collider.to_bits(), body, user_data, given.context) }))
     }
 
     fn after(&self, hit: &Hit) -> QueryVerdict {
         let Self(SharedFilter { given, .. }, query) = self;
+        // SAFETY: the host gave the function and its context together.
         verdict(given.after.map(|ask| unsafe { ask(*query, &KeelHit::from(hit), given.context) }))
     }
 }

@@ -6,3 +6,4 @@ pub(crate) mod contact;
 pub(crate) mod event;
 pub(crate) mod joint;
 pub(crate) mod toi;
+pub(crate) mod tolerances;

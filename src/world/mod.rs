@@ -9,13 +9,11 @@ mod hash;
 mod joints;
 mod pairs;
 mod query;
-mod report;
 mod settings;
 mod sleep;
 mod snapshot;
 mod stats;
 mod step;
-mod sweep;
 mod validate;
 mod water;
 

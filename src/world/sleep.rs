@@ -1,4 +1,4 @@
-//! Puts resting islands to sleep, and wakes whatever is disturbed.
+//! Wakes bodies, and puts them to sleep.
 
 use super::World;
 use crate::base::error::Result;
@@ -6,7 +6,7 @@ use crate::base::id::BodyId;
 use crate::base::math::Vec3;
 use crate::base::simd::StandardFloats;
 use crate::state::body::BodyType;
-use crate::state::contact::{ContactHeader, Cursor};
+use crate::state::contact::Cursor;
 use crate::state::event::{BodyEvent, BodyEventKind};
 
 impl World {
@@ -85,7 +85,7 @@ impl World {
         }
     }
 
-    fn put_to_sleep(&mut self, index: u32) {
+    pub(super) fn put_to_sleep(&mut self, index: u32) {
         self.bodies[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
         self.halt(index);
         if self.bodies[index].is_dynamic() {
@@ -105,24 +105,5 @@ impl World {
     pub(super) fn tell(&mut self, kind: BodyEventKind, index: u32) {
         let (body, user_data) = (self.bodies.items.handle(index), self.bodies[index].def.user_data);
         self.pending.bodies.push(BodyEvent { kind, body, user_data });
-    }
-
-    pub(super) fn sleep_resting_islands(&mut self) {
-        // A pair leaves the active set a step after its bodies stop, once every stage has seen where they stopped.
-        for &pair in &self.scratch.update.dormant {
-            let header = &self.contacts.headers[pair as usize];
-            if header.expiry != ContactHeader::EXPIRED
-                && !header.bodies.iter().any(|&body| self.bodies.awake.contains(body))
-            {
-                self.contacts.active.remove(pair);
-            }
-        }
-        for node in 0..self.scratch.islands.nodes.len() {
-            let islands = &self.scratch.islands;
-            let (body, island) = (islands.nodes[node], islands.islands.get(islands.island_of[node] as usize));
-            if island.map_or_else(|| !self.bodies[body].is_moving(), |island| !island.is_restless) {
-                self.put_to_sleep(body);
-            }
-        }
     }
 }

@@ -3,12 +3,12 @@
 mod arena;
 mod bit_set;
 mod pair_map;
-mod sets;
+mod union_find;
 
 pub(crate) use arena::Arena;
 pub(crate) use bit_set::BitSet;
 pub(crate) use pair_map::{PairKey, PairMap, bytes_of};
-pub(crate) use sets::UnionFind;
+pub(crate) use union_find::UnionFind;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::parallel::lock;

@@ -1,4 +1,4 @@
-use super::{Mat3, Vec3, lane_conversions};
+use super::{Vec3, lane_conversions};
 use crate::base::simd::Real;
 use core::ops::Mul;
 
@@ -146,20 +146,6 @@ impl<T: Real> Quat<T> {
     #[inline(always)]
     pub fn unrotate(self, v: Vec3<T>) -> Vec3<T> {
         self.inverse().rotate(v)
-    }
-
-    /// The same rotation as a matrix.
-    #[inline(always)]
-    pub fn to_matrix(self) -> Mat3<T> {
-        let Self { x, y, z, w } = self;
-        let (x2, y2, z2, one) = (x + x, y + y, z + z, T::one());
-        let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
-        let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-        Mat3 {
-            x: Vec3::new(one - (yy + zz), xy + wz, xz - wy),
-            y: Vec3::new(xy - wz, one - (xx + zz), yz + wx),
-            z: Vec3::new(xz + wy, yz - wx, one - (xx + yy)),
-        }
     }
 }
 

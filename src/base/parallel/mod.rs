@@ -2,15 +2,18 @@
 
 mod pool;
 mod queue;
+mod scratch;
+mod slices;
 #[cfg(test)]
 mod tests;
 mod thread;
 
-use core::marker::PhantomData;
-use core::ops::{Index, IndexMut, Range};
+use core::ops::Range;
 pub use pool::{Pool, Scheduler};
 use queue::JobQueue;
 pub use queue::Task;
+pub(crate) use scratch::{ScratchPool, first_n, make_room};
+pub(crate) use slices::{SharedSlice, Window};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Runs loops on the calling thread and on whichever helpers turn up.
@@ -38,7 +41,8 @@ impl Workers {
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         match &self.shared {
-            Some((queue, pool)) if count > 1 && queue.try_run(pool, count, job) => {}
+            Some((queue, pool))
+                if count > 1 && queue.try_run((pool.threads(), &|task| pool.spawn(task)), count, job) => {}
             _ => (0..count).for_each(job),
         }
     }
@@ -103,97 +107,7 @@ impl Workers {
     }
 }
 
-/// Has a list hold `count` values without growing. Room to spare costs only address space, while each buffer that is
-/// outgrown stays in the heap.
-pub(crate) fn make_room<T>(list: &mut Vec<T>, count: usize) {
-    const MOST_SPARE_BYTES: usize = 8 << 20;
-    if list.capacity() < count {
-        let spare = (7 * count).min(MOST_SPARE_BYTES / size_of::<T>().max(1)).max(count);
-        list.reserve_exact(count + spare - list.len());
-    }
-}
-
-/// The first `count` values of a list that only grows, so that their buffers are kept from step to step.
-pub(crate) fn first_n<S: Default>(scratch: &mut Vec<S>, count: usize) -> &mut [S] {
-    make_room(scratch, count);
-    if scratch.len() < count {
-        scratch.resize_with(count, S::default);
-    }
-    &mut scratch[..count]
-}
-
-/// Scratch values for tasks to borrow. There are only as many as have been in use at once, so they stay in cache.
-#[derive(Default)]
-pub(crate) struct ScratchPool<T>(Mutex<Vec<Box<T>>>);
-
-impl<T: Default> ScratchPool<T> {
-    /// Which value the task gets depends on timing, so nothing that it finds there may reach a result.
-    pub fn lend<R>(&self, task: impl FnOnce(&mut T) -> R) -> R {
-        let mut value = lock(&self.0).pop().unwrap_or_default();
-        let result = task(&mut value);
-        lock(&self.0).push(value);
-        result
-    }
-
-    pub fn sum(&self, measure: impl Fn(&T) -> usize) -> usize {
-        lock(&self.0).iter().map(|value| measure(value)).sum()
-    }
-}
-
 /// Locks a mutex whose contents a panic cannot leave half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Part of a slice, indexed as the whole is.
-pub(crate) struct Window<'a, T> {
-    first: usize,
-    items: &'a mut [T],
-}
-
-impl<T> Index<u32> for Window<'_, T> {
-    type Output = T;
-    #[inline(always)]
-    fn index(&self, index: u32) -> &T {
-        &self.items[index as usize - self.first]
-    }
-}
-
-impl<T> IndexMut<u32> for Window<'_, T> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut T {
-        &mut self.items[index as usize - self.first]
-    }
-}
-
-/// A slice that several threads write, each to items of its own.
-pub(crate) struct SharedSlice<'a, T> {
-    start: *mut T,
-    len: usize,
-    borrow: PhantomData<&'a mut [T]>,
-}
-
-// SAFETY: each item is used by one thread at a time, as the unsafe methods demand.
-unsafe impl<T: Send> Sync for SharedSlice<'_, T> {}
-
-impl<'a, T> SharedSlice<'a, T> {
-    pub fn new(items: &'a mut [T]) -> Self {
-        Self { start: items.as_mut_ptr(), len: items.len(), borrow: PhantomData }
-    }
-
-    /// # Safety
-    /// Nothing else may use these items while the result lives.
-    #[inline(always)]
-    pub unsafe fn range(&self, range: Range<usize>) -> &'a mut [T] {
-        assert!(range.start <= range.end && range.end <= self.len);
-        // SAFETY: in bounds by the check, and exclusive by the contract.
-        unsafe { core::slice::from_raw_parts_mut(self.start.add(range.start), range.len()) }
-    }
-
-    /// The address of an item. The index is checked in debug builds only.
-    #[inline(always)]
-    pub fn pointer(&self, index: usize) -> *mut T {
-        debug_assert!(index < self.len);
-        self.start.wrapping_add(index)
-    }
 }

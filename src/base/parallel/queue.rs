@@ -3,8 +3,7 @@
 //! A loop ends when its items are done, never when all threads arrive, so a helper that comes late or not at all
 //! delays nothing. Helpers linger between loops, since a step posts hundreds and waking a thread costs more than most.
 
-use super::lock;
-use super::{Pool, thread};
+use super::{lock, thread};
 use crate::base::simd::StandardFloats;
 use core::any::Any;
 use core::cell::UnsafeCell;
@@ -43,7 +42,12 @@ unsafe impl Send for JobQueue {}
 
 impl JobQueue {
     /// Runs the loop, or returns false at once if another is running.
-    pub fn try_run(self: &Arc<Self>, pool: &Pool, count: usize, job: &(dyn Fn(usize) + Sync)) -> bool {
+    pub fn try_run(
+        self: &Arc<Self>,
+        (threads, spawn): (usize, &dyn Fn(Task)),
+        count: usize,
+        job: &(dyn Fn(usize) + Sync),
+    ) -> bool {
         if count > u32::MAX as usize || self.in_use.swap(true, Acquire) {
             return false;
         }
@@ -51,9 +55,9 @@ impl JobQueue {
         unsafe { *self.job.get() = Some(core::mem::transmute::<*const (dyn Fn(usize) + Sync + '_), Job>(job)) };
         self.done_by_helpers.store(0, Relaxed);
         self.unclaimed.store((count as u64) << 32, Release);
-        for _ in self.helpers.load(Relaxed)..pool.threads().min(count) - 1 {
+        for _ in self.helpers.load(Relaxed)..threads.min(count) - 1 {
             self.helpers.fetch_add(1, Relaxed);
-            pool.spawn(Task { queue: self.clone(), poster: thread::identity() });
+            spawn(Task { queue: self.clone(), poster: thread::identity() });
         }
 
         let mut left_to_helpers = count;

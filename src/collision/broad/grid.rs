@@ -1,7 +1,7 @@
 //! A hashed grid. Each box is entered in the cells that it touches, and the entries are sorted by the cells' hashes.
 
 use super::collect::{Collector, Sink};
-use super::swarm::{BOXES_PER_TASK, Member, sorted_sample};
+use super::member::{BOXES_PER_TASK, Member, sorted_sample};
 use crate::base::math::Vec3;
 use crate::base::simd::{Backend, LANES, Lanes, Real, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;

@@ -5,8 +5,9 @@
 
 mod collect;
 mod grid;
+mod member;
+mod moved;
 mod multi_box;
-mod swarm;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,7 @@ use crate::base::parallel::Workers;
 use crate::base::simd::{Backend, with_lanes};
 use crate::geometry::tree::{DynamicTree, SeekerTargets};
 use collect::Collector;
-use swarm::MovedBoxes;
+use moved::MovedBoxes;
 
 /// Packets of seekers in one task: some tens of microseconds of work.
 const PACKETS_PER_TASK: usize = 64;
@@ -103,7 +104,7 @@ pub(crate) struct BroadPhase {
     is_static: BitSet,
     statics: BoxSet,
     moving: BoxSet,
-    swarm: MovedBoxes,
+    moved: MovedBoxes,
 }
 
 impl BroadPhase {
@@ -128,7 +129,7 @@ impl BroadPhase {
         let side = self.side(id);
         side.tree.remove(id);
         side.changed.remove(id);
-        self.swarm.remove(id);
+        self.moved.remove(id);
         self.is_static.remove(id);
         self.bounds[id as usize] = Aabb::EMPTY;
     }
@@ -175,7 +176,7 @@ impl BroadPhase {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bounds.capacity() * size_of::<Aabb>() + self.statics.bytes() + self.moving.bytes() + self.swarm.bytes()
+        self.bounds.capacity() * size_of::<Aabb>() + self.statics.bytes() + self.moving.bytes() + self.moved.bytes()
     }
 
     /// Replaces `out` with the accepted pairs that overlap, are not both static, and have a box that has changed since
@@ -193,11 +194,11 @@ impl BroadPhase {
         let collector = Collector::new(workers, accept, limit, out);
         let is_tree = self.kind == BroadPhaseKind::Tree;
         if !is_tree {
-            self.swarm.enlist(&self.moving.changed, &self.bounds);
+            self.moved.enlist(&self.moving.changed, &self.bounds);
         }
         self.statics.mark(core::iter::empty());
-        self.moving.mark(self.swarm.unchanged());
-        self.swarm.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
+        self.moving.mark(self.moved.unchanged());
+        self.moved.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
         let moving = if is_tree { SeekerTargets::Themselves } else { SeekerTargets::Uncovered(&self.moving.tree) };
         self.moving.seek(&[moving, SeekerTargets::Uncovered(&self.statics.tree)], &collector, backend);
         self.statics.seek(&[SeekerTargets::All(&self.moving.tree)], &collector, backend);
@@ -229,6 +230,6 @@ impl Clone for BroadPhase {
         self.is_static.clone_from(&source.is_static);
         self.statics.copy_from(&source.statics);
         self.moving.copy_from(&source.moving);
-        self.swarm.disband();
+        self.moved.disband();
     }
 }

@@ -1,7 +1,7 @@
 //! Multi-box pruning: a sweep for each region, so that boxes far apart across the sweep's axis never meet.
 
 use super::collect::Collector;
-use super::swarm::{Member, sorted_sample};
+use super::member::{Member, sorted_sample};
 use crate::base::error::{Error, Result, check};
 use crate::base::math::{Aabb, Vec3};
 use crate::base::parallel::first_n;

@@ -6,14 +6,12 @@
 use super::Deflection;
 use crate::base::math::{Pose, Position, Transform, Vec3};
 use crate::base::simd::{Backend, Real};
+use crate::dynamics::tolerances::CLEARANCE_SHARE;
 use crate::geometry::shape::Convex;
 use crate::geometry::shape::area_vector;
 use crate::state::body::Bodies;
 use crate::state::collider::Collider;
 use crate::state::toi::{Corridor, Form, for_each_piece, relative};
-
-/// The share of its thickness by which the middle is kept in front, so that rounding cannot put it behind.
-const CLEARANCE_SHARE: f32 = 0.01;
 
 /// Where the body of `buried` must stop instead, if the step has taken that collider's centroid through `surface`.
 pub(crate) fn backstop(backend: Backend, bodies: &Bodies, buried: &Collider, surface: &Collider) -> Option<Deflection> {

@@ -8,18 +8,11 @@ use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::Real;
 use crate::collision::narrow::{Manifold, ShapePair};
 use crate::dynamics::solver::{ImpactBody, Tuning};
+use crate::dynamics::tolerances::{IMPACT_MARGIN, LEAST_PROGRESS, MAX_IMPACTS};
 use crate::state::body::{Body, BodyType, InverseMass};
 use crate::state::contact::{CachedManifold, FilterVerdict, PairFlags, cache_manifold, modify, pair_at};
 use crate::state::event::{Impact, points_of};
 use crate::state::toi::{MovingCollider, SweepSegment, placed};
-
-/// After this many impacts in a step, a body rides out the rest of it where it is.
-const MAX_IMPACTS: u32 = 24;
-/// The share of a step that bodies must have moved for to wait on a pair that the solver had, or they might wait for
-/// ever.
-const LEAST_PROGRESS: f32 = 0.1;
-/// In slops: how far the manifold of an impact looks.
-const MARGIN: f32 = 2.0;
 
 /// What is done about a hit.
 pub(super) enum Remedy {
@@ -200,7 +193,7 @@ impl Sweeper {
         input: &SweepInput,
     ) -> Option<Position> {
         let (flags, allowed_penetration) = (input.flags_of(hit.colliders), input.allowed_penetration(parties[0].body));
-        self.make_manifolds(hit, segments, MARGIN * allowed_penetration, input);
+        self.make_manifolds(hit, segments, IMPACT_MARGIN * allowed_penetration, input);
         if !self.manifolds.iter().any(|manifold| is_closing(manifold, parties)) {
             self.add_own_manifold(hit, segments, input);
         }

@@ -4,17 +4,12 @@ use super::SweepInput;
 use super::swept_bodies::{SweptBodies, dwarfs, is_swept_against};
 use crate::base::math::{Pose, Vec3};
 use crate::base::simd::{Real, with_lanes};
+use crate::dynamics::tolerances::{HELD_SHARE, TRIGGER_SHARE};
 use crate::geometry::tree::{Cast, Nodes};
 use crate::state::body::Body;
 use crate::state::contact::PairFlags;
 use crate::state::toi::{Approach, MovingCollider, SweepSegment, TimeOfImpact, balls_meet, relative};
 use smallvec::SmallVec;
-
-/// The sweep takes a body as free, so one that the solver held is left to it unless it sinks by this share of its
-/// thickness.
-const HELD_SHARE: f32 = 0.75;
-/// Of the slop: how deep a body must go into a trigger, so that one that has just left does not enter again.
-const TRIGGER_SHARE: f32 = 0.02;
 
 #[derive(Clone, Copy)]
 pub(super) struct SweepHit {

@@ -46,7 +46,7 @@ impl Islands {
             self.is_constrained[nodes[side] as usize] = true;
         }
         if moves == [true; 2] {
-            self.unite(nodes);
+            self.sets.join(nodes[0] as usize, nodes[1] as usize);
         }
         moves != [false; 2]
     }

@@ -6,29 +6,11 @@
 
 use super::{Island, Islands};
 use crate::base::simd::Real;
+use crate::dynamics::tolerances::{
+    CROWD, DIRECT_MULTIPLIER, DIRECT_MULTIPLIER_UNJOINTED, HELD_SLACK, LEAST_SETTLED, MOST_DEMAND, MOST_TRIES,
+    RECENT_FADE, REJECTED_ERROR, SETTLED_FADE, SETTLED_RISE,
+};
 use crate::state::body::{Bodies, BodySummary, DemandHistory};
-
-/// In seconds: how fast a recent demand fades, and how fast a settled one rises and fades. It rises sooner in a
-/// small island, where effort costs less.
-const RECENT_FADE: f32 = 0.04;
-const SETTLED_RISE: f32 = 0.25;
-const SETTLED_FADE: f32 = 0.8;
-/// What a settled demand rises from.
-const LEAST_SETTLED: f32 = 0.25;
-/// The multiplier is held until that has faded by this factor. A multiplier that followed a swinging load would pump
-/// the swing.
-const SLACK: f32 = 3.0;
-/// Every body of an island pays for its worst constraint. With this many it is a *crowd*, and is judged more leniently.
-pub(crate) const CROWD: f32 = 32.0;
-const MOST_DEMAND: f32 = 1024.0;
-/// In tolerances: an error that is not let stand.
-const REJECTED: f32 = 4.0;
-/// The last try stands, whatever its error.
-const TRIES: u32 = 3;
-/// Past this multiplier springs ring under their load, so an island with joints is solved directly, if it is narrow.
-const DIRECT_MULTIPLIER: f32 = 3.4;
-/// Past this, any narrow island is, since that costs less.
-const DIRECT_MULTIPLIER_UNJOINTED: f32 = 8.0;
 
 /// What a solve has measured of an island.
 #[derive(Clone, Copy)]
@@ -60,11 +42,11 @@ impl Effort {
     fn for_demand(demand: f32, direct_past: f32, tries: u32, max_multiplier: u32) -> Self {
         let (needed, multiplier) = (demand.sqrt(), multiplier_for(demand.sqrt(), max_multiplier));
         let is_direct = needed > direct_past;
-        let is_last = is_direct || multiplier == max_multiplier || tries + 1 == TRIES;
+        let is_last = is_direct || multiplier == max_multiplier || tries + 1 == MOST_TRIES;
         Self {
             multiplier,
             prefers_direct: is_direct,
-            rejects_above: if is_last { f32::INFINITY } else { REJECTED * (multiplier * multiplier) as f32 },
+            rejects_above: if is_last { f32::INFINITY } else { REJECTED_ERROR * (multiplier * multiplier) as f32 },
         }
     }
 }
@@ -82,7 +64,7 @@ impl DemandHistory {
         let faded = self.settled * SETTLED_FADE / (SETTLED_FADE + dt);
         let rise = SETTLED_RISE * (bodies as f32 / CROWD).at_most(1.0);
         let settled = demand.at_most(self.settled.at_least(LEAST_SETTLED) * (1.0 + dt / rise)).at_least(faded);
-        let held = if settled * SLACK < self.held { settled } else { self.held.at_least(settled) };
+        let held = if settled * HELD_SLACK < self.held { settled } else { self.held.at_least(settled) };
         if recent.at_least(held) > LEAST_SETTLED {
             Self { recent, settled, held, bodies: bodies as f32 }
         } else {

@@ -6,10 +6,10 @@ mod edges;
 mod effort;
 mod group;
 
-pub(crate) use effort::{CROWD, Demand, Effort};
+pub(crate) use effort::{Demand, Effort};
 pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupTrackedPair, Groups};
 
-use crate::base::id::{BitSet, NONE};
+use crate::base::id::{BitSet, NONE, UnionFind};
 use crate::base::simd::Real;
 use crate::state::body::{Bodies, DemandHistory};
 use crate::state::contact::{Contacts, FastPair};
@@ -72,8 +72,7 @@ pub(crate) struct Islands {
     is_constrained: Vec<bool>,
     /// By body. Only the entries of awake bodies mean anything.
     node_of: Vec<u32>,
-    /// A union-find forest in which a parent never comes after its child.
-    parents: Vec<u32>,
+    sets: UnionFind,
     pushing: Vec<u32>,
     edges: Vec<ContactEdge>,
     joint_edges: Vec<JointEdge>,
@@ -88,8 +87,7 @@ impl Islands {
         for (node, &body) in self.nodes.iter().enumerate() {
             self.node_of[body as usize] = node as u32;
         }
-        self.parents.clear();
-        self.parents.extend(0..self.nodes.len() as u32);
+        self.sets.reset(self.nodes.len());
         self.is_constrained.clear();
         self.is_constrained.resize(self.nodes.len(), false);
         self.connect_joints(bodies, joints);
@@ -110,29 +108,10 @@ impl Islands {
         self.nodes.get(node) == Some(&body) && self.is_constrained[node] && self.island_of[node] != NONE
     }
 
-    #[inline(always)]
-    fn unite(&mut self, nodes: [u32; 2]) {
-        let (a, b) = (self.root(nodes[0]), self.root(nodes[1]));
-        self.parents[a.max(b) as usize] = a.min(b);
-    }
-
-    #[inline(always)]
-    fn root(&mut self, mut node: u32) -> u32 {
-        loop {
-            let parent = self.parents[node as usize];
-            let grandparent = self.parents[parent as usize];
-            if parent == grandparent {
-                return parent;
-            }
-            self.parents[node as usize] = grandparent;
-            node = grandparent;
-        }
-    }
-
     fn number_islands(&mut self, bodies: &Bodies) {
         self.islands.clear();
         self.island_of.clear();
-        for (node, (&body, &parent)) in self.nodes.iter().zip(&self.parents).enumerate() {
+        for (node, (&body, &parent)) in self.nodes.iter().zip(self.sets.parents()).enumerate() {
             let summary = &bodies.summaries[body as usize];
             if summary.mass == 0.0 {
                 self.island_of.push(NONE);

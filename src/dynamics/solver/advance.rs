@@ -1,32 +1,15 @@
 //! Writes a step's outcomes to the bodies, and moves the kinematic ones.
 
-use super::{Outcome, Tuning};
+use super::{FastBody, Outcome, SleepRule, Tuning};
 use crate::base::error::check::MAX_COORDINATE;
 use crate::base::id::NONE;
 use crate::base::math::{Quat, Vec3};
 use crate::base::parallel::Workers;
 use crate::base::simd::Real;
 use crate::dynamics::island::Islands;
-use crate::state::body::{Bodies, Body, Trend};
+use crate::state::body::{Bodies, Body};
 
 const CHUNK: usize = 256;
-/// In 1/s: times the sleep speed, an acceleration that keeps a body awake. By default a ball rolls down a tenth of a
-/// degree.
-const GATHERING: f32 = 0.2;
-/// The share of the sleep time over which acceleration is averaged.
-const TREND_SHARE: f32 = 0.25;
-/// An acceleration whose mean is less than this share of its mean size is only jitter.
-const STEADY: f32 = 0.8;
-
-/// When a body may sleep.
-#[derive(Clone, Copy)]
-pub(crate) struct SleepRule {
-    /// No point of it moves faster than this.
-    pub speed: f32,
-    /// For this long.
-    pub time: f32,
-}
-
 #[derive(Clone, Copy, Default)]
 struct BodyProgress {
     travel: f32,
@@ -40,14 +23,6 @@ struct AdvanceChunk {
     progress: Vec<BodyProgress>,
     fast: Vec<FastBody>,
     faulty: Vec<u32>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct FastBody {
-    pub body: u32,
-    /// Whether it kept within the way that its first velocities foretold, along which its pairs were tracked.
-    pub was_foreseen: bool,
-    pub is_projectile: bool,
 }
 
 #[derive(Default)]
@@ -130,42 +105,11 @@ impl AdvanceChunk {
             (outcome.linear_velocity, outcome.angular_velocity);
 
         // Travel counts too, since a body that is being pushed out of overlap has no velocity.
-        let rests = body.def.can_sleep && speed.at_least(0.5 * travel / dt) < sleep.speed;
-        body.rest_time = if rests { body.rest_time + dt } else { 0.0 };
-        if rests {
-            let turning = (outcome.angular_velocity - before.angular_velocity) * body.extent.reach;
-            body.trend.take_in(outcome.linear_velocity - before.linear_velocity + turning, dt, sleep);
-        } else {
-            body.trend = Trend::default();
-        }
-        let may_sleep = rests && body.rest_time >= sleep.time && !body.trend.is_gathering(sleep);
+        let may_sleep = sleep.judge(body, &before, speed.at_least(0.5 * travel / dt), dt);
         let (ahead, altitude) = (body.travel_ahead(dt, tuning.length_scale), tuning.up.dot(center.to_f32()));
         self.progress.push(BodyProgress { travel, ahead, altitude, may_sleep });
         if body.extent.is_fast(travel) {
-            let (way, turn) = (before.linear_velocity * dt, before.angular_velocity.length() * dt);
-            let along = (outcome.translation.dot(way) * way.length_squared().recip_or_zero()).within(0.0, 1.0);
-            let astray = (outcome.translation - way * along).length()
-                + body.extent.swing * (outcome.turn.length() - turn).at_least(0.0);
-            let was_tracked = body.extent.is_fast(way.length() + body.extent.swing * turn);
-            self.fast.push(FastBody {
-                body: index,
-                was_foreseen: was_tracked && !body.extent.is_fast(astray),
-                is_projectile: way.length() > 2.0 * body.extent.reach,
-            });
+            self.fast.push(FastBody::new(index, &body.extent, &before, outcome, dt));
         }
-    }
-}
-
-impl Trend {
-    #[inline(always)]
-    fn take_in(&mut self, change: Vec3, dt: f32, sleep: SleepRule) {
-        let (memory, rate) = (TREND_SHARE * sleep.time, 1.0 / (TREND_SHARE * sleep.time + dt));
-        (self.mean, self.size) = ((self.mean * memory + change) * rate, (self.size * memory + change.length()) * rate);
-    }
-
-    /// Whether the body is out of balance, however slow it still is.
-    #[inline(always)]
-    fn is_gathering(&self, sleep: SleepRule) -> bool {
-        self.mean.length() > (GATHERING * sleep.speed).at_least(STEADY * self.size)
     }
 }

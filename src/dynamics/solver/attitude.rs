@@ -3,9 +3,9 @@
 //! A slow contact can keep its arms for a whole step. A joint cannot, or a taut chain would shake itself apart; nor can
 //! a fast contact. Only their bodies are followed.
 
+use super::context::SolveContext;
 use super::integrate::Integrator;
 use super::records::{BodyRecords, MassRecord, Quantity, Slots, read_bundle};
-use super::workspace::SolveContext;
 use crate::base::math::{Quat, Sym3, Vec3};
 use crate::base::parallel::{SharedSlice, first_n};
 use crate::base::simd::{F8, LANES, Lanes, with_lanes};

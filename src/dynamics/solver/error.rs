@@ -5,45 +5,16 @@
 //! `island::effort`.
 
 use super::Tuning;
-use super::meter::Meters;
+use super::context::{Errors, SolveContext};
 use super::records::Slots;
-use super::workspace::SolveContext;
 use crate::base::id::NONE;
 use crate::base::simd::{F8, LANES, Lanes, Mask, set_bits};
-use crate::dynamics::island::{CROWD, Islands};
-use crate::state::toi::THIN_SHARE;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-/// A load that grows by no more than this factor in a step is no blow.
-pub(super) const GROWTH: f32 = 2.0;
-/// In m/s: a warm start that changes a constraint's own bodies by no more is soon put right, if it is wrong.
-const HARMLESS_SPEED: f32 = 1.0;
-/// The share of its island's weight from which a joint is never excused.
-const MAINSTAY: f32 = 0.15;
-/// Errors below this many tolerances are not worth telling of.
-const NOTED: f32 = 0.2;
-/// A column of height H, of bodies of width w and height t, buckles once each contact gives about 4 w² t / H², by
-/// Greenhill's formula. This stands for the 4, with room to spare.
-const BUCKLING: f32 = 2.0;
-/// The share of its thickness that a body may sink by, up to the slop.
-const SAG: f32 = 0.125;
-/// The share of its length that a joint may open by, up to twice the slop.
-const STRETCH: f32 = 0.006;
-/// The same for a moment, up to the slop, and how many times that in the largest crowd.
-const BLOW_STRETCH: f32 = 0.016;
-const CROWDED_BLOW: f32 = 3.0;
-
-/// Where a group's constraints tell of their errors.
-#[derive(Default)]
-pub(super) struct Errors<'a> {
-    pub islands: Option<&'a Islands>,
-    /// The group's nodes, by slot.
-    pub members: &'a [u32],
-    pub meters: Option<&'a Meters>,
-    /// An island with a greater peak is solved again, and nothing of this try is kept.
-    pub rejects_above: f32,
-    pub has_rejected: AtomicBool,
-}
+use crate::dynamics::tolerances::{
+    BLOW_STRETCH_SHARE, BUCKLING, CROWD, CROWDED_BLOW, HARMLESS_SPEED, LOAD_GROWTH, MAINSTAY_SHARE, NOTED_ERROR,
+    SAG_SHARE, STRETCH_SHARE,
+};
+use crate::state::tolerances::THIN_SHARE;
+use core::sync::atomic::Ordering::Relaxed;
 
 /// The island of each lane of a bundle.
 pub(super) struct IslandLanes<F> {
@@ -102,7 +73,7 @@ impl Errors<'_> {
             self.has_rejected.store(true, Relaxed);
             meters.add_peak(islands.indices[lane], peak.store().0[lane], is_excusable);
         }
-        for lane in set_bits(lasting.is_gt(F::splat(NOTED * square)).bits()).filter(in_use) {
+        for lane in set_bits(lasting.is_gt(F::splat(NOTED_ERROR * square)).bits()).filter(in_use) {
             meters.add_lasting(islands.indices[lane], lasting.store().0[lane], islands.mainstays >> lane & 1 == 0);
         }
     }
@@ -127,7 +98,7 @@ impl<F: Lanes> IslandLanes<F> {
     /// For joints: one that bears much of a crowd's weight is judged as if the crowd were not there.
     #[inline(always)]
     pub fn of_joints(self) -> Self {
-        let is_mainstay = self.share.is_ge(F::splat(MAINSTAY)) & self.bodies.is_ge(F::splat(CROWD));
+        let is_mainstay = self.share.is_ge(F::splat(MAINSTAY_SHARE)) & self.bodies.is_ge(F::splat(CROWD));
         Self {
             bodies: F::select(is_mainstay, F::splat(CROWD - 1.0), self.bodies),
             mainstays: is_mainstay.bits(),
@@ -142,7 +113,7 @@ impl<F: Lanes> IslandLanes<F> {
     pub fn lasting_share(&self, [first, last]: [F; 2], response: F, context: &SolveContext) -> F {
         let harmless = F::splat(HARMLESS_SPEED * context.tuning.length_scale / context.multiplier as f32)
             * response.recip_or_zero();
-        let most = first * F::splat(GROWTH) + self.weight + harmless;
+        let most = first * F::splat(LOAD_GROWTH) + self.weight + harmless;
         F::select(last.is_gt(most), most / last, F::one())
     }
 
@@ -156,7 +127,8 @@ impl<F: Lanes> IslandLanes<F> {
     #[inline(always)]
     pub fn depth_tolerance(&self, thickness: F, tuning: &Tuning) -> F {
         let leniency = self.leniency();
-        (thickness * (leniency * F::splat(SAG)).at_most(F::splat(THIN_SHARE))).at_most(F::splat(tuning.slop) * leniency)
+        (thickness * (leniency * F::splat(SAG_SHARE)).at_most(F::splat(THIN_SHARE)))
+            .at_most(F::splat(tuning.slop) * leniency)
     }
 
     /// How deep a face of this width may go and keep what stands on it upright. One that bears the island's whole
@@ -170,13 +142,13 @@ impl<F: Lanes> IslandLanes<F> {
     /// How far a joint of this length may open for a moment.
     #[inline(always)]
     pub fn blow_tolerance(&self, length: F, tuning: &Tuning) -> F {
-        (length * F::splat(BLOW_STRETCH)).at_most(F::splat(tuning.slop))
+        (length * F::splat(BLOW_STRETCH_SHARE)).at_most(F::splat(tuning.slop))
             * (self.bodies * F::splat(1.0 / CROWD)).within(F::one(), F::splat(CROWDED_BLOW))
     }
 
     /// How far a joint of this length may open under a lasting load.
     #[inline(always)]
     pub fn gap_tolerance(&self, length: F, tuning: &Tuning) -> F {
-        (length * F::splat(STRETCH)).at_most(F::splat(2.0 * tuning.slop)) * self.leniency()
+        (length * F::splat(STRETCH_SHARE)).at_most(F::splat(2.0 * tuning.slop)) * self.leniency()
     }
 }

@@ -2,18 +2,15 @@
 
 use super::Tuning;
 use super::contact::{ContactPass, ContactSolver, ManifoldSource};
-use super::error::Errors;
+use super::context::{Errors, SolveContext};
 use super::inverse_mass::is_anisotropic;
 use super::records::{BodyRecords, MassRecord, Motion, Quantity};
-use super::workspace::SolveContext;
 use crate::base::math::Vec3;
 use crate::base::parallel::{SharedSlice, Workers};
 use crate::dynamics::island::{End, GroupContact};
+use crate::dynamics::tolerances::MOST_IMPACT_PASSES;
 use crate::state::body::{Body, InverseMass};
 use crate::state::contact::CachedManifold;
-
-/// Friction can turn a point back into the surface, and one manifold can into another's.
-const MOST_PASSES: usize = 12;
 
 /// One of the two bodies, at the moment of impact.
 #[derive(Clone, Copy)]
@@ -54,7 +51,7 @@ impl ImpactSolver {
 
         let manifolds = SharedSlice::new(manifolds);
         contacts.prepare(records, ManifoldSource::Listed(&manifolds), &context);
-        for _ in 0..MOST_PASSES {
+        for _ in 0..MOST_IMPACT_PASSES {
             if !contacts.run(ContactPass::Collide, records, ManifoldSource::Listed(&manifolds), &context) {
                 break;
             }

@@ -1,9 +1,9 @@
 //! Moves a group's bodies through the substeps, eight at a time.
 
+use super::context::SolveContext;
 use super::inverse_mass::is_anisotropic;
 use super::records::{BodyRecords, MassRecord, Motion, Quantity, State, read_bundle, write_bundle};
 use super::rotation::{turn_by, turn_freely};
-use super::workspace::SolveContext;
 use super::{Outcome, SolverInput, SolverOutput};
 use crate::base::math::{Quat, Sym3, Vec3};
 use crate::base::parallel::{SharedSlice, first_n};
@@ -157,7 +157,7 @@ impl Integrator {
                         rotation: rotations.lane(lane),
                     };
                     // SAFETY: a node is a member of one group, in one lane.
-                    unsafe { results.outcomes.pointer(node as usize).write(outcome) };
+                    unsafe { *results.outcomes.item(node as usize) = outcome };
                 }
             });
         });

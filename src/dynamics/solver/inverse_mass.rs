@@ -1,11 +1,8 @@
 //! How an impulse through the centre of mass moves the bodies at both ends of a bundle.
 
-use super::annex::Annex;
-use super::records::BodyRecords;
+use super::on_demand::OnDemand;
 use crate::base::math::{Sym3, Vec3};
 use crate::base::simd::{F8, Lanes, Mask, Real};
-
-pub(super) type Matrices = [Sym3<F8>; 2];
 
 /// Whether an inverse mass differs by direction, as it does with axis locks or added mass.
 #[inline(always)]
@@ -17,24 +14,18 @@ pub(super) fn is_anisotropic<T: Real>(m: Sym3<T>) -> T::Mask {
 pub(super) struct LinearInverseMasses {
     scalars: [F8; 2],
     /// Used in place of `scalars` if any lane needs it.
-    matrices: Annex<Matrices>,
+    matrices: OnDemand<[Sym3<F8>; 2]>,
     has_matrices: bool,
 }
 
 impl LinearInverseMasses {
-    /// Readies a group's bundles for [`LinearInverseMasses::set`].
-    ///
-    /// # Safety
-    /// `store` must be used for these bundles alone, and this must be called in each step before they are set.
-    pub unsafe fn make_room<'a>(
-        all: impl ExactSizeIterator<Item = &'a mut Self>,
-        store: &'a mut Vec<Matrices>,
-        records: &BodyRecords,
-    ) {
-        if records.has_anisotropic {
-            // SAFETY: only a bundle with an uneven body uses its annex, and then it has been attached here.
-            unsafe { Annex::attach(all.map(|masses| &mut masses.matrices), store) };
-        }
+    /// Readies it for a group that has a body whose mass differs by direction.
+    pub fn allocate_matrices(&mut self) {
+        self.matrices.allocate();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.matrices.bytes()
     }
 
     #[inline(always)]

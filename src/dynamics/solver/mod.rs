@@ -5,25 +5,31 @@
 //! dynamic body, which lets them run eight to a bundle and on many threads.
 
 mod advance;
-mod annex;
 mod attitude;
 mod color;
 mod contact;
+mod context;
 mod direct;
 mod error;
+mod fast_body;
 mod impact;
 mod integrate;
 mod inverse_mass;
 mod joint;
 mod meter;
+mod on_demand;
 mod records;
+mod rest;
 mod rotation;
 mod run;
+mod softness;
 mod tracked;
 mod workspace;
 
-pub(crate) use advance::{Advance, FastBody, SleepRule};
+pub(crate) use advance::Advance;
+pub(crate) use fast_body::FastBody;
 pub(crate) use impact::{ImpactBody, ImpactSolver};
+pub(crate) use rest::SleepRule;
 
 use crate::base::math::{Quat, Vec3};
 use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock};
@@ -111,9 +117,8 @@ impl<'a> SolverOutput<'a> {
     /// # Safety
     /// Nothing else may use the pair while the result lives.
     unsafe fn pair(&self, index: u32) -> (&'a mut Contact, &'a mut ContactHeader) {
-        let own = index as usize..index as usize + 1;
         // SAFETY: by the contract.
-        unsafe { (&mut self.contacts.range(own.clone())[0], &mut self.headers.range(own)[0]) }
+        unsafe { (self.contacts.item(index as usize), self.headers.item(index as usize)) }
     }
 }
 

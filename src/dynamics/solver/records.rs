@@ -7,6 +7,7 @@ use crate::base::parallel::SharedSlice;
 use crate::base::parallel::make_room;
 use crate::base::simd::{F8, LANES, Lanes, Real};
 use crate::state::body::{Body, InverseMass};
+use core::hint::select_unpredictable;
 
 /// The slots of the bodies at one end of a bundle.
 pub(super) type Slots = [u32; LANES];
@@ -246,11 +247,16 @@ pub(super) struct SharedRecords<'a> {
 }
 
 impl SharedRecords<'_> {
+    /// # Safety
+    /// The slot must be in range.
     #[inline(always)]
-    fn record(&self, slot: u32, quantity: Quantity) -> *mut F8 {
-        match quantity {
-            Quantity::Unconstrained => self.unconstrained.pointer(slot as usize),
-            _ => self.states.pointer(slot as usize).cast::<F8>().wrapping_add(quantity as usize),
+    unsafe fn record(&self, slot: u32, quantity: Quantity) -> *mut F8 {
+        // SAFETY: by the contract, and a state holds a record for each other quantity.
+        unsafe {
+            match quantity {
+                Quantity::Unconstrained => self.unconstrained.address(slot as usize),
+                _ => self.states.address(slot as usize).cast::<F8>().add(quantity as usize),
+            }
         }
     }
 
@@ -268,10 +274,11 @@ impl SharedRecords<'_> {
     pub fn scatter<F: Lanes>(&self, slots: &Slots, quantity: Quantity, motion: Motion<F>) {
         let (records, mut bin) = (motion.scatter(), F8::ZERO);
         for lane in 0..LANES {
-            let target =
-                core::hint::select_unpredictable(slots[lane] == 0, &raw mut bin, self.record(slots[lane], quantity));
             // SAFETY: by the contract of `share`.
-            unsafe { *target = records[lane] };
+            unsafe {
+                *select_unpredictable(slots[lane] == 0, &raw mut bin, self.record(slots[lane], quantity)) =
+                    records[lane]
+            };
         }
     }
 

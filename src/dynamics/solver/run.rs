@@ -1,6 +1,6 @@
 //! Bundles with their rows, and the runs of them that threads take.
 
-use super::workspace::SolveContext;
+use super::context::SolveContext;
 use crate::base::parallel::SharedSlice;
 use core::ops::Range;
 

@@ -3,80 +3,17 @@
 use super::attitude::Attitudes;
 use super::color::Half;
 use super::contact::{ContactPass, ContactSolver, ManifoldSource};
+use super::context::{Errors, SolveContext};
 use super::direct::DirectSolver;
-use super::error::Errors;
 use super::integrate::Integrator;
 use super::joint::{self, JointSolver};
 use super::records::{BodyRecords, Quantity};
 use super::tracked::Tracked;
-use super::{Occupancy, SolverInput, SolverOutput, Tuning};
+use super::{Occupancy, SolverInput, SolverOutput};
 use crate::base::parallel::Workers;
 use crate::base::simd::Real;
 use crate::dynamics::island::{End, Group};
-
-/// Each corrects half of what is left, so two leave a quarter for the next step.
-pub(super) const PUSH_PASSES: u32 = 2;
-/// The most passes of each kind for the bounces of one substep. Each strike hands a blow on by two bodies or so.
-const MOST_STRIKES: usize = 32;
-const MOST_SUSTAINS: usize = 8;
-
-/// In radians: how far a body may turn in a substep of the direct solver.
-const DIRECT_TURN: f32 = 0.12;
-/// At this many times that, it starts again.
-const OUTSPUN: u32 = 3;
-
-/// What every part of a group's solve is given.
-#[derive(Clone, Copy)]
-pub(super) struct SolveContext<'a> {
-    pub tuning: &'a Tuning,
-    pub workers: &'a Workers,
-    pub errors: &'a Errors<'a>,
-    pub multiplier: u32,
-    pub is_direct: bool,
-    pub substeps: u32,
-    /// The length of a substep.
-    pub h: f32,
-    /// The group's own: the tuning's, times its multiplier.
-    pub stiffness: f32,
-}
-
-impl<'a> SolveContext<'a> {
-    /// For springs.
-    pub fn new(tuning: &'a Tuning, workers: &'a Workers, errors: &'a Errors, multiplier: u32) -> Self {
-        let (substeps, stiffness) = (tuning.substeps * multiplier, tuning.stiffness * multiplier as f32);
-        Self {
-            tuning,
-            workers,
-            errors,
-            multiplier,
-            is_direct: false,
-            substeps,
-            h: tuning.dt / substeps as f32,
-            stiffness,
-        }
-    }
-
-    /// The direct solver's substeps need only follow the `spin` of its bodies. It tells its errors as a multiplier of 1
-    /// would.
-    fn direct(self, spin: f32) -> Self {
-        let tuning = self.tuning;
-        let substeps = ((spin * tuning.dt / DIRECT_TURN).ceil() as u32)
-            .clamp(tuning.substeps.div_ceil(2), tuning.substeps * tuning.max_multiplier.min(8));
-        Self {
-            is_direct: true,
-            substeps,
-            h: tuning.dt / substeps as f32,
-            ..Self::new(tuning, self.workers, self.errors, 1)
-        }
-    }
-
-    /// The share of the slop that a spring is shown of an error that no load explains. A stiffer one would store more
-    /// in the same error, so it is shown less.
-    #[inline(always)]
-    pub fn shown_share(&self) -> f32 {
-        if self.is_direct { 0.0 } else { 1.0 / self.multiplier as f32 }
-    }
-}
+use crate::dynamics::tolerances::{MOST_STRIKES, MOST_SUSTAINS, OUTSPUN, PUSH_PASSES};
 
 #[derive(Default)]
 pub(super) struct Workspace {

@@ -10,6 +10,7 @@ mod mesh;
 mod nearest;
 mod primitive;
 mod scale;
+mod stored_scale;
 mod summary;
 mod surface;
 mod tessellate;
@@ -30,7 +31,8 @@ pub(crate) use mesh::{Mesh, rim_edges};
 pub use mesh::{MeshDef, MeshReport};
 pub(crate) use nearest::{Segment, cuboid_distance, distance_squared, nearest_on_triangle};
 pub(crate) use primitive::check_size;
-pub(crate) use surface::{Scale, Surface};
+pub(crate) use stored_scale::Scale;
+pub(crate) use surface::Surface;
 pub(crate) use triangle::{Triangle, area_vector, bounds_of, extremes_of};
 
 use crate::base::error::{Error, ErrorKind, Result};

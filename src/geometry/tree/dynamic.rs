@@ -1,9 +1,8 @@
 //! A tree whose leaves come, go and move. Edits are too short for AVX2 to pay, so they use the portable lanes.
 
 use super::MAX_DEPTH;
-use super::build::allocate;
+use super::build::{TreeBuilder, allocate};
 use super::node::{LEAF, Node, NodeLane, Nodes, ROOT};
-use super::repair::RepairScratch;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::portable::Portable;
 use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits};
@@ -180,5 +179,19 @@ impl Deref for DynamicTree {
     #[inline(always)]
     fn deref(&self) -> &Nodes {
         &self.nodes
+    }
+}
+
+#[derive(Default)]
+pub(super) struct RepairScratch {
+    pub builder: TreeBuilder,
+    /// Leaves that have moved: those under no stretched node so far, and the others.
+    pub movers: Vec<(u32, Aabb)>,
+    pub strays: Vec<(u32, Aabb)>,
+}
+
+impl RepairScratch {
+    pub fn bytes(&self) -> usize {
+        self.builder.bytes() + (self.movers.capacity() + self.strays.capacity()) * size_of::<(u32, Aabb)>()
     }
 }

@@ -24,20 +24,6 @@ const MAX_TIDIED_SIZE: u32 = 512;
 /// The buffers of a larger build are given back, unless the leaves keep moving.
 const MAX_KEPT_ITEMS: usize = 1 << 15;
 
-#[derive(Default)]
-pub(super) struct RepairScratch {
-    builder: TreeBuilder,
-    /// Leaves that have moved: those under no stretched node so far, and the others.
-    movers: Vec<(u32, Aabb)>,
-    strays: Vec<(u32, Aabb)>,
-}
-
-impl RepairScratch {
-    pub fn bytes(&self) -> usize {
-        self.builder.bytes() + (self.movers.capacity() + self.strays.capacity()) * size_of::<(u32, Aabb)>()
-    }
-}
-
 impl Upkeep {
     fn is_worn(&self) -> bool {
         let slack = 2 * LANES as u32;

@@ -9,19 +9,7 @@ use super::CachedManifold;
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
 use crate::state::body::Body;
-
-/// In seconds: how long a curve is remembered, since the facets that make it up are met unevenly.
-const MEMORY: f32 = 0.05;
-/// The share of a manifold's last change that is made up for: a half, and some to spare for a rocking that is too quick
-/// to follow.
-const MADE_UP: f32 = 0.6;
-/// As a share of the body's reach, and in radians: a greater change is a jump to another feature.
-const SMOOTH_CHANGE: f32 = 0.25;
-/// Friction for more than this share of the same is not left on a pair that may come to rest.
-const LASTING_CHANGE: f32 = 0.01;
-/// The square of the phase of a rocking that passes in a manifold's life: too little to matter, and too much to let
-/// pass.
-const PHASES: [f32; 2] = [1e-3, 0.02];
+use crate::state::tolerances::{CURVE_MEMORY, LASTING_CHANGE, MADE_UP_SHARE, ROCKING_PHASES, SMOOTH_CHANGE};
 
 /// What a lag asks of the next manifold's life.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +65,7 @@ impl CachedManifold {
     /// rise only from one collision to the next.
     #[inline]
     pub fn smoothed_turning(old: f32, measured: f32, time: f32) -> f32 {
-        measured.within(old * MEMORY / (MEMORY + time), 4.0 * old + 0.5 * Self::MOST_TURN / time)
+        measured.within(old * CURVE_MEMORY / (CURVE_MEMORY + time), 4.0 * old + 0.5 * Self::MOST_TURN / time)
     }
 
     /// For a manifold that has taken over from `old`, which lasted for a `travel` of the bodies or for a step.
@@ -96,18 +84,18 @@ impl CachedManifold {
         let bend = passing.parting_speed(old, before) - passing.parting_speed(self, now);
         let (life, square) = ((travel * passing.speed.recip_or_zero()).at_least(dt), passing.speed * passing.speed);
         // A rocking at the rate ω bends by ω² v² / g in each second. A bend of more than g loses more than it gives.
-        if bend * gravity * life <= PHASES[0] * square || bend >= gravity * life {
+        if bend * gravity * life <= ROCKING_PHASES[0] * square || bend >= gravity * life {
             return RecycleHint::Usual;
         }
         let rocks_second = passing.spins[1].length_squared() > passing.spins[0].length_squared();
         let shift = now - before - (self.face.offset - old.face.offset).masked(rocks_second);
-        let share = MADE_UP * (1.0 - bend / (gravity * life));
+        let share = MADE_UP_SHARE * (1.0 - bend / (gravity * life));
         let arm = share * shift.length().at_most(SMOOTH_CHANGE * passing.reach);
         let turn = share * (self.face.normal - old.face.normal).length().at_most(SMOOTH_CHANGE);
         self.surface.rolling_arm += arm;
         self.surface.static_friction += turn;
         self.surface.dynamic_friction += turn;
-        match bend * gravity * life > PHASES[1] * square {
+        match bend * gravity * life > ROCKING_PHASES[1] * square {
             _ if arm > LASTING_CHANGE * passing.reach || turn > LASTING_CHANGE => RecycleHint::OneStep,
             true => RecycleHint::Shorter,
             false => RecycleHint::Usual,

@@ -6,10 +6,8 @@ use crate::collision::narrow::PairCache;
 use crate::geometry::shape::ShapeKind;
 use crate::state::body::{Body, BodyType, Extent, is_swept};
 use crate::state::collider::Collider;
-use crate::state::toi::{Approach, MovingCollider, SweepSegment, THIN_SHARE};
-
-/// A body counts as no longer than this many times its thickness.
-const MOST_SLENDER: f32 = 16.0;
+use crate::state::toi::{Approach, MovingCollider, SweepSegment};
+use crate::state::tolerances::{MOST_SLENDER, THIN_SHARE};
 
 /// A pair that touches and slides or turns fast, or that may meet within the step.
 #[derive(Clone, Copy, Default)]

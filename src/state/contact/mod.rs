@@ -21,10 +21,12 @@ pub(crate) use pool::ManifoldPool;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::{Crossing, Seams};
-pub(crate) use update::{Change, ContactInput, Update, cache_manifold, pair_at, predecessor};
+pub(crate) use update::{Change, Update, cache_manifold, pair_at, predecessor};
 
 use crate::base::error::Result;
 use crate::base::id::{BitSet, NONE, PairKey, PairMap, bytes_of};
+use crate::base::simd::Backend;
+use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::PairCache;
 use crate::state::body::{Bodies, BodyType};
 use crate::state::collider::Colliders;
@@ -251,4 +253,17 @@ impl Cursor {
         self.0 = contacts.items[index as usize].next[side];
         Some((index, side))
     }
+}
+
+/// What contacts are made from.
+#[derive(Clone, Copy)]
+pub(crate) struct ContactInput<'a> {
+    pub bodies: &'a Bodies,
+    pub colliders: &'a Colliders,
+    pub broad: &'a BroadPhase,
+    pub backend: Backend,
+    pub length_scale: f32,
+    pub dt: f32,
+    /// Its size.
+    pub gravity: f32,
 }

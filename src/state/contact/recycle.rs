@@ -9,16 +9,10 @@ use super::{CachedManifold, Contact, ContactHeader, PairFlags};
 use crate::base::math::Quat;
 use crate::base::simd::Real;
 use crate::state::body::Body;
+use crate::state::tolerances::{
+    LEAST_RECYCLED_SHARE, RECYCLED_SHARE_OF_ROOM, RECYCLED_SHARE_OF_THICKNESS, RECYCLED_TURN,
+};
 
-/// Points are kept for a travel of this share of the room between resting and first contact: less than all of it, so
-/// that no new one is missed.
-const SHARE_OF_ROOM: f32 = 0.5;
-/// And for no more than this share of the thinner body's thickness, which bounds the error in normals and arms.
-const SHARE_OF_THICKNESS: f32 = 0.05;
-/// In radians: how far two bodies may turn together and keep the normal of their common face.
-const MAX_TURN: f32 = 0.02;
-/// The least share of its recycle distance that a pair which rocks is left with.
-const LEAST_SHARE: f32 = 0.03;
 /// A recycle distance that has run out before the next step, even if nothing moves.
 pub(super) const NO_RECYCLING: f32 = -1.0;
 
@@ -28,11 +22,11 @@ pub(super) const NO_RECYCLING: f32 = -1.0;
 #[inline(always)]
 pub(super) fn recycle_distance(header: &ContactHeader, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
     match spare {
-        Some(spare) => spare + SHARE_OF_ROOM * room,
+        Some(spare) => spare + RECYCLED_SHARE_OF_ROOM * room,
         None if header.flags.contains(PairFlags::MODIFY) || !header.flags.contains(PairFlags::SOLVE) => NO_RECYCLING,
         None => {
             let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
-            (SHARE_OF_ROOM * room).at_most(SHARE_OF_THICKNESS * thickness)
+            (RECYCLED_SHARE_OF_ROOM * room).at_most(RECYCLED_SHARE_OF_THICKNESS * thickness)
         }
     }
 }
@@ -42,9 +36,9 @@ pub(super) fn recycle_distance(header: &ContactHeader, bodies: [&Body; 2], room:
 pub(super) fn after(last: Option<f32>, full: f32, life: RecycleHint, is_apart: bool) -> f32 {
     match (life, last.filter(|_| !is_apart)) {
         (RecycleHint::OneStep, _) => NO_RECYCLING,
-        (_, Some(last)) => {
-            (last * if life == RecycleHint::Shorter { 0.25 } else { 2.0 }).at_least(LEAST_SHARE * full).at_most(full)
-        }
+        (_, Some(last)) => (last * if life == RecycleHint::Shorter { 0.25 } else { 2.0 })
+            .at_least(LEAST_RECYCLED_SHARE * full)
+            .at_most(full),
         (_, None) => full,
     }
 }
@@ -77,5 +71,5 @@ pub(super) fn distance_left(contact: &Contact, header: &ContactHeader, [a, b]: [
     // A floor's middle can be so far away that the offset to it is rounded.
     let rounding = 2.0 * f32::EPSILON * offset.abs().greatest();
     let used = drift.length() + rounding + a.extent.swing * angle(turns[1].inverse() * turns[0]);
-    (used < recycle_distance && angle(turns[0]) < MAX_TURN).then_some(recycle_distance - used)
+    (used < recycle_distance && angle(turns[0]) < RECYCLED_TURN).then_some(recycle_distance - used)
 }

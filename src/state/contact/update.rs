@@ -1,5 +1,6 @@
 //! Brings contacts up to date with their bodies.
 
+use super::ContactInput;
 use super::curve::{Passing, RecycleHint};
 use super::fast::{are_convex, closing_travel, relative_travel, stride_of};
 use super::{
@@ -7,35 +8,15 @@ use super::{
 };
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::parallel::{ScratchPool, Window, Workers, make_room};
-use crate::base::simd::{Backend, Real, prefetch};
-use crate::collision::broad::BroadPhase;
+use crate::base::simd::{Real, prefetch};
 use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
 use crate::state::body::{Bodies, Body, Extent};
-use crate::state::collider::{Collider, Colliders};
+use crate::state::collider::Collider;
+use crate::state::tolerances::{BURIED_SHARE, INHERITING_COSINE, STEPS_FORESEEN};
 use smallvec::SmallVec;
 
 const SCAN_CHUNK: usize = 4096;
 const COLLIDE_CHUNK: usize = 64;
-/// How far a fast pair that is apart measures its clearance, in steps of its travel.
-const STEPS_FORESEEN: f32 = 2.5;
-/// A shape that is not this share of its thickness deep cannot cross a surface in one step without being swept.
-const BURIED_SHARE: f32 = 0.4;
-/// The cosine of the angle within which a new manifold takes over an old one's forces.
-const SAME_NORMAL: f32 = 0.9;
-
-/// What contacts are made from.
-#[derive(Clone, Copy)]
-pub(crate) struct ContactInput<'a> {
-    pub bodies: &'a Bodies,
-    pub colliders: &'a Colliders,
-    pub broad: &'a BroadPhase,
-    pub backend: Backend,
-    pub length_scale: f32,
-    pub dt: f32,
-    /// Its size.
-    pub gravity: f32,
-}
-
 impl ContactInput<'_> {
     #[inline(always)]
     pub fn boxes_overlap(&self, [a, b]: [u32; 2]) -> bool {
@@ -293,7 +274,7 @@ impl ContactCollider {
             ([], 0) => {}
             ([raw], 1) => {
                 let (mut manifold, old) = (fresh(raw), &mut contact.manifolds[0]);
-                if manifold.face.normal.dot(old.face.normal) > SAME_NORMAL {
+                if manifold.face.normal.dot(old.face.normal) > INHERITING_COSINE {
                     manifold.inherit(old);
                     turn(&mut manifold, old);
                 }
@@ -374,7 +355,7 @@ pub(crate) fn predecessor<'a>(
     old: impl IntoIterator<Item = &'a CachedManifold>,
     new: &CachedManifold,
 ) -> Option<usize> {
-    let mut best = (None, SAME_NORMAL);
+    let mut best = (None, INHERITING_COSINE);
     for (index, manifold) in old.into_iter().enumerate() {
         let alignment = manifold.face.normal.dot(new.face.normal);
         // Among parallel manifolds, such as a table's feet, the parts tell which is which.

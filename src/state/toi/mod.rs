@@ -16,20 +16,13 @@ use crate::collision::narrow::{self, Manifold, gjk::Closest, gjk::Difference};
 use crate::geometry::shape::{Convex, ShapeKind};
 use crate::state::body::Body;
 use crate::state::collider::Collider;
+use crate::state::tolerances::{FURTHER_SHARE, SAMPLE_ANGLE, THIN_SHARE, TOLERANCE_SHARE};
 use pieces::SweptPiece;
 
-/// In radians. Over this much turning, a separation is near enough linear that no dip hides between its ends.
-const SAMPLE_ANGLE: f32 = 0.25;
 /// These bound the work for extreme spins and grazes.
 const MAX_AXES: usize = 32;
 const MAX_SAMPLES: f32 = 256.0;
 const MAX_ROOT_STEPS: usize = 24;
-/// Of the allowed penetration: how much deeper than they start two bodies may go, and how exactly a depth is found.
-const FURTHER_SHARE: f32 = 0.25;
-const TOLERANCE_SHARE: f32 = 0.05;
-/// The share of its thickness that a body may sink by, however small it is.
-pub(crate) const THIN_SHARE: f32 = 0.25;
-
 /// The depth that is no impact and no overlap yet, for a body of this thickness.
 #[inline(always)]
 pub(crate) fn slop_within<T: Real>(slop: f32, thickness: T) -> T {

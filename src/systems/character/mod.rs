@@ -5,6 +5,7 @@
 mod def;
 mod ground;
 mod mover;
+mod moves;
 mod slide;
 
 pub use def::{CharacterDef, CharacterMove, CharacterState, Ground};

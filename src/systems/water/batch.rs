@@ -2,9 +2,10 @@
 
 use super::displacement::Displacement;
 use super::fluid::{Environment, Fluid, FluidDef};
+use super::sampler::WaterSample;
 use super::settings::{Hydrodynamics, Immersion};
 use super::submerged::{Floater, SubmergedBody, WaterBuffers};
-use super::surface::{WaterSample, check_time};
+use super::surface::check_time;
 use crate::base::error::{Error, Result, check};
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::{Backend, StandardFloats};

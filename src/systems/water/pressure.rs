@@ -1,8 +1,8 @@
 //! Clips a skin's triangles by the depth at each vertex, and integrates the pressure over what is wet.
 
 use super::displacement::TriangleBlock;
+use super::sampler::SampleBlock;
 use super::statics::Statics;
-use super::surface::SampleBlock;
 use crate::base::math::{Mat3, Sym3, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::kernel::clip::{Tip, WetCorners};

@@ -2,8 +2,8 @@
 
 use super::displacement::Displacement;
 use super::pressure::{FlowMotion, Placement, WetFaces};
+use super::sampler::SampleBlock;
 use super::statics::Statics;
-use super::surface::SampleBlock;
 use crate::base::math::{Sym3, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Real, with_lanes};
 

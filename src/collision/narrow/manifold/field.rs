@@ -3,8 +3,8 @@
 //! Points of each shape's surface are measured against the other shape. A field's own are about a cell apart, so it
 //! feels nothing that is much finer.
 
+use super::nearby::on_triangle;
 use super::placed::PlacedConvex;
-use super::surface::on_triangle;
 use super::{Manifold, ManifoldPoint, ShapePair, ground, id_within};
 use crate::base::math::{Aabb, Plane, Transform, Vec3};
 use crate::base::simd::{Backend, Real, with_lanes};

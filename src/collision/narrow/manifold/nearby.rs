@@ -2,6 +2,7 @@
 
 use super::ShapePair;
 use super::placed::{PlacedConvex, reach};
+use super::{Manifold, id_within};
 use crate::base::math::{Aabb, Mat3, Position, Quat, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;
@@ -225,4 +226,15 @@ impl NearbyBlock {
 /// Whether `point` is straight above or below a triangle that faces up.
 fn is_in_column(point: Vec3, corners: [Vec3; 3]) -> bool {
     (0..3).all(|i| (corners[(i + 1) % 3] - corners[i]).cross(point - corners[i]).y >= 0.0)
+}
+
+#[inline(always)]
+pub(super) fn on_triangle(manifold: Manifold, triangle: &Triangle) -> Manifold {
+    Manifold { parts: [0, triangle.index], materials: [0, triangle.material], ..manifold }
+}
+
+/// A corner of the convex shape keeps its id as it passes from triangle to triangle.
+#[inline(always)]
+pub(super) fn id_on_triangle(id: u32, triangle: &Triangle) -> u32 {
+    if id <= u8::MAX.into() { id } else { id_within(id, triangle.index) }
 }

@@ -4,11 +4,10 @@
 
 use super::clip::{ClippedSegments, Clipper, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
 use super::ghost::SMOOTH_ANGLE;
-use super::nearby::{ConvexOnSurface, NearbyBlock};
+use super::nearby::{ConvexOnSurface, NearbyBlock, id_on_triangle, on_triangle};
 use super::placed::tolerance;
 use super::polygon::Polygon;
 use super::reduce::widest;
-use super::surface::{id_on_triangle, on_triangle};
 use super::{Manifold, ManifoldPoint};
 use crate::base::math::Vec3;
 use crate::base::simd::{LANES, Lanes, Mask, set_bits, with_lanes};

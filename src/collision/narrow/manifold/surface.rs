@@ -5,7 +5,7 @@
 
 use super::clip::{Clipper, WITNESS};
 use super::merge::SMOOTH_COSINE;
-use super::nearby::{ConvexOnSurface, NearbyTriangles};
+use super::nearby::{ConvexOnSurface, NearbyTriangles, id_on_triangle, on_triangle};
 use super::placed::{PlacedConvex, tolerance};
 use super::smooth::TriangleGroup;
 use super::{ConvexResult, Manifold, ManifoldPoint, general, id_within};
@@ -189,15 +189,4 @@ fn collide_alone(
             manifolds.push(on_triangle(manifold, triangle));
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn on_triangle(manifold: Manifold, triangle: &Triangle) -> Manifold {
-    Manifold { parts: [0, triangle.index], materials: [0, triangle.material], ..manifold }
-}
-
-/// A corner of the convex shape keeps its id as it passes from triangle to triangle.
-#[inline(always)]
-pub(super) fn id_on_triangle(id: u32, triangle: &Triangle) -> u32 {
-    if id <= u8::MAX.into() { id } else { id_within(id, triangle.index) }
 }

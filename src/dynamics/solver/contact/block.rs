@@ -6,10 +6,7 @@
 
 use super::bundle::{ByPoint, ContactBundle, ContactRow, coupling_of};
 use crate::base::simd::{Lanes, Mask};
-
-/// Four points of a face have three ways to move, so K is singular. This share of its diagonal is added to it, which of
-/// all the solutions picks the nearest.
-const PROXIMITY: f32 = 1e-4;
+use crate::dynamics::tolerances::BLOCK_REGULARIZATION;
 
 impl ContactBundle {
     /// The impulses that bring `speeds` to zero where they can. `impulses` are those that have been given already.
@@ -38,7 +35,7 @@ impl ContactBundle {
     fn matrix<F: Lanes, const N: usize>(&self, rows: &[ContactRow], softness: &ByPoint<F>) -> PointMatrix<F, N> {
         let mut entries = [[F::zero(); N]; N];
         for i in 0..N {
-            entries[i][i] = rows[i].response.load::<F>() * (F::splat(1.0 + PROXIMITY) + softness[i]);
+            entries[i][i] = rows[i].response.load::<F>() * (F::splat(1.0 + BLOCK_REGULARIZATION) + softness[i]);
             for j in 0..i {
                 entries[i][j] = self.couplings[coupling_of(i, j)].load();
                 entries[j][i] = entries[i][j];

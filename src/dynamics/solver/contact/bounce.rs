@@ -9,27 +9,11 @@ use super::ContactScope;
 use super::bundle::{ABSENT, ByPoint, ContactBundle, ContactRow};
 use super::solve::load_of;
 use crate::base::math::Vec3;
-use crate::base::simd::{F8, Lanes, Mask};
+use crate::base::simd::{Lanes, Mask};
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{Motion, Quantity};
-use crate::dynamics::solver::workspace::SolveContext;
+use crate::dynamics::tolerances::SETTLED_BOUNCE;
 use crate::state::contact::MAX_POINTS;
-
-/// A share of the bounce threshold: a change of speed that is not worth another pass.
-const SETTLED: f32 = 0.02;
-
-#[derive(Default)]
-pub(super) struct Bounce {
-    pub restitution: F8,
-    /// The acceleration with which gravity closes the gap.
-    pub fall: F8,
-    /// 1 where the bodies bounce at their moment within the substep. A joint could not follow that, so jointed bodies
-    /// bounce at its start.
-    pub is_timed: F8,
-    /// The speed at which each point is to part in this substep, if it is positive.
-    pub rebounds: ByPoint<F8>,
-    /// What sustaining has given each point in this substep.
-    pub sustained: ByPoint<F8>,
-}
 
 impl ContactBundle {
     /// The lanes in which a point with this speed would bounce. Only for a bundle that `bounces`.
@@ -197,6 +181,6 @@ impl ContactBundle {
         }
         self.press(rows, &mut velocity, &changes);
         self.scatter(scope.bodies, Quantity::Velocity, velocity);
-        greatest.is_gt(F::splat(SETTLED * scope.context.tuning.bounce_threshold)).any()
+        greatest.is_gt(F::splat(SETTLED_BOUNCE * scope.context.tuning.bounce_threshold)).any()
     }
 }

@@ -1,14 +1,12 @@
 //! Eight manifolds, and how an impulse at their points moves their bodies.
 
-use super::bounce::Bounce;
-use super::friction::Friction;
 use crate::base::math::{Sym3, Vec3};
 use crate::base::simd::{F8, LANES, Lanes};
-use crate::dynamics::solver::annex::Annex;
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::inverse_mass::LinearInverseMasses;
+use crate::dynamics::solver::on_demand::OnDemand;
 use crate::dynamics::solver::records::{Motion, Quantity, SharedRecords, Slots};
 use crate::dynamics::solver::run::HasRows;
-use crate::dynamics::solver::workspace::SolveContext;
 use crate::state::contact::MAX_POINTS;
 use core::ops::Range;
 
@@ -52,7 +50,7 @@ pub(super) struct ContactBundle {
     /// Whether any lane has restitution. Only such a bundle has `bounce`.
     pub bounces: bool,
     pub lanes: u8,
-    pub bounce: Annex<Bounce>,
+    pub bounce: OnDemand<Bounce>,
     pub normal: Vec3<F8>,
     pub target_speed: F8,
     pub max_impulse: F8,
@@ -192,4 +190,36 @@ impl ContactBundle {
     pub fn is_firm<F: Lanes>(&self, context: &SolveContext) -> F::Mask {
         self.max_impulse.load::<F>().is_ge(F::splat(f32::MAX / context.substeps as f32))
     }
+}
+
+#[derive(Default)]
+pub(super) struct Bounce {
+    pub restitution: F8,
+    /// The acceleration with which gravity closes the gap.
+    pub fall: F8,
+    /// 1 where the bodies bounce at their moment within the substep. A joint could not follow that, so jointed bodies
+    /// bounce at its start.
+    pub is_timed: F8,
+    /// The speed at which each point is to part in this substep, if it is positive.
+    pub rebounds: ByPoint<F8>,
+    /// What sustaining has given each point in this substep.
+    pub sustained: ByPoint<F8>,
+}
+
+/// Vectors hold the two tangents' parts, and then the twist's.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct Friction {
+    pub tangents: [Vec3<F8>; 2],
+    /// From each body's centre of mass to the manifold's centre.
+    pub anchors: [Vec3<F8>; 2],
+    pub coefficient: F8,
+    /// The slip that a unit impulse gives.
+    pub response: Sym3<F8>,
+    /// The velocity along the tangents that counts as no slip.
+    pub target: [F8; 2],
+    /// How fast the target changes. Arms are fixed, so it stands in for their turning with a pair that rides together.
+    pub drift: [F8; 2],
+    pub impulse: Vec3<F8>,
+    pub total: [F8; 2],
 }

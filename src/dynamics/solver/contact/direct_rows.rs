@@ -5,12 +5,10 @@ use super::bundle::{ABSENT, ContactBundle, ContactRow};
 use super::push::wanted_push;
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::direct::{DirectSolver, FrictionCone, JacobianRow, Law, Rule, about, along, six};
 use crate::dynamics::solver::records::{BodyRecords, Quantity};
-use crate::dynamics::solver::workspace::SolveContext;
-
-/// In slops: a gap that counts as none. The points of a face then agree, and share its load.
-const TOUCHING: f32 = 0.05;
+use crate::dynamics::tolerances::TOUCHING_GAP;
 
 /// One lane of a bundle.
 #[derive(Clone, Copy)]
@@ -43,7 +41,7 @@ impl ContactSolver {
             let (first, ContactLane { bundle, lane, .. }) = (direct.rows.len(), manifold);
             for (index, row) in manifold.rows.iter().enumerate() {
                 let rebound = if has_bounced { bundle.bounce.rebounds[index].0[lane] } else { 0.0 };
-                let least = -(row.gap.0[lane] - TOUCHING * context.tuning.slop).at_least(0.0) / context.h;
+                let least = -(row.gap.0[lane] - TOUCHING_GAP * context.tuning.slop).at_least(0.0) / context.h;
                 let target = bundle.target_speed.0[lane] + if rebound > 0.0 { rebound } else { least };
                 direct.rows.push(manifold.point(row, target, row.impulse.0[lane], direct.rigid[0]));
             }

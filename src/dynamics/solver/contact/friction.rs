@@ -5,31 +5,11 @@
 //! against the slip s = (v, ρ ω) = s₀ + A p. It dissipates most when s = -γ p, that is p = -(A + γ)⁻¹ s₀, where γ is
 //! zero for surfaces that stick and |s| / μ N for those that slip.
 
-use super::bundle::ContactBundle;
+use super::bundle::{ContactBundle, Friction};
 use crate::base::math::{Sym3, Vec3};
-use crate::base::simd::{F8, Lanes, Mask};
+use crate::base::simd::{Lanes, Mask};
 use crate::dynamics::solver::records::Motion;
-
-/// Added to A as a share of its trace, so that it has an inverse where locks or a single point leave a direction out.
-const LEAST_RESPONSE: f32 = 1e-5;
-
-/// Vectors hold the two tangents' parts, and then the twist's.
-#[derive(Clone, Default)]
-#[repr(C)]
-pub(super) struct Friction {
-    pub tangents: [Vec3<F8>; 2],
-    /// From each body's centre of mass to the manifold's centre.
-    pub anchors: [Vec3<F8>; 2],
-    pub coefficient: F8,
-    /// The slip that a unit impulse gives.
-    pub response: Sym3<F8>,
-    /// The velocity along the tangents that counts as no slip.
-    pub target: [F8; 2],
-    /// How fast the target changes. Arms are fixed, so it stands in for their turning with a pair that rides together.
-    pub drift: [F8; 2],
-    pub impulse: Vec3<F8>,
-    pub total: [F8; 2],
-}
+use crate::dynamics::tolerances::FRICTION_REGULARIZATION;
 
 /// What a manifold's friction is bounded by.
 #[derive(Clone, Copy)]
@@ -66,7 +46,7 @@ impl Friction {
         let (scale, free_slip) = (Vec3::new(F::one(), F::one(), lever), slip - a * old);
         let (a, free_slip) =
             (Sym3 { xz: a.xz * lever, yz: a.yz * lever, zz: a.zz * lever * lever, ..a }, free_slip.scaled(scale));
-        let least = (a.xx + a.yy + a.zz) * F::splat(LEAST_RESPONSE);
+        let least = (a.xx + a.yy + a.zz) * F::splat(FRICTION_REGULARIZATION);
         let stuck = -((a + Sym3::uniform(least)).inverse() * free_slip);
         let slips = stuck.length_squared().is_gt(limit * limit);
         if !slips.any() {
@@ -103,6 +83,7 @@ impl ContactBundle {
         self.rub(velocity, impulse - old);
     }
 
+    /// J = [0, -1, 0, 1] holds the relative spin at zero, with a torque of at most the rolling arm times the load.
     #[inline(always)]
     pub(super) fn resist_rolling<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F) {
         // The trace is at least the response about any axis, so this never overshoots, whatever is locked.

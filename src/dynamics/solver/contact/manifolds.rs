@@ -2,7 +2,7 @@
 
 use super::bundle::ContactBundle;
 use crate::base::parallel::SharedSlice;
-use crate::base::simd::{F8, LANES, Lanes, prefetch};
+use crate::base::simd::{F8, LANES, Lanes};
 use crate::state::contact::{CachedManifold, Contact};
 
 pub(super) type Records = [F8; CachedManifold::RECORDS];
@@ -31,24 +31,36 @@ impl<'a> ManifoldSource<'a> {
         matches!(self, Self::Listed(_))
     }
 
-    /// The manifold of a lane that is in use. It is in no other lane of any bundle.
+    /// The manifold of a lane that is in use. No other lane of any bundle has it.
+    ///
+    /// # Safety
+    /// The last result for this lane, of this or of [`Self::records`], must be out of use.
     #[inline(always)]
-    pub(super) fn of(self, bundle: &ContactBundle, lane: usize) -> *mut CachedManifold {
+    pub(super) unsafe fn of(self, bundle: &ContactBundle, lane: usize) -> &'a mut CachedManifold {
         let (index, manifold) = (bundle.contacts[lane] as usize, usize::from(bundle.manifolds[lane]));
         match self {
-            // SAFETY: edges name live contacts, and only their manifolds are written, which lie elsewhere.
-            Self::Kept(contacts) => unsafe { (*contacts.pointer(index)).manifolds.as_ptr().cast_mut().add(manifold) },
-            Self::Listed(manifolds) => manifolds.pointer(index + manifold),
+            Self::Kept(contacts) => {
+                // SAFETY: no pass writes to a contact itself.
+                let list = &unsafe { contacts.read(index) }.manifolds;
+                assert!(manifold < list.len());
+                // SAFETY: the list lends no reference to its items, and this one is the lane's alone.
+                unsafe { &mut *list.as_ptr().cast_mut().add(manifold) }
+            }
+            // SAFETY: it is the lane's alone.
+            Self::Listed(manifolds) => unsafe { manifolds.item(index + manifold) },
         }
     }
 
     /// Each lane's manifold. A spare lane has one without points.
+    ///
+    /// # Safety
+    /// As for [`Self::of`], in every lane.
     #[inline(always)]
-    pub(super) fn records(self, bundle: &ContactBundle) -> [&'a Records; LANES] {
+    pub(super) unsafe fn records(self, bundle: &ContactBundle) -> [&'a Records; LANES] {
         let mut manifolds = [&const { [F8::ZERO; CachedManifold::RECORDS] }; LANES];
         for lane in 0..usize::from(bundle.lanes) {
-            // SAFETY: the manifold is this lane's alone.
-            manifolds[lane] = unsafe { &*self.of(bundle, lane) }.records();
+            // SAFETY: by the contract.
+            manifolds[lane] = unsafe { self.of(bundle, lane) }.records();
         }
         manifolds
     }
@@ -58,11 +70,11 @@ impl<'a> ManifoldSource<'a> {
     pub(super) fn prefetch(self, bundles: &[ContactBundle]) {
         let (Self::Kept(contacts), Some(next)) = (self, bundles.first()) else { return };
         if let Some(later) = bundles.get(1) {
-            later.contacts.iter().for_each(|&index| prefetch(contacts.pointer(0).wrapping_add(index as usize)));
+            later.contacts.iter().for_each(|&index| contacts.prefetch(index as usize));
         }
         for lane in 0..usize::from(next.lanes) {
-            // SAFETY: edges name live contacts.
-            unsafe { &*contacts.pointer(next.contacts[lane] as usize) }
+            // SAFETY: no pass writes to a contact itself.
+            unsafe { contacts.read(next.contacts[lane] as usize) }
                 .prefetch_manifold(next.manifolds[lane].into(), CachedManifold::FIRST_POINT + next.rows.len());
         }
     }

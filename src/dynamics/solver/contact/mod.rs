@@ -3,6 +3,16 @@
 //! A manifold has a row for each point, and one friction constraint for sliding, twisting and rolling at its centre.
 //! Arms and normals are fixed once it is prepared, and a row's gap follows from the bodies' displacements to first
 //! order.
+//!
+//! For a point at the arms r₁ and r₂, with the normal n and the separation s when it was prepared:
+//!
+//! ```text
+//! C   = s + n·(Δx₂ - Δx₁) + (r₂ × n)·Δθ₂ - (r₁ × n)·Δθ₁ ≥ 0
+//! J   = [-n, -r₁ × n, n, r₂ × n]
+//! Kᵢⱼ = Jᵢ M⁻¹ Jⱼᵀ = n·(M₁⁻¹ + M₂⁻¹) n + Σ (rᵢ × n)·I⁻¹ (rⱼ × n), summed over both bodies
+//! ```
+//!
+//! Where C > 0 the point may just close its gap: J v ≥ -C / h. Elsewhere it is a spring; see `solver::softness`.
 
 mod block;
 mod bounce;
@@ -17,17 +27,14 @@ mod store;
 
 pub(super) use manifolds::ManifoldSource;
 
-use super::annex::Annex;
 use super::color::{Coloring, Half};
-use super::inverse_mass::{LinearInverseMasses, Matrices};
+use super::context::SolveContext;
 use super::records::{BodyRecords, SharedRecords, Slots};
 use super::run::{Finding, Run, for_each_run};
-use super::workspace::SolveContext;
 use crate::base::parallel::first_n;
 use crate::base::simd::{LANES, with_lanes};
 use crate::dynamics::island::{End, GroupContact};
 use Access::{Reads, Writes, WritesIn};
-use bounce::Bounce;
 use bundle::{ContactBundle, ContactRow};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -95,11 +102,8 @@ pub(super) struct ContactSolver {
     pub coloring: Coloring,
     bundles: Vec<ContactBundle>,
     rows: Vec<ContactRow>,
-    mass_matrices: Vec<Matrices>,
-    bounces: Vec<Bounce>,
     /// Whether any manifold has restitution.
     pub is_bouncy: bool,
-    has_bounces_attached: bool,
     /// How many substeps have begun since it was prepared.
     substeps: u32,
 }
@@ -134,23 +138,19 @@ impl ContactSolver {
     }
 
     pub fn prepare(&mut self, records: &mut BodyRecords, manifolds: ManifoldSource, context: &SolveContext) {
-        let masses = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.inverse_masses);
-        // SAFETY: the list is theirs alone.
-        unsafe { LinearInverseMasses::make_room(masses, &mut self.mass_matrices, records) };
-        (self.substeps, self.has_bounces_attached) = (0, false);
+        if records.has_anisotropic {
+            self.bundles.iter_mut().for_each(|bundle| bundle.inverse_masses.allocate_matrices());
+        }
+        self.substeps = 0;
         self.is_bouncy = each!(self, (records, manifolds, context), Reads, prepare, prefetch);
         if self.is_bouncy {
-            self.attach_bounces();
+            self.allocate_bounces();
             each!(self, (records, manifolds, context), Reads, prepare_bounce);
         }
     }
 
-    fn attach_bounces(&mut self) {
-        if !core::mem::replace(&mut self.has_bounces_attached, true) {
-            let annexes = self.bundles[..self.coloring.bundles().len()].iter_mut().map(|bundle| &mut bundle.bounce);
-            // SAFETY: the list is theirs alone, and they are attached again after each arrangement.
-            unsafe { Annex::attach(annexes, &mut self.bounces) };
-        }
+    fn allocate_bounces(&mut self) {
+        self.bundles[..self.coloring.bundles().len()].iter_mut().for_each(|bundle| bundle.bounce.allocate());
     }
 
     pub fn begin_substep(&mut self) {
@@ -178,7 +178,7 @@ impl ContactSolver {
             ContactPass::Foresee => each!(self, with, Reads, foresee),
             ContactPass::Strike => each!(self, with, Writes, strike),
             ContactPass::Review => {
-                self.attach_bounces();
+                self.allocate_bounces();
                 each!(self, with, Reads, review)
             }
             ContactPass::Sustain => each!(self, with, Writes, sustain),
@@ -214,7 +214,7 @@ impl ContactSolver {
     }
 
     pub fn bytes(&self) -> usize {
-        let annexes = size_of_val(&*self.mass_matrices) + size_of_val(&*self.bounces);
-        self.bundles.capacity() * size_of::<ContactBundle>() + self.rows.capacity() * size_of::<ContactRow>() + annexes
+        let parts: usize = self.bundles.iter().map(|it| it.inverse_masses.bytes() + it.bounce.bytes()).sum();
+        self.bundles.capacity() * size_of::<ContactBundle>() + self.rows.capacity() * size_of::<ContactRow>() + parts
     }
 }

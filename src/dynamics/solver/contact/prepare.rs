@@ -5,13 +5,11 @@ use super::bundle::{ABSENT, ContactBundle, ContactRow, coupling_of};
 use super::manifolds::{Records, gather};
 use crate::base::math::{Sym3, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, Mask};
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{Motion, Quantity};
-use crate::dynamics::solver::workspace::SolveContext;
+use crate::dynamics::tolerances::NEARNESS_SHARE;
 use crate::state::body::InverseMass;
 use crate::state::contact::{CachedManifold, MAX_POINTS};
-
-/// The weight that the points' nearness has beside their forces, in placing a manifold's centre.
-const NEARNESS_SHARE: f32 = 0.02;
 
 /// The two bodies of each lane.
 struct BodyPair<F> {
@@ -51,7 +49,8 @@ impl ContactBundle {
     /// Returns whether any lane has restitution.
     #[inline(always)]
     pub(super) fn prepare<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) -> bool {
-        let (manifolds, bodies, context) = (scope.manifolds.records(self), scope.bodies, scope.context);
+        // SAFETY: the pass takes them only here.
+        let (manifolds, bodies, context) = (unsafe { scope.manifolds.records(self) }, scope.bodies, scope.context);
         let [nx, ny, nz, count, ox, oy, oz, max_impulse] = gather::<F>(&manifolds, CachedManifold::FACE);
         let [sticking, slipping, restitution, rolling_arm, tx, ty, tz, _] =
             gather::<F>(&manifolds, CachedManifold::SURFACE);
@@ -217,13 +216,15 @@ impl ContactBundle {
         self.friction.total = [total.dot(tangents[0].load()).store(), total.dot(tangents[1].load()).store()];
     }
 
-    /// Only for a bundle whose annex is attached.
+    /// Only for a bundle whose `bounce` is allocated.
     #[inline(always)]
     pub(super) fn prepare_bounce<F: Lanes>(&mut self, _: &mut [ContactRow], scope: &ContactScope) {
         if !self.bounces {
             return;
         }
-        let [_, _, restitution, ..] = gather::<F>(&scope.manifolds.records(self), CachedManifold::SURFACE);
+        // SAFETY: the pass takes them only here.
+        let manifolds = unsafe { scope.manifolds.records(self) };
+        let [_, _, restitution, ..] = gather::<F>(&manifolds, CachedManifold::SURFACE);
         let [first, second] =
             [scope.bodies.responses::<F>(&self.slots[0]), scope.bodies.responses::<F>(&self.slots[1])];
         let down = self.normal.load::<F>().dot(Vec3::broadcast(scope.context.tuning.gravity));

@@ -5,19 +5,10 @@ use super::bundle::{ABSENT, ContactBundle, ContactRow};
 use super::solve::load_of;
 use crate::base::math::Vec3;
 use crate::base::simd::{Lanes, Mask, Real};
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{Motion, Quantity};
-use crate::dynamics::solver::workspace::{PUSH_PASSES, SolveContext};
+use crate::dynamics::tolerances::{BURIED_DEPTH, LIFT_LEFT_OUT, PUSH_PASSES, PUSH_SHARE, PUSH_TARGET, UPRIGHT_COSINE};
 use crate::state::contact::MAX_POINTS;
-
-/// Pushing out aims at this share of the slop, so that it does arrive within it.
-const PUSH_TARGET: f32 = 0.5;
-/// The share of its error that a point corrects in one pass, since a body may be pushed by several manifolds.
-const PUSH_SHARE: f32 = 0.5;
-/// In slops: dynamic bodies this deep in each other are parted without lifting either; see
-/// [`ContactBundle::hold_down`].
-const BURIED: f32 = 4.0;
-/// The share of a slanting push's lift that is left out between bodies that rest on something.
-const LIFT_LEFT_OUT: f32 = 0.9;
 
 /// How far a point that lies `overlap` deeper than its load explains should move out in one pass, or may move in.
 /// Many pushes can add up to more than one may give, so a floor gives back at once what the step has `sunk` into it.
@@ -49,7 +40,7 @@ impl ContactBundle {
                 *slack = F::select(is_deep, *slack, F::splat(ABSENT));
             }
             let pushes = self.solve_points(rows, &slacks, &none, none);
-            let is_buried = deepest.is_gt(F::splat(BURIED * context.tuning.slop)) & both_move;
+            let is_buried = deepest.is_gt(F::splat(BURIED_DEPTH * context.tuning.slop)) & both_move;
             self.press(rows, &mut motion, &pushes);
             self.hold_down(&mut motion, load_of(rows, &pushes).impulse.masked(is_buried), scope);
             self.scatter(scope.bodies, Quantity::Displacement, motion);
@@ -62,11 +53,10 @@ impl ContactBundle {
     /// they part sideways. A push that is all but upright has no other way out, and keeps its lift.
     #[inline(always)]
     fn hold_down<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], pushed: F, scope: &ContactScope) {
-        const UPRIGHT: f32 = 0.98;
         let (tuning, velocity) = (scope.context.tuning, self.gather::<F>(scope.bodies, Quantity::Velocity));
         let down = Vec3::<F>::broadcast(-tuning.up);
         let slope = self.normal.load().dot(down);
-        let lift = (pushed * slope).masked(slope.abs().is_lt(F::splat(UPRIGHT)));
+        let lift = (pushed * slope).masked(slope.abs().is_lt(F::splat(UPRIGHT_COSINE)));
         let speed = velocity[0].linear.dot(down).at_most(velocity[1].linear.dot(down));
         let are_falling = speed.is_gt(F::splat(0.5 * tuning.gravity.length() * tuning.dt));
         let left_out = lift * F::splat(LIFT_LEFT_OUT);

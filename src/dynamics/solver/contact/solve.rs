@@ -5,13 +5,9 @@ use super::bundle::{ByPoint, ContactBundle, ContactRow};
 use super::friction::NormalLoad;
 use crate::base::simd::{Lanes, Mask};
 use crate::dynamics::solver::records::{Motion, Quantity};
+use crate::dynamics::solver::softness::Softness;
+use crate::dynamics::tolerances::{CONTACT_DAMPING_RATIO, DEEPEST_IN_SCENERY};
 use crate::state::contact::MAX_POINTS;
-
-/// Far above critical, so that overlap closes slowly and stacks do not ring.
-const DAMPING_RATIO: f32 = 10.0;
-/// The share of a body's thickness at which its spring against the scenery bottoms out. No load presses it through a
-/// floor.
-const DEEPEST: f32 = 0.25;
 
 #[inline(always)]
 pub(super) fn impulses_of<F: Lanes>(rows: &[ContactRow]) -> ByPoint<F> {
@@ -65,21 +61,16 @@ impl ContactBundle {
         self.scatter(scope.bodies, quantity, velocity);
     }
 
-    /// Backward Euler on a spring of frequency ω and damping ratio ζ asks that
-    /// `speed + rate * gap + softness * K * impulse` be zero, with `rate = ω / (2ζ + hω)` and
-    /// `1 / softness = hω (2ζ + hω)`. A point that stands clear is instead allowed just to close its gap within the
-    /// substep.
+    /// Solves the points as springs; see [`Softness`]. One that stands clear may just close its gap within the substep.
     #[inline(always)]
     pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
         let (context, is_stiff) = (scope.context, self.stiffening.load::<F>().is_gt(F::one()));
-        let [soft, stiff] = [1.0, 2.0].map(|stiffening| {
-            let omega = context.stiffness * stiffening;
-            let damping = 2.0 * DAMPING_RATIO / stiffening + context.h * omega;
-            (omega / damping, 1.0 / (context.h * omega * damping))
-        });
-        let rate = F::select(is_stiff, F::splat(stiff.0), F::splat(soft.0));
-        let spring_softness = F::select(is_stiff, F::splat(stiff.1), F::splat(soft.1));
-        let bottom = F::select(is_stiff, self.thickness.load::<F>() * F::splat(-DEEPEST), F::splat(f32::MIN));
+        let soft = Softness::new(context.stiffness, CONTACT_DAMPING_RATIO, context.h);
+        let stiff = Softness::new(2.0 * context.stiffness, 0.5 * CONTACT_DAMPING_RATIO, context.h);
+        let rate = F::select(is_stiff, F::splat(stiff.rate), F::splat(soft.rate));
+        let spring_softness = F::select(is_stiff, F::splat(stiff.diagonal), F::splat(soft.diagonal));
+        let bottom =
+            F::select(is_stiff, self.thickness.load::<F>() * F::splat(-DEEPEST_IN_SCENERY), F::splat(f32::MIN));
 
         let mut velocity = self.gather::<F>(scope.bodies, Quantity::Velocity);
         let (mut speeds, old, mut softness) =

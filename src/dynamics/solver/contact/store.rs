@@ -5,8 +5,8 @@ use super::bundle::{ContactBundle, ContactRow};
 use super::manifolds::gather;
 use crate::base::math::Vec3;
 use crate::base::simd::{F8, LANES, Lanes, Mask};
-use crate::dynamics::solver::error::GROWTH;
 use crate::dynamics::solver::records::Quantity;
+use crate::dynamics::tolerances::LOAD_GROWTH;
 use crate::state::contact::{CachedManifold, MAX_POINTS};
 
 impl ContactBundle {
@@ -32,7 +32,7 @@ impl ContactBundle {
             Some(row) => row.is_used::<F>(),
             None => F::one().is_lt(F::zero()),
         };
-        let lasting = load.at_most(self.first_load.load::<F>() * F::splat(GROWTH));
+        let lasting = load.at_most(self.first_load.load::<F>() * F::splat(LOAD_GROWTH));
         let (islands, thickness) = (context.errors.islands(&self.slots, lasting, context), self.thickness.load());
         let (depth, tolerance) =
             (depth.masked(self.is_firm::<F>(context)), islands.depth_tolerance(thickness, context.tuning));
@@ -57,7 +57,8 @@ impl ContactBundle {
     /// Returns whether any point needs pushing out.
     #[inline(always)]
     pub(super) fn store<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) -> bool {
-        let (context, friction, manifolds) = (scope.context, &self.friction, scope.manifolds.records(self));
+        // SAFETY: they are last read before any is written.
+        let (context, friction, manifolds) = (scope.context, &self.friction, unsafe { scope.manifolds.records(self) });
         // Listed manifolds go on within the step, and must start where they left off.
         let trust = if scope.manifolds.are_listed() { 1.0 } else { context.tuning.trust };
         let (kept, rate, compliance) =
@@ -88,8 +89,8 @@ impl ContactBundle {
         let totals = friction.in_world::<F>(friction.total[0].load(), friction.total[1].load()).store();
         let elapsed = scope.time + 0.5 * context.h;
         for lane in (0..usize::from(self.lanes)).filter(|&lane| scope.keeps(&self.slots, lane)) {
-            // SAFETY: the manifold is this lane's alone.
-            let manifold = unsafe { &mut *scope.manifolds.of(self, lane) };
+            // SAFETY: one lane at a time.
+            let manifold = unsafe { scope.manifolds.of(self, lane) };
             manifold.tally.friction_impulse = totals.lane(lane);
             manifold.tally.drifted[0] += friction.drift[0].0[lane] * elapsed;
             manifold.tally.drifted[1] += friction.drift[1].0[lane] * elapsed;
@@ -111,8 +112,8 @@ impl ContactBundle {
             separations[index] = rows[index].separation(moved[index]).store();
         }
         for lane in (0..usize::from(self.lanes)).filter(|&lane| scope.keeps(&self.slots, lane)) {
-            // SAFETY: the manifold is this lane's alone.
-            let manifold = unsafe { &mut *scope.manifolds.of(self, lane) };
+            // SAFETY: one lane at a time.
+            let manifold = unsafe { scope.manifolds.of(self, lane) };
             for index in 0..rows.len().min(MAX_POINTS) {
                 manifold.points[index].separation = separations[index].0[lane];
             }

@@ -5,13 +5,8 @@
 
 use super::row::{JacobianRow, Law, Rule, length};
 use crate::base::simd::Real;
+use crate::dynamics::tolerances::{SETTLED_FRICTION, SETTLED_PULL, SETTLED_SPEED};
 use core::ops::Range;
-
-/// What needs no other round, since the next substep goes on from it: friction between these shares of its bound,
-/// points that pull by this share of what the others push, and a speed in m/s.
-const NEAR_ENOUGH: [f64; 2] = [0.6, 1.15];
-const PULLING: f64 = 0.2;
-const NEGLIGIBLE: f64 = 0.02;
 
 #[derive(Clone)]
 pub(in crate::dynamics::solver) struct FrictionCone {
@@ -43,18 +38,22 @@ impl FrictionCone {
         let Some(response) = self.response else { return false };
         let (load, points) = (self.load(rows), &rows[self.loads.clone()]);
         let pull: f64 = points.iter().map(|row| -row.impulse.at_most(0.0)).sum();
-        if (pull - PULLING * load) * response > NEGLIGIBLE {
+        if (pull - SETTLED_PULL * load) * response > SETTLED_SPEED {
             return true;
         }
         let is_out = |row: &JacobianRow| match row.rule {
             Rule::Point { most, .. } if row.law.weight > 0.0 => row.impulse > most,
-            Rule::Point { held, .. } => row.law.offset == 0.0 && (row.speed + NEGLIGIBLE) * held.weight < held.offset,
+            Rule::Point { held, .. } => {
+                row.law.offset == 0.0 && (row.speed + SETTLED_SPEED) * held.weight < held.offset
+            }
             _ => false,
         };
         let (limit, [impulse, slip]) = (self.coefficient * load, self.impulse_and_slip(rows));
-        let is_short = impulse < limit * NEAR_ENOUGH[0] && slip > NEGLIGIBLE;
+        let is_short = impulse < limit * SETTLED_FRICTION[0] && slip > SETTLED_SPEED;
         may_engage
-            && (points.iter().any(is_out) || is_short || (impulse - limit * NEAR_ENOUGH[1]) * response > NEGLIGIBLE)
+            && (points.iter().any(is_out)
+                || is_short
+                || (impulse - limit * SETTLED_FRICTION[1]) * response > SETTLED_SPEED)
     }
 
     /// `weight` is that with which it sticks.

@@ -4,12 +4,9 @@ use super::body::DirectBody;
 use super::row::{JacobianRow, Law, Rule};
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
+use crate::dynamics::tolerances::ROPE_DAMPED_SHARE;
 use crate::state::joint::share_borne;
 use core::ops::Range;
-
-/// The share of a rope's added mass that acts as damping. It is more than a body's, to outweigh what a change of it
-/// brings.
-const ROPE_DAMPED: f64 = 0.15;
 
 #[derive(Clone)]
 pub(in crate::dynamics::solver) struct DirectJoint {
@@ -69,7 +66,7 @@ impl DirectJoint {
         let wanted = (2.0 * h * rows[row].impulse.abs() * length.recip_or_zero() - mass).within(0.0, rigid);
         let across = &mut rows[self.rows.end..self.rows.end + 2];
         let is_short = wanted > 2.0 * across[0].law.weight + mass;
-        across.iter_mut().for_each(|row| row.law = Law::holding((1.0 - ROPE_DAMPED) * row.free_speed, wanted));
+        across.iter_mut().for_each(|row| row.law = Law::holding((1.0 - ROPE_DAMPED_SHARE) * row.free_speed, wanted));
         is_short
     }
 

@@ -3,14 +3,12 @@
 use super::plan::EliminationPlan;
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
+use crate::dynamics::tolerances::LEAST_PIVOT;
 
 /// Linear, then angular.
 pub(in crate::dynamics::solver) type Six = [f64; 6];
 /// By rows.
 pub(super) type MatrixBlock = [Six; 6];
-
-/// A pivot is kept above this share of what it began as. Anything less is rounding.
-const LEAST_PIVOT: f64 = 1e-15;
 
 pub(in crate::dynamics::solver) fn six(linear: Vec3, angular: Vec3) -> Six {
     [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z].map(f64::from)

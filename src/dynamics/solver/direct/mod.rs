@@ -23,33 +23,17 @@ pub(super) use joint::{DirectJoint, Rope};
 pub(super) use matrix::six;
 pub(super) use row::{AxisLaws, JacobianRow, Law, Rule, about, along};
 
+use super::context::SolveContext;
 use super::records::{BodyRecords, Motion, Quantity};
-use super::workspace::SolveContext;
 use crate::base::math::Vec3;
 use crate::base::simd::{Real, with_lanes};
+use crate::dynamics::tolerances::{
+    FREE_ROUNDS, LINK_DAMPED_SHARE, MOST_ROUNDS, PUSH_INERTIA, PUSH_MASS, RIGIDITY, SCENERY_PASSES, STICKING_WEIGHT,
+};
 use body::DirectBody;
 use curve::CurvedRow;
 use matrix::{Six, SparseMatrix};
 use plan::EliminationPlan;
-
-/// A rigid row weighs this many times its island, which leaves it a few microns of error in a step under the whole
-/// weight.
-const RIGIDITY: f64 = 150.0;
-/// Friction goes on from its last impulse, and weighs only this many times the island, so that it settles in few
-/// rounds.
-const STICKING: f64 = 2.0;
-/// Choices may go round in a circle. After this many rounds rows are only let go, so that none is left pulling.
-const FREE_ROUNDS: usize = 4;
-const MOST_ROUNDS: usize = 12;
-/// That may leave a point sinking, so the scenery then has the last word, as it has in the passes.
-const SCENERY_PASSES: usize = 4;
-/// The share of that inertia which acts as damping, so that a link does not flutter for long.
-const DAMPED: f64 = 0.03;
-/// The inertia added to each body while pushing out, for each unit of its island's mass and the length scale squared.
-/// A light body is not to be whirled about to spare a heavy one a small move.
-const PUSH_DAMPING: f64 = 0.01;
-/// The same for its mass.
-const PUSH_MASS: f64 = 0.03;
 
 #[derive(Default)]
 pub(super) struct DirectSolver {
@@ -155,7 +139,7 @@ impl DirectSolver {
         self.guess(records, Quantity::Displacement);
         self.rows.iter_mut().for_each(|row| row.free_speed = row.speed);
         let length_scale = f64::from(context.tuning.length_scale);
-        let least = PUSH_DAMPING * self.mass * length_scale * length_scale;
+        let least = PUSH_INERTIA * self.mass * length_scale * length_scale;
         self.bodies.iter_mut().for_each(|body| body.wanted_damping = least);
         for round in 1..=MOST_ROUNDS {
             self.find_changes(records, false, context);
@@ -184,7 +168,7 @@ impl DirectSolver {
     }
 
     fn choose_friction(&mut self) {
-        self.cones.iter().for_each(|cone| cone.choose(&mut self.rows, STICKING * self.mass));
+        self.cones.iter().for_each(|cone| cone.choose(&mut self.rows, STICKING_WEIGHT * self.mass));
     }
 
     /// Returns whether some joint had far too little.
@@ -236,7 +220,7 @@ impl DirectSolver {
         for (rank, (body, pivot)) in self.bodies.iter_mut().zip(&self.plan.pivots).enumerate() {
             body.damping = body.wanted_damping;
             // Inertia that is new starts at rest, or it would bring energy with it.
-            let damping = (body.damping - body.last_damping).at_least(DAMPED * body.damping).masked(damps);
+            let damping = (body.damping - body.last_damping).at_least(LINK_DAMPED_SHARE * body.damping).masked(damps);
             let spin = records.read(pivot.slot, Quantity::Velocity).angular;
             for axis in 0..3 {
                 self.matrix.diagonal[rank][axis][axis] += (PUSH_MASS * self.mass).masked(!damps);

@@ -5,9 +5,7 @@ use super::plan::EliminationPlan;
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
 use crate::dynamics::solver::records::{BodyRecords, Motion, Quantity};
-
-/// In m/s: a contact that is out by less than this keeps its law.
-const NEGLIGIBLE: f64 = 1e-3;
+use crate::dynamics::tolerances::NEGLIGIBLE_SPEED;
 
 /// An impulse that falls in a straight line with the row's speed: `offset - weight * speed`.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -143,7 +141,7 @@ impl JacobianRow {
         let speed: f64 =
             velocities.iter().zip(&self.jacobian).map(|(it, row)| dot(row, &six(it.linear, it.angular))).sum();
         let change = ((held.offset / held.weight - speed) * mass).at_most(most - self.impulse);
-        if change > NEGLIGIBLE * mass {
+        if change > NEGLIGIBLE_SPEED * mass {
             let side = usize::from(self.ranks[1].is_some());
             let [x, y, z, u, v, w] = self.jacobian[side].map(|entry| (entry * change) as f32);
             let inverse_mass = records.responses[self.slots[side] as usize].inverse_mass();
@@ -162,9 +160,9 @@ impl JacobianRow {
         let law = match &mut self.rule {
             Rule::Lock | Rule::Given => self.law,
             &mut Rule::Point { held, mass, most } => {
-                let is_pressed = (self.speed + NEGLIGIBLE) * held.weight < held.offset;
+                let is_pressed = (self.speed + NEGLIGIBLE_SPEED) * held.weight < held.offset;
                 match self.law.weight > 0.0 {
-                    true if self.impulse < -NEGLIGIBLE * mass => Law::default(),
+                    true if self.impulse < -NEGLIGIBLE_SPEED * mass => Law::default(),
                     true if self.impulse > most => Law::constant(most),
                     false if may_engage && is_pressed == (self.law.offset == 0.0) => held,
                     _ => self.law,

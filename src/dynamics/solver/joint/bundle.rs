@@ -4,8 +4,8 @@ use super::JointRow;
 use crate::base::math::{Quat, Sym3, Vec3};
 use crate::base::simd::{F8, LANES, Lanes};
 use crate::dynamics::solver::SolverOutput;
-use crate::dynamics::solver::annex::Annex;
 use crate::dynamics::solver::inverse_mass::LinearInverseMasses;
+use crate::dynamics::solver::on_demand::OnDemand;
 use crate::dynamics::solver::records::{Motion, Slots};
 use crate::dynamics::solver::run::HasRows;
 use crate::state::joint::{Gauge, Joint, JointHeader, Pattern};
@@ -22,8 +22,8 @@ pub(super) struct JointBundle {
     pub is_breakable: bool,
     pub lanes: u8,
     /// Only a bundle with rows has these.
-    pub frames: Annex<Frames>,
-    pub strength: Annex<Strength>,
+    pub frames: OnDemand<Frames>,
+    pub strength: OnDemand<Strength>,
     /// From each centre of mass to the point at which the joint acts.
     pub arms: [Vec3<F8>; 2],
     pub inverse_masses: LinearInverseMasses,
@@ -133,13 +133,15 @@ impl JointBundle {
         sum
     }
 
-    /// The stored joint of a lane that is in use.
+    /// The stored joint of a lane that is in use. No other lane, bundle or group has it.
+    ///
+    /// # Safety
+    /// The last result for this lane must have been dropped.
     #[inline(always)]
-    #[allow(clippy::mut_from_ref)]
-    pub fn joint<'a>(&self, lane: usize, results: &'a SolverOutput) -> (&'a mut JointHeader, &'a mut Joint) {
-        let index = self.joints[lane] as usize;
-        // SAFETY: a joint is in one lane of one bundle of one group.
-        unsafe { (&mut *results.joint_headers.pointer(index), &mut *results.joints.pointer(index)) }
+    pub unsafe fn joint<'a>(&self, lane: usize, results: &SolverOutput<'a>) -> (&'a mut JointHeader, &'a mut Joint) {
+        let index = self.joints[..self.lanes.into()][lane] as usize;
+        // SAFETY: by the contract.
+        unsafe { (results.joint_headers.item(index), results.joints.item(index)) }
     }
 }
 

@@ -1,20 +1,17 @@
 //! Hands joints to the direct solver, and takes their impulses back.
 
+use super::drive::{acting_damping, pulls};
 use super::{JointBundle, JointRow, JointSolver};
 use crate::base::math::Vec3;
 use crate::base::simd::{F8, Real};
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::direct::{
     AxisLaws, DirectJoint, DirectSolver, JacobianRow, Law, Rope, Rule, about, along,
 };
-use crate::dynamics::solver::workspace::SolveContext;
+use crate::dynamics::tolerances::{KEPT_IMPULSE_SHARE, NEAR_STOP};
 use crate::state::joint::Coordinate;
 use core::ops::Range;
 
-/// The share of its last impulse that a lock gives for nothing. A damper alone would creep, and a taut bridge would
-/// show it. With all of it, locks that repeat each other would keep any stress that they once had.
-const KEPT: f64 = 0.9;
-/// In slops: a stop that is this near may be reached within the substep.
-const NEAR: f32 = 4.0;
 const AXES: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 
 /// One lane of a bundle.
@@ -109,7 +106,8 @@ impl<'a> JointLane<'a> {
     fn add_direct_rows(self, direct: &mut DirectSolver, context: &SolveContext) {
         let (Self { bundle, lane, .. }, first, mut rope) = (self, direct.rows.len(), None);
         for (axis, jacobian) in self.point_rows() {
-            let law = Law::holding(0.0, direct.rigid[0]).plus(KEPT * f64::from(bundle.point_impulse[axis].0[lane]));
+            let law = Law::holding(0.0, direct.rigid[0])
+                .plus(KEPT_IMPULSE_SHARE * f64::from(bundle.point_impulse[axis].0[lane]));
             let direct_row =
                 JacobianRow::new(self.slots(), jacobian, bundle.point_impulse[axis].0[lane], law, Rule::Lock);
             direct.add_curved(
@@ -129,11 +127,11 @@ impl<'a> JointLane<'a> {
                     Some((Rope { row: direct.rows.len(), length: row.value.0[lane].into(), mass: axis.mass }, across));
             }
             let rule = if is_lock { Rule::Lock } else { Rule::Axis(axis) };
-            let law = axis.stops[0].plus(KEPT * f64::from(row.impulse.0[lane].masked(is_lock)));
+            let law = axis.stops[0].plus(KEPT_IMPULSE_SHARE * f64::from(row.impulse.0[lane].masked(is_lock)));
             let direct_row = JacobianRow::new(self.slots(), self.jacobian(row), row.impulse.0[lane], law, rule);
             let value = row.value.0[lane] - row.hidden.0[lane];
             let clearance = (value - row.stops[0].0[lane]).at_most(row.stops[1].0[lane] - value);
-            match clearance < NEAR * context.tuning.slop * row.per_length(context) {
+            match clearance < NEAR_STOP * context.tuning.slop * row.per_length(context) {
                 true => direct.add_curved(direct_row, row.curvature.0[lane], row.mass.0[lane], -row.reel.0[lane]),
                 false => direct.rows.push(direct_row),
             }
@@ -170,16 +168,16 @@ impl<'a> JointLane<'a> {
 
         let (value, rest, mass) = (get(&row.value), row.rest.each_ref().map(get), get(&row.mass));
         let unit = if get(&row.per_mass) > 0.0 { mass } else { 1.0 };
-        let is_damped = rest[0] == rest[1] || value < rest[0] || value > rest[1];
-        let (stiffness, damping) = (get(&row.stiffness) * unit, get(&row.damping).masked(is_damped) * unit);
+        let (stiffness, damping) = (get(&row.stiffness) * unit, acting_damping(get(&row.damping), value, rest) * unit);
         let scale = (rigid / (stiffness + damping)).at_most(1.0);
         let (stiffness, damping) = (stiffness * scale, damping * scale);
-        let strongest = get(&row.stride) * (mass + stiffness + damping);
-        let pull = |rest: f64| (stiffness * (rest - value)).within(-strongest, strongest) / f64::from(context.h);
+        let pulls = pulls(stiffness, value, rest, get(&row.stride), mass + stiffness + damping);
         AxisLaws {
             mass,
-            springs: rest
-                .map(|rest| Law { weight: stiffness + damping, offset: pull(rest) + damping * get(&row.speed) }),
+            springs: pulls.map(|pull| Law {
+                weight: stiffness + damping,
+                offset: pull / f64::from(context.h) + damping * get(&row.speed),
+            }),
             most: get(&row.max_impulse),
             friction: get(&row.friction),
             stuck: Law { weight: rigid, offset: get(&row.impulse) },

@@ -1,21 +1,12 @@
 //! What follows the substeps: telling how well the joints held, writing back to them, and pushing them into place.
 
 use super::measure::{trace, turning_response};
-use super::{JointBundle, JointRow, JointScope, Softness};
+use super::{JointBundle, JointRow, JointScope, joint_softness};
 use crate::base::simd::{F8, LANES, Lanes, Real};
 use crate::dynamics::island::Demand;
-use crate::dynamics::solver::error::GROWTH;
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{Motion, Quantity, SharedRecords};
-use crate::dynamics::solver::workspace::SolveContext;
-
-/// No joint counts as shorter than this share of the length scale.
-const SHORTEST: f32 = 0.1;
-/// A load lags the gap while the multiplier rises, so a gap counts up to this many times what its load explains.
-const LAG: f32 = 2.0;
-/// In tolerances: what the passes, and the direct solver, are left to close.
-const CLOSED: [f32; 2] = [8.0, 1.5];
-/// The share of the slop by which a joint must be out of place to be pushed.
-const NOTICED: f32 = 0.1;
+use crate::dynamics::tolerances::{CLOSED_GAPS, LOAD_GROWTH, LOAD_LAG, NOTICED_DISPLACEMENT, SHORTEST_JOINT};
 
 impl JointBundle {
     /// Tells each lane's island how far its joint has given under its load; see `solver::error`.
@@ -25,10 +16,10 @@ impl JointBundle {
         let mean = self.total.load::<F>() * F::splat(1.0 / context.substeps as f32);
         let [force, torque] = [last.linear.length(), last.angular.length()];
         let length = self.arms[0].load::<F>().length() + self.arms[1].load::<F>().length();
-        let length = length.at_least(F::splat(SHORTEST * context.tuning.length_scale));
+        let length = length.at_least(F::splat(SHORTEST_JOINT * context.tuning.length_scale));
         let load = force + torque / length;
         let first_load = self.first_load[0].load::<F>() + self.first_load[1].load::<F>() / length;
-        let lasting = (first_load * load.recip_or_zero() * F::splat(GROWTH)).at_most(F::one());
+        let lasting = (first_load * load.recip_or_zero() * F::splat(LOAD_GROWTH)).at_most(F::one());
         let islands = context.errors.islands::<F>(&self.slots, force * lasting, context).of_joints();
         let [gap, bend] = self.errors(rows, last, mean, context);
         // A bend moves the load by its lever, which can be no longer than the island.
@@ -37,7 +28,7 @@ impl JointBundle {
             .at_least(self.straightening(force, scope) / islands.leniency());
         // Only the direct solver closes a whole chain at once, so it is kept on for that, though the load be off.
         let (hidden, closed) = (self.hidden.load::<F>().length(), islands.gap_tolerance(length, context.tuning));
-        let is_closing = hidden.is_gt(closed * F::splat(CLOSED[usize::from(context.is_direct)]));
+        let is_closing = hidden.is_gt(closed * F::splat(CLOSED_GAPS[usize::from(context.is_direct)]));
         let closing = F::splat(Demand::DIRECT / (context.multiplier * context.multiplier) as f32).masked(is_closing);
         let error = (error * lasting).at_least(closing);
         let opened = self.opening::<F>(rows).at_least(bend * lever) / islands.blow_tolerance(length, context.tuning);
@@ -60,8 +51,8 @@ impl JointBundle {
     /// place has a gap without load, so each counts only as far as the other bears it out.
     #[inline(always)]
     fn errors<F: Lanes>(&self, rows: &[JointRow], last: Motion<F>, mean: Motion<F>, context: &SolveContext) -> [F; 2] {
-        let compliance = F::splat(Softness::of(context).compliance);
-        let sag = self.response(last) * compliance * F::splat(if context.is_direct { 1.0 } else { LAG });
+        let compliance = F::splat(joint_softness(context).compliance);
+        let sag = self.response(last) * compliance * F::splat(if context.is_direct { 1.0 } else { LOAD_LAG });
         // The direct solver leaves no gap. It tells what the passes would, by the lasting part of the load.
         let lasting = context.is_direct.then_some(self.response(mean) * compliance);
         let gap = match &lasting {
@@ -118,12 +109,14 @@ impl JointBundle {
         let point_force = (self.point_impulse.load::<F>() * F::splat(rate)).store();
         let mean = (self.total.load::<F>() * F::splat(1.0 / context.tuning.dt)).store();
         let displacement = self.set_goals::<F>(rows, scope.bodies, context);
-        let displacements = displacement.masked(displacement.is_gt(F::splat(NOTICED * context.tuning.slop))).store();
+        let displacements =
+            displacement.masked(displacement.is_gt(F::splat(NOTICED_DISPLACEMENT * context.tuning.slop))).store();
         let square = if context.is_direct { 0.0 } else { (context.multiplier * context.multiplier) as f32 };
         let shown_gaps = (self.gap.load::<F>().length() * F::splat(square)).store();
         for lane in (0..self.lanes.into()).filter(|&lane: &usize| context.errors.accepts(self.slots.map(|it| it[lane])))
         {
-            let (header, joint) = self.joint(lane, results);
+            // SAFETY: one lane at a time.
+            let (header, joint) = unsafe { self.joint(lane, results) };
             joint.point_force = joint.point_force * kept + point_force.lane(lane);
             (joint.force, joint.torque) = (mean.linear.lane(lane), mean.angular.lane(lane));
             joint.shown_gap = shown_gaps.0[lane];

@@ -4,16 +4,8 @@ use super::{JointBundle, JointRow, JointScope, linear};
 use crate::base::math::{Quat, Sym3, Vec3};
 use crate::base::simd::Lanes;
 use crate::dynamics::solver::records::Motion;
+use crate::dynamics::tolerances::{ALIGNED_ANGLE_SQUARED, JOINT_REGULARIZATION, ROW_STRIDES, SHARPEST_TURN};
 use crate::state::joint::{Gauge, Posture};
-
-/// Added to a response, as a share of its scale, so that a direction in which nothing can move has a finite mass.
-const LEAST_RESPONSE: f32 = 1e-6;
-/// In radians: the range of a row's `stride`. Within the greater, its direction holds for the substep.
-const STRIDES: [f32; 2] = [0.04, 0.25];
-/// In radians: a row whose direction turns more in one substep has met a corner, and not a curve.
-const SHARPEST_TURN: f32 = 0.5;
-/// The square of the angle within which a load lies along an arm, and makes no plane with it.
-const ALIGNED: f32 = 0.01;
 
 /// The velocity at the end of `arm` for an impulse there, through turning alone: -[arm]× I⁻¹ [arm]×.
 #[inline(always)]
@@ -35,7 +27,7 @@ pub(super) fn turning_response<F: Lanes>(m: Sym3<F>, Vec3 { x, y, z }: Vec3<F>) 
 #[inline(always)]
 fn shifted_arm<F: Lanes>(arm: Vec3<F>, shift: Vec3<F>, load: Vec3<F>) -> Vec3<F> {
     let (normal, along) = (load.cross(arm), load.dot(arm));
-    let square = normal.length_squared() + along * along * F::splat(ALIGNED);
+    let square = normal.length_squared() + along * along * F::splat(ALIGNED_ANGLE_SQUARED);
     arm + shift - normal * (shift.dot(normal) * square.recip_or_zero())
 }
 
@@ -122,7 +114,7 @@ impl JointBundle {
         let response = self.inverse_masses.sum::<F>()
             + turning_response(inertias[0], arms[0])
             + turning_response(inertias[1], arms[1]);
-        let floor = Sym3::uniform(trace(response) * F::splat(LEAST_RESPONSE));
+        let floor = Sym3::uniform(trace(response) * F::splat(JOINT_REGULARIZATION));
         self.point_effective_mass = ((response + floor).inverse() * self.has_point.load::<F>()).store();
         if !rows.is_empty() {
             self.read_rows(rows, [a.turn * self.frames.first[0].load(), b.turn * self.frames.first[1].load()], gap);
@@ -163,7 +155,7 @@ impl JointBundle {
             let mut response = self.response(unit);
             let scale = scales[usize::from(row.coordinate.is_angular())] * row.direction.load::<F>().length_squared();
             let unheld = row.along(&response);
-            let floor = (unheld + scale) * F::splat(LEAST_RESPONSE);
+            let floor = (unheld + scale) * F::splat(JOINT_REGULARIZATION);
             response = response - self.response(linear(self.point_effective_mass.load() * response.linear));
             for lock in &earlier[..index.min(self.pattern.locks())] {
                 response = response - lock.response.load() * (lock.along(&response) * lock.mass.load());
@@ -172,7 +164,7 @@ impl JointBundle {
             row.mass = (row.along(&response).at_least(F::zero()) + floor).recip_or_zero().store();
             // A body that is swung on a long arm is pulled round faster than it turns, by the root of this ratio.
             let turn = F::splat(0.5) / (row.mass.load::<F>() * unheld).sqrt();
-            let turn = turn.within(F::splat(STRIDES[0]), F::splat(STRIDES[1]));
+            let turn = turn.within(F::splat(ROW_STRIDES[0]), F::splat(ROW_STRIDES[1]));
             row.stride = if row.coordinate.is_angular() { turn } else { F::splat(f32::INFINITY) }.store();
         }
     }

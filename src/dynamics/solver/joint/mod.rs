@@ -6,9 +6,24 @@
 //! sees the mass that it must move.
 //!
 //! A bundle has every row that any of its lanes has. One of ball joints has none, and costs only the point constraint.
+//!
+//! With the arms r₁ and r₂ to the anchors, and [r]× the matrix of a cross product:
+//!
+//! ```text
+//! point constraint    C = x₂ + r₂ - x₁ - r₁
+//!                     J = [-1, [r₁]×, 1, -[r₂]×]
+//!                     K = M₁⁻¹ + M₂⁻¹ - [r₁]× I₁⁻¹ [r₁]× - [r₂]× I₂⁻¹ [r₂]×
+//! linear row along d  J = [-d, -r₁ × d, d, r₂ × d], with r₁ taken to the second anchor
+//! angular row about d J = [0, -d, 0, d]
+//! ```
+//!
+//! `state::joint::measure` gives each row's C and d. A row's mass is 1 / (J M⁻¹ Jᵀ - k K⁻¹ kᵀ), where K covers the
+//! point constraint and the earlier locks, and k couples the row to them. A lock holds C = 0 and a limit C ≥ 0, as
+//! springs; see `solver::softness`. Drives are derived in `row`.
 
 mod bundle;
 mod direct_rows;
+mod drive;
 mod finish;
 mod measure;
 mod prepare;
@@ -16,47 +31,26 @@ mod row;
 mod solve;
 
 use super::SolverOutput;
-use super::annex::Annex;
 use super::attitude::Attitudes;
 use super::color::Coloring;
-use super::inverse_mass::{LinearInverseMasses, Matrices};
+use super::context::SolveContext;
 use super::records::{BodyRecords, SharedRecords};
 use super::run::{Finding, Run, for_each_run};
-use super::workspace::SolveContext;
+use super::softness::Softness;
 use crate::base::parallel::first_n;
 use crate::base::simd::{LANES, with_lanes};
 use crate::dynamics::island::{End, GroupJoint};
+use crate::dynamics::tolerances::{JOINT_DAMPING_RATIO, JOINT_STIFFENING};
 use crate::state::body::Bodies;
 use crate::state::joint::Pattern;
-use bundle::{Frames, JointBundle, Strength, linear};
+use bundle::{JointBundle, linear};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use row::JointRow;
 
-/// A joint's spring is this much faster than a contact's: a quarter of a cycle in each substep.
-const STIFFENING: f32 = 2.0;
-const DAMPING_RATIO: f32 = 2.0;
-
-/// The spring that a lock or a hard limit is. Backward Euler gives it the impulse
-/// `share * (old impulse - mass * (speed + rate * gap))`, as it does a contact.
-#[derive(Clone, Copy)]
-pub(super) struct Softness {
-    pub rate: f32,
-    share: f32,
-    /// The gap for each unit of speed that its impulse gives.
-    compliance: f32,
-}
-
-impl Softness {
-    #[inline(always)]
-    pub fn of(context: &SolveContext) -> Self {
-        let (omega, h) = (STIFFENING * context.stiffness, context.h);
-        let damping = 2.0 * DAMPING_RATIO + h * omega;
-        Self {
-            rate: omega / damping,
-            share: h * omega * damping / (1.0 + h * omega * damping),
-            compliance: 1.0 / (h * omega * omega),
-        }
-    }
+/// The spring that a lock or a hard limit is. Its impulse is `share * (old impulse - mass * (speed + rate * gap))`.
+#[inline(always)]
+fn joint_softness(context: &SolveContext) -> Softness {
+    Softness::new(JOINT_STIFFENING * context.stiffness, JOINT_DAMPING_RATIO, context.h)
 }
 
 /// Each is a method of [`JointBundle`], which says what it does.
@@ -89,9 +83,6 @@ pub(super) struct JointSolver {
     coloring: Coloring,
     bundles: Vec<JointBundle>,
     rows: Vec<JointRow>,
-    frames: Vec<Frames>,
-    strengths: Vec<Strength>,
-    mass_matrices: Vec<Matrices>,
 }
 
 impl JointSolver {
@@ -118,20 +109,17 @@ impl JointSolver {
         first_n(&mut self.rows, row_count as usize);
     }
 
-    /// Gives the bundles those of their annexes that this step needs.
+    /// Gives the bundles the parts that this step needs.
     fn make_room(&mut self, records: &BodyRecords) {
         let bundles = &mut self.bundles[..self.coloring.bundles().len()];
-        // SAFETY: the lists are theirs alone. Only a bundle with rows uses its frames, and a breakable one its
-        // strength.
-        unsafe {
-            if bundles.last().is_some_and(|last| last.rows.end > 0) {
-                Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.frames), &mut self.frames);
-            }
-            if bundles.iter().any(|bundle| bundle.is_breakable) {
-                Annex::attach(bundles.iter_mut().map(|bundle| &mut bundle.strength), &mut self.strengths);
-            }
-            let masses = bundles.iter_mut().map(|bundle| &mut bundle.inverse_masses);
-            LinearInverseMasses::make_room(masses, &mut self.mass_matrices, records);
+        if bundles.last().is_some_and(|last| last.rows.end > 0) {
+            bundles.iter_mut().for_each(|bundle| bundle.frames.allocate());
+        }
+        if bundles.iter().any(|bundle| bundle.is_breakable) {
+            bundles.iter_mut().for_each(|bundle| bundle.strength.allocate());
+        }
+        if records.has_anisotropic {
+            bundles.iter_mut().for_each(|bundle| bundle.inverse_masses.allocate_matrices());
         }
     }
 
@@ -195,7 +183,8 @@ impl JointSolver {
     }
 
     pub fn bytes(&self) -> usize {
-        let annexes = size_of_val(&*self.frames) + size_of_val(&*self.strengths) + size_of_val(&*self.mass_matrices);
-        self.bundles.capacity() * size_of::<JointBundle>() + self.rows.capacity() * size_of::<JointRow>() + annexes
+        let parts_of = |it: &JointBundle| it.frames.bytes() + it.strength.bytes() + it.inverse_masses.bytes();
+        let parts: usize = self.bundles.iter().map(parts_of).sum();
+        self.bundles.capacity() * size_of::<JointBundle>() + self.rows.capacity() * size_of::<JointRow>() + parts
     }
 }

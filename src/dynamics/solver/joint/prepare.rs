@@ -5,15 +5,11 @@ use super::{JointBundle, JointRow, JointScope};
 use crate::base::math::{Pose, Position, Quat, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, Mask};
 use crate::dynamics::solver::SolverOutput;
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{Motion, Quantity, SharedRecords};
-use crate::dynamics::solver::workspace::SolveContext;
+use crate::dynamics::tolerances::{STALL_TIME, TAKE_UP_SPEED};
 use crate::state::body::Bodies;
 use crate::state::joint::{Joint, JointHeader, RowDef, body_at};
-
-/// In m/s: how fast a spring takes up a gap that it did not make. That lifts a load which is too heavy for pushing out.
-const TAKE_UP_SPEED: f32 = 0.02;
-/// In seconds: after this long without progress, a gap is one that cannot be closed.
-const PATIENCE: f32 = 0.25;
 
 /// One end of a joint: a centre of mass, the body's rotation, and the arm to the anchor in the body's axes.
 #[inline(always)]
@@ -59,7 +55,8 @@ impl JointBundle {
         }
         let (mut ends, mut point_rows) = ([[F8::ZERO; LANES]; 2], [F8::ZERO; LANES]);
         for lane in 0..usize::from(self.lanes) {
-            let (header, joint) = self.joint(lane, results);
+            // SAFETY: one lane at a time.
+            let (header, joint) = unsafe { self.joint(lane, results) };
             let a = end_of(bodies, header.bodies[0], &joint.frames[0]);
             let b = end_of(bodies, header.bodies[1], &joint.frames[1]);
             for (side, (_, q, arm)) in [a, b].into_iter().enumerate() {
@@ -129,7 +126,8 @@ impl JointBundle {
     fn prepare_row<F: Lanes>(&self, row: &mut JointRow, bit: usize, results: &SolverOutput, h: f32) {
         let (mut firsts, mut seconds) = ([&F8::ZERO; LANES], [&F8::ZERO; LANES]);
         for lane in 0..usize::from(self.lanes) {
-            let (header, joint) = self.joint(lane, results);
+            // SAFETY: one lane at a time.
+            let (header, joint) = unsafe { self.joint(lane, results) };
             if let Some(place) = header.pattern.find(bit) {
                 [firsts[lane], seconds[lane]] = joint.rows[place].records().each_ref();
             }
@@ -156,7 +154,7 @@ impl JointBundle {
     fn hide_displacement<F: Lanes>(&mut self, rows: &mut [JointRow], [shown, stalled]: [F; 2], context: &SolveContext) {
         let (tuning, scale) = (context.tuning, F::splat(context.shown_share() * context.shown_share()));
         let more = if context.is_direct { 0.0 } else { TAKE_UP_SPEED * tuning.length_scale * tuning.dt };
-        let more = F::splat(more).masked(stalled.is_lt(F::splat(PATIENCE)));
+        let more = F::splat(more).masked(stalled.is_lt(F::splat(STALL_TIME)));
         let gap = self.gap.load::<F>() * self.has_point.load::<F>();
         let hidden = gap - gap.capped(shown * scale + more);
         self.hidden = hidden.store();

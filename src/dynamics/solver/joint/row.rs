@@ -1,18 +1,13 @@
 //! One direction of a bundle's joints: a lock, a soft limit, or a drive with friction and hard limits.
 
-use super::Softness;
+use super::drive::{acting_damping, pulls};
+use super::joint_softness;
 use crate::base::math::Vec3;
 use crate::base::simd::{F8, Lanes};
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::Motion;
-use crate::dynamics::solver::workspace::SolveContext;
+use crate::dynamics::tolerances::{MOST_SPRING_DAMPING, RIGID_DAMPING, STIFFEST_SPRING};
 use crate::state::joint::Coordinate;
-
-/// The most for a spring's h² k / m. Past about 2, passes that are warm started do not settle along a chain.
-const STIFFEST: f32 = 1.5;
-/// The most for its h c / m, where a float can no longer tell it from a rigid motor.
-const MOST_DAMPED: f32 = 1e6;
-/// The h c / m that a spring too stiff for the substep is given, as a lock has. Without it a chain of them would ring.
-const RIGID_DAMPING: f32 = 6.0;
 
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -127,33 +122,33 @@ impl JointRow {
         let weight = F::select(self.per_mass.load::<F>().is_gt(F::zero()), F::one(), mass.recip_or_zero());
         let (stiffness, damping) = (self.stiffness.load::<F>() * weight, self.damping.load::<F>() * weight);
         // Scaling both keeps the rate at which an overdamped spring closes.
-        let scale = (F::splat(STIFFEST) / stiffness).at_most(F::splat(MOST_DAMPED) / damping).at_most(F::one());
-        let excess = F::one() - F::splat(STIFFEST) / stiffness;
+        let scale =
+            (F::splat(STIFFEST_SPRING) / stiffness).at_most(F::splat(MOST_SPRING_DAMPING) / damping).at_most(F::one());
+        let excess = F::one() - F::splat(STIFFEST_SPRING) / stiffness;
         let (stiffness, damping) = (stiffness * scale, (damping * scale).at_least(excess * F::splat(RIGID_DAMPING)));
         let (value, rest) = (self.value.load::<F>(), [self.rest[0].load::<F>(), self.rest[1].load()]);
 
         let is_drive = rest[0].is_eq(rest[1]);
-        let damping = damping.masked(is_drive | value.is_lt(rest[0]) | value.is_gt(rest[1]));
+        let damping = acting_damping(damping, value, rest);
         let firmness = if is_relaxing { damping } else { damping + stiffness };
         let yielding = F::one() / (F::one() + firmness);
         let share = firmness * yielding;
         let damped = share * resting + damping * yielding * mass * self.speed.load();
-        let strongest = self.stride.load::<F>() * (F::one() + damping + stiffness);
+        let [up, down] = pulls(stiffness, value, rest, self.stride.load(), F::one() + damping + stiffness);
         let unit = yielding * mass * F::splat(1.0 / h);
-        let up = damped + unit * (stiffness * (rest[0] - value)).within(-strongest, strongest);
-        let down = damped + unit * (stiffness * (rest[1] - value)).within(-strongest, strongest);
+        let (up, down) = (damped + unit * up, damped + unit * down);
         let (up, down) = (up.masked(value.is_le(rest[1]) | is_drive), down.masked(value.is_ge(rest[0]) | is_drive));
         (up.at_least(F::zero()) + down.at_most(F::zero()), share)
     }
 
     /// How much farther than its own stiffness allows a spring gives under its load, through being held to
-    /// [`STIFFEST`].
+    /// [`STIFFEST_SPRING`].
     #[inline(always)]
     pub fn shortfall<F: Lanes>(&self, context: &SolveContext) -> F {
         let (mass, impulse, value) = (self.mass.load::<F>(), self.impulse.load::<F>().abs(), self.value.load::<F>());
         let stiffness =
             self.stiffness.load::<F>() * F::select(self.per_mass.load::<F>().is_gt(F::zero()), mass, F::one());
-        let compliance = F::splat(1.0 / STIFFEST) * mass.recip_or_zero() - F::one() / stiffness;
+        let compliance = F::splat(1.0 / STIFFEST_SPRING) * mass.recip_or_zero() - F::one() / stiffness;
         let sag = (impulse * F::splat(context.h) * compliance)
             .at_least(F::zero())
             .masked(impulse.is_lt(self.max_impulse.load()));
@@ -166,7 +161,7 @@ impl JointRow {
     /// lock.
     #[inline(always)]
     fn stop<F: Lanes>(&mut self, stop: usize, resting: F, driven: F, is_relaxing: bool, context: &SolveContext) -> F {
-        let (mass, softness) = (self.mass.load::<F>(), Softness::of(context));
+        let (mass, softness) = (self.mass.load::<F>(), joint_softness(context));
         let gap = if stop == 0 { self.above::<F>(0) } else { -self.above::<F>(1) };
         let reaching = resting - mass * (gap.at_least(F::zero()) * F::splat(1.0 / context.h));
         if is_relaxing {

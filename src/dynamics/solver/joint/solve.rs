@@ -1,10 +1,10 @@
 //! The passes that run in every substep.
 
-use super::{JointBundle, JointRow, JointScope, Softness, linear};
+use super::{JointBundle, JointRow, JointScope, joint_softness, linear};
 use crate::base::math::Vec3;
 use crate::base::simd::{Lanes, Mask};
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{Motion, Quantity, SharedRecords};
-use crate::dynamics::solver::workspace::SolveContext;
 use crate::state::joint::share_borne;
 
 impl JointBundle {
@@ -42,7 +42,7 @@ impl JointBundle {
     #[inline(always)]
     pub(super) fn spring<F: Lanes>(&mut self, rows: &mut [JointRow], scope: &JointScope) {
         let velocity = self.pay::<F>(rows, self.gather(scope.bodies, Quantity::Velocity));
-        let (relative, softness) = (self.relative(&velocity), Softness::of(scope.context));
+        let (relative, softness) = (self.relative(&velocity), joint_softness(scope.context));
         let (share, rate) = (F::splat(softness.share), F::splat(softness.rate));
         // The turn from +κ to -κ is rigid. A spring that bore it would be stretched, and be damped as it went round.
         let curving = self.curvature.load::<F>() * (F::splat(2.0) - share);

@@ -10,16 +10,14 @@ use crate::base::parallel::Window;
 use crate::base::simd::Real;
 use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
 use crate::dynamics::solver::attitude::Attitudes;
+use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::records::{BodyRecords, Motion, Quantity};
-use crate::dynamics::solver::workspace::SolveContext;
 use crate::dynamics::solver::{SolverInput, Tuning};
+use crate::dynamics::tolerances::SAME_MANIFOLD_COSINE;
 use crate::state::collider::Collider;
 use crate::state::contact::{CachedManifold, are_convex, cache_manifold, pair_at, predecessor, thickness_of};
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
 use smallvec::SmallVec;
-
-/// The cosine of the angle within which a manifold ahead only repeats one that is there already.
-const PARALLEL: f32 = 0.999;
 
 /// The bodies as they are at some time within the step.
 pub(super) struct Moment<'a> {
@@ -259,7 +257,7 @@ impl TrackedCollider {
                 point.separation -= speed.at_most(0.0) * touch.time;
             }
             let repeats = |other: &CachedManifold| {
-                other.face.normal.dot(face.normal) > PARALLEL && other.tally.parts == manifold.tally.parts
+                other.face.normal.dot(face.normal) > SAME_MANIFOLD_COSINE && other.tally.parts == manifold.tally.parts
             };
             if !manifolds[present.clone()].iter().any(repeats) {
                 manifolds.push(manifold);

@@ -7,8 +7,8 @@ mod collide;
 
 use super::attitude::Attitudes;
 use super::contact::{ContactPass, ContactSolver, ManifoldSource};
+use super::context::SolveContext;
 use super::records::{BodyRecords, Motion};
-use super::workspace::SolveContext;
 use super::{SolverInput, SolverOutput};
 use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
 use crate::base::simd::Real;

@@ -4,10 +4,12 @@ mod build;
 mod edges;
 mod joins;
 mod leaf;
+mod report;
 mod weld;
 
-pub use build::{MeshDef, MeshReport};
+pub use build::MeshDef;
 pub(crate) use edges::rim_edges;
+pub use report::MeshReport;
 
 use super::mass::Solid;
 use super::summary::ShapeSummary;

@@ -67,7 +67,7 @@ impl<'a> WaterGridDef<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct HeightGrid {
+pub(in crate::systems::water) struct HeightGrid {
     counts: [usize; 2],
     pub spacing: f32,
     heights: Vec<f32>,

@@ -1,12 +1,9 @@
 //! The top of a fluid: a plane, waves, a grid or the host's own function.
 
 mod grid;
-mod sampler;
-mod waves;
+pub(super) mod waves;
 
 pub use grid::WaterGridDef;
-pub use sampler::WaterSample;
-pub(super) use sampler::{SampleBlock, Sampler};
 pub use waves::Wave;
 
 use crate::base::error::{Result, check};
@@ -38,10 +35,10 @@ type HostFunction = dyn Fn(f64, &[Position], &mut [HostSample]) + Send + Sync;
 
 /// The shape of a fluid's top. It never changes, and a clone shares it. The default is flat.
 #[derive(Clone, Default)]
-pub struct WaterSurface(Kind);
+pub struct WaterSurface(pub(super) Kind);
 
 #[derive(Clone, Default)]
-enum Kind {
+pub(super) enum Kind {
     #[default]
     Flat,
     Waves(Arc<Waves>),
@@ -54,9 +51,9 @@ enum Kind {
 
 /// What waves take their phase from.
 #[derive(Clone, Copy)]
-struct Clock {
-    time: f64,
-    gravity: f32,
+pub(super) struct Clock {
+    pub time: f64,
+    pub gravity: f32,
 }
 
 impl WaterSurface {

@@ -100,7 +100,7 @@ impl WaveTerm {
 }
 
 #[derive(Debug)]
-pub(super) struct Waves {
+pub(in crate::systems::water) struct Waves {
     trains: Vec<WaveTerm>,
     /// The sum of the amplitudes.
     pub reach: f32,
@@ -126,10 +126,10 @@ struct Local {
 
 /// The waves around a point for each lane. Phases are found in doubles, so floats serve from there on.
 #[derive(Clone, Default)]
-pub(super) struct Swell(Vec<Local>);
+pub(in crate::systems::water) struct Swell(Vec<Local>);
 
 /// The surface over eight places, in the fluid's frame.
-pub(super) struct Lift<F> {
+pub(in crate::systems::water) struct Lift<F> {
     pub height: F,
     pub slope: [F; 2],
     pub velocity: Vec3<F>,

@@ -1,10 +1,10 @@
 //! Reads a fluid's surface at the points of a body, or at the host's own points.
 
-use super::waves::{Swell, Waves};
-use super::{Clock, HostSample, Kind, MAX_SPEED};
+use super::fluid::{Environment, Fluid};
+use super::surface::waves::{Swell, Waves};
+use super::surface::{Clock, HostSample, Kind, MAX_SPEED};
 use crate::base::math::{Position, Quat, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
-use crate::systems::water::fluid::{Environment, Fluid};
 
 /// The slope of a grid or of the host's function is taken over this share of its spacing, either way.
 const SLOPE_SPAN: f32 = 0.25;
@@ -25,7 +25,7 @@ pub struct WaterSample {
 
 /// The water at eight points of a body.
 #[derive(Clone, Copy, Default)]
-pub(in crate::systems::water) struct SampleBlock {
+pub(super) struct SampleBlock {
     /// Above the fluid's position.
     pub height: F8,
     /// In upright axes, without the current.
@@ -36,7 +36,7 @@ pub(in crate::systems::water) struct SampleBlock {
 
 /// Buffers that are kept from one use to the next.
 #[derive(Clone, Default)]
-pub(in crate::systems::water) struct Sampler {
+pub(super) struct Sampler {
     swell: Swell,
     /// In the world.
     points: Vec<Position>,

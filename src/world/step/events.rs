@@ -1,38 +1,14 @@
-//! Gives a step's contact and trigger events, and answers what touches what.
+//! Gives a step's contact and trigger events.
 
-use super::{Scratch, World};
-use crate::base::error::Result;
-use crate::base::id::ColliderId;
 use crate::collision::narrow;
 use crate::dynamics::solver::Tuning;
 use crate::state::contact::{ContactHeader, PairFlags};
-use crate::state::event::{ContactPoint, Reporter, contact_points};
+use crate::state::event::Reporter;
+use crate::world::{Scratch, World};
 
 const OVERLAP_CHUNK: usize = 32;
 
 impl World {
-    /// The colliders that overlapped a trigger at the end of the last step, or the triggers that overlapped a collider.
-    pub fn overlaps_of(&self, collider: ColliderId) -> Result<impl Iterator<Item = ColliderId>> {
-        let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
-        Ok(pairs.filter_map(|(index, side)| {
-            let contact = &self.contacts.items[index as usize];
-            let is_inside = contact.is_open && self.contacts.headers[index as usize].is_trigger;
-            is_inside.then(|| self.colliders.items.handle(contact.colliders[1 - side]))
-        }))
-    }
-
-    /// A collider's points of contact in the last step, each with the other collider. The collider asked about is
-    /// first.
-    pub fn contacts_of(&self, collider: ColliderId) -> Result<impl Iterator<Item = (ColliderId, ContactPoint)>> {
-        let pairs = self.contacts.of(&self.colliders, self.colliders.items.resolve(collider)?);
-        Ok(pairs.flat_map(move |(index, side)| {
-            let (contact, header) = (&self.contacts.items[index as usize], &self.contacts.headers[index as usize]);
-            let other = self.colliders.items.handle(contact.colliders[1 - side]);
-            let points = contact_points(contact, self.bodies[header.bodies[0]].center);
-            points.map(move |point| (other, if side == 0 { point } else { point.reversed() }))
-        }))
-    }
-
     pub(super) fn report(&mut self, tuning: &Tuning) {
         if self.colliders.triggers > 0 {
             // Triggers tell of where bodies are now. If there is no room for their pairs, the next step says so.

@@ -1,9 +1,9 @@
 //! Runs the sweeps, and gives their results to the bodies.
 
-use super::{Scratch, World};
 use crate::base::error::check;
 use crate::dynamics::ccd::{Deflection, SweepInput, backstop};
 use crate::dynamics::solver::Tuning;
+use crate::world::{Scratch, World};
 
 impl World {
     pub(super) fn sweep_fast_bodies(&mut self, tuning: &Tuning) {

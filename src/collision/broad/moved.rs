@@ -1,38 +1,18 @@
 //! The boxes that have moved lately. The sweeps and the grid pair these up from nothing at each step.
 
 use super::BroadPhaseKind;
-use super::collect::{Collector, Sink};
+use super::collect::Collector;
 use super::grid::HashGrid;
+use super::member::{BOXES_PER_TASK, Member};
 use super::multi_box::MultiBox;
 use crate::base::id::BitSet;
 use crate::base::math::Aabb;
 use crate::base::simd::Backend;
 use crate::geometry::kernel::sweep::Sweep;
-use crate::geometry::tree::{DynamicTree, PairSink};
+use crate::geometry::tree::DynamicTree;
 
-/// A box leaves the swarm after this many searches without a change. Who is in it affects only speed.
+/// A box leaves the set after this many searches without a change. Who is in it affects only speed.
 const PATIENCE: u8 = 30;
-/// Boxes in one task: some tens of microseconds of work.
-pub(super) const BOXES_PER_TASK: usize = 512;
-
-#[derive(Clone, Copy)]
-pub(super) struct Member {
-    pub bounds: Aabb,
-    pub id: u32,
-    pub changed: bool,
-}
-
-impl Member {
-    /// Reports two members that overlap. Returns whether to go on.
-    #[inline(always)]
-    pub fn meet(&self, other: &Member, sink: &mut Sink) -> bool {
-        if self.changed | other.changed {
-            sink.offer(self.id, other.id);
-        }
-        !sink.is_full()
-    }
-}
-
 #[derive(Default)]
 pub(super) struct MovedBoxes {
     ids: BitSet,
@@ -98,13 +78,4 @@ impl MovedBoxes {
         let own = self.time_left.capacity() + self.members.capacity() * size_of::<Member>();
         own + self.sweep.bytes() + self.multi_box.bytes() + self.grid.bytes()
     }
-}
-
-/// The values of a measure for a fixed number of the members, sorted. There must be a member.
-pub(super) fn sorted_sample(members: &[Member], measure: impl Fn(&Aabb) -> f32) -> [f32; 64] {
-    // A large prime stride does not fall into step with boxes that were made row by row.
-    let pick = |i: usize| (i as u64 * 2_654_435_761 % members.len() as u64) as usize;
-    let mut sample = core::array::from_fn(|i| measure(&members[pick(i)].bounds));
-    sample.sort_unstable_by(f32::total_cmp);
-    sample
 }

@@ -1,11 +1,17 @@
-//! The step.
+//! The step. Each stage that has more than a call is a file here.
 
-use super::{Scratch, Stage, World};
+mod budget;
+mod contacts;
+mod events;
+mod modifier;
+mod pairs;
+mod sleep;
+mod solve;
+mod sweep;
+
+use super::{Stage, World};
 use crate::base::error::{Error, Result};
-use crate::base::math::Vec3;
 use crate::base::simd::StandardFloats;
-use crate::dynamics::solver::{SolverInput, Tuning};
-use crate::state::event::BodyEventKind;
 
 /// In seconds. Below the first, rates overflow; past the second, the substeps would take too long.
 const DT_RANGE: core::ops::RangeInclusive<f32> = 1e-9..=10.0;
@@ -53,49 +59,6 @@ impl World {
         self.moved.clear();
         self.scratch.fluid_loads.clear();
         self.aim_at_targets(dt);
-    }
-
-    fn find_islands(&mut self, tuning: &Tuning) {
-        self.review_joints();
-        let Scratch { islands, update, has_woken, .. } = &mut self.scratch;
-        if *has_woken {
-            self.contacts.active.list_into(&mut update.active);
-        }
-        islands.build(&self.bodies, &self.contacts, &self.joints, &update.active, &update.fast);
-        islands.choose_efforts(&self.bodies, tuning.max_multiplier);
-    }
-
-    fn solve(&mut self, tuning: &Tuning) {
-        let Scratch { islands, groups, fluid_loads, solver, advance, update, .. } = &mut self.scratch;
-        let (bodies, colliders, modifier) = (&self.bodies, &self.colliders, self.modifier.as_ref());
-        solver.occupancy = Default::default();
-        for tries in 1.. {
-            groups.build(islands);
-            let problem = SolverInput {
-                bodies,
-                colliders,
-                fast: &update.fast,
-                modifier,
-                fluid_loads,
-                islands,
-                groups,
-                tuning: *tuning,
-            };
-            solver.solve(problem, &mut self.contacts, &mut self.joints, &self.workers);
-            if !islands.review_efforts(solver.demands(), tries, tuning.max_multiplier, tuning.dt) {
-                break;
-            }
-        }
-        islands.remember_demands(&mut self.bodies);
-        advance.run(&mut self.bodies, islands, &solver.outcomes, tuning, self.settings.sleep_rule(), &self.workers);
-        self.moved.extend(islands.nodes.iter().map(|&body| self.bodies.items.handle(body)));
-        self.land_on_targets();
-        while let Some(index) = self.scratch.advance.faulty.pop() {
-            self.bodies[index].set_velocities(Vec3::ZERO, Vec3::ZERO);
-            self.set_enabled(index, false);
-            self.tell(BodyEventKind::Fault, index);
-        }
-        self.break_joints();
     }
 
     fn refit(&mut self) {
