@@ -4,7 +4,7 @@ PYTHON_FILES = $(shell git ls-files '*.py')
 SHELL_FILES = $(shell git ls-files '*.sh' .ci)
 STRICT_HEADER := $(WARNINGS) -Wconversion -Wshadow -Iinclude -fsyntax-only
 
-.PHONY: lint test-header test-process test-inlining test-abi record-abi
+.PHONY: lint test-header test-process test-inlining test-miri test-abi record-abi
 
 lint:
 	$(CARGO) fmt --check
@@ -36,6 +36,10 @@ test-inlining: library
 	@nm -C $(SHARED_LIBRARY) >target/symbols.txt
 	@grep -q ' keel::' target/symbols.txt || { echo "the library is stripped, so it cannot be checked"; exit 1; }
 	! grep 'core_arch.*_mm256' target/symbols.txt
+
+# It needs nightly Rust: `.ci/setup miri`.
+test-miri:
+	$(CARGO) +nightly miri test --test miri
 
 test-abi:
 	python3 -m unittest discover -q -s tests/abi

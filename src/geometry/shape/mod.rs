@@ -188,7 +188,7 @@ impl Shape {
         &self.0.geometry
     }
 
-    /// What a higher floor makes of the shape, once, and keeps with it. Only one type may be kept: the water's.
+    /// What a higher layer makes of the shape, once, and keeps with it. Only one type may be kept: the water's.
     pub(crate) fn derived<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> &T {
         self.0.derived.get_or_init(|| Box::new(make())).downcast_ref().expect("only one type is derived")
     }
