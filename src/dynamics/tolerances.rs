@@ -95,7 +95,8 @@ pub(crate) const MAINSTAY_SHARE: f32 = 0.15;
 pub(crate) const NOTED_ERROR: f32 = 0.2;
 /// No joint counts as shorter than this share of the length scale.
 pub(crate) const SHORTEST_JOINT: f32 = 0.1;
-/// A load lags the gap while the multiplier rises, so a gap counts up to this many times what its load explains.
+/// A load lags the gap while the substep multiplier rises, so a gap counts up to this many times what its load
+/// explains.
 pub(crate) const LOAD_LAG: f32 = 2.0;
 /// In tolerances: what the passes, and the direct solver, are left to close.
 pub(crate) const CLOSED_GAPS: [f32; 2] = [8.0, 1.5];
@@ -121,7 +122,8 @@ pub(crate) const LEAST_SETTLED: f32 = 0.25;
 /// The multiplier is held until that has faded by this factor. A multiplier that followed a swinging load would pump
 /// the swing.
 pub(crate) const HELD_SLACK: f32 = 3.0;
-/// Past this multiplier springs ring under their load, so an island with joints is solved directly, if it is narrow.
+/// Past this substep multiplier springs ring under their load, so an island with joints is solved directly, if it is
+/// *narrow*: sparse enough to factor cheaply.
 pub(crate) const DIRECT_MULTIPLIER: f32 = 3.4;
 /// Past this, any narrow island is, since that costs less.
 pub(crate) const DIRECT_MULTIPLIER_UNJOINTED: f32 = 8.0;

@@ -101,7 +101,7 @@ impl Settings {
 
     pub(super) fn tuning(&self, dt: f32, backend: Backend) -> Tuning {
         let substep_rate = self.substeps as f32 * USUAL_RATE;
-        // The small recycle distance keeps a step that is 1/60 s but for rounding from taking one substep more.
+        // Taking a little off keeps a step that is 1/60 s but for rounding from taking one substep more.
         let substeps = ((dt * substep_rate - 0.01).ceil() as u32).clamp(self.substeps, MAX_SUBSTEPS);
         Tuning {
             dt,

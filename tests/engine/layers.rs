@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use syn::visit::Visit;
 
-const MAY_BE_UNSAFE: [&str; 4] = ["base::simd", "base::parallel", "dynamics::solver", "ffi"];
+/// bytemuck cannot derive `Pod` for a generic vector.
+const MAY_BE_UNSAFE: [&str; 5] = ["base::math::vector", "base::simd", "base::parallel", "dynamics::solver", "ffi"];
 
 /// A path from the crate's root.
 type Name = Vec<String>;
@@ -45,6 +46,7 @@ impl Visit<'_> for Module {
             syn::Item::Mod(it) if it.attrs.iter().any(is_test) => return,
             syn::Item::Mod(it) if it.content.is_none() => self.children.push(it.ident.to_string()),
             syn::Item::Use(it) if !it.attrs.iter().any(is_test) => self.import(&it.tree, Name::new()),
+            syn::Item::Impl(it) if it.unsafety.is_some() => self.is_unsafe = true,
             syn::Item::Struct(it) => self.types.push(it.ident.to_string()),
             syn::Item::Enum(it) => self.types.push(it.ident.to_string()),
             syn::Item::Trait(it) => self.types.push(it.ident.to_string()),

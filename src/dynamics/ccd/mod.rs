@@ -146,7 +146,7 @@ impl Sweeper {
         }
         for &(body, _) in self.candidates.iter().filter(|candidate| candidate.1) {
             let index = self.swept_bodies.of(body, input);
-            self.swept_bodies.items[index].needs_room = true;
+            self.swept_bodies.items[index].must_sweep_smaller = true;
         }
         self.due.clear();
         self.due.extend(0..self.swept_bodies.items.len());
@@ -174,7 +174,7 @@ impl Sweeper {
             let swept = &mut self.swept_bodies.items[index];
             let (body, segment, large) = (swept.body, swept.segment, &input.bodies[swept.body]);
             let could_dwarf = large.def.body_type == BodyType::Kinematic || large.extent.reach > 2.0 * smallest;
-            if !(core::mem::take(&mut swept.needs_room) && could_dwarf) {
+            if !(core::mem::take(&mut swept.must_sweep_smaller) && could_dwarf) {
                 continue;
             }
             let search = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &[] };

@@ -23,7 +23,7 @@ pub(super) struct SweptBody {
     /// Those in which it was the mover.
     pub impacts: u32,
     /// Whether the smaller bodies in its way have yet to be swept against its last segment.
-    pub needs_room: bool,
+    pub must_sweep_smaller: bool,
     /// Whether it is known to meet no other swept body's last segment.
     pub is_alone: bool,
     /// Whether it stands still for the rest of the step, for the solver to deal with its impact in the next.
@@ -71,7 +71,7 @@ impl SweptBodies {
                 velocity,
                 version: 0,
                 impacts: 0,
-                needs_room: false,
+                must_sweep_smaller: false,
                 is_alone: false,
                 is_waiting: false,
                 round: 0,
@@ -113,7 +113,7 @@ impl SweptBodies {
         let swept = &mut self.items[index];
         self.history.push((core::mem::replace(&mut swept.segment, segment), swept.earlier));
         (swept.earlier, swept.velocity) = (self.history.len() as u32 - 1, velocity);
-        (swept.version, swept.needs_room) = (swept.version + 1, true);
+        (swept.version, swept.must_sweep_smaller) = (swept.version + 1, true);
         if self.is_indexed {
             self.broad_phase.add(index as u32, swept.bounds(input));
         }

@@ -37,8 +37,8 @@ impl<'a> SolveContext<'a> {
         }
     }
 
-    /// The direct solver's substeps need only follow the `spin` of its bodies. It tells its errors as a multiplier of 1
-    /// would.
+    /// The direct solver's substeps need only follow the `spin` of its bodies. It reports errors as if its multiplier
+    /// were 1.
     pub fn direct(self, spin: f32) -> Self {
         let tuning = self.tuning;
         let substeps = ((spin * tuning.dt / DIRECT_TURN).ceil() as u32)

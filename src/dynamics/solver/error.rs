@@ -1,7 +1,7 @@
 //! The one measure that decides where effort goes: how far a constraint has given under its load, over how far it may.
 //!
 //! A spring's stiffness rises with the square of the substep rate. So an error of r tolerances with a substep
-//! multiplier of l would be within bounds at the multiplier √(r l²), and r l² is the island's *demand*; see
+//! multiplier of m would be within bounds at the multiplier √(r m²), and r m² is the island's *demand*; see
 //! `island::effort`.
 
 use super::Tuning;

@@ -47,7 +47,7 @@ use workspace::Workspace;
 #[derive(Clone, Copy)]
 pub(crate) struct Tuning {
     pub dt: f32,
-    /// For an island with a multiplier of 1.
+    /// For an island with a substep multiplier of 1.
     pub substeps: u32,
     pub max_multiplier: u32,
     pub iterations: u32,

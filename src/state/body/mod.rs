@@ -256,7 +256,7 @@ impl DemandHistory {
 /// The little that each step reads of a body for every pair that it is in, kept apart to stay in cache.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BodySummary {
-    /// An odometer: no point of the body's outline has moved farther than this has risen.
+    /// A bound on its motion: no point of the body's outline has moved farther than this has risen.
     pub travel: f64,
     /// Zero unless it is dynamic.
     pub mass: f32,

@@ -160,9 +160,9 @@ impl CachedManifold {
         self.inherit(old);
         self.tally.friction_impulse = old.tally.friction_impulse;
         for old in old.points().iter().filter(|old| old.impulse > 0.0 || old.force > 0.0) {
-            if let Some(heir) = self.heir_to(old) {
-                (heir.impulse, heir.approach_speed) =
-                    (heir.impulse + old.impulse, heir.approach_speed.at_least(old.approach_speed));
+            if let Some(successor) = self.successor_to(old) {
+                (successor.impulse, successor.approach_speed) =
+                    (successor.impulse + old.impulse, successor.approach_speed.at_least(old.approach_speed));
             }
         }
     }
@@ -173,14 +173,14 @@ impl CachedManifold {
     pub fn inherit(&mut self, old: &CachedManifold) {
         self.friction_cache = old.friction_cache;
         for old in old.points().iter().filter(|old| old.force > 0.0) {
-            if let Some(heir) = self.heir_to(old) {
-                heir.force += old.force;
+            if let Some(successor) = self.successor_to(old) {
+                successor.force += old.force;
             }
         }
     }
 
     #[inline]
-    fn heir_to(&mut self, old: &CachedPoint) -> Option<&mut CachedPoint> {
+    fn successor_to(&mut self, old: &CachedPoint) -> Option<&mut CachedPoint> {
         let distance =
             |point: &CachedPoint| if point.id == old.id { -1.0 } else { (point.anchor - old.anchor).length_squared() };
         let points = self.points[..self.face.count as usize].iter_mut();

@@ -124,7 +124,7 @@ pub(crate) struct Contacts {
     /// Whether any pair has ever been watched. Until one is, no step need look for events.
     pub has_watched: bool,
     /// For each collider, what it has touched of the scenery.
-    footings: Vec<seam::SceneryPairs>,
+    scenery_pairs: Vec<seam::SceneryPairs>,
     pub pool: ManifoldPool,
     free: Vec<u32>,
     by_colliders: PairMap,

@@ -29,7 +29,7 @@ pub(crate) struct PackedContacts {
     active: BitSet,
     unfiltered: BitSet,
     has_watched: bool,
-    footings: Vec<seam::SceneryPairs>,
+    scenery_pairs: Vec<seam::SceneryPairs>,
     free: Vec<u32>,
     by_colliders: PairMap,
 }
@@ -45,7 +45,7 @@ impl PackedContacts {
     }
 
     pub fn pack(&mut self, contacts: &Contacts) {
-        let Contacts { headers, items, active, unfiltered, has_watched, footings, pool: _, free, by_colliders } =
+        let Contacts { headers, items, active, unfiltered, has_watched, scenery_pairs, pool: _, free, by_colliders } =
             contacts;
         self.heads.clear();
         self.records.clear();
@@ -64,13 +64,14 @@ impl PackedContacts {
         self.active.clone_from(active);
         self.unfiltered.clone_from(unfiltered);
         self.has_watched = *has_watched;
-        self.footings.clone_from(footings);
+        self.scenery_pairs.clone_from(scenery_pairs);
         self.free.clone_from(free);
         self.by_colliders.clone_from(by_colliders);
     }
 
     pub fn unpack(&self, contacts: &mut Contacts) {
-        let Contacts { headers, items, active, unfiltered, has_watched, footings, pool, free, by_colliders } = contacts;
+        let Contacts { headers, items, active, unfiltered, has_watched, scenery_pairs, pool, free, by_colliders } =
+            contacts;
         // Every list that will not do comes back before any is lent, so that no more are needed than were saved.
         for (index, (contact, now)) in items.iter_mut().zip(&*headers).enumerate() {
             let saved = self.headers.get(index).map(|header| header.manifolds);
@@ -106,7 +107,7 @@ impl PackedContacts {
         active.clone_from(&self.active);
         unfiltered.clone_from(&self.unfiltered);
         *has_watched = self.has_watched;
-        footings.clone_from(&self.footings);
+        scenery_pairs.clone_from(&self.scenery_pairs);
         free.clone_from(&self.free);
         by_colliders.clone_from(&self.by_colliders);
     }

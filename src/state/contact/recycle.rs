@@ -2,7 +2,7 @@
 //!
 //! A pair that is apart cannot touch until its bodies have travelled the distance between them. One that touches keeps
 //! its points until they have travelled a little, while the solver tracks its separations; Box3D calls that contact
-//! recycling. Each body has an odometer, so the test is two loads and a comparison.
+//! recycling. Each body accumulates a bound on its motion, so the test is two loads and a comparison.
 
 use super::curve::RecycleHint;
 use super::{CachedManifold, Contact, ContactHeader, PairFlags};

@@ -22,7 +22,7 @@ impl SceneryPairs {
 
 #[derive(Default)]
 pub(crate) struct Seams {
-    /// The colliders with several footings, one of which has new contacts.
+    /// The colliders with several pairs with the scenery, one of which has new contacts.
     due: Vec<u32>,
     crossing: Crossing,
 }
@@ -61,7 +61,7 @@ impl Seams {
             self.list_touches(contacts, bodies, colliders, collider, setup.1);
             let first = self.crossing.touches.first().map_or(NONE, |touch| touch.pair);
             if self.crossing.touches.iter().all(|touch| touch.pair == first) {
-                contacts.footings[collider as usize] = SceneryPairs(first);
+                contacts.scenery_pairs[collider as usize] = SceneryPairs(first);
             } else {
                 self.crossing.judge(setup.0, |pair, side| {
                     let contact = &contacts.items[pair as usize];
@@ -75,14 +75,15 @@ impl Seams {
     fn find_crossing(&mut self, contacts: &mut Contacts, changes: &[(u32, Change)]) {
         for &(index, _) in changes {
             let Some(collider) = standing_collider(contacts, index) else { continue };
-            if contacts.footings.len() <= collider as usize {
-                contacts.footings.resize(collider as usize + 1, SceneryPairs::NOTHING);
+            if contacts.scenery_pairs.len() <= collider as usize {
+                contacts.scenery_pairs.resize(collider as usize + 1, SceneryPairs::NOTHING);
             }
-            let known = contacts.footings[collider as usize];
+            let known = contacts.scenery_pairs[collider as usize];
             let is_alone = known == SceneryPairs(index)
                 || known == SceneryPairs::NOTHING
                 || known != SceneryPairs::SEVERAL && standing_collider(contacts, known.0) != Some(collider);
-            contacts.footings[collider as usize] = if is_alone { SceneryPairs(index) } else { SceneryPairs::SEVERAL };
+            contacts.scenery_pairs[collider as usize] =
+                if is_alone { SceneryPairs(index) } else { SceneryPairs::SEVERAL };
             if !is_alone {
                 self.due.push(collider);
             }

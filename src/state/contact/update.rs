@@ -367,7 +367,7 @@ pub(crate) fn predecessor<'a>(
     best.0
 }
 
-/// A fresh manifold for a manifold of two colliders at the given poses, on bodies with the given centres of mass.
+/// The cached form of a manifold of two colliders at the given poses, on bodies with the given centres of mass.
 #[inline(always)]
 pub(crate) fn cache_manifold(
     raw: &Manifold,

@@ -35,8 +35,10 @@ impl Route {
     #[inline(always)]
     pub fn of(pair: &ShapePair) -> Self {
         use ShapeKind::{Capsule, Cuboid, Hull, Sphere};
+        /// Room for every kind, and for those that are yet to be added.
+        const KINDS: usize = 16;
         let route = const {
-            let mut routes = [[Self::General; 5]; 5];
+            let mut routes = [[Self::General; KINDS]; KINDS];
             let served = [
                 (Sphere, Sphere, Self::Rounds),
                 (Sphere, Capsule, Self::Rounds),

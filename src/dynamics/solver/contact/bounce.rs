@@ -1,9 +1,9 @@
 //! Restitution, and the impulses of a single impact.
 //!
 //! Bounces are settled at the start of each substep, and are never warm started. First each pair that is about to meet
-//! is *struck*, as if it were alone, until none is: that passes a blow down a row. Then the pairs that were coming
-//! together from the first are *sustained* at their parting speeds while everything else holds, so that a ball comes
-//! back from a plate as it does from what the plate is fixed to.
+//! is *struck*, as if it were alone, until none is: that passes an impact along a line of bodies. Then the pairs that
+//! were coming together from the first are *sustained* at their parting speeds while everything else holds, so that a
+//! ball comes back from a plate as it does from what the plate is fixed to.
 
 use super::ContactScope;
 use super::bundle::{ABSENT, ByPoint, ContactBundle, ContactRow};

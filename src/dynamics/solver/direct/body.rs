@@ -23,7 +23,7 @@ pub(super) struct DirectBody {
     pub turning_inertia: f64,
 }
 
-/// The inverse of an inverse mass, and which of its axes are free.
+/// A mass matrix from its inverse, and which of its axes are free.
 fn mass_of(inverse_mass: Sym3) -> (Sym3<f64>, Vec3) {
     let (diagonal, stand_in) =
         (inverse_mass.diagonal(), inverse_mass.diagonal().greatest().at_least(f32::MIN_POSITIVE.sqrt()));

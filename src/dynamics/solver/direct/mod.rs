@@ -1,7 +1,7 @@
 //! Solves an island's joints and contacts all at once, in place of the passes that take them one by one.
 //!
 //! A pass moves a load one constraint along, and only in proportion to the lighter body's mass, so a light chain under
-//! a heavy ball acts like elastic. Here each row, or *row*, is instead a damper far stiffer than the whole island is
+//! a heavy ball acts like elastic. Here each row is instead a damper far stiffer than the whole island is
 //! heavy, and `(M + Jᵀ W J) Δv = Jᵀ (offset - W u)` is solved for the bodies' velocities by sparse Cholesky. That takes
 //! rows that repeat each other, and shares the load evenly among them. Contacts, limits, friction and the greatest
 //! force of a drive are straight pieces, chosen afresh until they agree with the solution.

@@ -31,7 +31,7 @@ pub(super) struct JointRow {
     pub hidden: F8,
     /// The rate at which `hidden` is given up, after the host has moved a stop past the value.
     pub reel: F8,
-    /// As the point constraint's: how much faster the value grows over a substep than the row's speed says.
+    /// As for the point constraint: how much faster the value grows over a substep than the row's speed says.
     pub curvature: F8,
     pub presence: F8,
     /// The farthest that its spring, however stiff, moves it in one substep.

@@ -118,8 +118,8 @@ pub(super) struct TrackedChunk {
 pub(super) struct TrackedCollider {
     collisions: Collisions,
     ahead: Collisions,
-    /// The places of one pair's old manifolds that have no heir yet.
-    heirless: Vec<usize>,
+    /// The places of one pair's old manifolds that have no successor yet.
+    unmatched: Vec<usize>,
 }
 
 /// A pair that is being collided.
@@ -177,9 +177,9 @@ impl TrackedCollider {
         for (place, (&index, near)) in own.iter().zip(&near).enumerate() {
             let (pair, first) = (&mut pairs[index], found.manifolds.len());
             let (old, was_present) = (&manifolds[pair.manifolds.clone()], pair.present);
-            self.heirless.clear();
+            self.unmatched.clear();
             if moment.time > 0.0 {
-                self.heirless.extend((0..old.len()).filter(|&place| old[place].count() > 0));
+                self.unmatched.extend((0..old.len()).filter(|&place| old[place].count() > 0));
                 (pair.fast.cache, pair.fast.clearance) =
                     (shapes[place].cache, self.collisions.within(place, near.margin).1);
                 self.add_present(place, near, old, tuning, &mut found.manifolds);
@@ -198,7 +198,7 @@ impl TrackedCollider {
             if near.leaps && may_meet {
                 self.add_ahead(near, moment, (&mut found.manifolds, first));
             }
-            for &place in &self.heirless {
+            for &place in &self.unmatched {
                 retire(old[place], place >= was_present, (index as usize, pair), moment, (found, first));
             }
             found.counts.push(found.manifolds.len() - first);
@@ -217,15 +217,15 @@ impl TrackedCollider {
         for raw in self.collisions.within(place, near.margin).0 {
             manifolds.push(cache_manifold(raw, near.colliders(), near.poses.each_ref(), centers, tuning.length_scale));
             let Some(manifold) = manifolds.last_mut() else { continue };
-            let predecessor = predecessor(self.heirless.iter().map(|&place| &old[place]), manifold);
+            let predecessor = predecessor(self.unmatched.iter().map(|&place| &old[place]), manifold);
             if !near.keeps(
                 manifold,
-                predecessor.map_or(0.0, |predecessor| old[self.heirless[predecessor]].force()),
+                predecessor.map_or(0.0, |predecessor| old[self.unmatched[predecessor]].force()),
                 tuning,
             ) {
                 manifolds.pop();
             } else if let Some(predecessor) = predecessor {
-                manifold.succeed(&old[self.heirless.swap_remove(predecessor)]);
+                manifold.succeed(&old[self.unmatched.swap_remove(predecessor)]);
             }
         }
     }
@@ -266,7 +266,7 @@ impl TrackedCollider {
     }
 }
 
-/// Deals with an old manifold that has no heir. The pair's new ones begin at `first`.
+/// Deals with an old manifold that has no successor. The pair's new ones begin at `first`.
 fn retire(
     mut manifold: CachedManifold,
     lay_ahead: bool,

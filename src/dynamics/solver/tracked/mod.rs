@@ -49,7 +49,7 @@ pub(super) struct Tracked {
     found: Vec<TrackedChunk>,
     batches: ScratchPool<TrackedCollider>,
     /// A dynamic collider, and a pair in which it touches the scenery.
-    footings: Vec<(u32, usize)>,
+    scenery_pairs: Vec<(u32, usize)>,
     crossing: Crossing,
 }
 
@@ -188,18 +188,18 @@ impl Tracked {
 
     /// As `contact::seam` does at the start of the step.
     fn smooth_seams(&mut self, moment: &Moment) {
-        self.footings.clear();
+        self.scenery_pairs.clear();
         for (index, pair) in self.pairs.iter().enumerate().filter(|(_, pair)| pair.present > 0 && moment.time > 0.0) {
-            self.footings.extend(pair.fast.standing.map(|side| (pair.fast.colliders[usize::from(side)], index)));
+            self.scenery_pairs.extend(pair.fast.standing.map(|side| (pair.fast.colliders[usize::from(side)], index)));
         }
-        self.footings.sort_unstable();
+        self.scenery_pairs.sort_unstable();
         let (scale, backend) = (moment.context.tuning.length_scale, moment.context.tuning.backend);
         let is_fresh = |&(_, pair): &(u32, usize)| self.pairs[pair].time == moment.time;
-        for footings in
-            self.footings.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(is_fresh))
+        for scenery_pairs in
+            self.scenery_pairs.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() > 1 && all.iter().any(is_fresh))
         {
             self.crossing.clear();
-            for &(_, index) in footings {
+            for &(_, index) in scenery_pairs {
                 let (pair, side) = (&self.pairs[index], usize::from(self.pairs[index].fast.standing.unwrap_or(0)));
                 let movers = moment.movers(pair);
                 let center = movers[side].segment.center.relative_to(movers[side].pose().position);
@@ -229,10 +229,10 @@ impl Tracked {
     /// Gives the contacts their last manifolds.
     pub fn hand_back(&mut self, attitudes: &Attitudes, results: &SolverOutput, context: &SolveContext) {
         // The sort by pair keeps the order of time, without the buffer that a stable one would need.
-        self.footings.clear();
-        self.footings.extend(self.spent.iter().enumerate().map(|(place, spent)| (spent.0 as u32, place)));
-        self.footings.sort_unstable();
-        let mut later = &self.footings[..];
+        self.scenery_pairs.clear();
+        self.scenery_pairs.extend(self.spent.iter().enumerate().map(|(place, spent)| (spent.0 as u32, place)));
+        self.scenery_pairs.sort_unstable();
+        let mut later = &self.scenery_pairs[..];
         for (index, pair) in self.pairs.iter().enumerate() {
             let spent;
             (spent, later) = later.split_at(later.iter().take_while(|spent| spent.0 as usize == index).count());
