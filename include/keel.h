@@ -384,7 +384,7 @@ typedef struct KeelMeshDef {
     KeelArray triangles;
     // A uint16_t for each triangle, or empty for all zero.
     KeelArray materials;
-    // In metres: vertices this near become one, and cracks this wide count as closed.
+    // In metres: vertices this near become one.
     // 0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
     float weld_distance;
     uint32_t reserved;
@@ -1753,7 +1753,7 @@ typedef uint32_t KeelWaterDetail;
 #define KEEL_WATER_EXACT 0
 // A mesh of some 80 triangles.
 #define KEEL_WATER_SIMPLIFIED 1
-// A box with the proportions of the shape's bounds.
+// A box, stretched to float as the shape does.
 #define KEEL_WATER_BOX 2
 // Eight points, one for each eighth of that box.
 #define KEEL_WATER_PROBES 3
@@ -1766,7 +1766,7 @@ typedef struct KeelBuoyancyDef {
     // KEEL_BUOYANCY_DISABLED or 0.
     uint32_t flags;
     // What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
-    // 0 is its colliders that are not triggers, which count twice where they overlap.
+    // 0 is the union of its colliders that are not triggers.
     // keel_body_get_buoyancy gives KEEL_SAME for any other.
     KeelShape shape;
     KeelWaterDetail detail;

@@ -26,7 +26,7 @@ pub struct KeelMeshDef {
     pub triangles: KeelArray,
     /// A uint16_t for each triangle, or empty for all zero.
     pub materials: KeelArray,
-    /// In metres: vertices this near become one, and cracks this wide count as closed.
+    /// In metres: vertices this near become one.
     /// 0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
     pub weld_distance: f32,
     pub reserved: u32,

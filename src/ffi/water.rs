@@ -24,7 +24,7 @@ pub type KeelWaterDetail = u32;
 pub const KEEL_WATER_EXACT: KeelWaterDetail = 0;
 /// A mesh of some 80 triangles.
 pub const KEEL_WATER_SIMPLIFIED: KeelWaterDetail = 1;
-/// A box with the proportions of the shape's bounds.
+/// A box, stretched to float as the shape does.
 pub const KEEL_WATER_BOX: KeelWaterDetail = 2;
 /// Eight points, one for each eighth of that box.
 pub const KEEL_WATER_PROBES: KeelWaterDetail = 3;
@@ -41,7 +41,7 @@ pub struct KeelBuoyancyDef {
     /// KEEL_BUOYANCY_DISABLED or 0.
     pub flags: u32,
     /// What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
-    /// 0 is its colliders that are not triggers, which count twice where they overlap.
+    /// 0 is the union of its colliders that are not triggers.
     /// keel_body_get_buoyancy gives KEEL_SAME for any other.
     pub shape: KeelShape,
     pub detail: KeelWaterDetail,

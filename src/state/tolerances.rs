@@ -9,6 +9,9 @@ pub(crate) const RECYCLED_SHARE_OF_ROOM: f32 = 0.5;
 pub(crate) const RECYCLED_SHARE_OF_THICKNESS: f32 = 0.05;
 /// In radians: how far two bodies may turn together and keep the normal of their common face.
 pub(crate) const RECYCLED_TURN: f32 = 0.02;
+/// The share of that for four points that stand for a wider face. As the body starts to tip they are chosen again, with
+/// one on the lowest point of the rim, before it has gathered the speed to go over.
+pub(crate) const PARTIAL_RECYCLED_SHARE: f32 = 0.1;
 /// The least share of its recycle distance that a pair which rocks is left with.
 pub(crate) const LEAST_RECYCLED_SHARE: f32 = 0.03;
 /// The cosine of the angle within which a new manifold takes over an old one's forces.

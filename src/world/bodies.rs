@@ -185,7 +185,7 @@ impl World {
         }
     }
 
-    fn apply_state(&mut self, index: u32, state: &BodyState) {
+    pub(super) fn apply_state(&mut self, index: u32, state: &BodyState) {
         let body = &mut self.bodies[index];
         let old = body.def.state;
         body.set_velocities(state.linear_velocity, state.angular_velocity);

@@ -115,7 +115,7 @@ impl World {
         self.change_collider(collider, def, None)
     }
 
-    /// Gives a collider another shape.
+    /// Gives a collider another shape. If it is static or kinematic, it lifts what lies on it by as much as it rises.
     ///
     /// If the shape is an edit of the height field that it had, only the bodies over the edit wake.
     pub fn set_collider_shape(&mut self, collider: ColliderId, shape: &Shape) -> Result<()> {
@@ -194,10 +194,10 @@ impl World {
         if meeting(&new) != meeting(&old) {
             self.refilter(index);
         }
-        if substance(&new) != substance(&old) {
+        if is_reshaped && new.transform == old.transform {
+            self.place_changed_shape(index, &old_shape, substance(&new) == substance(&old));
+        } else if substance(&new) != substance(&old) {
             self.place_collider(index);
-        } else if is_reshaped {
-            self.place_changed_shape(index, &old_shape);
         } else {
             return Ok(());
         }
@@ -206,13 +206,21 @@ impl World {
         Ok(())
     }
 
-    fn place_changed_shape(&mut self, index: u32, old_shape: &Shape) {
+    fn place_changed_shape(&mut self, index: u32, old_shape: &Shape, is_otherwise_same: bool) {
         let collider = &self.colliders[index];
-        let Some(region) = collider.shape().changed_region(old_shape) else { return self.place_collider(index) };
+        let changed = collider.shape().changed_region(old_shape).filter(|_| is_otherwise_same);
+        let region = changed.unwrap_or(collider.shape().bounds().union(&old_shape.bounds()));
         let region =
             region.transformed(&collider.pose.seen_from(collider.pose.position)).placed_at(collider.pose.position);
+        if collider.body_type != BodyType::Dynamic
+            && !collider.def.is_trigger
+            && self.bodies[collider.body].def.enabled
+            && !self.bodies[collider.body].is_character
+        {
+            self.carry_bodies(index, old_shape, &region);
+        }
         self.move_box(index);
-        self.disturb_pairs_of(index, |world, other| world.broad.bounds(other).overlaps(&region));
+        self.disturb_pairs_of(index, |world, other| changed.is_none() || world.broad.bounds(other).overlaps(&region));
     }
 
     /// Brings a collider to where its body is, and has its contacts made again.

@@ -1,6 +1,7 @@
 //! The world: it owns every part, takes the host's edits and orders the step.
 
 mod bodies;
+mod carry;
 mod characters;
 mod colliders;
 mod filters;

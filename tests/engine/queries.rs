@@ -360,3 +360,54 @@ fn a_trajectory_ends_where_the_thrown_body_lands() {
         assert_near((arrival - landing.position).length(), 0.0, 0.01);
     }
 }
+
+#[test]
+fn a_hit_point_is_on_the_surface_for_every_other_query() {
+    let rng = &mut Rng::new(8);
+    let corner = |i: usize| {
+        v(
+            [-0.5, 0.5][i & 1] * [1.0, 0.8][i / 4],
+            [-0.3, 0.3][i >> 1 & 1] * [1.0, 9.0 * 0.1][i / 4],
+            (i / 4) as f32 - 0.5,
+        )
+    };
+    let tapered = |rng: &mut Rng, noise: f32| {
+        Shape::hull(&[0, 1, 2, 3, 4, 5, 6, 7].map(|i| corner(i) + rng.in_cube(noise))).unwrap()
+    };
+    let mut shapes = Vec::from([0.0, 1e-7, 1e-5, 5e-5, 2e-3].map(|noise| tapered(rng, noise)));
+    shapes.extend(
+        [v(1.0, 0.002, 1.0), v(-30.0, 20.0, 10.0), v(0.004, 0.004, 2.0)]
+            .map(|scale| tapered(rng, 1e-5).scaled(scale).unwrap()),
+    );
+    shapes.extend([cube(), ball(0.5), Shape::capsule(0.2, 0.5).unwrap(), Shape::cylinder(0.5, 0.1).unwrap()]);
+    shapes.extend([
+        as_mesh(&shapes[0]),
+        as_mesh(&shapes[4]).scaled(v(-3.0, 0.2, 1.0)).unwrap(),
+        shapes[0].distance_field(Some(0.04)).unwrap(),
+    ]);
+    for (index, shape) in shapes.iter().enumerate() {
+        let (half, pose) = (shape.bounds().half_extents(), Pose::new(at(3.0, 100.0, -7.0), rng.rotation()));
+        let (ask, tolerance) = (|query: Query| shape.query(&pose, &query).unwrap(), 1e-4 * half.length().max(1.0));
+        // Away from its surface, a field is good to about a cell.
+        let far = if shape.kind() == ShapeKind::Field { 0.04 } else { tolerance };
+        for _ in 0..2000 {
+            let way = rng.direction();
+            let first =
+                ask(Query::ray(pose.apply(rng.in_cube(0.2).scaled(half)).offset(way * (-3.0 * half.length())), way))
+                    .unwrap();
+            let depth = |radius: f32| {
+                ask(Query::distance(sphere(radius), Pose::at(first.point))).map(|it| it.depth - it.distance).unwrap()
+            };
+            assert!(depth(0.0).abs() <= tolerance, "shape {index}: a point is {} deep at {first:?}", depth(0.0));
+            assert!((depth(0.2) - 0.2).abs() <= far, "shape {index}: a ball is {} deep at {first:?}", depth(0.2));
+            let bounce = way - first.normal * (2.0 * way.dot(first.normal));
+            for leaving in [first.normal, bounce].into_iter().filter(|it| it.dot(first.normal) > 0.2) {
+                assert_eq!(
+                    ask(Query::ray(first.point, leaving)),
+                    None,
+                    "shape {index}: leaving {first:?} along {leaving:?}"
+                );
+            }
+        }
+    }
+}

@@ -5,7 +5,6 @@ use crate::base::error::check::MAX_COORDINATE;
 use crate::base::id::NONE;
 use crate::base::math::{Quat, Vec3};
 use crate::base::parallel::Workers;
-use crate::base::simd::Real;
 use crate::dynamics::island::Islands;
 use crate::state::body::{Bodies, Body};
 
@@ -93,8 +92,8 @@ impl AdvanceChunk {
         (body.previous, body.force, body.torque, body.fluid_load) = (*body.pose(), Vec3::ZERO, Vec3::ZERO, NONE);
         let center = body.center.offset(outcome.translation);
         let travel = body.extent.travel(outcome.translation, outcome.turn);
-        let speed = outcome.linear_velocity.length() + body.extent.reach * outcome.angular_velocity.length();
-        if !(travel + speed + outcome.rotation.dot(outcome.rotation)).is_finite()
+        let speeds = outcome.linear_velocity.length_squared() + outcome.angular_velocity.length_squared();
+        if !(travel + speeds + outcome.rotation.dot(outcome.rotation)).is_finite()
             || center.abs().greatest() > MAX_COORDINATE
         {
             self.faulty.push(index);
@@ -104,8 +103,7 @@ impl AdvanceChunk {
         (body.def.state.linear_velocity, body.def.state.angular_velocity) =
             (outcome.linear_velocity, outcome.angular_velocity);
 
-        // Travel counts too, since a body that is being pushed out of overlap has no velocity.
-        let may_sleep = sleep.judge(body, &before, speed.at_least(0.5 * travel / dt), dt);
+        let may_sleep = sleep.judge(body, &before, outcome, dt);
         let (ahead, altitude) = (body.travel_ahead(dt, tuning.length_scale), tuning.up.dot(center.to_f32()));
         self.progress.push(BodyProgress { travel, ahead, altitude, may_sleep });
         if body.extent.is_fast(travel) {

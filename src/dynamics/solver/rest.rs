@@ -1,5 +1,6 @@
 //! Decides whether a body has been at rest for long enough to sleep.
 
+use super::Outcome;
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
 use crate::dynamics::tolerances::{STEADY_SHARE, TREND_SHARE, WAKEFUL_ACCELERATION};
@@ -17,16 +18,22 @@ pub(crate) struct SleepRule {
 impl SleepRule {
     /// Takes in a step in which the body has moved on from `before`. Returns whether it may sleep.
     #[inline(always)]
-    pub(super) fn judge(self, body: &mut Body, before: &BodyState, speed: f32, dt: f32) -> bool {
-        let (rests, state) = (body.def.can_sleep && speed < self.speed, &body.def.state);
-        body.rest_time = if rests { body.rest_time + dt } else { 0.0 };
-        if rests {
-            let turning = (state.angular_velocity - before.angular_velocity) * body.extent.reach;
-            body.trend.take_in(state.linear_velocity - before.linear_velocity + turning, dt, self);
-        } else {
-            body.trend = Trend::default();
+    pub(super) fn judge(self, body: &mut Body, before: &BodyState, outcome: &Outcome, dt: f32) -> bool {
+        let linear_speed = outcome.linear_velocity.length();
+        if body.def.can_sleep && linear_speed < self.speed {
+            let rim = body.rim_motion();
+            let speed = linear_speed + rim(outcome.angular_velocity).length();
+            // Travel counts too, since a body that is being pushed out of overlap has no velocity.
+            let turning = rim(outcome.turn).length().at_most(body.extent.swing * outcome.turn.length());
+            if speed.at_least(0.5 * (outcome.translation.length() + turning) / dt) < self.speed {
+                let turning = rim(outcome.angular_velocity - before.angular_velocity);
+                body.trend.take_in(outcome.linear_velocity - before.linear_velocity + turning, dt, self);
+                body.rest_time += dt;
+                return body.rest_time >= self.time && !body.trend.is_gathering(self);
+            }
         }
-        rests && body.rest_time >= self.time && !body.trend.is_gathering(self)
+        (body.rest_time, body.trend) = (0.0, Trend::default());
+        false
     }
 }
 

@@ -1,35 +1,58 @@
 //! How far a point is from a mesh, and whether it is inside, even if the mesh has holes or overlaps itself.
 
+use super::crossing::crossing;
 use super::for_each_triangle;
+use super::shell::{Shell, corners_of, shells_of};
 use crate::base::error::Result;
-use crate::base::id::UnionFind;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::{Backend, Lanes, Real, with_lanes};
-use crate::geometry::shape::{Shape, Surface, Triangle, distance_squared, rim_edges};
+use crate::geometry::shape::{Shape, Surface, Triangle, area_vector, distance_squared};
+
+/// Relative to the mesh's size: a cavity's wall is at least this thick.
+const LEAST_WALL: f32 = 1e-4;
 
 pub(super) struct MeshDistance {
-    mesh: Shape,
+    /// Its fronts face out of the solid.
+    pub mesh: Shape,
     /// The same with a lid on each hole.
     closed: Shape,
-    /// Whether fronts can be trusted to tell entering from leaving.
-    is_oriented: bool,
 }
 
-/// Where a line along an axis passes through the mesh. It may slip through a sliver, so lines along all axes vote.
-pub(super) struct AxisCrossings {
-    /// The coordinate along the axis, and 1 or -1 for the way the triangle faces.
-    crossings: Vec<(f32, i32)>,
-    is_oriented: bool,
-}
+/// Where a line along an axis passes through the mesh: the coordinate, and 1 or -1 for the way the triangle faces. It
+/// may slip through a sliver, so lines along all axes vote.
+pub(super) struct AxisCrossings(Vec<(f32, i32)>);
 
 impl MeshDistance {
-    /// The vertices are welded.
+    /// The vertices are welded. A shell that is wound against the largest is a cavity if the solid surrounds it, and
+    /// otherwise a mirrored part.
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
-        let mesh = Shape::mesh(vertices, triangles)?;
-        let is_oriented = mesh.mesh_report().is_some_and(|report| report.inverted_edges == 0);
-        let rims = rim_edges(triangles, is_oriented);
-        let closed = if rims.is_empty() { mesh.clone() } else { with_lids(vertices, triangles, &rims)? };
-        Ok(Self { mesh, closed, is_oriented })
+        let mut vertices = vertices.to_vec();
+        let shells = shells_of(&mut vertices, triangles.to_vec());
+        let volumes = shells.iter().map(|shell| shell.signed_volume);
+        let largest = volumes.fold(0f32, |largest, volume| if volume.abs() > largest.abs() { volume } else { largest });
+        let (mut contrary, usual): (Vec<_>, Vec<_>) =
+            shells.into_iter().partition(|shell| shell.signed_volume * largest < 0.0);
+        let solid = Self::of_shells(&vertices, &usual)?;
+        if contrary.is_empty() {
+            return Ok(solid);
+        }
+        contrary.iter_mut().filter(|shell| solid.surrounds(&vertices, shell)).for_each(Shell::turn_over);
+        Self::of_shells(&vertices, &[usual, contrary].concat())
+    }
+
+    fn of_shells(vertices: &[Vec3], shells: &[Shell]) -> Result<Self> {
+        let modelled: Vec<_> = shells.iter().flat_map(|shell| &shell.triangles[..shell.modelled]).copied().collect();
+        let all: Vec<_> = shells.iter().flat_map(|shell| &shell.triangles).copied().collect();
+        let mesh = Shape::mesh(vertices, &modelled)?;
+        Ok(Self { closed: if all.len() == modelled.len() { mesh.clone() } else { Shape::mesh(vertices, &all)? }, mesh })
+    }
+
+    fn surrounds(&self, vertices: &[Vec3], shell: &Shell) -> bool {
+        shell.triangles.iter().all(|&triangle| {
+            let corners @ [a, b, c] = corners_of(vertices, triangle);
+            let wall = area_vector(corners).normalized() * (LEAST_WALL * self.bounds().half_extents().length());
+            [a, b, c, (a + b + c) / 3.0].into_iter().all(|point| self.contains(point + wall))
+        })
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -54,9 +77,12 @@ impl MeshDistance {
     pub fn line(&self, point: Vec3, axis: usize) -> AxisCrossings {
         let (mut bounds, mut crossings) = (Aabb::new(point, point), Vec::new());
         (bounds.min[axis], bounds.max[axis]) = (self.bounds().min[axis], self.bounds().max[axis]);
-        let mut visit = |triangle: &Triangle| crossings.extend(crossing(triangle.vertices, point, axis));
+        let mut visit = |triangle: &Triangle| {
+            let found = crossing(triangle.vertices.map(Vec3::to_f64), point.to_f64(), axis);
+            crossings.extend(found.map(|(offset, facing)| (point[axis] + offset as f32, facing)));
+        };
         for_each_triangle(surface(&self.closed), &bounds, &mut visit);
-        AxisCrossings { crossings, is_oriented: self.is_oriented }
+        AxisCrossings(crossings)
     }
 }
 
@@ -64,31 +90,13 @@ impl AxisCrossings {
     /// Whether the rays both ways from this coordinate find that they began inside.
     pub fn is_inside(&self, coordinate: f32) -> bool {
         let mut windings = [0, 0];
-        self.crossings.iter().for_each(|&(at, facing)| windings[usize::from(at > coordinate)] += facing);
-        windings.into_iter().all(|winding| if self.is_oriented { winding != 0 } else { winding % 2 != 0 })
+        self.0.iter().for_each(|&(at, facing)| windings[usize::from(at > coordinate)] += facing);
+        windings.into_iter().all(|winding| winding != 0)
     }
 }
 
 fn surface(mesh: &Shape) -> Surface<'_> {
     mesh.as_surface().expect("a mesh is a surface")
-}
-
-/// Joins each connected set of rim edges to its middle.
-fn with_lids(vertices: &[Vec3], triangles: &[[u32; 3]], rims: &[[u32; 2]]) -> Result<Shape> {
-    let mut joined = UnionFind::new(vertices.len());
-    rims.iter().for_each(|&[a, b]| joined.join(a as usize, b as usize));
-    let mut holes: Vec<_> = rims.iter().map(|&edge| (joined.root(edge[0] as usize), edge)).collect();
-    holes.sort_unstable();
-    let (mut vertices, mut triangles) = (vertices.to_vec(), triangles.to_vec());
-    for hole in holes.chunk_by(|a, b| a.0 == b.0) {
-        let sum = hole
-            .iter()
-            .flat_map(|(_, edge)| edge)
-            .fold(Vec3::zero(), |sum, &end| sum + vertices[end as usize].to_f64());
-        triangles.extend(hole.iter().map(|&(_, [a, b])| [b, a, vertices.len() as u32]));
-        vertices.push((sum / (2 * hole.len()) as f64).to_f32());
-    }
-    Shape::mesh(&vertices, &triangles)
 }
 
 fn distance_to(mesh: &Shape, point: Vec3, limit: f32) -> f32 {
@@ -108,18 +116,4 @@ fn distance<F: Lanes>(surface: Surface, point: Vec3, mut least: f32) -> f32 {
         },
     );
     least
-}
-
-/// A line that meets an edge exactly is moved aside, the same way for every triangle, so it crosses just one of the
-/// two.
-fn crossing(corners: [Vec3; 3], point: Vec3, axis: usize) -> Option<(f32, i32)> {
-    let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
-    let corners = corners.map(|corner| corner.to_f64() - point.to_f64());
-    let edges = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| (corners[from], corners[to]));
-    let weights = Vec3::from(edges.map(|(a, b)| a[u] * b[v] - a[v] * b[u]));
-    let is_left = |i: usize| (weights[i], edges[i].0[v], edges[i].1[u]) > (0.0, edges[i].1[v], edges[i].0[u]);
-    let area = weights.x + weights.y + weights.z;
-    let offset = weights.dot(corners.map(|corner| corner[axis]).into()) / area;
-    (is_left(0) == is_left(1) && is_left(1) == is_left(2) && area != 0.0)
-        .then(|| (point[axis] + offset as f32, area.signum() as i32))
 }

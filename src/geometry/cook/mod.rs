@@ -3,10 +3,12 @@
 //! Each works on the source's tessellation, gives its result in the source's frame, and needs no world.
 
 mod bounding;
+mod crossing;
 mod decompose;
 mod field;
 mod mesh_distance;
 mod overlap;
+pub(crate) mod shell;
 mod simplify;
 #[cfg(test)]
 mod tests;

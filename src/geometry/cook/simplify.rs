@@ -1,6 +1,7 @@
 //! Collapses edges in order of quadric error (Garland and Heckbert, 1997), placing each new vertex so that the volume
 //! stays as it was (Lindstrom and Turk, 1998).
 
+use super::shell::first_copies;
 use super::source;
 use crate::base::error::{Result, check};
 use crate::base::math::{Sym3, Vec3};
@@ -18,6 +19,10 @@ const BORDER_WEIGHT: f64 = 100.0;
 const CENTERING: f64 = 1e-6;
 /// A collapse may turn no triangle farther than this, about 75°.
 const LEAST_TURN_COSINE: f64 = 0.25;
+/// Triangles that leave an edge within this cosine, 10°, are the two sides of a sheet.
+const FOLDED_COSINE: f64 = 0.985;
+/// Triangles whose areas, as vectors, sum to less than this share of their sizes are those of a sheet too.
+const CANCELLED: f64 = 0.01;
 /// No collapse leaves more triangles around a vertex, which keeps them well shaped and each collapse cheap.
 const MAX_FAN: usize = 24;
 
@@ -103,7 +108,8 @@ struct Collapser {
 impl Collapser {
     fn new(positions: impl Iterator<Item = PrecisePoint>, triangles: Vec<[u32; 3]>, materials: &[u16]) -> Self {
         let vertices = positions.map(|position| Vertex { position, ..Vertex::default() }).collect();
-        let is_gone: Vec<_> = triangles.iter().map(|&[a, b, c]| a == b || b == c || c == a).collect();
+        let copies = triangles.iter().zip(first_copies(&triangles, false));
+        let is_gone: Vec<_> = copies.map(|(&[a, b, c], is_first)| !is_first || a == b || b == c || c == a).collect();
         let kept: Vec<_> = (0..triangles.len() as u32).filter(|&triangle| !is_gone[triangle as usize]).collect();
         let mut mesh = Self { vertices, triangles, is_gone, count: kept.len(), collapses: 0 };
         for &triangle in &kept {
@@ -121,8 +127,9 @@ impl Collapser {
         let (normal, area) = (area_vector(corners).normalized(), area_vector(corners).length());
         for (i, j) in [(0, 1), (1, 2), (2, 0)] {
             let sides = self.sides([ids[i], ids[j]]);
-            let is_rim = sides.len() != 2;
-            let is_border = is_rim || materials.get(sides[0] as usize) != materials.get(sides[1] as usize);
+            let is_rim = self.is_rim([ids[i], ids[j]]);
+            let is_border =
+                is_rim || sides.iter().any(|&side| materials.get(side as usize) != materials.get(triangle as usize));
             let edge = corners[j] - corners[i];
             let fence =
                 Quadric::plane(corners[i], edge.cross(normal).normalized(), BORDER_WEIGHT * edge.length_squared());
@@ -153,6 +160,23 @@ impl Collapser {
         self.vertex(a).fan.iter().copied().filter(|&triangle| self.uses(triangle, b)).collect()
     }
 
+    /// The corners that face this edge, each once.
+    fn apexes(&self, edge: [u32; 2]) -> SmallVec<[u32; 4]> {
+        let corners = self.sides(edge).into_iter().flat_map(|triangle| self.triangles[triangle as usize]);
+        let mut apexes: SmallVec<_> = corners.filter(|corner| !edge.contains(corner)).collect();
+        apexes.sort_unstable();
+        apexes.dedup();
+        apexes
+    }
+
+    /// Whether the surface ends at this edge: it is open, or turns straight back, as that of a two-sided sheet does.
+    fn is_rim(&self, edge @ [a, b]: [u32; 2]) -> bool {
+        let normal = |apex: u32| area_vector([a, b, apex].map(|id| self.vertex(id).position)).normalized();
+        let apexes = self.apexes(edge);
+        self.sides(edge).len() % 2 == 1
+            || apexes.iter().all(|&apex| normal(apex).dot(normal(apexes[0])) >= FOLDED_COSINE)
+    }
+
     /// The triangles that have either end of this edge, each once.
     fn around(&self, [a, b]: [u32; 2]) -> impl Iterator<Item = u32> {
         self.vertex(a)
@@ -179,6 +203,7 @@ impl Collapser {
         let inverse = (quadric.a + Sym3::uniform(centering)).inverse();
         let mut shift = inverse * (quadric.b - quadric.a * middle);
         // The triangles sweep out a volume of (area · shift - volume) / 6, which a step along `give` brings to zero.
+        let whole_area = self.around(edge).map(|triangle| area_vector(self.corners(triangle)).length()).sum::<f64>();
         let (area, volume) = self
             .around(edge)
             .map(|triangle| self.corners(triangle))
@@ -186,17 +211,17 @@ impl Collapser {
                 (sums.0 + area_vector(corners), sums.1 + area_vector(corners).dot(corners[0] - middle))
             });
         let give = inverse * area;
-        if area.dot(give) > 0.0 {
-            shift += give * ((volume - area.dot(shift)) / area.dot(give));
-        }
+        let step = give * ((volume - area.dot(shift)) * area.dot(give).recip_or_zero());
+        // Where fronts and backs cancel there is no volume to keep, and the step is one rounding over another.
+        shift += step.masked(area.length() > CANCELLED * whole_area);
         let spread = shift.length_squared() + (a.position - b.position).length_squared();
         (middle + shift, quadric.at(middle + shift).at_least(0.0) + centering * spread)
     }
 
     fn is_safe(&self, edge @ [a, b]: [u32; 2], target: PrecisePoint) -> bool {
-        let (sides, [ours, theirs]) = (self.sides(edge).len(), edge.map(|end| self.neighbors(end)));
+        let (sides, [ours, theirs]) = (self.apexes(edge).len(), edge.map(|end| self.neighbors(end)));
         let shared = ours.iter().filter(|vertex| theirs.contains(vertex)).count();
-        let pinches = shared != sides || (sides == 2 && self.vertex(a).is_on_rim && self.vertex(b).is_on_rim);
+        let pinches = shared != sides || (self.vertex(a).is_on_rim && self.vertex(b).is_on_rim && !self.is_rim(edge));
         let stays_upright = |triangle: u32| {
             let moved = self.triangles[triangle as usize]
                 .map(|id| if edge.contains(&id) { target } else { self.vertex(id).position });
@@ -206,7 +231,10 @@ impl Collapser {
         };
         // A lone triangle or tetrahedron has nothing left to give.
         let remaining_neighbors = ours.len() + theirs.len() - shared - 2;
-        sides > 0 && !pinches && remaining_neighbors > sides && self.around(edge).all(stays_upright)
+        let reach = |id: &u32| (self.vertex(*id).position - self.vertex(a).position).length();
+        let stays_near = (target - self.vertex(a).position).length()
+            <= ours.iter().chain(&theirs).map(reach).fold(0.0, f64::at_least);
+        sides > 0 && !pinches && stays_near && remaining_neighbors > sides && self.around(edge).all(stays_upright)
     }
 
     fn collapse(&mut self, edge @ [kept, gone]: [u32; 2], target: PrecisePoint) {

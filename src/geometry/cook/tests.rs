@@ -264,3 +264,71 @@ fn tangles_of_any_size_cook_to_something_finite_or_are_refused() {
     }
     assert!(cooked > 150, "{cooked}");
 }
+
+/// Of outer radius 0.5 and bore 0.4, along y.
+fn pipe(sides: u32, length: f32) -> Shape {
+    let (vertices, triangles) = quilt([sides, 4], |side, corner| {
+        let (radius, y) = [(0.5, 0.0), (0.5, length), (0.4, length), (0.4, 0.0)][corner as usize % 4];
+        Quat::from_axis_angle(Vec3::Y, TAU * (side as u32 % sides) as f32 / sides as f32)
+            .rotate(Vec3::new(radius, y, 0.0))
+    });
+    Shape::mesh(&vertices, &triangles).unwrap()
+}
+
+#[test]
+fn a_decomposed_pipe_keeps_its_wall_and_its_bore() {
+    for (sides, length) in [(48, 1.0), (48, 2.0), (48, 4.0), (20, 3.0), (96, 6.0)] {
+        let mesh = pipe(sides, length);
+        assert_follows(&mesh.decomposed(&DecompositionDef::default()).unwrap(), &mesh, 1.1 * 0.02 * length);
+    }
+}
+
+#[test]
+fn a_two_sided_or_repeated_sheet_simplifies_within_its_outline() {
+    let rng = &mut Rng::new(8);
+    for (side, kind, bend) in
+        (2..10).flat_map(|side| (0..3).flat_map(move |kind| [0.0, 0.2].map(|bend| (side, kind, bend))))
+    {
+        let turn = rng.rotation();
+        let place = |u: f32, v: f32| Vec3::new(u, bend * (u * u + u * v), v);
+        let (vertices, fronts) = quilt([side; 2], |u, v| turn.rotate(place(u / side as f32, v / side as f32)));
+        let mirrored = |i: u32| i - i % (side + 1) + side - i % (side + 1);
+        let seconds = fronts.iter().map(|&[a, b, c]| [[a, b, c], [c, b, a], [a, b, c].map(mirrored)][kind]);
+        let all: Vec<_> = fronts.iter().copied().chain(seconds).collect();
+        let (vertices, triangles) =
+            Shape::mesh(&vertices, &all).unwrap().simplified(fronts.len()).unwrap().tessellate();
+        let case = format!("{side} cells, kind {kind}, bent by {bend}");
+        assert!(triangles.len() <= fronts.len(), "{case}: {}", triangles.len());
+        let points: Vec<_> = vertices.iter().map(|&vertex| turn.unrotate(vertex)).collect();
+        let strays = |point: &Vec3| {
+            (*point - place(point.x.within(0.0, 1.0), point.z.within(0.0, 1.0))).length() > 1e-4 + 0.2 * bend
+        };
+        assert!(!points.iter().any(strays), "{case}: {points:?}");
+        let area: f32 =
+            triangles.iter().map(|corners| area_vector(corners.map(|i| points[i as usize])).y.abs() / 2.0).sum();
+        assert!((area - [1.0, 2.0, 2.0][kind]).abs() < 0.05, "{case}: {area}");
+    }
+}
+
+#[test]
+fn mirrored_repeated_and_two_sided_parts_are_solid_and_a_cavity_is_not() {
+    let part = |center: [f32; 3], half: f32| boxes(&[(center, [half; 3])]);
+    let inward = |shape: Shape| {
+        let (vertices, triangles) = shape.tessellate();
+        Shape::mesh(&vertices, &Vec::from_iter(triangles.iter().map(|&[a, b, c]| [c, b, a]))).unwrap()
+    };
+    let cube = || part([0.0; 3], 0.5);
+    for (first, second, volume) in [
+        (cube(), cube(), 1.0),
+        (cube(), inward(cube()), 1.0),
+        (cube(), inward(part([0.5, 0.0, 0.0], 0.5)), 1.5),
+        (cube(), inward(part([1.0, 0.0, 0.0], 0.5)), 2.0),
+        (inward(cube()), part([2.0, 0.0, 0.0], 0.4), 1.512),
+        (opened(&cube(), Vec3::Y), inward(opened(&cube(), Vec3::Y)), 1.0),
+        (cube(), inward(part([0.0; 3], 0.3)), 0.784),
+    ] {
+        let mesh = as_mesh(&Shape::compound(&[first, second].map(|part| (part, Transform::IDENTITY))).unwrap());
+        assert_near(mesh.distance_field(Some(0.031)).unwrap().volume(), volume, 0.04 * volume);
+        assert_near(mesh.decomposed(&DecompositionDef::default()).unwrap().volume(), volume, 0.01 * volume);
+    }
+}

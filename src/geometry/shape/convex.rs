@@ -36,6 +36,12 @@ impl Convex<'_> {
         }
     }
 
+    /// Whether it is round in some direction.
+    #[inline(always)]
+    pub fn rolls(&self) -> bool {
+        matches!(self, Self::Point { .. } | Self::Segment { .. } | Self::Cylinder { .. })
+    }
+
     /// How far the shape reaches beyond its core.
     #[inline(always)]
     pub fn radius(&self) -> f32 {

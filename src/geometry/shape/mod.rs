@@ -27,7 +27,7 @@ pub use height_field::{HeightFieldDef, HeightFieldEdit};
 pub(crate) use hull::{EdgeBlock, Hull, Polytope};
 pub use mass::MassProperties;
 pub(crate) use mass::Solid;
-pub(crate) use mesh::{Mesh, rim_edges};
+pub(crate) use mesh::Mesh;
 pub use mesh::{MeshDef, MeshReport};
 pub(crate) use nearest::{Segment, cuboid_distance, distance_squared, nearest_on_triangle};
 pub(crate) use primitive::check_size;

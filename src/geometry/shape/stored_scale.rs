@@ -53,6 +53,6 @@ impl Scale {
         let [a, b, c] = stored.vertices;
         let vertices = [a.scaled(self.factors), b.scaled(self.factors), c.scaled(self.factors)];
         let triangle = Triangle { vertices, ..stored };
-        if self.mirrors { triangle.reversed() } else { triangle }
+        if self.mirrors { triangle.flipped() } else { triangle }
     }
 }

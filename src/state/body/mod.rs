@@ -156,6 +156,19 @@ impl Body {
         self.def.state.linear_velocity + self.def.state.angular_velocity.cross(point.relative_to(self.center))
     }
 
+    /// Maps a turn to about the most that it moves the body's rim: little, for a wire that turns about its own length.
+    ///
+    /// A box's corner is √(3 I / m) from each principal axis. Twice that allows for mass that lies farther in.
+    #[inline(always)]
+    pub fn rim_motion(&self) -> impl Fn(Vec3) -> Vec3 + use<> {
+        let (axes, reach) = (self.pose().rotation * self.mass.axes, self.extent.reach);
+        let lever = |moment: f32| {
+            if self.is_dynamic() { (12.0 * moment / self.mass.value).sqrt().at_most(reach) } else { reach }
+        };
+        let levers = Vec3::from(self.mass.moments.to_array().map(lever));
+        move |turn| axes.rotate(axes.unrotate(turn).scaled(levers))
+    }
+
     pub fn kinetic_energy(&self) -> f64 {
         let state = &self.def.state;
         let spin = (state.pose.rotation * self.mass.axes).unrotate(state.angular_velocity).to_f64();

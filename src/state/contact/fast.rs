@@ -1,8 +1,9 @@
 //! Picks out the pairs that move too far in a step for one set of contacts to hold.
 
 use super::{Contact, ContactHeader, ContactInput, PairFlags};
+use crate::base::math::Vec3;
 use crate::base::simd::{Backend, Real};
-use crate::collision::narrow::PairCache;
+use crate::collision::narrow::{Course, PairCache};
 use crate::geometry::shape::ShapeKind;
 use crate::state::body::{Body, BodyType, Extent, is_swept};
 use crate::state::collider::Collider;
@@ -116,4 +117,21 @@ pub(crate) fn will_meet(colliders: [&Collider; 2], bodies: [&Body; 2], backend: 
     let movers =
         [0, 1].map(|side| MovingCollider::new(colliders[side], bodies[side], SweepSegment::coasting(bodies[side])));
     Approach::between(backend, movers, dt, slop).first_touch().is_some()
+}
+
+/// How two colliders move in `time` at these linear and angular velocities. A shape that rolls is taken to keep its
+/// outline.
+#[inline(always)]
+pub(crate) fn course_of(
+    colliders: [&Collider; 2],
+    bodies: [&Body; 2],
+    velocities: [[Vec3; 2]; 2],
+    time: f32,
+) -> Course {
+    let sway = |side: usize| {
+        let rolls = matches!(colliders[side].shape().kind(), ShapeKind::Capsule | ShapeKind::Cylinder);
+        (bodies[side].extent.swing * velocities[side][1].length()).masked(!rolls)
+    };
+    // A contact also slows what would reach it in the substep after.
+    Course { travel: (velocities[0][0] - velocities[1][0]) * (2.0 * time), sway: (sway(0) + sway(1)) * time }
 }

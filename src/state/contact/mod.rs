@@ -12,7 +12,7 @@ mod seam;
 mod update;
 
 pub(crate) use crate::collision::narrow::MAX_POINTS;
-pub(crate) use fast::{FastPair, are_convex, thickness_of, will_meet};
+pub(crate) use fast::{FastPair, are_convex, course_of, thickness_of, will_meet};
 pub(crate) use manifold::CachedManifold;
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};

@@ -2,17 +2,17 @@
 
 use super::ContactInput;
 use super::curve::{Passing, RecycleHint};
-use super::fast::{are_convex, closing_travel, relative_travel, stride_of};
+use super::fast::{are_convex, closing_travel, course_of, relative_travel, stride_of};
 use super::{
     CachedManifold, Contact, ContactHeader, Contacts, FastPair, ManifoldPool, PairFlags, recycle, thickness_of,
 };
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::parallel::{ScratchPool, Window, Workers, make_room};
 use crate::base::simd::{Real, prefetch};
-use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
+use crate::collision::narrow::{Collisions, Course, Manifold, PairCache, ShapePair};
 use crate::state::body::{Bodies, Body, Extent};
 use crate::state::collider::Collider;
-use crate::state::tolerances::{BURIED_SHARE, INHERITING_COSINE, STEPS_FORESEEN};
+use crate::state::tolerances::{BURIED_SHARE, INHERITING_COSINE, PARTIAL_RECYCLED_SHARE, STEPS_FORESEEN};
 use smallvec::SmallVec;
 
 const SCAN_CHUNK: usize = 4096;
@@ -206,6 +206,12 @@ impl ContactCollider {
                 pairs.push(ShapePair {
                     margin: pair.margin + lookahead + widening,
                     foresight,
+                    course: course_of(
+                        [a, b],
+                        bodies,
+                        bodies.map(|it| [it.def.state.linear_velocity, it.def.state.angular_velocity]),
+                        around.dt,
+                    ),
                     cache: contact.cache,
                     ..pair
                 });
@@ -306,10 +312,13 @@ impl ContactCollider {
         // The limit has a pair that is far apart looked at now and then, to see whether its boxes have parted.
         let spare = || (clearance - margin).within(0.0, a.shape().outer_radius());
         let is_buried = !raws.is_empty() && is_buried([a, b], &contact.manifolds);
-        let recycle_distance = match is_buried || a.is_speculative || b.is_speculative {
-            true => recycle::NO_RECYCLING,
-            false => recycle::recycle_distance(header, bodies, room, raws.is_empty().then(spare)),
-        };
+        let recycle_distance =
+            match is_buried || self.collisions.is_passing(slot) || a.is_speculative || b.is_speculative {
+                true => recycle::NO_RECYCLING,
+                false => recycle::recycle_distance(header, bodies, room, raws.is_empty().then(spare)),
+            };
+        let is_partial = raws.iter().any(|raw| raw.is_partial);
+        let recycle_distance = recycle_distance * if is_partial { PARTIAL_RECYCLED_SHARE } else { 1.0 };
         let recycle_distance = recycle::after(last_distance, recycle_distance, life, raws.is_empty());
         if let Some(manifold) = contact.manifolds.first_mut() {
             recycle::note_rest(manifold, recycle_distance, bodies);
@@ -336,6 +345,7 @@ pub(crate) fn pair_at<'a>([a, b]: [&'a Collider; 2], poses: [&Pose; 2], length_s
         offset: poses[1].position - poses[0].position,
         margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
         foresight: 0.0,
+        course: Course::UNKNOWN,
         cache: PairCache::Empty,
     }
 }

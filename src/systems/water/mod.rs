@@ -2,11 +2,11 @@
 //!
 //! For each body, `submerged` finds the fluids that it touches and samples their surfaces. `pressure`, `round` or
 //! `probes` integrate over its wet part, `resistance` sums drag and added mass over the wet faces, and `response` turns
-//! those into a force that is stable over the step, with `energy` for the bodies that are too light for a plain one.
+//! those into a force that is stable over the step, with `flight` for the bodies that are too light for a plain one.
 
 mod batch;
 mod displacement;
-mod energy;
+mod flight;
 mod fluid;
 mod pressure;
 mod probes;
@@ -17,6 +17,7 @@ mod sampler;
 mod scene;
 mod settings;
 mod stage;
+mod stand_in;
 mod statics;
 mod submerged;
 mod surface;

@@ -3,7 +3,7 @@
 use super::displacement::TriangleBlock;
 use super::sampler::SampleBlock;
 use super::statics::Statics;
-use crate::base::math::{Mat3, Sym3, Vec3};
+use crate::base::math::{Aabb, Mat3, Sym3, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::kernel::clip::{Tip, WetCorners};
 
@@ -19,6 +19,12 @@ pub(super) struct WetFaces {
     pub area: F8,
     /// How much of that area was dry a step ago.
     pub fresh_area: F8,
+}
+
+impl WetFaces {
+    pub fn weigh(&mut self, weight: f32) {
+        self.area.0.iter_mut().chain(&mut self.fresh_area.0).for_each(|area| *area *= weight);
+    }
 }
 
 /// The body's velocities in upright axes, the linear one against the current.
@@ -51,6 +57,16 @@ pub(super) struct Placement {
 }
 
 impl Placement {
+    pub const IDENTITY: Self = Self { axes: Mat3 { x: Vec3::X, y: Vec3::Y, z: Vec3::Z }, origin: Vec3::ZERO };
+
+    pub fn after(&self, first: &Self) -> Self {
+        Self { axes: self.axes * first.axes, origin: self.origin + self.axes * first.origin }
+    }
+
+    pub fn bounds(&self, own: &Aabb) -> Aabb {
+        Aabb::around(self.origin + self.axes * own.center(), self.axes.abs() * own.half_extents())
+    }
+
     #[inline(always)]
     pub fn apply<F: Lanes>(&self, points: &Vec3<F8>) -> Vec3<F> {
         Mat3::<F>::broadcast(self.axes) * points.load() + Vec3::broadcast(self.origin)

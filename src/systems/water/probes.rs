@@ -25,12 +25,14 @@ pub(super) fn integrate(
     motion: Option<&FlowMotion>,
     wet_faces: &mut Vec<WetFaces>,
 ) -> Statics {
-    let (half, volume, points) = (displacement.box_half_extents * 0.5, displacement.volume / 8.0, points(displacement));
-    let axes = [placement.axes.x, placement.axes.y, placement.axes.z];
+    let (half, points) = (displacement.box_half_extents * 0.5, points(displacement));
+    // The placement may stretch.
+    let edges @ [x, y, z] = [placement.axes.x * half.x, placement.axes.y * half.y, placement.axes.z * half.z];
+    let (faces, volume) = ([y.cross(z), z.cross(x), x.cross(y)], 8.0 * x.dot(y.cross(z)));
     // An upright column of this half height has the same spread as the tilted eighth.
     let spread = Sym3::from_principal(placement.axes, half.scaled(half)) * Vec3::Y;
     let height = spread.y.sqrt();
-    let face_areas = Vec3::new(half.y * half.z, half.z * half.x, half.x * half.y) * 4.0;
+    let face_areas = Vec3::from(faces.map(Vec3::length)) * 4.0;
     with_lanes!(backend, F => {
         let (place, flow, half_height) = (placement.apply::<F>(&points), sample.flow.load::<F>(), F::splat(height));
         let draft = sample.height.load::<F>() + F::splat(level) - place.y + half_height;
@@ -39,9 +41,9 @@ pub(super) fn integrate(
             let before = ((draft - motion.plunge(place, flow)) * F::splat(0.5 / height)).within(F::zero(), F::one());
             for k in 0..3 {
                 let side = F::one().copysign(points[k].load::<F>() - F::splat(displacement.centroid[k]));
-                let (normal, area) = (Vec3::<F>::broadcast(axes[k]) * side, F::splat(face_areas[k]));
+                let (normal, area) = (Vec3::<F>::broadcast(faces[k].normalized()) * side, F::splat(face_areas[k]));
                 wet_faces.push(WetFaces {
-                    center: (place + normal * F::splat(half[k])).store(),
+                    center: (place + Vec3::broadcast(edges[k]) * side).store(),
                     normal: normal.store(),
                     flow: sample.flow,
                     heave: sample.heave,

@@ -1,6 +1,6 @@
 //! Turns the sums over a body into its motion for one step.
 
-use super::energy::Flight;
+use super::flight::{Flight, Heave, HeaveMatrix};
 use super::resistance::Resistance;
 use super::settings::Immersion;
 use super::statics::Statics;
@@ -12,9 +12,6 @@ use crate::state::body::FluidLoad;
 /// A force found at one pose serves while the square of the angle that a bob turns through in a step stays below this.
 /// It is stable up to 4, but within this its period is right to 1%.
 const STIFF: f32 = 0.25;
-/// A body that will be this many times as deep within the step is given the drag that it will have there.
-const ENTERING: f32 = 2.0;
-
 /// What the fluids do to a body in one step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct FluidResponse {
@@ -66,19 +63,23 @@ impl Dynamics {
     }
 
     /// As seen from the water, which may be rising.
-    fn flight(&self, submerged: &SubmergedBody) -> Flight {
-        let (half, reach) = (0.5 * submerged.env.dt, 0.5 * submerged.env.dt * submerged.env.dt);
+    fn flight(&self, submerged: &SubmergedBody, is_landing: bool) -> Flight {
+        let dt = submerged.env.dt;
+        let (ahead, reach) = if is_landing { (dt, dt * dt) } else { (0.5 * dt, 0.5 * dt * dt) };
         let (lift, turn) = (
-            (submerged.body.linear_velocity.y - submerged.layers[0].flow.y) * half,
-            submerged.body.angular_velocity * half,
+            (submerged.body.linear_velocity.y - submerged.layers[0].flow.y) * ahead,
+            submerged.body.angular_velocity * ahead,
         );
+        let (mass, inertia) =
+            ((Sym3::uniform(submerged.body.mass) + self.added[0]).to_f64(), submerged.body.inertia + self.added[1]);
+        let mass = HeaveMatrix { lift: 1.0 / mass.inverse().yy, coupling: Vec3::zero(), turn: inertia.to_f64() };
         Flight {
-            start: Shift { lift: -lift, turn: -turn },
-            free_end: Shift { lift: lift + self.free[0].y * reach, turn: turn + self.free[1] * reach },
-            lift_per_force: self.lightness[0].yy * reach,
-            turn_per_torque: self.lightness[1] * reach,
+            start: Heave::new(-lift, -turn),
+            free_end: Heave::new(lift + self.free[0].y * reach, turn + self.free[1] * reach),
+            mass: mass.scaled(1.0 / f64::from(reach)),
+            reach: reach.into(),
             radius: submerged.radius,
-            widest: submerged.widest(submerged.layers[0].fluid.def.density),
+            is_landing,
         }
     }
 }
@@ -93,8 +94,11 @@ impl SubmergedBody<'_> {
         let (mut dynamics, buoyancy) =
             (Dynamics::new(self, &resistance, &measure.total), measure.total * self.env.gravity);
         let is_stiff = dynamics.is_stiff(self, &buoyancy);
-        let [force, torque] =
-            if is_stiff { self.settle(&mut dynamics, buoyancy.volume) } else { [buoyancy.force, buoyancy.torque] };
+        let [force, torque] = if is_stiff {
+            self.settle(&mut dynamics, buoyancy.volume == 0.0)
+        } else {
+            [buoyancy.force, buoyancy.torque]
+        };
         let mut response =
             FluidResponse { immersion: self.immersion(&measure), volumes: measure.volumes, ..FluidResponse::default() };
         if measure.total.volume == 0.0 && force == Vec3::ZERO && dynamics.added[0] == Sym3::default() {
@@ -102,7 +106,7 @@ impl SubmergedBody<'_> {
         }
 
         let ([linear, angular], body) = (dynamics.accelerations(force, torque), &self.body);
-        let (force, torque) = (linear * body.mass - body.force, body.inertia * angular - body.torque);
+        let (force, torque) = (linear * body.mass - body.force, self.present_inertia * angular - body.torque);
         // Only extremes, such as a microgram that displaces a ship's volume, overflow.
         if !(force + torque + dynamics.added[0] * linear + dynamics.added[1] * angular).is_finite() {
             return response;
@@ -123,24 +127,14 @@ impl SubmergedBody<'_> {
         density * self.env.gravity * 0.5 * self.body.displacement.area
     }
 
-    /// The force and torque by the rule that keeps energy. `weight` is that of the fluid that the body displaces now.
-    fn settle(&mut self, dynamics: &mut Dynamics, weight: f32) -> [Vec3; 2] {
-        let gravity = self.env.gravity;
-        let solve = |submerged: &mut Self, dynamics: &Dynamics| {
-            dynamics.flight(submerged).settle(&mut |shift| submerged.measure(shift, None).total * gravity)
-        };
-        let mut settled = solve(self, dynamics);
-        if settled.statics.volume > ENTERING * weight && !self.body.hydrodynamics.is_none() {
-            let mut resistance = Resistance::default();
-            let deeper = self.measure(settled.shift, Some(&mut resistance));
-            *dynamics = Dynamics::new(self, &resistance, &deeper.total);
-            settled = solve(self, dynamics);
-        }
-        // To a force that it did not foresee, such as a cargo's, the midpoint rule answers as more mass would.
-        let Sym3 { xx: heave, yy: xx, zz, yz: xz, .. } =
-            settled.statics.stiffness() * (0.25 * self.env.dt * self.env.dt);
-        dynamics.added[0].yy += heave;
-        dynamics.added[1] = dynamics.added[1] + Sym3 { xx, zz, xz, ..Sym3::default() };
+    /// The force and torque by the rule that keeps energy.
+    fn settle(&mut self, dynamics: &mut Dynamics, is_landing: bool) -> [Vec3; 2] {
+        let (flight, gravity) = (dynamics.flight(self, is_landing), self.env.gravity);
+        let settled = flight.settle(&mut |shift| (self.measure(shift, None).total * gravity, self.body.unswing(shift)));
+        // To a force that it did not foresee, such as a cargo's, the rule answers as more mass would.
+        let HeaveMatrix { lift, turn, .. } = settled.stiffness.scaled(flight.reach);
+        dynamics.added[0].yy += lift as f32;
+        dynamics.added[1] = dynamics.added[1] + turn.to_f32();
         [settled.force, settled.torque]
     }
 

@@ -3,7 +3,7 @@
 use crate::base::error::{Result, check};
 use crate::base::math::{Position, Vec3};
 
-/// What stands for a body in the water. Every kind has the true volume and centroid.
+/// What stands for a body in the water. Every kind has the true volume, and is stretched to float as the shape does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WaterDetail {
@@ -12,7 +12,7 @@ pub enum WaterDetail {
     Exact,
     /// A mesh of some 80 triangles.
     Simplified,
-    /// A box with the proportions of the shape's bounds.
+    /// A box.
     Box,
     /// Eight points, one for each eighth of that box.
     Probes,

@@ -14,11 +14,14 @@ use smallvec::SmallVec;
 
 /// Bodies in one task.
 const CHUNK: usize = 16;
-/// A body is afloat if buoyancy bears more than this share of its weight.
+/// A body is afloat if the fluids bear more than this share of its weight.
 const AFLOAT: f32 = 0.5;
 /// A body that is afloat may sleep only below this share of the world's sleep speed. A bob is slow at either end, and
 /// would be caught centimetres from its balance.
 const FLOATING_SLEEP_SPEED: f32 = 0.02;
+
+/// And only once drag bears less than this share of it. A very light one creeps to its draft.
+const SETTLED: f32 = 0.01;
 
 /// What one task found.
 #[derive(Default)]
@@ -177,12 +180,16 @@ impl WaterInput<'_> {
 
     fn is_restless(&self, submerged: &SubmergedBody, response: &FluidResponse) -> bool {
         let body = &submerged.body;
-        let is_afloat = response.immersion.buoyancy.length() > AFLOAT * body.mass * self.env.gravity;
+        let [lift, buoyancy] = [response.load.unwrap_or_default().force, response.immersion.buoyancy]
+            .map(|it| self.env.upright.unrotate(it).y);
+        let is_afloat = lift > AFLOAT * body.mass * self.env.gravity;
+        let is_settling = (lift - buoyancy).abs() > SETTLED * lift;
         let speed = body.linear_velocity.length() + body.angular_velocity.length() * submerged.radius;
         let stirs = |layer: &Layer| {
             let has_waves = !layer.is_flat && !layer.fluid.def.surface.is_still();
             has_waves && (is_afloat || layer.cover < 0.0)
         };
-        submerged.layers.iter().any(stirs) || (is_afloat && speed > FLOATING_SLEEP_SPEED * self.sleep_speed)
+        submerged.layers.iter().any(stirs)
+            || (is_afloat && (is_settling || speed > FLOATING_SLEEP_SPEED * self.sleep_speed))
     }
 }

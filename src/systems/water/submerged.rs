@@ -7,8 +7,9 @@ use super::probes;
 use super::resistance::{Coefficients, Medium, Resistance};
 use super::sampler::{SampleBlock, Sampler};
 use super::settings::{Hydrodynamics, WaterDetail};
+use super::stand_in::Likeness;
 use super::statics::Statics;
-use crate::base::math::{Aabb, Position, Quat, Sym3, Vec3};
+use crate::base::math::{Aabb, Mat3, Position, Quat, Sym3, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
 use smallvec::SmallVec;
 
@@ -16,9 +17,6 @@ use smallvec::SmallVec;
 pub(super) const MAX_LAYERS: usize = 4;
 /// A lighter fluid that wets less than this share more than a denser one is kept out by it, but for rounding.
 const SAME_AREA: f32 = 1e-4;
-/// A stand-in for a shape may reach this many times as far from the centre of mass.
-const STAND_IN_REACH: f32 = 1.5;
-
 /// A body as the water sees it, in world axes.
 #[derive(Clone, Copy)]
 pub(super) struct Floater<'a> {
@@ -42,7 +40,7 @@ pub(super) struct Floater<'a> {
 impl Floater<'_> {
     /// Carried on by the step's lead, with its vectors in upright axes.
     fn ahead(&self, env: &Environment) -> Self {
-        let turned = turn_by(self.angular_velocity * env.lead);
+        let turned = self.turned_by(self.angular_velocity * env.lead);
         let (upright, axes) = (env.upright.inverse(), (env.upright.inverse() * turned).to_matrix());
         Self {
             center: self.center.offset(self.linear_velocity * env.lead),
@@ -56,8 +54,29 @@ impl Floater<'_> {
         }
     }
 
+    /// The part of a turn that carries the body's length round. The rest is a twist about that length.
+    fn swing(&self, turn: Vec3) -> Vec3 {
+        self.inertia * turn * (2.0 / self.inertia.diagonal().dot(Vec3::ONE))
+    }
+
+    /// As a free body turns: a stick that rolls quickly still swings along a straight path.
+    fn turned_by(&self, turn: Vec3) -> Quat {
+        let swing = self.swing(turn);
+        if turn == Vec3::ZERO {
+            Quat::IDENTITY
+        } else {
+            Quat::from_rotation_vector(swing) * Quat::from_rotation_vector(turn - swing)
+        }
+    }
+
+    /// Brings a torque from a shifted pose back to this one, so that what was square to a stick still is. The least
+    /// part along it would set it whirling.
+    pub fn unswing(&self, shift: Shift) -> Mat3 {
+        Quat::from_rotation_vector(-self.swing(shift.turn)).to_matrix()
+    }
+
     fn placement(&self, turn: Vec3) -> Placement {
-        let axes = (turn_by(turn) * self.rotation).to_matrix();
+        let axes = (self.turned_by(turn) * self.rotation).to_matrix();
         Placement { axes, origin: -(axes * self.local_center) }
     }
 
@@ -65,10 +84,6 @@ impl Floater<'_> {
     fn radius_of(&self, bounds: &Aabb) -> f32 {
         ((bounds.center() - self.local_center).abs() + bounds.half_extents()).length()
     }
-}
-
-fn turn_by(turn: Vec3) -> Quat {
-    if turn == Vec3::ZERO { Quat::IDENTITY } else { Quat::from_rotation_vector(turn) }
 }
 
 /// A change of pose about the centre of mass. Sideways motion changes no sample, and so is left out.
@@ -92,6 +107,7 @@ pub(super) struct Layer<'a> {
     pub is_flat: bool,
     /// `None` for probes.
     skin: Option<&'a Skin>,
+    fit: Likeness,
     /// The mean of its samples' velocities, without the current.
     pub flow: Vec3,
     /// The mean of their upward accelerations.
@@ -124,6 +140,8 @@ pub(super) struct SubmergedBody<'a> {
     pub env: &'a Environment,
     /// As [`Floater::ahead`] gives it.
     pub body: Floater<'a>,
+    /// Before it was carried on. It is what a solver divides a torque by, and for a wire a slight turn matters.
+    pub present_inertia: Sym3,
     pub radius: f32,
     /// The densest first.
     pub layers: SmallVec<[Layer<'a>; MAX_LAYERS]>,
@@ -138,22 +156,20 @@ impl<'a> SubmergedBody<'a> {
         fluids: &mut dyn Iterator<Item = (u32, &'a Fluid)>,
         buffers: &'a mut WaterBuffers,
     ) -> Self {
-        let body = body.ahead(env);
-        let (placement, bounds) = (body.placement(Vec3::ZERO), &body.displacement.bounds);
-        let (middle, radius) = (placement.origin + placement.axes * bounds.center(), body.radius_of(bounds));
-        let half_height = (placement.axes.abs() * bounds.half_extents()).y;
-        let span = match body.hydrodynamics.detail {
-            WaterDetail::Exact => [middle.y - half_height, middle.y + half_height],
-            _ => [-STAND_IN_REACH * radius, STAND_IN_REACH * radius],
-        };
-        let mut submerged = Self { env, body, radius, layers: SmallVec::new(), buffers };
+        let (present_inertia, body) = (body.inertia.transformed(env.upright.inverse().to_matrix()), body.ahead(env));
+        let (placement, own) = (body.placement(Vec3::ZERO), &body.displacement.bounds);
+        let (radius, bounds) = (body.radius_of(own), placement.bounds(own));
+        let mut submerged = Self { env, body, present_inertia, radius, layers: SmallVec::new(), buffers };
         let fall = submerged.travel(body.force.y / body.mass);
         for (key, fluid) in fluids {
             let place = fluid.place(env, body.center);
-            let (level, is_within) = (-place.y as f32, fluid.encloses(place.to_f32() + fluid.heading.unrotate(middle)));
-            if is_within && span[0] - fall < level + fluid.def.surface.range()[1] && submerged.layers.len() < MAX_LAYERS
+            let (level, is_within) =
+                (-place.y as f32, fluid.encloses(place.to_f32() + fluid.heading.unrotate(bounds.center())));
+            if is_within
+                && bounds.min.y - fall < level + fluid.def.surface.range()[1]
+                && submerged.layers.len() < MAX_LAYERS
             {
-                submerged.add_layer(key, fluid, level, &placement, [span[1], half_height]);
+                submerged.add_layer(key, fluid, level, &placement, &bounds);
             }
         }
         submerged
@@ -166,24 +182,41 @@ impl<'a> SubmergedBody<'a> {
             * (linear_velocity.y.abs() + self.env.dt * acceleration.abs() + angular_velocity.length() * self.radius)
     }
 
-    fn add_layer(
-        &mut self,
-        key: u32,
-        fluid: &'a Fluid,
-        level: f32,
-        placement: &Placement,
-        [top, half_height]: [f32; 2],
-    ) {
+    /// `bounds` are the shape's, at its `placement`.
+    fn add_layer(&mut self, key: u32, fluid: &'a Fluid, level: f32, placement: &Placement, bounds: &Aabb) {
         let (body, surface) = (&self.body, &fluid.def.surface);
-        let (is_flat, trough, detail) =
-            (surface.is_flat_from(top - level), surface.range()[0], body.hydrodynamics.detail);
+        let (displacement, detail, trough) = (body.displacement, body.hydrodynamics.detail, surface.range()[0]);
+        let (share, half_height) =
+            ((body.mass / (fluid.def.density * displacement.volume)).at_most(1.0), bounds.half_extents().y);
+        let (mut fit, mut top, mut radius) = (Likeness::NONE, bounds.max.y, self.radius);
+        if detail != WaterDetail::Exact {
+            // The fit holds while half of the usual freeboard is left. Every layer has the same, as they share out one
+            // volume.
+            let afloat = ((top - level - trough) * ((1.0 - share) * half_height).recip_or_zero()).within(0.0, 1.0);
+            let own = || {
+                Likeness::new(self.env.backend, displacement, detail, body.rotation.unrotate(Vec3::Y), share, afloat)
+            };
+            fit = self.layers.first().map_or_else(own, |densest| densest.fit);
+            let stand_in = fit.stretch.bounds(&displacement.skin(detail, f32::INFINITY).bounds);
+            (top, radius) = (placement.bounds(&stand_in).max.y, radius.at_least(body.radius_of(&stand_in)));
+        }
+        let (is_flat, placement) = (surface.is_flat_from(top - level), placement.after(&fit.stretch));
         let spacing = if is_flat { f32::INFINITY } else { fluid.spacing() };
-        let skin = (detail != WaterDetail::Probes).then(|| body.displacement.skin(detail, spacing));
-        let bounds = skin
-            .map_or(Aabb::around(body.displacement.centroid, body.displacement.box_half_extents), |skin| skin.bounds);
-        let (ceiling, cover) = (self.radius.at_least(body.radius_of(&bounds)) - trough, level + trough - top);
-        let mut layer =
-            Layer { fluid, key, level, ceiling, cover, is_flat, skin, flow: Vec3::ZERO, heave: 0.0, bad_samples: 0 };
+        let skin = (detail != WaterDetail::Probes).then(|| displacement.skin(detail, spacing));
+        let (ceiling, cover) = (radius - trough, level + trough - top);
+        let mut layer = Layer {
+            fluid,
+            key,
+            level,
+            ceiling,
+            cover,
+            is_flat,
+            skin,
+            fit,
+            flow: Vec3::ZERO,
+            heave: 0.0,
+            bad_samples: 0,
+        };
         let WaterBuffers { sampler, offsets, samples, .. } = &mut *self.buffers;
         let samples = &mut samples[self.layers.len()];
         samples.clear();
@@ -195,8 +228,7 @@ impl<'a> SubmergedBody<'a> {
                 offsets[block] = placement.apply::<F>(&points[block]).store();
             });
             // Waves push a body that floats with all their height, and carry it as they flow halfway down its draft.
-            let half_draft = half_height * (body.mass / (fluid.def.density * body.displacement.volume)).at_most(1.0);
-            let depths = [cover, cover.at_least(0.0) + half_draft];
+            let depths = [cover, cover.at_least(0.0) + half_height * share];
             layer.bad_samples = sampler.around((self.env, fluid), body.center, offsets, depths, samples);
             let count = skin.map_or(LANES, |skin| skin.vertex_count);
             (layer.flow, layer.heave) = with_lanes!(self.env.backend, F => mean_motion::<F>(samples, count));
@@ -238,6 +270,8 @@ impl<'a> SubmergedBody<'a> {
         let (layer, displacement, backend) = (&self.layers[index], self.body.displacement, self.env.backend);
         let (WaterBuffers { vertices, wet_faces, samples, .. }, level) =
             (&mut *self.buffers, (layer.level - lift).at_most(layer.ceiling));
+        let Likeness { stretch, weight } = layer.fit;
+        let placement = &placement.after(&stretch);
         wet_faces.clear();
         let mut wet = if let Some(skin) = layer.skin {
             vertices.place(backend, &skin.vertices, placement, &samples[index], level);
@@ -257,6 +291,10 @@ impl<'a> SubmergedBody<'a> {
             let sample = samples[index].first().copied().unwrap_or_default();
             probes::integrate(backend, displacement, placement, (&sample, level), motion, wet_faces)
         };
+        if weight != 1.0 {
+            wet = Statics { waterline_length: wet.waterline_length, ..wet * weight };
+            wet_faces.iter_mut().for_each(|faces| faces.weigh(weight));
+        }
         // Only differences of potential count, so the depth beyond the ceiling is measured from where the body lies.
         let beyond = |lift: f32| (f64::from(layer.level) - f64::from(lift) - f64::from(layer.ceiling)).at_least(0.0);
         wet.potential += (beyond(lift) - beyond(0.0)) * f64::from(displacement.volume);
@@ -289,7 +327,13 @@ impl<'a> SubmergedBody<'a> {
         let mut is_found = false;
         for (layer, samples) in self.layers.iter().zip(samples.iter()) {
             let Some(skin) = layer.skin.filter(|_| !is_found) else { return };
-            vertices.place(self.env.backend, &skin.vertices, &placement, samples, layer.level);
+            vertices.place(
+                self.env.backend,
+                &skin.vertices,
+                &placement.after(&layer.fit.stretch),
+                samples,
+                layer.level,
+            );
             for triangles in [&skin.faceted, &skin.rounded] {
                 vertices.waterline(self.env.backend, triangles, &mut |ends| {
                     is_found = true;

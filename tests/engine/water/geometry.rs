@@ -20,9 +20,10 @@ fn random_shape(rng: &mut Rng, kind: usize) -> Shape {
         3 => Shape::sphere(r),
         4 => Shape::capsule(r, h),
         5 => Shape::cylinder(r, h),
-        _ => Shape::compound(
-            &[1, 4, 5].map(|kind| (random_shape(rng, kind), Transform::new(rng.in_cube(1.0), rng.rotation()))),
-        ),
+        // Its parts lie apart.
+        _ => Shape::compound(&[1, 4, 5].map(|kind| {
+            (random_shape(rng, kind), Transform::new(Vec3::X * [0.0, -3.75, 0.0, 0.0, 0.0, 3.45][kind], rng.rotation()))
+        })),
     };
     shape.unwrap()
 }
@@ -196,23 +197,6 @@ fn an_unwelded_deckless_or_inside_out_mesh_floats_as_the_solid_does() {
 }
 
 #[test]
-fn a_displacement_mesh_counts_overlapping_colliders_once() {
-    let (mut world, cube) = (world_with(&lake()), Shape::cuboid(Vec3::splat(0.5)).unwrap());
-    let body = world.create_body(&BodyDef::new(BodyType::Dynamic, at(-5.0).position)).unwrap();
-    for x in [-0.25, 0.25] {
-        world
-            .create_collider(body, &cube, &with(ColliderDef::default(), |def| def.transform.translation.x = x))
-            .unwrap();
-    }
-    run(&mut world, 0.1);
-    assert_near(world.immersion(body).unwrap().buoyancy.y, 19_620, 1.0);
-    let union = mesh(&Shape::cuboid(Vec3::new(0.75, 0.5, 0.5)).unwrap().tessellate());
-    world.set_buoyancy(body, &with(BuoyancyDef::default(), |def| def.shape = Some(union))).unwrap();
-    run(&mut world, 0.1);
-    assert_near(world.immersion(body).unwrap().buoyancy.y, 14_715, 1.0);
-}
-
-#[test]
 fn every_level_of_detail_has_the_true_volume_and_centroid() {
     let rng = &mut Rng::new(4);
     for detail in [WaterDetail::Simplified, WaterDetail::Box, WaterDetail::Probes] {
@@ -275,4 +259,20 @@ fn bad_input_is_refused_by_name() {
             .to_string()
             .contains("heights[1] is NaN")
     );
+}
+
+#[test]
+fn a_body_displaces_the_union_of_its_colliders_or_the_shape_that_it_is_given() {
+    let (mut world, cube) = (world_with(&lake()), Shape::cuboid(Vec3::splat(0.5)).unwrap());
+    let body = world.create_body(&BodyDef::new(BodyType::Dynamic, at(-5.0).position)).unwrap();
+    for x in [-0.25, 0.25] {
+        world
+            .create_collider(body, &cube, &with(ColliderDef::default(), |def| def.transform.translation.x = x))
+            .unwrap();
+    }
+    run(&mut world, 0.1);
+    assert_near(world.immersion(body).unwrap().buoyancy.y, 14_715, 1.0);
+    world.set_buoyancy(body, &with(BuoyancyDef::default(), |def| def.shape = Some(mesh(&cube.tessellate())))).unwrap();
+    run(&mut world, 0.1);
+    assert_near(world.immersion(body).unwrap().buoyancy.y, 9810, 1.0);
 }

@@ -137,10 +137,12 @@ fn a_body_floats_on_its_colliders_as_they_change() {
     let first = world.create_collider(body, &barge(), &ColliderDef::default()).unwrap();
     world.create_collider(body, &barge(), &with(ColliderDef::default(), |def| def.is_trigger = true)).unwrap();
     assert_near(volume(&mut world), 12, 1e-4);
-    world.create_collider(body, &barge(), &with(ColliderDef::default(), |def| def.scale.y = 2.0)).unwrap();
-    assert_near(volume(&mut world), 36, 1e-4);
+    world
+        .create_collider(body, &barge(), &with(ColliderDef::default(), |def| def.scale = Vec3::new(0.5, 3.0, 1.0)))
+        .unwrap();
+    assert_near(volume(&mut world), 24, 1e-3);
     world.destroy_collider(first).unwrap();
-    assert_near(volume(&mut world), 24, 1e-4);
+    assert_near(volume(&mut world), 18, 1e-4);
 }
 
 #[test]

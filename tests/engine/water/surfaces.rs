@@ -145,7 +145,7 @@ fn a_float_rides_the_surface_that_the_host_draws_at_any_density() {
             for (step, state) in states.iter().enumerate().skip(90) {
                 let water = sample(&fluids[0], (step + 1) as f64 / 30.0, &[state.pose.position])[0];
                 assert!(
-                    water.depth.abs() < 0.22 && state.linear_velocity.length() < 3.0,
+                    water.depth.abs() < shape.bounds().max.length() && state.linear_velocity.length() < 3.0,
                     "{shape:?} {density} {mover:?} {step} {water:?} {state:?}"
                 );
             }

@@ -2078,7 +2078,7 @@ namespace Keel
         /// </summary>
         public KeelArray materials;
         /// <summary>
-        ///  In metres: vertices this near become one, and cracks this wide count as closed.
+        ///  In metres: vertices this near become one.
         ///  0 means 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
         /// </summary>
         public float weldDistance;
@@ -2684,7 +2684,7 @@ namespace Keel
         public KeelBuoyancyFlags flags;
         /// <summary>
         ///  What it displaces, in its own frame, such as a boat's outer skin; a mesh may be unwelded, inside out or open.
-        ///  0 is its colliders that are not triggers, which count twice where they overlap.
+        ///  0 is the union of its colliders that are not triggers.
         ///  keel_body_get_buoyancy gives KEEL_SAME for any other.
         /// </summary>
         public ShapeId shape;
@@ -3531,7 +3531,7 @@ namespace Keel
         /// </summary>
         Simplified = 1,
         /// <summary>
-        ///  A box with the proportions of the shape's bounds.
+        ///  A box, stretched to float as the shape does.
         /// </summary>
         Box = 2,
         /// <summary>

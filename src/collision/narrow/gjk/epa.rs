@@ -38,7 +38,7 @@ pub(super) fn penetration(difference: &Difference, mut simplex: Simplex, guess: 
         let normal = perpendicular(simplex.corners(), guess);
         let corner = difference.support(normal);
         size = greater_size(size, &corner);
-        if corner.point.dot(normal) <= CONVERGED * size {
+        if (corner.point - simplex.corners()[0].point).dot(normal) <= CONVERGED * size {
             return Closest::from_a(on_surface, normal, 0.0);
         }
         simplex.push(corner);

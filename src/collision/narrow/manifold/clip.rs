@@ -96,10 +96,20 @@ impl Clipper {
         axis: &SeparatingAxis,
         margin: f32,
     ) -> f32 {
-        let normal = axis.normal;
-        for (i, (shape, other, direction)) in [(a, b, normal), (b, a, -normal)].into_iter().enumerate() {
-            self.features[i].load::<F>(shape, direction, axis.faces[i], other.origin);
+        let (normal, of_b) = (axis.normal, b.faces_toward::<F>(-axis.normal, axis.faces[1]));
+        self.points.clear();
+        for &face in a.faces_toward::<F>(normal, axis.faces[0]) {
+            self.features[0].load::<F>(a, normal, face.into(), b.origin);
+            for &face in of_b {
+                self.features[1].load::<F>(b, -normal, face.into(), a.origin);
+                self.clip_features::<F>(a, b, normal, margin);
+            }
         }
+        least_separation(&self.points)
+    }
+
+    #[inline(always)]
+    fn clip_features<F: Lanes>(&mut self, a: &PlacedConvex, b: &PlacedConvex, normal: Vec3, margin: f32) {
         let [of_a, of_b] = &*self.features;
         let (facing_a, facing_b) = (of_a.normal.dot(normal), -of_b.normal.dot(normal));
         // Points on a's edges are the more exact, so b gives the outline unless it is much the worse for it.
@@ -107,18 +117,17 @@ impl Clipper {
         let (edges, outline, direction) = if is_swapped { (of_b, of_a, -normal) } else { (of_a, of_b, normal) };
         let (radius_a, radii) = (a.convex.radius(), a.convex.radius() + b.convex.radius());
         let view = OutlineView { edges, outline, direction, slack: SLACK * a.tolerance(b), limit: margin + radii };
-        self.points.clear();
+        let first = self.points.len();
         if facing_a.at_least(facing_b) >= EDGE_ON {
             view.cut_edges::<F>(&mut self.points);
             view.enclosed_corners::<F>(&mut self.points);
         } else if edges.count == 2 && outline.count == 2 {
             view.parallel_segments(&mut self.points);
         }
-        for point in &mut self.points {
+        for point in &mut self.points[first..] {
             point.point += normal * if is_swapped { radius_a - point.separation } else { radius_a };
             point.separation -= radii;
         }
-        least_separation(&self.points)
     }
 }
 
@@ -127,14 +136,20 @@ impl OutlineView<'_> {
     fn cut_edges<F: Lanes>(&self, points: &mut Vec<ManifoldPoint>) {
         let Self { edges, outline, direction, .. } = *self;
         let slope = Vec3::<F>::broadcast(outline.normal / outline.normal.dot(direction));
-        let anchor = Vec3::broadcast(outline.corner(0));
+        let (anchor, mut slack) = (Vec3::broadcast(outline.corner(0)), self.slack);
+        // A sliver's tip would move out by the slack over its angle.
+        if outline.count == 3 {
+            let sides = [0, 1, 2].map(|i| outline.edge(i).direction);
+            slack *=
+                sides[0].cross(sides[1]).dot(direction).abs() / Vec3::from(sides.map(Vec3::length_squared)).greatest();
+        }
         for first in (0..edges.edge_count()).step_by(LANES) {
             let (start, end) = (edges.corners::<F>(first), edges.corners::<F>(first + 1));
             let mut cut = ClippedSegments::<F>::whole();
             for i in 0..outline.count {
                 let side = outline.edge(i);
                 let outward = direction.cross(side.direction);
-                let bound = F::splat(outward.dot(side.start) + self.slack * outward.abs().greatest());
+                let bound = F::splat(outward.dot(side.start) + slack * outward.abs().greatest());
                 let outward = Vec3::broadcast(outward);
                 cut.keep_inside(outward.dot(start) - bound, outward.dot(end) - bound, outline.ids[i]);
             }

@@ -3,6 +3,7 @@
 
 use super::clip::Clipper;
 use super::convex::Route;
+use super::course::only_pass;
 use super::ghost::GhostTest;
 use super::merge::{MergeTolerance, Merger};
 use super::nearby::NearbyTriangles;
@@ -18,6 +19,8 @@ pub(super) struct Composite {
     children: Vec<u32>,
     /// Whether a distance field gave any of the manifolds.
     is_rough: bool,
+    /// Whether the last pair had a contact left out since the shapes only pass.
+    pub passes: bool,
     triangles: NearbyTriangles,
     merger: Merger,
 }
@@ -32,7 +35,7 @@ impl Composite {
             return clearance;
         }
         self.manifolds.clear();
-        self.is_rough = false;
+        (self.is_rough, self.passes) = (false, false);
         let clearance = self.gather(clipper, pair);
         self.merge(clipper.backend, pair, out);
         clearance
@@ -55,7 +58,7 @@ impl Composite {
         for (visitor, &index) in visitors.iter().flatten().zip(chosen) {
             self.manifolds.clear();
             let clearance = self.triangles.gather(clipper.backend, visitor);
-            self.triangles.collide(clipper, visitor, &mut self.manifolds);
+            results.passing[index as usize] = self.triangles.collide(clipper, visitor, &mut self.manifolds);
             results.record_many(index, |out| {
                 self.merge(clipper.backend, &pairs[index as usize], out);
                 clearance
@@ -70,7 +73,7 @@ impl Composite {
             [only] => out.push(only),
             _ => {
                 let grain = if self.is_rough { MergeTolerance::ROUGH } else { MergeTolerance::SMOOTH };
-                self.merger.merge(&self.manifolds, &GhostTest::new(backend, pair), grain, out);
+                self.merger.merge(&mut self.manifolds, &GhostTest::new(backend, pair), grain, out);
             }
         }
     }
@@ -83,7 +86,7 @@ impl Composite {
             (_, Geometry::Compound(compound), _) => return self.gather_children(clipper, pair, compound, 1),
             _ if is_scenery(pair.a) && is_scenery(pair.b) => return f32::MAX,
             (Geometry::Field(field), ..) => {
-                field::collide(backend, field, pair, &mut self.manifolds);
+                field::collide(backend, field, pair, &mut self.triangles.list, &mut self.manifolds);
                 self.is_rough |= self.manifolds.len() > first;
             }
             (_, other, _) if is_scenery(pair.a) || matches!(other, Geometry::Field(_)) => {
@@ -95,10 +98,13 @@ impl Composite {
                 self.triangles.forget_visitors();
                 let visitor = self.triangles.approach(backend, pair, surface);
                 self.triangles.gather(backend, &visitor);
-                self.triangles.collide(clipper, &visitor, &mut self.manifolds);
+                self.passes |= self.triangles.collide(clipper, &visitor, &mut self.manifolds);
             }
             _ => match collide_convex(clipper, pair) {
-                ConvexResult::Touching(manifold) => self.manifolds.push(manifold),
+                ConvexResult::Touching(manifold) => match with_lanes!(backend, F => only_pass::<F>(pair, &manifold)) {
+                    true => self.passes = true,
+                    false => self.manifolds.push(manifold),
+                },
                 ConvexResult::Apart(clearance) => return clearance,
             },
         }

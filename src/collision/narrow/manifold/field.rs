@@ -3,6 +3,7 @@
 //! Points of each shape's surface are measured against the other shape. A field's own are about a cell apart, so it
 //! feels nothing that is much finer.
 
+use super::ghost::smooth_cosine;
 use super::nearby::on_triangle;
 use super::placed::PlacedConvex;
 use super::{Manifold, ManifoldPoint, ShapePair, ground, id_within};
@@ -14,6 +15,8 @@ use crate::geometry::shape::{Convex, DistanceField, Geometry, Segment, Surface, 
 const OPPOSED: f32 = 0.5;
 /// In cells: how far behind a triangle a point is still pushed back through it.
 const DEEPEST_CELLS: f32 = 3.0;
+/// How far each way in the list a triangle's neighbour is sought. If it is not found, their edge is measured too.
+const NEIGHBORS: usize = 64;
 /// The points taken around each rim of a cylinder.
 const RIM_POINTS: u32 = 16;
 
@@ -26,14 +29,20 @@ struct FieldSearch<'a> {
     manifolds: &'a mut Vec<Manifold>,
 }
 
-/// Adds the manifolds of the pair, whose `a` is `field`. Each has one point.
-pub(super) fn collide(backend: Backend, field: &DistanceField, pair: &ShapePair, manifolds: &mut Vec<Manifold>) {
+/// Adds the manifolds of the pair, whose `a` is `field`. Each has one point. `triangles` is scratch.
+pub(super) fn collide(
+    backend: Backend,
+    field: &DistanceField,
+    pair: &ShapePair,
+    triangles: &mut Vec<Triangle>,
+    manifolds: &mut Vec<Manifold>,
+) {
     let (first, place) = (manifolds.len(), pair.b_in_a());
     let mut search = FieldSearch { backend, field, bounds: pair.bounds_of_b_in_a(), margin: pair.margin, manifolds };
     if let Some(ground) = ground::under(pair) {
         search.plane(&Plane { normal: pair.rotation_a.unrotate(ground.normal), ..ground });
     } else if let Some(surface) = pair.b.as_surface() {
-        search.surface(surface, &place, pair.a.centroid());
+        search.surface(surface, &place, pair.a.centroid(), triangles);
     } else if let Geometry::Field(other) = pair.b.geometry() {
         search.field(other, &place, &pair.swapped().bounds_of_b_in_a());
     } else {
@@ -117,19 +126,24 @@ impl FieldSearch<'_> {
         });
     }
 
-    fn surface(&mut self, surface: Surface, place: &Transform, centroid: Vec3) {
-        let (backend, bounds) = (self.backend, self.bounds.transformed(&place.inverse()).inflated(self.margin));
-        let visit: &mut dyn FnMut(&Triangle) = &mut |triangle| {
-            let triangle = Triangle { vertices: triangle.vertices.map(|vertex| place.apply(vertex)), ..*triangle };
-            let is_behind = surface.two_sided() && triangle.normal().dot(centroid - triangle.vertices[0]) < 0.0;
-            let (first, triangle) = (self.manifolds.len(), if is_behind { triangle.flipped() } else { triangle });
-            self.triangle(&triangle);
-            self.manifolds[first..].iter_mut().for_each(|manifold| *manifold = on_triangle(*manifold, &triangle));
-        };
-        with_lanes!(backend, F => surface.for_each_triangle::<F>(&bounds, visit));
+    fn surface(&mut self, surface: Surface, place: &Transform, centroid: Vec3, near: &mut Vec<Triangle>) {
+        let bounds = self.bounds.transformed(&place.inverse()).inflated(self.margin);
+        near.clear();
+        with_lanes!(self.backend, F => surface.for_each_triangle::<F>(&bounds, |triangle| near.push(*triangle)));
+        for triangle in near.iter_mut() {
+            triangle.vertices = triangle.vertices.map(|vertex| place.apply(vertex));
+            if surface.two_sided() && triangle.normal().dot(centroid - triangle.vertices[0]) < 0.0 {
+                *triangle = triangle.flipped();
+            }
+        }
+        for (index, triangle) in near.iter().enumerate() {
+            let first = self.manifolds.len();
+            self.triangle(triangle, &near[index.saturating_sub(NEIGHBORS)..near.len().min(index + NEIGHBORS)]);
+            self.manifolds[first..].iter_mut().for_each(|manifold| *manifold = on_triangle(*manifold, triangle));
+        }
     }
 
-    fn triangle(&mut self, triangle: &Triangle) {
+    fn triangle(&mut self, triangle: &Triangle, others: &[Triangle]) {
         let (corners, normal) = (triangle.vertices, triangle.normal());
         let (plane, depth) = (Plane::through(corners[0], normal), DEEPEST_CELLS * self.field.cell_size());
         let edges = [0, 1, 2].map(|i| Segment { start: corners[i], direction: corners[(i + 1) % 3] - corners[i] });
@@ -141,8 +155,10 @@ impl FieldSearch<'_> {
                 self.add(point, -normal, height, id);
             }
         });
-        for (i, edge) in edges.iter().enumerate().filter(|(i, _)| triangle.active_edges >> i & 1 != 0) {
-            self.edge(edge, id_within(i as u32, triangle.index));
+        for (i, edge) in edges.iter().enumerate() {
+            if !others.iter().any(|other| continues(other, [corners[i], corners[(i + 1) % 3]], normal)) {
+                self.edge(edge, id_within(i as u32, triangle.index));
+            }
         }
     }
 
@@ -169,6 +185,14 @@ impl FieldSearch<'_> {
             self.manifolds.push(Manifold::single(normal, ManifoldPoint { point, separation, id }));
         }
     }
+}
+
+/// Whether a triangle goes on from another's edge, and makes no ridge with it.
+fn continues(triangle: &Triangle, [start, end]: [Vec3; 2], normal: Vec3) -> bool {
+    let corner = |i: usize| triangle.vertices[i % 3];
+    (0..3).find(|&i| corner(i) == end && corner(i + 1) == start).is_some_and(|i| {
+        normal.dot(corner(i + 2) - start) >= 0.0 || normal.dot(triangle.normal()) >= smooth_cosine(false)
+    })
 }
 
 fn for_each_point(backend: Backend, field: &DistanceField, bounds: &Aabb, visit: &mut dyn FnMut(u32, Vec3)) {

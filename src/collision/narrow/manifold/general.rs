@@ -1,7 +1,7 @@
 //! Any two convex shapes: the normal from GJK and EPA, moved to a flat face if that is as good, and then clipping.
 
 use super::clip::{Clipper, SeparatingAxis};
-use super::placed::{PlacedConvex, face_at, tolerance};
+use super::placed::{PlacedConvex, face_at};
 use super::{CachedNormal, ConvexResult, PairCache, ShapePair};
 use crate::base::math::{Pose, Quat, Vec3};
 use crate::base::simd::{Lanes, Real, with_lanes};
@@ -67,9 +67,9 @@ fn prefer_faces<F: Lanes>(
         let (shape, direction) = (shapes[i], found.normal * sign);
         if let Convex::Hull(hull) = shape.convex {
             let point = shape.local(witnesses[i] - shape.origin);
-            axis.faces[i] = Some(face_at::<F>(hull, point, shape.local(direction), tolerance(shape.size)));
+            axis.faces[i] = Some(face_at::<F>(hull, point, shape.local(direction), shape.tolerance));
         }
-        clipper.features[i].load::<F>(shape, direction, axis.faces[i], witnesses[i]);
+        clipper.features[i].load::<F>(shape, direction, axis.faces[i].unwrap_or(0), witnesses[i]);
         let normal = clipper.features[i].normal * sign;
         if normal.dot(found.normal) > NEARLY_FACING && a.separation::<F>(b, normal) >= found.separation - a.tolerance(b)
         {

@@ -3,7 +3,7 @@
 //! It needs no adjacency, so it serves triangles, children and separate bodies alike. A contact is a ghost if another
 //! one close by already holds the shapes apart there, and the surface that it met ends at the other's plane.
 
-use super::placed::size_of;
+use super::placed::{grain_of, size_of};
 use super::{Manifold, ManifoldPoint, ShapePair};
 use crate::base::math::{Aabb, Pose, Vec3};
 use crate::base::simd::{Backend, Real};
@@ -20,12 +20,29 @@ const ROUNDING: f32 = 1e-4;
 const SAME_NORMAL: f32 = 5e-4;
 /// In radians, 5°: normals that differ by less belong to one smooth surface.
 pub(super) const SMOOTH_ANGLE: f32 = 0.0873;
+/// The same for a shape that rolls.
+const SMOOTH_ROLLING_ANGLE: f32 = 0.005;
 /// The distance between unit normals 45° apart. A steeper contact takes none of the other's load.
 const STEEP: f32 = 0.765;
 /// The same for 120°. Contacts that oppose each other are on two sides of the shape.
 const OPPOSED: f32 = 1.732;
 /// Relative to the size: a point this near to another manifold is held up by it. A ball is `FLUSH` high there.
 const CARRIED: f32 = 0.1;
+
+/// The cosine within which normals belong to one smooth surface. Friction hides a few degrees from a shape that slides,
+/// but not from one that `rolls`.
+#[inline(always)]
+pub(super) fn smooth_cosine(rolls: bool) -> f32 {
+    let angle = if rolls { SMOOTH_ROLLING_ANGLE } else { SMOOTH_ANGLE };
+    1.0 - 0.5 * angle * angle
+}
+
+/// The height of the lowest step that is real to a shape.
+#[inline(always)]
+pub(super) fn flush_of(shape: &Shape, margin: f32) -> f32 {
+    let grain = grain_of(shape);
+    (FLUSH * grain).at_most(FLUSH_OF_MARGIN * margin).at_least(ROUNDING * grain)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ContactKind {
@@ -42,6 +59,7 @@ pub(crate) struct GhostTest<'a> {
     size: f32,
     /// The height of the lowest real step.
     pub(super) flush: f32,
+    pub(super) rolls: bool,
 }
 
 impl<'a> GhostTest<'a> {
@@ -49,25 +67,28 @@ impl<'a> GhostTest<'a> {
     #[inline]
     pub fn new(backend: Backend, pair: &'a ShapePair<'a>) -> Self {
         let is_b = pair.a.as_convex().is_none() && pair.b.as_convex().is_some();
-        let size = size_of(if is_b { pair.b } else { pair.a });
-        let flush = (FLUSH * size).at_most(FLUSH_OF_MARGIN * pair.margin).at_least(ROUNDING * size);
-        Self { backend, pair, size, flush }
+        let shape = if is_b { pair.b } else { pair.a };
+        let rolls = shape.as_convex().is_some_and(|convex| convex.rolls());
+        Self { backend, pair, size: size_of(shape), flush: flush_of(shape, pair.margin), rolls }
     }
 
     /// What `covers`, which are other contacts of the pair's `a`, make of `contact`.
     #[inline(always)]
     pub fn verdict<'m>(&self, contact: &Manifold, covers: impl Iterator<Item = &'m Manifold>) -> ContactKind {
         let (mut verdict, mut needed) = (ContactKind::Real, (1 << contact.count) - 1);
-        for cover in covers.filter(|cover| self.holds_apart(cover, contact)) {
+        for cover in covers.take_while(|_| !contact.is_certain).filter(|cover| self.holds_apart(cover, contact)) {
             let angle = (contact.normal - cover.normal).length();
             let left = needed & !self.needless_points(contact, cover, angle);
-            if left != 0 {
+            let is_smooth = contact.normal.dot(cover.normal) >= smooth_cosine(self.rolls);
+            if left != 0 && angle >= STEEP {
                 needed = left;
-            } else if angle < SMOOTH_ANGLE || !self.meets_wall(contact, cover) {
-                return ContactKind::Ghost;
-            }
-            if angle < SMOOTH_ANGLE && verdict == ContactKind::Real {
-                verdict = ContactKind::Tilted(cover.normal);
+            } else if is_smooth || !self.meets_wall(contact, cover) {
+                // A flat shape keeps its points, which may bear weight, and only their normal is put right.
+                if left == 0 && (self.rolls || angle >= STEEP) {
+                    return ContactKind::Ghost;
+                }
+                needed = left;
+                verdict = if verdict == ContactKind::Real { ContactKind::Tilted(cover.normal) } else { verdict };
             }
         }
         verdict
@@ -102,8 +123,9 @@ impl<'a> GhostTest<'a> {
     fn meets_wall(&self, contact: &Manifold, cover: &Manifold) -> bool {
         let ShapePair { a, b, rotation_a, rotation_b, offset, .. } = *self.pair;
         let is_round = |shape: &Shape| shape.as_convex().is_some_and(|convex| convex.radius() > 0.0);
+        // A ball meets nothing but a wall above its foot. Its course tells whether it passes over a low one.
         if is_round(a) || is_round(b) {
-            return false;
+            return rises(contact, cover).all(|rise| rise > 0.1 * ROUNDING * self.size);
         }
         let (deepest, down) = (cover.deepest(), cover.normal);
         let levels = [deepest.point.dot(down), deepest.on_b(down).dot(down)];
@@ -142,9 +164,13 @@ fn hover_over(point: &ManifoldPoint, manifold: &Manifold) -> f32 {
 /// How far b's side of one manifold stands above b's plane in another.
 #[inline(always)]
 fn rise_over(manifold: &Manifold, other: &Manifold) -> f32 {
+    rises(manifold, other).fold(f32::MIN, f32::at_least)
+}
+
+#[inline(always)]
+fn rises(manifold: &Manifold, other: &Manifold) -> impl Iterator<Item = f32> {
     let origin = other.deepest().on_b(other.normal);
-    let rises = manifold.points().iter().map(|point| (origin - point.on_b(manifold.normal)).dot(other.normal));
-    rises.fold(f32::MIN, f32::at_least)
+    manifold.points().iter().map(move |point| (origin - point.on_b(manifold.normal)).dot(other.normal))
 }
 
 /// The distance of `point` from the area that a manifold spans.

@@ -97,7 +97,7 @@ fn low_vertices<F: Lanes>(
 #[inline(always)]
 fn low_corners<F: Lanes>(clipper: &mut Clipper, a: &PlacedConvex, ground: &Plane, margin: f32) -> f32 {
     let (feature, mut least) = (&mut clipper.features[0], f32::INFINITY);
-    feature.load::<F>(a, -ground.normal, None, a.origin);
+    feature.load::<F>(a, -ground.normal, 0, a.origin);
     for i in 0..feature.count {
         let point = feature.corner(i) - ground.normal * a.convex.radius();
         let separation = ground.height(point);

@@ -1,24 +1,22 @@
-//! Turns the many manifolds in which two shapes with parts touch into a few manifolds.
+//! Turns the many manifolds in which two shapes with parts touch into a few.
 
-use super::ghost::{ContactKind, GhostTest, SMOOTH_ANGLE};
+use super::ghost::{ContactKind, GhostTest, smooth_cosine};
 use super::reduce::widest;
 use super::{Manifold, ManifoldPoint};
 use crate::base::math::Vec3;
-
-/// The cosine within which normals belong to one smooth surface.
-pub(super) const SMOOTH_COSINE: f32 = 1.0 - 0.5 * SMOOTH_ANGLE * SMOOTH_ANGLE;
+use crate::base::simd::Real;
 
 /// How finely manifolds are told apart.
 #[derive(Clone, Copy)]
 pub(super) struct MergeTolerance {
-    /// Normals within this cosine are merged.
+    /// Normals within this cosine are merged, besides those of a smooth surface.
     cosine: f32,
     /// A ghost's cover is among this many of the deepest manifolds. The limit keeps the work in proportion.
     covers: usize,
 }
 
 impl MergeTolerance {
-    pub const SMOOTH: Self = Self { cosine: SMOOTH_COSINE, covers: 32 };
+    pub const SMOOTH: Self = Self { cosine: 1.0, covers: 32 };
     /// For a distance field, which gives many single points with rough normals: 15°.
     pub const ROUGH: Self = Self { cosine: 0.966, covers: 4 };
 }
@@ -32,23 +30,32 @@ pub(super) struct Merger {
 
 impl Merger {
     /// Drops the ghosts, and adds one manifold to `out` for each normal and pair of materials among the rest.
-    pub fn merge(&mut self, manifolds: &[Manifold], judge: &GhostTest, grain: MergeTolerance, out: &mut Vec<Manifold>) {
+    pub fn merge(
+        &mut self,
+        manifolds: &mut [Manifold],
+        judge: &GhostTest,
+        grain: MergeTolerance,
+        out: &mut Vec<Manifold>,
+    ) {
         self.order.clear();
         self.order.extend(manifolds.iter().map(Manifold::separation).zip(0..));
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.drop_ghosts(manifolds, judge, grain.covers);
         while !self.order.is_empty() {
-            out.push(self.take_deepest(manifolds, grain.cosine, judge.flush));
+            out.push(self.take_deepest(manifolds, smooth_cosine(judge.rolls).at_most(grain.cosine), judge.flush));
         }
     }
 
     /// The shallowest goes first, so that the deeper stays of two that cover each other.
-    fn drop_ghosts(&mut self, manifolds: &[Manifold], judge: &GhostTest, max_covers: usize) {
+    fn drop_ghosts(&mut self, manifolds: &mut [Manifold], judge: &GhostTest, max_covers: usize) {
         const DROPPED: u32 = u32::MAX;
         for place in (0..self.order.len()).rev() {
             let covers = self.order.iter().take(max_covers).filter_map(|&(_, index)| manifolds.get(index as usize));
-            if judge.verdict(&manifolds[self.order[place].1 as usize], covers) == ContactKind::Ghost {
-                self.order[place].1 = DROPPED;
+            let own = self.order[place].1 as usize;
+            match judge.verdict(&manifolds[own], covers) {
+                ContactKind::Real => {}
+                ContactKind::Ghost => self.order[place].1 = DROPPED,
+                ContactKind::Tilted(normal) => manifolds[own].tilt(normal),
             }
         }
         self.order.retain(|&(_, index)| index != DROPPED);

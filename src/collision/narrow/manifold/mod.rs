@@ -7,6 +7,7 @@ mod batch;
 mod clip;
 mod composite;
 mod convex;
+mod course;
 mod cuboids;
 mod field;
 mod general;
@@ -20,18 +21,19 @@ mod polygon;
 mod reduce;
 mod round;
 mod round_hull;
-mod smooth;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod triangle_group;
 
 use crate::base::math::{Aabb, Mat3, Position, Quat, Transform, Vec3};
-use crate::base::simd::{Backend, LANES, Real};
+use crate::base::simd::{Backend, LANES, Real, with_lanes};
 use crate::geometry::shape::Shape;
 use clip::Clipper;
 use composite::Composite;
 use convex::Route;
 use core::ops::Range;
+pub(crate) use course::Course;
 pub(crate) use ghost::{ContactKind, GhostTest};
 
 pub(crate) const MAX_POINTS: usize = 4;
@@ -49,6 +51,7 @@ pub(crate) struct ShapePair<'a> {
     pub margin: f32,
     /// How far past the margin it is worth measuring the clearance from a surface.
     pub foresight: f32,
+    pub course: Course,
     pub cache: PairCache,
 }
 
@@ -75,6 +78,10 @@ pub(crate) struct Manifold {
     pub normal: Vec3,
     pub points: [ManifoldPoint; MAX_POINTS],
     pub count: u8,
+    /// Whether its points span less than the whole area of contact.
+    pub is_partial: bool,
+    /// Whether it is known to be no ghost.
+    pub is_certain: bool,
     /// For each shape, the child or the user's triangle at the deepest point, and otherwise zero.
     pub parts: [u32; 2],
     /// For each shape, the material of its triangles, and otherwise zero.
@@ -108,6 +115,8 @@ struct PairResults {
     manifolds: Vec<Manifold>,
     /// For each pair, its manifolds and its clearance.
     pairs: Vec<(Range<u32>, f32)>,
+    /// For each pair, whether a contact was left out since the shapes only pass.
+    passing: Vec<bool>,
 }
 
 /// Takes the outcomes of pairs.
@@ -140,6 +149,7 @@ impl Collisions {
                 self.visitors.push(index as u32);
             } else {
                 self.results.record_many(index as u32, |out| self.composite.collide(&mut self.clipper, pair, out));
+                self.results.passing[index] = self.composite.passes;
             }
         }
         for chosen in self.visitors.chunks(LANES) {
@@ -149,7 +159,21 @@ impl Collisions {
             for chosen in queue.chunks(LANES) {
                 route.collide(&mut self.clipper, pairs, chosen, &mut self.results);
             }
+            with_lanes!(backend, F => for &index in queue {
+                let (range, clearance) = &mut self.results.pairs[index as usize];
+                if let [manifold] = &self.results.manifolds[range.start as usize..range.end as usize]
+                    && course::only_pass::<F>(&pairs[index as usize], manifold)
+                {
+                    (range.end, *clearance, self.results.passing[index as usize]) = (range.start, 0.0, true);
+                }
+            });
         }
+    }
+
+    /// Whether a pair's result holds only for the course that it was given.
+    #[inline]
+    pub fn is_passing(&self, pair: usize) -> bool {
+        self.results.passing[pair]
     }
 
     /// The manifolds of a pair in the last call.
@@ -179,6 +203,8 @@ impl PairResults {
     fn reset(&mut self, pair_count: usize) {
         self.manifolds.clear();
         self.pairs.clear();
+        self.passing.clear();
+        self.passing.resize(pair_count, false);
         self.pairs.resize(pair_count, (0..0, 0.0));
     }
 
@@ -214,7 +240,8 @@ impl ResultSink for PairResults {
 impl ShapePair<'_> {
     fn swapped(&self) -> Self {
         let (rotation_a, rotation_b) = (self.rotation_b, self.rotation_a);
-        Self { a: self.b, b: self.a, rotation_a, rotation_b, offset: -self.offset, ..*self }
+        let course = Course { travel: -self.course.travel, ..self.course };
+        Self { course, a: self.b, b: self.a, rotation_a, rotation_b, offset: -self.offset, ..*self }
     }
 
     /// In a's frame, a box around all of it that may be within the margin of b.
@@ -266,6 +293,13 @@ impl Manifold {
         let deeper =
             |best: ManifoldPoint, &point: &ManifoldPoint| if point.separation < best.separation { point } else { best };
         self.points().iter().fold(self.points[0], deeper)
+    }
+
+    /// Measures the same gaps along another normal.
+    #[inline(always)]
+    pub fn tilt(&mut self, normal: Vec3) {
+        let cosine = normal.dot(core::mem::replace(&mut self.normal, normal));
+        self.points_mut().iter_mut().for_each(|point| point.separation *= cosine);
     }
 
     /// This manifold with its vectors turned.

@@ -1,6 +1,8 @@
 //! Gathers the triangles near a convex shape, and packs them eight to a block.
 
 use super::ShapePair;
+use super::course::Course;
+use super::ghost::flush_of;
 use super::placed::{PlacedConvex, reach};
 use super::{Manifold, id_within};
 use crate::base::math::{Aabb, Mat3, Position, Quat, Vec3};
@@ -23,7 +25,10 @@ pub(super) struct ConvexOnSurface<'a> {
     pub surface: Surface<'a>,
     /// In the world.
     pub surface_rotation: Quat,
-    centroid: Vec3,
+    pub centroid: Vec3,
+    pub course: Course,
+    /// The height of the lowest real step.
+    pub flush: f32,
     /// Around the shape and its margin.
     bounds: Aabb,
     /// The shape's origin on the surface is the sum of these, so that nothing is lost far out.
@@ -47,14 +52,18 @@ pub(super) struct NearbyTriangles {
 pub(super) struct NearbyBlock {
     pub corners: [Vec3<F8>; 3],
     pub normal: Vec3<F8>,
+    /// The point of the shape's core that is nearest to the triangle's plane, and the gap between the shape and the
+    /// plane.
+    pub lowest: Vec3<F8>,
+    pub gap: F8,
     /// The square of the distance from the shape's center.
     pub remoteness: F8,
     /// The lanes that are yet to be collided.
     pub pending: u32,
-    /// The lanes with an edge that can be run into.
-    pub sharp: u32,
-    /// The lanes that the shape is beside.
-    pub beside: u32,
+    /// The lanes over which the shape has its lowest point, or under which it is buried.
+    pub underfoot: u32,
+    /// The lanes whose plane counts beyond their edges.
+    pub extended: u32,
     /// The lanes that are being clipped together.
     pub grouped: u32,
 }
@@ -78,6 +87,8 @@ impl<'a> ConvexOnSurface<'a> {
             margin: pair.margin,
             foresight: pair.foresight.at_most(MOST_FORESIGHT * outer),
             surface,
+            course: pair.course.seen_from(pair.rotation_b),
+            flush: flush_of(pair.a, pair.margin),
             surface_rotation: pair.rotation_b,
             centroid: placed.axes * pair.a.centroid(),
             bounds: Aabb::new(boxed.min.max(-ball), boxed.max.min(ball)).inflated(pair.margin),
@@ -210,7 +221,6 @@ impl NearbyTriangles {
             block.corners[corner].set_lane(lane, triangle.vertices[corner]);
         }
         block.pending = earlier | 1 << lane;
-        block.sharp = block.sharp & earlier | u32::from(triangle.active_edges != 0) << lane;
         self.has_materials |= triangle.material != 0;
         self.list.push(triangle);
     }

@@ -7,9 +7,12 @@ use crate::collision::narrow::greatest::Greatest;
 use crate::geometry::kernel::support::hull_support;
 use crate::geometry::shape::{Convex, Hull, Shape};
 
-/// Relative to a shape's size. An axis that parts two shapes better by less than this is no better, so a face keeps its
-/// place against rounding and slight tilts.
-const TOLERANCE: f32 = 1e-3;
+/// Relative to a shape's grain. An axis that parts two shapes better by less than this is no better, so a face keeps
+/// its place against rounding and slight tilts.
+pub(super) const TOLERANCE: f32 = 1e-3;
+
+/// In inner radii: a longer shape is judged as finely as one of this length, or its own thickness would be lost.
+pub(super) const MOST_SLENDER: f32 = 32.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct PlacedConvex<'a> {
@@ -18,6 +21,8 @@ pub(super) struct PlacedConvex<'a> {
     pub origin: Vec3,
     /// Half the longest side of the shape's own bounds.
     pub size: f32,
+    /// See [`TOLERANCE`].
+    pub tolerance: f32,
 }
 
 impl<'a> PlacedConvex<'a> {
@@ -25,7 +30,13 @@ impl<'a> PlacedConvex<'a> {
     #[inline(always)]
     pub fn new(shape: &'a Shape, rotation: Quat, origin: Vec3) -> Self {
         let convex = shape.as_convex().expect("only convex shapes are routed here");
-        Self { convex, axes: rotation.to_matrix(), origin, size: size_of(shape) }
+        Self {
+            convex,
+            axes: rotation.to_matrix(),
+            origin,
+            size: size_of(shape),
+            tolerance: TOLERANCE * grain_of(shape),
+        }
     }
 
     #[inline(always)]
@@ -36,7 +47,7 @@ impl<'a> PlacedConvex<'a> {
     /// The length by which axes between this shape and `other` may differ and still be as good.
     #[inline(always)]
     pub fn tolerance(&self, other: &Self) -> f32 {
-        tolerance(self.size.at_most(other.size))
+        self.tolerance.at_most(other.tolerance)
     }
 
     /// Takes a point from the shape's frame to the pair's.
@@ -57,6 +68,19 @@ impl<'a> PlacedConvex<'a> {
         self.place(self.convex.core_support::<F>(self.local(direction)))
     }
 
+    /// The face of a hull that looks along `direction`, unless it is `known`, and those nearly flush with it. Any other
+    /// shape has one feature there.
+    #[inline(always)]
+    pub fn faces_toward<F: Lanes>(&self, direction: Vec3, known: Option<usize>) -> &'a [u16] {
+        match (self.convex, known) {
+            (Convex::Hull(hull), Some(face)) => hull.faces_like(face),
+            (Convex::Hull(hull), None) => {
+                hull.faces_like(face_toward::<F>(hull, self.local(direction), self.tolerance))
+            }
+            _ => &[0],
+        }
+    }
+
     /// The gap from this shape to `other` along a unit vector.
     #[inline(always)]
     pub fn separation<F: Lanes>(&self, other: &Self, normal: Vec3) -> f32 {
@@ -70,9 +94,33 @@ pub(super) fn size_of(shape: &Shape) -> f32 {
     shape.bounds().half_extents().greatest()
 }
 
+/// The length that a shape's tolerances follow.
 #[inline(always)]
-pub(super) fn tolerance<T: Real>(size: T) -> T {
-    size * T::splat(TOLERANCE)
+pub(super) fn grain_of(shape: &Shape) -> f32 {
+    let size = size_of(shape);
+    if shape.inner_radius() > 0.0 { size.at_most(MOST_SLENDER * shape.inner_radius()) } else { size }
+}
+
+/// The point of a shape's core that lies farthest along each direction, in its own frame.
+#[inline(always)]
+pub(super) fn farthest<F: Lanes>(convex: &Convex, direction: Vec3<F>) -> Vec3<F> {
+    let vertices = match *convex {
+        Convex::Point { .. } => return Vec3::zero(),
+        Convex::Segment { half_height, .. } => return Vec3::broadcast(Vec3::Y * half_height).copysign(direction),
+        Convex::Cuboid(half) => return Vec3::broadcast(half).copysign(direction),
+        Convex::Cylinder { radius, half_height } => {
+            let rim = Vec3 { y: F::zero(), ..direction }.normalized() * F::splat(radius);
+            return Vec3 { y: F::splat(half_height).copysign(direction.y), ..rim };
+        }
+        Convex::Hull(hull) => &hull.vertices[..],
+        Convex::Triangle(ref vertices) => &vertices[..],
+    };
+    let (mut best, mut greatest) = (Vec3::zero(), F::splat(f32::NEG_INFINITY));
+    for &vertex in vertices {
+        let (vertex, reach) = (Vec3::broadcast(vertex), direction.dot(Vec3::broadcast(vertex)));
+        (best, greatest) = (Vec3::select(reach.is_gt(greatest), vertex, best), greatest.at_least(reach));
+    }
+    best
 }
 
 /// How far a shape reaches along a unit vector in its own frame.

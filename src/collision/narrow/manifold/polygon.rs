@@ -1,6 +1,6 @@
 //! The face, segment or point that a convex shape turns toward another.
 
-use super::placed::{PlacedConvex, face_toward, tolerance};
+use super::placed::PlacedConvex;
 use crate::base::math::Vec3;
 use crate::base::simd::{LANES, Lanes};
 use crate::geometry::shape::{Convex, Hull, Segment, Shape, Triangle};
@@ -8,7 +8,7 @@ use crate::geometry::shape::{Convex, Hull, Segment, Shape, Triangle};
 /// The corners of the largest face, the first again, and the rest of a block of lanes.
 const CAPACITY: usize = Shape::MAX_HULL_VERTICES + 1 + LANES;
 /// The sine of the tilt below which no point of a cylinder's rim is clearly the lowest.
-const LEVEL_CAP: f32 = 0.01;
+const LEVEL_CAP: f32 = 2e-5;
 /// The cosine and sine of each sixteenth of a turn within a quarter.
 const QUARTER_CIRCLE: [[f32; 2]; 4] = {
     let (eighth, cos, sin) = (core::f32::consts::FRAC_1_SQRT_2, 0.923_879_5, 0.382_683_43);
@@ -57,9 +57,9 @@ impl Polygon {
 
     /// Becomes the feature of the core that holds its farthest point along `direction`.
     ///
-    /// `face` names a hull's face, if it is known. A cylinder's cap is most exact on the side toward `interest`.
+    /// `face` names a hull's face. A cylinder's cap is most exact on the side toward `interest`.
     #[inline(always)]
-    pub fn load<F: Lanes>(&mut self, shape: &PlacedConvex, direction: Vec3, face: Option<usize>, interest: Vec3) {
+    pub fn load<F: Lanes>(&mut self, shape: &PlacedConvex, direction: Vec3, face: usize, interest: Vec3) {
         (self.count, self.normal) = (0, Vec3::ZERO);
         match shape.convex {
             Convex::Point { .. } => self.push(shape.origin, 0),
@@ -68,13 +68,7 @@ impl Polygon {
             Convex::Cylinder { radius, half_height } => {
                 self.push_cylinder(shape, radius, half_height, direction, interest);
             }
-            Convex::Hull(hull) => match face {
-                Some(face) => self.push_hull_face(shape, hull, face),
-                None => {
-                    let face = face_toward::<F>(hull, shape.local(direction), tolerance(shape.size));
-                    self.push_hull_face(shape, hull, face);
-                }
-            },
+            Convex::Hull(hull) => self.push_hull_face(shape, hull, face),
             Convex::Triangle(vertices) => self.push_triangle(shape, vertices, direction),
         }
         self.set(self.count, self.corner(0), self.ids[0]);

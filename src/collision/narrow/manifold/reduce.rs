@@ -5,9 +5,9 @@ use crate::base::math::Vec3;
 use crate::base::simd::Real;
 
 /// The slope below which points count as level, and the first is chosen by its place, which rounding does not change.
-const LEVEL: f32 = 0.01;
+const LEVEL: f32 = 2e-5;
 /// Relative to the manifold's width: a point that hovers this high counts for half. Above that, the least tilt wins.
-const HALVING_HEIGHT: f32 = 3e-4;
+const HALVING_HEIGHT: f32 = 3e-5;
 /// Relative to the square of the manifold's width: a point that adds less area than this adds nothing.
 const LEAST_AREA: f32 = 1e-3;
 
@@ -57,6 +57,9 @@ pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
     let (fourth, gain) = best(points, |point| (added(point) - least_area) * worth(point));
     if gain > 0.0 {
         manifold.push(fourth);
+        let has_points_beyond = |side: &_| points.iter().map(side).any(|area: f32| area > least_area);
+        manifold.is_partial =
+            points.len() > MAX_POINTS && sides.iter().filter(|side| has_points_beyond(*side)).count() > 1;
     }
     manifold
 }

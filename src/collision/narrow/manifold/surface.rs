@@ -1,147 +1,234 @@
 //! A convex shape against a mesh or height field.
 //!
-//! Where the surface is smooth, contacts take the triangles' own normals and whole blocks are clipped at once. Only
-//! beside an edge that can be run into is a triangle taken alone.
+//! One triangle leads, with an axis that truly parts it from the shape: its own normal if that does, and otherwise what
+//! GJK finds. Every triangle that lies behind the same plane is parted by that axis too, so all of them are clipped
+//! along it at once, and the edges between them can stop nothing. Then the next of those that are left leads. No
+//! adjacency is needed, so welding, T-junctions and scale make no difference.
 
-use super::clip::{Clipper, WITNESS};
-use super::merge::SMOOTH_COSINE;
-use super::nearby::{ConvexOnSurface, NearbyTriangles, id_on_triangle, on_triangle};
-use super::placed::{PlacedConvex, tolerance};
-use super::smooth::TriangleGroup;
-use super::{ConvexResult, Manifold, ManifoldPoint, general, id_within};
-use crate::base::math::{Quat, Transform, Vec3};
-use crate::base::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
+use super::clip::{Clipper, EDGE_ON, SLACK, WITNESS};
+use super::course::Course;
+use super::ghost::smooth_cosine;
+use super::nearby::{ConvexOnSurface, NearbyBlock, NearbyTriangles, id_on_triangle, on_triangle};
+use super::placed::{PlacedConvex, farthest};
+use super::reduce::widest;
+use super::triangle_group::TriangleGroup;
+use super::{ConvexResult, Manifold, ManifoldPoint, general};
+use crate::base::math::{Mat3, Quat, Transform, Vec3};
+use crate::base::simd::{LANES, Lanes, Mask, Real, portable::Portable, set_bits, with_lanes};
 use crate::collision::narrow::gjk::closest_points;
 use crate::collision::narrow::greatest::Greatest;
-use crate::geometry::shape::{Convex, Segment, Triangle, area_vector, nearest_on_triangle};
+use crate::geometry::shape::{Convex, Triangle, area_vector, nearest_on_triangle};
 
-/// Relative to its size: a shape that reaches this far below a triangle's plane is beside it rather than on it.
-const BESIDE: f32 = 0.1;
-/// In tolerances: beside an edge, a contact that is deeper than this may have come in from the side.
-const SUSPECT_DEPTH: f32 = 10.0;
+/// Relative to the tolerance: how far a triangle may rise above the plane of a rolling contact, and still be behind it.
+const ROLLING_SLACK: f32 = 0.02;
+
+/// A triangle, by its place in the list, and the axis from it to the shape.
+#[derive(Clone, Copy)]
+struct Leader {
+    place: usize,
+    normal: Vec3,
+    is_face: bool,
+}
 
 impl NearbyTriangles {
-    /// Adds the manifolds of the shape that the triangles were gathered for.
-    pub fn collide(&mut self, clipper: &mut Clipper, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) {
+    /// Adds the manifolds of the shape that the triangles were gathered for. Returns whether it left out one that the
+    /// shape only passes.
+    pub fn collide(&mut self, clipper: &mut Clipper, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) -> bool {
         if self.list.is_empty() {
-            return;
+            return false;
         }
         let first = manifolds.len();
-        match visitor.placed.convex {
-            Convex::Point { radius } => {
-                with_lanes!(clipper.backend, F => self.sphere::<F>(radius, visitor.margin, manifolds))
-            }
-            _ => self.solid(clipper, visitor, manifolds),
+        let passes = self.lead_in_turn(clipper, visitor, manifolds);
+        // A round side meets only true faces, but a cap that has sunk a little meets buried ones too.
+        if manifolds[first..].iter().any(|manifold| visitor.stands_on(manifold)) {
+            manifolds[first..].iter_mut().for_each(|manifold| manifold.is_certain = false);
         }
         if visitor.surface_rotation != Quat::IDENTITY {
             let axes = visitor.surface_rotation.to_matrix();
             manifolds[first..].iter_mut().for_each(|manifold| *manifold = manifold.rotated(&axes));
         }
+        passes
     }
 
-    /// A sphere meets each triangle at its nearest point.
-    #[inline(always)]
-    fn sphere<F: Lanes>(&self, radius: f32, margin: f32, manifolds: &mut Vec<Manifold>) {
-        for (block, triangles) in self.blocks.iter().zip(self.list.chunks(LANES)) {
-            let corners = block.load::<F>();
-            let (nearest, is_over_face) = nearest_on_triangle(Vec3::zero(), corners);
-            let distance = nearest.length();
-            let is_buried = area_vector(corners).dot(corners[0]).is_gt(F::zero());
-            let has_way = !(is_over_face | is_buried) & distance.is_gt(F::splat(tolerance(radius)));
-            let normal = Vec3::select(has_way, nearest / distance, -area_vector(corners).normalized()).store();
-            let separation = F::select(is_buried, -distance, distance) - F::splat(radius);
-            for lane in set_bits(separation.is_le(F::splat(margin)).bits() & block.pending) {
-                let (normal, separation) = (normal.lane(lane), separation.store().0[lane]);
-                let point = ManifoldPoint { point: normal * radius, separation, id: 0 };
-                manifolds.push(on_triangle(Manifold::single(normal, point), &triangles[lane]));
-            }
-        }
-    }
-
-    /// Any shape but a sphere.
-    fn solid(&mut self, clipper: &mut Clipper, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) {
+    fn lead_in_turn(
+        &mut self,
+        clipper: &mut Clipper,
+        visitor: &ConvexOnSurface,
+        manifolds: &mut Vec<Manifold>,
+    ) -> bool {
         with_lanes!(clipper.backend, F => self.cull::<F>(visitor));
-        let is_near_edge = self.visit_edges(visitor, manifolds);
-        if is_near_edge {
-            for (block, triangles) in self.blocks.iter_mut().zip(self.list.chunks(LANES)) {
-                collide_alone(clipper, visitor, triangles, block.pending & block.beside, manifolds);
-                block.pending &= !block.beside;
-            }
-        }
-        let suspect = if is_near_edge { -SUSPECT_DEPTH * tolerance(visitor.placed.size) } else { f32::MIN };
+        let (mut deepest, mut passes, is_ball) = (0.0, false, visitor.is_ball());
         while self.blocks().iter().any(|block| block.pending != 0) {
-            let normal = with_lanes!(clipper.backend, F => self.next_group::<F>());
-            match (TriangleGroup { blocks: self.blocks(), triangles: &self.list, normal }).clip(clipper, visitor) {
-                Some(manifold) if manifold.separation() < suspect => {
-                    for (block, triangles) in self.blocks.iter().zip(self.list.chunks(LANES)) {
-                        collide_alone(clipper, visitor, triangles, block.grouped, manifolds);
-                    }
-                }
-                manifold => manifolds.extend(manifold),
+            clipper.points.clear();
+            // The plane of a face parts the shapes if they are no deeper in it than they are known to be in another.
+            let least_gap = deepest - visitor.placed.tolerance;
+            let mut leader = with_lanes!(clipper.backend, F => self.next_leader::<F>(visitor, least_gap));
+            let (block, lane) = (&self.blocks[leader.place / LANES], leader.place % LANES);
+            let (is_extended, radius) = (block.extended >> lane & 1 != 0, visitor.placed.convex.radius());
+            let (triangle, gap) = (&self.list[leader.place], block.gap.0[lane]);
+            let is_clear = gap > visitor.flush || block.underfoot >> lane & 1 == 0;
+            let only_passes = match leader.is_face {
+                true => is_clear && visitor.passes(triangle, -leader.normal, gap, 0.0),
+                false => meet_edge(clipper, visitor, triangle, &mut leader.normal),
+            };
+            if only_passes {
+                passes = true;
+                self.blocks[leader.place / LANES].pending &= !(1 << lane);
+                continue;
+            }
+            if leader.is_face && (is_extended || is_ball) {
+                let (point, separation) = (block.lowest.lane(lane) - leader.normal * radius, gap);
+                clipper.points.push(ManifoldPoint { point, separation, id: WITNESS });
+            }
+            with_lanes!(clipper.backend, F => self.group::<F>(visitor, leader, least_gap));
+            let group = TriangleGroup { blocks: self.blocks(), triangles: &self.list, normal: leader.normal };
+            let part = if is_ball { None } else { group.clip(clipper, visitor) }.unwrap_or(leader.place);
+            if !clipper.points.is_empty() {
+                let mut manifold = on_triangle(widest(-leader.normal, &clipper.points), &self.list[part]);
+                manifold.is_certain = leader.is_face && visitor.rolls();
+                deepest = manifold.separation().at_most(deepest);
+                manifolds.push(manifold);
             }
         }
+        passes
     }
 
     /// Leaves pending the triangles that both the shape's ball and its extent along their normal come near.
     #[inline(always)]
     fn cull<F: Lanes>(&mut self, visitor: &ConvexOnSurface) {
         let (center, near) = (Vec3::broadcast(visitor.center), F::splat(visitor.radius + visitor.margin));
+        let (PlacedConvex { convex, axes, .. }, centroid) = (&visitor.placed, Vec3::<F>::broadcast(visitor.centroid));
         for block in &mut self.blocks[..self.list.len().div_ceil(LANES)] {
             let corners = block.load::<F>();
             let normal = area_vector(corners).normalized();
-            let gap = visitor.gap_from(corners[0], normal);
+            let lowest = Mat3::broadcast(*axes) * farthest(convex, Mat3::broadcast(axes.transposed()) * -normal);
+            let gap = normal.dot(lowest - corners[0]) - F::splat(convex.radius());
             let remoteness = (nearest_on_triangle(center, corners).0 - center).length_squared();
             let has_area = normal.length_squared().is_gt(F::splat(0.5));
             block.pending &= (has_area & gap.is_le(F::splat(visitor.margin)) & remoteness.is_le(near * near)).bits();
-            block.beside = gap.is_lt(F::splat(-BESIDE * visitor.placed.size)).bits();
-            (block.normal, block.remoteness) = (normal.store(), remoteness.store());
-        }
-    }
-
-    /// Whether the shape may be near an edge that can be run into. A capsule's contacts with such edges are added.
-    fn visit_edges(&self, visitor: &ConvexOnSurface, manifolds: &mut Vec<Manifold>) -> bool {
-        let mut is_near = false;
-        for (block, triangles) in self.blocks.iter().zip(self.list.chunks(LANES)) {
-            for triangle in set_bits(block.pending & block.sharp).map(|lane| &triangles[lane]) {
-                for i in set_bits(triangle.active_edges.into()) {
-                    let start = triangle.vertices[i];
-                    let edge = Segment { start, direction: triangle.vertices[(i + 1) % 3] - start };
-                    is_near |= match visitor.placed.convex {
-                        Convex::Segment { half_height, radius } => {
-                            let manifold = capsule_on_edge(visitor, half_height, radius, &edge, triangle);
-                            manifolds.extend(manifold);
-                            manifold.is_some()
-                        }
-                        _ => {
-                            (edge.nearest(visitor.center) - visitor.center).length() <= visitor.radius + visitor.margin
-                        }
-                    };
-                }
+            // A shape that reaches below the plane must go through the triangle, and not round its edge.
+            let (tip, height) = (lowest - normal * F::splat(convex.radius()), normal.dot(centroid - corners[0]));
+            let crossing = tip.lerp(centroid, (gap / (gap - height)).masked(gap.is_lt(F::zero())));
+            let mut outside = F::splat(f32::MIN);
+            for i in 0..3 {
+                let outward = (corners[(i + 1) % 3] - corners[i]).cross(normal);
+                outside = outside.at_least(outward.dot(tip).at_least(outward.dot(crossing)) - outward.dot(corners[i]));
             }
+            block.underfoot = (outside.is_le(F::zero()) | height.is_lt(F::zero())).bits();
+            (block.lowest, block.extended) = (lowest.store(), 0);
+            (block.normal, block.gap, block.remoteness) = (normal.store(), gap.store(), remoteness.store());
         }
-        is_near
     }
 
-    /// Groups the nearest pending triangle with those of like normal and material, and returns its normal.
+    /// The deepest pending triangle whose normal is a true axis, or else the nearest.
     #[inline(always)]
-    fn next_group<F: Lanes>(&mut self) -> Vec3 {
-        let mut nearest = Greatest::<F>::new();
+    fn next_leader<F: Lanes>(&self, visitor: &ConvexOnSurface, least_gap: f32) -> Leader {
+        let (mut deepest, mut nearest) = (Greatest::<F>::new(), Greatest::<F>::new());
         for (i, block) in self.blocks().iter().enumerate() {
+            // Where the shape is not over a triangle, a depth in its plane may be none in the triangle itself.
+            let gap = block.gap.load::<F>();
+            deepest.offer_where(
+                i,
+                -F::select(lane_mask::<F>(block.underfoot), gap, gap.abs()),
+                lane_mask::<F>(block.pending & block.faces::<F>(visitor, least_gap)),
+            );
             nearest.offer_where(i, -block.remoteness.load::<F>(), lane_mask::<F>(block.pending));
         }
-        let (_, leader) = nearest.get();
-        let (normal, material) = (self.blocks[leader / LANES].normal.lane(leader % LANES), self.list[leader].material);
-        for (block, triangles) in self.blocks.iter_mut().zip(self.list.chunks(LANES)) {
-            let cosine = block.normal.load::<F>().dot(Vec3::broadcast(normal));
-            block.grouped = block.pending & cosine.is_ge(F::splat(SMOOTH_COSINE)).bits();
+        let is_face = deepest.get().0 > f32::NEG_INFINITY;
+        let (_, place) = if is_face { deepest.get() } else { nearest.get() };
+        Leader { place, normal: self.blocks[place / LANES].normal.lane(place % LANES), is_face }
+    }
+
+    /// Takes from the pending triangles those that the leader's axis serves, and groups the ones to be clipped along
+    /// it.
+    #[inline(always)]
+    fn group<F: Lanes>(&mut self, visitor: &ConvexOnSurface, leader: Leader, least_gap: f32) {
+        let (Triangle { vertices, material, .. }, up) = (self.list[leader.place], Vec3::<F>::broadcast(leader.normal));
+        let lowest = visitor.gap_from(Vec3::ZERO, leader.normal);
+        let level = top_of(vertices, leader.normal);
+        // What rolls feels the least rise.
+        let slack = if visitor.rolls() { ROLLING_SLACK } else { SLACK } * visitor.placed.tolerance;
+        let ceiling = F::splat(level.at_least(lowest) + slack);
+        // A ball that runs fast is collided as often as its path bends, and takes a curve of facets as a smooth one.
+        let is_running = visitor.is_ball() && visitor.course.travel.length() > visitor.margin;
+        let smooth = F::splat(smooth_cosine(visitor.rolls() && !is_running));
+        for (i, (block, triangles)) in self.blocks.iter_mut().zip(self.list.chunks(LANES)).enumerate() {
+            let (top, cosine) = (top_of(block.load::<F>(), up), block.normal.load::<F>().dot(up));
+            let (is_behind, is_clear) = (top.is_le(ceiling), top.is_lt(F::splat(lowest - visitor.margin)));
+            let is_edge_on = cosine.is_lt(F::splat(EDGE_ON));
+            // One that is seen edge on may bear weight on its rim, unless the shape is beside it.
+            let is_beside = block.gap.load::<F>().is_ge(F::splat(-visitor.placed.tolerance));
+            let needless = (is_clear | is_behind & is_edge_on & is_beside).bits();
+            let alike =
+                cosine.is_ge(smooth).bits() & if is_running { !0 } else { block.faces::<F>(visitor, least_gap) };
+            block.grouped = block.pending & ((is_behind & !is_edge_on).bits() | alike) & !needless;
             if self.has_materials {
                 set_bits(block.grouped)
                     .for_each(|lane| block.grouped ^= u32::from(triangles[lane].material != material) << lane);
             }
-            block.pending &= !block.grouped;
+            let own = u32::from(i == leader.place / LANES) << (leader.place % LANES);
+            block.pending &= !(block.grouped | needless | own);
+            block.grouped &= if leader.is_face { !0 } else { !own };
+            if visitor.rolls() && block.pending & !block.underfoot != 0 {
+                block.extended |= block.goes_under::<F>(visitor, up, level) & !is_behind.bits();
+            }
         }
-        normal
     }
+}
+
+impl NearbyBlock {
+    /// The lanes whose own normal is a true axis: the shape meets the face itself, or its gap is at least `least_gap`.
+    /// The plane of an edge would catch what rolls, so that takes the gap only of a plane that is out of its reach.
+    #[inline(always)]
+    fn faces<F: Lanes>(&self, visitor: &ConvexOnSurface, least_gap: f32) -> u32 {
+        let is_parted = self.gap.load::<F>().is_ge(F::splat(least_gap)).bits();
+        self.underfoot | is_parted & if visitor.rolls() { self.extended } else { !0 }
+    }
+
+    /// The lanes that the shape is about to roll onto, from another contact's plane at `level`: their own goes on under
+    /// that one. Without a contact there already, it would sink into each fold and be lifted out for nothing.
+    #[inline(always)]
+    fn goes_under<F: Lanes>(&self, visitor: &ConvexOnSurface, up: Vec3<F>, level: f32) -> u32 {
+        let height = self.gap.load::<F>() + F::splat(visitor.placed.convex.radius());
+        let foot = self.lowest.load::<F>() - self.normal.load::<F>() * height;
+        let distance = (nearest_on_triangle(foot, self.load::<F>()).0 - foot).length();
+        let is_under = foot.dot(up).is_le(F::splat(level + ROLLING_SLACK * visitor.placed.tolerance));
+        (is_under & distance.is_le(F::splat(0.5 * visitor.margin + visitor.course.travel.length()))).bits()
+    }
+}
+
+impl ConvexOnSurface<'_> {
+    /// Whether it is round in some direction, so that the least slope of a contact shows.
+    #[inline(always)]
+    fn rolls(&self) -> bool {
+        self.placed.convex.rolls()
+    }
+
+    #[inline(always)]
+    fn is_ball(&self) -> bool {
+        matches!(self.placed.convex, Convex::Point { .. })
+    }
+
+    /// Whether it is a cylinder that meets a contact with a cap, and not with its side.
+    #[inline(always)]
+    fn stands_on(&self, manifold: &Manifold) -> bool {
+        matches!(self.placed.convex, Convex::Cylinder { .. }) && self.placed.local(manifold.normal).y.abs() > 0.5
+    }
+
+    /// See [`Course::passes`]. The normal leads to the triangle.
+    #[inline(always)]
+    fn passes(&self, triangle: &Triangle, normal: Vec3, separation: f32, flush: f32) -> bool {
+        let between = |axis: Vec3| {
+            Convex::Triangle(triangle.vertices).core_support::<Portable>(-axis)
+                - self.placed.core_support::<Portable>(axis)
+        };
+        Course::passes(&self.course, (normal, separation), [self.placed.convex.radius(), flush], between)
+    }
+}
+
+#[inline(always)]
+fn top_of<T: Real>([a, b, c]: [Vec3<T>; 3], up: Vec3<T>) -> T {
+    a.dot(up).at_least(b.dot(up)).at_least(c.dot(up))
 }
 
 /// The mask whose lanes are the low eight of `bits`.
@@ -152,41 +239,29 @@ fn lane_mask<F: Lanes>(bits: u32) -> F::Mask {
     (shifted - shifted.floor()).is_ge(F::splat(0.5))
 }
 
-fn capsule_on_edge(
-    visitor: &ConvexOnSurface,
-    half_height: f32,
-    radius: f32,
-    edge: &Segment<f32>,
-    triangle: &Triangle,
-) -> Option<Manifold> {
-    let half = visitor.placed.axes.y * half_height;
-    let [on_core, on_edge] = Segment { start: -half, direction: half + half }.nearest_pair(edge);
-    let separation = (on_edge - on_core).length() - radius;
-    (separation <= visitor.margin).then(|| {
-        let normal = (on_edge - on_core).try_normalized().unwrap_or_else(|| -triangle.normal());
-        let point =
-            ManifoldPoint { point: on_core + normal * radius, separation, id: id_within(WITNESS, triangle.index) };
-        on_triangle(Manifold::single(normal, point), triangle)
-    })
-}
-
-/// Collides each of the triangles in `lanes` as a convex shape of its own.
-fn collide_alone(
-    clipper: &mut Clipper,
-    visitor: &ConvexOnSurface,
-    triangles: &[Triangle],
-    lanes: u32,
-    manifolds: &mut Vec<Manifold>,
-) {
-    let (a, in_a) = (&visitor.placed, Transform::new(Vec3::ZERO, visitor.rotation.inverse()));
-    for triangle in set_bits(lanes).map(|lane| &triangles[lane]) {
-        let b = PlacedConvex { convex: Convex::Triangle(triangle.vertices), axes: Quat::IDENTITY.to_matrix(), ..*a };
-        let guess = a.local(-triangle.normal());
-        if let Some(closest) = closest_points(clipper.backend, a.convex, b.convex, &in_a, guess, visitor.margin)
-            && let ConvexResult::Touching(mut manifold) = general::around(clipper, a, &b, &closest, visitor.margin)
-        {
-            manifold.points_mut().iter_mut().for_each(|point| point.id = id_on_triangle(point.id, triangle));
-            manifolds.push(on_triangle(manifold, triangle));
-        }
+/// Collides a triangle as a convex shape of its own. It leaves the points in the clipper, and turns `normal` to their
+/// axis. Returns whether it left them out since the shape only passes.
+fn meet_edge(clipper: &mut Clipper, visitor: &ConvexOnSurface, triangle: &Triangle, normal: &mut Vec3) -> bool {
+    if let Convex::Point { radius } = visitor.placed.convex {
+        let nearest = nearest_on_triangle(Vec3::ZERO, triangle.vertices).0;
+        let (toward, separation) = (nearest.try_normalized().unwrap_or(-*normal), nearest.length() - radius);
+        let passes = visitor.passes(triangle, toward, separation, visitor.flush);
+        clipper.points.extend((!passes).then_some(ManifoldPoint { point: toward * radius, separation, id: WITNESS }));
+        *normal = -toward;
+        return passes;
     }
+    let (a, in_a) = (&visitor.placed, Transform::new(Vec3::ZERO, visitor.rotation.inverse()));
+    let b = PlacedConvex { convex: Convex::Triangle(triangle.vertices), axes: Quat::IDENTITY.to_matrix(), ..*a };
+    let Some(closest) = closest_points(clipper.backend, a.convex, b.convex, &in_a, a.local(-*normal), f32::MAX) else {
+        return false;
+    };
+    *normal = -(a.axes * closest.normal);
+    if closest.distance <= visitor.margin && visitor.passes(triangle, -*normal, closest.distance, visitor.flush) {
+        return true;
+    }
+    if let ConvexResult::Touching(manifold) = general::around(clipper, a, &b, &closest, visitor.margin) {
+        *normal = -manifold.normal;
+        clipper.points.iter_mut().for_each(|point| point.id = id_on_triangle(point.id, triangle));
+    }
+    false
 }

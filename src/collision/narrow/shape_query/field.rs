@@ -8,6 +8,8 @@ use crate::geometry::shape::{Convex, DistanceField, Shape, cuboid_distance};
 
 /// A cast that slides along the surface moves half a cell in each, so this spans the finest grid many times.
 const MAX_STEPS: usize = 8192;
+/// Newton's method converges within so many steps back.
+const RETREATS: usize = 4;
 /// Rounds of following the gradient to the query shape's lowest corner, and then to its lowest point.
 const DESCENTS: usize = 3;
 /// In cells: one step toward that point. It spans the gap between surface points, and stays within their curvature.
@@ -30,7 +32,7 @@ impl ShapeQuery<'_> {
     fn march(&self, field: &DistanceField, mut distance: f64, end: f64) -> Option<QueryTouch> {
         let (near, half_cell) = (self.touch_depth(), 0.5 * f64::from(field.cell_size()));
         let mut moved = Self { goal: QueryGoal::Distance, direction: Position::ORIGIN, ..*self };
-        let mut last_clear = distance;
+        let (mut last_clear, mut retreats) = (distance, 0);
         for _ in 0..MAX_STEPS {
             moved.pose.position = self.pose.position + self.direction * distance;
             let closest = moved.gap_to_field(field);
@@ -40,10 +42,13 @@ impl ShapeQuery<'_> {
                 return Some(QueryTouch::nearest(&closest));
             }
             if gap <= near && approach > PARALLEL {
-                return Some(QueryTouch {
-                    distance: (distance + to_plane).at_least(last_clear),
-                    ..QueryTouch::nearest(&closest)
-                });
+                distance = (distance + to_plane).at_least(last_clear);
+                // A step that went too far is taken back, until the point is on the surface for every other query too.
+                if gap < -near && retreats < RETREATS {
+                    retreats += 1;
+                    continue;
+                }
+                return Some(QueryTouch { distance, ..QueryTouch::nearest(&closest) });
             }
             if distance >= end {
                 break;

@@ -15,7 +15,9 @@ use crate::dynamics::solver::records::{BodyRecords, Motion, Quantity};
 use crate::dynamics::solver::{SolverInput, Tuning};
 use crate::dynamics::tolerances::SAME_MANIFOLD_COSINE;
 use crate::state::collider::Collider;
-use crate::state::contact::{CachedManifold, are_convex, cache_manifold, pair_at, predecessor, thickness_of};
+use crate::state::contact::{
+    CachedManifold, are_convex, cache_manifold, course_of, pair_at, predecessor, thickness_of,
+};
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
 use smallvec::SmallVec;
 
@@ -167,7 +169,15 @@ impl TrackedCollider {
                 let widening =
                     coming.at_least(pair.fast.stride).masked(!pair.manifolds.is_empty() && are_convex(colliders));
                 let foresight = (coming * (tuning.dt - moment.time) / moment.horizon).masked(pair.manifolds.is_empty());
-                shapes.push(ShapePair { margin: shape.margin + widening, foresight, cache: pair.fast.cache, ..shape });
+                let velocities = movers.map(|mover| [mover.segment.linear, mover.segment.angular]);
+                let course = course_of(colliders, [a.body, b.body], velocities, tuning.dt - moment.time);
+                shapes.push(ShapePair {
+                    margin: shape.margin + widening,
+                    foresight,
+                    course,
+                    cache: pair.fast.cache,
+                    ..shape
+                });
             }
         }
         self.collisions.collide(tuning.backend, &mut shapes);

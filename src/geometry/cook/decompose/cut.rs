@@ -4,6 +4,7 @@ use super::piece::{Bulge, HullPiece, Target};
 use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::Real;
+use crate::geometry::cook::shell::corners_of;
 use crate::geometry::shape::area_vector;
 use smallvec::SmallVec;
 
@@ -14,9 +15,10 @@ const EVEN_PLANES: usize = 7;
 const FACE_PLANES: usize = 6;
 /// The best plane is then nudged this many times, by half as far each time.
 const REFINEMENTS: usize = 4;
-/// The cost of missing the bulge by the region's longest side, as a fraction of its volume. No single cut makes a
-/// ring's hull smaller, so this is what opens it.
+/// The cost of missing the bulge by the region's longest side, as a fraction of its volume.
 const AIM: f32 = 0.05;
+/// What the next cut would remove counts for this much. A pipe's hull shrinks only at the second cut along it.
+const FORESIGHT: f32 = 0.5;
 
 type CutPolygon = SmallVec<[Vec3; 5]>;
 
@@ -36,11 +38,9 @@ struct CuttingPlane {
 }
 
 impl MeshRegion {
-    pub fn whole(target: &Target, vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
-        let corners = triangles.iter().map(|triangle| triangle.map(|vertex| vertices[vertex as usize]));
-        let is_inside_out = corners.clone().map(|corners| area_vector(corners).dot(corners[0])).sum::<f32>() < 0.0;
-        let polygons =
-            corners.map(|[a, b, c]| CutPolygon::from_slice(&if is_inside_out { [a, c, b] } else { [a, b, c] }));
+    pub fn whole(target: &Target) -> Result<Self> {
+        let (vertices, triangles) = target.mesh_distance.mesh.tessellate();
+        let polygons = triangles.iter().map(|&triangle| CutPolygon::from_slice(&corners_of(&vertices, triangle)));
         Self::new(target, target.mesh_distance.bounds(), polygons.collect())
     }
 
@@ -53,19 +53,22 @@ impl MeshRegion {
     pub fn cut(&self, target: &Target) -> Result<Option<[Self; 2]>> {
         let extent = self.piece.bounds.max - self.piece.bounds.min;
         let stops = [0, 1, 2].map(|axis| self.stops(axis));
-        let mut best = (f32::INFINITY, CuttingPlane { axis: 0, at: 0.0 });
         let try_cut = |cut: CuttingPlane, best: &mut (f32, CuttingPlane)| -> Result<()> {
             let cost = self.cost(target, cut)?;
             *best = if cost < best.0 { (cost, cut) } else { *best };
             Ok(())
         };
+        let (mut best, mut least) = ((f32::INFINITY, CuttingPlane { axis: 0, at: 0.0 }), f32::INFINITY);
         for axis in 0..3 {
-            let step = extent[axis] / (EVEN_PLANES + 1) as f32;
+            let (step, mut own) = (extent[axis] / (EVEN_PLANES + 1) as f32, (f32::INFINITY, best.1));
             let even = (1..=EVEN_PLANES)
                 .map(|i| snapped(&stops[axis], self.piece.bounds.min[axis] + i as f32 * step, step / 2.0));
             for at in self.face_planes(axis, target).into_iter().chain(even).chain([self.bulge.point[axis]]) {
-                try_cut(CuttingPlane { axis, at }, &mut best)?;
+                try_cut(CuttingPlane { axis, at }, &mut own)?;
             }
+            let prospect =
+                if own.0 < f32::INFINITY { own.0 - FORESIGHT * self.next_saving(target, own.1)? } else { own.0 };
+            (best, least) = if prospect < least { (own, prospect) } else { (best, least) };
         }
         let axis = best.1.axis;
         for step in (1..=REFINEMENTS).map(|round| extent[axis] / ((EVEN_PLANES + 1) << round) as f32) {
@@ -88,11 +91,29 @@ impl MeshRegion {
         let miss = (at - self.bulge.point[axis]).abs() / (bounds.max - bounds.min).greatest();
         // Among equals, a cut across the longest side is best.
         let thinness = 1.0 - bounds.half_extents()[axis] / bounds.half_extents().greatest();
-        let mut cost = AIM * (miss + 0.5 * thinness) * self.piece.volume;
+        Ok(AIM * (miss + 0.5 * thinness) * self.piece.volume + self.volume_after(target, cut)?)
+    }
+
+    /// The volume that halving each side of a cut would then remove.
+    fn next_saving(&self, target: &Target, cut: CuttingPlane) -> Result<f32> {
+        let mut saving = 0.0;
         for (cell, polygons) in self.sides(target, cut) {
-            cost += if polygons.is_empty() { f32::INFINITY } else { enclose(target, &cell, &polygons)?.volume };
+            let (piece, mut most) = (enclose(target, &cell, &polygons)?, 0.0);
+            let side = Self { cell, polygons, piece, bulge: self.bulge };
+            for axis in 0..3 {
+                let left = side.volume_after(target, CuttingPlane { axis, at: side.piece.bounds.center()[axis] })?;
+                most = (side.piece.volume - left).at_least(most);
+            }
+            saving += most;
         }
-        Ok(cost)
+        Ok(saving)
+    }
+
+    fn volume_after(&self, target: &Target, cut: CuttingPlane) -> Result<f32> {
+        let volume = |(cell, polygons): (Aabb, Vec<CutPolygon>)| {
+            Ok(if polygons.is_empty() { f32::INFINITY } else { enclose(target, &cell, &polygons)?.volume })
+        };
+        self.sides(target, cut).into_iter().map(volume).sum()
     }
 
     /// The coordinates of the vertices, sorted.

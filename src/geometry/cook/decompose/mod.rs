@@ -58,9 +58,9 @@ impl Shape {
         let mesh_distance = MeshDistance::new(&vertices, &triangles)?;
         let size = 2.0 * mesh_distance.bounds().half_extents().greatest();
         let tolerance = settings.tolerance.unwrap_or(DEFAULT_TOLERANCE * size).within(LEAST_TOLERANCE * size, size);
-        let target = Target { mesh_distance, size, tolerance };
+        let target = Target::new(mesh_distance, size, tolerance);
 
-        let whole = MeshRegion::whole(&target, &vertices, &triangles)?;
+        let whole = MeshRegion::whole(&target)?;
         let pieces = join(&target, cut_up(&target, whole, OVERCUT * settings.max_parts)?, settings.max_parts)?;
         let part = |piece: &HullPiece| {
             let points: Vec<_> = piece

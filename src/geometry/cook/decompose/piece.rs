@@ -4,6 +4,7 @@ use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::Real;
 use crate::geometry::cook::mesh_distance::MeshDistance;
+use crate::geometry::cook::shell::corners_of;
 use crate::geometry::shape::{MIN_SIZE, Polytope, area_vector};
 
 /// Hulls are compared with this many vertices at most, and reduced to the user's limit at the end.
@@ -11,12 +12,31 @@ const WORKING_VERTICES: usize = 128;
 /// Half the thickness given to a piece of a sheet, as a fraction of the mesh's size.
 const SHEET: f32 = 1e-3;
 
+/// Relative to the tolerance: how far in front of a face a void is looked for.
+const VOID_DISTANCE: f32 = 1.05;
+
 /// The mesh that the pieces should follow.
 pub(super) struct Target {
     pub mesh_distance: MeshDistance,
     /// Its longest side.
     pub size: f32,
     pub tolerance: f32,
+    /// Points in front of its faces that no hull may hold. They show a sealed cavity, which no hull's surface enters.
+    voids: Vec<Bulge>,
+}
+
+impl Target {
+    pub fn new(mesh_distance: MeshDistance, size: f32, tolerance: f32) -> Self {
+        let (vertices, triangles) = mesh_distance.mesh.tessellate();
+        let in_front = |triangle: [u32; 3]| {
+            let corners @ [a, b, c] = corners_of(&vertices, triangle);
+            let point = (a + b + c) / 3.0 + area_vector(corners).normalized() * (VOID_DISTANCE * tolerance);
+            Bulge { point, height: mesh_distance.distance_with_lids(point) }
+        };
+        let is_void = |void: &Bulge| void.height > tolerance && !mesh_distance.contains(void.point);
+        let voids = triangles.into_iter().map(in_front).filter(is_void).collect();
+        Self { mesh_distance, size, tolerance, voids }
+    }
 }
 
 pub(super) struct HullPiece {
@@ -82,7 +102,14 @@ impl HullPiece {
             }
             next += 1;
         }
-        worst
+        let swallowed = || target.voids.iter().find(|void| self.holds(void.point));
+        (worst.height <= target.tolerance).then(swallowed).flatten().copied().unwrap_or(worst)
+    }
+
+    fn holds(&self, point: Vec3) -> bool {
+        let mut faces = (0..self.hull.triangles.len()).map(|triangle| self.hull.corners(triangle));
+        self.bounds.overlaps(&Aabb::new(point, point))
+            && faces.all(|corners| area_vector(corners).dot(point - corners[0]) < 0.0)
     }
 }
 

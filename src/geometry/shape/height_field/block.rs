@@ -3,7 +3,6 @@
 use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::LANES;
-use crate::geometry::shape::triangle::{FRONT, crease};
 use crate::geometry::shape::{Shape, Triangle};
 use crate::geometry::tree::PackedTree;
 
@@ -14,7 +13,7 @@ pub(super) const TILE: usize = LANES / 2;
 /// The steps in x and z from a cell to the corners of its two triangles.
 pub(super) const CORNERS: [[[usize; 2]; 3]; 2] = [[[0, 0], [0, 1], [1, 1]], [[0, 0], [1, 1], [1, 0]]];
 
-/// Where a block's contents come from. It is asked about places up to one step outside the field too.
+/// Where a block's contents come from. It is asked about places past the field too.
 pub(super) trait Source {
     fn height(&self, x: usize, z: usize) -> f32;
     /// A hole, outside the field.
@@ -27,8 +26,6 @@ pub(super) struct HeightBlock {
     /// By z, then x.
     pub heights: [[f32; SIDE + 1]; SIDE + 1],
     pub materials: [[u16; SIDE]; SIDE],
-    /// Three bits for each of a cell's triangles.
-    active_edges: [[u8; SIDE]; SIDE],
     pub tree: PackedTree,
     /// The first cell of each leaf of the tree.
     pub tiles: Vec<[u8; 2]>,
@@ -36,13 +33,11 @@ pub(super) struct HeightBlock {
 }
 
 impl HeightBlock {
-    /// `spacing` is the shape of a cell, which decides what counts as a crease.
-    pub fn new(source: &impl Source, origin: [usize; 2], spacing: Vec3) -> Result<Self> {
+    pub fn new(source: &impl Source, origin: [usize; 2]) -> Result<Self> {
         use core::array::from_fn;
         let [left, back] = origin;
         let heights: [[f32; SIDE + 1]; SIDE + 1] = from_fn(|z| from_fn(|x| source.height(left + x, back + z)));
         let materials: [[u16; SIDE]; SIDE] = from_fn(|z| from_fn(|x| source.material(left + x, back + z)));
-        let active_edges = from_fn(|z| from_fn(|x| active_edges(source, left + x, back + z, spacing)));
 
         let (mut tiles, mut boxes) = (Vec::new(), Vec::new());
         for [x, z] in square([0, 0], SIDE / TILE).map(|tile| tile.map(|step| step * TILE)) {
@@ -57,7 +52,7 @@ impl HeightBlock {
         }
         let (tree, order) = PackedTree::build(&boxes, 1)?;
         let tiles = order.into_iter().map(|tile| tiles[tile as usize]).collect();
-        Ok(Self { origin, heights, materials, active_edges, bounds: tree.bounds(), tree, tiles })
+        Ok(Self { origin, heights, materials, bounds: tree.bounds(), tree, tiles })
     }
 
     #[inline(always)]
@@ -78,8 +73,6 @@ impl HeightBlock {
             vertices: self.corners(x, z, half),
             index: (2 * ((self.origin[1] + z) * width + self.origin[0] + x) + half) as u32,
             material: self.materials[z][x],
-            active_edges: self.active_edges[z][x] >> (3 * half) & 7,
-            active_back_edges: 0,
         }
     }
 
@@ -94,30 +87,4 @@ impl HeightBlock {
 /// The places of a square, row by row.
 pub(super) fn square([left, back]: [usize; 2], side: usize) -> impl Iterator<Item = [usize; 2]> {
     (back..back + side).flat_map(move |z| (left..left + side).map(move |x| [x, z]))
-}
-
-fn active_edges(source: &impl Source, x: usize, z: usize, spacing: Vec3) -> u8 {
-    /// For each edge of each half: the step to the cell across it, and to the far corner of the triangle there.
-    const ACROSS: [[([isize; 2], [isize; 2]); 3]; 2] = [
-        [([-1, 0], [-1, 0]), ([0, 1], [1, 2]), ([0, 0], [1, 0])],
-        [([0, 0], [0, 1]), ([1, 0], [2, 1]), ([0, -1], [0, -1])],
-    ];
-    let is_hole =
-        |[dx, dz]: [isize; 2]| source.material(x.wrapping_add_signed(dx), z.wrapping_add_signed(dz)) == Shape::HOLE;
-    let point = |[dx, dz]: [isize; 2]| {
-        Vec3::new(dx as f32, source.height(x.wrapping_add_signed(dx), z.wrapping_add_signed(dz)), dz as f32)
-            .scaled(spacing)
-    };
-    if is_hole([0, 0]) {
-        return 0;
-    }
-    let mut active = 0;
-    for (half, corners) in CORNERS.iter().enumerate() {
-        let corners = corners.map(|corner| point(corner.map(|step| step as isize)));
-        for (edge, &(cell, far)) in ACROSS[half].iter().enumerate() {
-            let fold = || crease([corners[edge], corners[(edge + 1) % 3], corners[(edge + 2) % 3], point(far)], 0.0);
-            active |= u8::from(is_hole(cell) || fold() & FRONT != 0) << (3 * half + edge);
-        }
-    }
-    active
 }

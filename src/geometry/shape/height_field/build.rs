@@ -73,11 +73,11 @@ impl<'a> HeightFieldEdit<'a> {
         values.get(z * width + x).copied().filter(|_| x < width)
     }
 
-    /// Whether a block can differ. An edge's activity depends on samples up to two steps from its cell.
+    /// Whether a block can differ.
     fn reaches(&self, origin: [usize; 2]) -> bool {
         (0..2).all(|axis| {
             let (first, count) = (self.first[axis] as usize, self.samples[axis] as usize);
-            first <= origin[axis] + SIDE + 1 && origin[axis] <= first + count
+            first <= origin[axis] + SIDE && origin[axis] < first + count
         })
     }
 }
@@ -112,7 +112,7 @@ impl Overlay<'_> {
             let origin = [index % across * SIDE, index / across * SIDE];
             match self.old {
                 Some(old) if !self.edit.reaches(origin) => Ok(old.blocks[index].clone()),
-                _ => HeightBlock::new(self, origin, scale.factors.abs()).map(Arc::new),
+                _ => HeightBlock::new(self, origin).map(Arc::new),
             }
         };
         let blocks = (0..across * down).map(block).collect::<Result<Vec<_>>>()?;

@@ -25,6 +25,9 @@ pub(crate) struct Hull {
     corners: Vec<u8>,
     /// Where each face starts in `corners`, and where the last ends.
     face_starts: Vec<u16>,
+    /// The same for [`Hull::faces_like`].
+    like_faces: Vec<u16>,
+    like_starts: Vec<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,13 +105,31 @@ impl Hull {
                 block.normals[side].set_lane(lane, planes[usize::from(edge.faces[side])].normal);
             }
         });
-        Self { vertices, vertex_blocks, planes, plane_blocks, edges, edge_blocks, corners, face_starts }
+        let (like_faces, like_starts) = like_faces(&planes);
+        Self {
+            vertices,
+            vertex_blocks,
+            planes,
+            plane_blocks,
+            edges,
+            edge_blocks,
+            corners,
+            face_starts,
+            like_faces,
+            like_starts,
+        }
     }
 
     /// The vertices of a face, counter-clockwise from outside.
     #[inline(always)]
     pub fn face(&self, face: usize) -> &[u8] {
         &self.corners[self.face_starts[face].into()..self.face_starts[face + 1].into()]
+    }
+
+    /// A face, and those that are so nearly flush with it that a body rests on them as on one.
+    #[inline(always)]
+    pub fn faces_like(&self, face: usize) -> &[u16] {
+        &self.like_faces[self.like_starts[face].into()..self.like_starts[face + 1].into()]
     }
 
     /// Every face as a fan of triangles.
@@ -152,6 +173,25 @@ fn face_plane(vertices: &[Vec3], face: &[u8]) -> Plane {
     let area = |triangle: [u8; 3]| area_vector(triangle.map(|vertex| vertices[usize::from(vertex)].to_f64()));
     let normal = fan(face).map(area).fold(Vec3::zero(), |sum, area| sum + area).normalized().to_f32();
     Plane { normal, offset: vertices.iter().map(|&vertex| normal.dot(vertex)).fold(f32::MIN, f32::at_least) }
+}
+
+fn like_faces(planes: &[Plane]) -> (Vec<u16>, Vec<u16>) {
+    /// In radians, 5°, and how many faces of least angle are taken.
+    const MOST_ANGLE: f32 = 0.0873;
+    const MOST_FACES: usize = 8;
+    let (mut faces, mut starts) = (Vec::<u16>::new(), vec![0]);
+    for (own, plane) in planes.iter().enumerate() {
+        let (first, turn) =
+            (faces.len(), |face: u16| (planes[usize::from(face)].normal - plane.normal).length_squared());
+        faces.push(own as u16);
+        faces.extend(
+            (0..planes.len() as u16).filter(|&face| face != own as u16 && turn(face) < MOST_ANGLE * MOST_ANGLE),
+        );
+        faces[first + 1..].sort_by(|&a, &b| turn(a).total_cmp(&turn(b)));
+        faces.truncate(first + MOST_FACES);
+        starts.push(faces.len() as u16);
+    }
+    (faces, starts)
 }
 
 fn pair_edges(faces: &[impl AsRef<[u8]>]) -> Vec<HullEdge> {

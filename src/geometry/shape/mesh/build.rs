@@ -1,7 +1,7 @@
-//! Cooks a mesh: checks it, welds it, drops what has no area, finds its edges and packs it under a tree.
+//! Cooks a mesh: checks it, welds it, drops what has no area, counts its faults and packs it under a tree.
 
-use super::leaf::{INDEX_BITS, LeafTriangle, MeshLeaves};
-use super::{CookedMesh, Mesh, MeshReport, edges, joins, weld};
+use super::leaf::{LeafTriangle, MeshLeaves};
+use super::{CookedMesh, Mesh, MeshReport, edges, weld};
 use crate::base::error::{Error, Result, check};
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::{LANES, Real, StandardFloats};
@@ -32,7 +32,7 @@ pub struct MeshDef<'a> {
     pub materials: &'a [u16],
     /// Whether the back collides too.
     pub two_sided: bool,
-    /// In metres: vertices this near become one, and cracks this wide count as closed.
+    /// In metres: vertices this near become one.
     /// `None` is 0.1 mm, or a hundred-thousandth of the mesh's size if that is less.
     pub weld_distance: Option<f32>,
 }
@@ -76,7 +76,7 @@ impl<'a> MeshDef<'a> {
 
 impl Shape {
     /// The most triangles in a mesh: 67 million.
-    pub const MAX_TRIANGLES: usize = 1 << INDEX_BITS;
+    pub const MAX_TRIANGLES: usize = 1 << 26;
 
     /// A one-sided triangle mesh, for static and kinematic bodies. It may be open, unwelded or non-manifold.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
@@ -88,12 +88,9 @@ impl Shape {
         let _floats = StandardFloats::enter();
         def.check()?;
         let (vertices, distance, mut report) = (def.vertices, def.chosen_weld_distance(), MeshReport::default());
-        // Welding may move each bank of a crack by the weld distance.
-        let gap = 2.0 * distance;
-        let mut faces = welded_faces(def, distance, &mut report)?;
-        edges::classify(&mut faces, vertices, gap, &mut report)?;
-        let (tree, mut leaves) = pack(&faces, def)?;
-        joins::smooth(&mut leaves, &tree, gap, def.two_sided);
+        let faces = welded_faces(def, distance, &mut report)?;
+        edges::count_faults(&faces, vertices.len(), &mut report)?;
+        let (tree, leaves) = pack(&faces, def)?;
 
         let surface = faces.iter().filter(|_| report.is_closed).map(|face| face.corners(vertices));
         let solid = Solid::enclosed(tree.bounds().center(), surface);
@@ -118,7 +115,7 @@ fn welded_faces(def: &MeshDef, distance: f32, report: &mut MeshReport) -> Result
         let vertices @ [a, b, c] = triangle.map(|vertex| welded[vertex as usize]);
         if a != b && b != c && c != a {
             let is_sliver = is_sliver(vertices.map(|vertex| def.vertices[vertex as usize]), distance);
-            faces.push(LeafTriangle { vertices, index, active_edges: 0, is_sliver });
+            faces.push(LeafTriangle { vertices, index, is_sliver });
         }
     }
     report.triangles = faces.len() as u32;

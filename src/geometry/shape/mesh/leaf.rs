@@ -6,8 +6,6 @@ use crate::base::simd::{F8, LANES, Lanes, gather_pages, prefetch_whole};
 use crate::geometry::kernel::refit::Aabb8;
 use crate::geometry::shape::{Triangle, extremes_of};
 
-/// The bits of a tag that hold the user's index. The six above them are the active edges, front and back.
-pub(super) const INDEX_BITS: u32 = 26;
 const NOT_SPILLED: u32 = u32::MAX;
 
 /// Triangles that are near each other share most of their vertices, so a leaf lists each once.
@@ -22,7 +20,8 @@ struct Leaf {
     lanes: u8,
     /// The lanes that are not slivers.
     sound_lanes: u8,
-    tags: [u32; LANES],
+    /// The user's.
+    indices: [u32; LANES],
 }
 
 #[derive(Default)]
@@ -38,8 +37,6 @@ pub(super) struct MeshLeaves {
 pub(super) struct LeafTriangle {
     pub vertices: [u32; 3],
     pub index: u32,
-    /// Three bits for the front, then three for the back.
-    pub active_edges: u8,
     pub is_sliver: bool,
 }
 
@@ -66,7 +63,7 @@ impl MeshLeaves {
                 Some(leaf) => leaf,
                 None => packed.spilled(&faces, vertices)?,
             };
-            leaf.tags = faces.map(|face| face.index | u32::from(face.active_edges) << INDEX_BITS);
+            leaf.indices = faces.map(|face| face.index);
             for (lane, face) in group.iter().enumerate() {
                 leaf.lanes |= 1 << lane;
                 leaf.sound_lanes |= u8::from(!face.is_sliver) << lane;
@@ -129,20 +126,11 @@ impl MeshLeaves {
             let place = usize::from(leaf.corners[corner][lane]);
             leaf.vertices.get(place / LANES).unwrap_or_else(|| &self.spills[leaf.spill as usize]).lane(place % LANES)
         };
-        let (tag, edges) = (leaf.tags[lane], (leaf.tags[lane] >> INDEX_BITS) as u8);
         Triangle {
             vertices: [vertex(0), vertex(1), vertex(2)],
-            index: tag & ((1 << INDEX_BITS) - 1),
+            index: leaf.indices[lane],
             material: self.materials.get(index as usize).map_or(0, |materials| materials[lane]),
-            active_edges: edges & 7,
-            active_back_edges: edges >> 3,
         }
-    }
-
-    /// Replaces the six bits of a triangle's active edges.
-    pub fn set_active_edges(&mut self, leaf: u32, lane: usize, edges: u8) {
-        let tag = &mut self.leaves[leaf as usize].tags[lane];
-        *tag = *tag & ((1 << INDEX_BITS) - 1) | u32::from(edges) << INDEX_BITS;
     }
 
     pub fn bytes(&self) -> usize {

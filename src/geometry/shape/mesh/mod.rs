@@ -2,13 +2,11 @@
 
 mod build;
 mod edges;
-mod joins;
 mod leaf;
 mod report;
 mod weld;
 
 pub use build::MeshDef;
-pub(crate) use edges::rim_edges;
 pub use report::MeshReport;
 
 use super::mass::Solid;

@@ -13,17 +13,16 @@ fn field(heights: &[f32], materials: &[u16]) -> Shape {
 }
 
 #[test]
-fn cells_have_the_triangles_and_edges_of_the_same_mesh() {
+fn each_cell_has_two_triangles_unless_it_is_a_hole() {
     let rng = &mut Rng::new(1);
     let (heights, materials) = terrain(rng);
     let shape = field(&heights, &materials);
     let triangles = all_triangles(&shape);
     assert_eq!(triangles.len(), 2 * materials.iter().filter(|&&material| material != Shape::HOLE).count());
-    for (triangle, meshed) in triangles.iter().zip(all_triangles(&as_mesh(&shape))) {
+    for triangle in &triangles {
         let (x, z) = (triangle.index as usize / 2 % 69, triangle.index as usize / 2 / 69);
         assert_eq!(triangle.vertices[0], Vec3::new(x as f32 * 0.5, heights[z * 70 + x], z as f32 * 0.75));
         assert!(triangle.normal().y > 0.0 && u32::from(triangle.material) == triangle.index / 2);
-        assert_eq!(triangle.active_edges, meshed.active_edges);
     }
     assert_searches_match_brute_force(&shape, rng);
     assert_searches_match_brute_force(&shape.scaled(Vec3::new(-1.0, 3.0, 0.5)).unwrap(), rng);

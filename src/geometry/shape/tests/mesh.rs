@@ -20,91 +20,22 @@ impl Soup {
         let triangles: Vec<_> = (0..self.0.len() as u32).step_by(3).map(|i| [i, i + 1, i + 2]).collect();
         Shape::mesh_with(&MeshDef { two_sided, ..MeshDef::new(&self.0, &triangles) }).unwrap()
     }
-
-    /// The length of all active edges, which must not depend on how the soup is turned.
-    fn active_length(&self) -> f32 {
-        let (rng, length) = (&mut Rng::new(1), active_length(all_triangles(&self.cook(false))));
-        for _ in 0..10 {
-            let transform = Transform::new(rng.in_cube(5.0), rng.rotation());
-            let turned = Self(self.0.iter().map(|&corner| transform.apply(corner)).collect());
-            assert_near(active_length(all_triangles(&turned.cook(false))), length, 1e-3);
-        }
-        length
-    }
-}
-
-pub fn active_length(triangles: impl IntoIterator<Item = Triangle>) -> f32 {
-    let lengths =
-        |t: Triangle| set_bits(t.active_edges.into()).map(move |i| (t.vertices[i] - t.vertices[(i + 1) % 3]).length());
-    triangles.into_iter().flat_map(lengths).sum()
 }
 
 #[test]
-fn an_unwelded_floor_is_active_only_around_its_rim() {
+fn an_unwelded_floor_is_open_only_around_its_rim() {
     let cells = (0..64).map(|i| ((i % 8) as f32, (i / 8) as f32));
     let mut soup = cells.fold(Soup::default(), |soup, (x, z)| soup.floor([x, x + 1.0], [z, z + 1.0], 0.0));
     let rng = &mut Rng::new(2);
     soup.0.iter_mut().for_each(|corner| *corner += rng.in_cube(2e-5));
-    assert_near(soup.active_length(), 32.0, 1e-3);
     let report = soup.cook(false).mesh_report().unwrap();
     assert_eq!((report.welded_vertices, report.open_edges, report.is_closed), (384 - 81, 32, false));
 }
 
 #[test]
-fn t_junctions_and_overlaps_are_not_edges() {
-    let left = || Soup::default().floor([0.0, 3.0], [0.0, 3.0], 0.0);
-    let junction = left().floor([3.0, 6.0], [0.0, 1.0], 0.0).floor([3.0, 6.0], [1.0, 3.0], 0.0);
-    assert_near(junction.active_length(), 18.0, 1e-3);
-    assert_near(left().floor([1.0, 2.0], [1.0, 2.0], 0.0).active_length(), 12.0, 1e-3);
-    // Part of the long edge is still open, so all of it stays active.
-    assert_near(left().floor([3.0, 6.0], [0.0, 1.0], 0.0).active_length(), 12.0 + 7.0, 1e-3);
-}
-
-#[test]
-fn steps_and_ridges_stay_active_and_valleys_do_not() {
-    let low = || Soup::default().floor([0.0, 1.0], [0.0, 1.0], 0.0);
-    assert_near(low().floor([1.0, 2.0], [0.0, 1.0], 0.002).active_length(), 8.0, 1e-3);
-    let slope = |rise: f32| low().quad(Vec3::X, Vec3::Z, Vec3::new(1.0, rise, 0.0).normalized());
-    assert_near(slope(-0.2).active_length(), 8.0, 1e-3);
-    assert_near(slope(-0.05).active_length(), 6.0, 1e-3);
-    assert_near(slope(5.0).active_length(), 6.0, 1e-3);
-    assert_near(active_length(all_triangles(&slope(5.0).cook(true)).iter().map(Triangle::flipped)), 8.0, 1e-3);
-    // A wall that stands in the middle of the floor has no edge at its foot.
-    assert_near(low().quad(Vec3::new(0.5, 0.0, 0.25), Vec3::Z * 0.5, Vec3::Y).active_length(), 4.0 + 2.5, 1e-3);
-}
-
-#[test]
-fn a_sliver_neither_makes_an_edge_nor_hides_one() {
-    for (direction, expected) in [(Vec3::X, 6.0), (-Vec3::Y, 8.0)] {
-        let (a, b, lifted) = (Vec3::X, Vec3::X + Vec3::Z, Vec3::new(1.0, 5e-6, 0.5));
-        let mut soup = Soup::default().floor([0.0, 1.0], [0.0, 1.0], 0.0);
-        soup.0.extend([
-            a,
-            b,
-            lifted,
-            a,
-            lifted,
-            a + direction,
-            lifted,
-            b,
-            b + direction,
-            lifted,
-            b + direction,
-            a + direction,
-        ]);
-        assert_eq!(soup.cook(false).mesh_report().unwrap().slivers, 1);
-        assert_near(soup.active_length(), expected, 1e-3);
-    }
-}
-
-#[test]
-fn two_sides_forgive_inverted_winding() {
+fn inverted_winding_is_reported() {
     let soup = Soup::default().floor([0.0, 1.0], [0.0, 1.0], 0.0).quad(Vec3::X, Vec3::X, Vec3::Z);
     assert_eq!(soup.cook(false).mesh_report().unwrap().inverted_edges, 1);
-    assert_near(soup.active_length(), 8.0, 1e-3);
-    let triangles = all_triangles(&soup.cook(true));
-    assert_near(active_length(triangles.iter().map(Triangle::flipped)), 6.0, 1e-3);
-    assert_near(active_length(triangles), 6.0, 1e-3);
 }
 
 #[test]
@@ -129,10 +60,9 @@ fn a_closed_mesh_has_the_mass_of_its_solid_under_any_scale() {
 }
 
 #[test]
-fn mirroring_keeps_each_flag_on_its_edge() {
+fn mirroring_keeps_the_front() {
     let mesh =
         Soup::default().floor([0.0, 1.0], [0.0, 3.0], 0.0).cook(false).scaled(Vec3::new(-2.0, 1.0, 1.0)).unwrap();
-    assert_near(active_length(all_triangles(&mesh)), 10.0, 1e-5);
     assert!(all_triangles(&mesh).iter().all(|triangle| triangle.normal() == Vec3::Y));
 }
 

@@ -6,7 +6,7 @@ mod mesh;
 
 use super::*;
 use crate::base::math::{Quat, Transform};
-use crate::base::simd::{Real, set_bits, with_lanes};
+use crate::base::simd::{Real, with_lanes};
 use crate::testing::{Rng, as_mesh, assert_near, backends};
 use core::f32::consts::PI;
 

@@ -1,14 +1,16 @@
 //! The space that a shape takes from a fluid, in the forms that the sums need. It is made once, and kept with the
 //! shape.
 
-mod repair;
 mod resample;
 
 use super::round::Round;
 use super::settings::WaterDetail;
+use super::statics::Statics;
 use crate::base::error::{Error, Result};
+use crate::base::id::NONE;
 use crate::base::math::{Aabb, Transform, Vec3};
 use crate::base::simd::{F8, LANES, Real};
+use crate::geometry::cook::shell::{corners_of, shells_of, trim_to_union};
 use crate::geometry::shape::{Hull, Shape, ShapeKind, Solid, area_vector};
 use core::f32::consts::FRAC_1_SQRT_2;
 use std::sync::OnceLock;
@@ -33,8 +35,22 @@ struct ClosedMesh {
 }
 
 impl ClosedMesh {
+    /// With only those of the vertices that the triangles use.
+    fn using(all: &[Vec3], mut triangles: Vec<[u32; 3]>) -> Self {
+        let (mut places, mut vertices) = (vec![NONE; all.len()], Vec::new());
+        for index in triangles.as_flattened_mut() {
+            let place = &mut places[*index as usize];
+            if *place == NONE {
+                *place = vertices.len() as u32;
+                vertices.push(all[*index as usize]);
+            }
+            *index = *place;
+        }
+        Self { vertices, triangles }
+    }
+
     fn corners(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
+        self.triangles.iter().map(|&triangle| corners_of(&self.vertices, triangle))
     }
 
     fn solid(&self) -> Solid {
@@ -45,9 +61,9 @@ impl ClosedMesh {
         self.corners().map(area).sum::<f64>() as f32
     }
 
-    fn append(&mut self, other: &Self, transform: &Transform) {
+    fn append(&mut self, other: &Self) {
         let first = self.vertices.len() as u32;
-        self.vertices.extend(other.vertices.iter().map(|&vertex| transform.apply(vertex)));
+        self.vertices.extend(&other.vertices);
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
     }
 }
@@ -97,7 +113,7 @@ impl Skin {
     }
 }
 
-/// All in the shape's frame. Parts that overlap count twice.
+/// All in the shape's frame.
 pub(crate) struct Displacement {
     faceted: ClosedMesh,
     /// Each part has the volume of the round one that it stands for.
@@ -113,6 +129,48 @@ pub(crate) struct Displacement {
     pub(super) box_half_extents: Vec3,
     /// For each kind of detail but probes, by level. Each is made when it is first used.
     skins: [[OnceLock<Box<Skin>>; LEVELS]; 3],
+    /// For the same, by the axis that points up and its sign. See `stand_in`.
+    pub(super) curves: [[OnceLock<Box<[Statics]>>; 6]; 3],
+}
+
+/// The surface of the union of a shape's parts: the faceted part of it, and the round parts that no other cuts into.
+fn outer_surface(shape: &Shape) -> Result<(ClosedMesh, ClosedMesh, Vec<Round>)> {
+    let (mut vertices, mut shells, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
+    let whole = (shape.kind() != ShapeKind::Compound).then_some((shape, &Transform::IDENTITY));
+    let parts = shape.children().chain(whole);
+    for (part, transform) in parts.filter(|(part, _)| !matches!(part.kind(), ShapeKind::Plane | ShapeKind::HeightField))
+    {
+        let (round, first) = (Round::of(part, transform), vertices.len() as u32);
+        let (own, closed) = closed_shells(part, round.is_some());
+        vertices.extend(own.into_iter().map(|vertex| transform.apply(vertex)));
+        for shell in closed {
+            shells.push(shell.into_iter().map(|triangle| triangle.map(|index| first + index)).collect());
+            kinds.push(round);
+        }
+    }
+    let is_trimmed = trim_to_union(&mut vertices, &mut shells)?;
+    let (mut faceted, mut rounded, mut rounds) = (Vec::new(), Vec::new(), Vec::new());
+    for ((shell, round), is_trimmed) in shells.into_iter().zip(kinds).zip(is_trimmed) {
+        let round = round.filter(|_| !is_trimmed);
+        if round.is_some() { &mut rounded } else { &mut faceted }.extend(shell);
+        rounds.extend(round);
+    }
+    Ok((ClosedMesh::using(&vertices, faceted), ClosedMesh::using(&vertices, rounded), rounds))
+}
+
+/// The vertices of one part, and the triangles of each of its shells that encloses anything.
+fn closed_shells(part: &Shape, is_round: bool) -> (Vec<Vec3>, Vec<Vec<[u32; 3]>>) {
+    let (mut vertices, triangles) = part.tessellate_with(ROUND_SIDES);
+    if is_round {
+        let mesh = ClosedMesh { vertices, triangles }.fitted(part.volume(), Vec3::ZERO);
+        return (mesh.vertices, vec![mesh.triangles]);
+    }
+    let mut shells = shells_of(&mut vertices, triangles);
+    shells.retain(|shell| {
+        let area = shell.triangles.iter().map(|&triangle| area(corners_of(&vertices, triangle))).sum::<f64>() as f32;
+        shell.signed_volume.abs() > LEAST_THICKNESS * area * area.sqrt()
+    });
+    (vertices, shells.into_iter().map(|shell| shell.triangles).collect())
 }
 
 impl Displacement {
@@ -122,25 +180,7 @@ impl Displacement {
     }
 
     fn new(shape: &Shape) -> Result<Self> {
-        let (mut faceted, mut rounded, mut rounds) = (ClosedMesh::default(), ClosedMesh::default(), Vec::new());
-        let whole = (shape.kind() != ShapeKind::Compound).then_some((shape, &Transform::IDENTITY));
-        let parts = shape.children().chain(whole);
-        for (part, transform) in
-            parts.filter(|(part, _)| !matches!(part.kind(), ShapeKind::Plane | ShapeKind::HeightField))
-        {
-            let (vertices, triangles) = part.tessellate_with(ROUND_SIDES);
-            let mut mesh = ClosedMesh { vertices, triangles };
-            if let Some(round) = Round::of(part, transform) {
-                rounded.append(&mesh.fitted(part.volume(), Vec3::ZERO), transform);
-                rounds.push(round);
-                continue;
-            }
-            mesh.repair();
-            let area = mesh.area();
-            if mesh.solid().volume > LEAST_THICKNESS * area * area.sqrt() {
-                faceted.append(&mesh, transform);
-            }
-        }
+        let (faceted, rounded, rounds) = outer_surface(shape)?;
         let Solid { volume, centroid, .. } = Solid::joined(shape.centroid(), [faceted.solid(), rounded.solid()]);
         if volume <= 0.0 {
             return Err(Error::invalid(format!(
@@ -155,6 +195,7 @@ impl Displacement {
             bounds: Aabb::enclosing(rounded.vertices.iter().copied()).union(&shape.bounds()),
             box_half_extents: half * libm::cbrtf(volume / (8.0 * half.x * half.y * half.z)),
             skins: Default::default(),
+            curves: Default::default(),
             faceted,
             rounded,
             rounds,
@@ -181,7 +222,7 @@ impl Displacement {
         let (mut meshes, half) = match detail {
             WaterDetail::Exact => ([faceted, self.rounded.clone()], half),
             WaterDetail::Simplified => {
-                faceted.append(&self.rounded, &Transform::IDENTITY);
+                faceted.append(&self.rounded);
                 ([faceted.simplified(), ClosedMesh::default()], half)
             }
             WaterDetail::Box | WaterDetail::Probes => ([self.box_mesh(), ClosedMesh::default()], self.box_half_extents),

@@ -3,6 +3,7 @@
 use super::ClosedMesh;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::{LANES, Real};
+use crate::geometry::cook::shell::lids;
 use std::collections::BTreeMap;
 
 /// A simplified mesh has at most one vertex in each of these cells: more along its longest axis.
@@ -53,10 +54,12 @@ impl ClosedMesh {
         };
         let clusters: Vec<u32> = self.vertices.iter().map(&mut cluster).collect();
         let triangles = self.triangles.iter().map(|triangle| triangle.map(|index| clusters[index as usize]));
-        let coarse = Self {
+        let mut coarse = Self {
             vertices: sums.iter().map(|&(sum, count)| sum / count).collect(),
             triangles: triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect(),
         };
+        // A T-junction opens when its vertices move.
+        coarse.triangles.extend(lids(&mut coarse.vertices, &coarse.triangles));
         let solid = self.solid();
         let is_useful =
             coarse.triangles.len() < self.triangles.len() && coarse.solid().volume > LEAST_VOLUME * solid.volume;

@@ -1,3 +1,4 @@
+use super::truth::Solid;
 use super::*;
 use crate::base::math::Transform;
 use crate::base::simd::Real;
@@ -99,10 +100,15 @@ fn depth_on_hills_is_that_of_the_deepest_triangle_in_few_manifolds() {
         let sunk = Vec3::Y * if rng.chance(0.5) { 0.01 } else { 0.0 };
         let found = manifolds(pair(&shape, rotation, position - sunk, &terrain, Quat::IDENTITY));
         let truth = distance(&shape, rotation, position) + sunk.dot(found[0].normal);
+        // What rolls has a contact with each facet that it is about to reach.
+        let rolls = shape.as_convex().unwrap().rolls();
         // A cylinder's rim is clipped as a polygon.
         let allowed = if i % 5 == 4 { 0.006 } else { 0.002 };
         assert!((least_separation(&found) - truth).abs() < allowed, "{shape:?} is {truth} away: {found:?}");
-        assert!(found.len() <= 3 && found.iter().all(|manifold| manifold.normal.y < -0.85), "{shape:?}: {found:?}");
+        assert!(
+            found.len() <= if rolls { 6 } else { 3 } && found.iter().all(|manifold| manifold.normal.y < -0.85),
+            "{shape:?}: {found:?}"
+        );
         total += found.len();
     }
     assert!(total < 1200, "{total}");
@@ -276,4 +282,38 @@ fn any_two_shapes_at_any_scale_and_depth_give_finite_contacts() {
         }
     }
     assert!(touching > 2000, "{touching}");
+}
+
+#[test]
+fn depth_and_normal_on_scaled_rough_ground_agree_with_brute_force() {
+    let rng = &mut Rng::new(12);
+    for round in 0..600 {
+        let scale = [Vec3::ONE, Vec3::new(0.5, 20.0, 2.0), Vec3::new(-1.0, 0.2, 0.7)][round % 3];
+        let heights = [(); 49].map(|()| rng.range(-1.0, 1.0) * [1e-3, 0.03, 0.2][round / 3 % 3] / scale.y);
+        let field = Shape::height_field(&HeightFieldDef::new([7, 7], [1.0; 2], &heights)).unwrap();
+        let ground = if round % 2 == 0 { as_mesh(&field) } else { field }.scaled(scale).unwrap();
+        let shape = if round % 4 < 3 { awkward_convex(rng) } else { random_convex(rng, round / 4 % 4) };
+        let rotation =
+            if rng.chance(0.5) { rng.rotation() } else { Quat::from_axis_angle(Vec3::Y, rng.range(0.0, 6.0)) };
+        let triangles = ground.as_surface().unwrap().triangles();
+        let distance = |position: Vec3| {
+            let own = Solid::new(&shape, rotation, position.to_f64());
+            let near = triangles.iter().filter(|triangle| (triangle.vertices[0] - position).length() < 4.0);
+            near.map(|triangle| own.separation(&Solid::triangle(triangle.vertices))).fold(f64::MAX, f64::at_most) as f32
+        };
+        let mut position = ground.bounds().center() + Vec3::new(rng.range(-0.3, 0.3), 1.6, rng.range(-0.3, 0.3));
+        (0..12).for_each(|_| position.y -= distance(position) - 2e-4);
+        position.y -= 1.2e-3;
+        let (truth, found) = (distance(position), manifolds(pair(&shape, rotation, position, &ground, Quat::IDENTITY)));
+        let context = format!("round {round}, {shape:?}, {truth} away: {found:?}");
+        assert!((least_separation(&found) - truth).abs() < 6e-4, "{context}");
+        // Backing off along the deepest contact's normal opens that contact.
+        let deepest = found.iter().min_by(|a, b| a.separation().total_cmp(&b.separation())).unwrap();
+        let next = found
+            .iter()
+            .filter(|other| other.normal != deepest.normal)
+            .map(Manifold::separation)
+            .fold(0.0, f32::at_most);
+        assert!(next < 0.0 || distance(position - deepest.normal * 1e-3) > truth + 5e-4, "{context}");
+    }
 }

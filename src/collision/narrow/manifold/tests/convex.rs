@@ -200,3 +200,18 @@ fn shapes_with_one_centre_have_a_way_out() {
         }
     }
 }
+
+#[test]
+fn contacts_of_uneven_thin_and_mirrored_hulls_agree_with_brute_force() {
+    let rng = &mut Rng::new(11);
+    let shapes: Vec<_> = (0..1500)
+        .map(|i| [awkward_convex(rng), if i % 2 == 0 { awkward_convex(rng) } else { random_convex(rng, i / 2 % 5) }])
+        .collect();
+    let mut pairs = Vec::new();
+    for (i, shapes) in shapes.iter().enumerate() {
+        let separation = [rng.range(0.0, 0.01), rng.range(-0.002, 0.0), rng.range(-0.02, 0.0)][i % 3];
+        pairs.push(random_pair(rng, shapes, separation));
+    }
+    let results = collide_all(&mut pairs);
+    pairs.iter().zip(&results).for_each(|(pair, result)| check(pair, result, false));
+}

@@ -4,7 +4,7 @@ mod composite;
 mod convex;
 mod truth;
 
-use super::{Collisions, Manifold, PairCache, ShapePair};
+use super::{Collisions, Course, Manifold, PairCache, ShapePair};
 use crate::base::math::{Position, Quat, Vec3};
 use crate::geometry::shape::Shape;
 use crate::testing::{Rng, backends};
@@ -21,6 +21,7 @@ fn pair<'a>(a: &'a Shape, rotation_a: Quat, position: Vec3, b: &'a Shape, rotati
         offset: -position.to_f64(),
         margin: MARGIN,
         foresight: 0.0,
+        course: Course::UNKNOWN,
         cache: PairCache::Empty,
     }
 }
@@ -95,4 +96,16 @@ fn standing_shapes(half: f32) -> [Shape; 5] {
 /// Turns the y axis onto x.
 fn lying() -> Quat {
     Quat::from_axis_angle(Vec3::Z, -core::f32::consts::FRAC_PI_2)
+}
+
+/// A crate, a plate or a rod of up to 500 to 1, whose corners are off by 0.01 to 2 mm. It is scaled, and may be
+/// mirrored.
+fn awkward_convex(rng: &mut Rng) -> Shape {
+    let (thin, noise) = ([0.002, 0.02][rng.below(2)], [1e-5, 1e-4, 4e-4, 2e-3][rng.below(4)]);
+    let half = [Vec3::new(0.5, 0.4, 0.3), Vec3::new(1.0, thin, 0.5), Vec3::new(1.0, thin, thin)][rng.below(3)];
+    let scale = Vec3::new(rng.range(0.2, 3.0), rng.range(0.2, 3.0), [1.0, -1.0][rng.below(2)]);
+    let corner = |i: usize| Vec3::octant(i).scaled(half) + rng.in_cube(noise);
+    let stored =
+        [0, 1, 2, 3, 4, 5, 6, 7].map(corner).map(|it| Vec3::new(it.x / scale.x, it.y / scale.y, it.z / scale.z));
+    Shape::hull(&stored).unwrap().scaled(scale).unwrap()
 }

@@ -1,9 +1,8 @@
 //! The separation of two convex shapes by brute force.
 
 use super::*;
-use crate::base::math::Mat3;
 use crate::base::simd::Real;
-use crate::geometry::shape::Geometry;
+use crate::geometry::shape::{Geometry, area_vector};
 
 /// A core of vertices, with a radius. A cylinder is a prism of many sides.
 pub struct Solid {
@@ -15,14 +14,21 @@ pub struct Solid {
 
 impl Solid {
     pub fn both(pair: &ShapePair) -> [Self; 2] {
-        let axes = |rotation: Quat| rotation.to_unit_f64().to_matrix();
-        [
-            Self::new(pair.a, axes(pair.rotation_a), Position::ORIGIN),
-            Self::new(pair.b, axes(pair.rotation_b), pair.offset),
-        ]
+        [Self::new(pair.a, pair.rotation_a, Position::ORIGIN), Self::new(pair.b, pair.rotation_b, pair.offset)]
     }
 
-    fn new(shape: &Shape, axes: Mat3<f64>, origin: Position) -> Self {
+    pub fn triangle(corners: [Vec3; 3]) -> Self {
+        let corners = corners.map(Vec3::to_f64);
+        Self {
+            vertices: corners.into(),
+            edges: vec![[0, 1], [1, 2], [2, 0]],
+            normals: vec![area_vector(corners)],
+            radius: 0.0,
+        }
+    }
+
+    pub fn new(shape: &Shape, rotation: Quat, origin: Position) -> Self {
+        let axes = rotation.to_unit_f64().to_matrix();
         let place = |vertex: Vec3| origin + axes * vertex.to_f64();
         if let Some(hull) = shape.as_hull() {
             return Self {

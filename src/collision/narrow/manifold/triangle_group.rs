@@ -1,23 +1,18 @@
-//! Clips one feature of a convex shape against a group of triangles with like normals, eight at a time.
-//!
-//! Every point takes the normal of its triangle, so the edges between them can stop nothing.
+//! Clips a convex shape against a group of triangles along one axis, eight at a time.
 
 use super::clip::{ClippedSegments, Clipper, EDGE_ON, OUTLINE_CORNER, SLACK, cut_id, encloses};
-use super::ghost::SMOOTH_ANGLE;
-use super::nearby::{ConvexOnSurface, NearbyBlock, id_on_triangle, on_triangle};
-use super::placed::tolerance;
+use super::nearby::{ConvexOnSurface, NearbyBlock, id_on_triangle};
 use super::polygon::Polygon;
-use super::reduce::widest;
-use super::{Manifold, ManifoldPoint};
+use super::{ManifoldPoint, least_separation};
 use crate::base::math::Vec3;
 use crate::base::simd::{LANES, Lanes, Mask, set_bits, with_lanes};
-use crate::geometry::shape::{Triangle, nearest_on_triangle};
+use crate::geometry::shape::Triangle;
 
 /// The grouped lanes of some blocks.
 pub(super) struct TriangleGroup<'a> {
     pub blocks: &'a [NearbyBlock],
     pub triangles: &'a [Triangle],
-    /// That of the triangle nearest the shape.
+    /// From the triangles to the shape.
     pub normal: Vec3,
 }
 
@@ -26,44 +21,44 @@ struct ClippedPoints<'a> {
     points: &'a mut Vec<ManifoldPoint>,
     triangles: &'a [Triangle],
     /// The least separation, and the triangle that has it.
-    deepest: (f32, usize),
+    deepest: (f32, Option<usize>),
 }
 
 /// A block in registers.
 struct Prisms<F> {
     corners: [Vec3<F>; 3],
-    normal: Vec3<F>,
+    /// Along the axis, and the same over the cosine between that and the normal, so that it measures heights along it.
+    up: Vec3<F>,
+    slope: Vec3<F>,
     /// The place of the first triangle in the list.
     first: usize,
     lanes: u32,
 }
 
 impl TriangleGroup<'_> {
+    /// Adds to the clipper's points. Returns the triangle that has the deepest of all, if it is one of these.
     #[inline(never)]
-    pub fn clip(&self, clipper: &mut Clipper, visitor: &ConvexOnSurface) -> Option<Manifold> {
-        let deepest = with_lanes!(clipper.backend, F => self.find_points::<F>(clipper, visitor));
-        let normal = -self.blocks[deepest / LANES].normal.lane(deepest % LANES);
-        (!clipper.points.is_empty()).then(|| on_triangle(widest(normal, &clipper.points), &self.triangles[deepest]))
+    pub fn clip(&self, clipper: &mut Clipper, visitor: &ConvexOnSurface) -> Option<usize> {
+        if self.blocks.iter().all(|block| block.grouped == 0) {
+            return None;
+        }
+        with_lanes!(clipper.backend, F => self.find_points::<F>(clipper, visitor))
     }
 
-    /// Returns the triangle that has the deepest.
     #[inline(always)]
-    fn find_points<F: Lanes>(&self, clipper: &mut Clipper, visitor: &ConvexOnSurface) -> usize {
-        let feature = &mut clipper.features[0];
-        feature.load::<F>(&visitor.placed, -self.normal, None, Vec3::ZERO);
-        clipper.points.clear();
-        let mut found =
-            ClippedPoints { points: &mut clipper.points, triangles: self.triangles, deepest: (f32::INFINITY, 0) };
-        for (i, block) in self.blocks.iter().enumerate() {
-            if block.grouped != 0 {
-                let prisms = Prisms::<F> {
-                    corners: block.load(),
-                    normal: block.normal.load(),
-                    first: i * LANES,
-                    lanes: block.grouped,
-                };
-                prisms.cut_edges(feature, visitor, &mut found);
-                prisms.enclosed_corners(feature, -self.normal, visitor, &mut found);
+    fn find_points<F: Lanes>(&self, clipper: &mut Clipper, visitor: &ConvexOnSurface) -> Option<usize> {
+        let (feature, deepest) = (&mut clipper.features[0], (least_separation(&clipper.points), None));
+        let mut found = ClippedPoints { points: &mut clipper.points, triangles: self.triangles, deepest };
+        for &face in visitor.placed.faces_toward::<F>(-self.normal, None) {
+            feature.load::<F>(&visitor.placed, -self.normal, face.into(), Vec3::ZERO);
+            for (i, block) in self.blocks.iter().enumerate() {
+                if block.grouped != 0 {
+                    let (up, normal) = (Vec3::broadcast(self.normal), block.normal.load::<F>());
+                    let (slope, first) = (normal / normal.dot(up), i * LANES);
+                    let prisms = Prisms { corners: block.load(), up, slope, first, lanes: block.grouped };
+                    prisms.cut_edges(feature, visitor, &mut found);
+                    prisms.enclosed_corners(feature, -self.normal, visitor, &mut found);
+                }
             }
         }
         found.deepest.1
@@ -75,17 +70,16 @@ impl<F: Lanes> Prisms<F> {
     #[inline(always)]
     fn cut_edges(&self, feature: &Polygon, visitor: &ConvexOnSurface, found: &mut ClippedPoints) {
         let radius = visitor.placed.convex.radius();
-        // A round shape's core may be over the wedge between two prisms, so they are widened to meet.
-        let slack = F::splat(SLACK * tolerance(visitor.placed.size) + 0.5 * SMOOTH_ANGLE * radius);
+        let slack = F::splat(SLACK * visitor.placed.tolerance);
         let mut sides = [(Vec3::<F>::zero(), F::zero()); 3];
         for i in 0..3 {
-            let outward = (self.corners[(i + 1) % 3] - self.corners[i]).cross(self.normal);
+            let outward = (self.corners[(i + 1) % 3] - self.corners[i]).cross(self.up);
             sides[i] = (outward, outward.dot(self.corners[i]) + slack * outward.length());
         }
-        let (level, limit) = (self.normal.dot(self.corners[0]), F::splat(visitor.margin + radius));
+        let (level, limit) = (self.slope.dot(self.corners[0]), F::splat(visitor.margin + radius));
         for edge in 0..feature.edge_count() {
             let (start, end) = (Vec3::<F>::broadcast(feature.corner(edge)), Vec3::broadcast(feature.corner(edge + 1)));
-            let lowest = self.normal.dot(start).at_most(self.normal.dot(end)) - level;
+            let lowest = self.slope.dot(start).at_most(self.slope.dot(end)) - level;
             if self.lanes & lowest.is_le(limit).bits() == 0 {
                 continue;
             }
@@ -97,14 +91,9 @@ impl<F: Lanes> Prisms<F> {
             let has_own_end = if feature.count == 2 { !0 } else { cut.fractions[1].is_lt(F::one()).bits() };
             for (which, lanes) in [self.lanes, self.lanes & has_own_end].into_iter().enumerate() {
                 let point = start.lerp(end, cut.fractions[which]);
-                let mut height = self.normal.dot(point) - level;
-                let mut lanes = lanes & (cut.remains() & height.is_le(limit)).bits();
-                if lanes != 0 && radius > 0.0 {
-                    let distance = (nearest_on_triangle(point, self.corners).0 - point).length();
-                    height = F::select(height.is_gt(F::zero()), distance, height);
-                    lanes &= height.is_le(limit).bits();
-                }
-                let point = (point - self.normal * F::splat(radius)).store();
+                let height = self.slope.dot(point) - level;
+                let lanes = lanes & (cut.remains() & height.is_le(limit)).bits();
+                let point = (point - self.up * F::splat(radius)).store();
                 let (separation, sides) = ((height - F::splat(radius)).store(), cut.sides[which].store());
                 for lane in set_bits(lanes) {
                     let id = cut_id(feature, edge, which, sides.0[lane]);
@@ -128,7 +117,7 @@ impl<F: Lanes> Prisms<F> {
             if lanes == 0 {
                 continue;
             }
-            let is_under = encloses(feature, down, self.corners[i], SLACK * tolerance(visitor.placed.size));
+            let is_under = encloses(feature, down, self.corners[i], SLACK * visitor.placed.tolerance);
             let (point, separation) =
                 ((self.corners[i] - Vec3::broadcast(down) * separation).store(), separation.store());
             for lane in set_bits(lanes & is_under.bits()) {
@@ -142,7 +131,7 @@ impl ClippedPoints<'_> {
     #[inline(always)]
     fn add(&mut self, triangle: usize, point: Vec3, separation: f32, id: u32) {
         self.deepest =
-            core::hint::select_unpredictable(separation < self.deepest.0, (separation, triangle), self.deepest);
+            core::hint::select_unpredictable(separation < self.deepest.0, (separation, Some(triangle)), self.deepest);
         self.points.push(ManifoldPoint { point, separation, id: id_on_triangle(id, &self.triangles[triangle]) });
     }
 }

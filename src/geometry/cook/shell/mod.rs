@@ -1,0 +1,71 @@
+//! Makes closed, outward shells of whatever triangles a modeller left: stray, repeated, two-sided, mirrored or open.
+
+mod lids;
+mod sheets;
+mod union;
+
+pub(crate) use lids::lids;
+pub(crate) use union::trim_to_union;
+
+use crate::base::math::Vec3;
+use crate::geometry::shape::{Solid, area_vector};
+
+/// A triangle whose area is less than this share of the squares of two edges has none but for rounding.
+const NEEDLE: f64 = 1e-6;
+
+/// A closed surface, whose triangles are counter-clockwise from outside.
+#[derive(Clone)]
+pub(crate) struct Shell {
+    /// The modeller's own come first, and then the lids of its holes.
+    pub triangles: Vec<[u32; 3]>,
+    pub modelled: usize,
+    /// Negative if it was modelled facing inward.
+    pub signed_volume: f32,
+}
+
+impl Shell {
+    pub fn turn_over(&mut self) {
+        self.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+    }
+}
+
+/// The vertices must be welded. Each lid adds one.
+pub(crate) fn shells_of(vertices: &mut Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Vec<Shell> {
+    // Needles hold nothing, but would hide which triangles are neighbours.
+    triangles.retain(|&triangle| {
+        let corners @ [a, b, c] = corners_of(vertices, triangle).map(Vec3::to_f64);
+        area_vector(corners).length() > 2.0 * NEEDLE * ((b - a).length_squared() + (c - a).length_squared())
+    });
+    let mut is_first = first_copies(&triangles, true).into_iter();
+    triangles.retain(|_| is_first.next() == Some(true));
+    let groups = sheets::wound_groups(vertices, &triangles);
+    let close = |mut triangles: Vec<[u32; 3]>| {
+        let modelled = triangles.len();
+        triangles.extend(lids(vertices, &triangles));
+        let corners = triangles.iter().map(|&triangle| corners_of(vertices, triangle));
+        let signed_volume = Solid::enclosed(vertices[triangles[0][0] as usize], corners).volume;
+        let mut shell = Shell { triangles, modelled, signed_volume };
+        if signed_volume < 0.0 {
+            shell.turn_over();
+        }
+        shell
+    };
+    groups.into_iter().map(close).collect()
+}
+
+/// For each triangle, whether no earlier one has its corners: in the same turn, or `either_way`.
+pub(super) fn first_copies(triangles: &[[u32; 3]], either_way: bool) -> Vec<bool> {
+    let key = |&[a, b, c]: &[u32; 3]| {
+        let [a, b, c] = [a, b, c].min([b, c, a]).min([c, a, b]);
+        if either_way { [a, b.min(c), b.max(c)] } else { [a, b, c] }
+    };
+    let mut keys: Vec<_> = triangles.iter().map(key).zip(0..).collect();
+    keys.sort_unstable();
+    let mut is_first = vec![false; triangles.len()];
+    keys.chunk_by(|a, b| a.0 == b.0).for_each(|copies: &[(_, usize)]| is_first[copies[0].1] = true);
+    is_first
+}
+
+pub(crate) fn corners_of(vertices: &[Vec3], triangle: [u32; 3]) -> [Vec3; 3] {
+    triangle.map(|index| vertices[index as usize])
+}
