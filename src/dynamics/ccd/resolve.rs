@@ -99,9 +99,7 @@ impl Sweeper {
         let is_jointed = |&body: &u32| input.bodies[body].is_dynamic() && input.partners(body).next().is_some();
         let is_plain = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !flags.contains(PairFlags::MODIFY);
         if !(is_plain && bodies.iter().any(is_jointed)) {
-            let mass = |side: usize| input.bodies.summaries[bodies[side] as usize].mass;
-            let is_shoved = |side: usize| input.islands.is_constrained(bodies[side]) && mass(side) <= mass(1 - side);
-            return if is_plain && (0..2).any(is_shoved) { Remedy::Ride } else { Remedy::Deflect };
+            return if is_plain && input.would_shove(bodies) { Remedy::Ride } else { Remedy::Deflect };
         }
         let was_tracked = input.contacts.find(hit.colliders).is_some_and(|pair| input.islands.tracked.contains(pair));
         match (input.bodies[bodies[1]].def.body_type, was_tracked) {

@@ -57,6 +57,20 @@ impl SweepInput<'_> {
         self.contacts.find(pair).is_some_and(|index| self.islands.tracked.contains(index) || pushes(index))
     }
 
+    /// Whether an impact between two bodies alone would press the lighter into something else that it touches.
+    pub(super) fn would_shove(&self, bodies: [u32; 2]) -> bool {
+        let mass = |side: usize| self.bodies.summaries[bodies[side] as usize].mass;
+        let is_propped = |side: usize| {
+            let mut pairs =
+                self.colliders.of(&self.bodies[bodies[side]]).flat_map(|own| self.contacts.of(self.colliders, own));
+            pairs.any(|(pair, own)| {
+                let header = &self.contacts.headers[pair as usize];
+                header.pushes() && header.bodies[1 - own] != bodies[1 - side]
+            })
+        };
+        (0..2).any(|side| mass(side) <= mass(1 - side) && self.islands.is_constrained(bodies[side]) && is_propped(side))
+    }
+
     pub(super) fn passes_a_static(&self, body: u32) -> bool {
         let mut passes = false;
         self.visit_along(self.broad.trees()[0], body, &self.solved_segment(body), self.tuning.dt, &mut |_| {
@@ -134,7 +148,9 @@ impl SweepSearch<'_> {
             // supports.
             let is_as_solved =
                 target.is_dynamic() && swept.version == 0 && self.swept_bodies.version_of(collider.body) == 0;
-            let is_solved = |own: u32| is_as_solved && input.was_solved([own, other]);
+            let is_solved = |own: u32| {
+                is_as_solved && input.was_solved([own, other]) && input.would_shove([swept.body, collider.body])
+            };
             for own in input.colliders.of(body).filter(|&own| !is_solved(own) && self.can_hit([own, other])) {
                 let approach = self.approach([own, other], [swept.segment, segment], input.tuning.dt, false);
                 let is_gentle = !body.extent.is_fast(approach.speed_bound() * (approach.until - approach.from));

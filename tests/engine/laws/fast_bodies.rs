@@ -53,3 +53,28 @@ fn a_fast_distance_field_lands_on_a_mesh() {
         [(10.0, 60.0), (10.0, 120.0), (30.0, 60.0)].into_iter(),
     );
 }
+
+#[test]
+fn a_volley_of_tumbling_darts_passes_no_loose_plate() {
+    let mut figures = Figures::default();
+    for (seed, side) in [(1, 12), (2, 20)] {
+        let (mut scene, rng) = (Scene::weightless(), &mut crate::testing::Rng::new(seed));
+        let plate = scene.add(dynamic(&block(60.0, 60.0, 0.01), Position::ORIGIN).mass(1000.0));
+        let throw = |i: u32| {
+            let place = point((i % side) as f32 - 6.0, (i / side) as f32 - 6.0, rng.range(-25.0, -5.0));
+            let dart = dynamic(&block(0.04, 0.04, 0.4), place)
+                .turned(rng.rotation())
+                .moving(Vec3::Z * rng.range(50.0, 1000.0));
+            scene.add(dart.with_body(|it| it.state.angular_velocity = Vec3::X * 30.0))
+        };
+        let darts: Vec<_> = (0..side * side).map(throw).collect();
+        let [through] = scene.peaks(60.0, 0.5, |scene| {
+            let is_through = |&&dart: &&BodyId| {
+                let place = scene.state(plate).pose.unapply(scene.state(dart).pose.position);
+                (0.0..20.0).contains(&place.z) && place.x.abs().max(place.y.abs()) < 15.0
+            };
+            [darts.iter().filter(is_through).count() as f32]
+        });
+        figures.at_most(&format!("{side} by {side}"), "the number through", through, 0.0);
+    }
+}

@@ -341,3 +341,25 @@ fn ground_that_is_sculpted_or_replaced_carries_what_lies_on_it() {
         }
     }
 }
+
+#[test]
+fn small_plates_that_fall_flat_land_on_a_mesh() {
+    let (mut figures, rng) = (Figures::default(), &mut Rng::new(3));
+    for (floor_name, floor) in level_floors(rng) {
+        let mut scene = Scene::empty();
+        scene.add(floor);
+        let drop = |i: u8| {
+            let (side, place) =
+                (rng.range(0.05, 0.4), point(f32::from(i % 10) - 4.5, rng.range(0.1, 3.0), f32::from(i / 10) - 4.5));
+            scene.add(dynamic(&block(side, 0.1 * side, side), place).turned(turn(Vec3::Y, rng.range(0.0, 360.0))))
+        };
+        let plates: Vec<_> = (0..100).map(drop).collect();
+        scene.pass(60.0, 1.5);
+        figures.at_most(
+            floor_name,
+            "the number lost",
+            plates.iter().filter(|&&it| scene.place(it).y < -0.002).count() as f32,
+            0.0,
+        );
+    }
+}

@@ -17,6 +17,9 @@ const BRISK: f32 = 4.0;
 /// The slope within which a course runs along a face.
 const ALONG: f32 = 0.05;
 
+/// The sine within which a course meets a contact head on.
+const HEAD_ON: f32 = 1e-3;
+
 /// How two shapes will move before they are next collided.
 #[derive(Clone, Copy)]
 pub(crate) struct Course {
@@ -50,9 +53,12 @@ impl Course {
             return false;
         }
         let least = (foretold + NEGLIGIBLE * flush).at_least(-flush) + radius + self.sway;
-        let Some(axis) = (normal - self.travel * (closing / self.travel.length_squared())).try_normalized() else {
+        // Head on, what is left of the normal is rounding, and may point anywhere.
+        let aside = self.travel.cross(normal);
+        if aside.length_squared() <= HEAD_ON * HEAD_ON * self.travel.length_squared() {
             return false;
-        };
+        }
+        let axis = aside.cross(self.travel).normalized();
         // If the contact is on an edge, this is its end, and the axis across both is the one that is left to try.
         let end = between(axis);
         let across = self.travel.cross(end - normal * (separation + radius)).try_normalized();
@@ -87,7 +93,7 @@ pub(super) fn only_pass<F: Lanes>(pair: &ShapePair, manifold: &Manifold) -> bool
         let (facing, travel) =
             (Vec3::<F>::broadcast(axes * (manifold.normal * sign)), Vec3::broadcast(axes * course.travel));
         let [first, last] = [0, usize::from(manifold.count) / 2].map(|i| axes * (manifold.points[i].point - origin));
-        let most = F::splat(ALONG * course.travel.length() + NEGLIGIBLE * flush);
+        let most = F::splat((ALONG * course.travel.length()).at_most(pair.margin) + NEGLIGIBLE * flush);
         for (i, block) in hull.plane_blocks.iter().enumerate() {
             let (normal, offset) = (block.normal.load::<F>(), block.offset.load::<F>());
             let heights = [normal.dot(Vec3::broadcast(first)) - offset, normal.dot(Vec3::broadcast(last)) - offset];

@@ -160,11 +160,11 @@ impl Collisions {
                 route.collide(&mut self.clipper, pairs, chosen, &mut self.results);
             }
             with_lanes!(backend, F => for &index in queue {
-                let (range, clearance) = &mut self.results.pairs[index as usize];
+                let range = &mut self.results.pairs[index as usize].0;
                 if let [manifold] = &self.results.manifolds[range.start as usize..range.end as usize]
                     && course::only_pass::<F>(&pairs[index as usize], manifold)
                 {
-                    (range.end, *clearance, self.results.passing[index as usize]) = (range.start, 0.0, true);
+                    (range.end, self.results.passing[index as usize]) = (range.start, true);
                 }
             });
         }
@@ -195,7 +195,7 @@ impl Collisions {
     /// The shapes of a pair without manifolds are at least this far apart.
     #[inline]
     pub fn clearance(&self, pair: usize) -> f32 {
-        self.results.pairs[pair].1
+        self.results.pairs[pair].1.masked(!self.is_passing(pair))
     }
 }
 
