@@ -267,7 +267,11 @@ impl TrackedCollider {
                 point.separation -= speed.at_most(0.0) * touch.time;
             }
             let repeats = |other: &CachedManifold| {
-                other.face.normal.dot(face.normal) > SAME_MANIFOLD_COSINE && other.tally.parts == manifold.tally.parts
+                // A plate that has touched with one corner may be about to slap down on the same triangle.
+                let has = |id: u32| other.points().iter().any(|point| point.id == id);
+                other.face.normal.dot(face.normal) > SAME_MANIFOLD_COSINE
+                    && other.tally.parts == manifold.tally.parts
+                    && manifold.points().iter().all(|point| has(point.id))
             };
             if !manifolds[present.clone()].iter().any(repeats) {
                 manifolds.push(manifold);
