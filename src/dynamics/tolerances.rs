@@ -107,8 +107,10 @@ pub(crate) const CLOSED_GAPS: [f32; 2] = [8.0, 1.5];
 pub(crate) const CROWD: f32 = 32.0;
 /// In tolerances: an error that is not let stand.
 pub(crate) const REJECTED_ERROR: f32 = 4.0;
-/// A lasting error counts this many times toward that, so that a chain stretches by less than 1% while its load rises.
-pub(crate) const LASTING_WEIGHT: f32 = 2.5;
+/// A lasting error counts this many times toward that.
+pub(crate) const LASTING_WEIGHT: f32 = 2.0;
+/// Or once for each so many bodies, if that is more, since the gaps of a chain add up.
+pub(crate) const LINKS_IN_TOLERANCE: f32 = 8.0;
 /// The last try stands, whatever its error.
 pub(crate) const MOST_TRIES: u32 = 3;
 /// The most that is remembered: that of 32 times the usual substeps.

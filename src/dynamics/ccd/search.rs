@@ -57,18 +57,12 @@ impl SweepInput<'_> {
         self.contacts.find(pair).is_some_and(|index| self.islands.tracked.contains(index) || pushes(index))
     }
 
-    /// Whether an impact between two bodies alone would press the lighter into something else that it touches.
+    /// Whether an impact between two bodies alone would press the lighter into what holds it. Nothing holds one that
+    /// flies on as a projectile.
     pub(super) fn would_shove(&self, bodies: [u32; 2]) -> bool {
         let mass = |side: usize| self.bodies.summaries[bodies[side] as usize].mass;
-        let is_propped = |side: usize| {
-            let mut pairs =
-                self.colliders.of(&self.bodies[bodies[side]]).flat_map(|own| self.contacts.of(self.colliders, own));
-            pairs.any(|(pair, own)| {
-                let header = &self.contacts.headers[pair as usize];
-                header.pushes() && header.bodies[1 - own] != bodies[1 - side]
-            })
-        };
-        (0..2).any(|side| mass(side) <= mass(1 - side) && self.islands.is_constrained(bodies[side]) && is_propped(side))
+        let is_held = |body: u32| self.islands.is_constrained(body) && !self.bodies[body].is_projectile(self.tuning.dt);
+        (0..2).any(|side| mass(side) <= mass(1 - side) && is_held(bodies[side]))
     }
 
     pub(super) fn passes_a_static(&self, body: u32) -> bool {

@@ -10,8 +10,8 @@ use super::records::Slots;
 use crate::base::id::NONE;
 use crate::base::simd::{F8, LANES, Lanes, Mask, set_bits};
 use crate::dynamics::tolerances::{
-    BLOW_STRETCH_SHARE, BUCKLING, CROWD, CROWDED_BLOW, HARMLESS_SPEED, LASTING_WEIGHT, LOAD_GROWTH, MAINSTAY_SHARE,
-    NOTED_ERROR, SAG_SHARE, STRETCH_SHARE,
+    BLOW_STRETCH_SHARE, BUCKLING, CROWD, CROWDED_BLOW, HARMLESS_SPEED, LASTING_WEIGHT, LINKS_IN_TOLERANCE, LOAD_GROWTH,
+    MAINSTAY_SHARE, NOTED_ERROR, SAG_SHARE, STRETCH_SHARE,
 };
 use crate::state::tolerances::THIN_SHARE;
 use core::sync::atomic::Ordering::Relaxed;
@@ -65,10 +65,9 @@ impl Errors<'_> {
     ) {
         let (Some(meters), square) = (self.meters, (context.multiplier * context.multiplier) as f32) else { return };
         // A lasting error will grow, so where another try is cheap it is let stand less far.
-        let (peak, most) = (
-            peak.at_least((lasting * F::splat(LASTING_WEIGHT)).masked(islands.bodies.is_lt(F::splat(CROWD)))),
-            F::splat(f32::MAX),
-        );
+        let weight = (islands.bodies * F::splat(1.0 / LINKS_IN_TOLERANCE)).at_least(F::splat(LASTING_WEIGHT));
+        let (peak, most) =
+            (peak.at_least((lasting * weight).masked(islands.bodies.is_lt(F::splat(CROWD)))), F::splat(f32::MAX));
         let (peak, lasting) = ((peak * F::splat(square)).at_most(most), (lasting * F::splat(square)).at_most(most));
         let in_use = |lane: &usize| islands.indices[*lane] != NONE;
         for lane in set_bits(peak.is_gt(F::splat(self.rejects_above)).bits()).filter(in_use) {
