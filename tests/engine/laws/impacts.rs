@@ -125,7 +125,7 @@ fn a_rock_that_lands_on_light_props_gains_no_energy_and_buries_none() {
         let rock = dynamic(&block(0.5, 0.5, 0.5), point(0.02, 0.1 * layers as f32 + 0.6, 0.03));
         scene.add(rock.mass(mass).moving(Vec3::Y * -speed));
         let (start, case) = (scene.energy() as f32, format!("{mass} kg at {speed} m/s on {layers} layers, {hertz} Hz"));
-        figures.at_most(&case, "the share of energy gained", scene.energy_swing(hertz, 1.5)[0] / start, 0.01);
+        figures.at_most(&case, "the share of energy gained", scene.energy_swing(hertz, 2.5)[0] / start, 0.01);
         let lowest = props.iter().map(|&prop| scene.place(prop).y).fold(f32::MAX, f32::min);
         figures.near(&case, "the lowest prop's height", lowest, 0.05, 0.015);
     }
