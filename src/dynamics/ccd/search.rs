@@ -24,7 +24,7 @@ pub(super) struct SweepHit {
     pub target_version: Option<u32>,
 }
 
-pub(super) type NearColliders = SmallVec<[u32; 12]>;
+pub(super) type NearColliders = SmallVec<[u32; 64]>;
 
 /// Where a search looks.
 #[derive(Clone, Copy)]

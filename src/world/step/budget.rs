@@ -8,7 +8,7 @@ use crate::world::{Scratch, World};
 const WORKING_BYTES: usize = 512;
 
 /// What a pair costs besides when it has a whole bundle of the solver to itself.
-const CROWDED_BYTES: u64 = 4096;
+const CROWDED_BYTES: u64 = 8192;
 
 pub(super) fn past_budget(budget: u64) -> Error {
     let message = format!("so many colliders overlap that the step would pass the memory_budget of {budget} bytes");
