@@ -90,7 +90,7 @@ pub(crate) const LOAD_GROWTH: f32 = 2.0;
 /// In m/s: a warm start that changes a constraint's own bodies by no more is soon put right, if it is wrong.
 pub(crate) const HARMLESS_SPEED: f32 = 1.0;
 /// The share of its island's weight from which a joint is never excused.
-pub(crate) const MAINSTAY_SHARE: f32 = 0.15;
+pub(crate) const MAINSTAY_SHARE: f32 = 0.1;
 /// Errors below this many tolerances are not worth telling of.
 pub(crate) const NOTED_ERROR: f32 = 0.2;
 /// No joint counts as shorter than this share of the length scale.
