@@ -47,8 +47,11 @@ impl World {
         while let Some((other, is_borne)) = pending.pop() {
             let (rider, shape) = (&self.colliders[other], self.colliders[other].shape());
             let body = &self.bodies[rider.body];
-            let meets = !rider.def.is_trigger && self.rules.objection(&self.colliders, [index, other]).is_none();
-            if !(meets && (body.is_dynamic() || body.is_character)) {
+            let meets = match body.is_character {
+                true => self.rules.matrix.objection(&collider.def.filter, &rider.def.filter).is_none(),
+                false => body.is_dynamic() && self.rules.objection(&self.colliders, [index, other]).is_none(),
+            };
+            if rider.def.is_trigger || !meets {
                 continue;
             }
             let Some((height, rise)) = ground.rise_under(rider.pose.apply(shape.centroid())) else { continue };

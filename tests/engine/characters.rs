@@ -366,3 +366,17 @@ fn it_stops_at_the_end_of_the_world() {
     walker.walk(v(100.0, 0.0, 0.0), 1);
     assert_eq!(walker.feet(), at(1e9, 0.0, 0.0));
 }
+
+#[test]
+fn sculpted_terrain_lifts_a_character() {
+    let level = |height: f32| Shape::height_field(&HeightFieldDef::new([9, 9], [1.0; 2], &[height; 81])).unwrap();
+    let mut scene = Scene::empty();
+    let ground = scene.add(fixed(&level(0.0), at(-4.0, 0.0, -4.0)));
+    let (collider, mut walker) = (scene.collider_on(ground), Walker::new(scene, at(0.2, 0.1, 0.3)));
+    walker.walk(Vec3::ZERO, 30);
+    for height in [0.05, 0.5, 4.0] {
+        walker.scene.set_collider_shape(collider, &level(height)).unwrap();
+        walker.walk(Vec3::ZERO, 10);
+        assert!((walker.feet().y - f64::from(height)).abs() < 1.5 * SKIN, "{height}: {:?}", walker.feet());
+    }
+}
