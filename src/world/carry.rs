@@ -7,7 +7,7 @@ use super::World;
 use crate::base::math::{Aabb, Pose, Position, Vec3};
 use crate::base::simd::{Real, with_lanes};
 use crate::collision::narrow::shape_query::{QueryGoal, ShapeQuery};
-use crate::geometry::shape::{Convex, MAX_SIZE, Shape, ShapeKind};
+use crate::geometry::shape::{MAX_SIZE, Shape, ShapeKind};
 use crate::state::body::BodyState;
 use std::collections::BTreeMap;
 
@@ -35,7 +35,7 @@ impl World {
         let against_gravity =
             (-self.settings.gravity).try_normalized().filter(|_| collider.shape().kind() != ShapeKind::HeightField);
         let up = against_gravity.unwrap_or(collider.pose.rotation.rotate(Vec3::Y));
-        let point = ShapeQuery::new(backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+        let point = ShapeQuery::ball(backend, 0.0);
         let ray = ShapeQuery { goal: QueryGoal::Cast, ..point };
         let ground = ReshapedGround { old, new: collider.shape(), pose: collider.pose, up, ray };
         // Each collider to look at, and whether it touches one that is lifted.

@@ -2,11 +2,11 @@
 
 use super::crossing::crossing;
 use super::for_each_triangle;
-use super::shell::{Shell, corners_of, shells_of};
+use super::shell::{Shell, shells_of};
 use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::{Backend, Lanes, Real, with_lanes};
-use crate::geometry::shape::{Shape, Surface, Triangle, area_vector, distance_squared};
+use crate::geometry::shape::{Shape, Surface, Triangle, area_vector, corners_of, distance_squared};
 
 /// Relative to the mesh's size: a cavity's wall is at least this thick.
 const LEAST_WALL: f32 = 1e-4;

@@ -24,7 +24,7 @@ pub use field::FieldDef;
 pub(crate) use field::{DistanceField, DistanceGrid};
 pub(crate) use height_field::HeightField;
 pub use height_field::{HeightFieldDef, HeightFieldEdit};
-pub(crate) use hull::{EdgeBlock, Hull, Polytope};
+pub(crate) use hull::{EdgeBlock, Hull, Polytope, SMOOTH_ANGLE};
 pub use mass::MassProperties;
 pub(crate) use mass::Solid;
 pub(crate) use mesh::Mesh;
@@ -33,7 +33,7 @@ pub(crate) use nearest::{Segment, cuboid_distance, distance_squared, nearest_on_
 pub(crate) use primitive::check_size;
 pub(crate) use stored_scale::Scale;
 pub(crate) use surface::Surface;
-pub(crate) use triangle::{Triangle, area_vector, bounds_of, extremes_of};
+pub(crate) use triangle::{Triangle, area_vector, bounds_of, corners_of, extremes_of};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::math::{Aabb, Vec3};

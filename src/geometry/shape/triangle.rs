@@ -49,3 +49,8 @@ pub(crate) fn bounds_of(corners: [Vec3; 3]) -> Aabb {
     let (min, max) = extremes_of(corners);
     Aabb::new(min, max)
 }
+
+#[inline]
+pub(crate) fn corners_of(vertices: &[Vec3], triangle: [u32; 3]) -> [Vec3; 3] {
+    triangle.map(|index| vertices[index as usize])
+}

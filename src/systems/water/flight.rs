@@ -66,8 +66,9 @@ type ShiftedStatics<'a> = &'a mut dyn FnMut(Shift) -> (Statics, Mat3);
 impl Flight {
     /// Finds the end to which the mean force of the flight there takes the body.
     pub fn settle(&self, gauge: ShiftedStatics) -> Settled {
-        let (first, back) = gauge(if self.is_landing { Shift::default() } else { self.start.shift() });
-        let first = Statics { torque: back * first.torque, ..first };
+        let wet_start = (!self.is_landing).then(|| gauge(self.start.shift()));
+        let first =
+            wet_start.map_or(Statics::default(), |(first, back)| Statics { torque: back * first.torque, ..first });
         let mut try_end = |end: Heave| {
             let settled = self.mean_force(&first, end, gauge(end.shift()));
             let excess =

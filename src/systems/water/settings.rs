@@ -18,6 +18,13 @@ pub enum WaterDetail {
     Probes,
 }
 
+impl WaterDetail {
+    /// Which of a shape's three skins it uses. Probes share the box's.
+    pub(super) fn skin_slot(self) -> usize {
+        (self as usize).min(Self::Box as usize)
+    }
+}
+
 /// How a body meets fluids. Each strength multiplies an effect: 1 is its natural size, and 0 switches it off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

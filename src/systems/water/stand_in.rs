@@ -73,8 +73,8 @@ fn upright(side: usize) -> Mat3 {
 
 impl Flotation {
     fn of(backend: Backend, body: &Displacement, detail: WaterDetail, side: usize, share: f32) -> Self {
-        let curves = body.curves[(detail as usize).min(WaterDetail::Box as usize)][side]
-            .get_or_init(|| hydrostatic_curves(backend, body, detail, side));
+        let curves =
+            body.curves[detail.skin_slot()][side].get_or_init(|| hydrostatic_curves(backend, body, detail, side));
         let volume = share * body.volume;
         let above = curves.partition_point(|statics| statics.volume < volume).clamp(1, DRAFTS);
         let (low, high) = (curves[above - 1], curves[above]);

@@ -4,11 +4,12 @@
 //! to miss, or trip one that slides from one plank onto the next. Any axis that parts two shapes keeps them apart, so
 //! if one does so along the whole of their course, they need no contact.
 
-use super::ghost::{SMOOTH_ANGLE, flush_of};
+use super::ghost::flush_of;
 use super::placed::PlacedConvex;
 use super::{Manifold, ShapePair};
 use crate::base::math::{Quat, Vec3};
 use crate::base::simd::{LANES, Lanes, Mask, Real, portable::Portable, set_bits};
+use crate::geometry::shape::SMOOTH_ANGLE;
 
 /// Of the height of the lowest real step: a motion that is too small to count.
 const NEGLIGIBLE: f32 = 0.1;

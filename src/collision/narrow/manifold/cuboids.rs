@@ -3,7 +3,7 @@
 use super::batch::{PairLanes, PrimitiveBatch};
 use super::clip::{Clipper, SeparatingAxis};
 use super::hulls::{FACE_OF_B, PARALLEL, face_or_edges};
-use super::placed::{MOST_SLENDER, PlacedConvex, TOLERANCE};
+use super::placed::{MOST_GRAIN, PlacedConvex, TOLERANCE};
 use super::{ConvexResult, PairCache, ResultSink, ShapePair};
 use crate::base::math::{Mat3, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
@@ -55,7 +55,7 @@ fn best_axes<F: Lanes>(&PairLanes { a, b, offset, .. }: &PairLanes<F>) -> [F8; L
     let mut face = best_face(axes_b, offset, b.half + b_in_a.abs().transposed() * a.half);
     let of_a = best_face(axes_a, offset, a.half + b_in_a.abs() * b.half);
     let size = a.half.greatest().at_most(b.half.greatest());
-    let grain = size.at_most(a.half.least().at_most(b.half.least()) * F::splat(MOST_SLENDER));
+    let grain = size.at_most(a.half.least().at_most(b.half.least()) * F::splat(MOST_GRAIN));
     let preference = grain * F::splat(TOLERANCE * FACE_OF_B);
     face.replace_where(of_a.separation.is_gt(face.separation + preference), of_a);
     let edges = best_edges(a.half, b.half, b_in_a, center);

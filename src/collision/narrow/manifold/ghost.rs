@@ -5,10 +5,10 @@
 
 use super::placed::{grain_of, size_of};
 use super::{Manifold, ManifoldPoint, ShapePair};
-use crate::base::math::{Aabb, Pose, Vec3};
+use crate::base::math::{Pose, Vec3};
 use crate::base::simd::{Backend, Real};
 use crate::collision::narrow::shape_query::{QueryGoal, ShapeQuery};
-use crate::geometry::shape::{Convex, Shape, nearest_on_triangle};
+use crate::geometry::shape::{SMOOTH_ANGLE, Shape, nearest_on_triangle};
 
 /// Relative to the moving shape's size: a step that is lower than this is a seam.
 const FLUSH: f32 = 4e-3;
@@ -18,9 +18,7 @@ const FLUSH_OF_MARGIN: f32 = 0.25;
 const ROUNDING: f32 = 1e-4;
 /// In radians: normals that differ by less are the same. At 10 m/s the difference is 5 mm/s.
 const SAME_NORMAL: f32 = 5e-4;
-/// In radians, 5°: normals that differ by less belong to one smooth surface.
-pub(super) const SMOOTH_ANGLE: f32 = 0.0873;
-/// The same for a shape that rolls.
+/// In radians: [`SMOOTH_ANGLE`] for a shape that rolls.
 const SMOOTH_ROLLING_ANGLE: f32 = 0.005;
 /// The distance between unit normals 45° apart. A steeper contact takes none of the other's load.
 const STEEP: f32 = 0.765;
@@ -145,11 +143,7 @@ impl<'a> GhostTest<'a> {
     }
 
     fn touches(&self, shape: &Shape, pose: Pose, point: Vec3) -> bool {
-        let ball = ShapeQuery::new(
-            self.backend,
-            Convex::Point { radius: 0.5 * self.flush },
-            Aabb::around(Vec3::ZERO, Vec3::ZERO),
-        );
+        let ball = ShapeQuery::ball(self.backend, 0.5 * self.flush);
         let query = ShapeQuery { goal: QueryGoal::Overlap, pose: Pose::at(point.to_f64()), ..ball };
         query.first_touch(shape, &pose, 0.0, |_| true).is_some()
     }

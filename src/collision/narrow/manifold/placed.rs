@@ -12,7 +12,7 @@ use crate::geometry::shape::{Convex, Hull, Shape};
 pub(super) const TOLERANCE: f32 = 1e-3;
 
 /// In inner radii: a longer shape is judged as finely as one of this length, or its own thickness would be lost.
-pub(super) const MOST_SLENDER: f32 = 32.0;
+pub(super) const MOST_GRAIN: f32 = 32.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct PlacedConvex<'a> {
@@ -98,7 +98,7 @@ pub(super) fn size_of(shape: &Shape) -> f32 {
 #[inline(always)]
 pub(super) fn grain_of(shape: &Shape) -> f32 {
     let size = size_of(shape);
-    if shape.inner_radius() > 0.0 { size.at_most(MOST_SLENDER * shape.inner_radius()) } else { size }
+    if shape.inner_radius() > 0.0 { size.at_most(MOST_GRAIN * shape.inner_radius()) } else { size }
 }
 
 /// The point of a shape's core that lies farthest along each direction, in its own frame.

@@ -119,6 +119,12 @@ impl QueryTouch {
 }
 
 impl<'a> ShapeQuery<'a> {
+    /// A ball, or with no radius a point.
+    #[inline(always)]
+    pub fn ball(backend: Backend, radius: f32) -> Self {
+        Self::new(backend, Convex::Point { radius }, Aabb::around(Vec3::ZERO, Vec3::ZERO))
+    }
+
     /// A query shape that asks for distances from the origin.
     #[inline(always)]
     pub fn new(backend: Backend, convex: Convex<'a>, core_bounds: Aabb) -> Self {

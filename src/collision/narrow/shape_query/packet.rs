@@ -3,9 +3,9 @@
 use super::surface::Shear;
 use super::walk::tree_limit;
 use super::{QueryGoal, QueryTouch, STOP, ShapeQuery};
-use crate::base::math::{Aabb, Pose, Position, Vec3};
+use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::{Backend, LANES, Lanes, Real};
-use crate::geometry::shape::{Convex, Mesh, Shape, Surface, Triangle};
+use crate::geometry::shape::{Mesh, Shape, Surface, Triangle};
 use crate::geometry::tree::{Cast, RayPacket};
 
 /// Every ray is tried against every leaf that the packet meets. Past this many, the rays have parted and go faster
@@ -25,7 +25,7 @@ pub(crate) struct Rays {
 impl Rays {
     #[inline(always)]
     pub fn ray(&self, lane: usize) -> ShapeQuery<'static> {
-        let point = ShapeQuery::new(self.backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+        let point = ShapeQuery::ball(self.backend, 0.0);
         let (pose, direction, back_faces) = (self.pose, self.directions[lane], self.back_faces);
         ShapeQuery { goal: QueryGoal::Cast, pose, direction, back_faces, ..point }
     }

@@ -1,7 +1,7 @@
 //! Two shapes of any kinds: one is taken apart into query shapes of the other.
 
 use super::{HasLeaves, QueryGoal, QueryTouch, STOP, ShapeQuery};
-use crate::base::math::{Aabb, Pose, Transform, Vec3};
+use crate::base::math::{Pose, Transform};
 use crate::base::simd::{Backend, Real, set_bits, with_lanes};
 use crate::collision::narrow::gjk::Closest;
 use crate::geometry::shape::{Convex, Geometry, Shape};
@@ -83,7 +83,7 @@ impl PairSearch<'_> {
                 self.limit
             });
         } else if let Geometry::Field(field) = shape.geometry() {
-            let dot = ShapeQuery::new(backend, Convex::Point { radius: 0.0 }, Aabb::around(Vec3::ZERO, Vec3::ZERO));
+            let dot = ShapeQuery::ball(backend, 0.0);
             let region = region.region(limit.at_least(0.0) as f32);
             let ask = |_, point| self.ask(ShapeQuery { pose: Pose::at(pose.apply(point)), ..dot });
             with_lanes!(backend, F => field.for_each_surface_point::<F>(&region, ask));

@@ -4,8 +4,7 @@ use super::piece::{Bulge, HullPiece, Target};
 use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::Real;
-use crate::geometry::cook::shell::corners_of;
-use crate::geometry::shape::area_vector;
+use crate::geometry::shape::{area_vector, corners_of};
 use smallvec::SmallVec;
 
 /// A vertex this near a plane is on it, as a fraction of the mesh's size.

@@ -4,8 +4,7 @@ use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::Real;
 use crate::geometry::cook::mesh_distance::MeshDistance;
-use crate::geometry::cook::shell::corners_of;
-use crate::geometry::shape::{MIN_SIZE, Polytope, area_vector};
+use crate::geometry::shape::{MIN_SIZE, Polytope, area_vector, corners_of};
 
 /// Hulls are compared with this many vertices at most, and reduced to the user's limit at the end.
 const WORKING_VERTICES: usize = 128;

@@ -8,7 +8,7 @@ pub(crate) use lids::lids;
 pub(crate) use union::trim_to_union;
 
 use crate::base::math::Vec3;
-use crate::geometry::shape::{Solid, area_vector};
+use crate::geometry::shape::{Solid, area_vector, corners_of};
 
 /// A triangle whose area is less than this share of the squares of two edges has none but for rounding.
 const NEEDLE: f64 = 1e-6;
@@ -64,8 +64,4 @@ pub(super) fn first_copies(triangles: &[[u32; 3]], either_way: bool) -> Vec<bool
     let mut is_first = vec![false; triangles.len()];
     keys.chunk_by(|a, b| a.0 == b.0).for_each(|copies: &[(_, usize)]| is_first[copies[0].1] = true);
     is_first
-}
-
-pub(crate) fn corners_of(vertices: &[Vec3], triangle: [u32; 3]) -> [Vec3; 3] {
-    triangle.map(|index| vertices[index as usize])
 }

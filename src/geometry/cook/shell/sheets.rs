@@ -1,10 +1,9 @@
 //! Joins triangles across their edges into sheets that are wound one way, and sheets into the groups that enclose a
 //! solid.
 
-use super::corners_of;
 use crate::base::id::{NONE, UnionFind};
 use crate::base::math::{Position, Vec3};
-use crate::geometry::shape::area_vector;
+use crate::geometry::shape::{area_vector, corners_of};
 
 /// Two triangles that leave an edge within this cosine, 2.5°, lie on each other.
 const FOLDED: f64 = 0.999;

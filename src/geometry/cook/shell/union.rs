@@ -4,12 +4,11 @@
 //! no longer do, so that no case is degenerate and no tolerance is needed. The cuts are carried back to the true
 //! triangles.
 
-use super::corners_of;
 use crate::base::error::Result;
 use crate::base::math::{Aabb, Position, Vec3};
 use crate::base::simd::{Backend, Real, with_lanes};
 use crate::geometry::cook::crossing::crossing;
-use crate::geometry::shape::{area_vector, bounds_of};
+use crate::geometry::shape::{area_vector, bounds_of, corners_of};
 use crate::geometry::tree::PackedTree;
 
 /// The least swelling, relative to the size of the whole, and to its greatest coordinate. Narrower gaps are closed.

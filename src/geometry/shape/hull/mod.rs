@@ -175,9 +175,11 @@ fn face_plane(vertices: &[Vec3], face: &[u8]) -> Plane {
     Plane { normal, offset: vertices.iter().map(|&vertex| normal.dot(vertex)).fold(f32::MIN, f32::at_least) }
 }
 
+/// In radians, 5°: normals that differ by less belong to one smooth surface.
+pub(crate) const SMOOTH_ANGLE: f32 = 0.0873;
+
 fn like_faces(planes: &[Plane]) -> (Vec<u16>, Vec<u16>) {
-    /// In radians, 5°, and how many faces of least angle are taken.
-    const MOST_ANGLE: f32 = 0.0873;
+    /// How many faces of least angle are taken.
     const MOST_FACES: usize = 8;
     let (mut faces, mut starts) = (Vec::<u16>::new(), vec![0]);
     for (own, plane) in planes.iter().enumerate() {
@@ -185,7 +187,7 @@ fn like_faces(planes: &[Plane]) -> (Vec<u16>, Vec<u16>) {
             (faces.len(), |face: u16| (planes[usize::from(face)].normal - plane.normal).length_squared());
         faces.push(own as u16);
         faces.extend(
-            (0..planes.len() as u16).filter(|&face| face != own as u16 && turn(face) < MOST_ANGLE * MOST_ANGLE),
+            (0..planes.len() as u16).filter(|&face| face != own as u16 && turn(face) < SMOOTH_ANGLE * SMOOTH_ANGLE),
         );
         faces[first + 1..].sort_by(|&a, &b| turn(a).total_cmp(&turn(b)));
         faces.truncate(first + MOST_FACES);

@@ -4,6 +4,7 @@ use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, gather_pages, prefetch_whole};
 use crate::geometry::kernel::refit::Aabb8;
+use crate::geometry::shape::triangle::corners_of;
 use crate::geometry::shape::{Triangle, extremes_of};
 
 const NOT_SPILLED: u32 = u32::MAX;
@@ -43,7 +44,7 @@ pub(super) struct LeafTriangle {
 impl LeafTriangle {
     #[inline]
     pub fn corners(&self, vertices: &[Vec3]) -> [Vec3; 3] {
-        self.vertices.map(|vertex| vertices[vertex as usize])
+        corners_of(vertices, self.vertices)
     }
 }
 

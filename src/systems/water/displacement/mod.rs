@@ -10,8 +10,8 @@ use crate::base::error::{Error, Result};
 use crate::base::id::NONE;
 use crate::base::math::{Aabb, Transform, Vec3};
 use crate::base::simd::{F8, LANES, Real};
-use crate::geometry::cook::shell::{corners_of, shells_of, trim_to_union};
-use crate::geometry::shape::{Hull, Shape, ShapeKind, Solid, area_vector};
+use crate::geometry::cook::shell::{shells_of, trim_to_union};
+use crate::geometry::shape::{Hull, Shape, ShapeKind, Solid, area_vector, corners_of};
 use core::f32::consts::FRAC_1_SQRT_2;
 use std::sync::OnceLock;
 
@@ -207,7 +207,7 @@ impl Displacement {
     /// The triangles for a `detail`, with edges no longer than `spacing` as far as their number allows.
     pub(super) fn skin(&self, detail: WaterDetail, spacing: f32) -> &Skin {
         let level = self.edges().take_while(|&edge| edge > spacing).count().min(LEVELS - 1);
-        let skins = &self.skins[(detail as usize).min(WaterDetail::Box as usize)];
+        let skins = &self.skins[detail.skin_slot()];
         skins[level].get_or_init(|| Box::new(self.make_skin(detail, level)))
     }
 

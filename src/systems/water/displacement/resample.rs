@@ -4,6 +4,7 @@ use super::ClosedMesh;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::{LANES, Real};
 use crate::geometry::cook::shell::lids;
+use crate::geometry::shape::corners_of;
 use std::collections::BTreeMap;
 
 /// A simplified mesh has at most one vertex in each of these cells: more along its longest axis.
@@ -22,7 +23,7 @@ impl ClosedMesh {
         let mut pending = core::mem::take(&mut self.triangles);
         pending.reverse();
         while let Some(mut triangle) = pending.pop() {
-            let [a, b, c] = triangle.map(|index| self.vertices[index as usize]);
+            let [a, b, c] = corners_of(&self.vertices, triangle);
             let lengths = Vec3::from([b - a, c - b, a - c].map(|edge| edge.scaled(metric).length_squared()));
             if lengths.greatest() <= 1.0 {
                 self.triangles.push(triangle);
