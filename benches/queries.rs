@@ -76,8 +76,21 @@ fn time_characters(name: &str, scene: &mut Scene, rng: &mut Rng) {
         CharacterMove::new(scene.create_character(&def).unwrap(), Vec3 { y: 0.0, ..rng.direction() }.normalized() * 5.0)
     };
     let orders: Vec<_> = (0..CHARACTERS).map(walker).collect();
-    let seconds = time(|| (0..STEPS).for_each(|_| scene.move_characters(&orders, DT).unwrap()));
-    println!("a character on the {name}: {:.2} µs a move", seconds * 1e6 / (CHARACTERS * STEPS) as f64);
+    let seconds = time(|| (0..STEPS).for_each(|_| scene.move_characters(&orders, DT).and(scene.step(DT)).unwrap()));
+    println!("a character on the {name}: {:.2} µs a move and step", seconds * 1e6 / (CHARACTERS * STEPS) as f64);
+}
+
+/// The first frame of characters that are spawned in one place.
+fn time_crush(count: u32) {
+    let first_frame = |_| {
+        let mut scene = Scene::with_ground();
+        let spawn = |_| CharacterMove::new(scene.create_character(&CharacterDef::default()).unwrap(), Vec3::ZERO);
+        let (orders, start): (Vec<_>, _) = ((0..count).map(spawn).collect(), Instant::now());
+        scene.move_characters(&orders, DT).and(scene.step(DT)).unwrap();
+        start.elapsed().as_secs_f64()
+    };
+    let seconds = (0..3).map(first_frame).fold(f64::INFINITY, f64::min);
+    println!("{count} characters in one place: {:.2} µs each", seconds * 1e6 / f64::from(count));
 }
 
 fn main() {
@@ -91,4 +104,5 @@ fn main() {
     for (name, scene) in &mut terrains {
         time_characters(name, scene, rng);
     }
+    [30, 300, 3000].into_iter().for_each(time_crush);
 }

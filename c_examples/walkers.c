@@ -12,6 +12,8 @@ static const float SPEED = 5, TAU = 6.2831853f;
 
 static KeelWorld world;
 static ObjMesh mesh;
+static double* floor_areas;
+static int is_two_sided;
 static KeelCharacterDef person;
 static uint64_t seed = 1;
 
@@ -19,6 +21,7 @@ static KeelQuery query_at_center(KeelPosition feet) {
     KeelQuery query;
     must(keel_query_init(&query, sizeof query));
     query.position = (KeelPosition){feet.x, feet.y + person.skin_width + person.height / 2, feet.z};
+    query.flags = KEEL_QUERY_SKIP_KINEMATIC;
     return query;
 }
 
@@ -28,13 +31,41 @@ static int finds_something(const KeelQuery* query) {
     return count > 0;
 }
 
-// A place with room to stand, just over the middle of a triangle that is nearly level.
+static KeelVec3 corner(uint32_t triangle, int which) { return mesh.vertices[mesh.indices[3 * triangle + which]]; }
+
+// Lists the sum of the triangles' areas so far, as seen from above. Those that face down count for nothing.
+static void measure_floor(void) {
+    floor_areas = malloc(mesh.triangle_count * sizeof *floor_areas);
+    if (!floor_areas) exit(1);
+    double sum = 0;
+    for (uint32_t i = 0; i < mesh.triangle_count; i++) {
+        KeelVec3 a = corner(i, 0), b = corner(i, 1), c = corner(i, 2);
+        double area = (double)(b.z - a.z) * (c.x - a.x) - (double)(b.x - a.x) * (c.z - a.z);
+        floor_areas[i] = sum += is_two_sided ? fabs(area) : fmax(area, 0);
+    }
+}
+
+// Every square metre is as likely as any other, however few triangles it is made of.
+static KeelPosition point_on_floor(void) {
+    double area = random_between(&seed, 0, 1) * floor_areas[mesh.triangle_count - 1];
+    uint32_t low = 0, high = mesh.triangle_count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (floor_areas[middle] > area) high = middle;
+        else low = middle + 1;
+    }
+    KeelVec3 a = corner(low, 0), b = corner(low, 1), c = corner(low, 2);
+    double from_a = sqrt(random_between(&seed, 0, 1)), of_c = from_a * random_between(&seed, 0, 1);
+    double of_a = 1 - from_a, of_b = from_a - of_c;
+    return (KeelPosition){of_a * a.x + of_b * b.x + of_c * c.x, of_a * a.y + of_b * b.y + of_c * c.y,
+                          of_a * a.z + of_b * b.z + of_c * c.z};
+}
+
+// A place with room to stand, just over ground that is nearly level. Walkers that start in each other soon part.
 static KeelPosition free_place(void) {
     for (int attempt = 0; attempt < 100000; attempt++) {
-        uint32_t triangle = (uint32_t)random_between(&seed, 0, 1 << 24) % mesh.triangle_count;
-        const uint32_t* corners = &mesh.indices[3 * triangle];
-        KeelVec3 a = mesh.vertices[corners[0]], b = mesh.vertices[corners[1]], c = mesh.vertices[corners[2]];
-        KeelPosition feet = {(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3 + 0.1, (a.z + b.z + c.z) / 3};
+        KeelPosition feet = point_on_floor();
+        feet.y += 0.1;
         KeelQuery down = query_at_center(feet), room = down;
         KeelHit floor;
         uint32_t count;
@@ -44,8 +75,7 @@ static KeelPosition free_place(void) {
         room.kind = KEEL_QUERY_OVERLAP;
         room.radius = person.radius + person.skin_width;
         room.half_height = person.height / 2 - person.radius;
-        int faces_up = (b.z - a.z) * (c.x - a.x) > (b.x - a.x) * (c.z - a.z);
-        if (faces_up && count > 0 && floor.normal.y > 0.9f && !finds_something(&room)) return feet;
+        if (count > 0 && floor.normal.y > 0.9f && !finds_something(&room)) return feet;
     }
     fputs("the level has no room for the walkers\n", stderr);
     exit(1);
@@ -57,7 +87,6 @@ static int passed_through(KeelPosition from, KeelPosition to) {
     KeelQuery ray = query_at_center(from);
     ray.direction = (KeelVec3){(float)(to.x - from.x), (float)(to.y - from.y), (float)(to.z - from.z)};
     ray.max_distance = (float)distance_between(from, to);
-    ray.flags = KEEL_QUERY_SKIP_KINEMATIC;
     return ray.max_distance > 0 && finds_something(&ray);
 }
 
@@ -93,7 +122,9 @@ int main(int argc, char** argv) {
         fputs("usage: walkers LEVEL.obj [--two-sided]\n", stderr);
         return 2;
     }
-    world = load_level(argv[1], argc == 3 ? KEEL_MESH_TWO_SIDED : 0, 1, &mesh);
+    is_two_sided = argc == 3;
+    world = load_level(argv[1], is_two_sided ? KEEL_MESH_TWO_SIDED : 0, 1, &mesh);
+    measure_floor();
     float bottom = mesh.vertices[0].y;
     for (uint32_t i = 0; i < mesh.vertex_count; i++) bottom = fminf(bottom, mesh.vertices[i].y);
     must(keel_character_def_init(&person, sizeof person));
@@ -139,6 +170,7 @@ int main(int argc, char** argv) {
     replay_end(&replay);
     printf("%.2f us a move; %d passed through, %d stuck, %d walked off the level\n",
            1e6 * (double)spent / CLOCKS_PER_SEC / (WALKERS * SECONDS * RATE), passed, stuck, fell);
+    free(floor_areas);
     obj_free(&mesh);
     must(keel_world_destroy(world));
     return passed || stuck;

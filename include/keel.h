@@ -63,7 +63,7 @@ const char *keel_last_error(void);
 // =====================================================================================================================
 // Handles and the small structs that never change, so that others may embed them.
 
-// One simulation. It owns its bodies, colliders, joints, characters and fluids.
+// One simulation. It owns its bodies, colliders, joints and all else that is in it.
 typedef uint64_t KeelWorld;
 
 // Geometry that never changes, and belongs to no world.
@@ -1240,7 +1240,7 @@ KeelStatus keel_joint_get(KeelWorld world, KeelJoint joint, KeelJointDef *def);
 // Replaces a joint's description. A change to anything but `user_data` wakes its bodies.
 KeelStatus keel_joint_set(KeelWorld world, KeelJoint joint, const KeelJointDef *def);
 
-// Gives each KeelJoint its KeelJointDef: for driving a ragdoll from an animation.
+// Gives each KeelJoint its KeelJointDef.
 KeelStatus keel_joint_set_batch(KeelWorld world, const KeelArray *joints, const KeelArray *defs);
 
 // Writes a KeelJointState for each KeelJoint.
@@ -1503,11 +1503,13 @@ typedef uint64_t KeelCharacter;
 
 // It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
 #define KEEL_CHARACTER_OVERLAP_RECOVERY 1
+// Bodies, joints, forces and water leave it where it is. It still rides platforms, and weighs on them.
+#define KEEL_CHARACTER_IMMOVABLE 2
 
-// A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
+// A capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
 typedef struct KeelCharacterDef {
     uint32_t size;
-    // KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
+    // KEEL_CHARACTER_OVERLAP_RECOVERY and the bit beside it.
     uint32_t flags;
     // Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
     KeelPosition position;
@@ -1526,16 +1528,19 @@ typedef struct KeelCharacterDef {
     float snap_distance;
     // Multiplies the strength of the world's gravity. With 0, falling is left to the velocity of each move.
     float gravity_scale;
-    // In kg: what it weighs on a dynamic body that it stands on.
+    // In kg. With 0, nothing pushes it, and it weighs on nothing.
     float mass;
     // In N: the hardest that it pushes a dynamic body that is in its way.
     float push_force;
+    // In kg/m^3: how heavy it is for the water that it displaces. By default it floats with a tenth of it dry.
+    float density;
+    uint32_t reserved;
 } KeelCharacterDef;
 
 // What a character tries to do in one move.
 typedef struct KeelCharacterMove {
     KeelCharacter character;
-    // Its own velocity. That of its platform and of its fall are added.
+    // Its own velocity. That of its platform, of its fall and of any push are added.
     KeelVec3 velocity;
     // If positive, it leaps at this speed, whether or not it is on the ground, and gravity slows it from then on.
     float jump_speed;
@@ -1549,16 +1554,19 @@ typedef struct KeelCharacterMove {
 #define KEEL_CHARACTER_GROUNDED 4
 // Something presses into its capsule that it has no room to get away from.
 #define KEEL_CHARACTER_CRUSHED 8
+// It is off the ground, and borne by a fluid.
+#define KEEL_CHARACTER_SWIMMING 16
 
 // Where a character is, and how its last move went.
 typedef struct KeelCharacterState {
     // Of its feet.
     KeelPosition position;
-    // How fast it really moved, its platform's motion included.
+    // How fast it really moves, with its platform and whatever has pushed it.
     KeelVec3 velocity;
     // KEEL_CHARACTER_GROUNDED and the bits beside it.
     uint32_t flags;
-    // Its own kinematic body and capsule, which go when it is destroyed. Their type and shape cannot be changed.
+    // Its own body and capsule, which go when it is destroyed. Their type and shape cannot be changed. Give the body
+    // a force, an impulse or a velocity to push the character.
     KeelBody body;
     KeelCollider collider;
     // In radians about its up axis: how far its platform turned it. Add this to the way it faces.
@@ -1577,7 +1585,7 @@ typedef struct KeelCharacterState {
 // Describes a person 1.8 m tall.
 KeelStatus keel_character_def_init(KeelCharacterDef *def, uint32_t size);
 
-// Adds a character, with a kinematic body and a capsule collider of its own.
+// Adds a character, with a body and a capsule collider of its own.
 KeelStatus keel_character_create(KeelWorld world, const KeelCharacterDef *def, KeelCharacter *character);
 
 // Removes a character with its body.
@@ -1613,6 +1621,149 @@ KeelStatus keel_character_get_hits(KeelWorld world,
 
 // Lists a KeelCharacter for each character.
 KeelStatus keel_world_get_characters(KeelWorld world, const KeelBuffer *characters, uint32_t *count);
+
+// =====================================================================================================================
+// Ragdolls that follow an animation.
+
+// The bodies and joints of one skeleton.
+typedef uint64_t KeelRig;
+
+// One bone of a skeleton. It has a body if it has a shape or a radius.
+typedef struct KeelBoneDef {
+    uint32_t size;
+    // An earlier bone, or -1.
+    int32_t parent;
+    // What it collides as. With 0, that is a capsule along y, of the `radius` and `half_height` that follow.
+    KeelShape shape;
+    float radius;
+    float half_height;
+    // The place of its shape within it.
+    KeelTransform transform;
+    // Its bind pose, within its parent or else within the rig. Its joint is at its origin.
+    KeelTransform bind;
+    // Turns the bone's axes into its joint's, whose x is the one that it twists about.
+    KeelQuat joint_axes;
+    // In radians from the bind pose: the least and the greatest twist, and swing about the joint's y and z. Two zeros
+    // lock an axis. By default each is 45 degrees either way.
+    KeelVec3 min_angles;
+    KeelVec3 max_angles;
+    // In kg. With 0, it has the collider's density.
+    float mass;
+    // In N m: the torque with which its joint resists turning.
+    float friction;
+    // In N m: the most that its joint drives with, at full strength. The default is infinite.
+    float max_torque;
+    uint32_t reserved;
+} KeelBoneDef;
+
+// What moves a rig.
+typedef uint32_t KeelRigMode;
+
+// Only gravity and what hits it.
+#define KEEL_RIG_LIMP 0
+// Its joints drive toward the animation, and its root is held to that as far as its `balance` goes.
+#define KEEL_RIG_POWERED 1
+// The animation alone. It pushes dynamic bodies, and is never pushed.
+#define KEEL_RIG_KINEMATIC 2
+
+// What the host chooses about a rig, besides its bones and their colliders.
+typedef struct KeelRigDef {
+    uint32_t size;
+    // What moves it at first.
+    KeelRigMode mode;
+    // Of the space that its skeleton is given in.
+    KeelPose pose;
+    // How briskly each joint brings its whole limb to the animation: by default at 10 Hz, and critically damped.
+    float frequency;
+    float damping_ratio;
+    // The greatest force that holds its root to the animation, as a multiple of its weight at 9.81 m/s^2; 5 by default.
+    // With 0, only its own joints hold it up.
+    float balance;
+    uint32_t reserved;
+} KeelRigDef;
+
+// Puts it in the pose at once, at rest.
+#define KEEL_RIG_TELEPORT 1
+
+// What one rig is to do in the next step.
+typedef struct KeelRigDrive {
+    KeelRig rig;
+    // A change keeps its bodies' velocities.
+    KeelRigMode mode;
+    // Usually 1. For a powered rig it multiplies every strength, so that 0 is limp. A kinematic one is posed this far
+    // from how it lay when it became so, toward the animation.
+    float weight;
+    // Of the space that its skeleton is given in.
+    KeelPose pose;
+    // KEEL_RIG_TELEPORT or 0.
+    uint32_t flags;
+    uint32_t reserved;
+} KeelRigDrive;
+
+// What a bone's transform is given within.
+typedef uint32_t KeelBoneSpace;
+
+// Its parent, or the rig if it has none.
+#define KEEL_BONE_SPACE_PARENT 0
+// The rig's pose, as it was last given.
+#define KEEL_BONE_SPACE_RIG 1
+
+// What a rig has made for a bone. All are 0 for one without a shape.
+typedef struct KeelRigPart {
+    // Its frame is the bone's.
+    KeelBody body;
+    KeelCollider collider;
+    // To the nearest body up the skeleton. A root's is to the world, and is its balance.
+    KeelJoint joint;
+} KeelRigPart;
+
+KeelStatus keel_bone_def_init(KeelBoneDef *def, uint32_t size);
+
+// Lists a KeelBoneDef for each of the 16 bones of a person, who stands in a T pose on the origin, with y up, and faces z.
+//
+// In order: the pelvis, belly, chest and head; the left upper arm, forearm and hand; the left thigh, shin and foot; and
+// the same six of the right. No bone is turned in the bind pose. The hands have no bodies.
+KeelStatus keel_bone_def_humanoid(float height,
+                                  float mass,
+                                  const KeelBuffer *bones,
+                                  uint32_t *count);
+
+KeelStatus keel_rig_def_init(KeelRigDef *def, uint32_t size);
+
+// Gives each KeelBoneDef a body and a joint, in the bind pose. Bones that are jointed, or that touch there, do not
+// collide. `collider` may be null; it gives every collider its material, filter, flags and user data.
+KeelStatus keel_rig_create(KeelWorld world,
+                           const KeelRigDef *def,
+                           const KeelArray *bones,
+                           const KeelColliderDef *collider,
+                           KeelRig *rig);
+
+// Removes a rig with those of its bodies that are left.
+KeelStatus keel_rig_destroy(KeelWorld world, KeelRig rig);
+
+// Has the rig of each KeelRigDrive reach a pose at the end of the next step, and hold it from then on.
+//
+// `bones` has a KeelTransform for each bone of each rig in turn, within its parent. `strengths` has a float for each of
+// those, by which its joint's frequency and greatest torque are multiplied. Either may be null, to keep what was last
+// given.
+KeelStatus keel_rig_drive(KeelWorld world,
+                          const KeelArray *drives,
+                          const KeelArray *bones,
+                          const KeelArray *strengths);
+
+// Writes a KeelTransform for each bone of each KeelRig in turn, a `fraction` of the way through the last step. A bone
+// without a body is within its parent as it was last driven.
+KeelStatus keel_rig_get_poses(KeelWorld world,
+                              const KeelArray *rigs,
+                              KeelBoneSpace space,
+                              float fraction,
+                              const KeelBuffer *bones);
+
+// Lists a KeelRigPart for each of a rig's bones. They are yours to change or destroy, as to cut off a limb.
+KeelStatus keel_rig_get_parts(KeelWorld world, KeelRig rig, const KeelBuffer *parts, uint32_t *count);
+
+// Lists a KeelRig for each rig.
+KeelStatus keel_world_get_rigs(KeelWorld world, const KeelBuffer *rigs, uint32_t *count);
 
 // =====================================================================================================================
 // Fluids and their surfaces.
@@ -1979,7 +2130,7 @@ KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
 #define KEEL_DRAW_WATER 128
 // Waterlines and centres of buoyancy.
 #define KEEL_DRAW_BUOYANCY 256
-// Characters, with the normal of the ground under them.
+// Characters, with the normal of the ground under them, and the skeletons that powered rigs are driven toward.
 #define KEEL_DRAW_CHARACTERS 512
 // Recent ray and shape casts, with their hits; see keel_world_keep_casts.
 #define KEEL_DRAW_CASTS 1024

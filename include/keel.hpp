@@ -112,6 +112,8 @@ using Query = Defaults<KeelQuery, keel_query_init>;
 using QueryFilter = Defaults<KeelQueryFilter, keel_query_filter_init>;
 using Trajectory = Defaults<KeelTrajectory, keel_trajectory_init>;
 using CharacterDef = Defaults<KeelCharacterDef, keel_character_def_init>;
+using BoneDef = Defaults<KeelBoneDef, keel_bone_def_init>;
+using RigDef = Defaults<KeelRigDef, keel_rig_def_init>;
 using FluidDef = Defaults<KeelFluidDef, keel_fluid_def_init>;
 using SurfaceDef = Defaults<KeelSurfaceDef, keel_surface_def_init>;
 using BuoyancyDef = Defaults<KeelBuoyancyDef, keel_buoyancy_def_init>;
@@ -168,6 +170,12 @@ Status list(Vector& records, Function function, Arguments... arguments) {
 }
 
 }  // namespace detail
+
+// Gives `bones` the KeelBoneDef of each bone of a person.
+template <class Vector>
+Status humanoid(float height, float mass, Vector& bones) {
+    return detail::list<KeelBoneDef>(bones, keel_bone_def_humanoid, height, mass);
+}
 
 class Pool : public Owner<keel_pool_destroy> {
 public:
@@ -369,6 +377,28 @@ public:
     Status destroy_character(KeelCharacter id) { return keel_character_destroy(handle(), id); }
     Status move_characters(Span<const KeelCharacterMove> moves, float dt, Span<KeelCharacterState> out = {}) {
         return keel_character_move(handle(), moves.raw(), dt, out.raw());
+    }
+
+    // Rigs
+
+    Result<KeelRig> create_rig(const KeelRigDef& def, Span<const KeelBoneDef> bones,
+                               const KeelColliderDef* colliders = nullptr) {
+        return detail::get<KeelRig>(keel_rig_create, handle(), &def, bones.raw(), colliders);
+    }
+    Status destroy_rig(KeelRig id) { return keel_rig_destroy(handle(), id); }
+    Status drive_rigs(Span<const KeelRigDrive> drives, Span<const KeelTransform> bones, Span<const float> strengths = {}) {
+        return keel_rig_drive(handle(), drives.raw(), bones.raw(), strengths.raw());
+    }
+    Status rig_poses(Span<const KeelRig> ids, KeelBoneSpace space, Span<KeelTransform> out, float fraction = 1) const {
+        return keel_rig_get_poses(handle(), ids.raw(), space, fraction, out.raw());
+    }
+    template <class Vector>
+    Status rig_parts(KeelRig id, Vector& out) const {
+        return detail::list<KeelRigPart>(out, keel_rig_get_parts, handle(), id);
+    }
+    template <class Vector>
+    Status rigs(Vector& out) const {
+        return detail::list<KeelRig>(out, keel_world_get_rigs, handle());
     }
 
     // Water

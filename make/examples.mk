@@ -38,11 +38,11 @@ $(SLAB):
 	@printf 'v %s %s %s\n' $(foreach x,-20 20,$(foreach y,-2 0,$(foreach z,-20 20,$(x) $(y) $(z)))) >$@
 	@printf 'f %s %s %s %s\n' 1 2 4 3  5 7 8 6  1 5 6 2  3 4 8 7  1 3 7 5  2 6 8 4 >>$@
 
-# Each walker starts on a triangle of its own.
+# An open level of four triangles.
 $(RAMP):
 	@mkdir -p $(@D)
-	@awk 'BEGIN { for (x = 0; x <= 20; x++) for (z = 0; z <= 20; z++) { \
-		print "v", 5 * x, x / 4, 5 * z; if (x && z) print "f -23 -22 -1 -2" } }' >$@
+	@printf 'v %s %s %s\n' 0 0 0  0 0 100  50 0 0  50 0 100  100 5 0  100 5 100 >$@
+	@printf 'f %s %s %s %s\n' 1 2 4 3  3 4 6 5 >>$@
 
 target/rays.txt:
 	@mkdir -p $(@D)

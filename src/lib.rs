@@ -37,7 +37,7 @@ pub mod ffi;
 mod testing;
 
 pub use base::error::{Error, ErrorKind, Result};
-pub use base::id::{BodyId, CharacterId, ColliderId, FluidId, JointId};
+pub use base::id::{BodyId, CharacterId, ColliderId, FluidId, JointId, RigId};
 pub use base::math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use base::parallel::{Pool, Scheduler, Task};
 pub use base::simd::Backend;
@@ -67,6 +67,7 @@ pub use state::joint::{
     Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode,
 };
 pub use systems::character::{CharacterDef, CharacterMove, CharacterState, Ground};
+pub use systems::rig::{BoneDef, BoneSpace, RigDef, RigDrive, RigMode, RigPart};
 pub use systems::water::{
     BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGridDef,
     WaterSample, WaterStep, WaterSurface, Wave,

@@ -1,4 +1,4 @@
-//! Draws recent casts, and characters.
+//! Draws recent casts, characters and rigs.
 
 use super::draw::DrawnView;
 use super::drawing::Color;
@@ -7,6 +7,7 @@ use crate::base::error::{Result, check};
 use crate::base::math::{Aabb, Transform, Vec3};
 use crate::base::simd::Real;
 use crate::query::{CastLog, CastShape, LoggedCast};
+use crate::systems::rig::RigMode;
 use crate::world::World;
 
 const MAX_KEPT_CASTS: usize = 1 << 20;
@@ -57,10 +58,22 @@ impl DrawnView<'_> {
         }
     }
 
+    /// The skeleton that each powered rig is driven toward.
+    pub(super) fn rigs(&mut self) {
+        for (_, rig) in self.world.rigs.iter().filter(|(_, rig)| rig.drive.mode == RigMode::Powered) {
+            let target = |view: &Self, bone: usize| view.pen.point(rig.animation[bone].targets[1].position);
+            for (index, bone) in rig.bones.iter().enumerate() {
+                if let Some(parent) = bone.parent {
+                    self.pen.line(target(self, parent as usize), target(self, index), palette::CHARACTER);
+                }
+            }
+        }
+    }
+
     /// Each capsule with its skin, its velocity, its ground, and what its last move hit.
     pub(super) fn characters(&mut self) {
         for (_, character) in self.world.characters.iter() {
-            let (def, state) = (&character.def, &character.state);
+            let (def, state) = (&character.def, self.world.state_of_character(character));
             let feet = self.pen.point(state.position);
             let center = Transform::new(feet + def.up * def.center_height(), def.pose().rotation);
             self.pen.round_outline(&center, def.radius + def.skin_width, def.half_height(), true, palette::CHARACTER);

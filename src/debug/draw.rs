@@ -42,6 +42,7 @@ impl World {
             (DrawLayers::BUOYANCY, |view| view.buoyancy()),
             (DrawLayers::WATER, |view| view.water()),
             (DrawLayers::CHARACTERS, |view| view.characters()),
+            (DrawLayers::CHARACTERS, |view| view.rigs()),
             (DrawLayers::CASTS, |view| view.casts()),
             (DrawLayers::CENTERS_OF_MASS, |view| view.centers_of_mass()),
         ];

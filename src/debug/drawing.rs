@@ -32,7 +32,7 @@ impl DrawLayers {
     pub const WATER: Self = Self(1 << 7);
     /// Waterlines and centres of buoyancy.
     pub const BUOYANCY: Self = Self(1 << 8);
-    /// Characters, with the normal of the ground under them.
+    /// Characters, with the normal of the ground under them, and the skeletons that powered rigs are driven toward.
     pub const CHARACTERS: Self = Self(1 << 9);
     /// Recent ray and shape casts, with their hits, once the world has been told to keep them.
     pub const CASTS: Self = Self(1 << 10);

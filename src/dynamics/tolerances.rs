@@ -78,7 +78,7 @@ pub(crate) const NOTICED_DISPLACEMENT: f32 = 0.1;
 pub(crate) const SAG_SHARE: f32 = 0.125;
 /// The share of its length that a joint may open by, up to twice the slop.
 pub(crate) const STRETCH_SHARE: f32 = 0.006;
-/// The same for a moment, up to the slop.
+/// The same for a moment, up to the slop. It is also the angle by which a joint may then pass a limit.
 pub(crate) const BLOW_STRETCH_SHARE: f32 = 0.016;
 /// How many times that a joint may open in the largest crowd.
 pub(crate) const CROWDED_BLOW: f32 = 3.0;

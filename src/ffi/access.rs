@@ -10,7 +10,7 @@ use core::sync::atomic::{AtomicPtr, AtomicU64};
 const INDEX_BITS: u32 = 12;
 const MAX_WORLDS: usize = 1 << INDEX_BITS;
 /// A handle is this mark, a generation and a slot. The mark is a kind that no handle within a world has.
-const MARK: u64 = 7 << 45;
+const MARK: u64 = 15 << 44;
 
 // A slot's state has its generation in the high half, and these in the low half.
 const LIVE: u64 = 1 << 31;

@@ -13,13 +13,15 @@ pub type KeelCharacter = u64;
 
 /// It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
 pub const KEEL_CHARACTER_OVERLAP_RECOVERY: u32 = 1;
+/// Bodies, joints, forces and water leave it where it is. It still rides platforms, and weighs on them.
+pub const KEEL_CHARACTER_IMMOVABLE: u32 = 2;
 
-/// A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
+/// A capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct KeelCharacterDef {
     pub size: u32,
-    /// KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
+    /// KEEL_CHARACTER_OVERLAP_RECOVERY and the bit beside it.
     pub flags: u32,
     /// Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
     pub position: KeelPosition,
@@ -38,10 +40,13 @@ pub struct KeelCharacterDef {
     pub snap_distance: f32,
     /// Multiplies the strength of the world's gravity. With 0, falling is left to the velocity of each move.
     pub gravity_scale: f32,
-    /// In kg: what it weighs on a dynamic body that it stands on.
+    /// In kg. With 0, nothing pushes it, and it weighs on nothing.
     pub mass: f32,
     /// In N: the hardest that it pushes a dynamic body that is in its way.
     pub push_force: f32,
+    /// In kg/m^3: how heavy it is for the water that it displaces. By default it floats with a tenth of it dry.
+    pub density: f32,
+    pub reserved: u32,
 }
 
 /// What a character tries to do in one move.
@@ -49,7 +54,7 @@ pub struct KeelCharacterDef {
 #[derive(Clone, Copy, Default)]
 pub struct KeelCharacterMove {
     pub character: KeelCharacter,
-    /// Its own velocity. That of its platform and of its fall are added.
+    /// Its own velocity. That of its platform, of its fall and of any push are added.
     pub velocity: KeelVec3,
     /// If positive, it leaps at this speed, whether or not it is on the ground, and gravity slows it from then on.
     pub jump_speed: f32,
@@ -63,6 +68,8 @@ pub const KEEL_CHARACTER_HIT_CEILING: u32 = 2;
 pub const KEEL_CHARACTER_GROUNDED: u32 = 4;
 /// Something presses into its capsule that it has no room to get away from.
 pub const KEEL_CHARACTER_CRUSHED: u32 = 8;
+/// It is off the ground, and borne by a fluid.
+pub const KEEL_CHARACTER_SWIMMING: u32 = 16;
 
 /// Where a character is, and how its last move went.
 #[repr(C)]
@@ -70,11 +77,12 @@ pub const KEEL_CHARACTER_CRUSHED: u32 = 8;
 pub struct KeelCharacterState {
     /// Of its feet.
     pub position: KeelPosition,
-    /// How fast it really moved, its platform's motion included.
+    /// How fast it really moves, with its platform and whatever has pushed it.
     pub velocity: KeelVec3,
     /// KEEL_CHARACTER_GROUNDED and the bits beside it.
     pub flags: u32,
-    /// Its own kinematic body and capsule, which go when it is destroyed. Their type and shape cannot be changed.
+    /// Its own body and capsule, which go when it is destroyed. Their type and shape cannot be changed. Give the body
+    /// a force, an impulse or a velocity to push the character.
     pub body: KeelBody,
     pub collider: KeelCollider,
     /// In radians about its up axis: how far its platform turned it. Add this to the way it faces.
@@ -100,7 +108,8 @@ impl From<CharacterDef> for KeelCharacterDef {
     fn from(def: CharacterDef) -> Self {
         Self {
             size: 0,
-            flags: flag(KEEL_CHARACTER_OVERLAP_RECOVERY, def.overlap_recovery),
+            flags: flag(KEEL_CHARACTER_OVERLAP_RECOVERY, def.overlap_recovery)
+                | flag(KEEL_CHARACTER_IMMOVABLE, def.immovable),
             position: def.position.into(),
             up: def.up.into(),
             radius: def.radius,
@@ -112,14 +121,19 @@ impl From<CharacterDef> for KeelCharacterDef {
             gravity_scale: def.gravity_scale,
             mass: def.mass,
             push_force: def.push_force,
+            density: def.density,
+            reserved: 0,
         }
     }
 }
 
 impl KeelCharacterDef {
     fn to_rust(self) -> Result<CharacterDef> {
+        let flags = known_flags("flags", self.flags, KEEL_CHARACTER_OVERLAP_RECOVERY | KEEL_CHARACTER_IMMOVABLE)?;
         Ok(CharacterDef {
-            overlap_recovery: known_flags("flags", self.flags, KEEL_CHARACTER_OVERLAP_RECOVERY)? != 0,
+            overlap_recovery: flags & KEEL_CHARACTER_OVERLAP_RECOVERY != 0,
+            immovable: flags & KEEL_CHARACTER_IMMOVABLE != 0,
+            density: self.density,
             position: self.position.into(),
             up: self.up.into(),
             radius: self.radius,
@@ -144,7 +158,8 @@ impl From<CharacterState> for KeelCharacterState {
             flags: flag(KEEL_CHARACTER_HIT_SIDE, state.hit_side)
                 | flag(KEEL_CHARACTER_HIT_CEILING, state.hit_ceiling)
                 | flag(KEEL_CHARACTER_GROUNDED, state.ground.is_some())
-                | flag(KEEL_CHARACTER_CRUSHED, state.is_crushed),
+                | flag(KEEL_CHARACTER_CRUSHED, state.is_crushed)
+                | flag(KEEL_CHARACTER_SWIMMING, state.is_swimming),
             body: state.body.to_bits(),
             collider: state.collider.to_bits(),
             turn: state.turn,
@@ -164,7 +179,7 @@ pub unsafe extern "C" fn keel_character_def_init(def: *mut KeelCharacterDef, siz
     boundary(|| init_descriptor(def, size))
 }
 
-/// Adds a character, with a kinematic body and a capsule collider of its own.
+/// Adds a character, with a body and a capsule collider of its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_character_create(
     world: KeelWorld,

@@ -172,7 +172,7 @@ impl KeelColliderDef {
         }
     }
 
-    fn to_rust(self) -> Result<ColliderDef> {
+    pub(super) fn to_rust(self) -> Result<ColliderDef> {
         let flags = known_flags("flags", self.flags, 2 * KEEL_COLLIDER_KEEP_MASS - 1)?;
         let Self { layer, group, include_layers, exclude_layers, filter_data: data, .. } = self;
         Ok(ColliderDef {

@@ -29,7 +29,7 @@ pub const KEEL_DRAW_CENTERS_OF_MASS: u32 = 64;
 pub const KEEL_DRAW_WATER: u32 = 128;
 /// Waterlines and centres of buoyancy.
 pub const KEEL_DRAW_BUOYANCY: u32 = 256;
-/// Characters, with the normal of the ground under them.
+/// Characters, with the normal of the ground under them, and the skeletons that powered rigs are driven toward.
 pub const KEEL_DRAW_CHARACTERS: u32 = 512;
 /// Recent ray and shape casts, with their hits; see keel_world_keep_casts.
 pub const KEEL_DRAW_CASTS: u32 = 1024;

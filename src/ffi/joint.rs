@@ -350,7 +350,7 @@ pub unsafe extern "C" fn keel_joint_set(world: KeelWorld, joint: KeelJoint, def:
     writing(world, |world| world.set_joint(JointId::from_bits(joint), &read_descriptor("def", def)?.to_rust()?))
 }
 
-/// Gives each KeelJoint its KeelJointDef: for driving a ragdoll from an animation.
+/// Gives each KeelJoint its KeelJointDef.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_joint_set_batch(
     world: KeelWorld,

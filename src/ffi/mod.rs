@@ -34,6 +34,8 @@ pub mod query_types;
 pub mod query;
 
 pub mod character;
+pub mod rig;
+
 pub mod fluid;
 pub mod water;
 

@@ -5,7 +5,7 @@ use crate::base::math::{Aabb, Plane, Pose, Position, Quat, Sym3, Transform, Vec3
 use crate::base::simd::Backend;
 use core::ffi::{c_char, c_void};
 
-/// One simulation. It owns its bodies, colliders, joints, characters and fluids.
+/// One simulation. It owns its bodies, colliders, joints and all else that is in it.
 pub type KeelWorld = u64;
 /// Geometry that never changes, and belongs to no world.
 pub type KeelShape = u64;

@@ -69,7 +69,7 @@ impl QueryFilter<'_> {
     #[inline(always)]
     pub(super) fn admits(&self, collider: &Collider, hits_triggers: bool) -> bool {
         let (own, data) = (&collider.def.filter, self.data);
-        let has_wanted_type = match collider.body_type {
+        let has_wanted_type = match collider.filtered_type() {
             BodyType::Static => self.static_bodies,
             BodyType::Kinematic => self.kinematic_bodies,
             BodyType::Dynamic => self.dynamic_bodies,

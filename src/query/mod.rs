@@ -38,7 +38,12 @@ pub(crate) struct QueryScene<'a> {
     pub log: Option<(&'a CastLog, u64)>,
 }
 
-impl QueryScene<'_> {
+impl<'a> QueryScene<'a> {
+    /// For the engine's own queries, which pass through triggers and are not drawn.
+    pub fn new(bodies: &'a Bodies, colliders: &'a Colliders, broad: &'a BroadPhase, backend: Backend) -> Self {
+        Self { bodies, colliders, broad, backend, hits_triggers: false, log: None }
+    }
+
     /// Writes the hits that fit, nearest first, and returns how many there are.
     #[inline(always)]
     pub fn run(&self, query: &Query, mode: QueryMode, hits: &mut impl HitBuffer) -> Result<usize> {

@@ -5,5 +5,6 @@ pub(crate) mod collider;
 pub(crate) mod contact;
 pub(crate) mod event;
 pub(crate) mod joint;
+pub(crate) mod support;
 pub(crate) mod toi;
 pub(crate) mod tolerances;

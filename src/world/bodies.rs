@@ -41,10 +41,7 @@ impl World {
     /// The index of a body that is not a character's.
     pub(crate) fn free_standing_body(&self, body: BodyId) -> Result<u32> {
         let index = self.bodies.items.resolve(body)?;
-        if self.bodies[index].is_character {
-            self.check_not_part("body", |character| character.body == body)?;
-        }
-        Ok(index)
+        if self.bodies[index].is_character() { Err(self.refusal_of_part("body", index)) } else { Ok(index) }
     }
 
     /// Every body.
@@ -60,7 +57,8 @@ impl World {
     /// A body's description as it is now.
     pub fn body(&self, body: BodyId) -> Result<BodyDef> {
         let index = self.bodies.items.resolve(body)?;
-        Ok(BodyDef { awake: self.bodies.awake.contains(index), ..self.bodies[index].def })
+        let (body, awake) = (&self.bodies[index], self.bodies.awake.contains(index));
+        Ok(BodyDef { awake, body_type: body.shown_type(), ..body.def })
     }
 
     /// Changes whatever differs from [`World::body`]. A change to anything but `user_data` and `awake` wakes it.
@@ -77,6 +75,12 @@ impl World {
                 new.body_type,
             )?;
         }
+        let character = self.characters.slots().get(self.bodies[index].character as usize);
+        self.change_body(index, &character.map_or(new, |character| character.def.body(&new)))
+    }
+
+    pub(super) fn change_body(&mut self, index: u32, &new: &BodyDef) -> Result<()> {
+        let old = BodyDef { awake: self.bodies.awake.contains(index), ..self.bodies[index].def };
         self.bodies[index].def = BodyDef { enabled: old.enabled, state: old.state, ..new };
         if (BodyDef { user_data: old.user_data, awake: old.awake, ..new }) != old {
             if new.body_type != old.body_type {
@@ -97,7 +101,7 @@ impl World {
             self.disturb(index);
             self.rouse(index);
         }
-        if new.awake != old.awake { self.set_awake(body, new.awake) } else { Ok(()) }
+        if new.awake != old.awake { self.set_awake(self.bodies.items.handle(index), new.awake) } else { Ok(()) }
     }
 
     /// A body's pose and velocities.
@@ -124,14 +128,7 @@ impl World {
     pub fn interpolated_pose(&self, body: BodyId, fraction: f32) -> Result<Pose> {
         let _floats = StandardFloats::enter();
         let body = &self.bodies[self.bodies.items.resolve(body)?];
-        let (from, to) = (&body.previous, body.pose());
-        if check::between("fraction", fraction, 0.0, 1.0)? == 1.0 || from == to {
-            return Ok(*to);
-        }
-        // It is the centre of mass that moves in a line.
-        let rotation = from.rotation.slerp(to.rotation, fraction);
-        let center = from.apply(body.mass.center).lerp(body.center, fraction.into());
-        Ok(Pose::new(center.offset(-rotation.rotate(body.mass.center)), rotation))
+        Ok(body.pose_between(check::between("fraction", fraction, 0.0, 1.0)?))
     }
 
     /// Has a kinematic body move to `pose` over the next step, pushing what is in its way, and stop there.
@@ -143,7 +140,7 @@ impl World {
     }
 
     pub(crate) fn check_target(&self, body: BodyId, pose: &Pose) -> Result<Pose> {
-        match self.body(body)?.body_type {
+        match self.bodies[self.free_standing_body(body)?].def.body_type {
             BodyType::Kinematic => check::pose("pose", *pose),
             other => Err(Error::argument("the body's type", other, "Kinematic, to have a target pose")),
         }

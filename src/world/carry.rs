@@ -5,7 +5,7 @@
 
 use super::World;
 use crate::base::math::{Aabb, Pose, Position, Vec3};
-use crate::base::simd::{Real, with_lanes};
+use crate::base::simd::Real;
 use crate::collision::narrow::shape_query::{QueryGoal, ShapeQuery};
 use crate::geometry::shape::{MAX_SIZE, Shape, ShapeKind};
 use crate::state::body::BodyState;
@@ -40,14 +40,11 @@ impl World {
         let ground = ReshapedGround { old, new: collider.shape(), pose: collider.pose, up, ray };
         // Each collider to look at, and whether it touches one that is lifted.
         let (mut pending, mut lifts) = (Vec::new(), BTreeMap::<u32, Vec3>::new());
-        with_lanes!(backend, F => self.broad.trees()[1].overlap::<F>(region, |other| {
-            pending.push((other, false));
-            true
-        }));
+        self.broad.for_each_movable(backend, region, &mut |other| pending.push((other, false)));
         while let Some((other, is_borne)) = pending.pop() {
             let (rider, shape) = (&self.colliders[other], self.colliders[other].shape());
             let body = &self.bodies[rider.body];
-            let meets = match body.is_character {
+            let meets = match body.is_character() {
                 true => self.rules.matrix.objection(&collider.def.filter, &rider.def.filter).is_none(),
                 false => body.is_dynamic() && self.rules.objection(&self.colliders, [index, other]).is_none(),
             };

@@ -31,7 +31,7 @@ impl World {
     pub(crate) fn checked_collider(&self, body: BodyId, shape: &Shape, def: &ColliderDef) -> Result<Collider> {
         let (index, def) = (self.bodies.items.resolve(body)?, def.checked()?);
         let (scaled, body_type) = (scaled(shape, def.scale)?, self.bodies[index].def.body_type);
-        check_fit(&scaled, &def, body_type)?;
+        check_fit(&scaled, &def, self.bodies[index].shown_type())?;
         Ok(Collider::new(index, body_type, def, shape.clone(), scaled))
     }
 
@@ -72,8 +72,8 @@ impl World {
     /// The index of a collider that is not a character's capsule.
     pub(crate) fn free_standing_collider(&self, collider: ColliderId) -> Result<u32> {
         let index = self.colliders.items.resolve(collider)?;
-        if self.bodies[self.colliders[index].body].is_character {
-            self.check_not_part("collider", |character| character.collider == collider)?;
+        if self.colliders[index].skin > 0.0 {
+            return Err(self.refusal_of_part("collider", self.colliders[index].body));
         }
         Ok(index)
     }
@@ -171,7 +171,7 @@ impl World {
         let source = swap.map_or(collider.source(), |swap| swap.0).clone();
         let is_reshaped = swap.is_some() || new.scale != old.scale;
         let shape = if is_reshaped { scaled(&source, new.scale)? } else { old_shape.clone() };
-        check_fit(&shape, &new, collider.body_type)?;
+        check_fit(&shape, &new, collider.filtered_type())?;
 
         if new.is_trigger != old.is_trigger {
             self.break_pairs_of(index);
@@ -215,7 +215,7 @@ impl World {
         if collider.body_type != BodyType::Dynamic
             && !collider.def.is_trigger
             && self.bodies[collider.body].def.enabled
-            && !self.bodies[collider.body].is_character
+            && !self.bodies[collider.body].is_character()
         {
             self.carry_bodies(index, old_shape, &region);
         }
@@ -236,6 +236,20 @@ impl World {
         }
     }
 
+    /// For a body that moves a little at a time: gives its colliders new boxes only if they have left the old.
+    pub(super) fn bring_colliders_along(&mut self, body: u32) {
+        self.for_each_collider_of(body, |world, index| {
+            let (room, collider, body) = (world.room(), &mut world.colliders[index], &world.bodies[body]);
+            collider.pose = *body.pose() * collider.def.transform;
+            if let Some(bounds) =
+                body.def.enabled.then(|| room.renewed(world.broad.bounds(index), collider, body)).flatten()
+            {
+                world.broad.update(index, bounds);
+            }
+        });
+        self.expire_pairs_of(body);
+    }
+
     /// Returns the collider's box.
     fn follow_body(&mut self, index: u32) -> crate::base::math::Aabb {
         let (room, collider) = (self.room(), &mut self.colliders[index]);
@@ -246,7 +260,7 @@ impl World {
 
     pub(super) fn enter_broad_phase(&mut self, index: u32) {
         let bounds = self.follow_body(index);
-        self.broad.insert(index, bounds, self.colliders[index].body_type == BodyType::Static);
+        self.broad.insert(index, bounds, self.colliders[index].box_class());
     }
 
     pub(super) fn leave_broad_phase(&mut self, index: u32) {

@@ -4,7 +4,7 @@ use super::World;
 use crate::base::error::{Result, check};
 use crate::base::id::BodyId;
 use crate::base::math::{Aabb, Position, Transform, Vec3};
-use crate::base::simd::{StandardFloats, with_lanes};
+use crate::base::simd::StandardFloats;
 use crate::collision::narrow;
 use crate::geometry::shape::Shape;
 use crate::state::body::ForceMode;
@@ -77,10 +77,7 @@ impl World {
     /// point.
     fn nearest_points(&self, center: Position, radius: f32, layers: u64) -> Result<Vec<(u32, f32, Position)>> {
         let (bounds, mut near) = (Aabb::around(Vec3::ZERO, Vec3::splat(radius)).placed_at(center), Vec::new());
-        with_lanes!(self.backend, F => self.broad.trees()[1].overlap::<F>(&bounds, |collider| {
-            near.push(collider);
-            true
-        }));
+        self.broad.for_each_movable(self.backend, &bounds, &mut |collider| near.push(collider));
         near.sort_unstable();
         let speck = Shape::sphere(1e-4)?;
         let nearest = |index: u32| {

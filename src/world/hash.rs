@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::state::body::DemandHistory;
+use crate::systems::character::Gait;
 
 impl World {
     /// A hash of the time, of how many things of each kind there are, and of every body's motion, mass, loads and
@@ -11,8 +12,13 @@ impl World {
     pub fn state_hash(&self) -> u64 {
         let mut hash = self.time.to_bits();
         let mut mix = |word: u64| hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let counts =
-            [self.colliders.items.len(), self.joints.defs.len(), self.characters.len(), self.water.fluids.len()];
+        let counts = [
+            self.colliders.items.len(),
+            self.joints.defs.len(),
+            self.characters.len(),
+            self.rigs.len(),
+            self.water.fluids.len(),
+        ];
         counts.into_iter().for_each(|count| mix(count as u64));
         for (index, body) in self.bodies.items.iter() {
             let (state, rotation) = (&body.def.state, body.pose().rotation);
@@ -26,6 +32,13 @@ impl World {
             let values = values.chain([recent, settled, held, body.trend.size]);
             values.for_each(|value| mix(value.to_bits().into()));
         }
+        for (_, character) in self.characters.iter() {
+            let Gait { rise, slip, unpaid, .. } = character.gait;
+            [rise, slip.length(), unpaid.length()].into_iter().for_each(|value| mix(value.to_bits().into()));
+        }
+        self.rigs
+            .iter()
+            .for_each(|(_, rig)| mix((rig.drive.mode as u64) << 32 | u64::from(rig.drive.weight.to_bits())));
         hash ^ hash >> 32
     }
 }

@@ -103,6 +103,21 @@ impl World {
         Ok([resolve(bodies[0])?, resolve(bodies[1])?])
     }
 
+    /// For a description that is known to be good, and that has the same bodies.
+    pub(super) fn revise_joint(&mut self, index: u32, def: &JointDef) {
+        if self.joints.def(index) != *def {
+            self.change_joint(index, def, self.joints.headers[index as usize].bodies);
+        }
+    }
+
+    /// For when only a joint's drives have changed.
+    pub(super) fn rouse_joint(&mut self, index: u32) {
+        let header = self.joints.headers[index as usize];
+        if header.is_live {
+            self.rouse_ends(header.bodies);
+        }
+    }
+
     fn change_joint(&mut self, index: u32, def: &JointDef, bodies: [u32; 2]) {
         let old_bodies = self.joints.headers[index as usize].bodies;
         let (before, after) = (self.joints.def(index).keeps_apart(), def.keeps_apart());
@@ -170,7 +185,7 @@ impl World {
             let header = &world.joints.headers[joint as usize];
             if header.is_live {
                 world.joints.active.insert(joint);
-                world.scratch.waking.extend(header.bodies.into_iter().filter(|&end| is_dynamic(&world.bodies, end)));
+                world.scratch.waking.extend(header.bodies.into_iter().filter(|&end| world.bodies.is_dynamic(end)));
             }
         });
     }
@@ -183,7 +198,7 @@ impl World {
             match bodies.map(|body| self.bodies.awake.contains(body)) {
                 [true, true] => {}
                 [false, false] => _ = self.joints.active.remove(index),
-                [first, _] if is_dynamic(&self.bodies, bodies[usize::from(first)]) => {
+                [first, _] if self.bodies.is_dynamic(bodies[usize::from(first)]) => {
                     self.wake(bodies[usize::from(first)])
                 }
                 _ => {}
@@ -205,16 +220,8 @@ impl World {
                     force,
                     torque,
                 });
-                self.change_joint(
-                    index,
-                    &JointDef { enabled: false, ..def },
-                    self.joints.headers[index as usize].bodies,
-                );
+                self.revise_joint(index, &JointDef { enabled: false, ..def });
             }
         }
     }
-}
-
-fn is_dynamic(bodies: &crate::state::body::Bodies, index: u32) -> bool {
-    bodies.summaries.get(index as usize).is_some_and(|summary| summary.mass > 0.0)
 }

@@ -10,6 +10,7 @@ mod hash;
 mod joints;
 mod pairs;
 mod query;
+mod rigs;
 mod settings;
 mod sleep;
 mod snapshot;
@@ -25,7 +26,7 @@ pub use snapshot::Snapshot;
 pub(crate) use stats::{Stage, Stats};
 
 use crate::base::error::{Result, check};
-use crate::base::id::{BodyId, WorldTag};
+use crate::base::id::{BitSet, BodyId, WorldTag};
 use crate::base::math::Pose;
 use crate::base::parallel::Workers;
 use crate::base::simd::{Backend, StandardFloats, gather_pages};
@@ -39,7 +40,9 @@ use crate::state::collider::{BoundsMargin, Colliders, Refit};
 use crate::state::contact::{ContactModifier, Contacts, Rules, Seams, Update};
 use crate::state::event::Events;
 use crate::state::joint::Joints;
-use crate::systems::character::Characters;
+use crate::state::support::Support;
+use crate::systems::character::{Characters, Replay};
+use crate::systems::rig::Rigs;
 use crate::systems::water::{Floats, Fluids};
 
 /// Bodies, and all that acts between them.
@@ -66,6 +69,7 @@ pub struct World {
     pub(crate) bodies: Bodies,
     pub(crate) colliders: Colliders,
     pub(crate) characters: Characters,
+    pub(crate) rigs: Rigs,
     pub(crate) contacts: Contacts,
     pub(crate) joints: Joints,
     pub(crate) broad: BroadPhase,
@@ -102,6 +106,10 @@ pub(crate) struct Scratch {
     pub groups: Groups,
     pub floats: Floats,
     pub fluid_loads: Vec<FluidLoad>,
+    pub supports: Vec<Support>,
+    /// The bodies at their ends.
+    supported: BitSet,
+    replays: Vec<Replay>,
     pub solver: Solver,
     pub advance: Advance,
     pub refit: Refit,
@@ -131,6 +139,7 @@ impl World {
             bodies: Bodies::new(&tag),
             colliders: Colliders::new(&tag),
             characters: Characters::new(&tag),
+            rigs: Rigs::new(&tag),
             contacts: Contacts::default(),
             joints: Joints::new(&tag),
             broad: BroadPhase::new(def.broad_phase.clone()),

@@ -12,6 +12,7 @@ use crate::state::contact::{FilterShader, PackedContacts, Rules};
 use crate::state::event::Events;
 use crate::state::joint::Joints;
 use crate::systems::character::Characters;
+use crate::systems::rig::Rigs;
 use crate::systems::water;
 use std::sync::Arc;
 
@@ -52,6 +53,7 @@ state! {
         bodies: Bodies,
         colliders: Colliders,
         characters: Characters,
+        rigs: Rigs,
         joints: Joints,
         broad: BroadPhase,
         water: water::Fluids,

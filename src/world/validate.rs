@@ -5,7 +5,7 @@ use crate::base::error::{Error, ErrorKind, Result, check};
 use crate::base::id::NONE;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::portable::Portable;
-use crate::state::body::{Body, BodyType};
+use crate::state::body::Body;
 use crate::state::collider::Collider;
 
 /// Names the condition that fails, and the item that it fails for.
@@ -59,7 +59,7 @@ impl World {
 
     fn is_in_its_tree(&self, index: u32, collider: &Collider) -> bool {
         let (bounds, mut is_found): (&Aabb, _) = (self.broad.bounds(index), false);
-        self.broad.trees()[usize::from(collider.body_type != BodyType::Static)].overlap::<Portable>(bounds, |id| {
+        self.broad.tree(collider.box_class()).overlap::<Portable>(bounds, |id| {
             is_found |= id == index;
             !is_found
         });

@@ -185,6 +185,22 @@ static void a_character_walks() {
     CHECK(world.destroy_character(walker) && !world.character(walker));
 }
 
+static void a_rig_follows_its_pose() {
+    keel::World world = world_with_ground();
+    std::vector<KeelBoneDef> bones;
+    std::vector<KeelRigPart> parts;
+    keel::humanoid(1.8f, 75, bones).check();
+    KeelRig rig = world.create_rig(keel::RigDef(), bones).value();
+    KeelRigDrive drive{rig, KEEL_RIG_KINEMATIC, 1, {{0, 3, 0}, {0, 0, 0, 1}}, 0, 0};
+    world.drive_rigs({drive}, {bones, &KeelBoneDef::bind}).check();
+    run(world, 1);
+    std::vector<KeelTransform> pose(bones.size());
+    CHECK(world.rig_poses({rig}, KEEL_BONE_SPACE_RIG, pose) && world.rig_parts(rig, parts));
+    CHECK_NEAR(world.state(parts[3].body)->position.y, 3 + pose[3].translation.y, 1e-5);
+    std::vector<KeelRig> rigs;
+    CHECK(world.destroy_rig(rig) && world.rigs(rigs) && rigs.empty());
+}
+
 static void a_ball_of_half_the_density_floats_half_under() {
     keel::World world = keel::World::create().value();
     keel::Surface calm = keel::Surface::create(keel::SurfaceDef()).value();
@@ -224,6 +240,7 @@ int main() {
     a_joint_carries_its_load_until_it_breaks();
     queries_hit_and_miss();
     a_character_walks();
+    a_rig_follows_its_pose();
     a_ball_of_half_the_density_floats_half_under();
     a_snapshot_rewinds_the_world();
 }

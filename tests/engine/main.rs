@@ -32,6 +32,7 @@ mod props;
 mod queries;
 mod random_scenes;
 mod resting;
+mod rigs;
 mod scene;
 mod seams;
 mod water;

@@ -4,9 +4,9 @@ use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
 const INDEX_BITS: u32 = 24;
-const GENERATION_BITS: u32 = 21;
+const GENERATION_BITS: u32 = 20;
 const KIND_SHIFT: u32 = INDEX_BITS + GENERATION_BITS;
-const WORLD_SHIFT: u32 = KIND_SHIFT + 3;
+const WORLD_SHIFT: u32 = KIND_SHIFT + 4;
 const LAST_GENERATION: u32 = (1 << GENERATION_BITS) - 1;
 /// What the tables and trees that grow beside an arena may take for each of its items.
 const SIDE_BYTES: usize = 512;
@@ -99,7 +99,7 @@ impl<H: Handle, T> Arena<H, T> {
     fn refusal(&self, bits: u64) -> Error {
         let cause = match bits {
             0 => "is null",
-            _ if bits >> KIND_SHIFT & 7 != H::KIND => "is a handle of another kind",
+            _ if bits >> KIND_SHIFT & 15 != H::KIND => "is a handle of another kind",
             _ if bits >> WORLD_SHIFT != self.prefix >> WORLD_SHIFT => "belongs to another world",
             _ => "has been destroyed",
         };

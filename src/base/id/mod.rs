@@ -18,7 +18,7 @@ use std::sync::Mutex;
 /// The index that ends a list or stands for nothing.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// A handle's 64 bits. From the lowest: 24 of index, 21 of generation, 3 of kind and 16 of world.
+/// A handle's 64 bits. From the lowest: 24 of index, 20 of generation, 4 of kind and 16 of world.
 pub(crate) trait Handle: Copy {
     const KIND: u64;
     const NOUN: &str;
@@ -62,7 +62,7 @@ macro_rules! handles {
         }
     )*};
 }
-handles!(BodyId 1 "body", ColliderId 2 "collider", JointId 3 "joint", CharacterId 4 "character", FluidId 5 "fluid");
+handles!(BodyId 1 "body", ColliderId 2 "collider", JointId 3 "joint", CharacterId 4 "character", FluidId 5 "fluid", RigId 6 "rig");
 
 /// Marks one world's handles. No two live worlds share a tag, and a freed one is the last to be used again.
 #[derive(Debug)]

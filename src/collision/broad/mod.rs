@@ -1,7 +1,7 @@
 //! Finds the pairs of boxes that overlap.
 //!
-//! Queries need trees, so every kind of broad phase keeps two: one for static boxes and one for the others. The kinds
-//! differ in how they pair up the boxes that have moved lately; the trees pair those with all that rests.
+//! Queries need trees, so every kind of broad phase keeps one for each [`BoxClass`]. The kinds differ in how they
+//! pair up the moving boxes that have moved lately; the trees pair those with all that rests.
 
 mod collect;
 mod grid;
@@ -54,7 +54,19 @@ impl BroadPhaseKind {
     }
 }
 
-/// The static boxes, or the others.
+/// Which boxes a box is paired with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum BoxClass {
+    /// All but its own class.
+    #[default]
+    Static,
+    /// All.
+    Moving,
+    /// All but its own class, so that a crowd in one place makes no pairs.
+    Character,
+}
+
+/// The boxes of one class.
 #[derive(Default)]
 struct BoxSet {
     tree: DynamicTree,
@@ -96,14 +108,15 @@ impl BoxSet {
     }
 }
 
-/// Finite boxes with small ids, of which some are static.
+/// Finite boxes with small ids.
 #[derive(Default)]
 pub(crate) struct BroadPhase {
     kind: BroadPhaseKind,
     bounds: Vec<Aabb>,
-    is_static: BitSet,
+    classes: Vec<BoxClass>,
     statics: BoxSet,
     moving: BoxSet,
+    characters: BoxSet,
     moved: MovedBoxes,
 }
 
@@ -113,14 +126,12 @@ impl BroadPhase {
         Self { kind, ..Self::default() }
     }
 
-    pub fn insert(&mut self, id: u32, bounds: Aabb, is_static: bool) {
+    pub fn insert(&mut self, id: u32, bounds: Aabb, class: BoxClass) {
         if id as usize >= self.bounds.len() {
             self.bounds.resize(id as usize + 1, Aabb::EMPTY);
+            self.classes.resize(id as usize + 1, BoxClass::default());
         }
-        self.bounds[id as usize] = bounds;
-        if is_static {
-            self.is_static.insert(id);
-        }
+        (self.bounds[id as usize], self.classes[id as usize]) = (bounds, class);
         self.side(id).tree.insert(id, bounds);
         self.touch(id);
     }
@@ -130,7 +141,6 @@ impl BroadPhase {
         side.tree.remove(id);
         side.changed.remove(id);
         self.moved.remove(id);
-        self.is_static.remove(id);
         self.bounds[id as usize] = Aabb::EMPTY;
     }
 
@@ -143,14 +153,17 @@ impl BroadPhase {
     /// Updates any number of boxes, at much less cost each than [`BroadPhase::update`].
     pub fn update_many(&mut self, moves: &[(u32, Aabb)], _: &Workers, _: Backend) {
         for &(id, bounds) in moves {
-            if self.is_static.contains(id) {
-                self.update(id, bounds);
-            } else {
-                self.bounds[id as usize] = bounds;
-                self.moving.changed.insert(id);
+            self.bounds[id as usize] = bounds;
+            self.touch(id);
+        }
+        let Self { classes, statics, moving, characters, .. } = self;
+        for (side, class) in
+            [(statics, BoxClass::Static), (moving, BoxClass::Moving), (characters, BoxClass::Character)]
+        {
+            if side.changed.iter().next().is_some() {
+                side.tree.update_many(moves.iter().copied().filter(|&(id, _)| classes[id as usize] == class));
             }
         }
-        self.moving.tree.update_many(moves.iter().copied().filter(|&(id, _)| !self.is_static.contains(id)));
     }
 
     /// Has the next search report this box's pairs although it has not moved.
@@ -163,24 +176,46 @@ impl BroadPhase {
         &self.bounds[id as usize]
     }
 
-    /// The static tree and the moving one.
+    /// In the order of [`BoxClass`].
     #[inline(always)]
-    pub fn trees(&self) -> [&DynamicTree; 2] {
-        [&self.statics.tree, &self.moving.tree]
+    pub fn trees(&self) -> [&DynamicTree; 3] {
+        [&self.statics.tree, &self.moving.tree, &self.characters.tree]
     }
 
-    /// Builds both trees afresh.
+    #[inline(always)]
+    pub fn tree(&self, class: BoxClass) -> &DynamicTree {
+        self.trees()[class as usize]
+    }
+
+    /// How many of its boxes are not static.
+    pub fn movable(&self) -> usize {
+        self.moving.tree.len() + self.characters.tree.len()
+    }
+
+    /// Visits the boxes that overlap `bounds` and are not static.
+    pub fn for_each_movable(&self, backend: Backend, bounds: &Aabb, visit: &mut dyn FnMut(u32)) {
+        for tree in [&self.moving.tree, &self.characters.tree] {
+            with_lanes!(backend, F => tree.overlap::<F>(bounds, |id| {
+                visit(id);
+                true
+            }));
+        }
+    }
+
+    /// Builds its trees afresh.
     pub fn optimize(&mut self) {
         self.statics.tree.optimize();
         self.moving.tree.optimize();
+        self.characters.tree.optimize();
     }
 
     pub fn bytes(&self) -> usize {
-        self.bounds.capacity() * size_of::<Aabb>() + self.statics.bytes() + self.moving.bytes() + self.moved.bytes()
+        let sets = self.statics.bytes() + self.moving.bytes() + self.characters.bytes();
+        self.bounds.capacity() * size_of::<Aabb>() + self.classes.capacity() + sets + self.moved.bytes()
     }
 
-    /// Replaces `out` with the accepted pairs that overlap, are not both static, and have a box that has changed since
-    /// the last search that succeeded. They are sorted, each with its lower id first, as `accept` gets them.
+    /// Replaces `out` with the accepted pairs that overlap, whose classes meet, and that have a box that has changed
+    /// since the last search that succeeded. They are sorted, each with its lower id first, as `accept` gets them.
     ///
     /// With more than `limit` of them it fails, and the next search finds them again.
     pub fn find_pairs(
@@ -202,16 +237,30 @@ impl BroadPhase {
         let moving = if is_tree { SeekerTargets::Themselves } else { SeekerTargets::Uncovered(&self.moving.tree) };
         self.moving.seek(&[moving, SeekerTargets::Uncovered(&self.statics.tree)], &collector, backend);
         self.statics.seek(&[SeekerTargets::All(&self.moving.tree)], &collector, backend);
+        if self.characters.tree.len() > 0 {
+            self.characters.mark(core::iter::empty());
+            let others = [&self.moving.tree, &self.statics.tree].map(SeekerTargets::All);
+            self.characters.seek(&others, &collector, backend);
+            for others in [&self.moving, &self.statics] {
+                others.seek(&[SeekerTargets::Uncovered(&self.characters.tree)], &collector, backend);
+            }
+            self.characters.unmark();
+        }
         self.statics.unmark();
         self.moving.unmark();
         collector.finish()?;
         self.statics.changed.clear();
         self.moving.changed.clear();
+        self.characters.changed.clear();
         Ok(())
     }
 
     fn side(&mut self, id: u32) -> &mut BoxSet {
-        if self.is_static.contains(id) { &mut self.statics } else { &mut self.moving }
+        match self.classes[id as usize] {
+            BoxClass::Static => &mut self.statics,
+            BoxClass::Moving => &mut self.moving,
+            BoxClass::Character => &mut self.characters,
+        }
     }
 }
 
@@ -227,9 +276,10 @@ impl Clone for BroadPhase {
             self.kind = source.kind.clone();
         }
         self.bounds.clone_from(&source.bounds);
-        self.is_static.clone_from(&source.is_static);
+        self.classes.clone_from(&source.classes);
         self.statics.copy_from(&source.statics);
         self.moving.copy_from(&source.moving);
+        self.characters.copy_from(&source.characters);
         self.moved.disband();
     }
 }

@@ -21,7 +21,7 @@ fn kinds() -> [BroadPhaseKind; 6] {
 #[derive(Clone, Copy)]
 struct Proxy {
     bounds: Aabb,
-    is_static: bool,
+    class: BoxClass,
     changed: bool,
 }
 
@@ -48,7 +48,7 @@ fn brute_force(proxies: &[Option<Proxy>]) -> Vec<[u32; 2]> {
     let mut pairs = Vec::new();
     for (index, (low, a)) in present.iter().enumerate() {
         for (high, b) in &present[index + 1..] {
-            let is_wanted = (a.changed || b.changed) && !(a.is_static && b.is_static);
+            let is_wanted = (a.changed || b.changed) && (a.class != b.class || a.class == BoxClass::Moving);
             if is_wanted && a.bounds.overlaps(&b.bounds) && accept(*low, *high) {
                 pairs.push([*low, *high]);
             }
@@ -61,12 +61,13 @@ fn brute_force(proxies: &[Option<Proxy>]) -> Vec<[u32; 2]> {
 fn edit(proxies: &mut [Option<Proxy>], phases: &mut [BroadPhase], share: f32, spread: f32, rng: &mut Rng) {
     let mut moves = Vec::new();
     for (id, entry) in (0..).zip(proxies) {
-        let (bounds, is_static, roll) = (random_box(rng, spread), rng.chance(0.2), rng.below(10));
+        let class = [BoxClass::Static, BoxClass::Character].get(rng.below(5)).copied().unwrap_or(BoxClass::Moving);
+        let (bounds, roll) = (random_box(rng, spread), rng.below(10));
         match entry {
             _ if !rng.chance(share) => continue,
             None => {
-                *entry = Some(Proxy { bounds, is_static, changed: true });
-                phases.iter_mut().for_each(|phase| phase.insert(id, bounds, is_static));
+                *entry = Some(Proxy { bounds, class, changed: true });
+                phases.iter_mut().for_each(|phase| phase.insert(id, bounds, class));
             }
             Some(_) if roll == 0 => {
                 *entry = None;
@@ -131,7 +132,7 @@ fn a_heap_in_one_place_is_refused_without_listing_its_pairs() {
     use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
     for kind in kinds() {
         let (mut phase, offered) = (BroadPhase::new(kind), AtomicUsize::new(0));
-        (0..5000).for_each(|id| phase.insert(id, Aabb::around(Vec3::ONE, Vec3::splat(0.25)), false));
+        (0..5000).for_each(|id| phase.insert(id, Aabb::around(Vec3::ONE, Vec3::splat(0.25)), BoxClass::Moving));
         let accept = |_, _| offered.fetch_add(1, Relaxed) < usize::MAX;
         assert!(phase.find_pairs(Workers::SERIAL, Backend::best(), &accept, 1000, &mut Vec::new()).is_err());
         assert!(offered.into_inner() < 50_000);

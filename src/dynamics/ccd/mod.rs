@@ -195,7 +195,7 @@ impl Sweeper {
 
     /// No body that a swept body could meet has less reach than this. It spares a swarm of like bodies the search.
     fn smallest_in_the_way(&self, input: &SweepInput) -> f32 {
-        if input.broad.trees()[1].len() > self.swept_bodies.colliders {
+        if input.broad.movable() > self.swept_bodies.colliders {
             return 0.0;
         }
         let reaches = self.swept_bodies.items.iter().map(|swept| input.bodies[swept.body].extent.reach);

@@ -4,6 +4,7 @@ use super::SweepInput;
 use super::swept_bodies::{SweptBodies, dwarfs, is_swept_against};
 use crate::base::math::{Pose, Vec3};
 use crate::base::simd::{Real, with_lanes};
+use crate::collision::broad::BoxClass;
 use crate::dynamics::tolerances::{HELD_SHARE, TRIGGER_SHARE};
 use crate::geometry::tree::{Cast, Nodes};
 use crate::state::body::Body;
@@ -67,9 +68,13 @@ impl SweepInput<'_> {
 
     pub(super) fn passes_a_static(&self, body: u32) -> bool {
         let mut passes = false;
-        self.visit_along(self.broad.trees()[0], body, &self.solved_segment(body), self.tuning.dt, &mut |_| {
-            passes = true
-        });
+        self.visit_along(
+            self.broad.tree(BoxClass::Static),
+            body,
+            &self.solved_segment(body),
+            self.tuning.dt,
+            &mut |_| passes = true,
+        );
         passes
     }
 
@@ -89,11 +94,12 @@ impl SweepSearch<'_> {
     /// The colliders near a body's segment, by rising index so that no tree's layout reaches a result.
     pub fn near(&self, body: u32, segment: &SweepSegment, until: f32, among: SweepTargets) -> NearColliders {
         let (input, mut near) = (self.input, NearColliders::new());
-        let [fixed, others] = input.broad.trees();
+        let [fixed, others @ ..] = input.broad.trees();
         if among.statics {
             input.visit_along(fixed, body, segment, until, &mut |collider| near.push(collider));
         }
-        if among.unswept && others.len() > self.swept_bodies.colliders {
+        let has_unswept = among.unswept && input.broad.movable() > self.swept_bodies.colliders;
+        for others in others.into_iter().filter(|tree| has_unswept && tree.len() > 0) {
             input.visit_along(others, body, segment, until, &mut |collider| {
                 near.extend(self.swept_bodies.find(input.colliders[collider].body).is_none().then_some(collider));
             });

@@ -5,6 +5,7 @@ use crate::base::id::NONE;
 use crate::state::body::{Bodies, BodyType};
 use crate::state::contact::{ContactHeader, Contacts, FastPair, PairFlags};
 use crate::state::joint::{Joints, Pattern};
+use crate::state::support::Support;
 
 /// A contact whose manifolds hold for the step.
 #[derive(Clone, Copy)]
@@ -29,6 +30,12 @@ pub(super) struct TrackedEdge {
     /// Its place among the fast pairs.
     pub pair: u32,
     pub is_modified: bool,
+    pub nodes: [u32; 2],
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SupportEdge {
+    pub support: u32,
     pub nodes: [u32; 2],
 }
 
@@ -57,14 +64,22 @@ impl Islands {
         joints.active.iter().for_each(|joint| {
             let header = &joints.headers[joint as usize];
             let nodes = self.nodes_of(header.bodies, bodies);
-            let is_dynamic =
-                header.bodies.map(|body| bodies.summaries.get(body as usize).is_some_and(|it| it.mass > 0.0));
-            if self.connect(nodes, is_dynamic) {
+            if self.connect(nodes, header.bodies.map(|body| bodies.is_dynamic(body))) {
                 let (pattern, is_running, is_breakable) = (header.pattern, header.is_running, header.is_breakable);
                 self.joint_edges.push(JointEdge { joint, nodes, pattern, is_running, is_breakable });
                 self.breakable.extend(is_breakable.then_some(joint));
             }
         });
+    }
+
+    pub(super) fn connect_supports(&mut self, bodies: &Bodies, supports: &[Support]) {
+        self.support_edges.clear();
+        for (support, &Support { bodies: ends, .. }) in (0..).zip(supports) {
+            let nodes = self.nodes_of(ends, bodies);
+            if self.connect(nodes, ends.map(|body| bodies.is_dynamic(body))) {
+                self.support_edges.push(SupportEdge { support, nodes });
+            }
+        }
     }
 
     pub(super) fn connect_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32], fast: &[FastPair]) {

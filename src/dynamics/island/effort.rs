@@ -78,10 +78,11 @@ impl Island {
         self.bodies as f32 >= CROWD
     }
 
-    /// The multiplier past which it is solved directly. No multiplier keeps springs from throwing a blow back.
+    /// The multiplier past which it is solved directly. No multiplier keeps springs from throwing back a
+    /// blow that passes from one constraint to another.
     fn direct_past(&self, is_rejected: bool) -> f32 {
         match (self.joints > 0, is_rejected, self.is_crowd()) {
-            (true, true, false) => 1.0,
+            (is_jointed, true, false) if is_jointed || self.bodies > 1 => 1.0,
             (true, false, false) => DIRECT_MULTIPLIER,
             // Contacts damp the ringing, and take the direct solver many rounds.
             (true, false, true) => {

@@ -8,7 +8,7 @@ use crate::base::id::NONE;
 use crate::state::joint::Pattern;
 use core::ops::Range;
 
-/// Sizes count bodies, manifolds, joints and tracked pairs. Below the least, lanes go empty; above the most, a group
+/// Sizes count bodies and constraints. Below the least, lanes go empty; above the most, a group
 /// leaves the L2 cache.
 const LEAST_SIZE: u32 = 192;
 const MOST_SIZE: u32 = 1024;
@@ -64,6 +64,13 @@ pub(crate) struct GroupTrackedPair {
     pub ends: [End; 2],
 }
 
+/// One support to be solved.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GroupSupport {
+    pub support: u32,
+    pub ends: [End; 2],
+}
+
 #[derive(Clone)]
 pub(crate) struct Group {
     /// Within [`Groups::members`]. The first is in slot 1.
@@ -74,6 +81,8 @@ pub(crate) struct Group {
     pub joints: Range<usize>,
     /// Within [`Groups::tracked`].
     pub tracked: Range<usize>,
+    /// Within [`Groups::supports`].
+    pub supports: Range<usize>,
     pub effort: Effort,
     /// Whether the thread that steps leads it: since it is large, or calls the host.
     pub is_on_caller: bool,
@@ -87,6 +96,7 @@ pub(crate) struct Groups {
     pub edges: Vec<GroupContact>,
     pub joints: Vec<GroupJoint>,
     pub tracked: Vec<GroupTrackedPair>,
+    pub supports: Vec<GroupSupport>,
     /// By island; `NONE` for one that has been solved.
     group_of: Vec<u32>,
     /// By node.
@@ -97,7 +107,7 @@ pub(crate) struct Groups {
 
 impl super::Island {
     fn size(&self) -> u32 {
-        self.bodies + self.manifolds + self.joints + self.tracked
+        self.bodies + self.manifolds + self.joints + self.tracked + self.supports
     }
 }
 
@@ -132,6 +142,7 @@ impl Groups {
                     edges: 0..0,
                     joints: 0..0,
                     tracked: 0..0,
+                    supports: 0..0,
                     effort,
                     is_on_caller,
                 });
@@ -141,7 +152,9 @@ impl Groups {
             group.edges.end += island.manifolds as usize;
             group.joints.end += island.joints as usize;
             group.tracked.end += island.tracked as usize;
-            if !is_alone && group.members.end + group.edges.end + group.joints.end + group.tracked.end < full {
+            group.supports.end += island.supports as usize;
+            let size = group.members.end + group.edges.end + group.joints.end + group.tracked.end + group.supports.end;
+            if !is_alone && size < full {
                 self.open.push(index);
             }
             self.group_of.push(index as u32);
@@ -150,9 +163,9 @@ impl Groups {
 
     /// Turns each count into an empty range at the place where the group's contents will go.
     fn lay_out(&mut self) {
-        let mut totals = [0; 4];
-        for Group { members, edges, joints, tracked, .. } in &mut self.groups {
-            for (range, total) in [members, edges, joints, tracked].into_iter().zip(&mut totals) {
+        let mut totals = [0; 5];
+        for Group { members, edges, joints, tracked, supports, .. } in &mut self.groups {
+            for (range, total) in [members, edges, joints, tracked, supports].into_iter().zip(&mut totals) {
                 (*range, *total) = (*total..*total, *total + range.end);
             }
         }
@@ -160,6 +173,7 @@ impl Groups {
         self.edges.resize(totals[1], GroupContact::default());
         self.joints.resize(totals[2], GroupJoint::default());
         self.tracked.resize(totals[3], GroupTrackedPair::default());
+        self.supports.resize(totals[4], GroupSupport::default());
     }
 
     fn fill(&mut self, islands: &Islands) {
@@ -190,6 +204,11 @@ impl Groups {
             self.joints[joints.end] =
                 GroupJoint { joint: edge.joint, ends: ends_of(edge.nodes), pattern, is_breakable };
             joints.end += 1;
+        }
+        for edge in &islands.support_edges {
+            let Some(Group { supports, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            self.supports[supports.end] = GroupSupport { support: edge.support, ends: ends_of(edge.nodes) };
+            supports.end += 1;
         }
         for edge in &islands.tracked_edges {
             let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };

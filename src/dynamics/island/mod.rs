@@ -7,14 +7,15 @@ mod effort;
 mod group;
 
 pub(crate) use effort::{Demand, Effort};
-pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupTrackedPair, Groups};
+pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupSupport, GroupTrackedPair, Groups};
 
 use crate::base::id::{BitSet, NONE, UnionFind};
 use crate::base::simd::Real;
 use crate::state::body::{Bodies, DemandHistory};
 use crate::state::contact::{Contacts, FastPair};
 use crate::state::joint::Joints;
-use edges::{ContactEdge, JointEdge, TrackedEdge};
+use crate::state::support::Support;
+use edges::{ContactEdge, JointEdge, SupportEdge, TrackedEdge};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Island {
@@ -22,6 +23,7 @@ pub(crate) struct Island {
     manifolds: u32,
     joints: u32,
     tracked: u32,
+    supports: u32,
     pub mass: f32,
     /// The least and the greatest of its bodies'.
     altitudes: [f32; 2],
@@ -40,6 +42,7 @@ impl Island {
         manifolds: 0,
         joints: 0,
         tracked: 0,
+        supports: 0,
         mass: 0.0,
         altitudes: [f32::MAX, f32::MIN],
         history: DemandHistory::NONE,
@@ -77,11 +80,18 @@ pub(crate) struct Islands {
     edges: Vec<ContactEdge>,
     joint_edges: Vec<JointEdge>,
     tracked_edges: Vec<TrackedEdge>,
+    support_edges: Vec<SupportEdge>,
 }
 
 impl Islands {
     /// Finds the islands. `active` lists at least every pair with an awake body.
-    pub fn build(&mut self, bodies: &Bodies, contacts: &Contacts, joints: &Joints, active: &[u32], fast: &[FastPair]) {
+    pub fn build(
+        &mut self,
+        bodies: &Bodies,
+        (contacts, joints, supports): (&Contacts, &Joints, &[Support]),
+        active: &[u32],
+        fast: &[FastPair],
+    ) {
         bodies.awake.list_into(&mut self.nodes);
         self.node_of.resize(bodies.summaries.len(), NONE);
         for (node, &body) in self.nodes.iter().enumerate() {
@@ -91,6 +101,7 @@ impl Islands {
         self.is_constrained.clear();
         self.is_constrained.resize(self.nodes.len(), false);
         self.connect_joints(bodies, joints);
+        self.connect_supports(bodies, supports);
         self.connect_contacts(bodies, contacts, active, fast);
         self.number_islands(bodies);
         self.count_edges();
@@ -144,6 +155,12 @@ impl Islands {
             let island = &mut self.islands[index];
             island.joints += 1;
             island.is_restless |= is_driven || edge.is_running;
+        }
+        for edge in &self.support_edges {
+            let (index, is_driven) = self.island_between(edge.nodes);
+            let island = &mut self.islands[index];
+            island.supports += 1;
+            island.is_restless |= is_driven;
         }
         for edge in &self.tracked_edges {
             let (index, is_driven) = self.island_between(edge.nodes);

@@ -143,8 +143,18 @@ impl<F: Lanes> IslandLanes<F> {
     /// How far a joint of this length may open for a moment.
     #[inline(always)]
     pub fn blow_tolerance(&self, length: F, tuning: &Tuning) -> F {
-        (length * F::splat(BLOW_STRETCH_SHARE)).at_most(F::splat(tuning.slop))
-            * (self.bodies * F::splat(1.0 / CROWD)).within(F::one(), F::splat(CROWDED_BLOW))
+        (length * F::splat(BLOW_STRETCH_SHARE)).at_most(F::splat(tuning.slop)) * self.blow_leniency()
+    }
+
+    /// How far a joint may turn past a lock or a limit for a moment.
+    #[inline(always)]
+    pub fn turn_tolerance(&self) -> F {
+        F::splat(BLOW_STRETCH_SHARE) * self.blow_leniency()
+    }
+
+    #[inline(always)]
+    fn blow_leniency(&self) -> F {
+        (self.bodies * F::splat(1.0 / CROWD)).within(F::one(), F::splat(CROWDED_BLOW))
     }
 
     /// How far a joint of this length may open under a lasting load.

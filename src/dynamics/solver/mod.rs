@@ -18,11 +18,13 @@ mod inverse_mass;
 mod joint;
 mod meter;
 mod on_demand;
+mod point;
 mod records;
 mod rest;
 mod rotation;
 mod run;
 mod softness;
+mod support;
 mod tracked;
 mod workspace;
 
@@ -39,6 +41,7 @@ use crate::state::body::{Bodies, FluidLoad};
 use crate::state::collider::Colliders;
 use crate::state::contact::{Contact, ContactHeader, ContactModifier, Contacts, FastPair, ManifoldPool};
 use crate::state::joint::{Joint, JointHeader, Joints};
+use crate::state::support::{Support, SupportLoad};
 use meter::Meters;
 use std::sync::Mutex;
 use workspace::Workspace;
@@ -97,6 +100,7 @@ pub(crate) struct SolverInput<'a> {
     pub fast: &'a [FastPair],
     pub modifier: Option<&'a ContactModifier>,
     pub fluid_loads: &'a [FluidLoad],
+    pub supports: &'a [Support],
     pub islands: &'a Islands,
     pub groups: &'a Groups,
     pub tuning: Tuning,
@@ -110,6 +114,7 @@ struct SolverOutput<'a> {
     joint_headers: SharedSlice<'a, JointHeader>,
     joints: SharedSlice<'a, Joint>,
     outcomes: SharedSlice<'a, Outcome>,
+    support_loads: SharedSlice<'a, SupportLoad>,
     meters: &'a Meters,
 }
 
@@ -137,6 +142,8 @@ pub(crate) struct Occupancy {
 pub(crate) struct Solver {
     /// By node. Those of kinematic bodies are left as they were.
     pub outcomes: Vec<Outcome>,
+    /// By support. That of one between bodies which nothing can push means nothing.
+    pub support_loads: Vec<SupportLoad>,
     pub occupancy: Occupancy,
     meters: Meters,
     /// For large groups, one at a time.
@@ -149,6 +156,7 @@ impl Solver {
     /// Solves the islands that are pending. It adds to `occupancy`.
     pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
         self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
+        self.support_loads.resize(problem.supports.len(), SupportLoad::default());
         self.meters.reset(problem.islands);
         let results = SolverOutput {
             contacts: SharedSlice::new(&mut contacts.items),
@@ -157,6 +165,7 @@ impl Solver {
             joint_headers: SharedSlice::new(&mut joints.headers),
             joints: SharedSlice::new(&mut joints.items),
             outcomes: SharedSlice::new(&mut self.outcomes),
+            support_loads: SharedSlice::new(&mut self.support_loads),
             meters: &self.meters,
         };
         let (groups, total) = (&problem.groups.groups, Mutex::new(self.occupancy));

@@ -8,6 +8,7 @@ use super::direct::DirectSolver;
 use super::integrate::Integrator;
 use super::joint::{self, JointSolver};
 use super::records::{BodyRecords, Quantity};
+use super::support::SupportSolver;
 use super::tracked::Tracked;
 use super::{Occupancy, SolverInput, SolverOutput};
 use crate::base::parallel::Workers;
@@ -23,6 +24,7 @@ pub(super) struct Workspace {
     contacts: ContactSolver,
     tracked: Tracked,
     joints: JointSolver,
+    supports: SupportSolver,
     direct: DirectSolver,
 }
 
@@ -67,7 +69,7 @@ impl Workspace {
 
     /// Gives each body a slot, and each constraint a lane.
     fn arrange(&mut self, group: &Group, problem: &SolverInput, results: &SolverOutput) {
-        let Self { records, integrator, attitudes, contacts, tracked, joints, .. } = self;
+        let Self { records, integrator, attitudes, contacts, tracked, joints, supports, .. } = self;
         let (groups, bodies) = (problem.groups, group.members.len());
         integrator.begin(&groups.members[group.members.clone()]);
         attitudes.clear();
@@ -80,6 +82,7 @@ impl Workspace {
             }
             attitudes.watch(integrator.slot_of(end))
         });
+        supports.arrange(&groups.supports[group.supports.clone()], problem, |end| integrator.slot_of(end));
         let edges = &groups.tracked[group.tracked.clone()];
         tracked.arrange(edges, problem, results, |end| attitudes.watch(integrator.slot_of(end)));
     }
@@ -88,13 +91,15 @@ impl Workspace {
     fn plan(&mut self, group: &Group, problem: &SolverInput) -> bool {
         let joints = problem.groups.joints[group.joints.clone()].iter().map(|edge| edge.ends);
         let ends = joints.chain(problem.groups.edges[group.edges.clone()].iter().map(|edge| edge.ends));
+        let ends = ends.chain(problem.groups.supports[group.supports.clone()].iter().map(|edge| edge.ends));
         let slots = ends.map(|ends: [End; 2]| ends.map(|end| end.slot().unwrap_or(0)));
         self.direct.plan(group.members.len(), slots.chain(self.tracked.slots()))
     }
 
     pub fn bytes(&self) -> usize {
         let bodies = self.records.bytes() + self.integrator.bytes() + self.attitudes.bytes();
-        bodies + self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.direct.bytes()
+        let constraints = self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.supports.bytes();
+        bodies + constraints + self.direct.bytes()
     }
 }
 
@@ -127,9 +132,11 @@ impl<'s> Solve<'_, 's> {
             | contacts.run(pass, records, ManifoldSource::Kept(&self.results.contacts), self.context)
     }
 
-    /// The scenery has the last word, whether its contacts are tracked or not.
-    fn contacts_by_halves(&mut self, pass: fn(Half) -> ContactPass) {
+    /// The scenery has the last word, whether its contacts are tracked or not. Supports measure no error, so they
+    /// come after the contacts that press on them, where it then shows.
+    fn contacts_and_supports(&mut self, pass: fn(Half) -> ContactPass) {
         self.contacts(pass(Half::BetweenBodies));
+        self.space.supports.solve(&mut self.space.records, self.context.h);
         self.contacts(pass(Half::WithScenery));
     }
 
@@ -139,10 +146,11 @@ impl<'s> Solve<'_, 's> {
     }
 
     fn prepare(&mut self) {
-        let Workspace { records, integrator, attitudes, contacts, .. } = self.space;
+        let Workspace { records, integrator, attitudes, contacts, supports, .. } = self.space;
         integrator.load(self.problem, records, self.context);
         attitudes.update(integrator, records, self.context, true);
         contacts.prepare(records, ManifoldSource::Kept(&self.results.contacts), self.context);
+        supports.prepare(records, self.context.h);
         self.joints(joint::JointPass::Prepare);
         self.track(0);
     }
@@ -154,11 +162,12 @@ impl<'s> Solve<'_, 's> {
         } else {
             self.solve_springs(substep == 0);
         }
-        let Workspace { records, integrator, attitudes, contacts, tracked, .. } = self.space;
+        let Workspace { records, integrator, attitudes, contacts, tracked, supports, .. } = self.space;
         contacts.begin_substep();
         tracked.solver.begin_substep();
         integrator.advance(records, self.context);
         attitudes.update(integrator, records, self.context, false);
+        supports.follow(records, self.context.h);
         if self.context.is_direct {
             self.joints(joint::JointPass::Follow);
             self.contacts(ContactPass::Follow);
@@ -166,8 +175,9 @@ impl<'s> Solve<'_, 's> {
         } else {
             self.track(substep + 1);
             self.joints(joint::JointPass::Relax);
-            self.contacts_by_halves(ContactPass::Relax);
+            self.contacts_and_supports(ContactPass::Relax);
         }
+        self.space.supports.tally();
     }
 
     fn track(&mut self, elapsed: u32) {
@@ -201,20 +211,22 @@ impl<'s> Solve<'_, 's> {
         self.space.integrator.accelerate(&mut self.space.records, self.context, !is_first);
         if is_first {
             self.joints(joint::JointPass::WarmStart);
+            self.space.supports.warm_start(&mut self.space.records);
             self.contacts(ContactPass::WarmStart);
         }
         for _ in 0..self.context.tuning.iterations {
             self.joints(joint::JointPass::Spring);
-            self.contacts_by_halves(ContactPass::Spring);
+            self.contacts_and_supports(ContactPass::Spring);
         }
     }
 
     fn solve_directly(&mut self, has_bounced: bool) {
-        let (Workspace { records, integrator, contacts, tracked, joints, direct, .. }, context) =
+        let (Workspace { records, integrator, contacts, tracked, joints, supports, direct, .. }, context) =
             (&mut *self.space, self.context);
         direct.begin(records, context);
         contacts.add_direct_rows(direct, has_bounced, context);
         tracked.solver.add_direct_rows(direct, has_bounced, context);
+        supports.add_direct_rows(direct, context);
         joints.add_direct_rows(direct, context);
         direct.guess(records, Quantity::Velocity);
         direct.follow_curves();
@@ -223,6 +235,7 @@ impl<'s> Solve<'_, 's> {
         let direct_rows = &mut &direct.rows[..];
         contacts.take_impulses(direct_rows, context);
         tracked.solver.take_impulses(direct_rows, context);
+        supports.take_impulses(direct_rows);
         joints.take_impulses(direct);
     }
 
@@ -234,6 +247,7 @@ impl<'s> Solve<'_, 's> {
             self.push_out();
             self.contacts(ContactPass::StoreSeparations);
         }
+        self.space.supports.store(self.results);
         self.space.tracked.hand_back(&self.space.attitudes, self.results, self.context);
     }
 

@@ -33,7 +33,8 @@ pub(crate) struct Body {
     pub is_new: bool,
     /// Whether its velocity was set to reach a target, and so ends there.
     pub follows_target: bool,
-    pub is_character: bool,
+    /// The character whose body it is, or `NONE`.
+    pub character: u32,
     pub first_collider: u32,
     /// Its entry among the step's fluid loads, or `NONE`.
     pub fluid_load: u32,
@@ -111,7 +112,7 @@ impl Body {
             trend: Trend::default(),
             is_new: true,
             follows_target: false,
-            is_character: false,
+            character: NONE,
             first_collider: NONE,
             fluid_load: NONE,
         }
@@ -130,6 +131,16 @@ impl Body {
     #[inline(always)]
     pub fn is_static(&self) -> bool {
         self.def.body_type == BodyType::Static
+    }
+
+    #[inline(always)]
+    pub fn is_character(&self) -> bool {
+        self.character != NONE
+    }
+
+    /// The type that the host is told of. It moves a character itself, so that is kinematic, though it has mass.
+    pub fn shown_type(&self) -> BodyType {
+        if self.is_character() { BodyType::Kinematic } else { self.def.body_type }
     }
 
     pub fn is_moving(&self) -> bool {
@@ -203,6 +214,18 @@ impl Body {
         (pose.apply(self.mass.center).relative_to(self.center), turn)
     }
 
+    /// A `fraction` of the way through the last step.
+    pub fn pose_between(&self, fraction: f32) -> Pose {
+        let (from, to) = (&self.previous, self.pose());
+        if fraction == 1.0 || from == to {
+            return *to;
+        }
+        // It is the centre of mass that moves in a line.
+        let rotation = from.rotation.slerp(to.rotation, fraction);
+        let center = from.apply(self.mass.center).lerp(self.center, fraction.into());
+        Pose::new(center.offset(-rotation.rotate(self.mass.center)), rotation)
+    }
+
     pub fn set_pose(&mut self, pose: Pose) {
         self.def.state.pose = pose;
         self.center = pose.apply(self.mass.center);
@@ -231,6 +254,9 @@ impl Body {
     }
 
     fn hindered_inverse_mass(&self, rotation: Quat, fluid: FluidLoad) -> InverseMass {
+        if self.def.locks == AxisLocks::ROTATION && fluid.added_mass == Sym3::default() {
+            return InverseMass { linear: Sym3::uniform(1.0 / self.mass.value), angular: Sym3::default() };
+        }
         let [moves, turns] = self.def.locks.freedom();
         InverseMass {
             linear: mass::inverse_within(Sym3::uniform(self.mass.value) + fluid.added_mass, moves),
@@ -310,6 +336,12 @@ impl Bodies {
         self.summaries.resize(self.items.slots().len(), BodySummary::default());
         self.summaries[index as usize] = BodySummary::default();
         index
+    }
+
+    /// It reads only the summary. `NONE`, for the world, is not.
+    #[inline(always)]
+    pub fn is_dynamic(&self, index: u32) -> bool {
+        self.summaries.get(index as usize).is_some_and(|summary| summary.mass > 0.0)
     }
 
     /// Asks for the memory of a whole body.

@@ -57,6 +57,10 @@ impl Default for ColliderDef {
 }
 
 impl ColliderDef {
+    pub(crate) fn asks_for_events(&self) -> bool {
+        self.contact_events || self.stay_events || self.force_threshold.is_finite()
+    }
+
     pub(crate) fn checked(&self) -> Result<Self> {
         const MAX_OFFSET: f32 = 1e3;
         self.material.check()?;

@@ -15,6 +15,7 @@ use crate::base::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
 use crate::base::math::{Pose, Vec3};
 use crate::base::reuse::clone_by_field;
 use crate::base::simd::Real;
+use crate::collision::broad::BoxClass;
 use crate::geometry::shape::{Geometry, MassProperties, Shape};
 use crate::state::body::{Body, BodyType, CcdMode, Extent};
 use std::sync::Arc;
@@ -27,9 +28,10 @@ pub(crate) struct Collider {
     /// In the world; it follows the body's.
     pub pose: Pose,
     pub body: u32,
-    /// These two are the body's, copied so that pairs need not fetch it.
+    /// These three are the body's, copied so that pairs need not fetch it.
     pub body_type: BodyType,
     pub is_speculative: bool,
+    pub is_on_character: bool,
     pub stretch: Stretch,
     pub def: ColliderDef,
     /// The materials that a mesh's or height field's triangles name.
@@ -38,6 +40,8 @@ pub(crate) struct Collider {
     source: Option<Shape>,
     /// The mass of an earlier shape, kept through a change of detail.
     pub kept_mass: Option<Arc<MassProperties>>,
+    /// The gap that a character's capsule keeps. It is zero for any other collider.
+    pub skin: f32,
     /// The head of its list of pairs; see `contact::Contacts`.
     pub first_pair: u32,
     next: u32,
@@ -45,7 +49,7 @@ pub(crate) struct Collider {
 }
 
 clone_by_field! {
-    Collider { pose, body, body_type, is_speculative, stretch, def, first_pair, next, previous }
+    Collider { pose, body, body_type, is_speculative, is_on_character, stretch, def, skin, first_pair, next, previous }
     shared { shape: Shape::ptr_eq, source: Shape::ptr_eq, materials: Arc::ptr_eq, kept_mass: Arc::ptr_eq }
 }
 
@@ -72,10 +76,28 @@ impl Collider {
         self.materials.as_ref().and_then(|table| table.get(usize::from(index))).unwrap_or(&self.def.material)
     }
 
+    /// The type that filters see. A character finds its own way through the scenery, so to them it is kinematic.
+    #[inline(always)]
+    pub fn filtered_type(&self) -> BodyType {
+        if self.is_on_character { BodyType::Kinematic } else { self.body_type }
+    }
+
+    pub fn box_class(&self) -> BoxClass {
+        match self.body_type {
+            BodyType::Static => BoxClass::Static,
+            _ if self.skin > 0.0 => BoxClass::Character,
+            _ => BoxClass::Moving,
+        }
+    }
+
     /// Its mass in its own frame.
     pub fn mass(&self) -> Option<MassProperties> {
         let has_mass = self.def.density > 0.0 && self.is_solid();
         has_mass.then(|| self.kept_mass.as_deref().copied().unwrap_or(self.shape().mass_properties(self.def.density)))
+    }
+
+    pub fn fits(&self, body_type: BodyType) -> bool {
+        body_type != BodyType::Dynamic || self.def.is_trigger || self.is_solid()
     }
 
     fn is_solid(&self) -> bool {
@@ -112,7 +134,8 @@ impl Colliders {
 
     pub fn insert(&mut self, body: &mut Body, collider: Collider) -> u32 {
         let next = body.first_collider;
-        let collider = Collider { is_speculative: body.def.ccd == CcdMode::Speculative, ..collider };
+        let (is_speculative, is_on_character) = (body.def.ccd == CcdMode::Speculative, body.is_character());
+        let collider = Collider { is_speculative, is_on_character, ..collider };
         self.triggers += usize::from(collider.def.is_trigger);
         body.first_collider = self.items.insert(Collider { next, previous: NONE, ..collider });
         if next != NONE {

@@ -49,10 +49,14 @@ impl BoundsMargin {
 
     /// The box for a collider that has just been placed.
     pub fn bounds(&self, collider: &Collider, body: &Body) -> Aabb {
-        let (center, half, radius) = collider.shape().rounded_box();
-        let (min, max) = rounded_box_bounds(center, half, radius, collider.pose.rotation);
-        let needed = self.needed(Aabb::new(min, max), collider, body);
+        let needed = self.needed(local_bounds(collider), collider, body);
         if body.is_static() { needed } else { self.roomy(needed, collider, body) }
+    }
+
+    /// The same, if it has left the box that it has.
+    pub fn renewed(&self, old: &Aabb, collider: &Collider, body: &Body) -> Option<Aabb> {
+        let needed = self.needed(local_bounds(collider), collider, body);
+        (!old.contains(&needed)).then(|| self.roomy(needed, collider, body))
     }
 
     /// The world box within which the collider can have contacts in the next step.
@@ -64,7 +68,9 @@ impl BoundsMargin {
             let (min, max) = (turned.min.max(ball.min).min(local.min), turned.max.min(ball.max).max(local.max));
             local = Aabb::new(min, max).swept(body.def.state.linear_velocity * self.dt);
         }
-        local.inflated(collider.def.contact_offset * self.length_scale).placed_at(collider.pose.position)
+        local
+            .inflated(collider.def.contact_offset * self.length_scale + collider.skin)
+            .placed_at(collider.pose.position)
     }
 
     #[inline(always)]
@@ -76,6 +82,13 @@ impl BoundsMargin {
         let ahead = (body.def.state.linear_velocity * (STEPS_AHEAD * self.dt)).capped(MAX_AHEAD * radius);
         needed.inflated((SPARE_SHARE * radius).at_most(MAX_SPARE * self.length_scale)).swept(ahead)
     }
+}
+
+/// From the collider's origin, in world axes.
+fn local_bounds(collider: &Collider) -> Aabb {
+    let (center, half, radius) = collider.shape().rounded_box();
+    let (min, max) = rounded_box_bounds(center, half, radius, collider.pose.rotation);
+    Aabb::new(min, max)
 }
 
 #[derive(Default)]

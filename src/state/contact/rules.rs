@@ -106,7 +106,7 @@ impl Rules {
         let (a, b) = (&colliders[pair[0]], &colliders[pair[1]]);
         let counts = |side: &Collider| match a.def.is_trigger || b.def.is_trigger {
             true => side.body_type != BodyType::Static,
-            false => side.body_type == BodyType::Dynamic,
+            false => side.filtered_type() == BodyType::Dynamic,
         };
         if a.body == b.body {
             return Some(FilterReason::SameBody);
@@ -114,6 +114,13 @@ impl Rules {
         if !counts(a) && !counts(b) {
             return Some(FilterReason::NeitherMoves);
         }
+        self.objection_of_host(colliders, pair)
+    }
+
+    /// The part of that which the host has asked for.
+    #[inline]
+    pub fn objection_of_host(&self, colliders: &Colliders, pair: [u32; 2]) -> Option<FilterReason> {
+        let (a, b) = (&colliders[pair[0]], &colliders[pair[1]]);
         (self.matrix.objection(&a.def.filter, &b.def.filter))
             .or_else(|| self.is_ignored(pair).then_some(FilterReason::Ignored))
             .or_else(|| self.jointed.contains_key(&PairKey::of([a.body, b.body])).then_some(FilterReason::Jointed))
@@ -133,11 +140,20 @@ impl Rules {
             }
         };
         let side = |index: u32| {
-            let Collider { def, body_type, .. } = &colliders[index];
+            let (def, body_type) = (&colliders[index].def, colliders[index].filtered_type());
             let (collider, data, layer) = (colliders.items.handle(index), def.filter.data, def.filter.layer);
-            FilterSide { collider, data, layer, body_type: *body_type, is_trigger: def.is_trigger }
+            FilterSide { collider, data, layer, body_type, is_trigger: def.is_trigger }
         };
-        self.shader.as_ref().map_or(FilterVerdict::Keep(flags), |shader| shader(&pair.map(side), flags))
+        // What a character's moves have met of the scenery is only reported.
+        let is_reported_only = !(a.is_trigger || b.is_trigger)
+            && pair.iter().all(|&index| colliders[index].filtered_type() != BodyType::Dynamic);
+        match &self.shader {
+            _ if is_reported_only => {
+                FilterVerdict::Keep(flags.without(PairFlags::SOLVE | PairFlags::SWEEP | PairFlags::MODIFY))
+            }
+            Some(shader) => shader(&pair.map(side), flags),
+            None => FilterVerdict::Keep(flags),
+        }
     }
 
     pub fn is_ignored(&self, pair: [u32; 2]) -> bool {

@@ -40,6 +40,8 @@ pub(crate) struct JointHeader {
 pub(crate) struct Joint {
     pub frames: [Pose; 2],
     pub has_point_constraint: bool,
+    /// Whether its drives' targets are where they will be at the end of the step, having come at their velocities.
+    pub has_moving_targets: bool,
     /// The force and the torque that break it.
     pub strength: [f32; 2],
     /// The point constraint's force on the second body at the end of the last step.
@@ -62,6 +64,7 @@ pub(crate) struct Joint {
 clone_by_field!(Joint {
     frames,
     has_point_constraint,
+    has_moving_targets,
     strength,
     point_force,
     shown_gap,
@@ -75,6 +78,10 @@ clone_by_field!(Joint {
 });
 
 impl Joint {
+    fn is_running(&self) -> bool {
+        self.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0)
+    }
+
     /// Closing by less than this share of what is left, in a second, is no progress.
     const LEAST_PROGRESS: f32 = 0.01;
 
@@ -158,13 +165,33 @@ impl Joints {
         (joint.frames, joint.has_point_constraint) = (def.frames, layout.has_point_constraint);
         joint.point_force = joint.point_force.masked(joint.has_point_constraint);
         header.pattern = layout.pattern;
-        header.is_running = joint.rows.iter().any(|row| row.speed != 0.0 && row.damping > 0.0 && row.max_force > 0.0);
+        header.is_running = joint.is_running();
         joint.strength = [def.break_force, def.break_torque];
         header.is_breakable = def.break_force.is_finite() || def.break_torque.is_finite();
         self.keep(index, def);
         if !(old.counts_turns() && layout.pattern.counts_turns()) {
             self.start_twist(index, bodies);
         }
+    }
+
+    /// Changes a joint's slerp drive, at far less cost than describing it. Returns whether that was another.
+    pub fn set_slerp(&mut self, index: u32, slerp: &SlerpDrive, bodies: &Bodies) -> bool {
+        let Some(settings) = self.defs[index].settings.as_mut().filter(|it| it.slerp != *slerp) else { return false };
+        let (header, joint) = (&mut self.headers[index as usize], &mut self.items[index as usize]);
+        match &mut joint.gauge {
+            Some(gauge) if settings.slerp.spring.acts() && slerp.spring.acts() => {
+                Arc::make_mut(settings).slerp = *slerp;
+                gauge.aim(slerp);
+                for ((_, coordinate), row) in header.pattern.rows().zip(&mut joint.rows) {
+                    if let Coordinate::Slerp(axis) = coordinate {
+                        *row = RowDef::slerp(slerp, axis.into()).after(row);
+                    }
+                }
+                header.is_running = joint.is_running();
+            }
+            _ => self.describe(index, &JointDef { slerp: *slerp, ..self.def(index) }, bodies),
+        }
+        true
     }
 
     fn keep(&mut self, index: u32, def: &JointDef) {

@@ -4,7 +4,7 @@
 //! that moves has one row for its drive, friction and hard limits together, and another if its limits are soft.
 
 use super::def::FARTHEST;
-use super::{Coordinate, Gauge, JointAxis, JointDef, JointMotion, Spring, SpringMode};
+use super::{Coordinate, Gauge, JointAxis, JointDef, JointMotion, SlerpDrive, Spring, SpringMode};
 use crate::base::simd::{F8, Real, set_bits};
 use bytemuck::{Pod, Zeroable};
 use core::f32::consts::PI;
@@ -121,6 +121,10 @@ impl RowDef {
         Self { force: old.force, curvature: old.curvature, shown: old.shown, tightened, ..self }
     }
 
+    pub(super) fn slerp(drive: &SlerpDrive, axis: usize) -> Self {
+        Self::sprung(drive.spring, [0.0; 2], drive.target_velocity[axis], drive.max_torque)
+    }
+
     fn stopped(stops: [f32; 2]) -> Self {
         Self { stops, presence: 1.0, ..Self::default() }
     }
@@ -128,6 +132,12 @@ impl RowDef {
     fn sprung(spring: Spring, rest: [f32; 2], speed: f32, max_force: f32) -> Self {
         let ([stiffness, damping], per_mass) = (spring.coefficients(), f32::from(spring.mode != SpringMode::Force));
         Self { rest, stiffness, damping, per_mass, speed, max_force, ..Self::stopped(Self::NO_STOPS) }
+    }
+}
+
+impl Gauge {
+    pub(super) fn aim(&mut self, SlerpDrive { target, .. }: &SlerpDrive) {
+        self.slerp_target = [target.x, target.y, target.z, target.w];
     }
 }
 
@@ -158,11 +168,10 @@ impl Layout {
         // About a locked axis the mass to be moved is endless, and a spring that goes by mass would be too.
         let locks = layout.pattern.0 >> 3;
         for axis in (0..3).filter(|&axis| slerp.spring.acts() && locks >> axis & 1 == 0) {
-            let row = RowDef::sprung(slerp.spring, [0.0; 2], slerp.target_velocity[axis], slerp.max_torque);
-            layout.add(FIRST_SLERP + axis, row);
+            layout.add(FIRST_SLERP + axis, RowDef::slerp(slerp, axis));
         }
         layout.gauge.distance_axes = def.distance_axes.map(f32::from).into();
-        layout.gauge.slerp_target = [slerp.target.x, slerp.target.y, slerp.target.z, slerp.target.w];
+        layout.gauge.aim(slerp);
         layout
     }
 

@@ -5,7 +5,7 @@ use crate::base::id::{BodyId, CharacterId, ColliderId};
 use crate::base::math::{Pose, Position, Quat, Transform, Vec3};
 use crate::base::simd::Real;
 use crate::geometry::shape::Shape;
-use crate::state::body::MAX_SPEED;
+use crate::state::body::{AxisLocks, BodyDef, BodyType, MASS_RANGE, MAX_SPEED, MassOverride};
 
 /// Everything that the host chooses about a character. Its filter and user data are those of its collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +29,16 @@ pub struct CharacterDef {
     pub snap_distance: f32,
     /// Multiplies the strength of the world's gravity. With zero, falling is left to the velocity of each move.
     pub gravity_scale: f32,
-    /// In kg: what it weighs on a dynamic body that it stands on.
+    /// In kg. With none, nothing pushes it, and it weighs on nothing.
     pub mass: f32,
     /// In N: the hardest that it pushes a dynamic body that is in its way.
     pub push_force: f32,
     /// Whether it moves out of static and kinematic colliders that overlap it, and so is pushed by them.
     pub overlap_recovery: bool,
+    /// Whether bodies, joints, forces and water leave it where it is. It still rides platforms, and weighs on them.
+    pub immovable: bool,
+    /// In kg/m³: how heavy it is for the water that it displaces. By default it floats with a tenth of it dry.
+    pub density: f32,
 }
 
 impl Default for CharacterDef {
@@ -59,6 +63,8 @@ impl CharacterDef {
             mass: 80.0,
             push_force: 500.0,
             overlap_recovery: true,
+            immovable: false,
+            density: 900.0,
         }
     }
 
@@ -73,9 +79,52 @@ impl CharacterDef {
         check::between("snap_distance", self.snap_distance, 0.0, MAX_SIZE)?;
         check::between("gravity_scale", self.gravity_scale, 0.0, 1e6)?;
         check::between("mass", self.mass, 0.0, 1e12)?;
+        check::between("density", self.density, 1e-3, 1e12)?;
         check::limit("push_force", self.push_force)?;
         let is_unit = (self.up.length_squared() - 1.0).abs() <= 4.0 * f32::EPSILON;
         Ok(Self { up: if is_unit { self.up } else { check::direction("up", self.up)? }, ..*self })
+    }
+
+    pub(crate) fn is_pushable(&self) -> bool {
+        self.mass > 0.0 && !self.immovable
+    }
+
+    /// Whether falling is left to it, and not to the host.
+    pub(crate) fn falls(&self) -> bool {
+        self.gravity_scale > 0.0
+    }
+
+    /// Whether a velocity over the ground is more than the solver may leave to feet that hold.
+    pub(crate) fn is_slipping(&self, slip: Vec3) -> bool {
+        /// In radii a second.
+        const GRIPPING_SPEED: f32 = 0.1;
+        slip.length() > GRIPPING_SPEED * self.radius
+    }
+
+    /// Multiplies gravity for its weight, which it has even if the host makes it fall.
+    pub(crate) fn weight_scale(&self) -> f32 {
+        if self.falls() { self.gravity_scale } else { 1.0 }
+    }
+
+    /// How many times as heavy as it is the fluids take it to be. One that does not fall does not float either.
+    pub(crate) fn heaviness(&self) -> f32 {
+        let volume =
+            core::f32::consts::PI * self.radius * self.radius * (2.0 * self.half_height() + self.radius * 4.0 / 3.0);
+        self.density * volume / (self.mass * self.gravity_scale)
+    }
+
+    /// Its body, with whatever of `chosen` is the host's to choose.
+    pub(crate) fn body(&self, chosen: &BodyDef) -> BodyDef {
+        let (mass, center) = (self.mass.within(MASS_RANGE[0], MASS_RANGE[1]), Vec3::Y * self.center_height());
+        BodyDef {
+            body_type: if self.is_pushable() { BodyType::Dynamic } else { BodyType::Kinematic },
+            mass: MassOverride { mass: Some(mass), center: Some(center), inertia: None },
+            locks: AxisLocks::ROTATION,
+            linear_damping: 0.0,
+            gravity_scale: 0.0,
+            max_linear_speed: f32::INFINITY,
+            ..*chosen
+        }
     }
 
     /// Of the capsule's straight part.
@@ -105,7 +154,7 @@ impl CharacterDef {
 pub struct CharacterMove {
     /// Who moves.
     pub character: CharacterId,
-    /// Its own velocity. That of its platform and of its fall are added.
+    /// Its own velocity. That of its platform, of its fall and of any push are added.
     pub velocity: Vec3,
     /// If positive, it leaps at this speed, whether or not it is on the ground, and gravity slows it from then on.
     pub jump_speed: f32,
@@ -147,7 +196,7 @@ pub struct Ground {
 pub struct CharacterState {
     /// Of its feet.
     pub position: Position,
-    /// How fast it really moved, its platform's motion included.
+    /// How fast it really moves, with its platform and whatever has pushed it.
     pub velocity: Vec3,
     /// In radians about its up axis: how far its platform turned it. Add this to the way it faces.
     pub turn: f32,
@@ -159,7 +208,9 @@ pub struct CharacterState {
     pub hit_ceiling: bool,
     /// Whether something presses into its capsule that it has no room to get away from.
     pub is_crushed: bool,
-    /// Its kinematic body.
+    /// Whether it is off the ground, and borne by a fluid.
+    pub is_swimming: bool,
+    /// Its body. Give that a force, an impulse or a velocity to push the character.
     pub body: BodyId,
     /// Its capsule.
     pub collider: ColliderId,

@@ -1,14 +1,18 @@
 //! Finding the ground, staying on it, and stepping up.
 
+use super::Stance;
 use super::mover::{CharacterMover, MoveProgress, Obstacle};
 use super::slide::{MAX_CASTS, Surfaces};
 use crate::base::math::{Position, Vec3};
 use crate::base::simd::Real;
+use crate::collision::narrow::shape_query::QueryTouch;
 
 /// In metres: a ledge that is exactly one step high is not refused for its rounding.
 const STEP_ROUNDING: f64 = 1e-4;
-/// A step up is taken if it gains this share of the move over staying down.
+/// A step up is taken if it wins back this share of what staying down has lost.
 const STEP_GAIN: f64 = 0.01;
+/// Less than this share of a walk is the rounding of one that lost nothing.
+const LEAST_LOSS: f64 = 1e-3;
 
 /// Ground that holds the character up.
 #[derive(Clone, Copy)]
@@ -20,8 +24,14 @@ pub(super) struct GroundSupport {
 }
 
 impl CharacterMover<'_> {
-    /// Makes its own motion in three parts: up, level and down.
-    pub(super) fn travel(&self, progress: &mut MoveProgress, motion: Position) -> Option<GroundSupport> {
+    /// Makes a motion in three parts: up, level and down. One that `is_climbing` through the air, by this motion or
+    /// by another, does not reach for the ground.
+    pub(super) fn travel(
+        &self,
+        progress: &mut MoveProgress,
+        motion: Position,
+        is_climbing: bool,
+    ) -> Option<GroundSupport> {
         let (rise, wish) = (motion.dot(self.up), self.level(motion));
         // Less than this share of the motion is the rounding of a level one.
         const LEVEL: f64 = 1e-5;
@@ -30,13 +40,18 @@ impl CharacterMover<'_> {
             self.walk(progress, wish);
             return None;
         }
-        let start = progress.clone();
+        let (start, met, hit_side) = (progress.feet, progress.obstacles.len(), progress.hit_side);
         self.walk(progress, wish);
-        if let Some(tread) = self.last_tread().filter(|_| self.def.step_height > 0.0)
-            && let Some((stepped, footing)) = self.step_up(start, progress, wish, tread)
+        let before =
+            || MoveProgress { hit_side, obstacles: progress.obstacles[..met].into(), ..MoveProgress::at(start) };
+        if let Some(tread) = self.last_tread().filter(|_| self.def.step_height > 0.0 && progress.hit_side)
+            && let Some((stepped, footing)) = self.step_up(before(), progress, wish, tread)
         {
             *progress = stepped;
             return Some(footing);
+        }
+        if is_climbing && self.last_tread().is_none() {
+            return self.descend(progress, (-rise).at_least(0.0));
         }
         self.come_down(progress, (-rise).at_least(0.0), wish.length())
     }
@@ -50,13 +65,13 @@ impl CharacterMover<'_> {
         tread: f64,
     ) -> Option<(MoveProgress, GroundSupport)> {
         let (start, step) = (high.feet, f64::from(self.def.step_height));
-        let needed = (low.feet - start).dot(wish) + STEP_GAIN * wish.length_squared();
-        if !low.hit_side || needed >= wish.length_squared() {
+        let lost = wish - self.level(low.feet - start);
+        if lost.length() <= LEAST_LOSS * wish.length() {
             return None;
         }
         self.advance(&mut high, self.up * (tread + step));
         self.walk(&mut high, wish);
-        if (high.feet - start).dot(wish) <= needed {
+        if (high.feet - low.feet).dot(lost) <= STEP_GAIN * lost.length_squared() {
             return None;
         }
         let drop = (high.feet - start).dot(self.up) + f64::from(self.def.snap_distance);
@@ -72,13 +87,14 @@ impl CharacterMover<'_> {
         let steepest = ((1.0 - self.least_rise * self.least_rise).sqrt() / self.least_rise).at_most(2.0);
         let follows = self.last_tread().is_some() && self.def.snap_distance > 0.0;
         let reach = if follows { f64::from(self.def.snap_distance) + walked * steepest } else { 0.5 * skin };
-        let mut snapped = progress.clone();
-        if let Some(footing) = self.descend(&mut snapped, fall + reach)
-            && self.level(snapped.feet - progress.feet).length() <= fall + walked + skin
+        let (feet, met) = (progress.feet, progress.obstacles.len());
+        if let Some(footing) = self.descend(progress, fall + reach)
+            && self.level(progress.feet - feet).length() <= fall + walked + skin
         {
-            *progress = snapped;
             return Some(footing);
         }
+        progress.feet = feet;
+        progress.obstacles.truncate(met);
         self.descend(progress, fall)
     }
 
@@ -121,7 +137,28 @@ impl CharacterMover<'_> {
         })
     }
 
-    fn is_gentle(&self, normal: Vec3) -> bool {
+    /// Whether it rides up over a point that its round foot meets gently. The edge of a ledge is no slope, however
+    /// gently it is met.
+    pub(super) fn can_mount(&self, touch: &QueryTouch) -> bool {
+        let is_low = |Stance { ground, .. }: Stance| {
+            let height = ground.normal.to_f64().dot(touch.point - ground.point);
+            height <= f64::from(self.def.step_height) + STEP_ROUNDING
+        };
+        self.is_gentle(touch.face_normal) || self.character.stance.is_none_or(is_low)
+    }
+
+    /// The normal with which something stops it while it is on the ground, unless it would walk over that.
+    pub(super) fn as_wall(&self, feet: Position, touch: &QueryTouch) -> Option<Vec3> {
+        let (normal, height) = (touch.normal.to_f64(), (touch.point - feet).dot(self.up));
+        let is_step = height <= f64::from(self.def.step_height)
+            && (touch.normal != touch.face_normal || self.is_gentle(touch.face_normal));
+        if self.is_ceiling(normal.dot(self.up)) {
+            return Some(touch.normal);
+        }
+        (!is_step && !self.is_gentle(touch.normal)).then(|| self.level(normal).normalized().to_f32())
+    }
+
+    pub(super) fn is_gentle(&self, normal: Vec3) -> bool {
         normal.to_f64().dot(self.up) >= self.least_rise
     }
 }

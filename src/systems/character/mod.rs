@@ -1,18 +1,31 @@
-//! The character controller: a kinematic capsule that is moved by casts.
+//! The character controller: a capsule that finds its way by casts, and takes part in the step as a body.
 //!
-//! A move only reads the world, and gives the character as it will be. The world then applies that.
+//! Its motion has two parts. What it does itself (walking, jumping, falling) is made at once by each *move*, in a
+//! world that stands still. What is done to it (a platform, a blow, a rope, water) comes from the step. The step
+//! *replays* the moves since the last one: the body goes back to where they began, and passes through the solver at
+//! their velocity. Wherever it ends up besides, the character then follows by casts.
+//!
+//! So the scenery is met only by casts, and the solver sees of it only a few [supports](crate::state::support).
 
+mod carry;
+mod crowd;
 mod def;
+mod gait;
 mod ground;
 mod mover;
 mod moves;
 mod slide;
+mod stance;
+mod supports;
 
 pub use def::{CharacterDef, CharacterMove, CharacterState, Ground};
+pub(crate) use gait::{Gait, Replay};
 pub(crate) use mover::CharacterMover;
+pub(crate) use moves::MoveResult;
+pub(crate) use stance::Stance;
 
-use crate::base::id::{Arena, CharacterId};
-use crate::base::math::{Pose, Vec3};
+use crate::base::id::{Arena, CharacterId, ColliderId};
+use crate::base::math::{Position, Vec3};
 use crate::query::Hit;
 use smallvec::SmallVec;
 
@@ -21,19 +34,45 @@ pub(crate) const MAX_HITS: usize = 8;
 
 pub(crate) type Characters = Arena<CharacterId, Character>;
 
+/// The lists stay within their inline room.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Character {
-    /// Its position is not kept current: the body's is the live one.
-    pub def: CharacterDef,
-    pub state: CharacterState,
-    /// What a fall, a jump or the platform that it left adds to its velocity.
-    pub momentum: Vec3,
-    /// Where the ground's body was when it was last stood on.
-    pub ground_pose: Pose,
-    /// The height above its feet from which the next step up is measured.
-    pub tread: f64,
+    pub body: u32,
+    pub collider: u32,
     /// Counts its moves, so that a plan made before the last one is known to be stale.
     pub moves: u32,
-    /// Of the last move, one for each collider. It stays within its inline room.
+    /// Whether it has moved since the last step, faster than a sleeper may.
+    pub has_moved: bool,
+    pub hit_side: bool,
+    pub hit_ceiling: bool,
+    pub is_crushed: bool,
+    /// Its `position` is where it last knew itself to be. The host may have put its body elsewhere.
+    pub def: CharacterDef,
+    pub gait: Gait,
+    pub stance: Option<Stance>,
+    /// Where it was as the last step began and ended. One or the other is where it is drawn from.
+    pub around_step: [Position; 2],
+    /// The angle by which its ground turned it before its last move, and since.
+    pub turns: [f32; 2],
+    /// What it has run into since the last step, one for each collider.
+    pub bumps: SmallVec<[Bump; MAX_HITS]>,
+    /// What its last move met.
     pub hits: SmallVec<[Hit; MAX_HITS]>,
+}
+
+/// A collider that a character has run into or come down on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bump {
+    pub collider: ColliderId,
+    pub point: Position,
+    /// Out of the collider.
+    pub normal: Vec3,
+    /// The child or triangle.
+    pub part: u32,
+    /// The velocity that it would have made for itself.
+    pub wish: Vec3,
+    pub approach_speed: f32,
+    /// The momentum that it lost there.
+    pub impulse: f32,
 }

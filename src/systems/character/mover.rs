@@ -4,10 +4,11 @@ use super::{Character, CharacterDef, MAX_HITS};
 use crate::base::id::NONE;
 use crate::base::math::{Aabb, Position, Vec3};
 use crate::base::simd::Real;
-use crate::collision::narrow::shape_query::{QueryGoal, QueryTouch, ShapeQuery};
+use crate::collision::narrow::shape_query::{HasLeaves, QueryGoal, QueryTouch, ShapeQuery};
 use crate::geometry::shape::Convex;
 use crate::query::QueryScene;
 use crate::state::body::BodyType;
+use crate::state::collider::Collider;
 use crate::state::contact::Rules;
 use core::cell::Cell;
 use smallvec::SmallVec;
@@ -17,17 +18,30 @@ const SINK_SHARE: f64 = 0.02;
 
 /// A collider, by its index, and where the capsule meets it.
 #[derive(Clone, Copy)]
-pub(super) struct Obstacle {
+pub(crate) struct Obstacle {
     pub collider: u32,
     pub touch: QueryTouch,
 }
 
+/// What its casts meet.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Obstacles {
+    Statics,
+    /// Static and kinematic bodies, other than characters.
+    Scenery,
+    SceneryAndGround,
+    /// All but characters.
+    Bodies,
+    All,
+}
+
 /// How far a move has come. An attempt that may be given up works on a copy.
 #[derive(Clone, Default)]
-pub(super) struct MoveProgress {
+pub(crate) struct MoveProgress {
     pub feet: Position,
     pub hit_side: bool,
-    pub hit_ceiling: bool,
+    /// The collider that it hit its head on.
+    pub ceiling: Option<u32>,
     pub obstacles: SmallVec<[Obstacle; MAX_HITS]>,
 }
 
@@ -49,21 +63,20 @@ pub(crate) struct CharacterMover<'a> {
     rules: &'a Rules,
     pub(super) character: &'a Character,
     pub(super) def: &'a CharacterDef,
-    /// Its own collider.
-    own: u32,
     /// The capsule with its skin.
     shape_query: ShapeQuery<'static>,
     pub(super) up: Position,
     /// The least height of a unit normal that it can stand on.
     pub(super) least_rise: f64,
-    /// A body that it passes through for now, or `NONE`.
-    pub(super) passed: Cell<u32>,
+    pub(super) obstacles: Cell<Obstacles>,
+    /// A box that is known to hold no other character.
+    pub(super) clearing: Cell<Aabb>,
     /// Holds all that it has looked at.
     seen: Cell<Aabb>,
 }
 
 impl<'a> CharacterMover<'a> {
-    pub fn new(scene: QueryScene<'a>, rules: &'a Rules, character: &'a Character, own: u32) -> Self {
+    pub fn new(scene: QueryScene<'a>, rules: &'a Rules, character: &'a Character) -> Self {
         /// Lets it stand on a slope that is at the limit but for rounding, and never on a wall.
         const SLOPE_ROUNDING: f64 = 1e-5;
         const WALL_RISE: f64 = 0.01;
@@ -75,11 +88,11 @@ impl<'a> CharacterMover<'a> {
             rules,
             character,
             def,
-            own,
             shape_query: ShapeQuery { pose: def.pose(), back_faces: false, ..shape_query },
             up: def.up.to_f64().normalized(),
             least_rise: (libm::cos(def.slope_limit.into()) - SLOPE_ROUNDING).at_least(WALL_RISE),
-            passed: Cell::new(NONE),
+            obstacles: Cell::new(Obstacles::All),
+            clearing: Cell::new(Aabb::EMPTY),
             seen: Cell::new(Aabb::EMPTY),
         }
     }
@@ -95,7 +108,7 @@ impl<'a> CharacterMover<'a> {
     }
 
     pub(super) fn feet(&self) -> Position {
-        self.scene.bodies[self.scene.colliders[self.own].body].pose().position
+        self.def.position
     }
 
     /// Where the capsule's axis pierces a triangle, the shortest way off that one may lead only onto the next.
@@ -115,7 +128,7 @@ impl<'a> CharacterMover<'a> {
 
     /// The height above its feet from which a step up is measured, if it began the move on the ground.
     pub(super) fn last_tread(&self) -> Option<f64> {
-        self.character.state.ground.map(|_| self.character.tread)
+        self.character.stance.map(|stance| stance.tread)
     }
 
     fn center(&self, feet: Position) -> Position {
@@ -130,14 +143,33 @@ impl<'a> CharacterMover<'a> {
         let blocks = |touch: &QueryTouch| {
             touch.distance >= 0.0 || self.squared_up(feet, touch).normal.to_f64().dot(direction) < -ALONG
         };
-        let first = self.first(shape_query, feet, distance, true, blocks)?;
+        let first = self.first(shape_query, feet, distance, blocks)?;
         Some(Obstacle { touch: QueryTouch { distance: first.touch.distance.at_least(0.0), ..first.touch }, ..first })
     }
 
-    /// Dynamic bodies are left out: the solver moves those out of the character.
+    /// Of the scenery. The solver parts it from dynamic bodies.
     pub(super) fn deepest(&self, feet: Position) -> Option<Obstacle> {
-        let sink = (SINK_SHARE * f64::from(self.def.skin_width)).at_least(2.0 * self.shape_query.touch_depth());
-        self.first(self.shape_query, feet, -sink, false, |_| true)
+        self.among(Obstacles::Scenery, || self.first(self.shape_query, feet, -self.sink(), |_| true))
+    }
+
+    /// How deep in its skin a thing may be left.
+    pub(super) fn sink(&self) -> f64 {
+        (SINK_SHARE * f64::from(self.def.skin_width)).at_least(2.0 * self.shape_query.touch_depth())
+    }
+
+    pub(super) fn among<R>(&self, obstacles: Obstacles, job: impl FnOnce() -> R) -> R {
+        let before = self.obstacles.replace(obstacles);
+        let result = job();
+        self.obstacles.set(before);
+        result
+    }
+
+    /// Asks for distances from the capsule, of up to `reach`.
+    pub(super) fn query_at(&self, feet: Position, reach: f64) -> ShapeQuery<'static> {
+        let mut shape_query = self.shape_query;
+        shape_query.pose.position = self.center(feet);
+        self.seen.set(self.seen.get().union(&shape_query.region(self.def.skin_width + reach as f32)));
+        shape_query
     }
 
     fn first(
@@ -145,18 +177,14 @@ impl<'a> CharacterMover<'a> {
         mut shape_query: ShapeQuery,
         feet: Position,
         limit: f64,
-        meets_dynamic: bool,
         accept: impl Fn(&QueryTouch) -> bool,
     ) -> Option<Obstacle> {
         shape_query.pose.position = self.center(feet);
         let path = shape_query.region(self.def.skin_width).swept((shape_query.direction * limit).to_f32());
         self.seen.set(self.seen.get().union(&path));
-        let (colliders, mut first) = (self.scene.colliders, None::<Obstacle>);
-        self.scene.for_each_near(&shape_query, limit, &mut |index, limit| {
-            let collider = &colliders[index];
-            if !self.meets(index) || (collider.body_type == BodyType::Dynamic && !meets_dynamic) {
-                return limit;
-            }
+        let mut first = None::<Obstacle>;
+        self.for_each_near(&shape_query, limit, !self.clearing.get().contains(&path), &mut |index, limit| {
+            let collider = &self.scene.colliders[index];
             let Some(touch) = shape_query.first_touch(collider.shape(), &collider.pose, limit, &accept) else {
                 return limit;
             };
@@ -168,12 +196,38 @@ impl<'a> CharacterMover<'a> {
         first.map(|first| Obstacle { touch: self.squared_up(feet, &first.touch), ..first })
     }
 
-    fn meets(&self, index: u32) -> bool {
-        let (own, other) = (&self.scene.colliders[self.own], &self.scene.colliders[index]);
-        other.body != own.body
-            && other.body != self.passed.get()
+    /// Visits the obstacles whose boxes the query meets. The visitor returns the limit from then on.
+    pub(super) fn for_each_near(
+        &self,
+        shape_query: &ShapeQuery,
+        mut limit: f64,
+        may_meet_characters: bool,
+        visit: &mut dyn FnMut(u32, f64) -> f64,
+    ) {
+        let (obstacles, ground) = (self.obstacles.get(), self.character.stance.map_or(NONE, |stance| stance.body));
+        let counts = |collider: &Collider| match obstacles {
+            Obstacles::All => true,
+            _ if collider.is_on_character => false,
+            Obstacles::Bodies => true,
+            Obstacles::SceneryAndGround if collider.body == ground => true,
+            _ => collider.body_type != BodyType::Dynamic,
+        };
+        let classes = match obstacles {
+            Obstacles::Statics => 1,
+            Obstacles::All if may_meet_characters => 3,
+            _ => 2,
+        };
+        for tree in self.scene.broad.trees().into_iter().take(classes).filter(|tree| tree.len() > 0) {
+            limit = shape_query.walk(HasLeaves::Tree(tree), limit, &mut |index, limit| {
+                if counts(&self.scene.colliders[index]) && self.meets(index) { visit(index, limit) } else { limit }
+            });
+        }
+    }
+
+    pub(super) fn meets(&self, index: u32) -> bool {
+        let other = &self.scene.colliders[index];
+        other.body != self.character.body
             && !other.def.is_trigger
-            && self.rules.matrix.objection(&own.def.filter, &other.def.filter).is_none()
-            && !self.rules.is_ignored([self.own, index])
+            && self.rules.objection_of_host(self.scene.colliders, [self.character.collider, index]).is_none()
     }
 }

@@ -64,12 +64,19 @@ impl CharacterMover<'_> {
 
     /// Slides along whatever it meets.
     pub(super) fn glide(&self, progress: &mut MoveProgress, mut wish: Position) {
-        let mut surfaces = Surfaces::default();
+        let (mut surfaces, rises) = (Surfaces::default(), wish.dot(self.up) > 0.0);
         for _ in 0..MAX_CASTS {
             let Some((obstacle, left)) = self.advance(progress, surfaces.allow(wish)) else { return };
             let normal = obstacle.touch.normal.to_f64();
-            self.flag(progress, normal);
+            self.flag(progress, &obstacle);
             surfaces.add(normal);
+            // Steep sides that meet overhead stop it as well as a ceiling does.
+            if rises
+                && surfaces.count() > 1
+                && self.is_ceiling(-(1.0 - surfaces.allow(self.up).length_squared()).at_least(0.0).sqrt())
+            {
+                progress.ceiling = Some(obstacle.collider);
+            }
             wish *= left;
         }
     }
@@ -84,10 +91,11 @@ impl CharacterMover<'_> {
             let Some((obstacle, left)) = self.advance(progress, motion) else { return };
             let normal = obstacle.touch.normal.to_f64();
             let (rise, outward) = (normal.dot(self.up), self.level(normal));
-            if rise >= self.least_rise {
+            if rise >= self.least_rise && self.can_mount(&obstacle.touch) {
                 slope = outward * (-1.0 / rise);
             } else {
-                self.flag(progress, normal);
+                self.flag(progress, &obstacle);
+                progress.hit_side |= rise > 0.0;
                 // Under an overhang, climbing closes the gap as well.
                 let climbing = slope.masked(slope.dot(level) > 0.0) * rise.at_most(0.0);
                 walls.add((outward + climbing).normalized());
@@ -101,9 +109,16 @@ impl CharacterMover<'_> {
         vector - self.up * vector.dot(self.up)
     }
 
-    fn flag(&self, progress: &mut MoveProgress, normal: Position) {
-        let rise = normal.dot(self.up);
-        progress.hit_ceiling |= rise <= -core::f64::consts::FRAC_1_SQRT_2;
-        progress.hit_side |= rise > -core::f64::consts::FRAC_1_SQRT_2 && rise < self.least_rise;
+    /// Whether a surface whose normal rises by this much is overhead.
+    pub(super) fn is_ceiling(&self, rise: f64) -> bool {
+        rise <= -core::f64::consts::FRAC_1_SQRT_2
+    }
+
+    fn flag(&self, progress: &mut MoveProgress, obstacle: &Obstacle) {
+        let rise = obstacle.touch.normal.to_f64().dot(self.up);
+        if self.is_ceiling(rise) {
+            progress.ceiling = Some(obstacle.collider);
+        }
+        progress.hit_side |= !self.is_ceiling(rise) && rise < self.least_rise;
     }
 }

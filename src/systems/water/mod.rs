@@ -27,7 +27,7 @@ pub use fluid::FluidDef;
 pub(crate) use fluid::{Environment, Fluid};
 pub use sampler::WaterSample;
 pub use scene::BuoyancyDef;
-pub(crate) use scene::Fluids;
+pub(crate) use scene::{Fluids, Swimmer};
 pub use settings::{Hydrodynamics, Immersion, WaterDetail};
 pub(crate) use stage::Floats;
 pub use surface::{HostSample, WaterGridDef, WaterSurface, Wave};

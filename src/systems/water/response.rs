@@ -22,6 +22,20 @@ pub(super) struct FluidResponse {
     pub volumes: [f32; MAX_LAYERS],
 }
 
+impl FluidResponse {
+    /// For a body that was measured as heavier than it is.
+    pub fn scale_loads(&mut self, share: f32) {
+        let Immersion { force, torque, buoyancy, buoyancy_torque, .. } = &mut self.immersion;
+        [force, torque, buoyancy, buoyancy_torque].into_iter().for_each(|load| *load *= share);
+        self.load = self.load.map(|load| FluidLoad {
+            force: load.force * share,
+            torque: load.torque * share,
+            added_mass: load.added_mass * share,
+            added_inertia: load.added_inertia * share,
+        });
+    }
+}
+
 /// How a body accelerates under any further force: `free + lightness × force`, and likewise for torque.
 ///
 /// The coupling between sliding and turning acts through the drag alone. Steady forces thus balance exactly, whatever

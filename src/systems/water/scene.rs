@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::id::{Arena, FluidId, WorldTag};
 use crate::base::math::{Position, Transform, Vec3};
 use crate::base::reuse::clone_by_field;
+use crate::base::simd::Real;
 use crate::geometry::shape::Shape;
 use crate::state::body::{Bodies, Body};
 use crate::state::collider::Colliders;
@@ -41,11 +42,21 @@ impl BuoyancyDef {
     }
 }
 
+/// How a character meets the fluids.
+#[derive(Clone, Copy)]
+pub(crate) struct Swimmer {
+    /// It is measured as a body this many times as heavy, since a person fills little of the capsule.
+    pub heaviness: f32,
+    /// The part of its velocity that it makes itself, and that meets no drag.
+    pub stroke: Vec3,
+}
+
 /// One body's part.
 #[derive(Clone, Default)]
 pub(crate) struct Float {
     pub def: BuoyancyDef,
     pub immersion: Immersion,
+    pub swimmer: Option<Swimmer>,
     /// The fluids that it was in when last measured, densest first.
     pub fluids: SmallVec<[FluidId; MAX_LAYERS]>,
     /// Its solid colliders as one shape, if it has any; found when first needed after they change.
@@ -113,6 +124,14 @@ impl Float {
         self.def.shape.as_ref().map_or(body.extent.reach, |shape| shape.outer_radius() + body.mass.center.length())
     }
 
+    pub(super) fn heaviness(&self, body: &Body) -> f32 {
+        if body.is_dynamic() {
+            self.swimmer.map_or(1.0, |swimmer| swimmer.heaviness.at_most(IMMOVABLE))
+        } else {
+            IMMOVABLE
+        }
+    }
+
     fn gather_colliders(body: &Body, colliders: &Colliders) -> Option<(Shape, Transform)> {
         let solid = colliders.of(body).map(|index| &colliders[index]).filter(|collider| !collider.def.is_trigger);
         let closed = solid.filter(|collider| Displacement::of(collider.shape()).is_ok());
@@ -122,6 +141,7 @@ impl Float {
     }
 
     pub(super) fn floater(&mut self, body: &Body, colliders: &Colliders, gravity: Vec3) -> Option<Floater<'_>> {
+        let (heaviness, stroke) = (self.heaviness(body), self.swimmer.map_or(Vec3::ZERO, |swimmer| swimmer.stroke));
         let (shape, transform) = match &self.def.shape {
             Some(shape) => (shape, Transform::IDENTITY),
             None => {
@@ -130,7 +150,7 @@ impl Float {
                 (shape, *transform)
             }
         };
-        let (state, heaviness) = (&body.def.state, if body.is_dynamic() { 1.0 } else { IMMOVABLE });
+        let (state, scale) = (&body.def.state, heaviness.masked(body.is_dynamic()));
         Some(Floater {
             displacement: Displacement::of(shape).ok()?,
             hydrodynamics: &self.def.hydrodynamics,
@@ -139,10 +159,10 @@ impl Float {
             local_center: transform.unapply(body.mass.center),
             mass: body.mass.value * heaviness,
             inertia: body.mass.inertia(state.pose.rotation) * heaviness,
-            linear_velocity: state.linear_velocity,
+            linear_velocity: state.linear_velocity - stroke,
             angular_velocity: state.angular_velocity,
-            force: (body.force + gravity * (body.def.gravity_scale * body.mass.value)).masked(body.is_dynamic()),
-            torque: body.torque.masked(body.is_dynamic()),
+            force: (body.force + gravity * (body.def.gravity_scale * body.mass.value)) * scale,
+            torque: body.torque * scale,
         })
     }
 }

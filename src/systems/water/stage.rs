@@ -105,7 +105,8 @@ impl WaterInput<'_> {
     fn immerse(&self, index: u32, float: &mut Float, buffers: &mut WaterBuffers, chunk: &mut WaterChunk) {
         let (body, mut response, mut touches) =
             (&self.bodies[index], FluidResponse::default(), SmallVec::<[NearFluid; MAX_LAYERS]>::new());
-        let mut fluids = self.fluids_near(body, float).peekable();
+        let (mut fluids, swimmer_share) =
+            (self.fluids_near(body, float).peekable(), float.swimmer.map(|_| 1.0 / float.heaviness(body)));
         let gravity = self.env.upright.rotate(Vec3::Y) * -self.env.gravity;
         if fluids.peek().is_some()
             && let Some(floater) = float.floater(body, self.colliders, gravity)
@@ -119,8 +120,9 @@ impl WaterInput<'_> {
                 speed: (submerged.motion(layer).linear.y - layer.flow.y).abs(),
             }));
             if body.is_dynamic() {
-                chunk.loads.extend(response.load.map(|load| (index, load)));
                 chunk.restless.extend(self.is_restless(&submerged, &response).then_some(index));
+                swimmer_share.into_iter().for_each(|share| response.scale_loads(share));
+                chunk.loads.extend(response.load.map(|load| (index, load)));
             }
         }
         drop(fluids);

@@ -1,18 +1,20 @@
 //! Moves characters: on many threads where they are alone, and otherwise in order.
 
 use crate::base::error::{Result, check};
-use crate::base::id::CharacterId;
 use crate::base::math::Aabb;
 use crate::base::parallel::first_n;
-use crate::base::simd::{StandardFloats, with_lanes};
-use crate::systems::character::{Character, CharacterMove, CharacterState};
+use crate::base::simd::{Real, StandardFloats, with_lanes};
+use crate::collision::broad::BoxClass;
+use crate::query::QueryScene;
+use crate::systems::character::{CharacterMove, CharacterState, MoveResult};
 use crate::world::World;
 
 /// Characters in one task.
 const CHUNK: usize = 8;
 
-/// A move worked out ahead on another thread, with the box in which no other character may come for it to hold.
-pub(in crate::world) type PlannedMove = Option<(Character, Aabb)>;
+/// A move worked out ahead on another thread, with the box in which no other character may come for it to hold,
+/// and the count of moves that it follows.
+pub(in crate::world) type PlannedMove = Option<(MoveResult, Aabb, u32)>;
 
 impl World {
     /// Moves a character through `dt` seconds, at once. Call it once for each step, before or after it.
@@ -40,19 +42,26 @@ impl World {
             return Ok(());
         }
         check::between("dt", dt, 1e-9, 10.0)?;
+        let index_at = |world: &World, slot: usize| world.characters.find(order_at(slot).character).unwrap_or_default();
+        (0..count).for_each(|slot| self.review_character(index_at(self, slot)));
         let mut plans = core::mem::take(&mut self.scratch.plans);
         if self.workers.threads() > 1 && count > CHUNK {
             self.workers.for_each_chunk(first_n(&mut plans, count), CHUNK, |first, plans| {
-                for (index, plan) in (first..).zip(plans) {
-                    *plan = self.plan(&order_at(index), dt).ok().filter(|plan| self.is_alone(plan));
+                for (slot, plan) in (first..).zip(plans) {
+                    let index = index_at(self, slot);
+                    *plan = Some(self.plan(index, &order_at(slot), dt)).filter(|plan| self.is_alone(index, &plan.1));
                 }
             });
         }
-        for index in 0..count {
-            let (order, plan) = (order_at(index), plans.get_mut(index).and_then(Option::take));
-            let plan = plan.filter(|plan| self.still_holds(order.character, plan));
-            let (next, _) = plan.map_or_else(|| self.plan(&order, dt), Ok)?;
-            self.apply_move(&order, next, dt)?;
+        for slot in 0..count {
+            let (index, order) = (index_at(self, slot), order_at(slot));
+            self.review_character(index);
+            let holds = |plan: &(MoveResult, Aabb, u32)| {
+                plan.2 == self.characters[index].moves && self.is_alone(index, &plan.1)
+            };
+            let plan = plans.get_mut(slot).and_then(Option::take).filter(holds);
+            let (result, ..) = plan.unwrap_or_else(|| self.plan(index, &order, dt));
+            self.apply_move(index, &order, &result);
         }
         self.scratch.plans = plans;
         Ok(())
@@ -63,23 +72,49 @@ impl World {
         order.check()
     }
 
-    fn plan(&self, order: &CharacterMove, dt: f32) -> Result<(Character, Aabb)> {
-        let mover = self.mover(self.characters.resolve(order.character)?)?;
-        Ok((mover.run(order, self.settings.gravity.length(), dt), mover.seen()))
+    fn plan(&self, index: u32, order: &CharacterMove, dt: f32) -> (MoveResult, Aabb, u32) {
+        let mover = self.mover(index);
+        (mover.run(order, self.settings.gravity.length(), dt), mover.seen(), self.characters[index].moves)
     }
 
     /// Whether all that a plan saw is static, and so is not changed by the moves before it.
-    fn is_alone(&self, (next, seen): &(Character, Aabb)) -> bool {
+    fn is_alone(&self, index: u32, seen: &Aabb) -> bool {
         let mut is_alone = true;
-        with_lanes!(self.backend, F => self.broad.trees()[1].overlap::<F>(seen, |collider| {
-            is_alone = self.colliders.items.handle(collider) == next.state.collider;
-            is_alone
-        }));
+        for class in [BoxClass::Moving, BoxClass::Character] {
+            with_lanes!(self.backend, F => self.broad.tree(class).overlap::<F>(seen, |collider| {
+                is_alone &= collider == self.characters[index].collider;
+                is_alone
+            }));
+        }
         is_alone
     }
 
-    fn still_holds(&self, character: CharacterId, plan: &(Character, Aabb)) -> bool {
-        let follows = |index| self.characters[index].moves.wrapping_add(1) == plan.0.moves;
-        self.characters.find(character).is_some_and(follows) && self.is_alone(plan)
+    fn apply_move(&mut self, index: u32, order: &CharacterMove, result: &MoveResult) {
+        self.kick_off(index, order.jump_speed);
+        let scene = QueryScene::new(&self.bodies, &self.colliders, &self.broad, self.backend);
+        let (character, progress) = (&mut self.characters[index], &result.progress);
+        character.note_bumps(result, result.gait.wish, &scene);
+        character.hits.clear();
+        character.hits.extend(progress.obstacles.iter().map(|obstacle| scene.hit(obstacle.collider, &obstacle.touch)));
+        (character.hit_side, character.hit_ceiling) = (progress.hit_side, progress.ceiling.is_some());
+        (character.is_crushed, character.turns) = (result.is_crushed, [character.turns[1], 0.0]);
+        character.moves = character.moves.wrapping_add(1);
+        character.has_moved |= result.gait.own.length() > self.settings.sleep_rule().speed;
+        let (body, drawn_from) = (character.body, character.around_step[0]);
+        self.take_result(index, result);
+        self.bodies[body].previous.position = drawn_from;
+    }
+
+    /// Gives dynamic ground the recoil of a jump. Ground that is lighter than the character takes only its speed.
+    fn kick_off(&mut self, index: u32, jump_speed: f32) {
+        let character = &self.characters[index];
+        let Some(stance) = character.stance.filter(|it| jump_speed > 0.0 && self.bodies.is_dynamic(it.body)) else {
+            return;
+        };
+        let (ground, down) = (&self.bodies[stance.body], -character.def.up);
+        let (inverse_mass, lever) = (ground.inverse_mass(), stance.ground.point.relative_to(ground.center).cross(down));
+        let response = down.dot(inverse_mass.linear * down) + lever.dot(inverse_mass.angular * lever);
+        let impulse = jump_speed * character.def.mass.at_most(1.0 / response);
+        self.add_wrench(stance.body, down * impulse, lever * impulse, true);
     }
 }

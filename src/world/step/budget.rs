@@ -29,7 +29,7 @@ impl World {
         {
             return Err(past_budget(self.settings.memory_budget));
         }
-        self.contacts.reserve(new, self.broad.trees()[1].len())?;
+        self.contacts.reserve(new, self.broad.movable())?;
         self.check_room(new)
     }
 

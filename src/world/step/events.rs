@@ -89,10 +89,12 @@ impl World {
             if !header.is_watched() || header.is_trigger {
                 continue;
             }
-            if header.bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+            let is_awake = header.bodies.iter().any(|&body| self.bodies.awake.contains(body));
+            // A character that sleeps goes on telling of its ground.
+            if is_awake || !(own.is_empty() || contact.is_open) {
                 let own = own.iter().map(|&(_, slot)| sweeper.impacts[slot as usize]);
                 reporter.contact(contact, header, own, tuning.slop, tuning.dt);
-            } else if header.manifolds == 0 {
+            } else if header.manifolds == 0 && own.is_empty() {
                 reporter.close(contact, header);
             }
         }

@@ -1,6 +1,7 @@
 //! The step. Each stage that has more than a call is a file here.
 
 mod budget;
+mod characters;
 mod contacts;
 mod events;
 mod modifier;
@@ -12,6 +13,7 @@ mod sweep;
 use super::{Stage, World};
 use crate::base::error::{Error, Result};
 use crate::base::simd::StandardFloats;
+use crate::dynamics::solver::Tuning;
 
 /// In seconds. Below the first, rates overflow; past the second, the substeps would take too long.
 const DT_RANGE: core::ops::RangeInclusive<f32> = 1e-9..=10.0;
@@ -32,23 +34,31 @@ impl World {
         }
         let tuning = self.settings.tuning(dt, self.backend);
         self.timed(Stage::Pairs, |world| {
+            world.rewind_characters(dt);
             world.look_ahead(&tuning);
-            world.find_pairs(dt)
+            world.find_pairs(dt).inspect_err(|_| world.put_characters_back())
         })?;
-        self.begin_step(dt);
+        self.begin_step(&tuning);
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
         self.timed(Stage::Water, |world| world.float_bodies(&tuning));
-        self.timed(Stage::Islands, |world| world.find_islands(&tuning));
+        self.timed(Stage::Islands, |world| {
+            world.support_characters(dt);
+            world.find_islands(&tuning);
+        });
         self.timed(Stage::Solve, |world| world.solve(&tuning));
         self.timed(Stage::Sweep, |world| world.sweep_fast_bodies(&tuning));
-        self.timed(Stage::Refit, Self::refit);
+        self.timed(Stage::Refit, |world| {
+            world.refit();
+            world.carry_characters(dt);
+        });
         self.timed(Stage::Events, |world| world.report(&tuning));
         self.timed(Stage::Sleep, Self::sleep_resting_islands);
         self.end_step(dt);
         Ok(())
     }
 
-    fn begin_step(&mut self, dt: f32) {
+    fn begin_step(&mut self, tuning: &Tuning) {
+        let dt = tuning.dt;
         self.last_dt = dt;
         for &id in &self.moved {
             // One that is awake will be given its previous pose as it moves.
@@ -58,7 +68,10 @@ impl World {
         }
         self.moved.clear();
         self.scratch.fluid_loads.clear();
+        self.scratch.supports.clear();
+        self.animate_rigs(tuning);
         self.aim_at_targets(dt);
+        self.launch_characters(dt);
     }
 
     fn refit(&mut self) {

@@ -8,16 +8,16 @@ use crate::world::{Scratch, World};
 impl World {
     pub(super) fn find_islands(&mut self, tuning: &Tuning) {
         self.review_joints();
-        let Scratch { islands, update, has_woken, .. } = &mut self.scratch;
+        let Scratch { islands, update, has_woken, supports, .. } = &mut self.scratch;
         if *has_woken {
             self.contacts.active.list_into(&mut update.active);
         }
-        islands.build(&self.bodies, &self.contacts, &self.joints, &update.active, &update.fast);
+        islands.build(&self.bodies, (&self.contacts, &self.joints, supports), &update.active, &update.fast);
         islands.choose_efforts(&self.bodies, tuning.max_multiplier);
     }
 
     pub(super) fn solve(&mut self, tuning: &Tuning) {
-        let Scratch { islands, groups, fluid_loads, solver, advance, update, .. } = &mut self.scratch;
+        let Scratch { islands, groups, fluid_loads, supports, solver, advance, update, .. } = &mut self.scratch;
         let (bodies, colliders, modifier) = (&self.bodies, &self.colliders, self.modifier.as_ref());
         solver.occupancy = Default::default();
         for tries in 1.. {
@@ -28,6 +28,7 @@ impl World {
                 fast: &update.fast,
                 modifier,
                 fluid_loads,
+                supports,
                 islands,
                 groups,
                 tuning: *tuning,

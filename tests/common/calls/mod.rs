@@ -43,6 +43,7 @@ macro_rules! init {
 mod bodies;
 mod choices;
 mod debugging;
+mod joints;
 mod kernels;
 mod memory;
 mod queries;
@@ -66,6 +67,7 @@ enum Kind {
     Collider,
     Joint,
     Character,
+    Rig,
     Fluid,
     Shape,
     Surface,
@@ -128,7 +130,7 @@ pub type Action = fn(&mut Caller);
 
 /// Each action, with its weight. The weights add up to at most 256.
 const ACTIONS: &[(u32, Action)] = &[
-    (48, worlds::step),
+    (44, worlds::step),
     (26, bodies::add),
     (3, bodies::add_batch),
     (6, bodies::remove),
@@ -137,10 +139,12 @@ const ACTIONS: &[(u32, Action)] = &[
     (12, bodies::push),
     (4, bodies::read),
     (5, bodies::filter),
-    (8, rigs::add_joint),
-    (8, rigs::use_joint),
-    (3, rigs::add_character),
-    (12, rigs::use_character),
+    (8, joints::add_joint),
+    (8, joints::use_joint),
+    (3, joints::add_character),
+    (12, joints::use_character),
+    (2, rigs::add),
+    (6, rigs::use_rig),
     (12, shapes::add),
     (6, shapes::derive),
     (4, shapes::inspect),

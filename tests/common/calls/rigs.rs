@@ -1,88 +1,61 @@
-//! Joints and characters.
+//! Rigs.
 
+use super::memory::buffer_over;
 use super::{Caller, Kind};
-use keel::ffi::{character::*, joint::*, query_types::KeelHit, types::*};
+use keel::ffi::{rig::*, types::*};
 
-fn vary(c: &mut Caller, mut def: KeelJointDef) -> KeelJointDef {
-    let spring = KeelSpring { mode: c.below(3), stiffness: c.real(0.0, 100.0), damping: c.real(0.0, 2.0) };
-    let choice = c.below(7) as usize;
-    let axis = def.linear.iter_mut().chain(&mut def.angular).nth(choice).unwrap_or(&mut def.distance);
-    match c.below(10) {
-        1 => axis.motion = c.below(3),
-        2 => (axis.motion, axis.min, axis.max) = (KEEL_MOTION_LIMITED, c.real(-1.0, 0.0), c.real(0.0, 1.0)),
-        3 => (axis.drive, axis.target, axis.target_velocity) = (spring, c.real(-1.0, 1.0), c.real(-5.0, 5.0)),
-        4 => (axis.limit_spring, axis.friction) = (spring, c.real(0.0, 100.0)),
-        5 => (def.slerp_drive, def.slerp_target) = (spring, c.rotation()),
-        6 => def.break_force = c.real(0.0, 1e4),
-        7 => def.flags ^= 1 << c.below(5),
-        8 => def.bodies[0] = c.handle(Kind::Body),
-        _ => {}
-    }
-    c.spoil(def)
-}
+/// The trunk and one arm: enough to have every kind of bone.
+const BONES: usize = 7;
 
-pub fn add_joint(c: &mut Caller) {
-    let mut def: KeelJointDef = init!(c, keel_joint_def_init);
-    let (first, second) = (if c.one_in(4) { 0 } else { c.handle(Kind::Body) }, c.handle(Kind::Body));
-    let [a, b] = [c.pose(), c.pose()].map(|frame| c.input(frame));
-    call!(c, keel_joint_def_preset(c.world(), c.constant(10), first, second, a, b, &raw mut def));
-    let def = vary(c, def);
-    create!(c, Kind::Joint, keel_joint_create(c.world(), c.pointer(def)));
-}
-
-pub fn use_joint(c: &mut Caller) {
-    let joints = c.several(Kind::Joint);
-    let mut def: KeelJointDef = init!(c, keel_joint_def_init);
-    call!(c, keel_joint_get(c.world(), joints[0], &raw mut def));
-    let defs: Vec<_> = joints.iter().map(|_| vary(c, def)).collect();
-    match c.below(6) {
-        0 => _ = call!(c, keel_joint_set_batch(c.world(), c.array(&joints), c.array(&defs))),
-        1 => _ = call!(c, keel_joint_get_states(c.world(), c.array(&joints), c.buffer::<KeelJointState>(joints.len()))),
-        2 => {
-            call!(c, keel_body_get_joints(c.world(), c.handle(Kind::Body), c.room::<KeelJoint>(), c.out()));
-            call!(c, keel_world_get_joints(c.world(), c.room::<KeelJoint>(), c.out()));
-            call!(c, keel_world_get_characters(c.world(), c.room::<KeelCharacter>(), c.out()));
-        }
-        3 => destroy!(c, Kind::Joint, keel_joint_destroy(c.world())),
-        _ => _ = call!(c, keel_joint_set(c.world(), joints[0], c.pointer(defs[0]))),
-    }
-}
-
-pub fn add_character(c: &mut Caller) {
-    let mut def: KeelCharacterDef = init!(c, keel_character_def_init);
-    (def.position, def.flags) = (c.position(), c.below(2));
+pub fn add(c: &mut Caller) {
+    let mut bones: [KeelBoneDef; BONES] = [init!(c, keel_bone_def_init); BONES];
+    call!(c, keel_bone_def_humanoid(c.real(0.5, 3.0), c.real(10.0, 200.0), &buffer_over(&mut bones), c.out()));
+    let changed = c.below(BONES as u32) as usize;
     if c.one_in(4) {
-        (def.up, def.radius, def.step_height) = (c.vector(1.0), c.real(0.1, 0.8), c.real(0.0, 1.0));
+        bones[changed].shape = c.handle(Kind::Shape);
     }
-    let Some(character) = create!(c, Kind::Character, keel_character_create(c.world(), c.input(def))) else { return };
-    // The host may do anything to a character's own body and collider.
-    let mut states = [KeelCharacterState::default()];
-    if call!(c, keel_character_get_states(c.world(), c.array(&[character]), &super::memory::buffer_over(&mut states))) {
-        c.keep(Kind::Body, states[0].body);
-        c.keep(Kind::Collider, states[0].collider);
+    bones[changed] = c.spoil(bones[changed]);
+    let mut def: KeelRigDef = init!(c, keel_rig_def_init);
+    (def.mode, def.pose, def.frequency) = (c.below(3), c.pose(), c.real(0.0, 30.0));
+    let collider = core::ptr::null();
+    let Some(rig) = create!(c, Kind::Rig, keel_rig_create(c.world(), c.input(def), c.array(&bones), collider)) else {
+        return;
+    };
+    // The host may do anything to a rig's parts.
+    let mut parts = [KeelRigPart::default(); BONES];
+    if call!(c, keel_rig_get_parts(c.world(), rig, &buffer_over(&mut parts), c.out())) {
+        c.keep(Kind::Body, parts[changed].body);
+        c.keep(Kind::Joint, parts[changed].joint);
     }
 }
 
-pub fn use_character(c: &mut Caller) {
-    let characters = c.several(Kind::Character);
-    let mut def: KeelCharacterDef = init!(c, keel_character_def_init);
-    match c.below(12) {
-        8 => _ = call!(c, keel_character_resize(c.world(), characters[0], c.real(0.5, 3.0), c.out())),
-        9 => _ = call!(c, keel_character_get_hits(c.world(), characters[0], c.room::<KeelHit>(), c.out())),
-        10 => {
-            call!(c, keel_character_get(c.world(), characters[0], &raw mut def));
-            (def.position, def.radius) = (c.position(), c.real(0.1, 0.8));
-            call!(c, keel_character_set(c.world(), characters[0], c.input(def)));
+pub fn use_rig(c: &mut Caller) {
+    let rigs = c.several(Kind::Rig);
+    let count = BONES * rigs.len();
+    match c.below(8) {
+        0 => destroy!(c, Kind::Rig, keel_rig_destroy(c.world())),
+        1 => _ = call!(c, keel_world_get_rigs(c.world(), c.room::<KeelRig>(), c.out())),
+        2 => {
+            _ = call!(
+                c,
+                keel_rig_get_poses(
+                    c.world(),
+                    c.array(&rigs),
+                    c.constant(2),
+                    c.real(0.0, 1.0),
+                    c.buffer::<KeelTransform>(count)
+                )
+            )
         }
-        11 => destroy!(c, Kind::Character, keel_character_destroy(c.world())),
         _ => {
-            let order = |&character| {
-                let (velocity, jump_speed) = (c.vector(8.0), c.pick(&[0.0, 0.0, 5.0]));
-                c.spoil(KeelCharacterMove { character, velocity, jump_speed })
+            let drive = |&rig| {
+                let (mode, weight, pose, flags) = (c.below(3), c.real(0.0, 1.5), c.pose(), c.one_in(4).into());
+                c.spoil(KeelRigDrive { rig, mode, weight, pose, flags, reserved: 0 })
             };
-            let moves: Vec<_> = characters.iter().map(order).collect();
-            let states = c.buffer::<KeelCharacterState>(moves.len());
-            call!(c, keel_character_move(c.world(), c.array(&moves), c.real(0.0, 0.1), states));
+            let drives: Vec<_> = rigs.iter().map(drive).collect();
+            let bones = vec![KeelTransform { translation: c.vector(0.3), rotation: c.rotation() }; c.pick(&[0, count])];
+            let strengths = vec![c.real(0.0, 2.0); c.pick(&[0, count])];
+            call!(c, keel_rig_drive(c.world(), c.array(&drives), c.array(&bones), c.array(&strengths)));
         }
     }
 }

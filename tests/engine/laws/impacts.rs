@@ -130,3 +130,21 @@ fn a_rock_that_lands_on_light_props_gains_no_energy_and_buries_none() {
         figures.near(&case, "the lowest prop's height", lowest, 0.05, 0.015);
     }
 }
+
+#[test]
+fn a_heavy_body_that_pins_a_light_one_to_a_wall_is_not_thrown_back() {
+    let mut figures = Figures::default();
+    for ((mass, speed), hertz) in at_each_rate([(80.0, 4.0), (80.0, 25.0), (5.0, 8.0)]) {
+        let mut scene = Scene::weightless();
+        scene.add(fixed(&block(2.0, 9.0, 9.0), at(2.0, 0.0, 0.0)));
+        scene.add(dynamic(&block(0.6, 1.0, 1.0), Position::ORIGIN).mass(mass));
+        let car = scene.add(dynamic(&block(4.0, 1.5, 2.0), at(-3.0, 0.0, 0.0)).mass(1500.0).moving(Vec3::X * speed));
+        scene.pass(hertz, 1.0);
+        figures.at_most(
+            &format!("{mass} kg at {speed} m/s, {hertz} Hz"),
+            "the rebound",
+            scene.speed(car) / speed,
+            0.05,
+        );
+    }
+}

@@ -77,6 +77,19 @@ namespace Keel.Tests
             Equal(heard.triggerExits, 1);
         }
 
+        public static void OnlyOneWithAMassIsPushed()
+        {
+            Floor();
+            foreach (float mass in new[] { 0f, 80f })
+            {
+                var controller = Place<KeelCharacterController>(V(mass / 10, Standing, 0));
+                controller.mass = mass;
+                controller.AddForce(V(0, 0, 240), ForceMode.Impulse);
+                Walk(controller, Vector3.zero, 2);
+                Near(controller.transform.position.z, mass > 0 ? 9 / (2 * 0.6 * Gravity) : 0, 0.05);
+            }
+        }
+
         public static void ItRidesAPlatform()
         {
             KeelRigidbody lift = Floor().Add<KeelRigidbody>();

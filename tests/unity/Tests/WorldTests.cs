@@ -25,6 +25,22 @@ namespace Keel.Tests
             Equal(Pile.Hash(100, 120, threads: 4), hash);
         }
 
+        public static void APoweredRigHoldsItsPose()
+        {
+            using var world = new World();
+            KeelBoneDef[] bones = KeelBoneDef.Humanoid(1.8f, 75);
+            RigId rig = world.CreateRig(KeelRigDef.Default, bones);
+            KeelTransform[] pose = bones.Select(bone => bone.bind).ToArray();
+            var drive = new KeelRigDrive { rig = rig, mode = KeelRigMode.Powered, weight = 1, pose = KeelRigDef.Default.pose };
+            world.Drive(new[] { drive }, pose);
+            for (int step = 0; step < 30; step++) world.Step(0.02f);
+            world.GetPoses(new[] { rig }, KeelBoneSpace.Rig, pose);
+            Near(pose[3].translation.y, 1.53, 0.01);
+            Equal(world.GetParts(rig, default), 16);
+            world.Destroy(rig);
+            Equal(world.GetRigs(default), 0);
+        }
+
         public static void ARefusalThrowsWithKeelsMessage()
         {
             var world = new World();

@@ -126,7 +126,7 @@ namespace Keel
         public static extern KeelStatus keel_character_def_init(KeelCharacterDef* def, uint size);
 
         /// <summary>
-        ///  Adds a character, with a kinematic body and a capsule collider of its own.
+        ///  Adds a character, with a body and a capsule collider of its own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_character_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_character_create(WorldId world, KeelCharacterDef* def, CharacterId* character);
@@ -492,7 +492,7 @@ namespace Keel
         public static extern KeelStatus keel_joint_set(WorldId world, JointId joint, KeelJointDef* def);
 
         /// <summary>
-        ///  Gives each JointId its KeelJointDef: for driving a ragdoll from an animation.
+        ///  Gives each JointId its KeelJointDef.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_joint_set_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_joint_set_batch(WorldId world, KeelArray* joints, KeelArray* defs);
@@ -781,6 +781,63 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_recorder_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_recorder_save(RecorderId recorder, byte* path);
 
+        [DllImport(__DllName, EntryPoint = "keel_bone_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_bone_def_init(KeelBoneDef* def, uint size);
+
+        /// <summary>
+        ///  Lists a KeelBoneDef for each of the 16 bones of a person, who stands in a T pose on the origin, with y up, and faces z.
+        ///
+        ///  In order: the pelvis, belly, chest and head; the left upper arm, forearm and hand; the left thigh, shin and foot; and
+        ///  the same six of the right. No bone is turned in the bind pose. The hands have no bodies.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_bone_def_humanoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_bone_def_humanoid(float height, float mass, KeelBuffer* bones, uint* count);
+
+        [DllImport(__DllName, EntryPoint = "keel_rig_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_def_init(KeelRigDef* def, uint size);
+
+        /// <summary>
+        ///  Gives each KeelBoneDef a body and a joint, in the bind pose. Bones that are jointed, or that touch there, do not
+        ///  collide. `collider` may be null; it gives every collider its material, filter, flags and user data.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_create(WorldId world, KeelRigDef* def, KeelArray* bones, KeelColliderDef* collider, RigId* rig);
+
+        /// <summary>
+        ///  Removes a rig with those of its bodies that are left.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_destroy(WorldId world, RigId rig);
+
+        /// <summary>
+        ///  Has the rig of each KeelRigDrive reach a pose at the end of the next step, and hold it from then on.
+        ///
+        ///  `bones` has a KeelTransform for each bone of each rig in turn, within its parent. `strengths` has a float for each of
+        ///  those, by which its joint's frequency and greatest torque are multiplied. Either may be null, to keep what was last
+        ///  given.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_drive", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_drive(WorldId world, KeelArray* drives, KeelArray* bones, KeelArray* strengths);
+
+        /// <summary>
+        ///  Writes a KeelTransform for each bone of each RigId in turn, a `fraction` of the way through the last step. A bone
+        ///  without a body is within its parent as it was last driven.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_get_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_get_poses(WorldId world, KeelArray* rigs, KeelBoneSpace space, float fraction, KeelBuffer* bones);
+
+        /// <summary>
+        ///  Lists a KeelRigPart for each of a rig's bones. They are yours to change or destroy, as to cut off a limb.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_get_parts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_get_parts(WorldId world, RigId rig, KeelBuffer* parts, uint* count);
+
+        /// <summary>
+        ///  Lists a RigId for each rig.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_get_rigs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_get_rigs(WorldId world, KeelBuffer* rigs, uint* count);
+
         /// <summary>
         ///  A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
         /// </summary>
@@ -1057,14 +1114,14 @@ namespace Keel
     }
 
     /// <summary>
-    ///  A kinematic capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
+    ///  A capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct KeelCharacterDef
     {
         public uint size;
         /// <summary>
-        ///  KEEL_CHARACTER_OVERLAP_RECOVERY or 0.
+        ///  KEEL_CHARACTER_OVERLAP_RECOVERY and the bit beside it.
         /// </summary>
         public KeelCharacterFlags flags;
         /// <summary>
@@ -1101,13 +1158,18 @@ namespace Keel
         /// </summary>
         public float gravityScale;
         /// <summary>
-        ///  In kg: what it weighs on a dynamic body that it stands on.
+        ///  In kg. With 0, nothing pushes it, and it weighs on nothing.
         /// </summary>
         public float mass;
         /// <summary>
         ///  In N: the hardest that it pushes a dynamic body that is in its way.
         /// </summary>
         public float pushForce;
+        /// <summary>
+        ///  In kg/m^3: how heavy it is for the water that it displaces. By default it floats with a tenth of it dry.
+        /// </summary>
+        public float density;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -1118,7 +1180,7 @@ namespace Keel
     {
         public CharacterId character;
         /// <summary>
-        ///  Its own velocity. That of its platform and of its fall are added.
+        ///  Its own velocity. That of its platform, of its fall and of any push are added.
         /// </summary>
         public KeelVec3 velocity;
         /// <summary>
@@ -1138,7 +1200,7 @@ namespace Keel
         /// </summary>
         public KeelPosition position;
         /// <summary>
-        ///  How fast it really moved, its platform's motion included.
+        ///  How fast it really moves, with its platform and whatever has pushed it.
         /// </summary>
         public KeelVec3 velocity;
         /// <summary>
@@ -1146,7 +1208,8 @@ namespace Keel
         /// </summary>
         public KeelCharacterStateFlags flags;
         /// <summary>
-        ///  Its own kinematic body and capsule, which go when it is destroyed. Their type and shape cannot be changed.
+        ///  Its own body and capsule, which go when it is destroyed. Their type and shape cannot be changed. Give the body
+        ///  a force, an impulse or a velocity to push the character.
         /// </summary>
         public BodyId body;
         public ColliderId collider;
@@ -2531,6 +2594,128 @@ namespace Keel
     }
 
     /// <summary>
+    ///  One bone of a skeleton. It has a body if it has a shape or a radius.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelBoneDef
+    {
+        public uint size;
+        /// <summary>
+        ///  An earlier bone, or -1.
+        /// </summary>
+        public int parent;
+        /// <summary>
+        ///  What it collides as. With 0, that is a capsule along y, of the `radius` and `half_height` that follow.
+        /// </summary>
+        public ShapeId shape;
+        public float radius;
+        public float halfHeight;
+        /// <summary>
+        ///  The place of its shape within it.
+        /// </summary>
+        public KeelTransform transform;
+        /// <summary>
+        ///  Its bind pose, within its parent or else within the rig. Its joint is at its origin.
+        /// </summary>
+        public KeelTransform bind;
+        /// <summary>
+        ///  Turns the bone's axes into its joint's, whose x is the one that it twists about.
+        /// </summary>
+        public KeelQuat jointAxes;
+        /// <summary>
+        ///  In radians from the bind pose: the least and the greatest twist, and swing about the joint's y and z. Two zeros
+        ///  lock an axis. By default each is 45 degrees either way.
+        /// </summary>
+        public KeelVec3 minAngles;
+        public KeelVec3 maxAngles;
+        /// <summary>
+        ///  In kg. With 0, it has the collider's density.
+        /// </summary>
+        public float mass;
+        /// <summary>
+        ///  In N m: the torque with which its joint resists turning.
+        /// </summary>
+        public float friction;
+        /// <summary>
+        ///  In N m: the most that its joint drives with, at full strength. The default is infinite.
+        /// </summary>
+        public float maxTorque;
+        internal uint reserved;
+    }
+
+    /// <summary>
+    ///  What the host chooses about a rig, besides its bones and their colliders.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelRigDef
+    {
+        public uint size;
+        /// <summary>
+        ///  What moves it at first.
+        /// </summary>
+        public KeelRigMode mode;
+        /// <summary>
+        ///  Of the space that its skeleton is given in.
+        /// </summary>
+        public KeelPose pose;
+        /// <summary>
+        ///  How briskly each joint brings its whole limb to the animation: by default at 10 Hz, and critically damped.
+        /// </summary>
+        public float frequency;
+        public float dampingRatio;
+        /// <summary>
+        ///  The greatest force that holds its root to the animation, as a multiple of its weight at 9.81 m/s^2; 5 by default.
+        ///  With 0, only its own joints hold it up.
+        /// </summary>
+        public float balance;
+        internal uint reserved;
+    }
+
+    /// <summary>
+    ///  What one rig is to do in the next step.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelRigDrive
+    {
+        public RigId rig;
+        /// <summary>
+        ///  A change keeps its bodies' velocities.
+        /// </summary>
+        public KeelRigMode mode;
+        /// <summary>
+        ///  Usually 1. For a powered rig it multiplies every strength, so that 0 is limp. A kinematic one is posed this far
+        ///  from how it lay when it became so, toward the animation.
+        /// </summary>
+        public float weight;
+        /// <summary>
+        ///  Of the space that its skeleton is given in.
+        /// </summary>
+        public KeelPose pose;
+        /// <summary>
+        ///  KEEL_RIG_TELEPORT or 0.
+        /// </summary>
+        public KeelRigFlags flags;
+        internal uint reserved;
+    }
+
+    /// <summary>
+    ///  What a rig has made for a bone. All are 0 for one without a shape.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelRigPart
+    {
+        /// <summary>
+        ///  Its frame is the bone's.
+        /// </summary>
+        public BodyId body;
+        public ColliderId collider;
+        /// <summary>
+        ///  To the nearest body up the skeleton. A root's is to the world, and is its balance.
+        /// </summary>
+        public JointId joint;
+    }
+
+    /// <summary>
     ///  What keel_shape_get_info reports, in the shape's frame.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3395,6 +3580,48 @@ namespace Keel
     }
 
     /// <summary>
+    ///  The bodies and joints of one skeleton.
+    /// </summary>
+    public enum RigId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
+    ///  What moves a rig.
+    /// </summary>
+    public enum KeelRigMode : uint
+    {
+        /// <summary>
+        ///  Only gravity and what hits it.
+        /// </summary>
+        Limp = 0,
+        /// <summary>
+        ///  Its joints drive toward the animation, and its root is held to that as far as its `balance` goes.
+        /// </summary>
+        Powered = 1,
+        /// <summary>
+        ///  The animation alone. It pushes dynamic bodies, and is never pushed.
+        /// </summary>
+        Kinematic = 2,
+    }
+
+    /// <summary>
+    ///  What a bone's transform is given within.
+    /// </summary>
+    public enum KeelBoneSpace : uint
+    {
+        /// <summary>
+        ///  Its parent, or the rig if it has none.
+        /// </summary>
+        Parent = 0,
+        /// <summary>
+        ///  The rig's pose, as it was last given.
+        /// </summary>
+        Rig = 1,
+    }
+
+    /// <summary>
     ///  The sort of a shape.
     /// </summary>
     public enum KeelShapeKind : uint
@@ -3460,7 +3687,7 @@ namespace Keel
     }
 
     /// <summary>
-    ///  One simulation. It owns its bodies, colliders, joints, characters and fluids.
+    ///  One simulation. It owns its bodies, colliders, joints and all else that is in it.
     /// </summary>
     public enum WorldId : ulong
     {
@@ -3625,6 +3852,10 @@ namespace Keel
         ///  It moves out of static and kinematic colliders that overlap it, and so is pushed by them. Set by default.
         /// </summary>
         OverlapRecovery = 1,
+        /// <summary>
+        ///  Bodies, joints, forces and water leave it where it is. It still rides platforms, and weighs on them.
+        /// </summary>
+        Immovable = 2,
     }
 
     [Flags]
@@ -3647,6 +3878,10 @@ namespace Keel
         ///  Something presses into its capsule that it has no room to get away from.
         /// </summary>
         Crushed = 8,
+        /// <summary>
+        ///  It is off the ground, and borne by a fluid.
+        /// </summary>
+        Swimming = 16,
     }
 
     [Flags]
@@ -3716,7 +3951,7 @@ namespace Keel
         /// </summary>
         Buoyancy = 256,
         /// <summary>
-        ///  Characters, with the normal of the ground under them.
+        ///  Characters, with the normal of the ground under them, and the skeletons that powered rigs are driven toward.
         /// </summary>
         Characters = 512,
         /// <summary>
@@ -3822,6 +4057,16 @@ namespace Keel
         ///  KEEL_HITS_ALL gives a hit for each triangle and child, and not one for each collider.
         /// </summary>
         EachPart = 128,
+    }
+
+    [Flags]
+    public enum KeelRigFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  Puts it in the pose at once, at rest.
+        /// </summary>
+        Teleport = 1,
     }
 
     [Flags]
@@ -3964,6 +4209,16 @@ namespace Keel
     public unsafe partial struct KeelRecorderDef
     {
         public static KeelRecorderDef Default { get { KeelRecorderDef def; Native.keel_recorder_def_init(&def, (uint)sizeof(KeelRecorderDef)); return def; } }
+    }
+
+    public unsafe partial struct KeelBoneDef
+    {
+        public static KeelBoneDef Default { get { KeelBoneDef def; Native.keel_bone_def_init(&def, (uint)sizeof(KeelBoneDef)); return def; } }
+    }
+
+    public unsafe partial struct KeelRigDef
+    {
+        public static KeelRigDef Default { get { KeelRigDef def; Native.keel_rig_def_init(&def, (uint)sizeof(KeelRigDef)); return def; } }
     }
 
     public unsafe partial struct KeelShapeInfo

@@ -52,5 +52,13 @@ namespace Keel.Unity
             }
             return (new Vector3(Entry(p, p), Entry(q, q), Entry(r, r)), axes);
         }
+
+        public static KeelForceMode ToKeel(this ForceMode mode) => mode switch
+        {
+            ForceMode.Impulse => KeelForceMode.Impulse,
+            ForceMode.VelocityChange => KeelForceMode.VelocityChange,
+            ForceMode.Acceleration => KeelForceMode.Acceleration,
+            _ => KeelForceMode.Force,
+        };
     }
 }

@@ -21,10 +21,14 @@ namespace Keel.Unity
         [SerializeField] Vector3 m_Up = Vector3.up;
         [Tooltip("The deepest drop that it follows without leaving the ground.")]
         [SerializeField, Min(0)] float m_SnapDistance;
-        [Tooltip("In kg: what it weighs on a body that it stands on.")]
+        [Tooltip("In kg. With none, nothing pushes it, and it weighs on nothing.")]
         [SerializeField, Min(0)] float m_Mass;
         [Tooltip("In N: the hardest that it pushes a body that is in its way.")]
         [SerializeField, Min(0)] float m_PushForce;
+        [Tooltip("Bodies, joints, forces and water leave it where it is, though it has a mass.")]
+        [SerializeField] bool m_Immovable;
+        [Tooltip("In kg/m³: how heavy it is for the water that it displaces.")]
+        [SerializeField, Min(0.001f)] float m_Density = 900;
 
         [NonSerialized] CharacterId character;
         [NonSerialized] KeelCharacterState state;
@@ -53,10 +57,13 @@ namespace Keel.Unity
         public float snapDistance { get => m_SnapDistance; set => Set(ref m_SnapDistance, value); }
         public float mass { get => m_Mass; set => Set(ref m_Mass, value); }
         public float pushForce { get => m_PushForce; set => Set(ref m_PushForce, value); }
+        public bool immovable { get => m_Immovable; set => Set(ref m_Immovable, value); }
+        public float density { get => m_Density; set => Set(ref m_Density, value); }
 
         public bool isGrounded => (state.flags & KeelCharacterStateFlags.Grounded) != 0;
         /// <summary>Something presses into it that it has no room to get away from.</summary>
         public bool isCrushed => (state.flags & KeelCharacterStateFlags.Crushed) != 0;
+        public bool isSwimming => (state.flags & KeelCharacterStateFlags.Swimming) != 0;
         public Vector3 velocity => state.velocity.ToUnity();
         public Vector3 groundNormal => state.groundNormal.ToUnity();
         public Vector3 groundVelocity => state.groundVelocity.ToUnity();
@@ -99,6 +106,13 @@ namespace Keel.Unity
         {
             Walk(Vector3.ProjectOnPlane(speed, m_Up), withGravity: true, jumpSpeed);
             return isGrounded;
+        }
+
+        /// <summary>Pushes it, if it has a mass. Its transform follows with the next move.</summary>
+        public void AddForce(Vector3 force, ForceMode mode = ForceMode.Force)
+        {
+            if (!Prepare()) return;
+            World.ApplyForce(new KeelForce { body = state.body, force = force.ToKeel(), mode = mode.ToKeel() });
         }
 
         /// <summary>
@@ -151,7 +165,9 @@ namespace Keel.Unity
             def.slopeLimit = Mathf.Min(m_SlopeLimit * Mathf.Deg2Rad, 0.5f * Mathf.PI);
             (def.snapDistance, def.mass, def.pushForce, def.gravityScale) =
                 (m_SnapDistance, m_Mass, m_PushForce, falls ? 1 : 0);
-            def.flags = def.flags.With(KeelCharacterFlags.OverlapRecovery, m_EnableOverlapRecovery);
+            def.flags = def.flags.With(KeelCharacterFlags.OverlapRecovery, m_EnableOverlapRecovery)
+                .With(KeelCharacterFlags.Immovable, m_Immovable);
+            def.density = m_Density;
             if (isNew)
             {
                 state = World.GetState(character = World.CreateCharacter(def));

@@ -172,13 +172,7 @@ namespace Keel.Unity
         void Push(KeelForce force, ForceMode mode)
         {
             if ((force.body = id) == BodyId.None) return;
-            force.mode = mode switch
-            {
-                ForceMode.Impulse => KeelForceMode.Impulse,
-                ForceMode.VelocityChange => KeelForceMode.VelocityChange,
-                ForceMode.Acceleration => KeelForceMode.Acceleration,
-                _ => KeelForceMode.Force,
-            };
+            force.mode = mode.ToKeel();
             World.ApplyForce(force);
         }
     }

@@ -1,6 +1,6 @@
 //! The expanding polytope algorithm (van den Bergen, 2001): how deep two overlapping cores are in each other.
 
-use super::simplex::{Simplex, Support};
+use super::simplex::{Simplex, SupportPoint};
 use super::{Closest, Difference};
 use crate::base::math::Position;
 use crate::base::simd::Real;
@@ -24,7 +24,7 @@ struct EpaFace {
 
 /// Both lists stay within their inline room, so nothing is allocated.
 struct EpaPolytope {
-    corners: SmallVec<[Support; MAX_CORNERS]>,
+    corners: SmallVec<[SupportPoint; MAX_CORNERS]>,
     faces: SmallVec<[EpaFace; MAX_FACES]>,
     size: f64,
 }
@@ -50,12 +50,12 @@ pub(super) fn penetration(difference: &Difference, mut simplex: Simplex, guess: 
     }
 }
 
-fn greater_size(size: f64, corner: &Support) -> f64 {
+fn greater_size(size: f64, corner: &SupportPoint) -> f64 {
     corner.point.abs().greatest().at_least(size)
 }
 
 /// A unit vector at right angles to a point, line or triangle, on the side of `guess`.
-fn perpendicular(corners: &[Support], guess: Position) -> Position {
+fn perpendicular(corners: &[SupportPoint], guess: Position) -> Position {
     let normal = match corners {
         [a, b] => (b.point - a.point).normalized().tangents()[0],
         [a, b, c] => (b.point - a.point).cross(c.point - a.point).normalized(),
@@ -109,7 +109,7 @@ impl EpaPolytope {
     }
 
     /// Replaces the faces that see `corner` with a fan around it. If it cannot, the faces stay as they were.
-    fn add(&mut self, corner: Support) -> Option<()> {
+    fn add(&mut self, corner: SupportPoint) -> Option<()> {
         let margin = COPLANAR * self.size;
         let sees = |face: &EpaFace| face.normal.dot(corner.point) - face.offset > margin;
         let mut horizon = SmallVec::<[[u8; 2]; 3 * MAX_FACES]>::new();

@@ -13,7 +13,7 @@ use crate::base::math::{Mat3, Pose, Position, Transform, Vec3};
 use crate::base::simd::{Backend, Real, portable::Portable, with_lanes};
 use crate::geometry::shape::Convex;
 pub(crate) use simplex::Simplex;
-use simplex::Support;
+use simplex::SupportPoint;
 
 /// Polytopes end within a few rounds, and cylinders gain a bit or two in each.
 const MAX_ROUNDS: usize = 64;
@@ -107,9 +107,9 @@ impl<'a> Difference<'a> {
 
     /// The farthest point along `direction`, whose length must fit a float.
     #[inline(always)]
-    pub fn support(&self, direction: Position) -> Support {
+    pub fn support(&self, direction: Position) -> SupportPoint {
         let on_a = core_support(self.backend, &self.a, direction.to_f32());
-        Support { point: on_a.to_f64() - self.support_of_b(-direction), on_a }
+        SupportPoint { point: on_a.to_f64() - self.support_of_b(-direction), on_a }
     }
 
     /// The farthest point of b's core along `direction`.

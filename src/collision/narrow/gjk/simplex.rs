@@ -4,14 +4,14 @@ use crate::base::math::{Position, Vec3};
 
 /// A point of the difference a - b, with the point of a that made it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Support {
+pub(crate) struct SupportPoint {
     pub point: Position,
     pub on_a: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Simplex {
-    corners: [Support; 4],
+    corners: [SupportPoint; 4],
     /// The barycentric coordinates of the nearest point.
     weights: [f64; 4],
     count: usize,
@@ -26,7 +26,7 @@ struct SimplexPoint<const N: usize> {
 
 impl Simplex {
     #[inline(always)]
-    pub fn corners(&self) -> &[Support] {
+    pub fn corners(&self) -> &[SupportPoint] {
         &self.corners[..self.count]
     }
 
@@ -36,7 +36,7 @@ impl Simplex {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, corner: Support) {
+    pub fn push(&mut self, corner: SupportPoint) {
         self.corners[self.count] = corner;
         self.weights[self.count] = 0.0;
         self.count += 1;

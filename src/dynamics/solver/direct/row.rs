@@ -154,7 +154,8 @@ impl JacobianRow {
         }
     }
 
-    /// Chooses the piece of its law that holds near the last solution. Unless it `may_engage`, it can only let go.
+    /// Chooses the piece of its law that holds near the last solution. Unless it `may_engage`, it can only let go:
+    /// of a point, a stop, or friction that holds.
     /// Returns whether that is another piece.
     pub(super) fn choose(&mut self, may_engage: bool) -> bool {
         let law = match &mut self.rule {
@@ -168,7 +169,9 @@ impl JacobianRow {
                     _ => self.law,
                 }
             }
-            Rule::Axis(axis) if may_engage || axis.stop.is_some() => axis.choose(self.impulse, self.speed),
+            Rule::Axis(axis) if may_engage || axis.stop.is_some() || self.law == axis.stuck => {
+                axis.choose(self.impulse, self.speed)
+            }
             Rule::Axis(_) => self.law,
         };
         core::mem::replace(&mut self.law, law) != law

@@ -20,6 +20,8 @@ pub(super) struct JointBundle {
     pub pattern: Pattern,
     /// Whether any lane is. Only such a bundle has `strength`.
     pub is_breakable: bool,
+    /// Whether any lane's do.
+    pub targets_move: bool,
     pub lanes: u8,
     /// Only a bundle with rows has these.
     pub frames: OnDemand<Frames>,
@@ -72,6 +74,8 @@ pub(super) struct Frames {
     /// 1 in a lane that counts turns.
     pub counts_turns: F8,
     pub gauge: Gauge<F8>,
+    /// 1 in a lane whose targets move through the step.
+    pub moves_targets: F8,
 }
 
 #[derive(Default)]

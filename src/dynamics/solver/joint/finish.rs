@@ -31,18 +31,21 @@ impl JointBundle {
         let is_closing = hidden.is_gt(closed * F::splat(CLOSED_GAPS[usize::from(context.is_direct)]));
         let closing = F::splat(Demand::DIRECT / (context.multiplier * context.multiplier) as f32).masked(is_closing);
         let error = (error * lasting).at_least(closing);
-        let opened = self.opening::<F>(rows).at_least(bend * lever) / islands.blow_tolerance(length, context.tuning);
+        let [opening, overturn] = self.opening::<F>(rows);
+        let opened = (opening.at_least(bend * lever) / islands.blow_tolerance(length, context.tuning))
+            .at_least(overturn / islands.turn_tolerance());
         context.errors.report(&islands, [opened, error], false, context);
         let response = trace(self.inverse_masses.sum::<F>());
         self.scale_impulses(rows, islands.lasting_share([first_load, load], response, context));
     }
 
-    /// How far the point constraint, or a linear row, is out.
+    /// How far the point constraint or a linear row is out, and how far an angular one is.
     #[inline(always)]
-    fn opening<F: Lanes>(&self, rows: &[JointRow]) -> F {
-        let mut widest = self.widest.load::<F>().sqrt() * self.has_point.load();
-        for row in rows.iter().filter(|row| !row.coordinate.is_angular()) {
-            widest = widest.at_least(row.above::<F>(1)).at_least(-row.above::<F>(0));
+    fn opening<F: Lanes>(&self, rows: &[JointRow]) -> [F; 2] {
+        let mut widest = [self.widest.load::<F>().sqrt() * self.has_point.load(), F::zero()];
+        for row in rows {
+            let widest = &mut widest[usize::from(row.coordinate.is_angular())];
+            *widest = widest.at_least(row.above::<F>(1)).at_least(-row.above::<F>(0));
         }
         widest
     }

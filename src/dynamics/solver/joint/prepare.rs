@@ -42,6 +42,7 @@ impl Frames {
             self.gauge.slerp_target[part].0[lane] = gauge.slerp_target[part];
         }
         self.gauge.distance_axes.set_lane(lane, gauge.distance_axes);
+        self.moves_targets.0[lane] = joint.has_moving_targets.into();
         (self.twist.0[lane], self.counts_turns.0[lane]) = (joint.twist, header.pattern.counts_turns().into());
     }
 }
@@ -53,6 +54,7 @@ impl JointBundle {
         if self.is_breakable {
             *self.strength = Default::default();
         }
+        self.targets_move = false;
         let (mut ends, mut point_rows) = ([[F8::ZERO; LANES]; 2], [F8::ZERO; LANES]);
         for lane in 0..usize::from(self.lanes) {
             // SAFETY: one lane at a time.
@@ -75,6 +77,7 @@ impl JointBundle {
             ]);
             if !rows.is_empty() {
                 self.frames.set_lane(lane, header, joint);
+                self.targets_move |= joint.has_moving_targets;
             }
             for kind in 0..if self.is_breakable { 2 } else { 0 } {
                 self.strength.budgets[kind].0[lane] = joint.strength[kind] * context.tuning.dt;
@@ -103,6 +106,7 @@ impl JointBundle {
             row.coordinate = coordinate;
             self.prepare_row::<F>(row, bit, results, context.h);
         }
+        self.move_targets::<F>(rows, context.h - context.tuning.dt);
         self.measure::<F>(rows, scope);
         for side in 0..if context.is_direct { 2 } else { 0 } {
             self.turning_inertias[side] = self.turning_inertia::<F>(side, scope.bodies).store();

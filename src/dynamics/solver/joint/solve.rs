@@ -87,6 +87,7 @@ impl JointBundle {
             change = change - self.shed_excess(rows, true);
         }
         self.total = (self.total.load() + before + change).store();
+        self.move_targets::<F>(rows, scope.context.h);
         self.scatter(scope.bodies, Quantity::Velocity, self.apply(velocity, change));
     }
 
@@ -95,6 +96,16 @@ impl JointBundle {
     pub(super) fn follow_and_tally<F: Lanes>(&mut self, rows: &mut [JointRow], scope: &JointScope) {
         self.total = (self.total.load() + self.impulse::<F>(rows)).store();
         self.follow::<F>(rows, &self.gather(scope.bodies, Quantity::Velocity), scope);
+        self.move_targets::<F>(rows, scope.context.h);
+    }
+
+    /// A target that moves is taken where it is at the end of the coming substep.
+    #[inline(always)]
+    pub(super) fn move_targets<F: Lanes>(&self, rows: &mut [JointRow], time: f32) {
+        for row in rows.iter_mut().filter(|_| self.targets_move) {
+            let shift = row.speed.load::<F>() * self.frames.moves_targets.load() * F::splat(time);
+            row.rest = [(row.rest[0].load::<F>() + shift).store(), (row.rest[1].load::<F>() + shift).store()];
+        }
     }
 
     /// Passes a bounce on through the point constraint and the locks.

@@ -14,10 +14,10 @@ const fn flags(name: &'static str, constants: &'static [&str], fields: &'static 
 pub const FLAGS: &[Flags] = &[
     flags("KeelBodyFlags", &["KEEL_BODY_"], &["KeelBodyDef.flags", "KeelBodyState.flags"]),
     flags("KeelBuoyancyFlags", &["KEEL_BUOYANCY_"], &["KeelBuoyancyDef.flags"]),
-    flags("KeelCharacterFlags", &["KEEL_CHARACTER_OVERLAP_RECOVERY"], &["KeelCharacterDef.flags"]),
+    flags("KeelCharacterFlags", &["KEEL_CHARACTER_OVERLAP_RECOVERY", "KEEL_CHARACTER_IMMOVABLE"], &["KeelCharacterDef.flags"]),
     flags(
         "KeelCharacterStateFlags",
-        &["KEEL_CHARACTER_HIT_", "KEEL_CHARACTER_GROUNDED", "KEEL_CHARACTER_CRUSHED"],
+        &["KEEL_CHARACTER_HIT_", "KEEL_CHARACTER_GROUNDED", "KEEL_CHARACTER_CRUSHED", "KEEL_CHARACTER_SWIMMING"],
         &["KeelCharacterState.flags"],
     ),
     flags("KeelColliderFlags", &["KEEL_COLLIDER_"], &["KeelColliderDef.flags", "KeelFilterSide.flags"]),
@@ -28,6 +28,7 @@ pub const FLAGS: &[Flags] = &[
     flags("KeelLocks", &["KEEL_LOCK_"], &["KeelBodyDef.locks"]),
     flags("KeelMeshFlags", &["KEEL_MESH_"], &["KeelMeshDef.flags"]),
     flags("KeelQueryFlags", &["KEEL_QUERY_"], &["KeelQuery.flags"]),
+    flags("KeelRigFlags", &["KEEL_RIG_TELEPORT"], &["KeelRigDrive.flags"]),
     flags("KeelSettingsFlags", &["KEEL_SETTINGS_"], &["KeelSettings.flags"]),
     flags("KeelStateFields", &["KEEL_STATE_"], &[]),
     flags("KeelSurfaceFlags", &["KEEL_SURFACE_"], &["KeelSurfaceDef.flags"]),

@@ -1,5 +1,8 @@
 //! The character controller.
 
+mod among_bodies;
+mod in_water;
+
 use crate::scene::*;
 use crate::testing::Rng;
 use keel::*;
@@ -99,6 +102,121 @@ fn a_ledge_higher_than_a_step_blocks() {
         assert!(walker.walk(Vec3::X * speed, 200).iter().all(|state| state.position.y.abs() < 1e-3));
         assert!(walker.state().hit_side);
         assert_near(walker.feet().x, -REACH, 1e-3);
+    }
+}
+
+#[test]
+fn it_keeps_to_a_small_step_height_however_round_its_foot() {
+    for (radius, step_height, height, gained) in
+        [(0.3, 0.25, 0.08, 0.08), (0.3, 0.0, 0.08, 0.0), (0.5, 0.05, 0.14, 0.0), (0.5, 0.05, 0.04, 0.04)]
+    {
+        for (things, speed) in both_forms(vec![ledge(1.0, height)]).into_iter().zip([2.0, 9.0]) {
+            let mut def = CharacterDef::default();
+            (def.radius, def.step_height) = (radius, step_height);
+            let mut walker = Walker::described(ground_and(things), &def);
+            assert_near(walker.walk(Vec3::X * speed, 60)[59].position.y, gained, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn it_mounts_a_kerb_at_any_angle() {
+    for (degrees, speed) in [(20.0, 4.0), (5.0, 4.0), (1.0, 3.0), (7.0, 1.0)] {
+        for kerb in both_forms(vec![ledge(0.3, 0.2)]) {
+            let way = Quat::from_axis_angle(Vec3::Y, f32::to_radians(degrees)).rotate(Vec3::Z) * speed;
+            let mut walker = Walker::new(ground_and(kerb), at(0.0, 0.0, -19.0));
+            let end = walker.walk(way, 540)[539].position;
+            assert_near(end.x, 9.0 * way.x, 0.02);
+            assert_near(end.y, 0.2, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_ridge_stops_a_jump_as_a_flat_roof_does() {
+    for pitch in [0.0, 30.0, 55.0, 70.0].map(f32::to_radians) {
+        // It stops the head 0.3 m up.
+        let ridge = 1.82 + 0.32 / pitch.cos();
+        let slab = |side: f32| {
+            let center = v(side * 0.1 * pitch.sin(), ridge + 0.1 * pitch.cos(), 0.0);
+            fixed(&block(4.0, 0.2, 4.0), center.to_f64()).turned(Quat::from_axis_angle(Vec3::Z, -side * pitch))
+        };
+        let mut walker = Walker::new(ground_and([slab(-1.0), slab(1.0)]), Position::ORIGIN);
+        walker.jump(6.0);
+        let states = walker.walk(Vec3::ZERO, 40);
+        let bump = states.iter().position(|state| state.hit_ceiling).unwrap();
+        let landing = states.iter().position(|state| state.ground.is_some()).unwrap();
+        assert_near((landing - bump) as f32 * DT, (0.6 / G).sqrt(), DT);
+    }
+}
+
+#[test]
+fn a_steady_lift_is_as_good_as_still_ground() {
+    for velocity in [v(0.0, -6.0, 0.0), v(0.0, 3.0, 0.0), v(40.0, 8.0, 0.0)] {
+        let mut scene = Scene::empty();
+        let lift = scene.add(kinematic(&block(4.0, 0.5, 4.0), at(0.0, -0.25, 0.0)).moving(velocity));
+        let mut walker = Walker::new(scene, Position::ORIGIN);
+        walker.jump(4.0);
+        let (mut top, mut steps) = (0.0f64, 1);
+        while walker.walk(Vec3::ZERO, 1)[0].ground.is_none() && steps < 100 {
+            (top, steps) = (top.max(walker.feet().y - walker.scene.position(lift).y - 0.25), steps + 1);
+        }
+        assert_near(top, 8.0 / G, 2e-3);
+        assert_near(steps as f32 * DT, 8.0 / G, DT);
+        assert_near((walker.walk(Vec3::ZERO, 1)[0].velocity - velocity).length(), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn it_is_drawn_on_its_platform_whether_it_moves_before_or_after_the_step() {
+    for moves_first in [false, true] {
+        let mut scene = Scene::empty();
+        let platform = scene.add(kinematic(&block(8.0, 1.0, 3.0), at(0.0, -0.5, 0.0)).moving(Vec3::X * 12.0));
+        let mut walker = Walker::new(scene, Position::ORIGIN);
+        walker.walk(Vec3::X, 30);
+        walker.scene.run(usize::from(moves_first));
+        assert!(walker.scene.moved_bodies().any(|body| body == walker.state().body));
+        for fraction in [0.0, 0.5, 1.0] {
+            let [own, under] =
+                [walker.state().body, platform].map(|it| walker.scene.interpolated_pose(it, fraction).unwrap());
+            assert_near(own.position.x - under.position.x, (29.0 + fraction) * DT, 1e-4);
+        }
+    }
+}
+
+#[test]
+fn ground_that_is_put_elsewhere_leaves_it_behind() {
+    for tile in [fixed, kinematic].map(|kind| kind(&block(32.0, 1.0, 32.0), at(0.0, -0.5, 0.0))) {
+        let mut scene = Scene::empty();
+        let old = scene.add(tile.clone());
+        let mut walker = Walker::new(scene, Position::ORIGIN);
+        walker.walk(Vec3::ZERO, 5);
+        walker.scene.edit_body(old, |def| def.state.pose.position.x = 1000.0);
+        let new = walker.scene.add(tile);
+        let state = walker.walk(Vec3::ZERO, 1)[0];
+        assert!(
+            state.position.length() + f64::from(state.velocity.length()) < 1e-3 && state.ground.unwrap().body == new
+        );
+    }
+}
+
+#[test]
+fn characters_that_are_spawned_in_one_place_part_and_make_no_pairs() {
+    for count in [2, 7, 300] {
+        let mut scene = Scene::with_ground();
+        let mut spawn = || CharacterMove::new(scene.create_character(&CharacterDef::default()).unwrap(), Vec3::ZERO);
+        let orders: Vec<_> = (0..count).map(|_| spawn()).collect();
+        for _ in 0..200 {
+            scene.move_characters(&orders, DT).unwrap();
+            scene.run(1);
+            assert_eq!(scene.counters().pairs, 0);
+        }
+        let feet: Vec<_> =
+            orders.iter().map(|order| scene.character_state(order.character).unwrap().position).collect();
+        for (index, own) in feet.iter().enumerate() {
+            assert!(own.y.abs() < 1e-3 && own.length() < 0.5 * f64::from(count).sqrt() + 0.2, "{own:?}");
+            assert!(feet[..index].iter().all(|other| (*own - *other).length() > 0.6));
+        }
     }
 }
 
@@ -279,7 +397,7 @@ fn it_weighs_on_what_it_stands_on() {
     let body = scene.add(raft);
     let mut walker = Walker::new(scene, Position::ORIGIN);
     assert!(walker.walk(Vec3::ZERO, 31).iter().all(|state| state.ground.is_some()));
-    assert_near(walker.scene.velocity(body).y, -80.0 * G / 400.0 * 0.5, 0.01);
+    assert_near(walker.scene.velocity(body).y, -80.0 * G / 480.0 * 31.0 * DT, 1e-3);
 }
 
 #[test]
