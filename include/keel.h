@@ -78,6 +78,9 @@ typedef uint64_t KeelCollider;
 // A link between two bodies, or between one and its world.
 typedef uint64_t KeelJoint;
 
+// A gear, a rack and pinion, a pulley or a path.
+typedef uint64_t KeelMechanism;
+
 // What a _get function gives in place of a shape or a surface. The matching _set function keeps the one that is there.
 #define KEEL_SAME UINT64_MAX
 
@@ -620,7 +623,7 @@ typedef struct KeelBodyDef {
     float linear_damping;
     float angular_damping;
     float gravity_scale;
-    // For a dynamic body: 1000 m/s and 200 rad/s by default.
+    // For a dynamic body: by default 1000 m/s, and no limit to its spin.
     float max_linear_speed;
     float max_angular_speed;
     // These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.
@@ -1212,6 +1215,8 @@ typedef struct KeelJointEvent {
     // What it bore in that step.
     KeelVec3 force;
     KeelVec3 torque;
+    // If it was a mechanism that broke. `joint` is then 0.
+    KeelMechanism mechanism;
 } KeelJointEvent;
 
 // Describes a joint with every axis free.
@@ -1254,6 +1259,379 @@ KeelStatus keel_world_get_joints(KeelWorld world, const KeelBuffer *joints, uint
 
 // Lists each KeelJointEvent of the last step.
 KeelStatus keel_world_get_joint_events(KeelWorld world, const KeelBuffer *events, uint32_t *count);
+
+// =====================================================================================================================
+// Gears, racks, pulleys and paths.
+
+// What a mechanism ties together. Each has one position, which its axis locks, limits or drives.
+typedef uint32_t KeelMechanismKind;
+
+// Two hinges. Its position is the first's angle less `ratio` times the second's: its play.
+#define KEEL_MECHANISM_GEAR 0
+// A hinge and a slider. Its position is `ratio`, the pinion's radius, times the angle, less the slider's travel.
+#define KEEL_MECHANISM_RACK_AND_PINION 1
+// A rope from one body over two pulleys to another. Its position is what has been paid out: the first side's length,
+// and `ratio` times the second's.
+#define KEEL_MECHANISM_PULLEY 2
+// The second body on a path. Its position is the distance along that.
+#define KEEL_MECHANISM_PATH 3
+
+// How a body on a path is turned.
+typedef uint32_t KeelPathAlignment;
+
+// As it likes, as a bead is.
+#define KEEL_PATH_ALIGNMENT_FREE 0
+// Its anchor's x lies along the path, and it can roll about that.
+#define KEEL_PATH_ALIGNMENT_TANGENT 1
+// And its anchor's y lies along the path's normal, as a cart's does.
+#define KEEL_PATH_ALIGNMENT_FULL 2
+// It does nothing. A mechanism that breaks gets this flag.
+#define KEEL_MECHANISM_DISABLED 1
+// The last of its `points` is followed by the first.
+#define KEEL_MECHANISM_CLOSED_PATH 2
+
+// Everything that the host chooses about a mechanism. A kind passes over the fields that are not its own.
+typedef struct KeelMechanismDef {
+    uint32_t size;
+    KeelMechanismKind kind;
+    // KEEL_MECHANISM_DISABLED and KEEL_MECHANISM_CLOSED_PATH.
+    uint32_t flags;
+    KeelPathAlignment alignment;
+    uint64_t user_data;
+    // Of a gear or a rack and pinion. It moves their second bodies, and their first ones bear the reaction.
+    KeelJoint joints[2];
+    // Of a pulley; a path has only the second. 0 is the world.
+    KeelBody bodies[2];
+    // Within each of those.
+    KeelPose anchors[2];
+    // What the pulleys or the path are fixed to.
+    KeelBody carrier;
+    // Within the carrier.
+    KeelPosition pulleys[2];
+    // KeelPosition, within the carrier. The path is a cubic spline through them.
+    KeelArray points;
+    // A KeelVec3 for each, which says how the path banks. Without them it starts with y up, and twists as little as it
+    // can.
+    KeelArray normals;
+    // Without `points`, it runs on the path of this mechanism, as the carts of a train do. keel_mechanism_get names
+    // the mechanism itself here.
+    KeelMechanism path_of;
+    // Acts on its position. That starts at zero, but for a path's.
+    KeelJointAxis axis;
+    float ratio;
+    // A greater force or torque on the second body over a step disables it, with a KeelJointEvent. The default is
+    // infinite.
+    float break_force;
+    float break_torque;
+    uint32_t reserved;
+} KeelMechanismDef;
+
+// Where a mechanism stands, and what it bears.
+typedef struct KeelMechanismState {
+    // A closed path counts laps.
+    double position;
+    // Of a path: from end to end, or once round.
+    double length;
+    float velocity;
+    // The mean on the second body over the last step in which it was awake, in world axes.
+    KeelVec3 force;
+    // Likewise, about its anchor.
+    KeelVec3 torque;
+    uint32_t reserved;
+} KeelMechanismState;
+
+// Describes a gear without play.
+KeelStatus keel_mechanism_def_init(KeelMechanismDef *def, uint32_t size);
+
+// Describes a gear or rack without play, a rope that is taut and can go slack, or a free run along a path.
+KeelStatus keel_mechanism_def_preset(KeelMechanismKind kind, KeelMechanismDef *def);
+
+// Adds a mechanism as its bodies now stand, and wakes them. It is destroyed with any of its bodies or joints.
+// `mechanism` may be null.
+KeelStatus keel_mechanism_create(KeelWorld world, const KeelMechanismDef *def, KeelMechanism *mechanism);
+
+// Removes a mechanism, and wakes its bodies.
+KeelStatus keel_mechanism_destroy(KeelWorld world, KeelMechanism mechanism);
+
+// Reads a mechanism's description.
+KeelStatus keel_mechanism_get(KeelWorld world, KeelMechanism mechanism, KeelMechanismDef *def);
+
+// Replaces a mechanism's description, and wakes its bodies. If it ties other things, has another ratio or is enabled
+// again, its position starts afresh.
+KeelStatus keel_mechanism_set(KeelWorld world, KeelMechanism mechanism, const KeelMechanismDef *def);
+
+// Writes a KeelMechanismState for each KeelMechanism.
+KeelStatus keel_mechanism_get_states(KeelWorld world,
+                                     const KeelArray *mechanisms,
+                                     const KeelBuffer *states);
+
+// Lists a KeelMechanism for each mechanism.
+KeelStatus keel_world_get_mechanisms(KeelWorld world, const KeelBuffer *mechanisms, uint32_t *count);
+
+// =====================================================================================================================
+// Vehicles on wheels or tracks.
+
+// The wheels and the drivetrain under one body.
+typedef uint64_t KeelVehicle;
+
+// A common kind of vehicle, for keel_vehicle_def_preset. Its chassis faces z, with y up.
+typedef uint32_t KeelVehicleKind;
+
+// Four driven wheels: front and then rear, each with that on -x first.
+#define KEEL_VEHICLE_CAR 0
+// Two tracks of six wheels, in the same order.
+#define KEEL_VEHICLE_TRACKED 1
+
+// What a wheel looks for the ground with.
+typedef uint32_t KeelWheelCast;
+
+// The cheapest. It meets a kerb only when that is under the hub.
+#define KEEL_WHEEL_CAST_RAY 0
+// Of the wheel's radius. It rolls over kerbs, but is as wide as it is high.
+#define KEEL_WHEEL_CAST_SPHERE 1
+// The wheel's own shape.
+#define KEEL_WHEEL_CAST_CYLINDER 2
+
+// The track that a wheel runs in. The wheels of a track turn as one.
+typedef uint32_t KeelTrack;
+
+#define KEEL_TRACK_NONE 0
+#define KEEL_TRACK_LEFT 1
+#define KEEL_TRACK_RIGHT 2
+// It chooses its own gear. On by default.
+#define KEEL_VEHICLE_AUTOMATIC 1
+// The brakes ease off to keep each tyre at its peak. The handbrake does not. On by default.
+#define KEEL_VEHICLE_ANTI_LOCK 2
+
+// How a tyre's force follows its slip in one direction: up a parabola to its peak, and then down toward sliding.
+typedef struct KeelSlipCurve {
+    // The speed of slip over the speed of rolling: a slip ratio, or the tangent of a slip angle.
+    float peak_slip;
+    // Each multiplies the ground's static friction. By default they are 1.7 and 1.35.
+    float peak_grip;
+    float sliding_grip;
+} KeelSlipCurve;
+
+// One wheel, with its suspension, brakes and tyre. By default it is a car's, but neither steered, braked nor driven.
+typedef struct KeelWheelDef {
+    uint32_t size;
+    KeelTrack track;
+    // Of its hub on the chassis, when the vehicle stands under its own weight.
+    KeelVec3 position;
+    float radius;
+    float width;
+    // About its axle, in kg m^2.
+    float inertia;
+    // A frequency or an acceleration is fitted to its share of the chassis' mass.
+    KeelSpring suspension;
+    // How far it can rise to its stop, and how far it can hang.
+    float bump_travel;
+    float droop_travel;
+    // In radians, at full steering. It is negative for a rear wheel that steers.
+    float max_steering;
+    // In N m, at full brake and at full handbrake.
+    float brake_torque;
+    float handbrake_torque;
+    // Its part of the engine's torque, as open differentials share that out. Only the proportions count.
+    float drive_share;
+    // The force that resists rolling, as a share of its load. The ground's counts if that is greater.
+    float rolling_resistance;
+    // Along its heading, and across. The two share one ellipse of force.
+    KeelSlipCurve longitudinal;
+    KeelSlipCurve lateral;
+    // An earlier wheel, usually the other of its axle, or -1. What follows acts between the two.
+    int32_t partner;
+    // In N for each metre by which their compressions differ.
+    float anti_roll;
+    // In N m: what a limited-slip differential passes between them under no power.
+    float locking_torque;
+    // And the share of their driving torque that it adds to that.
+    float locking_share;
+} KeelWheelDef;
+
+// Everything that the host chooses about a vehicle, but for its wheels. Speeds of turning are in rad/s.
+typedef struct KeelVehicleDef {
+    uint32_t size;
+    // KEEL_VEHICLE_AUTOMATIC and KEEL_VEHICLE_ANTI_LOCK.
+    uint32_t flags;
+    // The body that the wheels bear. The vehicle is destroyed with it, and does nothing unless it is dynamic.
+    KeelBody chassis;
+    uint64_t user_data;
+    // A bit for each layer that the wheels stand on; all by default.
+    uint64_t layers;
+    // In the chassis' frame: z and y by default.
+    KeelVec3 forward;
+    KeelVec3 up;
+    KeelWheelCast cast;
+    // From 0, with which steered wheels stay parallel, to 1, with which all roll about one centre.
+    float ackermann;
+    // In m^2: its frontal area times its coefficient of drag, in air of 1.2 kg/m^3.
+    float drag_area;
+    // In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+    float torque_curve[8];
+    // The engine never runs slower than the first, and is cut above the second.
+    float idle_speed;
+    float max_speed;
+    // In kg m^2.
+    float engine_inertia;
+    // In N m, with a closed throttle at `max_speed`.
+    float engine_braking;
+    // In N m: the most that the clutch passes. It takes up by itself between idling and twice that speed.
+    float clutch_torque;
+    // The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+    float gear_ratios[12];
+    // The same in reverse, as a positive number.
+    float reverse_ratio;
+    // The engine's speed at which it changes up under full throttle. Under less it does so sooner.
+    float shift_speed;
+    // In seconds: how long the clutch is open for a change.
+    float shift_time;
+    uint32_t reserved;
+} KeelVehicleDef;
+
+// What a driver does. It holds until it is given again.
+typedef struct KeelVehicleInput {
+    KeelVehicle vehicle;
+    // From -1 to 1. With automatic gears a negative one reverses, and one against the way that it rolls brakes first.
+    float throttle;
+    // Each from 0 to 1.
+    float brake;
+    float handbrake;
+    // From -1 to 1. A positive one turns it anticlockwise about its up axis.
+    float steering;
+    // From 0 to 1, at which the clutch is open.
+    float clutch;
+    // Unless they are automatic: -1 for reverse, 0 for neutral, and so on up.
+    int32_t gear;
+} KeelVehicleInput;
+
+// How a vehicle is running.
+typedef struct KeelVehicleState {
+    // Along its forward axis, in m/s.
+    float speed;
+    // In rad/s.
+    float engine_speed;
+    int32_t gear;
+    // How many wheels it has.
+    uint32_t wheels;
+} KeelVehicleState;
+
+// Where a wheel is, and what it did in the last step in which it was awake.
+typedef struct KeelWheelState {
+    // Of its hub. Unsteered and unturned, it has the chassis' axes.
+    KeelPose pose;
+    // What it stands on. In the air these are 0, as are the point, the normal and the forces.
+    KeelBody body;
+    KeelCollider collider;
+    // As the step began.
+    KeelPosition point;
+    KeelVec3 normal;
+    // The triangle's index into the collider's materials.
+    uint32_t material;
+    // All that the ground gave it, in N, and the part of that along the normal.
+    KeelVec3 force;
+    float load;
+    // In rad/s, and positive when it rolls forward.
+    float spin;
+    // In radians.
+    float steering;
+    // How far it has risen from its position.
+    float compression;
+    // The speed of slip over the speed of rolling. It is 1 in a burnout, and -1 in a skid.
+    float slip_ratio;
+    // In radians, from its heading to the way that it goes.
+    float slip_angle;
+    uint32_t reserved;
+} KeelWheelState;
+
+// Describes a vehicle without an engine.
+KeelStatus keel_vehicle_def_init(KeelVehicleDef *def, uint32_t size);
+
+KeelStatus keel_wheel_def_init(KeelWheelDef *def, uint32_t size);
+
+// Describes a vehicle of a named kind, and lists a KeelWheelDef for each of its wheels. They are fitted to the mass of
+// a chassis and to the bounds of its colliders.
+KeelStatus keel_vehicle_def_preset(KeelWorld world,
+                                   KeelVehicleKind kind,
+                                   KeelBody chassis,
+                                   KeelVehicleDef *def,
+                                   const KeelBuffer *wheels,
+                                   uint32_t *count);
+
+// Puts each KeelWheelDef under a body. Their springs are fitted to its mass, and to gravity, as those are now.
+KeelStatus keel_vehicle_create(KeelWorld world,
+                               const KeelVehicleDef *def,
+                               const KeelArray *wheels,
+                               KeelVehicle *vehicle);
+
+// Takes the wheels from under a chassis, and leaves that.
+KeelStatus keel_vehicle_destroy(KeelWorld world, KeelVehicle vehicle);
+
+// Reads a vehicle's description, and lists a KeelWheelDef for each of its wheels.
+KeelStatus keel_vehicle_get(KeelWorld world,
+                            KeelVehicle vehicle,
+                            KeelVehicleDef *def,
+                            const KeelBuffer *wheels,
+                            uint32_t *count);
+
+// Replaces a vehicle's description and its wheels', and fits their springs again. It keeps its motion.
+KeelStatus keel_vehicle_set(KeelWorld world,
+                            KeelVehicle vehicle,
+                            const KeelVehicleDef *def,
+                            const KeelArray *wheels);
+
+// Works the controls of each KeelVehicleInput's vehicle. `torques` has a float, in N m, for each wheel of each in
+// turn, which acts besides the engine's. It may be null, for none.
+KeelStatus keel_vehicle_set_inputs(KeelWorld world, const KeelArray *inputs, const KeelArray *torques);
+
+// Writes a KeelVehicleState for each KeelVehicle.
+KeelStatus keel_vehicle_get_states(KeelWorld world, const KeelArray *vehicles, const KeelBuffer *states);
+
+// Writes a KeelWheelState for each wheel of each KeelVehicle in turn, with its pose a `fraction` of the way through
+// the last step.
+KeelStatus keel_vehicle_get_wheel_states(KeelWorld world,
+                                         const KeelArray *vehicles,
+                                         float fraction,
+                                         const KeelBuffer *states);
+
+// Lists a KeelVehicle for each vehicle.
+KeelStatus keel_world_get_vehicles(KeelWorld world, const KeelBuffer *vehicles, uint32_t *count);
+
+// =====================================================================================================================
+// Blasts, and bodies that come apart.
+
+// A burst of momentum from a point. What is in its way takes it, and shields what is behind.
+typedef struct KeelBlast {
+    uint32_t size;
+    // In N s on each square metre that faces it, a metre away. That falls with the square of the distance. A hand
+    // grenade's is about 200.
+    float impulse;
+    // A collider that holds this point is passed over.
+    KeelPosition center;
+    // It also fades evenly to nothing here.
+    float radius;
+    // In m/s: the speed of its gas, beyond which it throws nothing, however light; 300 by default.
+    float max_speed;
+    // A bit for each layer that it pushes, and for each that gives cover; all by default.
+    uint64_t layers;
+    uint64_t cover_layers;
+} KeelBlast;
+
+KeelStatus keel_blast_init(KeelBlast *blast, uint32_t size);
+
+// Pushes every dynamic body that the blast can see, at once, by the area that it turns toward it.
+KeelStatus keel_world_blast(KeelWorld world, const KeelBlast *blast);
+
+// Moves each KeelCollider, all of one body, onto a new dynamic body, and writes a KeelBody for each of those. `pieces`
+// has a uint32_t for each collider, which numbers its new body from 0 up. If it is null, each gets its own.
+//
+// The pieces have the body's frame and settings, and each goes on at the velocity of its material, so momentum and
+// angular momentum are kept. The colliders keep their handles. Joints stay with the body, which is disabled if it is
+// left with no collider.
+KeelStatus keel_body_split(KeelWorld world,
+                           const KeelArray *colliders,
+                           const KeelArray *pieces,
+                           const KeelBuffer *bodies);
 
 // =====================================================================================================================
 // The records of queries: one that asks, one that filters, and one that answers.
@@ -2122,7 +2500,7 @@ KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
 #define KEEL_DRAW_PAIRS 8
 // Contact points, with their normals and impulses.
 #define KEEL_DRAW_CONTACTS 16
-// Joint frames and limits.
+// Joint frames and limits, mechanisms, and wheels.
 #define KEEL_DRAW_JOINTS 32
 // Each dynamic body's axes, at its centre of mass.
 #define KEEL_DRAW_CENTERS_OF_MASS 64

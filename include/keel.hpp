@@ -112,6 +112,10 @@ using Query = Defaults<KeelQuery, keel_query_init>;
 using QueryFilter = Defaults<KeelQueryFilter, keel_query_filter_init>;
 using Trajectory = Defaults<KeelTrajectory, keel_trajectory_init>;
 using CharacterDef = Defaults<KeelCharacterDef, keel_character_def_init>;
+using MechanismDef = Defaults<KeelMechanismDef, keel_mechanism_def_init>;
+using VehicleDef = Defaults<KeelVehicleDef, keel_vehicle_def_init>;
+using WheelDef = Defaults<KeelWheelDef, keel_wheel_def_init>;
+using Blast = Defaults<KeelBlast, keel_blast_init>;
 using BoneDef = Defaults<KeelBoneDef, keel_bone_def_init>;
 using RigDef = Defaults<KeelRigDef, keel_rig_def_init>;
 using FluidDef = Defaults<KeelFluidDef, keel_fluid_def_init>;
@@ -175,6 +179,10 @@ Status list(Vector& records, Function function, Arguments... arguments) {
 template <class Vector>
 Status humanoid(float height, float mass, Vector& bones) {
     return detail::list<KeelBoneDef>(bones, keel_bone_def_humanoid, height, mass);
+}
+
+inline Result<KeelMechanismDef> mechanism_preset(KeelMechanismKind kind) {
+    return detail::describe<KeelMechanismDef>(keel_mechanism_def_preset, kind);
 }
 
 class Pool : public Owner<keel_pool_destroy> {
@@ -338,6 +346,67 @@ public:
     }
     Status joint_states(Span<const KeelJoint> ids, Span<KeelJointState> out) const {
         return keel_joint_get_states(handle(), ids.raw(), out.raw());
+    }
+
+    // Mechanisms
+
+    Result<KeelMechanism> create_mechanism(const KeelMechanismDef& def) {
+        return detail::get<KeelMechanism>(keel_mechanism_create, handle(), &def);
+    }
+    Result<KeelMechanismDef> mechanism(KeelMechanism id) const {
+        return detail::describe<KeelMechanismDef>(keel_mechanism_get, handle(), id);
+    }
+    Status set_mechanism(KeelMechanism id, const KeelMechanismDef& def) { return keel_mechanism_set(handle(), id, &def); }
+    Status destroy_mechanism(KeelMechanism id) { return keel_mechanism_destroy(handle(), id); }
+    Status mechanism_states(Span<const KeelMechanism> ids, Span<KeelMechanismState> out) const {
+        return keel_mechanism_get_states(handle(), ids.raw(), out.raw());
+    }
+    template <class Vector>
+    Status mechanisms(Vector& out) const {
+        return detail::list<KeelMechanism>(out, keel_world_get_mechanisms, handle());
+    }
+
+    // Vehicles
+
+    // Gives `wheels` a KeelWheelDef for each wheel.
+    template <class Vector>
+    Result<KeelVehicleDef> vehicle_preset(KeelVehicleKind kind, KeelBody chassis, Vector& wheels) const {
+        KeelVehicleDef def = VehicleDef();
+        Status status = detail::list<KeelWheelDef>(wheels, keel_vehicle_def_preset, handle(), kind, chassis, &def);
+        return {status, std::move(def)};
+    }
+    Result<KeelVehicle> create_vehicle(const KeelVehicleDef& def, Span<const KeelWheelDef> wheels) {
+        return detail::get<KeelVehicle>(keel_vehicle_create, handle(), &def, wheels.raw());
+    }
+    template <class Vector>
+    Result<KeelVehicleDef> vehicle(KeelVehicle id, Vector& wheels) const {
+        KeelVehicleDef def = VehicleDef();
+        Status status = detail::list<KeelWheelDef>(wheels, keel_vehicle_get, handle(), id, &def);
+        return {status, std::move(def)};
+    }
+    Status set_vehicle(KeelVehicle id, const KeelVehicleDef& def, Span<const KeelWheelDef> wheels) {
+        return keel_vehicle_set(handle(), id, &def, wheels.raw());
+    }
+    Status destroy_vehicle(KeelVehicle id) { return keel_vehicle_destroy(handle(), id); }
+    Status set_vehicle_inputs(Span<const KeelVehicleInput> inputs, Span<const float> torques = {}) {
+        return keel_vehicle_set_inputs(handle(), inputs.raw(), torques.raw());
+    }
+    Status vehicle_states(Span<const KeelVehicle> ids, Span<KeelVehicleState> out) const {
+        return keel_vehicle_get_states(handle(), ids.raw(), out.raw());
+    }
+    Status wheel_states(Span<const KeelVehicle> ids, Span<KeelWheelState> out, float fraction = 1) const {
+        return keel_vehicle_get_wheel_states(handle(), ids.raw(), fraction, out.raw());
+    }
+    template <class Vector>
+    Status vehicles(Vector& out) const {
+        return detail::list<KeelVehicle>(out, keel_world_get_vehicles, handle());
+    }
+
+    // Destruction
+
+    Status blast(const KeelBlast& burst) { return keel_world_blast(handle(), &burst); }
+    Status split_body(Span<const KeelCollider> ids, Span<KeelBody> out, Span<const uint32_t> pieces = {}) {
+        return keel_body_split(handle(), ids.raw(), pieces.raw(), out.raw());
     }
 
     // Queries

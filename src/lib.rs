@@ -37,7 +37,7 @@ pub mod ffi;
 mod testing;
 
 pub use base::error::{Error, ErrorKind, Result};
-pub use base::id::{BodyId, CharacterId, ColliderId, FluidId, JointId, RigId};
+pub use base::id::{BodyId, CharacterId, ColliderId, FluidId, JointId, MechanismId, RigId, VehicleId};
 pub use base::math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
 pub use base::parallel::{Pool, Scheduler, Task};
 pub use base::simd::Backend;
@@ -66,13 +66,18 @@ pub use state::event::{
 pub use state::joint::{
     Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode,
 };
+pub use state::mechanism::{MechanismDef, MechanismKind, MechanismState, Path, PathAlignment};
+pub use state::vehicle::{
+    SlipCurve, Track, VehicleDef, VehicleInput, VehicleKind, VehicleState, WheelCast, WheelContact, WheelDef,
+    WheelState,
+};
 pub use systems::character::{CharacterDef, CharacterMove, CharacterState, Ground};
 pub use systems::rig::{BoneDef, BoneSpace, RigDef, RigDrive, RigMode, RigPart};
 pub use systems::water::{
     BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGridDef,
     WaterSample, WaterStep, WaterSurface, Wave,
 };
-pub use world::{Explosion, Settings, Snapshot, World, WorldDef};
+pub use world::{Blast, Explosion, Settings, Snapshot, World, WorldDef};
 
 // Programs rely on these, and a new field could take them away unseen.
 const _: fn() = || {

@@ -39,6 +39,8 @@ impl World {
             (DrawLayers::PAIRS, |view| view.pairs()),
             (DrawLayers::CONTACTS, |view| view.contacts()),
             (DrawLayers::JOINTS, |view| view.joints()),
+            (DrawLayers::JOINTS, |view| view.mechanisms()),
+            (DrawLayers::JOINTS, |view| view.wheels()),
             (DrawLayers::BUOYANCY, |view| view.buoyancy()),
             (DrawLayers::WATER, |view| view.water()),
             (DrawLayers::CHARACTERS, |view| view.characters()),

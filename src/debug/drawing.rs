@@ -24,7 +24,7 @@ impl DrawLayers {
     pub const PAIRS: Self = Self(1 << 3);
     /// Contact points, with their normals and impulses.
     pub const CONTACTS: Self = Self(1 << 4);
-    /// Joint frames and limits.
+    /// Joint frames and limits, mechanisms, and wheels.
     pub const JOINTS: Self = Self(1 << 5);
     /// Each dynamic body's axes, at its centre of mass.
     pub const CENTERS_OF_MASS: Self = Self(1 << 6);

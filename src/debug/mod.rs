@@ -9,6 +9,7 @@ mod draw;
 mod drawing;
 mod explain;
 mod joints;
+mod machines;
 mod palette;
 mod pen;
 mod replay;

@@ -72,19 +72,42 @@ pub(crate) const STALL_TIME: f32 = 0.25;
 /// The share of the slop by which a joint must be out of place to be pushed.
 pub(crate) const NOTICED_DISPLACEMENT: f32 = 0.1;
 
+// Vehicles
+
+/// The share of its travel past its stop that a wheel takes back in a substep.
+pub(crate) const STOP_RATE: f32 = 0.1;
+/// In m/s: below this, brakes may lock.
+pub(crate) const ANTI_LOCK_SPEED: f32 = 0.3;
+/// In m/s: no tyre counts as rolling slower, where its slip is wanted as a ratio.
+pub(crate) const CREEPING_SPEED: f32 = 0.1;
+/// A wheel resists rolling as if it bore at least this share of its usual load, so that it stops in the air.
+pub(crate) const BEARING_LOAD: f32 = 0.5;
+
 // The measure of error
 
 /// The share of its thickness that a body may sink by, up to the slop.
 pub(crate) const SAG_SHARE: f32 = 0.125;
 /// The share of its length that a joint may open by, up to twice the slop.
 pub(crate) const STRETCH_SHARE: f32 = 0.006;
-/// The same for a moment, up to the slop. It is also the angle by which a joint may then pass a limit.
+/// The same for a moment, up to the slop.
 pub(crate) const BLOW_STRETCH_SHARE: f32 = 0.016;
+/// In radians: how far a joint may then pass a lock or a limit.
+pub(crate) const BLOW_TURN: f32 = 0.013;
 /// How many times that a joint may open in the largest crowd.
 pub(crate) const CROWDED_BLOW: f32 = 3.0;
 /// A column of height H, of bodies of width w and height t, buckles once each contact gives about 4 w² t / H², by
 /// Greenhill's formula. This stands for the 4, with room to spare.
 pub(crate) const BUCKLING: f32 = 2.0;
+/// Likewise for the 7.8 of a column of welds.
+pub(crate) const WELDED_BUCKLING: f32 = 3.0;
+/// A load that rings may fall to its mean over this.
+pub(crate) const LOAD_SWING: f32 = 2.0;
+/// In radians: a body that turns this far in a substep draws its joint's push halfway to its own anchor.
+pub(crate) const WHIRLING_TURN: f32 = 0.2;
+/// In radians: how far a jointed body may turn in a substep.
+pub(crate) const JOINTED_TURN: f32 = 2.0;
+/// In radians: how far a gear's teeth may give.
+pub(crate) const TOOTH_GIVE: f32 = 5e-4;
 /// A load that grows by no more than this factor in a step is no blow.
 pub(crate) const LOAD_GROWTH: f32 = 2.0;
 /// In m/s: a warm start that changes a constraint's own bodies by no more is soon put right, if it is wrong.

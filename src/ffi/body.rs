@@ -77,7 +77,7 @@ pub struct KeelBodyDef {
     pub linear_damping: f32,
     pub angular_damping: f32,
     pub gravity_scale: f32,
-    /// For a dynamic body: 1000 m/s and 200 rad/s by default.
+    /// For a dynamic body: by default 1000 m/s, and no limit to its spin.
     pub max_linear_speed: f32,
     pub max_angular_speed: f32,
     /// These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.

@@ -21,7 +21,7 @@ pub const KEEL_DRAW_TREE: u32 = 4;
 pub const KEEL_DRAW_PAIRS: u32 = 8;
 /// Contact points, with their normals and impulses.
 pub const KEEL_DRAW_CONTACTS: u32 = 16;
-/// Joint frames and limits.
+/// Joint frames and limits, mechanisms, and wheels.
 pub const KEEL_DRAW_JOINTS: u32 = 32;
 /// Each dynamic body's axes, at its centre of mass.
 pub const KEEL_DRAW_CENTERS_OF_MASS: u32 = 64;

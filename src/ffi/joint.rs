@@ -174,6 +174,8 @@ pub struct KeelJointEvent {
     /// What it bore in that step.
     pub force: KeelVec3,
     pub torque: KeelVec3,
+    /// If it was a mechanism that broke. `joint` is then 0.
+    pub mechanism: KeelMechanism,
 }
 
 impl From<Spring> for KeelSpring {
@@ -183,7 +185,7 @@ impl From<Spring> for KeelSpring {
 }
 
 impl KeelSpring {
-    fn to_rust(self, name: &str) -> Result<Spring> {
+    pub(super) fn to_rust(self, name: &str) -> Result<Spring> {
         Ok(Spring { mode: choice(name, self.mode, &SPRING_MODES)?, stiffness: self.stiffness, damping: self.damping })
     }
 }
@@ -197,7 +199,7 @@ impl From<JointAxis> for KeelJointAxis {
 }
 
 impl KeelJointAxis {
-    fn to_rust(self, name: &str) -> Result<JointAxis> {
+    pub(super) fn to_rust(self, name: &str) -> Result<JointAxis> {
         let Self { min, max, target, target_velocity, max_force, friction, .. } = self;
         let convert = || {
             let motion = choice("motion", self.motion, &MOTIONS)?;
@@ -428,6 +430,7 @@ pub unsafe extern "C" fn keel_world_get_joint_events(
             user_data: event.user_data,
             force: event.force.into(),
             torque: event.torque.into(),
+            mechanism: event.mechanism.to_bits(),
         });
         list(("events", events), count, records)
     })

@@ -284,6 +284,21 @@ impl<T: Copy + Default> Output<T> {
         (written + records.count()).try_into().unwrap_or(u32::MAX)
     }
 
+    /// Writes the records that each handle gives, in turn, or none if one is refused or they do not all fit.
+    pub fn answer<Records: ExactSizeIterator<Item = T>>(
+        self,
+        name: &str,
+        (list, handles): (&str, Input<u64>),
+        records_of: impl Fn(u64) -> Result<Records>,
+    ) -> Result<()> {
+        let mut total = 0;
+        for (index, handle) in handles.iter().enumerate() {
+            total += records_of(handle).map_err(|error| error.at(list, index))?.len();
+        }
+        self.holding(name, total)?.fill(handles.iter().flat_map(&records_of).flatten());
+        Ok(())
+    }
+
     /// For a buffer of bytes: writes as much of `text` as fits and a terminator. Returns the size that all would need.
     pub fn fill_text(&self, text: &str) -> u32
     where

@@ -28,6 +28,10 @@ pub mod motion;
 pub mod event;
 pub mod filter;
 pub mod joint;
+pub mod mechanism;
+pub mod vehicle;
+
+pub mod destruction;
 
 pub mod query_types;
 

@@ -15,6 +15,8 @@ pub type KeelBody = u64;
 pub type KeelCollider = u64;
 /// A link between two bodies, or between one and its world.
 pub type KeelJoint = u64;
+/// A gear, a rack and pinion, a pulley or a path.
+pub type KeelMechanism = u64;
 
 /// What a _get function gives in place of a shape or a surface. The matching _set function keeps the one that is there.
 pub const KEEL_SAME: u64 = 0xFFFF_FFFF_FFFF_FFFF;

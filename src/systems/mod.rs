@@ -2,4 +2,5 @@
 
 pub(crate) mod character;
 pub(crate) mod rig;
+pub(crate) mod vehicle;
 pub(crate) mod water;

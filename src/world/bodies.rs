@@ -3,7 +3,7 @@
 use super::World;
 use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, NONE};
-use crate::base::math::{Pose, Quat, Vec3};
+use crate::base::math::{Pose, Vec3};
 use crate::base::simd::StandardFloats;
 use crate::geometry::shape::MassProperties;
 use crate::state::body::{Body, BodyDef, BodyState, BodyType, CcdMode, Extent, MAX_SPEED, Mass};
@@ -121,7 +121,7 @@ impl World {
         let _floats = StandardFloats::enter();
         let body = &self.bodies[self.bodies.items.resolve(body)?];
         let mass = if body.is_static() { Mass::new(self.colliders.mass_of(body), &body.def.mass) } else { body.mass };
-        Ok(MassProperties { mass: mass.value, center: mass.center, inertia: mass.inertia(Quat::IDENTITY) })
+        Ok(mass.properties())
     }
 
     /// A body's pose a `fraction` of the way through the last step, for drawing between steps.

@@ -39,6 +39,15 @@ impl World {
         self.rigs
             .iter()
             .for_each(|(_, rig)| mix((rig.drive.mode as u64) << 32 | u64::from(rig.drive.weight.to_bits())));
+        for (_, vehicle) in self.vehicles.iter() {
+            let spins = vehicle.wheels.iter().map(|wheel| wheel.motion.spin);
+            spins
+                .chain([vehicle.drivetrain.engine_speed, vehicle.gear as f32])
+                .for_each(|value| mix(value.to_bits().into()));
+        }
+        for (_, mechanism) in self.mechanisms.iter() {
+            mix(mechanism.origin.to_bits() ^ mechanism.motion.progress[0].to_bits() ^ u64::from(mechanism.def.enabled));
+        }
         hash ^ hash >> 32
     }
 }

@@ -98,7 +98,7 @@ impl World {
         Ok((def.checked()?, self.resolve_ends(def.bodies)?))
     }
 
-    fn resolve_ends(&self, bodies: [BodyId; 2]) -> Result<[u32; 2]> {
+    pub(super) fn resolve_ends(&self, bodies: [BodyId; 2]) -> Result<[u32; 2]> {
         let resolve = |body| if body == BodyId::NONE { Ok(NONE) } else { self.bodies.items.resolve(body) };
         Ok([resolve(bodies[0])?, resolve(bodies[1])?])
     }
@@ -215,6 +215,7 @@ impl World {
                 self.pending.joints.push(JointEvent {
                     kind: JointEventKind::Break,
                     joint,
+                    mechanism: Default::default(),
                     bodies,
                     user_data,
                     force,

@@ -1,5 +1,6 @@
 //! The world: it owns every part, takes the host's edits and orders the step.
 
+mod blast;
 mod bodies;
 mod carry;
 mod characters;
@@ -8,17 +9,21 @@ mod filters;
 mod forces;
 mod hash;
 mod joints;
+mod mechanisms;
 mod pairs;
 mod query;
 mod rigs;
 mod settings;
 mod sleep;
 mod snapshot;
+mod split;
 mod stats;
 mod step;
 mod validate;
+mod vehicles;
 mod water;
 
+pub use blast::Blast;
 pub use forces::Explosion;
 pub(crate) use query::QUERY_CHUNK;
 pub use settings::{Settings, WorldDef};
@@ -40,7 +45,9 @@ use crate::state::collider::{BoundsMargin, Colliders, Refit};
 use crate::state::contact::{ContactModifier, Contacts, Rules, Seams, Update};
 use crate::state::event::Events;
 use crate::state::joint::Joints;
-use crate::state::support::Support;
+use crate::state::link::Links;
+use crate::state::mechanism::Mechanisms;
+use crate::state::vehicle::Vehicles;
 use crate::systems::character::{Characters, Replay};
 use crate::systems::rig::Rigs;
 use crate::systems::water::{Floats, Fluids};
@@ -70,6 +77,8 @@ pub struct World {
     pub(crate) colliders: Colliders,
     pub(crate) characters: Characters,
     pub(crate) rigs: Rigs,
+    pub(crate) vehicles: Vehicles,
+    pub(crate) mechanisms: Mechanisms,
     pub(crate) contacts: Contacts,
     pub(crate) joints: Joints,
     pub(crate) broad: BroadPhase,
@@ -106,9 +115,9 @@ pub(crate) struct Scratch {
     pub groups: Groups,
     pub floats: Floats,
     pub fluid_loads: Vec<FluidLoad>,
-    pub supports: Vec<Support>,
-    /// The bodies at their ends.
-    supported: BitSet,
+    pub links: Links,
+    /// The bodies at the ends of the supports.
+    marks: BitSet,
     replays: Vec<Replay>,
     pub solver: Solver,
     pub advance: Advance,
@@ -140,6 +149,8 @@ impl World {
             colliders: Colliders::new(&tag),
             characters: Characters::new(&tag),
             rigs: Rigs::new(&tag),
+            vehicles: Vehicles::new(&tag),
+            mechanisms: Mechanisms::new(&tag),
             contacts: Contacts::default(),
             joints: Joints::new(&tag),
             broad: BroadPhase::new(def.broad_phase.clone()),

@@ -11,6 +11,8 @@ use crate::state::collider::Colliders;
 use crate::state::contact::{FilterShader, PackedContacts, Rules};
 use crate::state::event::Events;
 use crate::state::joint::Joints;
+use crate::state::mechanism::Mechanisms;
+use crate::state::vehicle::Vehicles;
 use crate::systems::character::Characters;
 use crate::systems::rig::Rigs;
 use crate::systems::water;
@@ -54,6 +56,8 @@ state! {
         colliders: Colliders,
         characters: Characters,
         rigs: Rigs,
+        vehicles: Vehicles,
+        mechanisms: Mechanisms,
         joints: Joints,
         broad: BroadPhase,
         water: water::Fluids,

@@ -201,6 +201,43 @@ static void a_rig_follows_its_pose() {
     CHECK(world.destroy_rig(rig) && world.rigs(rigs) && rigs.empty());
 }
 
+static void a_car_drives_off() {
+    keel::World world = world_with_ground();
+    std::vector<KeelWheelDef> wheels;
+    KeelVehicleDef def = world.vehicle_preset(KEEL_VEHICLE_CAR, add_ball(world, {0, 0.56, 0}), wheels).value();
+    KeelVehicle car = world.create_vehicle(def, wheels).value();
+    world.set_vehicle_inputs({KeelVehicleInput{car, 0.5f, 0, 0, 0, 0, 0}}).check();
+    run(world, 60);
+    std::array<KeelVehicleState, 1> state;
+    std::array<KeelWheelState, 4> states;
+    CHECK(world.vehicle_states({car}, state) && world.wheel_states({car}, states) && state[0].speed > 1);
+    CHECK_NEAR(states[3].spin * wheels[3].radius, state[0].speed, 0.1 * state[0].speed);
+    std::vector<KeelVehicle> cars;
+    CHECK(world.set_vehicle(car, world.vehicle(car, wheels).value(), wheels));
+    CHECK(world.destroy_vehicle(car) && world.vehicles(cars) && cars.empty());
+}
+
+static void a_blast_moves_a_bead_along_its_wire() {
+    keel::World world = keel::World::create().value();
+    const KeelPosition points[] = {{-9, 0, 0}, {9, 0, 0}};
+    KeelMechanismDef def = keel::mechanism_preset(KEEL_MECHANISM_PATH).value();
+    def.bodies[1] = add_ball(world, {0, 0, 0});
+    def.points = KeelArray{points, 2, sizeof *points, sizeof *points, 0};
+    KeelMechanism wire = world.create_mechanism(def).value();
+    keel::Blast blast;
+    blast.center = {-2, 0, 0}, blast.radius = 10, blast.impulse = 3000;
+    CHECK(world.blast(blast) && world.set_mechanism(wire, world.mechanism(wire).value()));
+    run(world, 60);
+    std::array<KeelMechanismState, 1> state;
+    CHECK(world.mechanism_states({wire}, state) && state[0].velocity > 0.5f);
+    CHECK_NEAR(state[0].position, 9 + state[0].velocity, 0.01);
+    std::vector<KeelMechanism> wires;
+    CHECK(world.destroy_mechanism(wire) && world.mechanisms(wires) && wires.empty());
+    std::array<KeelBody, 1> pieces;
+    CHECK(world.split_body({world.create_collider(def.bodies[1], keel::Shape::sphere(1).value()).value()}, pieces));
+    CHECK_NEAR(world.state(pieces[0])->linear_velocity.x, state[0].velocity, 1e-4);
+}
+
 static void a_ball_of_half_the_density_floats_half_under() {
     keel::World world = keel::World::create().value();
     keel::Surface calm = keel::Surface::create(keel::SurfaceDef()).value();
@@ -241,6 +278,8 @@ int main() {
     queries_hit_and_miss();
     a_character_walks();
     a_rig_follows_its_pose();
+    a_car_drives_off();
+    a_blast_moves_a_bead_along_its_wire();
     a_ball_of_half_the_density_floats_half_under();
     a_snapshot_rewinds_the_world();
 }

@@ -62,7 +62,7 @@ macro_rules! handles {
         }
     )*};
 }
-handles!(BodyId 1 "body", ColliderId 2 "collider", JointId 3 "joint", CharacterId 4 "character", FluidId 5 "fluid", RigId 6 "rig");
+handles!(BodyId 1 "body", ColliderId 2 "collider", JointId 3 "joint", CharacterId 4 "character", FluidId 5 "fluid", RigId 6 "rig", VehicleId 7 "vehicle", MechanismId 8 "mechanism");
 
 /// Marks one world's handles. No two live worlds share a tag, and a freed one is the last to be used again.
 #[derive(Debug)]

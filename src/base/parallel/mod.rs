@@ -78,6 +78,24 @@ impl Workers {
         });
     }
 
+    /// Runs `job` on each owner with its span of `items`, `size` owners to a task. The spans must rise.
+    pub fn for_each_span<O: Sync, T: Send>(
+        &self,
+        owners: &[O],
+        size: usize,
+        items: &mut [T],
+        span: impl Fn(&O) -> Range<usize> + Sync,
+        job: impl Fn(&O, &mut [T]) + Sync,
+    ) {
+        let ends = owners.iter().flat_map(|owner| [span(owner).start, span(owner).end]);
+        assert!(ends.chain([items.len()]).is_sorted());
+        let items = SharedSlice::new(items);
+        self.for_each_range(0..owners.len(), size, |range| {
+            // SAFETY: the spans are in range and do not overlap, and each owner is in one task.
+            owners[range].iter().for_each(|owner| job(owner, unsafe { items.range(span(owner)) }));
+        });
+    }
+
     /// Calls `job` with each item and its index.
     pub fn for_each_mut<T: Send>(&self, items: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
         self.for_each_chunk(items, 1, |index, item| job(index, &mut item[0]));

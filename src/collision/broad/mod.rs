@@ -192,9 +192,18 @@ impl BroadPhase {
         self.moving.tree.len() + self.characters.tree.len()
     }
 
-    /// Visits the boxes that overlap `bounds` and are not static.
+    /// Visits the boxes that overlap `bounds`.
+    pub fn for_each_overlap(&self, backend: Backend, bounds: &Aabb, visit: &mut dyn FnMut(u32)) {
+        Self::visit_overlaps(&self.trees(), backend, bounds, visit);
+    }
+
+    /// The same, for those that are not static.
     pub fn for_each_movable(&self, backend: Backend, bounds: &Aabb, visit: &mut dyn FnMut(u32)) {
-        for tree in [&self.moving.tree, &self.characters.tree] {
+        Self::visit_overlaps(&self.trees()[1..], backend, bounds, visit);
+    }
+
+    fn visit_overlaps(trees: &[&DynamicTree], backend: Backend, bounds: &Aabb, visit: &mut dyn FnMut(u32)) {
+        for tree in trees.iter().filter(|tree| tree.len() > 0) {
             with_lanes!(backend, F => tree.overlap::<F>(bounds, |id| {
                 visit(id);
                 true

@@ -5,7 +5,7 @@ use crate::base::id::NONE;
 use crate::state::body::{Bodies, BodyType};
 use crate::state::contact::{ContactHeader, Contacts, FastPair, PairFlags};
 use crate::state::joint::{Joints, Pattern};
-use crate::state::support::Support;
+use crate::state::link::Link;
 
 /// A contact whose manifolds hold for the step.
 #[derive(Clone, Copy)]
@@ -34,8 +34,8 @@ pub(super) struct TrackedEdge {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct SupportEdge {
-    pub support: u32,
+pub(super) struct LinkEdge {
+    pub link: u32,
     pub nodes: [u32; 2],
 }
 
@@ -72,12 +72,12 @@ impl Islands {
         });
     }
 
-    pub(super) fn connect_supports(&mut self, bodies: &Bodies, supports: &[Support]) {
-        self.support_edges.clear();
-        for (support, &Support { bodies: ends, .. }) in (0..).zip(supports) {
+    pub(super) fn connect_links(&mut self, bodies: &Bodies, links: &[Link]) {
+        self.link_edges.clear();
+        for (link, &Link { bodies: ends, .. }) in (0..).zip(links) {
             let nodes = self.nodes_of(ends, bodies);
             if self.connect(nodes, ends.map(|body| bodies.is_dynamic(body))) {
-                self.support_edges.push(SupportEdge { support, nodes });
+                self.link_edges.push(LinkEdge { link, nodes });
             }
         }
     }

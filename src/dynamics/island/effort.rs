@@ -114,7 +114,7 @@ impl Islands {
         let usual = Effort::for_demand(1.0, f32::MAX, 0, max_multiplier);
         for island in &mut self.islands {
             let demand = island.history.recent.at_least(island.history.held);
-            let is_free = island.manifolds + island.joints + island.tracked == 0;
+            let is_free = island.manifolds + island.joints + island.tracked + island.links == 0;
             island.effort = if demand > 1.0 && !is_free {
                 Effort::for_demand(demand, island.direct_past(false), 0, max_multiplier)
             } else {

@@ -64,10 +64,10 @@ pub(crate) struct GroupTrackedPair {
     pub ends: [End; 2],
 }
 
-/// One support to be solved.
+/// One link to be solved.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct GroupSupport {
-    pub support: u32,
+pub(crate) struct GroupLink {
+    pub link: u32,
     pub ends: [End; 2],
 }
 
@@ -81,8 +81,8 @@ pub(crate) struct Group {
     pub joints: Range<usize>,
     /// Within [`Groups::tracked`].
     pub tracked: Range<usize>,
-    /// Within [`Groups::supports`].
-    pub supports: Range<usize>,
+    /// Within [`Groups::links`].
+    pub links: Range<usize>,
     pub effort: Effort,
     /// Whether the thread that steps leads it: since it is large, or calls the host.
     pub is_on_caller: bool,
@@ -96,7 +96,7 @@ pub(crate) struct Groups {
     pub edges: Vec<GroupContact>,
     pub joints: Vec<GroupJoint>,
     pub tracked: Vec<GroupTrackedPair>,
-    pub supports: Vec<GroupSupport>,
+    pub links: Vec<GroupLink>,
     /// By island; `NONE` for one that has been solved.
     group_of: Vec<u32>,
     /// By node.
@@ -107,7 +107,7 @@ pub(crate) struct Groups {
 
 impl super::Island {
     fn size(&self) -> u32 {
-        self.bodies + self.manifolds + self.joints + self.tracked + self.supports
+        self.bodies + self.manifolds + self.joints + self.tracked + self.links
     }
 }
 
@@ -142,7 +142,7 @@ impl Groups {
                     edges: 0..0,
                     joints: 0..0,
                     tracked: 0..0,
-                    supports: 0..0,
+                    links: 0..0,
                     effort,
                     is_on_caller,
                 });
@@ -152,8 +152,8 @@ impl Groups {
             group.edges.end += island.manifolds as usize;
             group.joints.end += island.joints as usize;
             group.tracked.end += island.tracked as usize;
-            group.supports.end += island.supports as usize;
-            let size = group.members.end + group.edges.end + group.joints.end + group.tracked.end + group.supports.end;
+            group.links.end += island.links as usize;
+            let size = group.members.end + group.edges.end + group.joints.end + group.tracked.end + group.links.end;
             if !is_alone && size < full {
                 self.open.push(index);
             }
@@ -164,8 +164,8 @@ impl Groups {
     /// Turns each count into an empty range at the place where the group's contents will go.
     fn lay_out(&mut self) {
         let mut totals = [0; 5];
-        for Group { members, edges, joints, tracked, supports, .. } in &mut self.groups {
-            for (range, total) in [members, edges, joints, tracked, supports].into_iter().zip(&mut totals) {
+        for Group { members, edges, joints, tracked, links, .. } in &mut self.groups {
+            for (range, total) in [members, edges, joints, tracked, links].into_iter().zip(&mut totals) {
                 (*range, *total) = (*total..*total, *total + range.end);
             }
         }
@@ -173,7 +173,7 @@ impl Groups {
         self.edges.resize(totals[1], GroupContact::default());
         self.joints.resize(totals[2], GroupJoint::default());
         self.tracked.resize(totals[3], GroupTrackedPair::default());
-        self.supports.resize(totals[4], GroupSupport::default());
+        self.links.resize(totals[4], GroupLink::default());
     }
 
     fn fill(&mut self, islands: &Islands) {
@@ -205,10 +205,10 @@ impl Groups {
                 GroupJoint { joint: edge.joint, ends: ends_of(edge.nodes), pattern, is_breakable };
             joints.end += 1;
         }
-        for edge in &islands.support_edges {
-            let Some(Group { supports, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
-            self.supports[supports.end] = GroupSupport { support: edge.support, ends: ends_of(edge.nodes) };
-            supports.end += 1;
+        for edge in &islands.link_edges {
+            let Some(Group { links, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            self.links[links.end] = GroupLink { link: edge.link, ends: ends_of(edge.nodes) };
+            links.end += 1;
         }
         for edge in &islands.tracked_edges {
             let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };

@@ -7,15 +7,15 @@ mod effort;
 mod group;
 
 pub(crate) use effort::{Demand, Effort};
-pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupSupport, GroupTrackedPair, Groups};
+pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupLink, GroupTrackedPair, Groups};
 
 use crate::base::id::{BitSet, NONE, UnionFind};
 use crate::base::simd::Real;
 use crate::state::body::{Bodies, DemandHistory};
 use crate::state::contact::{Contacts, FastPair};
 use crate::state::joint::Joints;
-use crate::state::support::Support;
-use edges::{ContactEdge, JointEdge, SupportEdge, TrackedEdge};
+use crate::state::link::Link;
+use edges::{ContactEdge, JointEdge, LinkEdge, TrackedEdge};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Island {
@@ -23,7 +23,7 @@ pub(crate) struct Island {
     manifolds: u32,
     joints: u32,
     tracked: u32,
-    supports: u32,
+    links: u32,
     pub mass: f32,
     /// The least and the greatest of its bodies'.
     altitudes: [f32; 2],
@@ -42,7 +42,7 @@ impl Island {
         manifolds: 0,
         joints: 0,
         tracked: 0,
-        supports: 0,
+        links: 0,
         mass: 0.0,
         altitudes: [f32::MAX, f32::MIN],
         history: DemandHistory::NONE,
@@ -80,7 +80,7 @@ pub(crate) struct Islands {
     edges: Vec<ContactEdge>,
     joint_edges: Vec<JointEdge>,
     tracked_edges: Vec<TrackedEdge>,
-    support_edges: Vec<SupportEdge>,
+    link_edges: Vec<LinkEdge>,
 }
 
 impl Islands {
@@ -88,7 +88,7 @@ impl Islands {
     pub fn build(
         &mut self,
         bodies: &Bodies,
-        (contacts, joints, supports): (&Contacts, &Joints, &[Support]),
+        (contacts, joints, links): (&Contacts, &Joints, &[Link]),
         active: &[u32],
         fast: &[FastPair],
     ) {
@@ -101,7 +101,7 @@ impl Islands {
         self.is_constrained.clear();
         self.is_constrained.resize(self.nodes.len(), false);
         self.connect_joints(bodies, joints);
-        self.connect_supports(bodies, supports);
+        self.connect_links(bodies, links);
         self.connect_contacts(bodies, contacts, active, fast);
         self.number_islands(bodies);
         self.count_edges();
@@ -156,10 +156,10 @@ impl Islands {
             island.joints += 1;
             island.is_restless |= is_driven || edge.is_running;
         }
-        for edge in &self.support_edges {
+        for edge in &self.link_edges {
             let (index, is_driven) = self.island_between(edge.nodes);
             let island = &mut self.islands[index];
-            island.supports += 1;
+            island.links += 1;
             island.is_restless |= is_driven;
         }
         for edge in &self.tracked_edges {

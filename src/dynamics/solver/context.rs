@@ -51,11 +51,11 @@ impl<'a> SolveContext<'a> {
         }
     }
 
-    /// The share of the slop that a spring is shown of an error that no load explains. A stiffer one would store more
-    /// in the same error, so it is shown less.
+    /// The share of the slop that a spring is shown of an error that no load explains. A stiffer one would push harder
+    /// for the same error, and break a weld that holds against it, so it is shown less.
     #[inline(always)]
     pub fn shown_share(&self) -> f32 {
-        if self.is_direct { 0.0 } else { 1.0 / self.multiplier as f32 }
+        if self.is_direct { 0.0 } else { 1.0 / (self.multiplier * self.multiplier) as f32 }
     }
 }
 

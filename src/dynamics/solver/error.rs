@@ -8,10 +8,10 @@ use super::Tuning;
 use super::context::{Errors, SolveContext};
 use super::records::Slots;
 use crate::base::id::NONE;
-use crate::base::simd::{F8, LANES, Lanes, Mask, set_bits};
+use crate::base::simd::{F8, LANES, Lanes, Mask, Real, set_bits};
 use crate::dynamics::tolerances::{
-    BLOW_STRETCH_SHARE, BUCKLING, CROWD, CROWDED_BLOW, HARMLESS_SPEED, LASTING_WEIGHT, LINKS_IN_TOLERANCE, LOAD_GROWTH,
-    MAINSTAY_SHARE, NOTED_ERROR, SAG_SHARE, STRETCH_SHARE,
+    BLOW_STRETCH_SHARE, BLOW_TURN, BUCKLING, CROWD, CROWDED_BLOW, HARMLESS_SPEED, LASTING_WEIGHT, LINKS_IN_TOLERANCE,
+    LOAD_GROWTH, MAINSTAY_SHARE, NOTED_ERROR, SAG_SHARE, STRETCH_SHARE,
 };
 use crate::state::tolerances::THIN_SHARE;
 use core::sync::atomic::Ordering::Relaxed;
@@ -20,7 +20,7 @@ use core::sync::atomic::Ordering::Relaxed;
 pub(super) struct IslandLanes<F> {
     indices: [u32; LANES],
     pub bodies: F,
-    height: F,
+    pub height: F,
     /// As an impulse in one substep.
     weight: F,
     /// The share of its weight that the constraint bears, for long.
@@ -87,6 +87,14 @@ impl Errors<'_> {
         }
     }
 
+    /// One constraint's lasting error, in tolerances.
+    pub fn report_lasting(&self, slots: [u32; 2], error: f32, context: &SolveContext) {
+        let (island, square) = (self.island_of(slots), (context.multiplier * context.multiplier) as f32);
+        if let Some(meters) = self.meters.filter(|_| error > NOTED_ERROR && island != NONE) {
+            meters.add_lasting(island, (error * square).at_most(f32::MAX), false);
+        }
+    }
+
     /// Whether the results of the constraint between these slots stand. Ask once every error has been reported.
     #[inline(always)]
     pub fn accepts(&self, slots: [u32; 2]) -> bool {
@@ -149,7 +157,7 @@ impl<F: Lanes> IslandLanes<F> {
     /// How far a joint may turn past a lock or a limit for a moment.
     #[inline(always)]
     pub fn turn_tolerance(&self) -> F {
-        F::splat(BLOW_STRETCH_SHARE) * self.blow_leniency()
+        F::splat(BLOW_TURN) * self.blow_leniency()
     }
 
     #[inline(always)]

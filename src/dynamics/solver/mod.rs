@@ -16,6 +16,8 @@ mod impact;
 mod integrate;
 mod inverse_mass;
 mod joint;
+mod links;
+mod mechanism;
 mod meter;
 mod on_demand;
 mod point;
@@ -26,6 +28,7 @@ mod run;
 mod softness;
 mod support;
 mod tracked;
+mod vehicle;
 mod workspace;
 
 pub(crate) use advance::Advance;
@@ -41,7 +44,9 @@ use crate::state::body::{Bodies, FluidLoad};
 use crate::state::collider::Colliders;
 use crate::state::contact::{Contact, ContactHeader, ContactModifier, Contacts, FastPair, ManifoldPool};
 use crate::state::joint::{Joint, JointHeader, Joints};
-use crate::state::support::{Support, SupportLoad};
+use crate::state::link::{LinkOutcomes, Links, SupportLoad};
+use crate::state::mechanism::{MechanismMotion, Mechanisms};
+use crate::state::vehicle::{DrivetrainMotion, Vehicles, WheelMotion};
 use meter::Meters;
 use std::sync::Mutex;
 use workspace::Workspace;
@@ -100,7 +105,9 @@ pub(crate) struct SolverInput<'a> {
     pub fast: &'a [FastPair],
     pub modifier: Option<&'a ContactModifier>,
     pub fluid_loads: &'a [FluidLoad],
-    pub supports: &'a [Support],
+    pub links: &'a Links,
+    pub vehicles: &'a Vehicles,
+    pub mechanisms: &'a Mechanisms,
     pub islands: &'a Islands,
     pub groups: &'a Groups,
     pub tuning: Tuning,
@@ -114,7 +121,10 @@ struct SolverOutput<'a> {
     joint_headers: SharedSlice<'a, JointHeader>,
     joints: SharedSlice<'a, Joint>,
     outcomes: SharedSlice<'a, Outcome>,
-    support_loads: SharedSlice<'a, SupportLoad>,
+    supports: SharedSlice<'a, SupportLoad>,
+    drivetrains: SharedSlice<'a, DrivetrainMotion>,
+    wheels: SharedSlice<'a, WheelMotion>,
+    mechanisms: SharedSlice<'a, MechanismMotion>,
     meters: &'a Meters,
 }
 
@@ -142,8 +152,7 @@ pub(crate) struct Occupancy {
 pub(crate) struct Solver {
     /// By node. Those of kinematic bodies are left as they were.
     pub outcomes: Vec<Outcome>,
-    /// By support. That of one between bodies which nothing can push means nothing.
-    pub support_loads: Vec<SupportLoad>,
+    pub links: LinkOutcomes,
     pub occupancy: Occupancy,
     meters: Meters,
     /// For large groups, one at a time.
@@ -156,7 +165,7 @@ impl Solver {
     /// Solves the islands that are pending. It adds to `occupancy`.
     pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
         self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
-        self.support_loads.resize(problem.supports.len(), SupportLoad::default());
+        self.links.make_room(problem.links);
         self.meters.reset(problem.islands);
         let results = SolverOutput {
             contacts: SharedSlice::new(&mut contacts.items),
@@ -165,7 +174,10 @@ impl Solver {
             joint_headers: SharedSlice::new(&mut joints.headers),
             joints: SharedSlice::new(&mut joints.items),
             outcomes: SharedSlice::new(&mut self.outcomes),
-            support_loads: SharedSlice::new(&mut self.support_loads),
+            supports: SharedSlice::new(&mut self.links.supports),
+            drivetrains: SharedSlice::new(&mut self.links.drivetrains),
+            wheels: SharedSlice::new(&mut self.links.wheels),
+            mechanisms: SharedSlice::new(&mut self.links.mechanisms),
             meters: &self.meters,
         };
         let (groups, total) = (&problem.groups.groups, Mutex::new(self.occupancy));

@@ -222,6 +222,13 @@ impl BodyRecords {
         self.states[slot as usize].0[quantity as usize] = motion.to_record();
     }
 
+    /// Adds to a body's velocity, and keeps that out of the next substep's warm start.
+    pub fn add_once(&mut self, slot: u32, change: Motion<f32>) {
+        self.write(slot, Quantity::Velocity, self.read(slot, Quantity::Velocity) + change);
+        let unconstrained = &mut self.unconstrained[slot as usize];
+        *unconstrained = (Motion::from_record(unconstrained) + change).to_record();
+    }
+
     /// # Safety
     /// Every slot given to the result must be in range, and threads must not share one, other than slot 0, unless they
     /// only read it. Bundles of one colour are so.

@@ -1,15 +1,14 @@
-//! Solves a group's supports. They are few, so they take no lanes and no colours.
+//! Solves a group's supports.
 
+use super::SolverOutput;
 use super::context::SolveContext;
 use super::direct::{DirectSolver, FrictionCone, JacobianRow, Law, Rule, along};
 use super::point::{PointPair, PointRow};
 use super::records::{BodyRecords, Quantity};
-use super::{SolverInput, SolverOutput};
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
-use crate::dynamics::island::{End, GroupSupport};
 use crate::dynamics::tolerances::FRICTION_REGULARIZATION;
-use crate::state::support::{Support, SupportLoad};
+use crate::state::link::{Support, SupportLoad};
 
 #[derive(Default)]
 struct SupportRows {
@@ -33,13 +32,17 @@ pub(super) struct SupportSolver {
 }
 
 impl SupportSolver {
-    pub fn arrange(&mut self, edges: &[GroupSupport], problem: &SolverInput, mut slot_of: impl FnMut(End) -> u32) {
+    pub fn clear(&mut self) {
         self.supports.clear();
-        self.supports.extend(edges.iter().map(|edge| {
-            let support = problem.supports[edge.support as usize];
-            let pair = PointPair { slots: edge.ends.map(&mut slot_of), arms: support.arms };
-            SupportRows { index: edge.support, support, pair, ..SupportRows::default() }
-        }));
+    }
+
+    pub fn add(&mut self, index: u32, support: Support, slots: [u32; 2]) {
+        self.supports.push(SupportRows {
+            index,
+            support,
+            pair: PointPair { slots, arms: support.arms },
+            ..SupportRows::default()
+        });
     }
 
     pub fn prepare(&mut self, records: &BodyRecords, h: f32) {
@@ -78,7 +81,7 @@ impl SupportSolver {
     pub fn store(&self, results: &SolverOutput) {
         for support in &self.supports {
             // SAFETY: a support is in one group.
-            unsafe { *results.support_loads.item(support.index as usize) = support.load };
+            unsafe { *results.supports.item(support.index as usize) = support.load };
         }
     }
 

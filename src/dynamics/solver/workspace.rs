@@ -7,8 +7,8 @@ use super::context::{Errors, SolveContext};
 use super::direct::DirectSolver;
 use super::integrate::Integrator;
 use super::joint::{self, JointSolver};
+use super::links::LinkSolver;
 use super::records::{BodyRecords, Quantity};
-use super::support::SupportSolver;
 use super::tracked::Tracked;
 use super::{Occupancy, SolverInput, SolverOutput};
 use crate::base::parallel::Workers;
@@ -24,7 +24,7 @@ pub(super) struct Workspace {
     contacts: ContactSolver,
     tracked: Tracked,
     joints: JointSolver,
-    supports: SupportSolver,
+    links: LinkSolver,
     direct: DirectSolver,
 }
 
@@ -69,7 +69,7 @@ impl Workspace {
 
     /// Gives each body a slot, and each constraint a lane.
     fn arrange(&mut self, group: &Group, problem: &SolverInput, results: &SolverOutput) {
-        let Self { records, integrator, attitudes, contacts, tracked, joints, supports, .. } = self;
+        let Self { records, integrator, attitudes, contacts, tracked, joints, links, .. } = self;
         let (groups, bodies) = (problem.groups, group.members.len());
         integrator.begin(&groups.members[group.members.clone()]);
         attitudes.clear();
@@ -82,7 +82,7 @@ impl Workspace {
             }
             attitudes.watch(integrator.slot_of(end))
         });
-        supports.arrange(&groups.supports[group.supports.clone()], problem, |end| integrator.slot_of(end));
+        links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
         let edges = &groups.tracked[group.tracked.clone()];
         tracked.arrange(edges, problem, results, |end| attitudes.watch(integrator.slot_of(end)));
     }
@@ -91,14 +91,14 @@ impl Workspace {
     fn plan(&mut self, group: &Group, problem: &SolverInput) -> bool {
         let joints = problem.groups.joints[group.joints.clone()].iter().map(|edge| edge.ends);
         let ends = joints.chain(problem.groups.edges[group.edges.clone()].iter().map(|edge| edge.ends));
-        let ends = ends.chain(problem.groups.supports[group.supports.clone()].iter().map(|edge| edge.ends));
+        let ends = ends.chain(problem.groups.links[group.links.clone()].iter().map(|edge| edge.ends));
         let slots = ends.map(|ends: [End; 2]| ends.map(|end| end.slot().unwrap_or(0)));
         self.direct.plan(group.members.len(), slots.chain(self.tracked.slots()))
     }
 
     pub fn bytes(&self) -> usize {
         let bodies = self.records.bytes() + self.integrator.bytes() + self.attitudes.bytes();
-        let constraints = self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.supports.bytes();
+        let constraints = self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.links.bytes();
         bodies + constraints + self.direct.bytes()
     }
 }
@@ -132,11 +132,13 @@ impl<'s> Solve<'_, 's> {
             | contacts.run(pass, records, ManifoldSource::Kept(&self.results.contacts), self.context)
     }
 
-    /// The scenery has the last word, whether its contacts are tracked or not. Supports measure no error, so they
+    /// The scenery has the last word, whether its contacts are tracked or not. Links measure no error, so they
     /// come after the contacts that press on them, where it then shows.
-    fn contacts_and_supports(&mut self, pass: fn(Half) -> ContactPass) {
+    fn contacts_and_links(&mut self, is_relaxing: bool) {
+        let pass = if is_relaxing { ContactPass::Relax } else { ContactPass::Spring };
+        self.space.links.mechanisms.solve(&mut self.space.records, is_relaxing, self.context);
         self.contacts(pass(Half::BetweenBodies));
-        self.space.supports.solve(&mut self.space.records, self.context.h);
+        self.space.links.solve(&mut self.space.records, is_relaxing, self.context);
         self.contacts(pass(Half::WithScenery));
     }
 
@@ -146,11 +148,11 @@ impl<'s> Solve<'_, 's> {
     }
 
     fn prepare(&mut self) {
-        let Workspace { records, integrator, attitudes, contacts, supports, .. } = self.space;
+        let Workspace { records, integrator, attitudes, contacts, links, .. } = self.space;
         integrator.load(self.problem, records, self.context);
         attitudes.update(integrator, records, self.context, true);
         contacts.prepare(records, ManifoldSource::Kept(&self.results.contacts), self.context);
-        supports.prepare(records, self.context.h);
+        links.prepare(records, self.problem, self.context);
         self.joints(joint::JointPass::Prepare);
         self.track(0);
     }
@@ -162,12 +164,12 @@ impl<'s> Solve<'_, 's> {
         } else {
             self.solve_springs(substep == 0);
         }
-        let Workspace { records, integrator, attitudes, contacts, tracked, supports, .. } = self.space;
+        let Workspace { records, integrator, attitudes, contacts, tracked, links, .. } = self.space;
         contacts.begin_substep();
         tracked.solver.begin_substep();
         integrator.advance(records, self.context);
         attitudes.update(integrator, records, self.context, false);
-        supports.follow(records, self.context.h);
+        links.follow((records, attitudes), self.problem, self.context);
         if self.context.is_direct {
             self.joints(joint::JointPass::Follow);
             self.contacts(ContactPass::Follow);
@@ -175,9 +177,9 @@ impl<'s> Solve<'_, 's> {
         } else {
             self.track(substep + 1);
             self.joints(joint::JointPass::Relax);
-            self.contacts_and_supports(ContactPass::Relax);
+            self.contacts_and_links(true);
         }
-        self.space.supports.tally();
+        self.space.links.tally(&mut self.space.records, self.context);
     }
 
     fn track(&mut self, elapsed: u32) {
@@ -211,23 +213,24 @@ impl<'s> Solve<'_, 's> {
         self.space.integrator.accelerate(&mut self.space.records, self.context, !is_first);
         if is_first {
             self.joints(joint::JointPass::WarmStart);
-            self.space.supports.warm_start(&mut self.space.records);
             self.contacts(ContactPass::WarmStart);
         }
+        self.space.links.warm_start(&mut self.space.records, is_first, self.context);
         for _ in 0..self.context.tuning.iterations {
             self.joints(joint::JointPass::Spring);
-            self.contacts_and_supports(ContactPass::Spring);
+            self.contacts_and_links(false);
         }
     }
 
     fn solve_directly(&mut self, has_bounced: bool) {
-        let (Workspace { records, integrator, contacts, tracked, joints, supports, direct, .. }, context) =
+        let (Workspace { records, integrator, contacts, tracked, joints, links, direct, .. }, context) =
             (&mut *self.space, self.context);
         direct.begin(records, context);
         contacts.add_direct_rows(direct, has_bounced, context);
         tracked.solver.add_direct_rows(direct, has_bounced, context);
-        supports.add_direct_rows(direct, context);
+        links.add_direct_rows(direct, records, context);
         joints.add_direct_rows(direct, context);
+        links.mechanisms.add_direct_rows(direct, records, context);
         direct.guess(records, Quantity::Velocity);
         direct.follow_curves();
         integrator.accelerate(records, context, false);
@@ -235,7 +238,7 @@ impl<'s> Solve<'_, 's> {
         let direct_rows = &mut &direct.rows[..];
         contacts.take_impulses(direct_rows, context);
         tracked.solver.take_impulses(direct_rows, context);
-        supports.take_impulses(direct_rows);
+        links.take_impulses(direct_rows, direct);
         joints.take_impulses(direct);
     }
 
@@ -243,21 +246,23 @@ impl<'s> Solve<'_, 's> {
         self.contacts(ContactPass::Assess);
         self.space.tracked.assess(self.context);
         self.joints(joint::JointPass::Assess);
-        if self.contacts(ContactPass::Store) | self.joints(joint::JointPass::Store) {
+        self.space.links.mechanisms.assess(self.context);
+        let is_displaced = self.space.links.store(&mut self.space.records, self.problem, self.results, self.context);
+        if is_displaced | self.contacts(ContactPass::Store) | self.joints(joint::JointPass::Store) {
             self.push_out();
             self.contacts(ContactPass::StoreSeparations);
         }
-        self.space.supports.store(self.results);
         self.space.tracked.hand_back(&self.space.attitudes, self.results, self.context);
     }
 
     fn push_out(&mut self) {
         if self.context.is_direct {
-            let Workspace { records, contacts, tracked, joints, direct, .. } = self.space;
+            let Workspace { records, contacts, tracked, joints, links, direct, .. } = self.space;
             direct.begin(records, self.context);
             contacts.add_push_rows(direct, records, self.context);
             tracked.solver.add_push_rows(direct, records, self.context);
             joints.add_push_rows(direct);
+            links.mechanisms.add_push_rows(direct, records);
             return direct.push_out(records, self.context);
         }
         for _ in 0..PUSH_PASSES {

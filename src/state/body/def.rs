@@ -142,7 +142,7 @@ impl Default for BodyDef {
             angular_damping: 0.0,
             gravity_scale: 1.0,
             max_linear_speed: 1000.0,
-            max_angular_speed: 200.0,
+            max_angular_speed: f32::INFINITY,
             locks: AxisLocks::NONE,
             ccd: CcdMode::default(),
             gyroscopic: true,

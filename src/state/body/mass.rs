@@ -43,6 +43,11 @@ impl Mass {
         Self { value, center, axes, moments }
     }
 
+    /// In the body's frame.
+    pub fn properties(&self) -> MassProperties {
+        MassProperties { mass: self.value, center: self.center, inertia: self.inertia(Quat::IDENTITY) }
+    }
+
     /// Whether it resists turning alike about every axis.
     #[inline(always)]
     pub fn is_isotropic(&self) -> bool {

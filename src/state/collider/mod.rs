@@ -133,20 +133,31 @@ impl Colliders {
     }
 
     pub fn insert(&mut self, body: &mut Body, collider: Collider) -> u32 {
-        let next = body.first_collider;
-        let (is_speculative, is_on_character) = (body.def.ccd == CcdMode::Speculative, body.is_character());
-        let collider = Collider { is_speculative, is_on_character, ..collider };
         self.triggers += usize::from(collider.def.is_trigger);
-        body.first_collider = self.items.insert(Collider { next, previous: NONE, ..collider });
+        let index = self.items.insert(collider);
+        self.link(body, index);
+        index
+    }
+
+    /// Puts a collider at the head of a body's list.
+    pub fn link(&mut self, body: &mut Body, index: u32) {
+        let (next, collider) = (core::mem::replace(&mut body.first_collider, index), &mut self.items[index]);
+        (collider.next, collider.previous, collider.body_type) = (next, NONE, body.def.body_type);
+        (collider.is_speculative, collider.is_on_character) =
+            (body.def.ccd == CcdMode::Speculative, body.is_character());
         if next != NONE {
-            self.items[next].previous = body.first_collider;
+            self.items[next].previous = index;
         }
-        body.first_collider
     }
 
     pub fn remove(&mut self, body: &mut Body, index: u32) {
-        let Collider { next, previous, def, .. } = self.items.remove(index);
-        self.triggers -= usize::from(def.is_trigger);
+        self.unlink(body, index);
+        self.triggers -= usize::from(self.items.remove(index).def.is_trigger);
+    }
+
+    /// Takes a collider off its body's list.
+    pub fn unlink(&mut self, body: &mut Body, index: u32) {
+        let Collider { next, previous, .. } = self.items[index];
         self.awake.remove(index);
         if next != NONE {
             self.items[next].previous = previous;

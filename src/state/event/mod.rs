@@ -4,7 +4,7 @@ mod report;
 
 pub(crate) use report::{Impact, Reporter, contact_points, points_of};
 
-use crate::base::id::{BodyId, ColliderId, FluidId, JointId};
+use crate::base::id::{BodyId, ColliderId, FluidId, JointId, MechanismId};
 use crate::base::math::{Position, Vec3};
 use crate::base::reuse::clone_by_field;
 use core::ops::Range;
@@ -122,13 +122,14 @@ pub enum JointEventKind {
     Break,
 }
 
-/// Something that happened to a joint, with what it bore in that step.
+/// Something that happened to a joint or else to a mechanism, with what it bore in that step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct JointEvent {
     pub kind: JointEventKind,
     pub joint: JointId,
+    pub mechanism: MechanismId,
     pub bodies: [BodyId; 2],
     pub user_data: u64,
     pub force: Vec3,

@@ -61,7 +61,7 @@ impl Spring {
     }
 
     /// The stiffness and damping, with a frequency turned into an acceleration.
-    pub(super) fn coefficients(self) -> [f32; 2] {
+    pub(crate) fn coefficients(self) -> [f32; 2] {
         use crate::base::simd::Real;
         let omega = TAU * self.stiffness;
         match self.mode {
@@ -184,6 +184,10 @@ impl JointAxis {
     /// A free axis with a drive.
     pub fn driven(drive: Drive) -> Self {
         Self { drive, ..Self::default() }
+    }
+
+    pub(crate) fn check_linear(&self, name: &str) -> Result<()> {
+        within(name, self.check(-FARTHEST, FARTHEST))
     }
 
     /// The limits must leave some value between `least` and `most`.

@@ -121,6 +121,17 @@ impl RowDef {
         Self { force: old.force, curvature: old.curvature, shown: old.shown, tightened, ..self }
     }
 
+    pub fn locked() -> Self {
+        Self::stopped([0.0; 2])
+    }
+
+    /// Those of a linear axis alone, each with whether it is a lock.
+    pub fn of_axis(axis: &JointAxis) -> impl Iterator<Item = (Self, bool)> {
+        let mut layout = Layout::default();
+        layout.add_axis(0, axis);
+        layout.pattern.rows().map(move |(bit, _)| (layout.row(bit), bit < FIRST_SOFT_LIMIT))
+    }
+
     pub(super) fn slerp(drive: &SlerpDrive, axis: usize) -> Self {
         Self::sprung(drive.spring, [0.0; 2], drive.target_velocity[axis], drive.max_torque)
     }

@@ -4,7 +4,7 @@ use super::mover::{CharacterMover, MoveProgress, Obstacles};
 use super::{Gait, MoveResult, Replay, Stance};
 use crate::base::math::{Position, Vec3};
 use crate::base::simd::Real;
-use crate::state::support::SupportLoad;
+use crate::state::link::SupportLoad;
 
 impl CharacterMover<'_> {
     /// Call it while the body is where the step left it. `foot` is what its feet bore. Returns the result, and the

@@ -5,7 +5,7 @@
 //! *replays* the moves since the last one: the body goes back to where they began, and passes through the solver at
 //! their velocity. Wherever it ends up besides, the character then follows by casts.
 //!
-//! So the scenery is met only by casts, and the solver sees of it only a few [supports](crate::state::support).
+//! So the scenery is met only by casts, and the solver sees of it only a few [supports](crate::state::link).
 
 mod carry;
 mod crowd;

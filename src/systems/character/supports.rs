@@ -10,7 +10,7 @@ use crate::base::math::{Position, Vec3};
 use crate::base::simd::Real;
 use crate::collision::narrow::shape_query::QueryTouch;
 use crate::state::body::BodyType;
-use crate::state::support::Support;
+use crate::state::link::Support;
 use smallvec::SmallVec;
 
 /// The most walls that hold one character.

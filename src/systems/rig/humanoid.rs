@@ -9,7 +9,7 @@ use crate::base::simd::Real;
 const HEIGHT: f32 = 1.8;
 /// The friction of a joint, as a share of the torque with which its limb hangs when it is held out. Flesh is no free
 /// bearing, and limbs without friction would swing for ever.
-const FLESH: f32 = 0.1;
+const FLESH: f32 = 0.15;
 const HINGE: [f32; 2] = [0.0; 2];
 
 /// A bone of the left side or the middle. Its points are within the rig.

@@ -2,6 +2,8 @@
 
 mod drive;
 
+pub(crate) use drive::Listed;
+
 use super::World;
 use crate::base::error::{Error, Result, check};
 use crate::base::id::RigId;

@@ -7,6 +7,7 @@ use crate::query::QueryScene;
 use crate::state::body::BodyType;
 use crate::state::contact::PairFlags;
 use crate::state::event::{ContactPoint, Impact};
+use crate::state::link::Links;
 use crate::systems::character::{Bump, Character, Replay};
 use crate::systems::water::Swimmer;
 use crate::world::World;
@@ -84,7 +85,7 @@ impl World {
 
     /// Tells the solver what holds each character, and what each pushes.
     pub(super) fn support_characters(&mut self, dt: f32) {
-        let (first, mut supports) = (self.scratch.supports.len(), core::mem::take(&mut self.scratch.supports));
+        let mut supports = core::mem::take(&mut self.scratch.links.supports);
         for replay in &self.scratch.replays {
             let character = &self.characters[replay.character];
             let is_pressed = self.bodies.awake.contains(character.body) && self.is_pressed(character);
@@ -96,9 +97,14 @@ impl World {
                 }
             }
         }
-        let mut is_supported = core::mem::take(&mut self.scratch.supported);
+        let mut is_supported = core::mem::take(&mut self.scratch.marks);
         is_supported.clear();
-        for support in &supports[first..] {
+        let Links { wheels, mechanisms, .. } = &self.scratch.links;
+        let linked = wheels.iter().map(|wheel| wheel.body).chain(mechanisms.iter().flat_map(|step| step.bodies));
+        linked
+            .filter(|&body| body != NONE && !self.scratch.replays.is_empty())
+            .for_each(|body| _ = is_supported.insert(body));
+        for support in &supports {
             for body in support.bodies.into_iter().filter(|&body| body != NONE) {
                 is_supported.insert(body);
                 // A push is a force from the host, and ends when it pleases.
@@ -134,7 +140,7 @@ impl World {
             }
             self.bodies[body].force = Vec3::ZERO;
         }
-        (self.scratch.supports, self.scratch.supported) = (supports, is_supported);
+        (self.scratch.links.supports, self.scratch.marks) = (supports, is_supported);
     }
 
     /// Whether a contact, a joint or its own slip may take it somewhere that its moves have not looked.
@@ -166,7 +172,7 @@ impl World {
     pub(super) fn carry_characters(&mut self, dt: f32) {
         for slot in 0..self.scratch.replays.len() {
             let replay = self.scratch.replays[slot];
-            let foot = replay.foot.map(|foot| self.scratch.solver.support_loads[foot as usize]);
+            let foot = replay.foot.map(|foot| self.scratch.solver.links.supports[foot as usize]);
             let index = replay.character;
             let character = &self.characters[index];
             let is_still = character.gait.drift() == Vec3::ZERO

@@ -4,11 +4,13 @@ mod budget;
 mod characters;
 mod contacts;
 mod events;
+mod mechanisms;
 mod modifier;
 mod pairs;
 mod sleep;
 mod solve;
 mod sweep;
+mod vehicles;
 
 use super::{Stage, World};
 use crate::base::error::{Error, Result};
@@ -42,6 +44,8 @@ impl World {
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
         self.timed(Stage::Water, |world| world.float_bodies(&tuning));
         self.timed(Stage::Islands, |world| {
+            world.link_vehicles(dt);
+            world.link_mechanisms();
             world.support_characters(dt);
             world.find_islands(&tuning);
         });
@@ -50,6 +54,7 @@ impl World {
         self.timed(Stage::Refit, |world| {
             world.refit();
             world.carry_characters(dt);
+            world.finish_vehicles(dt);
         });
         self.timed(Stage::Events, |world| world.report(&tuning));
         self.timed(Stage::Sleep, Self::sleep_resting_islands);
@@ -68,7 +73,7 @@ impl World {
         }
         self.moved.clear();
         self.scratch.fluid_loads.clear();
-        self.scratch.supports.clear();
+        self.scratch.links.clear();
         self.animate_rigs(tuning);
         self.aim_at_targets(dt);
         self.launch_characters(dt);

@@ -8,16 +8,17 @@ use crate::world::{Scratch, World};
 impl World {
     pub(super) fn find_islands(&mut self, tuning: &Tuning) {
         self.review_joints();
-        let Scratch { islands, update, has_woken, supports, .. } = &mut self.scratch;
+        let Scratch { islands, update, has_woken, links, .. } = &mut self.scratch;
         if *has_woken {
             self.contacts.active.list_into(&mut update.active);
         }
-        islands.build(&self.bodies, (&self.contacts, &self.joints, supports), &update.active, &update.fast);
+        links.list_edges(&self.bodies);
+        islands.build(&self.bodies, (&self.contacts, &self.joints, &links.edges), &update.active, &update.fast);
         islands.choose_efforts(&self.bodies, tuning.max_multiplier);
     }
 
     pub(super) fn solve(&mut self, tuning: &Tuning) {
-        let Scratch { islands, groups, fluid_loads, supports, solver, advance, update, .. } = &mut self.scratch;
+        let Scratch { islands, groups, fluid_loads, links, solver, advance, update, .. } = &mut self.scratch;
         let (bodies, colliders, modifier) = (&self.bodies, &self.colliders, self.modifier.as_ref());
         solver.occupancy = Default::default();
         for tries in 1.. {
@@ -28,7 +29,9 @@ impl World {
                 fast: &update.fast,
                 modifier,
                 fluid_loads,
-                supports,
+                links,
+                vehicles: &self.vehicles,
+                mechanisms: &self.mechanisms,
                 islands,
                 groups,
                 tuning: *tuning,
@@ -48,5 +51,6 @@ impl World {
             self.tell(BodyEventKind::Fault, index);
         }
         self.break_joints();
+        self.finish_mechanisms();
     }
 }

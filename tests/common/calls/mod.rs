@@ -45,6 +45,7 @@ mod choices;
 mod debugging;
 mod joints;
 mod kernels;
+mod machines;
 mod memory;
 mod queries;
 mod rigs;
@@ -68,6 +69,8 @@ enum Kind {
     Joint,
     Character,
     Rig,
+    Vehicle,
+    Mechanism,
     Fluid,
     Shape,
     Surface,
@@ -145,6 +148,11 @@ const ACTIONS: &[(u32, Action)] = &[
     (12, joints::use_character),
     (2, rigs::add),
     (6, rigs::use_rig),
+    (2, machines::add_vehicle),
+    (4, machines::use_vehicle),
+    (2, machines::add_mechanism),
+    (2, machines::use_mechanism),
+    (2, machines::destroy),
     (12, shapes::add),
     (6, shapes::derive),
     (4, shapes::inspect),

@@ -64,7 +64,16 @@ pub fn replace(c: &mut Caller) {
     if c.one_in(8) {
         let old = core::mem::take(&mut c.world);
         assert!(call!(c, keel_world_destroy(old)));
-        for kind in [Kind::Body, Kind::Collider, Kind::Joint, Kind::Character, Kind::Rig, Kind::Fluid] {
+        for kind in [
+            Kind::Body,
+            Kind::Collider,
+            Kind::Joint,
+            Kind::Character,
+            Kind::Rig,
+            Kind::Vehicle,
+            Kind::Mechanism,
+            Kind::Fluid,
+        ] {
             let handles = core::mem::take(&mut c.handles[kind as usize]);
             c.handles[Kind::Stale as usize].extend(handles);
         }

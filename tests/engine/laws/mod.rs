@@ -4,7 +4,10 @@
 
 mod bounces;
 mod breaking;
+mod cars;
+mod destruction;
 mod drives;
+mod drivetrains;
 mod fast_bodies;
 mod flotsam;
 mod friction;
@@ -13,6 +16,7 @@ mod linkages;
 mod loads;
 mod machines;
 mod mass_edits;
+mod mechanisms;
 mod pendulums;
 mod real_shapes;
 mod sleep;

@@ -51,8 +51,6 @@ pub struct Totals {
     pub spin: Vec3<f64>,
     pub spin_scale: f64,
     pub is_awake: bool,
-    /// A body's greatest spin is a brake from outside.
-    pub is_at_spin_limit: bool,
 }
 
 impl Totals {
@@ -80,7 +78,7 @@ impl Stage {
 
     pub fn totals(&self) -> Totals {
         let (frame, mut sum) = (self.frame(), Totals::default());
-        let (gravity, spin_limit) = (self.scene.settings().gravity.to_f64(), BodyDef::default().max_angular_speed);
+        let gravity = self.scene.settings().gravity.to_f64();
         for piece in &self.pieces {
             let (state, mass) = (self.scene.state(piece.body), f64::from(piece.mass.mass));
             let arm = self.center_of(piece) - frame.pose.position;
@@ -95,7 +93,6 @@ impl Stage {
             sum.spin += own + arm.cross(momentum);
             sum.spin_scale += own.length() + arm.length() * momentum.length();
             sum.is_awake |= self.scene.awake(piece.body);
-            sum.is_at_spin_limit |= state.angular_velocity.length() > 0.99 * spin_limit;
         }
         Totals { stirred: frame.angular_velocity.to_f64().dot(sum.spin), ..sum }
     }

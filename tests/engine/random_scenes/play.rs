@@ -48,7 +48,6 @@ struct Play {
     first: Totals,
     sum: Totals,
     ceiling: Ceiling,
-    keeps_spin: bool,
     /// In seconds, for each piece's joint.
     open_for: Vec<f32>,
     breaches: BTreeMap<Law, String>,
@@ -59,7 +58,7 @@ pub fn play(stage: Stage) -> BTreeMap<Law, String> {
     assert!(stage.deepest_overlap().0 <= GREATEST_OVERLAP, "a scene starts with an overlap: {stage}");
     let (sum, open_for) = (stage.totals(), vec![0.0; stage.pieces.len()]);
     let ceiling = Ceiling::new(&stage, &sum);
-    let mut play = Play { stage, first: sum, sum, ceiling, keeps_spin: true, open_for, breaches: BTreeMap::new() };
+    let mut play = Play { stage, first: sum, sum, ceiling, open_for, breaches: BTreeMap::new() };
     let replay_frame = play.stage.pick(2 * play.stage.hertz);
     play.frames(replay_frame);
     play.check_replay();
@@ -129,9 +128,8 @@ impl Play {
         if drift > 0.01 {
             self.breach(Law::Momentum, |_| format!("a share of {drift:.4} has changed"));
         }
-        self.keeps_spin &= !self.sum.is_at_spin_limit;
         let twist = (self.sum.spin - self.first.spin).length() / self.first.spin_scale;
-        if twist > 0.02 && self.keeps_spin {
+        if twist > 0.02 {
             self.breach(Law::Spin, |_| format!("a share of {twist:.4} has changed"));
         }
     }

@@ -64,6 +64,8 @@ fn add_body(world: &mut World, body: &FloatingBody) -> BodyId {
     (def.mass.mass, def.mass.center, def.mass.inertia) =
         (Some(body.mass.mass), Some(body.mass.center), Some(body.mass.inertia));
     (def.linear_damping, def.angular_damping) = (0.0, 0.0);
+    // Without drag, a speck lighter than air can be spun to many turns a step, where buoyancy does not keep its energy.
+    def.max_angular_speed = if body.hydrodynamics == Hydrodynamics::NONE { 200.0 } else { def.max_angular_speed };
     let (id, mut buoyancy) = (world.create_body(&def).unwrap(), BuoyancyDef::default());
     if body.shape.check_dynamic().is_ok() {
         world.create_collider(id, &body.shape, &ColliderDef::default()).unwrap();

@@ -259,6 +259,46 @@ namespace Keel.Tests
             Near(pieces.Take(count).Sum(Length), 8, 1e-3);
         }
 
+        public static void ACarDrivesOff()
+        {
+            using var world = new World();
+            using Shape plane = Shape.Plane(), box = Shape.Box(new KeelVec3(0.9f, 0.25f, 2.1f));
+            world.CreateCollider(world.CreateBody(KeelBodyDef.Default), plane);
+            BodyId chassis = world.CreateBody(Dynamic(0, 0.5, 0));
+            world.CreateCollider(chassis, box);
+            VehicleId car = world.CreateVehicle(world.VehiclePreset(KeelVehicleKind.Car, chassis, out var wheels), wheels);
+            world.Set(car, world.Get(car, wheels), wheels);
+            world.SetInput(new KeelVehicleInput { vehicle = car, throttle = 0.5f });
+            for (int step = 0; step < 120; step++) world.Step(Pile.Dt);
+            var states = new KeelWheelState[4];
+            world.GetWheelStates(new[] { car }, states);
+            Near(states.Sum(wheel => wheel.load), 3780 * 9.81, 200);
+            Near(states[0].spin * wheels[0].radius / world.GetState(car).speed, 1, 0.05);
+            world.Destroy(car);
+            Equal(world.GetVehicles(default), 0);
+        }
+
+        public static void ABlastMovesABeadAlongItsWire()
+        {
+            using var world = new World();
+            using Shape box = Shape.Box(new KeelVec3(0.5f, 0.5f, 0.5f));
+            KeelMechanismDef def = KeelMechanismDef.Preset(KeelMechanismKind.Path);
+            def.bodies[1] = world.CreateBody(Dynamic(0, 0, 0));
+            ColliderId collider = world.CreateCollider(def.bodies[1], box);
+            MechanismId wire = world.CreateMechanism(def, new[] { new KeelPosition(-9, 0, 0), new KeelPosition(9, 0, 0) });
+            KeelBlast blast = KeelBlast.Default;
+            (blast.center, blast.radius, blast.impulse) = (new KeelPosition(-10.5, 0, 0), 1e6f, 1e5f);
+            world.Blast(blast);
+            world.Set(wire, world.Get(wire));
+            world.Step(Pile.Dt);
+            Near(world.GetState(wire).velocity, 1, 0.02);
+            var pieces = new BodyId[1];
+            world.Split(new[] { collider }, pieces);
+            Near(world.GetState(pieces[0]).linear_velocity.x, 1, 0.02);
+            world.Destroy(wire);
+            Equal(world.GetMechanisms(default), 0);
+        }
+
         public static void ARopeHoldsItsLoad()
         {
             using var world = new World();

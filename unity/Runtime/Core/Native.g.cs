@@ -320,6 +320,26 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_collider_explain_pair", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_collider_explain_pair(WorldId world, ColliderId a, ColliderId b, KeelBuffer* text, uint* size);
 
+        [DllImport(__DllName, EntryPoint = "keel_blast_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_blast_init(KeelBlast* blast, uint size);
+
+        /// <summary>
+        ///  Pushes every dynamic body that the blast can see, at once, by the area that it turns toward it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_blast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_blast(WorldId world, KeelBlast* blast);
+
+        /// <summary>
+        ///  Moves each ColliderId, all of one body, onto a new dynamic body, and writes a BodyId for each of those. `pieces`
+        ///  has a uint32_t for each collider, which numbers its new body from 0 up. If it is null, each gets its own.
+        ///
+        ///  The pieces have the body's frame and settings, and each goes on at the velocity of its material, so momentum and
+        ///  angular momentum are kept. The colliders keep their handles. Joints stay with the body, which is disabled if it is
+        ///  left with no collider.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_body_split", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_body_split(WorldId world, KeelArray* colliders, KeelArray* pieces, KeelBuffer* bodies);
+
         /// <summary>
         ///  Lists a KeelProblem for each thing that will make a world explode, jitter or tunnel, worst first. A healthy one has
         ///  none. It may be called before the first step. It tests every pair that is near, so it is not for every frame.
@@ -569,6 +589,56 @@ namespace Keel
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_kernel_clip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_kernel_clip(KeelBackend backend, KeelColumns* corners, uint count, KeelArray* planes, KeelBuffer* results);
+
+        /// <summary>
+        ///  Describes a gear without play.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_def_init(KeelMechanismDef* def, uint size);
+
+        /// <summary>
+        ///  Describes a gear or rack without play, a rope that is taut and can go slack, or a free run along a path.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_def_preset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_def_preset(KeelMechanismKind kind, KeelMechanismDef* def);
+
+        /// <summary>
+        ///  Adds a mechanism as its bodies now stand, and wakes them. It is destroyed with any of its bodies or joints.
+        ///  `mechanism` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_create(WorldId world, KeelMechanismDef* def, MechanismId* mechanism);
+
+        /// <summary>
+        ///  Removes a mechanism, and wakes its bodies.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_destroy(WorldId world, MechanismId mechanism);
+
+        /// <summary>
+        ///  Reads a mechanism's description.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_get(WorldId world, MechanismId mechanism, KeelMechanismDef* def);
+
+        /// <summary>
+        ///  Replaces a mechanism's description, and wakes its bodies. If it ties other things, has another ratio or is enabled
+        ///  again, its position starts afresh.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_set(WorldId world, MechanismId mechanism, KeelMechanismDef* def);
+
+        /// <summary>
+        ///  Writes a KeelMechanismState for each MechanismId.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_mechanism_get_states", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_mechanism_get_states(WorldId world, KeelArray* mechanisms, KeelBuffer* states);
+
+        /// <summary>
+        ///  Lists a MechanismId for each mechanism.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_get_mechanisms", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_get_mechanisms(WorldId world, KeelBuffer* mechanisms, uint* count);
 
         [DllImport(__DllName, EntryPoint = "keel_mesh_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_mesh_def_init(KeelMeshDef* def, uint size);
@@ -933,6 +1003,72 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_backend_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* keel_backend_name(KeelBackend backend);
 
+        /// <summary>
+        ///  Describes a vehicle without an engine.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_def_init(KeelVehicleDef* def, uint size);
+
+        [DllImport(__DllName, EntryPoint = "keel_wheel_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_wheel_def_init(KeelWheelDef* def, uint size);
+
+        /// <summary>
+        ///  Describes a vehicle of a named kind, and lists a KeelWheelDef for each of its wheels. They are fitted to the mass of
+        ///  a chassis and to the bounds of its colliders.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_def_preset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_def_preset(WorldId world, KeelVehicleKind kind, BodyId chassis, KeelVehicleDef* def, KeelBuffer* wheels, uint* count);
+
+        /// <summary>
+        ///  Puts each KeelWheelDef under a body. Their springs are fitted to its mass, and to gravity, as those are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_create(WorldId world, KeelVehicleDef* def, KeelArray* wheels, VehicleId* vehicle);
+
+        /// <summary>
+        ///  Takes the wheels from under a chassis, and leaves that.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_destroy(WorldId world, VehicleId vehicle);
+
+        /// <summary>
+        ///  Reads a vehicle's description, and lists a KeelWheelDef for each of its wheels.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_get(WorldId world, VehicleId vehicle, KeelVehicleDef* def, KeelBuffer* wheels, uint* count);
+
+        /// <summary>
+        ///  Replaces a vehicle's description and its wheels', and fits their springs again. It keeps its motion.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_set(WorldId world, VehicleId vehicle, KeelVehicleDef* def, KeelArray* wheels);
+
+        /// <summary>
+        ///  Works the controls of each KeelVehicleInput's vehicle. `torques` has a float, in N m, for each wheel of each in
+        ///  turn, which acts besides the engine's. It may be null, for none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_set_inputs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_set_inputs(WorldId world, KeelArray* inputs, KeelArray* torques);
+
+        /// <summary>
+        ///  Writes a KeelVehicleState for each VehicleId.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_get_states", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_get_states(WorldId world, KeelArray* vehicles, KeelBuffer* states);
+
+        /// <summary>
+        ///  Writes a KeelWheelState for each wheel of each VehicleId in turn, with its pose a `fraction` of the way through
+        ///  the last step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_get_wheel_states", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_get_wheel_states(WorldId world, KeelArray* vehicles, float fraction, KeelBuffer* states);
+
+        /// <summary>
+        ///  Lists a VehicleId for each vehicle.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_get_vehicles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_get_vehicles(WorldId world, KeelBuffer* vehicles, uint* count);
+
         [DllImport(__DllName, EntryPoint = "keel_buoyancy_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_buoyancy_def_init(KeelBuoyancyDef* def, uint size);
 
@@ -1094,7 +1230,7 @@ namespace Keel
         public float angularDamping;
         public float gravityScale;
         /// <summary>
-        ///  For a dynamic body: 1000 m/s and 200 rad/s by default.
+        ///  For a dynamic body: by default 1000 m/s, and no limit to its spin.
         /// </summary>
         public float maxLinearSpeed;
         public float maxAngularSpeed;
@@ -1515,6 +1651,37 @@ namespace Keel
         ///  In the world's large buffers. Shapes are shared, and not counted.
         /// </summary>
         public ulong bytes;
+    }
+
+    /// <summary>
+    ///  A burst of momentum from a point. What is in its way takes it, and shields what is behind.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelBlast
+    {
+        public uint size;
+        /// <summary>
+        ///  In N s on each square metre that faces it, a metre away. That falls with the square of the distance. A hand
+        ///  grenade's is about 200.
+        /// </summary>
+        public float impulse;
+        /// <summary>
+        ///  A collider that holds this point is passed over.
+        /// </summary>
+        public KeelPosition center;
+        /// <summary>
+        ///  It also fades evenly to nothing here.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  In m/s: the speed of its gas, beyond which it throws nothing, however light; 300 by default.
+        /// </summary>
+        public float maxSpeed;
+        /// <summary>
+        ///  A bit for each layer that it pushes, and for each that gives cover; all by default.
+        /// </summary>
+        public ulong layers;
+        public ulong coverLayers;
     }
 
     /// <summary>
@@ -2044,6 +2211,10 @@ namespace Keel
         /// </summary>
         public KeelVec3 force;
         public KeelVec3 torque;
+        /// <summary>
+        ///  If it was a mechanism that broke. `joint` is then 0.
+        /// </summary>
+        public MechanismId mechanism;
     }
 
     /// <summary>
@@ -2114,6 +2285,110 @@ namespace Keel
         ///  The integral of the outer product of r with itself over the waterplane, with r from its centre.
         /// </summary>
         public KeelSym3 waterplaneMoments;
+    }
+
+    /// <summary>
+    ///  Everything that the host chooses about a mechanism. A kind passes over the fields that are not its own.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelMechanismDef
+    {
+        public uint size;
+        public KeelMechanismKind kind;
+        /// <summary>
+        ///  KEEL_MECHANISM_DISABLED and KEEL_MECHANISM_CLOSED_PATH.
+        /// </summary>
+        public KeelMechanismFlags flags;
+        public KeelPathAlignment alignment;
+        public ulong userData;
+        /// <summary>
+        ///  Of a gear or a rack and pinion. It moves their second bodies, and their first ones bear the reaction.
+        /// </summary>
+        public JointId joints0;
+        /// <summary>
+        ///  Of a gear or a rack and pinion. It moves their second bodies, and their first ones bear the reaction.
+        /// </summary>
+        public JointId joints1;
+        /// <summary>
+        ///  Of a pulley; a path has only the second. 0 is the world.
+        /// </summary>
+        public BodyId bodies0;
+        /// <summary>
+        ///  Of a pulley; a path has only the second. 0 is the world.
+        /// </summary>
+        public BodyId bodies1;
+        /// <summary>
+        ///  Within each of those.
+        /// </summary>
+        public KeelPose anchors0;
+        /// <summary>
+        ///  Within each of those.
+        /// </summary>
+        public KeelPose anchors1;
+        /// <summary>
+        ///  What the pulleys or the path are fixed to.
+        /// </summary>
+        public BodyId carrier;
+        /// <summary>
+        ///  Within the carrier.
+        /// </summary>
+        public KeelPosition pulleys0;
+        /// <summary>
+        ///  Within the carrier.
+        /// </summary>
+        public KeelPosition pulleys1;
+        /// <summary>
+        ///  KeelPosition, within the carrier. The path is a cubic spline through them.
+        /// </summary>
+        public KeelArray points;
+        /// <summary>
+        ///  A KeelVec3 for each, which says how the path banks. Without them it starts with y up, and twists as little as it
+        ///  can.
+        /// </summary>
+        public KeelArray normals;
+        /// <summary>
+        ///  Without `points`, it runs on the path of this mechanism, as the carts of a train do. keel_mechanism_get names
+        ///  the mechanism itself here.
+        /// </summary>
+        public MechanismId pathOf;
+        /// <summary>
+        ///  Acts on its position. That starts at zero, but for a path's.
+        /// </summary>
+        public KeelJointAxis axis;
+        public float ratio;
+        /// <summary>
+        ///  A greater force or torque on the second body over a step disables it, with a KeelJointEvent. The default is
+        ///  infinite.
+        /// </summary>
+        public float breakForce;
+        public float breakTorque;
+        internal uint reserved;
+    }
+
+    /// <summary>
+    ///  Where a mechanism stands, and what it bears.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelMechanismState
+    {
+        /// <summary>
+        ///  A closed path counts laps.
+        /// </summary>
+        public double position;
+        /// <summary>
+        ///  Of a path: from end to end, or once round.
+        /// </summary>
+        public double length;
+        public float velocity;
+        /// <summary>
+        ///  The mean on the second body over the last step in which it was awake, in world axes.
+        /// </summary>
+        public KeelVec3 force;
+        /// <summary>
+        ///  Likewise, about its anchor.
+        /// </summary>
+        public KeelVec3 torque;
+        internal uint reserved;
     }
 
     /// <summary>
@@ -2857,6 +3132,339 @@ namespace Keel
     }
 
     /// <summary>
+    ///  How a tyre's force follows its slip in one direction: up a parabola to its peak, and then down toward sliding.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelSlipCurve
+    {
+        /// <summary>
+        ///  The speed of slip over the speed of rolling: a slip ratio, or the tangent of a slip angle.
+        /// </summary>
+        public float peakSlip;
+        /// <summary>
+        ///  Each multiplies the ground's static friction. By default they are 1.7 and 1.35.
+        /// </summary>
+        public float peakGrip;
+        public float slidingGrip;
+    }
+
+    /// <summary>
+    ///  One wheel, with its suspension, brakes and tyre. By default it is a car's, but neither steered, braked nor driven.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelWheelDef
+    {
+        public uint size;
+        public KeelTrack track;
+        /// <summary>
+        ///  Of its hub on the chassis, when the vehicle stands under its own weight.
+        /// </summary>
+        public KeelVec3 position;
+        public float radius;
+        public float width;
+        /// <summary>
+        ///  About its axle, in kg m^2.
+        /// </summary>
+        public float inertia;
+        /// <summary>
+        ///  A frequency or an acceleration is fitted to its share of the chassis' mass.
+        /// </summary>
+        public KeelSpring suspension;
+        /// <summary>
+        ///  How far it can rise to its stop, and how far it can hang.
+        /// </summary>
+        public float bumpTravel;
+        public float droopTravel;
+        /// <summary>
+        ///  In radians, at full steering. It is negative for a rear wheel that steers.
+        /// </summary>
+        public float maxSteering;
+        /// <summary>
+        ///  In N m, at full brake and at full handbrake.
+        /// </summary>
+        public float brakeTorque;
+        public float handbrakeTorque;
+        /// <summary>
+        ///  Its part of the engine's torque, as open differentials share that out. Only the proportions count.
+        /// </summary>
+        public float driveShare;
+        /// <summary>
+        ///  The force that resists rolling, as a share of its load. The ground's counts if that is greater.
+        /// </summary>
+        public float rollingResistance;
+        /// <summary>
+        ///  Along its heading, and across. The two share one ellipse of force.
+        /// </summary>
+        public KeelSlipCurve longitudinal;
+        public KeelSlipCurve lateral;
+        /// <summary>
+        ///  An earlier wheel, usually the other of its axle, or -1. What follows acts between the two.
+        /// </summary>
+        public int partner;
+        /// <summary>
+        ///  In N for each metre by which their compressions differ.
+        /// </summary>
+        public float antiRoll;
+        /// <summary>
+        ///  In N m: what a limited-slip differential passes between them under no power.
+        /// </summary>
+        public float lockingTorque;
+        /// <summary>
+        ///  And the share of their driving torque that it adds to that.
+        /// </summary>
+        public float lockingShare;
+    }
+
+    /// <summary>
+    ///  Everything that the host chooses about a vehicle, but for its wheels. Speeds of turning are in rad/s.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelVehicleDef
+    {
+        public uint size;
+        /// <summary>
+        ///  KEEL_VEHICLE_AUTOMATIC and KEEL_VEHICLE_ANTI_LOCK.
+        /// </summary>
+        public KeelVehicleFlags flags;
+        /// <summary>
+        ///  The body that the wheels bear. The vehicle is destroyed with it, and does nothing unless it is dynamic.
+        /// </summary>
+        public BodyId chassis;
+        public ulong userData;
+        /// <summary>
+        ///  A bit for each layer that the wheels stand on; all by default.
+        /// </summary>
+        public ulong layers;
+        /// <summary>
+        ///  In the chassis' frame: z and y by default.
+        /// </summary>
+        public KeelVec3 forward;
+        public KeelVec3 up;
+        public KeelWheelCast cast;
+        /// <summary>
+        ///  From 0, with which steered wheels stay parallel, to 1, with which all roll about one centre.
+        /// </summary>
+        public float ackermann;
+        /// <summary>
+        ///  In m^2: its frontal area times its coefficient of drag, in air of 1.2 kg/m^3.
+        /// </summary>
+        public float dragArea;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve0;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve1;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve2;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve3;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve4;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve5;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve6;
+        /// <summary>
+        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        /// </summary>
+        public float torqueCurve7;
+        /// <summary>
+        ///  The engine never runs slower than the first, and is cut above the second.
+        /// </summary>
+        public float idleSpeed;
+        public float maxSpeed;
+        /// <summary>
+        ///  In kg m^2.
+        /// </summary>
+        public float engineInertia;
+        /// <summary>
+        ///  In N m, with a closed throttle at `max_speed`.
+        /// </summary>
+        public float engineBraking;
+        /// <summary>
+        ///  In N m: the most that the clutch passes. It takes up by itself between idling and twice that speed.
+        /// </summary>
+        public float clutchTorque;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios0;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios1;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios2;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios3;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios4;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios5;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios6;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios7;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios8;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios9;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios10;
+        /// <summary>
+        ///  The engine's turns for each of the wheels', in the forward gears. Zeros end the list.
+        /// </summary>
+        public float gearRatios11;
+        /// <summary>
+        ///  The same in reverse, as a positive number.
+        /// </summary>
+        public float reverseRatio;
+        /// <summary>
+        ///  The engine's speed at which it changes up under full throttle. Under less it does so sooner.
+        /// </summary>
+        public float shiftSpeed;
+        /// <summary>
+        ///  In seconds: how long the clutch is open for a change.
+        /// </summary>
+        public float shiftTime;
+        internal uint reserved;
+    }
+
+    /// <summary>
+    ///  What a driver does. It holds until it is given again.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelVehicleInput
+    {
+        public VehicleId vehicle;
+        /// <summary>
+        ///  From -1 to 1. With automatic gears a negative one reverses, and one against the way that it rolls brakes first.
+        /// </summary>
+        public float throttle;
+        /// <summary>
+        ///  Each from 0 to 1.
+        /// </summary>
+        public float brake;
+        public float handbrake;
+        /// <summary>
+        ///  From -1 to 1. A positive one turns it anticlockwise about its up axis.
+        /// </summary>
+        public float steering;
+        /// <summary>
+        ///  From 0 to 1, at which the clutch is open.
+        /// </summary>
+        public float clutch;
+        /// <summary>
+        ///  Unless they are automatic: -1 for reverse, 0 for neutral, and so on up.
+        /// </summary>
+        public int gear;
+    }
+
+    /// <summary>
+    ///  How a vehicle is running.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelVehicleState
+    {
+        /// <summary>
+        ///  Along its forward axis, in m/s.
+        /// </summary>
+        public float speed;
+        /// <summary>
+        ///  In rad/s.
+        /// </summary>
+        public float engineSpeed;
+        public int gear;
+        /// <summary>
+        ///  How many wheels it has.
+        /// </summary>
+        public uint wheels;
+    }
+
+    /// <summary>
+    ///  Where a wheel is, and what it did in the last step in which it was awake.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelWheelState
+    {
+        /// <summary>
+        ///  Of its hub. Unsteered and unturned, it has the chassis' axes.
+        /// </summary>
+        public KeelPose pose;
+        /// <summary>
+        ///  What it stands on. In the air these are 0, as are the point, the normal and the forces.
+        /// </summary>
+        public BodyId body;
+        public ColliderId collider;
+        /// <summary>
+        ///  As the step began.
+        /// </summary>
+        public KeelPosition point;
+        public KeelVec3 normal;
+        /// <summary>
+        ///  The triangle's index into the collider's materials.
+        /// </summary>
+        public uint material;
+        /// <summary>
+        ///  All that the ground gave it, in N, and the part of that along the normal.
+        /// </summary>
+        public KeelVec3 force;
+        public float load;
+        /// <summary>
+        ///  In rad/s, and positive when it rolls forward.
+        /// </summary>
+        public float spin;
+        /// <summary>
+        ///  In radians.
+        /// </summary>
+        public float steering;
+        /// <summary>
+        ///  How far it has risen from its position.
+        /// </summary>
+        public float compression;
+        /// <summary>
+        ///  The speed of slip over the speed of rolling. It is 1 in a burnout, and -1 in a skid.
+        /// </summary>
+        public float slipRatio;
+        /// <summary>
+        ///  In radians, from its heading to the way that it goes.
+        /// </summary>
+        public float slipAngle;
+        internal uint reserved;
+    }
+
+    /// <summary>
     ///  How one body floats. Each strength multiplies an effect: 1, the default, is its natural size, and 0 switches it off.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3474,6 +4082,49 @@ namespace Keel
     }
 
     /// <summary>
+    ///  What a mechanism ties together. Each has one position, which its axis locks, limits or drives.
+    /// </summary>
+    public enum KeelMechanismKind : uint
+    {
+        /// <summary>
+        ///  Two hinges. Its position is the first's angle less `ratio` times the second's: its play.
+        /// </summary>
+        Gear = 0,
+        /// <summary>
+        ///  A hinge and a slider. Its position is `ratio`, the pinion's radius, times the angle, less the slider's travel.
+        /// </summary>
+        RackAndPinion = 1,
+        /// <summary>
+        ///  A rope from one body over two pulleys to another. Its position is what has been paid out: the first side's length,
+        ///  and `ratio` times the second's.
+        /// </summary>
+        Pulley = 2,
+        /// <summary>
+        ///  The second body on a path. Its position is the distance along that.
+        /// </summary>
+        Path = 3,
+    }
+
+    /// <summary>
+    ///  How a body on a path is turned.
+    /// </summary>
+    public enum KeelPathAlignment : uint
+    {
+        /// <summary>
+        ///  As it likes, as a bead is.
+        /// </summary>
+        Free = 0,
+        /// <summary>
+        ///  Its anchor's x lies along the path, and it can roll about that.
+        /// </summary>
+        Tangent = 1,
+        /// <summary>
+        ///  And its anchor's y lies along the path's normal, as a cart's does.
+        /// </summary>
+        Full = 2,
+    }
+
+    /// <summary>
     ///  What a vector given to a body means.
     /// </summary>
     public enum KeelForceMode : uint
@@ -3729,6 +4380,14 @@ namespace Keel
     }
 
     /// <summary>
+    ///  A gear, a rack and pinion, a pulley or a path.
+    /// </summary>
+    public enum MechanismId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
     ///  The instruction set that kernels run on. Every back end gives the same bits.
     /// </summary>
     public enum KeelBackend : uint
@@ -3742,6 +4401,58 @@ namespace Keel
         /// </summary>
         Portable = 1,
         Avx2 = 2,
+    }
+
+    /// <summary>
+    ///  The wheels and the drivetrain under one body.
+    /// </summary>
+    public enum VehicleId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
+    ///  A common kind of vehicle, for keel_vehicle_def_preset. Its chassis faces z, with y up.
+    /// </summary>
+    public enum KeelVehicleKind : uint
+    {
+        /// <summary>
+        ///  Four driven wheels: front and then rear, each with that on -x first.
+        /// </summary>
+        Car = 0,
+        /// <summary>
+        ///  Two tracks of six wheels, in the same order.
+        /// </summary>
+        Tracked = 1,
+    }
+
+    /// <summary>
+    ///  What a wheel looks for the ground with.
+    /// </summary>
+    public enum KeelWheelCast : uint
+    {
+        /// <summary>
+        ///  The cheapest. It meets a kerb only when that is under the hub.
+        /// </summary>
+        Ray = 0,
+        /// <summary>
+        ///  Of the wheel's radius. It rolls over kerbs, but is as wide as it is high.
+        /// </summary>
+        Sphere = 1,
+        /// <summary>
+        ///  The wheel's own shape.
+        /// </summary>
+        Cylinder = 2,
+    }
+
+    /// <summary>
+    ///  The track that a wheel runs in. The wheels of a track turn as one.
+    /// </summary>
+    public enum KeelTrack : uint
+    {
+        None = 0,
+        Left = 1,
+        Right = 2,
     }
 
     /// <summary>
@@ -3935,7 +4646,7 @@ namespace Keel
         /// </summary>
         Contacts = 16,
         /// <summary>
-        ///  Joint frames and limits.
+        ///  Joint frames and limits, mechanisms, and wheels.
         /// </summary>
         Joints = 32,
         /// <summary>
@@ -4018,6 +4729,20 @@ namespace Keel
         AngularX = 8,
         AngularY = 16,
         AngularZ = 32,
+    }
+
+    [Flags]
+    public enum KeelMechanismFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  It does nothing. A mechanism that breaks gets this flag.
+        /// </summary>
+        Disabled = 1,
+        /// <summary>
+        ///  The last of its `points` is followed by the first.
+        /// </summary>
+        ClosedPath = 2,
     }
 
     [Flags]
@@ -4111,6 +4836,20 @@ namespace Keel
         Repeats = 1,
     }
 
+    [Flags]
+    public enum KeelVehicleFlags : uint
+    {
+        None = 0,
+        /// <summary>
+        ///  It chooses its own gear. On by default.
+        /// </summary>
+        Automatic = 1,
+        /// <summary>
+        ///  The brakes ease off to keep each tyre at its peak. The handbrake does not. On by default.
+        /// </summary>
+        AntiLock = 2,
+    }
+
 
 }
 
@@ -4146,6 +4885,11 @@ namespace Keel
         public static KeelCounters Default { get => new KeelCounters { size = (uint)sizeof(KeelCounters) }; }
     }
 
+    public unsafe partial struct KeelBlast
+    {
+        public static KeelBlast Default { get { KeelBlast def; Native.keel_blast_init(&def, (uint)sizeof(KeelBlast)); return def; } }
+    }
+
     public unsafe partial struct KeelSurfaceDef
     {
         public static KeelSurfaceDef Default { get { KeelSurfaceDef def; Native.keel_surface_def_init(&def, (uint)sizeof(KeelSurfaceDef)); return def; } }
@@ -4159,6 +4903,11 @@ namespace Keel
     public unsafe partial struct KeelJointDef
     {
         public static KeelJointDef Default { get { KeelJointDef def; Native.keel_joint_def_init(&def, (uint)sizeof(KeelJointDef)); return def; } }
+    }
+
+    public unsafe partial struct KeelMechanismDef
+    {
+        public static KeelMechanismDef Default { get { KeelMechanismDef def; Native.keel_mechanism_def_init(&def, (uint)sizeof(KeelMechanismDef)); return def; } }
     }
 
     public unsafe partial struct KeelMeshDef
@@ -4224,6 +4973,16 @@ namespace Keel
     public unsafe partial struct KeelShapeInfo
     {
         public static KeelShapeInfo Default { get => new KeelShapeInfo { size = (uint)sizeof(KeelShapeInfo) }; }
+    }
+
+    public unsafe partial struct KeelWheelDef
+    {
+        public static KeelWheelDef Default { get { KeelWheelDef def; Native.keel_wheel_def_init(&def, (uint)sizeof(KeelWheelDef)); return def; } }
+    }
+
+    public unsafe partial struct KeelVehicleDef
+    {
+        public static KeelVehicleDef Default { get { KeelVehicleDef def; Native.keel_vehicle_def_init(&def, (uint)sizeof(KeelVehicleDef)); return def; } }
     }
 
     public unsafe partial struct KeelBuoyancyDef

@@ -8,7 +8,7 @@ use super::{Manifold, id_within};
 use crate::base::math::{Aabb, Mat3, Position, Quat, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;
-use crate::geometry::shape::{Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
+use crate::geometry::shape::{HeightField, Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
 
 /// In radii of the convex shape. Looking farther would gather more triangles than it spares.
 const MOST_FORESIGHT: f32 = 2.0;
@@ -20,6 +20,8 @@ pub(super) struct ConvexOnSurface<'a> {
     /// A ball around the shape.
     pub center: Vec3,
     pub radius: f32,
+    /// The half extents of its own box about that center, and the rounding of that.
+    core: (Vec3, f32),
     pub margin: f32,
     foresight: f32,
     pub surface: Surface<'a>,
@@ -84,6 +86,7 @@ impl<'a> ConvexOnSurface<'a> {
             rotation,
             center,
             radius: (half.length() + rounding).at_most(outer + center.length()),
+            core: (half, rounding),
             margin: pair.margin,
             foresight: pair.foresight.at_most(MOST_FORESIGHT * outer),
             surface,
@@ -107,6 +110,16 @@ impl<'a> ConvexOnSurface<'a> {
     #[inline(always)]
     pub fn gap_from<T: Real>(&self, point: Vec3<T>, normal: Vec3<T>) -> T {
         -normal.dot(point) - reach(&self.placed.convex, Mat3::broadcast(self.placed.axes.transposed()) * -normal)
+    }
+
+    /// At most the distance from the shape to a cell with these corners, by the faces of the shape's own box.
+    #[inline(always)]
+    fn gap_from_box<F: Lanes>(&self, corners: [Vec3<F>; 4]) -> F {
+        let (axes, center) = (Mat3::<F>::broadcast(self.placed.axes.transposed()), Vec3::broadcast(self.center));
+        let [a, b, c, d] = corners;
+        let [a, b, c, d] = [axes * (a - center), axes * (b - center), axes * (c - center), axes * (d - center)];
+        let outside = a.min(b).min(c.min(d)).max(-a.max(b).max(c.max(d))) - Vec3::broadcast(self.core.0);
+        outside.max(Vec3::zero()).length() - F::splat(self.core.1)
     }
 
     /// Takes a point from the surface's frame to the visitor's.
@@ -148,17 +161,7 @@ impl NearbyTriangles {
         self.has_materials = false;
         let clearance = match visitor.surface {
             Surface::Mesh(mesh) => with_lanes!(backend, F => self.gather_leaves::<F>(mesh, visitor)),
-            Surface::HeightField(field) => {
-                let mut clearance = f32::MAX;
-                field.for_each_triangle(&visitor.bounds_on_surface(), |triangle| {
-                    let gap = visitor.gap_from(visitor.sees(triangle.vertices[0]), triangle.normal());
-                    clearance = clearance.at_most(gap);
-                    if gap <= visitor.margin {
-                        self.offer(triangle, visitor);
-                    }
-                });
-                clearance
-            }
+            Surface::HeightField(field) => with_lanes!(backend, F => self.gather_cells::<F>(field, visitor)),
         };
         clearance.within(visitor.margin, visitor.margin + visitor.foresight)
     }
@@ -193,6 +196,51 @@ impl NearbyTriangles {
             }
         }
         clearances.store().0.into_iter().fold(f32::MAX, Real::at_most)
+    }
+
+    #[inline(always)]
+    fn gather_cells<F: Lanes>(&mut self, field: &HeightField, visitor: &ConvexOnSurface) -> f32 {
+        let (sought, mut clearance) = (visitor.bounds.inflated(visitor.foresight), visitor.margin + visitor.foresight);
+        field.for_each_strip(
+            &visitor.bounds_on_surface(),
+            #[inline(always)]
+            |strip| {
+                let [[a, b], [c, d]] = strip.corners::<F>();
+                let [a, b, c, d] = [visitor.sees(a), visitor.sees(b), visitor.sees(c), visitor.sees(d)];
+                let (min, max) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
+                let is_sought = max.y.is_ge(F::splat(sought.min.y)) & min.y.is_le(F::splat(sought.max.y));
+                // The cell that it is buried under counts, however far off.
+                let centroid = Vec3::<F>::broadcast(visitor.centroid);
+                let is_over = min.x.is_le(centroid.x)
+                    & max.x.is_ge(centroid.x)
+                    & min.z.is_le(centroid.z)
+                    & max.z.is_ge(centroid.z);
+                let is_under =
+                    if field.scale().factors.y > 0.0 { centroid.y.is_le(max.y) } else { centroid.y.is_ge(min.y) };
+                let apart = F::select(is_over & is_under, F::splat(f32::MIN), visitor.gap_from_box([a, b, c, d]));
+                let lanes = strip.lanes & (is_sought & apart.is_le(F::splat(clearance))).bits();
+                if lanes == 0 {
+                    return;
+                }
+                let mut gaps = [F8::ZERO; 2];
+                for half in 0..2 {
+                    let corners = strip.halves(&[[a, b], [c, d]], half);
+                    gaps[half] =
+                        visitor.gap_from(corners[0], area_vector(corners).normalized()).at_least(apart).store();
+                }
+                for lane in set_bits(lanes) {
+                    for half in 0..2 {
+                        clearance = clearance.at_most(gaps[half].0[lane].at_least(visitor.margin));
+                        if gaps[half].0[lane] <= visitor.margin
+                            && let Some(triangle) = strip.triangle(lane, half)
+                        {
+                            self.offer(&triangle, visitor);
+                        }
+                    }
+                }
+            },
+        );
+        clearance
     }
 
     /// Takes a triangle that has the visitor's centroid in front, or buried under it in terrain.

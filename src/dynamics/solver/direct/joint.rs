@@ -31,6 +31,19 @@ pub(in crate::dynamics::solver) struct Rope {
 }
 
 impl DirectJoint {
+    /// One that pulls no body straight.
+    pub fn without_arms(rows: Range<usize>, totals: [Vec3<f64>; 2], budgets: [f64; 2]) -> Self {
+        Self {
+            rows,
+            arm_lengths: [0.0; 2],
+            turning_inertias: [f64::INFINITY; 2],
+            rope: None,
+            totals,
+            budgets,
+            has_broken: false,
+        }
+    }
+
     /// Linear and angular.
     fn impulses(&self, rows: &[JacobianRow]) -> [Vec3<f64>; 2] {
         let mut sums = [Vec3::zero(); 2];

@@ -24,6 +24,15 @@ impl Law {
         Self { weight, offset: weight * speed }
     }
 
+    /// What it gives a lone row of this mass, which the impulse `resting` would stop.
+    fn impulse(self, mass: f64, resting: f64) -> f64 {
+        if self.weight > 0.0 {
+            (self.offset * mass + self.weight * resting) / (mass + self.weight)
+        } else {
+            self.offset
+        }
+    }
+
     pub fn plus(self, impulse: f64) -> Self {
         Self { offset: self.offset + impulse, ..self }
     }
@@ -179,12 +188,21 @@ impl JacobianRow {
 }
 
 impl AxisLaws {
+    /// The impulse that it comes to by itself, from one at which it has this speed.
+    pub fn settle(&mut self, impulse: f64, speed: f64) -> f64 {
+        self.choose(impulse, speed).impulse(self.mass, impulse - self.mass * speed)
+    }
+
+    /// For a row that has `speed` besides what is measured.
+    pub fn shifted(self, speed: f64) -> Self {
+        let shift = |law: Law| law.plus(-law.weight * speed);
+        Self { springs: self.springs.map(shift), stuck: shift(self.stuck), stops: self.stops.map(shift), ..self }
+    }
+
     /// The same choice as the passes make. A stop that lets go does not hand straight over to the other.
     fn choose(&mut self, impulse: f64, speed: f64) -> Law {
         let (mass, resting) = (self.mass, impulse - self.mass * speed);
-        let at = |law: Law| {
-            if law.weight > 0.0 { (law.offset * mass + law.weight * resting) / (mass + law.weight) } else { law.offset }
-        };
+        let at = |law: Law| law.impulse(mass, resting);
         let within = |law: Law, low: Law, high: Law| {
             if at(law) < at(low) {
                 low

@@ -1,6 +1,6 @@
 //! Hands joints to the direct solver, and takes their impulses back.
 
-use super::drive::{acting_damping, pulls};
+use super::drive::spring_laws;
 use super::{JointBundle, JointRow, JointSolver};
 use crate::base::math::Vec3;
 use crate::base::simd::{F8, Real};
@@ -168,16 +168,10 @@ impl<'a> JointLane<'a> {
 
         let (value, rest, mass) = (get(&row.value), row.rest.each_ref().map(get), get(&row.mass));
         let unit = if get(&row.per_mass) > 0.0 { mass } else { 1.0 };
-        let (stiffness, damping) = (get(&row.stiffness) * unit, acting_damping(get(&row.damping), value, rest) * unit);
-        let scale = (rigid / (stiffness + damping)).at_most(1.0);
-        let (stiffness, damping) = (stiffness * scale, damping * scale);
-        let pulls = pulls(stiffness, value, rest, get(&row.stride), mass + stiffness + damping);
+        let spring = [get(&row.stiffness) * unit, get(&row.damping) * unit, get(&row.speed)];
         AxisLaws {
             mass,
-            springs: pulls.map(|pull| Law {
-                weight: stiffness + damping,
-                offset: pull / f64::from(context.h) + damping * get(&row.speed),
-            }),
+            springs: spring_laws(spring, value, rest, [mass, get(&row.stride), rigid], context.h),
             most: get(&row.max_impulse),
             friction: get(&row.friction),
             stuck: Law { weight: rigid, offset: get(&row.impulse) },

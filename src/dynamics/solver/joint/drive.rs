@@ -1,6 +1,7 @@
 //! A row's spring, as both the passes and the direct solver take it. It rests anywhere within a range.
 
 use crate::base::simd::Real;
+use crate::dynamics::solver::direct::Law;
 
 /// A drive is always damped, and a soft limit only outside its range.
 #[inline(always)]
@@ -17,4 +18,20 @@ pub(super) fn pulls<T: Real>(stiffness: T, value: T, [low, high]: [T; 2], stride
         (stiffness * (low - value)).within(-strongest, strongest),
         (stiffness * (high - value)).within(-strongest, strongest),
     ]
+}
+
+/// The spring's laws below and above its range. Its stiffness is h² k, and its damping h c. It is made no firmer than
+/// `rigid`.
+pub(in crate::dynamics::solver) fn spring_laws(
+    [stiffness, damping, speed]: [f64; 3],
+    value: f64,
+    rest: [f64; 2],
+    [mass, stride, rigid]: [f64; 3],
+    h: f32,
+) -> [Law; 2] {
+    let damping = acting_damping(damping, value, rest);
+    let scale = (rigid / (stiffness + damping)).at_most(1.0);
+    let (stiffness, damping) = (stiffness * scale, damping * scale);
+    let pulls = pulls(stiffness, value, rest, stride, mass + stiffness + damping);
+    pulls.map(|pull| Law { weight: stiffness + damping, offset: pull / f64::from(h) + damping * speed })
 }

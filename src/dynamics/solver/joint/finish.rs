@@ -2,11 +2,16 @@
 
 use super::measure::{trace, turning_response};
 use super::{JointBundle, JointRow, JointScope, joint_softness};
+use crate::base::math::Vec3;
+use crate::base::simd::Mask;
 use crate::base::simd::{F8, LANES, Lanes, Real};
 use crate::dynamics::island::Demand;
 use crate::dynamics::solver::context::SolveContext;
+use crate::dynamics::solver::error::IslandLanes;
 use crate::dynamics::solver::records::{Motion, Quantity, SharedRecords};
-use crate::dynamics::tolerances::{CLOSED_GAPS, LOAD_GROWTH, LOAD_LAG, NOTICED_DISPLACEMENT, SHORTEST_JOINT};
+use crate::dynamics::tolerances::{
+    CLOSED_GAPS, JOINTED_TURN, LOAD_GROWTH, LOAD_LAG, LOAD_SWING, NOTICED_DISPLACEMENT, SHORTEST_JOINT, WELDED_BUCKLING,
+};
 
 impl JointBundle {
     /// Tells each lane's island how far its joint has given under its load; see `solver::error`.
@@ -25,12 +30,13 @@ impl JointBundle {
         // A bend moves the load by its lever, which can be no longer than the island.
         let lever = (torque * force.recip_or_zero()).within(length * F::splat(0.5), length * islands.bodies);
         let error = (gap.at_least(bend * lever) / islands.gap_tolerance(length, context.tuning))
-            .at_least(self.straightening(force, scope) / islands.leniency());
+            .at_least(self.straightening(force, scope) / islands.leniency())
+            .at_least(self.buckling(rows, (last.linear, length), &islands, context));
         // Only the direct solver closes a whole chain at once, so it is kept on for that, though the load be off.
         let (hidden, closed) = (self.hidden.load::<F>().length(), islands.gap_tolerance(length, context.tuning));
         let is_closing = hidden.is_gt(closed * F::splat(CLOSED_GAPS[usize::from(context.is_direct)]));
         let closing = F::splat(Demand::DIRECT / (context.multiplier * context.multiplier) as f32).masked(is_closing);
-        let error = (error * lasting).at_least(closing);
+        let error = (error * lasting).at_least(closing).at_least(self.whirling(scope));
         let [opening, overturn] = self.opening::<F>(rows);
         let opened = (opening.at_least(bend * lever) / islands.blow_tolerance(length, context.tuning))
             .at_least(overturn / islands.turn_tolerance());
@@ -77,6 +83,46 @@ impl JointBundle {
             }
         }
         errors
+    }
+
+    /// A column of welds has no error until it leans, and then it is too late. By Greenhill's formula it stands while
+    /// c P H² / l is under 7.8, where each gives by c for a unit torque, and the lowest bears P.
+    #[inline(always)]
+    fn buckling<F: Lanes>(
+        &self,
+        rows: &[JointRow],
+        (impulse, length): (Vec3<F>, F),
+        islands: &IslandLanes<F>,
+        context: &SolveContext,
+    ) -> F {
+        let (mut locks, mut response) = (F::zero(), F::zero());
+        let inverse_inertia = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load::<F>();
+        for row in rows.iter().filter(|row| row.coordinate.is_angular()) {
+            let (direction, is_lock) = (row.direction.load::<F>(), row.stops[0].load::<F>().is_eq(row.stops[1].load()));
+            locks += row.presence.load::<F>().masked(is_lock);
+            response = response.at_least(direction.dot(inverse_inertia * direction));
+        }
+        let is_weld = locks.is_gt(F::splat(2.5));
+        if !is_weld.any() {
+            return F::zero();
+        }
+        let up = Vec3::<F>::broadcast(context.tuning.up);
+        let apart = (self.arms[0].load::<F>() - self.arms[1].load::<F>()).dot(up);
+        let pressure = (impulse.dot(up) * apart / length).at_least(F::zero());
+        // The load is taken as that of a column of bodies like its own, up to the island's height, since an effort that
+        // followed every swing of the load would pump it.
+        let per_length = F::splat(6.0 * context.tuning.gravity.length() * context.h)
+            / (trace(self.inverse_masses.sum::<F>()) * length);
+        let tall = (pressure * F::splat(LOAD_SWING) * per_length.recip_or_zero()).at_most(islands.height);
+        let compliance = response * F::splat(joint_softness(context).compliance / WELDED_BUCKLING);
+        (compliance * per_length * tall * tall * tall / length).masked(is_weld)
+    }
+
+    /// The square of its bodies' turn in one substep, in tolerances. Near a whole turn, no joint can follow them.
+    #[inline(always)]
+    fn whirling<F: Lanes>(&self, scope: &JointScope) -> F {
+        let ([a, b], scale) = (self.gather::<F>(scope.bodies, Quantity::Velocity), scope.context.h / JOINTED_TURN);
+        a.angular.length_squared().at_least(b.angular.length_squared()) * F::splat(scale * scale)
     }
 
     /// h² F r / I: the square of the phase, in one substep, of a body being pulled straight. Past 1 it overshoots.

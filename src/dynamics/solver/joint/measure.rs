@@ -4,7 +4,9 @@ use super::{JointBundle, JointRow, JointScope, linear};
 use crate::base::math::{Quat, Sym3, Vec3};
 use crate::base::simd::Lanes;
 use crate::dynamics::solver::records::Motion;
-use crate::dynamics::tolerances::{ALIGNED_ANGLE_SQUARED, JOINT_REGULARIZATION, ROW_STRIDES, SHARPEST_TURN};
+use crate::dynamics::tolerances::{
+    ALIGNED_ANGLE_SQUARED, JOINT_REGULARIZATION, ROW_STRIDES, SHARPEST_TURN, WHIRLING_TURN,
+};
 use crate::state::joint::{Gauge, Posture};
 
 /// The velocity at the end of `arm` for an impulse there, through turning alone: -[arm]× I⁻¹ [arm]×.
@@ -29,6 +31,13 @@ fn shifted_arm<F: Lanes>(arm: Vec3<F>, shift: Vec3<F>, load: Vec3<F>) -> Vec3<F>
     let (normal, along) = (load.cross(arm), load.dot(arm));
     let square = normal.length_squared() + along * along * F::splat(ALIGNED_ANGLE_SQUARED);
     arm + shift - normal * (shift.dot(normal) * square.recip_or_zero())
+}
+
+/// The square of a spin, as far as its axis passes within `slop` of the end of `arm`, as a rotor's does.
+#[inline(always)]
+fn balanced_spin<F: Lanes>(spin: Vec3<F>, arm: Vec3<F>, slop: f32) -> F {
+    let (square, near) = (spin.length_squared(), spin.length_squared() * F::splat(slop * slop));
+    square * (near * (near + spin.cross(arm).length_squared()).recip_or_zero())
 }
 
 #[inline(always)]
@@ -57,7 +66,7 @@ impl JointBundle {
                 row.curvature = row.along(&relative).store();
             }
         }
-        self.measure::<F>(rows, scope);
+        self.measure::<F>(rows, velocity, scope);
         self.widest = self.widest.load::<F>().at_least(self.gap.load::<F>().length_squared()).store();
         self.set_curvature(velocity, scope.context.h);
         if !rows.is_empty() {
@@ -92,7 +101,7 @@ impl JointBundle {
     }
 
     #[inline(always)]
-    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [JointRow], scope: &JointScope) {
+    pub(super) fn measure<F: Lanes>(&mut self, rows: &mut [JointRow], velocity: &[Motion<F>; 2], scope: &JointScope) {
         let (a, b) = (scope.attitudes.gather::<F>(&self.slots[0]), scope.attitudes.gather::<F>(&self.slots[1]));
         let inertias = [
             scope.bodies.responses::<F>(&self.slots[0]).inverse_mass.angular,
@@ -102,9 +111,14 @@ impl JointBundle {
         let gap = self.first_offset.load() + (b.shift - a.shift) + (arms[1] - arms[0]);
         let has_point_constraint = self.has_point.load::<F>().is_gt(F::zero());
         // Both bodies are pushed at one point, which keeps their angular momentum. A point constraint's is nearer the
-        // heavier body's anchor. Linear axes turn with the first body, so it is pushed where the second anchor has slid
-        // to.
+        // heavier body's anchor, unless the other is a rotor, and would be flung round that point ever wider. Linear
+        // axes turn with the first body, so it is pushed where the second anchor has slid to.
         let (share, load) = (self.inverse_masses.share_of_first::<F>(), self.point_impulse.load::<F>());
+        let calm = F::splat((WHIRLING_TURN / scope.context.h) * (WHIRLING_TURN / scope.context.h));
+        let slop = scope.context.tuning.slop;
+        let spins =
+            [balanced_spin(velocity[0].angular, arms[0], slop), balanced_spin(velocity[1].angular, arms[1], slop)];
+        let share = (share * calm + spins[1]) / (calm + spins[0] + spins[1]);
         let offset = gap * F::select(has_point_constraint, share, F::one());
         arms = [shifted_arm(arms[0], offset, load), shifted_arm(arms[1], offset - gap, load)];
         self.arms = [arms[0].store(), arms[1].store()];

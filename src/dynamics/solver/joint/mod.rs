@@ -30,6 +30,8 @@ mod prepare;
 mod row;
 mod solve;
 
+pub(super) use drive::spring_laws;
+
 use super::SolverOutput;
 use super::attitude::Attitudes;
 use super::color::Coloring;
@@ -49,7 +51,7 @@ use row::JointRow;
 
 /// The spring that a lock or a hard limit is. Its impulse is `share * (old impulse - mass * (speed + rate * gap))`.
 #[inline(always)]
-fn joint_softness(context: &SolveContext) -> Softness {
+pub(super) fn joint_softness(context: &SolveContext) -> Softness {
     Softness::new(JOINT_STIFFENING * context.stiffness, JOINT_DAMPING_RATIO, context.h)
 }
 

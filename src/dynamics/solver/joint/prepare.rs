@@ -107,11 +107,12 @@ impl JointBundle {
             self.prepare_row::<F>(row, bit, results, context.h);
         }
         self.move_targets::<F>(rows, context.h - context.tuning.dt);
-        self.measure::<F>(rows, scope);
+        let velocity = self.gather::<F>(scope.bodies, Quantity::Velocity);
+        self.measure::<F>(rows, &velocity, scope);
         for side in 0..if context.is_direct { 2 } else { 0 } {
             self.turning_inertias[side] = self.turning_inertia::<F>(side, scope.bodies).store();
         }
-        self.set_curvature::<F>(&self.gather(scope.bodies, Quantity::Velocity), context.h);
+        self.set_curvature::<F>(&velocity, context.h);
         let Motion { linear, angular } = self.impulse::<F>(rows);
         self.first_load = [linear.length().store(), angular.length().store()];
         self.hide_displacement::<F>(rows, [shown, stalled], context);
@@ -156,9 +157,10 @@ impl JointBundle {
     /// elsewhere, and would give speed. Pushing out closes it, or failing that the spring does, bit by bit.
     #[inline(always)]
     fn hide_displacement<F: Lanes>(&mut self, rows: &mut [JointRow], [shown, stalled]: [F; 2], context: &SolveContext) {
-        let (tuning, scale) = (context.tuning, F::splat(context.shown_share() * context.shown_share()));
+        let (tuning, scale) = (context.tuning, F::splat(context.shown_share()));
         let more = if context.is_direct { 0.0 } else { TAKE_UP_SPEED * tuning.length_scale * tuning.dt };
-        let more = F::splat(more).masked(stalled.is_lt(F::splat(STALL_TIME)));
+        // The force that this adds is the same at any multiplier. Otherwise a rise of effort would break welds.
+        let more = (F::splat(more) * scale).masked(stalled.is_lt(F::splat(STALL_TIME)));
         let gap = self.gap.load::<F>() * self.has_point.load::<F>();
         let hidden = gap - gap.capped(shown * scale + more);
         self.hidden = hidden.store();

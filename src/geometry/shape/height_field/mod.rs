@@ -9,11 +9,26 @@ use super::mass::Solid;
 use super::summary::ShapeSummary;
 use super::{Scale, Shape, Triangle};
 use crate::base::math::{Aabb, Vec3};
-use crate::base::simd::{F8, LANES, Lanes};
+use crate::base::simd::{F8, LANES, Lanes, Real};
 use crate::geometry::tree::{Cast, PackedTree};
 use block::{CORNERS, HeightBlock, SIDE, TILE};
 use core::ops::Range;
 use std::sync::Arc;
+
+/// In cells: the most, along x and z together, that a cast covers if it is to do without the trees.
+const SHORT_CAST: f32 = 3.0;
+const WHOLE_ROW: u32 = (1 << LANES) - 1;
+const PLACES: [[u8; LANES]; 3] = [places_of(0, WHOLE_ROW), places_of(1, WHOLE_ROW), places_of(2, WHOLE_ROW)];
+
+/// Eight cells in a row.
+pub(crate) struct Strip<'a> {
+    field: &'a HeightField,
+    block: &'a HeightBlock,
+    /// Within the block.
+    first: [usize; 2],
+    /// Those that were asked for.
+    pub lanes: u32,
+}
 
 /// A leaf is a row of a tile. Its number is that of its first cell, counted block by block.
 pub(crate) struct HeightField {
@@ -91,10 +106,42 @@ impl HeightField {
         }
     }
 
+    /// Visits the cells under and over `bounds`, row by row.
+    #[inline(always)]
+    pub fn for_each_strip(&self, bounds: &Aabb, mut visit: impl FnMut(&Strip)) {
+        let (Aabb { min, max }, Blocks { cells, across, blocks, .. }) =
+            (self.scale.stored_bounds(bounds), &*self.blocks);
+        let along_x = cells_between(min.x, max.x, cells[0]);
+        for z in cells_between(min.z, max.z, cells[1]) {
+            let mut x = along_x.start;
+            while x < along_x.end {
+                let (block, first) = (&*blocks[z / SIDE * across + x / SIDE], (x % SIDE).min(SIDE - LANES));
+                let (skipped, count) = (x % SIDE - first, (along_x.end - x).min(first + LANES - x % SIDE));
+                visit(&Strip { field: self, block, first: [first, z % SIDE], lanes: ((1 << count) - 1) << skipped });
+                x += count;
+            }
+        }
+    }
+
     /// Visits leaves along an unscaled cast.
     #[inline(always)]
-    pub fn cast<F: Lanes>(&self, cast: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
-        self.walk::<F>(Walk::Along(cast), max_t, visit);
+    pub fn cast<F: Lanes>(&self, cast: &Cast, mut max_t: f32, mut visit: impl FnMut(u32, f32) -> f32) {
+        let swept = Aabb::around(cast.origin, cast.half_extents).swept(cast.direction * max_t.at_most(f32::MAX));
+        let (size, Blocks { cells, across, blocks, .. }) = (swept.max - swept.min, &*self.blocks);
+        if size.x + size.z > SHORT_CAST || !(size.x + size.z).is_finite() {
+            return self.walk::<F>(Walk::Along(cast), max_t, visit);
+        }
+        // The grid finds a few cells sooner than the trees do.
+        let Aabb { min, max } = swept.inflated(swept.max.abs().max(swept.min.abs()).greatest() * 4.0 * f32::EPSILON);
+        let along_x = cells_between(min.x, max.x, cells[0]);
+        for z in cells_between(min.z, max.z, cells[1]).filter(|_| !along_x.is_empty()) {
+            for x in along_x.start / TILE..along_x.end.div_ceil(TILE) {
+                let (index, x, z) = (z / SIDE * across + x * TILE / SIDE, x * TILE % SIDE, z % SIDE);
+                if max_t >= 0.0 && blocks[index].lanes(x, z) != 0 {
+                    max_t = visit(((index * SIDE + z) * SIDE + x) as u32, max_t);
+                }
+            }
+        }
     }
 
     /// Visits leaves around an unscaled point.
@@ -156,10 +203,7 @@ impl HeightField {
         }
         let mut corners = [Vec3::zero(); 3];
         for corner in 0..3 {
-            let places = core::array::from_fn(|lane| {
-                let [step, side] = CORNERS[lane % 2][corner];
-                (stand_in(lanes, lane) / 2 + step + side * LANES) as u8
-            });
+            let places = if lanes == WHOLE_ROW { PLACES[corner] } else { places_of(corner, lanes) };
             let [xs, ys, zs] = [[&along; 2], heights.each_ref(), sides.each_ref()];
             corners[corner] = Vec3::new(F::lookup(xs, &places), F::lookup(ys, &places), F::lookup(zs, &places));
         }
@@ -196,9 +240,53 @@ impl HeightField {
     }
 }
 
+impl Strip<'_> {
+    /// Of each cell, by the steps in z and then in x.
+    #[inline(always)]
+    pub fn corners<F: Lanes>(&self) -> [[Vec3<F>; 2]; 2] {
+        let ([x, z], scale) = (self.first, Vec3::<F>::broadcast(self.field.scale.factors));
+        let (first, mut corners) = (self.block.sample(x, z), [[Vec3::zero(); 2]; 2]);
+        for side in 0..2 {
+            for step in 0..2 {
+                let mut heights = F8::ZERO;
+                heights.0.copy_from_slice(&self.block.heights[z + side][x + step..][..LANES]);
+                let along = F::splat(first.x + step as f32) + F::lane_numbers();
+                corners[side][step] = Vec3::new(along, heights.load(), F::splat(first.z + side as f32)).scaled(scale);
+            }
+        }
+        corners
+    }
+
+    /// One half of each cell, wound as [`Strip::triangle`] is.
+    #[inline(always)]
+    pub fn halves<F: Lanes>(&self, corners: &[[Vec3<F>; 2]; 2], half: usize) -> [Vec3<F>; 3] {
+        let ([a, b, c], Vec3 { x, y, z }) = (CORNERS[half], self.field.scale.factors);
+        let [b, c] = if (x < 0.0) ^ (y < 0.0) ^ (z < 0.0) { [c, b] } else { [b, c] };
+        [corners[a[1]][a[0]], corners[b[1]][b[0]], corners[c[1]][c[0]]]
+    }
+
+    /// Unless it is a hole.
+    #[inline(always)]
+    pub fn triangle(&self, lane: usize, half: usize) -> Option<Triangle> {
+        let stored = self.block.triangle(self.first[0] + lane, self.first[1], half, self.field.blocks.cells[0]);
+        (stored.material != Shape::HOLE).then_some(self.field.scale.triangle(stored))
+    }
+}
+
+/// Where each lane of a leaf finds one corner, among the samples along the leaf's two sides.
+const fn places_of(corner: usize, lanes: u32) -> [u8; LANES] {
+    let (mut places, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        let [step, side] = CORNERS[lane % 2][corner];
+        places[lane] = (stand_in(lanes, lane) / 2 + step + side * LANES) as u8;
+        lane += 1;
+    }
+    places
+}
+
 /// The lane itself, or for a hole, the first lane that is not one.
 #[inline(always)]
-fn stand_in(lanes: u32, lane: usize) -> usize {
+const fn stand_in(lanes: u32, lane: usize) -> usize {
     if lanes >> lane & 1 == 1 { lane } else { lanes.trailing_zeros() as usize % LANES }
 }
 

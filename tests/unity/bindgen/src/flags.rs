@@ -26,12 +26,14 @@ pub const FLAGS: &[Flags] = &[
     flags("KeelHitFlags", &["KEEL_HIT_"], &["KeelHit.flags"]),
     flags("KeelJointFlags", &["KEEL_JOINT_"], &["KeelJointDef.flags"]),
     flags("KeelLocks", &["KEEL_LOCK_"], &["KeelBodyDef.locks"]),
+    flags("KeelMechanismFlags", &["KEEL_MECHANISM_DISABLED", "KEEL_MECHANISM_CLOSED_PATH"], &["KeelMechanismDef.flags"]),
     flags("KeelMeshFlags", &["KEEL_MESH_"], &["KeelMeshDef.flags"]),
     flags("KeelQueryFlags", &["KEEL_QUERY_"], &["KeelQuery.flags"]),
     flags("KeelRigFlags", &["KEEL_RIG_TELEPORT"], &["KeelRigDrive.flags"]),
     flags("KeelSettingsFlags", &["KEEL_SETTINGS_"], &["KeelSettings.flags"]),
     flags("KeelStateFields", &["KEEL_STATE_"], &[]),
     flags("KeelSurfaceFlags", &["KEEL_SURFACE_"], &["KeelSurfaceDef.flags"]),
+    flags("KeelVehicleFlags", &["KEEL_VEHICLE_AUTOMATIC", "KEEL_VEHICLE_ANTI_LOCK"], &["KeelVehicleDef.flags"]),
 ];
 
 impl Flags {
