@@ -283,8 +283,8 @@ namespace Keel.Tests
             using var world = new World();
             using Shape box = Shape.Box(new KeelVec3(0.5f, 0.5f, 0.5f));
             KeelMechanismDef def = KeelMechanismDef.Preset(KeelMechanismKind.Path);
-            def.bodies[1] = world.CreateBody(Dynamic(0, 0, 0));
-            ColliderId collider = world.CreateCollider(def.bodies[1], box);
+            def.bodies1 = world.CreateBody(Dynamic(0, 0, 0));
+            ColliderId collider = world.CreateCollider(def.bodies1, box);
             MechanismId wire = world.CreateMechanism(def, new[] { new KeelPosition(-9, 0, 0), new KeelPosition(9, 0, 0) });
             KeelBlast blast = KeelBlast.Default;
             (blast.center, blast.radius, blast.impulse) = (new KeelPosition(-10.5, 0, 0), 1e6f, 1e5f);
@@ -294,7 +294,7 @@ namespace Keel.Tests
             Near(world.GetState(wire).velocity, 1, 0.02);
             var pieces = new BodyId[1];
             world.Split(new[] { collider }, pieces);
-            Near(world.GetState(pieces[0]).linear_velocity.x, 1, 0.02);
+            Near(world.GetState(pieces[0]).linearVelocity.x, 1, 0.02);
             world.Destroy(wire);
             Equal(world.GetMechanisms(default), 0);
         }
