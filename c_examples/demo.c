@@ -1,8 +1,11 @@
 // A few thousand mixed bodies fall into a bin and settle.
 //
-//     demo [--steps N] [--threads N]
+//     demo [--steps N] [--threads N] [--load FILE] [--save FILE]
+//
+// It starts from the world in the first file, and leaves its last in the second.
 #define _POSIX_C_SOURCE 199309L
 #include "common/replay.h"
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
@@ -11,16 +14,22 @@ enum { SIDE = 16, LAYERS = 12, KINDS = 4, HULL_POINTS = 16, STEPS_PER_LINE = 60 
 
 typedef struct {
     long steps, threads;
+    const char *load, *save;
 } Options;
 
 static void refuse(const char* argument, const char* why) {
-    fprintf(stderr, "demo: %s %s\nusage: demo [--steps N] [--threads N]\n", argument, why);
+    fprintf(stderr, "demo: %s %s\nusage: demo [--steps N] [--threads N] [--load FILE] [--save FILE]\n", argument, why);
     exit(2);
 }
 
 static Options read_options(int count, char** arguments) {
-    Options options = {600, 0};
+    Options options = {600, 0, NULL, NULL};
     for (int i = 1; i < count; i += 2) {
+        if (!strcmp(arguments[i], "--load") || !strcmp(arguments[i], "--save")) {
+            if (i + 1 == count) refuse(arguments[i], "needs a file");
+            *(arguments[i][2] == 'l' ? &options.load : &options.save) = arguments[i + 1];
+            continue;
+        }
         long* value = !strcmp(arguments[i], "--steps") ? &options.steps
                       : !strcmp(arguments[i], "--threads") ? &options.threads
                                                            : NULL;
@@ -76,11 +85,45 @@ static void pour(KeelWorld world) {
     for (int i = 0; i < KINDS; i++) must(keel_shape_destroy(shapes[i]));
 }
 
+static void fail(const char* path, const char* why) {
+    fprintf(stderr, "demo: %s: %s\n", path, why);
+    exit(1);
+}
+
+static void load(KeelWorld world, const char* path) {
+    FILE* file = fopen(path, "rb");
+    char* data = NULL;
+    size_t size = 0;
+    for (size_t room = 1 << 20; file && !feof(file) && !ferror(file); room *= 2) {
+        if (!(data = realloc(data, room))) fail(path, strerror(errno));
+        size += fread(data + size, 1, room - size, file);
+    }
+    if (!file || ferror(file)) fail(path, strerror(errno));
+    fclose(file);
+    if (keel_world_load(world, data, size, NULL) != KEEL_OK) fail(path, keel_last_error());
+    free(data);
+}
+
+static void save(KeelWorld world, const char* path) {
+    KeelBytes bytes;
+    const void* data;
+    uint64_t size;
+    must(keel_world_to_bytes(world, KEEL_SHAPE_STORAGE_HELD, &bytes));
+    must(keel_bytes_get(bytes, &data, &size));
+    FILE* file = fopen(path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file)) fail(path, strerror(errno));
+    must(keel_bytes_destroy(bytes));
+}
+
 int main(int count, char** arguments) {
     Options options = read_options(count, arguments);
     KeelWorld world = make_world((uint32_t)options.threads);
-    build_bin(world);
-    pour(world);
+    if (options.load) {
+        load(world, options.load);
+    } else {
+        build_bin(world);
+        pour(world);
+    }
 
     KeelWorldInfo info = {.size = sizeof info};
     must(keel_world_get_info(world, &info));
@@ -106,6 +149,7 @@ int main(int count, char** arguments) {
     }
 
     replay_end(&replay);
+    if (options.save) save(world, options.save);
 
     uint64_t hash;
     must(keel_world_get_hash(world, &hash));

@@ -2488,6 +2488,92 @@ KeelStatus keel_world_save(KeelWorld world, KeelSnapshot snapshot);
 KeelStatus keel_world_restore(KeelWorld world, KeelSnapshot snapshot);
 
 // =====================================================================================================================
+// Worlds, parts of worlds, shapes and deltas as bytes, to keep or to send.
+
+// Bytes in the stored format, which Keel holds until keel_bytes_destroy. Every later version of Keel reads them.
+typedef uint64_t KeelBytes;
+
+// Where a saved world's shapes are.
+typedef uint32_t KeelShapeStorage;
+
+// In its bytes.
+#define KEEL_SHAPE_STORAGE_HELD 0
+// With the host, who gives them to the world that loads it. It names each by keel_shape_get_hash.
+#define KEEL_SHAPE_STORAGE_NAMED 1
+
+// A hash of a shape's geometry.
+typedef struct KeelShapeHash {
+    uint64_t low;
+    uint64_t high;
+} KeelShapeHash;
+
+// Tells where bytes are and how many. They stay there until they are destroyed.
+KeelStatus keel_bytes_get(KeelBytes bytes, const void **data, uint64_t *size);
+
+KeelStatus keel_bytes_destroy(KeelBytes bytes);
+
+// Writes a shape as it has been cooked.
+KeelStatus keel_shape_to_bytes(KeelShape shape, KeelBytes *bytes);
+
+// Reads what keel_shape_to_bytes wrote. Bytes from a newer version give KEEL_UNSUPPORTED, here and below.
+KeelStatus keel_shape_create_from_bytes(const void *data, uint64_t size, KeelShape *shape);
+
+// It is the same on every platform, and after loading.
+KeelStatus keel_shape_get_hash(KeelShape shape, KeelShapeHash *hash);
+
+// Writes all of a world's state. A world that loads it goes on with the same hashes.
+KeelStatus keel_world_to_bytes(KeelWorld world, KeelShapeStorage storage, KeelBytes *bytes);
+
+// Replaces all of a world's state with what keel_world_to_bytes wrote. `shapes` has a KeelShape for each that the bytes
+// name, and may be null.
+//
+// The world keeps its back end, threads, kind of broad phase, filter shader and contact modifier. Discard the handles that
+// it had, and adopt those of the saved world.
+KeelStatus keel_world_load(KeelWorld world,
+                           const void *data,
+                           uint64_t size,
+                           const KeelArray *shapes);
+
+// Writes this world's handle for each handle, of any kind, of the world that it has loaded. The two lists may be one.
+KeelStatus keel_world_adopt_handles(KeelWorld world, const KeelArray *handles, const KeelBuffer *adopted);
+
+// Writes each KeelBody, with its colliders and buoyancy, and the joints, mechanisms, vehicles, characters and rigs that
+// need no other body. Contacts and fluids are left out.
+KeelStatus keel_world_part_to_bytes(KeelWorld world,
+                                    const KeelArray *bodies,
+                                    KeelShapeStorage storage,
+                                    KeelBytes *bytes);
+
+// Adds a copy of a part, or of the bodies of a whole saved world, with its origin at `pose`. It writes as many of the new
+// KeelBody as fit, in the order in which they were listed, and how many there are.
+KeelStatus keel_world_add_part(KeelWorld world,
+                               const void *data,
+                               uint64_t size,
+                               const KeelArray *shapes,
+                               const KeelPose *pose,
+                               const KeelBuffer *bodies,
+                               uint32_t *count);
+
+// Writes what has changed from one snapshot to another, with the shapes that the first lacks.
+KeelStatus keel_snapshot_delta(KeelSnapshot from, KeelSnapshot to, KeelBytes *bytes);
+
+// Gives a world the state that a delta leads to, as keel_world_load would. `from` must hold the state that the delta was
+// made from, but may be another world's, as a client's is.
+KeelStatus keel_world_apply_delta(KeelWorld world,
+                                  KeelSnapshot from,
+                                  const void *data,
+                                  uint64_t size);
+
+// Names the first object and field in which two saved worlds differ, such as "body 12.def.state.pose.position.y", or
+// writes "" if they are the same. The number is the low 24 bits of the object's handle. `text` is of chars, and 256 are
+// enough.
+KeelStatus keel_first_difference(const void *a,
+                                 uint64_t a_size,
+                                 const void *b,
+                                 uint64_t b_size,
+                                 const KeelBuffer *text);
+
+// =====================================================================================================================
 // Debug drawing, counters, and answers in words.
 
 // Colliders as triangles: grey if static, teal if kinematic, orange awake, blue asleep, magenta swept, green triggers.

@@ -185,6 +185,22 @@ inline Result<KeelMechanismDef> mechanism_preset(KeelMechanismKind kind) {
     return detail::describe<KeelMechanismDef>(keel_mechanism_def_preset, kind);
 }
 
+// In the stored format.
+class Bytes : public Owner<keel_bytes_destroy> {
+public:
+    using Owner::Owner;
+
+    const void* data() const { return view().first; }
+    uint64_t size() const { return view().second; }
+
+private:
+    std::pair<const void*, uint64_t> view() const {
+        std::pair<const void*, uint64_t> found{};
+        keel_bytes_get(handle(), &found.first, &found.second);
+        return found;
+    }
+};
+
 class Pool : public Owner<keel_pool_destroy> {
 public:
     using Owner::Owner;
@@ -212,6 +228,9 @@ public:
 
     static Result<Shape> sphere(float radius) { return make(keel_shape_create_sphere, radius); }
     static Result<Shape> box(const KeelVec3& half_extents) { return make(keel_shape_create_box, &half_extents); }
+    static Result<Shape> from_bytes(const void* data, uint64_t size) { return make(keel_shape_create_from_bytes, data, size); }
+    Result<Bytes> to_bytes() const { return detail::get<Bytes, KeelBytes>(keel_shape_to_bytes, handle()); }
+    Result<KeelShapeHash> content_hash() const { return detail::get<KeelShapeHash>(keel_shape_get_hash, handle()); }
     static Result<Shape> plane() { return make(keel_shape_create_plane); }
     static Result<Shape> mesh(const KeelMeshDef& def) { return make(keel_shape_create_mesh, &def); }
     static Result<Shape> capsule(float radius, float half_height) {
@@ -250,6 +269,9 @@ public:
     using Owner::Owner;
 
     static Result<Snapshot> create() { return detail::get<Snapshot, KeelSnapshot>(keel_snapshot_create); }
+    Result<Bytes> delta_from(const Snapshot& base) const {
+        return detail::get<Bytes, KeelBytes>(keel_snapshot_delta, base.handle(), handle());
+    }
 };
 
 // It owns all that is in it, so bodies, colliders and the rest are plain handles.
@@ -270,6 +292,29 @@ public:
     Result<uint64_t> hash() const { return detail::get<uint64_t>(keel_world_get_hash, handle()); }
     Status save(Snapshot& snapshot) const { return keel_world_save(handle(), snapshot.handle()); }
     Status restore(const Snapshot& snapshot) { return keel_world_restore(handle(), snapshot.handle()); }
+
+    // Saving
+
+    Result<Bytes> to_bytes(KeelShapeStorage storage = KEEL_SHAPE_STORAGE_HELD) const {
+        return detail::get<Bytes, KeelBytes>(keel_world_to_bytes, handle(), storage);
+    }
+    Status load(const void* data, uint64_t size, Span<const KeelShape> shapes = {}) {
+        return keel_world_load(handle(), data, size, shapes.raw());
+    }
+    Status adopt(Span<const uint64_t> handles, Span<uint64_t> out) const {
+        return keel_world_adopt_handles(handle(), handles.raw(), out.raw());
+    }
+    Result<Bytes> part_to_bytes(Span<const KeelBody> ids, KeelShapeStorage storage = KEEL_SHAPE_STORAGE_HELD) const {
+        return detail::get<Bytes, KeelBytes>(keel_world_part_to_bytes, handle(), ids.raw(), storage);
+    }
+    // Gives how many bodies it has added, which may be more than fit.
+    Result<uint32_t> add_part(const void* data, uint64_t size, const KeelPose& pose, Span<KeelBody> out = {},
+                              Span<const KeelShape> shapes = {}) {
+        return detail::get<uint32_t>(keel_world_add_part, handle(), data, size, shapes.raw(), &pose, out.raw());
+    }
+    Status apply_delta(const Snapshot& base, const void* data, uint64_t size) {
+        return keel_world_apply_delta(handle(), base.handle(), data, size);
+    }
 
     // Bodies
 

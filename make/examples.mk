@@ -17,9 +17,16 @@ VALGRIND_ARGUMENTS_demo := --steps 40 --threads 2
 VALGRIND := valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=definite,indirect \
 	--show-leak-kinds=definite,indirect --fair-sched=yes
 
-.PHONY: test-examples test-valgrind
+.PHONY: test-examples test-saved-demo test-valgrind
 
-test-examples: $(EXAMPLES:target/%=run/%)
+test-examples: $(EXAMPLES:target/%=run/%) test-saved-demo
+
+# It goes on alike in another process, and refuses a damaged file.
+test-saved-demo: target/c_examples/demo library
+	$< --steps 73 --save target/demo.keel >/dev/null
+	$< --load target/demo.keel --steps 50 --threads 2 | grep -x "$$($< --steps 123 | tail -n 1)"
+	printf damage | dd of=target/demo.keel bs=1 seek=5000 conv=notrunc status=none
+	{ $< --load target/demo.keel 2>&1; echo "status $$?"; } | tr '\n' ' ' | grep 'damaged.*status 1'
 
 test-valgrind: $(patsubst target/%,valgrind/%,$(EXAMPLES:%/walkers=%/brief/walkers) $(C_TESTS))
 

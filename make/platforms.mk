@@ -16,7 +16,7 @@ ARM := aarch64-unknown-linux-gnu
 ARM_QEMU := qemu-aarch64 -L /usr/aarch64-linux-gnu
 ARM_CARGO := CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
 	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(ARM_QEMU)" $(CROSS_CARGO)
-ARM_TESTS := kernels determinism
+ARM_TESTS := kernels determinism saving::versions
 DIGEST_TEST := determinism::every_feature --nocapture
 
 STATIC_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-apple-ios aarch64-linux-android

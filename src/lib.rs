@@ -27,6 +27,8 @@ mod systems;
 
 mod world;
 
+mod saving;
+
 mod debug;
 
 #[doc(hidden)]
@@ -54,6 +56,7 @@ pub use geometry::shape::{
 pub use query::{
     Hit, Landing, Query, QueryCallbacks, QueryFilter, QueryKind, QueryMode, QueryShape, QueryVerdict, Trajectory,
 };
+pub use saving::{ShapeStorage, first_difference};
 pub use state::body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
 pub use state::collider::{ColliderDef, Combine, Filter, LAYERS, Material};
 pub use state::contact::{

@@ -6,3 +6,4 @@ pub(crate) mod math;
 pub(crate) mod parallel;
 pub(crate) mod reuse;
 pub(crate) mod simd;
+pub(crate) mod stored;

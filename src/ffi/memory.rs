@@ -310,6 +310,18 @@ impl<T: Copy + Default> Output<T> {
     }
 }
 
+/// The caller's bytes, for the length of a call.
+pub(super) unsafe fn borrow_bytes<'a>(name: &str, data: *const core::ffi::c_void, size: u64) -> Result<&'a [u8]> {
+    let size = isize::try_from(size)
+        .map_err(|_| Error::argument(&format!("the size of {name}"), size, "one that memory can hold"))?;
+    if size == 0 {
+        return Ok(&[]);
+    }
+    non_null(name, data)?;
+    // SAFETY: by the contract, there are that many.
+    Ok(unsafe { core::slice::from_raw_parts(data.cast(), size.cast_unsigned()) })
+}
+
 /// Refuses bits of `flags` that are not in `known`.
 #[inline]
 pub(super) fn known_flags(name: &str, flags: u32, known: u32) -> Result<u32> {

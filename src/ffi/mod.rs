@@ -45,6 +45,8 @@ pub mod water;
 
 pub mod snapshot;
 
+pub mod saving;
+
 pub mod debug;
 pub mod diagnosis;
 pub mod recorder;

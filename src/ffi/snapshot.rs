@@ -5,7 +5,7 @@ use super::memory::Out;
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
 use super::types::KeelWorld;
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::world::Snapshot;
 use std::sync::{Arc, RwLock, TryLockError};
 
@@ -19,6 +19,10 @@ fn refusal<T>(error: TryLockError<T>) -> Error {
         TryLockError::WouldBlock => Error::new(ErrorKind::Busy, "the snapshot is being used by another call"),
         TryLockError::Poisoned(_) => Error::new(ErrorKind::Internal, "the snapshot has met a fault in Keel"),
     }
+}
+
+pub(super) fn read_snapshot(snapshot: KeelSnapshot, job: impl FnOnce(&Snapshot) -> Result<()>) -> Result<()> {
+    job(&*SNAPSHOTS.get(snapshot)?.try_read().map_err(refusal)?)
 }
 
 /// Makes a snapshot that holds nothing yet.
@@ -45,5 +49,5 @@ pub extern "C" fn keel_world_save(world: KeelWorld, snapshot: KeelSnapshot) -> K
 /// The filter shader and the contact modifier stay as they are now.
 #[unsafe(no_mangle)]
 pub extern "C" fn keel_world_restore(world: KeelWorld, snapshot: KeelSnapshot) -> KeelStatus {
-    writing(world, |world| world.restore(&*SNAPSHOTS.get(snapshot)?.try_read().map_err(refusal)?))
+    writing(world, |world| read_snapshot(snapshot, |snapshot| world.restore(snapshot)))
 }

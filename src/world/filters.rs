@@ -50,6 +50,7 @@ impl World {
         self.rules.shader = shader;
         self.contacts
             .headers
+            .write_some(0..self.contacts.items.len() as u32)
             .iter_mut()
             .filter(|header| header.interest == PairInterest::Killed)
             .for_each(|header| header.interest = PairInterest::Usual);

@@ -35,7 +35,7 @@ use crate::base::id::{BitSet, BodyId, WorldTag};
 use crate::base::math::Pose;
 use crate::base::parallel::Workers;
 use crate::base::simd::{Backend, StandardFloats, gather_pages};
-use crate::collision::broad::BroadPhase;
+use crate::collision::broad::{BroadPhase, BroadPhaseKind};
 use crate::dynamics::ccd::Sweeper;
 use crate::dynamics::island::{Groups, Islands};
 use crate::dynamics::solver::{Advance, Solver};
@@ -141,8 +141,25 @@ impl World {
     /// An empty world with the default [`Settings`].
     pub fn new(def: &WorldDef) -> Result<Self> {
         def.broad_phase.validate()?;
-        let tag = WorldTag::new()?;
-        Ok(Self {
+        let workers = def.pool.clone().map(Workers::new).unwrap_or_default();
+        Ok(Self { workers, ..Self::empty(WorldTag::new()?, def.broad_phase.clone(), def.backend) })
+    }
+
+    /// An empty world that gives the same handles, to be used within one call.
+    pub(crate) fn twin(&self) -> Self {
+        Self::empty(self.tag.clone(), self.broad.kind().clone(), self.backend)
+    }
+
+    /// Takes all that the simulation depends on from a twin, but for the host's callbacks.
+    pub(crate) fn take_state(&mut self, mut twin: Self) {
+        twin.rules.shader = self.rules.shader.take();
+        core::mem::swap(self, &mut twin);
+        (self.modifier, self.workers, self.scratch) = (twin.modifier, twin.workers, twin.scratch);
+        (self.stats, self.cast_log) = (twin.stats, twin.cast_log);
+    }
+
+    fn empty(tag: WorldTag, broad_phase: BroadPhaseKind, backend: Backend) -> Self {
+        Self {
             settings: Settings::default(),
             time: 0.0,
             bodies: Bodies::new(&tag),
@@ -153,7 +170,7 @@ impl World {
             mechanisms: Mechanisms::new(&tag),
             contacts: Contacts::default(),
             joints: Joints::new(&tag),
-            broad: BroadPhase::new(def.broad_phase.clone()),
+            broad: BroadPhase::new(broad_phase),
             water: Fluids::new(&tag),
             rules: Rules::default(),
             modifier: None,
@@ -164,12 +181,12 @@ impl World {
             events: Events::default(),
             pending: Events::default(),
             tag,
-            backend: def.backend,
-            workers: def.pool.clone().map(Workers::new).unwrap_or_default(),
+            backend,
+            workers: Workers::default(),
             scratch: Scratch::default(),
             stats: Stats::default(),
             cast_log: None,
-        })
+        }
     }
 
     /// The instruction set that it runs on.

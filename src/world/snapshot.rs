@@ -8,7 +8,7 @@ use crate::base::simd::StandardFloats;
 use crate::collision::broad::BroadPhase;
 use crate::state::body::Bodies;
 use crate::state::collider::Colliders;
-use crate::state::contact::{FilterShader, PackedContacts, Rules};
+use crate::state::contact::{Contacts, FilterShader, Rules};
 use crate::state::event::Events;
 use crate::state::joint::Joints;
 use crate::state::mechanism::Mechanisms;
@@ -18,31 +18,26 @@ use crate::systems::rig::Rigs;
 use crate::systems::water;
 use std::sync::Arc;
 
-/// Sorts the fields of [`World`], other than its contacts, into the saved and the rest. One that is in neither list
+/// Sorts the fields of [`World`] into the saved and the rest. One that is in neither list
 /// does not compile.
 macro_rules! state {
     (saved { $($field:ident: $kind:ty,)* } not { $($other:ident),* }) => {
         struct State {
             $($field: $kind,)*
-            contacts: PackedContacts,
         }
 
         impl State {
             fn of(world: &World) -> Self {
-                let World { $($field,)* $($other: _,)* contacts } = world;
-                let mut state = Self { $($field: Clone::clone($field),)* contacts: PackedContacts::default() };
-                state.contacts.pack(contacts);
-                state
+                let World { $($field,)* $($other: _,)* } = world;
+                Self { $($field: Clone::clone($field),)* }
             }
 
             fn read(&mut self, world: &World) {
                 $(self.$field.clone_from(&world.$field);)*
-                self.contacts.pack(&world.contacts);
             }
 
             fn write(&self, world: &mut World) {
                 $(world.$field.clone_from(&self.$field);)*
-                self.contacts.unpack(&mut world.contacts);
             }
         }
     };
@@ -58,6 +53,7 @@ state! {
         rigs: Rigs,
         vehicles: Vehicles,
         mechanisms: Mechanisms,
+        contacts: Contacts,
         joints: Joints,
         broad: BroadPhase,
         water: water::Fluids,
@@ -72,7 +68,7 @@ state! {
     not { modifier, tag, backend, workers, scratch, stats, cast_log }
 }
 
-/// A state that a world can go back to. Saving into the same snapshot again reuses its memory.
+/// A state that a world can go back to. Saving into it again, or restoring it, costs only as much as has changed.
 ///
 /// It shares the world's shapes and keeps them alive, so its size does not depend on theirs.
 ///
@@ -96,6 +92,18 @@ impl Snapshot {
     /// A snapshot that holds nothing yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A world in its state, whose handles only its own world could use.
+    pub(crate) fn to_world(&self) -> Result<World> {
+        let mut world = World::new(&Default::default())?;
+        check::room(2 * self.bytes())?;
+        self.saved()?.write(&mut world);
+        Ok(world)
+    }
+
+    fn saved(&self) -> Result<&State> {
+        self.state.as_deref().ok_or_else(|| Error::invalid("nothing has been saved in the snapshot"))
     }
 
     /// The bytes in its large buffers.
@@ -123,7 +131,7 @@ impl World {
     /// Handles are rewound too: discard those made since the save, since they will be given out again. The filter
     /// shader and the contact modifier stay as they are now.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let state = snapshot.state.as_ref().ok_or_else(|| Error::invalid("nothing has been saved in the snapshot"))?;
+        let state = snapshot.saved()?;
         if snapshot.world != self.tag.value() {
             return Err(Error::new(ErrorKind::InvalidHandle, "the snapshot was saved from another world"));
         }
@@ -143,8 +151,10 @@ impl World {
             [bodies.summaries.len(), colliders.items.slots().len(), pairs, joints.items.len()]
         };
         let needed = slots(&self.bodies, &self.colliders, self.contacts.items.len(), &self.joints);
-        let held =
-            snapshot.state.as_ref().map(|old| slots(&old.bodies, &old.colliders, old.contacts.slots(), &old.joints));
+        let held = snapshot
+            .state
+            .as_ref()
+            .map(|old| slots(&old.bodies, &old.colliders, old.contacts.items.len(), &old.joints));
         if needed.iter().zip(held.unwrap_or_default()).any(|(&needed, held)| needed > held) {
             check::room(self.stored_bytes())?;
         }

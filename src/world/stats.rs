@@ -39,7 +39,7 @@ impl World {
     }
 
     /// The share of those bytes that lasts from step to step.
-    pub(super) fn stored_bytes(&self) -> usize {
+    pub(crate) fn stored_bytes(&self) -> usize {
         let stored = self.bodies.bytes() + self.colliders.items.bytes() + self.contacts.bytes() + self.broad.bytes();
         stored + self.joints.bytes() + self.water.bytes()
     }

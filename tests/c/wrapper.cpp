@@ -267,6 +267,24 @@ static void a_snapshot_rewinds_the_world() {
     CHECK(world.hash().value() == later);
 }
 
+static void a_world_goes_through_bytes() {
+    keel::World world = world_with_ground(), copy = keel::World::create().value();
+    std::array<KeelBody, 1> ball{add_ball(world, {0, 3, 0})}, own;
+    keel::Snapshot before = keel::Snapshot::create().value(), after = keel::Snapshot::create().value();
+    keel::Bytes whole = world.to_bytes().value(), part = world.part_to_bytes(ball).value();
+    CHECK(copy.load(whole.data(), whole.size()) && copy.adopt(ball, own) && world.save(before));
+    run(world, 30);
+    world.save(after).check();
+    keel::Bytes delta = after.delta_from(before).value();
+    CHECK(copy.apply_delta(before, delta.data(), delta.size()) && copy.hash().value() == world.hash().value());
+    CHECK(copy.state(own[0])->position.y < 2);
+    CHECK(copy.add_part(part.data(), part.size(), {{0, 5, 0}, {0, 0, 0, 1}}, own).value() == 1);
+    CHECK(copy.state(own[0])->position.y == 8);
+    keel::Shape shape = keel::Shape::sphere(2).value();
+    keel::Bytes cooked = shape.to_bytes().value();
+    CHECK(keel::Shape::from_bytes(cooked.data(), cooked.size())->content_hash()->low == shape.content_hash()->low);
+}
+
 int main() {
     an_owner_destroys_its_handle_once();
     a_refusal_has_a_code_and_a_message();
@@ -282,4 +300,5 @@ int main() {
     a_blast_moves_a_bead_along_its_wire();
     a_ball_of_half_the_density_floats_half_under();
     a_snapshot_rewinds_the_world();
+    a_world_goes_through_bytes();
 }

@@ -69,6 +69,9 @@ impl Setup {
             });
             fair.digest(&mut digest);
         }
+        // Its checksum. So each kind of CPU writes the very bytes that any other would read.
+        let saved = in_mode(self.mode, || fair.scene.to_bytes(ShapeStorage::Held)).unwrap();
+        digest.hash ^= u64::from_le_bytes(*saved.last_chunk().unwrap());
         digest
     }
 }

@@ -9,6 +9,8 @@ mod fast_scenes;
 mod heap;
 #[path = "../common/hulls.rs"]
 mod hulls;
+#[path = "../common/tamper.rs"]
+mod tamper;
 #[path = "../../src/testing.rs"]
 mod testing;
 
@@ -33,6 +35,7 @@ mod queries;
 mod random_scenes;
 mod resting;
 mod rigs;
+mod saving;
 mod scene;
 mod seams;
 mod water;

@@ -1,3 +1,4 @@
+use super::Journaled;
 use super::{BitSet, Handle, WorldTag};
 use crate::base::error::{Error, ErrorKind, Result, check};
 use core::marker::PhantomData;
@@ -14,12 +15,24 @@ const SIDE_BYTES: usize = 512;
 /// The most items of one kind in a world.
 const MAX_ITEMS: usize = 1 << INDEX_BITS;
 
+/// A handle's bits, as they are in the world with this tag.
+pub(crate) fn with_tag(bits: u64, tag: u16) -> u64 {
+    let own = bits & ((1 << WORLD_SHIFT) - 1);
+    if own == 0 { 0 } else { own | u64::from(tag) << WORLD_SHIFT }
+}
+
+/// The slot that a handle names, or once named.
+#[inline]
+pub(crate) fn index_of(handle: impl Handle) -> u32 {
+    handle.bits() as u32 & (MAX_ITEMS as u32 - 1)
+}
+
 /// Items at indices that never change. The engine uses indices; the host gets handles, which are checked.
 #[derive(Debug)]
 pub(crate) struct Arena<H, T> {
     /// A free slot holds a default item.
-    items: Vec<T>,
-    generations: Vec<u32>,
+    items: Journaled<T>,
+    generations: Journaled<u32>,
     live: BitSet,
     free: Vec<u32>,
     len: usize,
@@ -62,6 +75,27 @@ impl<H: Handle, T: Default> Arena<H, T> {
         index
     }
 
+    /// Adds a slot as it was saved, for which there is room.
+    pub fn push_slot(&mut self, generation: u32, item: Option<T>) -> Result<()> {
+        self.generations.push(check::between("generation", generation, 0, LAST_GENERATION)?);
+        self.len += usize::from(item.is_some() && self.live.insert(self.items.len() as u32));
+        self.items.push(item.unwrap_or_default());
+        Ok(())
+    }
+
+    /// Takes what [`Arena::free_slots`] gave.
+    pub fn set_free_slots(&mut self, free: Vec<u32>) -> Result<()> {
+        let mut seen = BitSet::default();
+        if !free
+            .iter()
+            .all(|&slot| (slot as usize) < self.items.len() && !self.live.contains(slot) && seen.insert(slot))
+        {
+            return Err(Error::invalid("it has a slot that is not free"));
+        }
+        self.free = free;
+        Ok(())
+    }
+
     pub fn remove(&mut self, index: u32) -> T {
         debug_assert!(self.live.contains(index));
         self.live.remove(index);
@@ -85,7 +119,7 @@ impl<H: Handle, T> Arena<H, T> {
     /// The index that `handle` names, if it is live.
     #[inline]
     pub fn find(&self, handle: H) -> Option<u32> {
-        let index = handle.bits() as u32 & (MAX_ITEMS as u32 - 1);
+        let index = index_of(handle);
         (self.live.contains(index) && self.handle(index).bits() == handle.bits()).then_some(index)
     }
 
@@ -119,13 +153,23 @@ impl<H: Handle, T> Arena<H, T> {
         self.live.iter().map(|index| (index, &self[index]))
     }
 
+    pub fn generation(&self, index: u32) -> u32 {
+        self.generations[index as usize]
+    }
+
+    /// With the next to be used last.
+    pub fn free_slots(&self) -> &[u32] {
+        &self.free
+    }
+
     /// Every slot, free ones included.
     pub fn slots(&self) -> &[T] {
         &self.items
     }
 
-    pub fn slots_mut(&mut self) -> &mut [T] {
-        &mut self.items
+    /// For a caller that will write only these.
+    pub fn slots_mut(&mut self, written: &[u32]) -> &mut [T] {
+        self.items.write_some(written.iter().copied())
     }
 
     pub fn bytes(&self) -> usize {
@@ -133,7 +177,7 @@ impl<H: Handle, T> Arena<H, T> {
     }
 }
 
-impl<H, T: Clone> Clone for Arena<H, T> {
+impl<H, T: Clone + Default> Clone for Arena<H, T> {
     fn clone(&self) -> Self {
         let (items, generations) = (self.items.clone(), self.generations.clone());
         Self { items, generations, live: self.live.clone(), free: self.free.clone(), ..*self }

@@ -13,6 +13,7 @@ mod tests;
 
 use crate::base::error::{Result, check};
 use crate::base::id::BitSet;
+use crate::base::id::Journaled;
 use crate::base::math::Aabb;
 use crate::base::parallel::Workers;
 use crate::base::simd::{Backend, with_lanes};
@@ -112,8 +113,8 @@ impl BoxSet {
 #[derive(Default)]
 pub(crate) struct BroadPhase {
     kind: BroadPhaseKind,
-    bounds: Vec<Aabb>,
-    classes: Vec<BoxClass>,
+    bounds: Journaled<Aabb>,
+    classes: Journaled<BoxClass>,
     statics: BoxSet,
     moving: BoxSet,
     characters: BoxSet,
@@ -174,6 +175,19 @@ impl BroadPhase {
     #[inline(always)]
     pub fn bounds(&self, id: u32) -> &Aabb {
         &self.bounds[id as usize]
+    }
+
+    pub fn kind(&self) -> &BroadPhaseKind {
+        &self.kind
+    }
+
+    /// Whether the next search will report this box's pairs.
+    pub fn has_changed(&self, id: u32) -> bool {
+        [&self.statics, &self.moving, &self.characters][self.classes[id as usize] as usize].changed.contains(id)
+    }
+
+    pub fn set_changed(&mut self, id: u32, has_changed: bool) {
+        _ = if has_changed { self.side(id).changed.insert(id) } else { self.side(id).changed.remove(id) };
     }
 
     /// In the order of [`BoxClass`].

@@ -6,6 +6,6 @@ mod manifold;
 pub(crate) mod shape_query;
 
 pub(crate) use manifold::{
-    Collisions, ContactKind, Course, GhostTest, MAX_POINTS, Manifold, ManifoldPoint, PairCache, ShapePair,
+    CachedNormal, Collisions, ContactKind, Course, GhostTest, MAX_POINTS, Manifold, ManifoldPoint, PairCache, ShapePair,
 };
 pub(crate) use shape_query::{overlaps, separation};

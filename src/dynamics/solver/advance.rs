@@ -43,7 +43,7 @@ impl Advance {
         sleep: SleepRule,
         workers: &Workers,
     ) {
-        let items = bodies.items.slots_mut();
+        let items = bodies.items.slots_mut(&islands.nodes);
         let chunks =
             workers.for_each_selection(items, &islands.nodes, CHUNK, &mut self.chunks, |own, mut items, chunk| {
                 chunk.progress.clear();
@@ -94,7 +94,7 @@ impl AdvanceChunk {
         let travel = body.extent.travel(outcome.translation, outcome.turn);
         let speeds = outcome.linear_velocity.length_squared() + outcome.angular_velocity.length_squared();
         if !(travel + speeds + outcome.rotation.dot(outcome.rotation)).is_finite()
-            || center.abs().greatest() > MAX_COORDINATE
+            || center.abs().greatest() + f64::from(body.mass.center.length()) > MAX_COORDINATE
         {
             self.faulty.push(index);
             return self.progress.push(BodyProgress::default());

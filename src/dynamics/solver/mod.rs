@@ -168,11 +168,11 @@ impl Solver {
         self.links.make_room(problem.links);
         self.meters.reset(problem.islands);
         let results = SolverOutput {
-            contacts: SharedSlice::new(&mut contacts.items),
-            headers: SharedSlice::new(&mut contacts.headers),
+            contacts: SharedSlice::new(contacts.items.write_some(contacts.active.iter())),
+            headers: SharedSlice::new(contacts.headers.write_some(contacts.active.iter())),
             pool: &contacts.pool,
-            joint_headers: SharedSlice::new(&mut joints.headers),
-            joints: SharedSlice::new(&mut joints.items),
+            joint_headers: SharedSlice::new(joints.headers.write_some(joints.active.iter())),
+            joints: SharedSlice::new(joints.items.write_some(joints.active.iter())),
             outcomes: SharedSlice::new(&mut self.outcomes),
             supports: SharedSlice::new(&mut self.links.supports),
             drivetrains: SharedSlice::new(&mut self.links.drivetrains),

@@ -68,8 +68,7 @@ fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<CompoundChild>) -
         }
         _ => {
             let child = CompoundChild { shape: shape.clone(), transform };
-            let bounds = child.bounds();
-            check_points("bounds", &[bounds.min, bounds.max])?;
+            child.check()?;
             flat.push(child);
         }
     }
@@ -77,7 +76,7 @@ fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<CompoundChild>) -
 }
 
 impl Compound {
-    fn build(children: Vec<CompoundChild>) -> Result<Shape> {
+    pub(super) fn build(children: Vec<CompoundChild>) -> Result<Shape> {
         let (tree, order) = PackedTree::build(&try_collect(children.iter().map(CompoundChild::bounds))?, 1)?;
         Ok(Shape::new(Geometry::Compound(Self { children, tree, order })))
     }
@@ -128,6 +127,12 @@ impl Compound {
 }
 
 impl CompoundChild {
+    pub(super) fn check(&self) -> Result<()> {
+        check::transform("transform", self.transform)?;
+        let bounds = self.bounds();
+        check_points("bounds", &[bounds.min, bounds.max])
+    }
+
     fn bounds(&self) -> Aabb {
         if let Some(hull) = self.shape.as_hull() {
             return Aabb::enclosing(hull.vertices.iter().map(|&vertex| self.transform.apply(vertex)));

@@ -10,6 +10,7 @@ mod mesh;
 mod nearest;
 mod primitive;
 mod scale;
+mod stored;
 mod stored_scale;
 mod summary;
 mod surface;
@@ -31,6 +32,7 @@ pub(crate) use mesh::Mesh;
 pub use mesh::{MeshDef, MeshReport};
 pub(crate) use nearest::{Segment, cuboid_distance, distance_squared, nearest_on_triangle};
 pub(crate) use primitive::check_size;
+pub(crate) use stored::{ShapeLibrary, ShapeList};
 pub(crate) use stored_scale::Scale;
 pub(crate) use surface::Surface;
 pub(crate) use triangle::{Triangle, area_vector, bounds_of, corners_of, extremes_of};
@@ -58,6 +60,7 @@ struct Parts {
     /// A cuboid in the form that it takes against a hull.
     cuboid_hull: Option<Box<Hull>>,
     derived: OnceLock<Box<dyn Any + Send + Sync>>,
+    identity: OnceLock<stored::Identity>,
 }
 
 /// What a shape is made of. Capsules and cylinders lie along y, and the plane is solid below y = 0.
@@ -97,7 +100,13 @@ impl Shape {
             Geometry::Cuboid { half_extents } => Some(Box::new(Hull::cuboid(half_extents))),
             _ => None,
         };
-        Self(Arc::new(Parts { summary: ShapeSummary::of(&geometry), geometry, cuboid_hull, derived: OnceLock::new() }))
+        Self(Arc::new(Parts {
+            summary: ShapeSummary::of(&geometry),
+            geometry,
+            cuboid_hull,
+            derived: OnceLock::new(),
+            identity: OnceLock::new(),
+        }))
     }
 
     /// The sort of shape that this is.

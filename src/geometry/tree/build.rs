@@ -3,6 +3,7 @@
 use super::curve::MortonOrder;
 use super::node::{LEAF, Node};
 use super::split::{self, BuildQuality, Item};
+use crate::base::id::Journaled;
 use crate::base::simd::{LANES, Real};
 use core::ops::Range;
 
@@ -42,7 +43,14 @@ impl TreeBuilder {
     /// Writes a tree of at most `max_height` levels over the items, with its root at `nodes[root]`.
     ///
     /// Further nodes come from `free` first. There must be an item, and at most 8 ^ `max_height` leaves.
-    pub fn build(&mut self, max_leaf: usize, max_height: usize, nodes: &mut Vec<Node>, free: &mut Vec<u32>, root: u32) {
+    pub fn build(
+        &mut self,
+        max_leaf: usize,
+        max_height: usize,
+        nodes: &mut Journaled<Node>,
+        free: &mut Vec<u32>,
+        root: u32,
+    ) {
         self.max_leaf = max_leaf;
         if self.effort == BuildQuality::Hasty {
             self.curve.sort(&mut self.items);
@@ -156,7 +164,7 @@ impl TreeBuilder {
         below + 1
     }
 
-    fn write(&self, fork: u32, nodes: &mut Vec<Node>, free: &mut Vec<u32>, index: u32) {
+    fn write(&self, fork: u32, nodes: &mut Journaled<Node>, free: &mut Vec<u32>, index: u32) {
         let (mut node, mut lane, mut forks) = (Node::EMPTY, 0, [None; LANES]);
         self.spread(fork, LANES, &mut |child, item| {
             let child = match child {
@@ -184,7 +192,7 @@ enum ForkChild {
 }
 
 /// The index of an unused node.
-pub(super) fn allocate(nodes: &mut Vec<Node>, free: &mut Vec<u32>) -> u32 {
+pub(super) fn allocate(nodes: &mut Journaled<Node>, free: &mut Vec<u32>) -> u32 {
     free.pop().unwrap_or_else(|| {
         nodes.push(Node::EMPTY);
         nodes.len() as u32 - 1

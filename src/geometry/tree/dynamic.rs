@@ -3,6 +3,7 @@
 use super::MAX_DEPTH;
 use super::build::{TreeBuilder, allocate};
 use super::node::{LEAF, Node, NodeLane, Nodes, ROOT};
+use crate::base::id::Journaled;
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::portable::Portable;
 use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits};
@@ -16,7 +17,7 @@ pub(crate) struct DynamicTree {
     pub(super) nodes: Nodes,
     pub(super) free: Vec<u32>,
     /// Where each id is.
-    pub(super) slots: Vec<NodeLane>,
+    pub(super) slots: Journaled<NodeLane>,
     /// Leaves inserted since [`DynamicTree::settle`], and moved since the whole tree was built.
     pub(super) arrivals: usize,
     pub(super) moves: usize,
@@ -153,8 +154,15 @@ fn cheapest_lane(node: &Node, bounds: &Aabb) -> usize {
 
 impl Default for DynamicTree {
     fn default() -> Self {
-        let nodes = Nodes(vec![Node::EMPTY]);
-        Self { nodes, free: Vec::new(), slots: Vec::new(), arrivals: 0, moves: 0, scratch: RepairScratch::default() }
+        let nodes = Nodes(vec![Node::EMPTY].into());
+        Self {
+            nodes,
+            free: Vec::new(),
+            slots: Journaled::default(),
+            arrivals: 0,
+            moves: 0,
+            scratch: RepairScratch::default(),
+        }
     }
 }
 

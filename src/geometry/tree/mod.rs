@@ -8,6 +8,7 @@ mod packed;
 mod pairs;
 mod repair;
 mod split;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod walk;

@@ -1,3 +1,4 @@
+use crate::base::id::Journaled;
 use crate::base::math::Aabb;
 use crate::base::simd::LANES;
 use crate::geometry::kernel::refit::Aabb8;
@@ -52,7 +53,7 @@ impl Upkeep {
 }
 
 /// A lane of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct NodeLane(u32);
 
 impl NodeLane {
@@ -77,6 +78,12 @@ impl NodeLane {
     #[inline(always)]
     pub fn bit(self) -> u8 {
         1 << self.lane()
+    }
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 
@@ -108,7 +115,7 @@ impl Node {
 
 /// The nodes of a tree, root first.
 #[derive(Clone, Debug)]
-pub(crate) struct Nodes(pub(super) Vec<Node>);
+pub(crate) struct Nodes(pub(super) Journaled<Node>);
 
 impl Index<u32> for Nodes {
     type Output = Node;

@@ -3,6 +3,7 @@ use super::build::TreeBuilder;
 use super::node::{LEAF, Node, Nodes, ROOT};
 use super::split::Item;
 use crate::base::error::{Result, check};
+use crate::base::id::Journaled;
 use crate::base::math::Aabb;
 use crate::base::simd::gather_pages;
 use core::ops::{Deref, Range};
@@ -10,9 +11,9 @@ use core::ops::{Deref, Range};
 /// A tree that never changes. Its leaves are numbered runs of items; [`Nodes`] has the queries.
 #[derive(Clone, Debug)]
 pub(crate) struct PackedTree {
-    nodes: Nodes,
+    pub(super) nodes: Nodes,
     /// Where each leaf starts in the order of the items, and where the last ends.
-    leaf_starts: Vec<u32>,
+    pub(super) leaf_starts: Vec<u32>,
 }
 
 impl PackedTree {
@@ -20,7 +21,7 @@ impl PackedTree {
     /// leaves.
     pub fn build(bounds: &[Aabb], max_leaf: usize) -> Result<(PackedTree, Vec<u32>)> {
         let count = check::count("the number of boxes in a tree", bounds.len(), LEAF as usize - 1)? as u32;
-        let (mut builder, mut nodes) = (TreeBuilder::default(), vec![Node::EMPTY]);
+        let (mut builder, mut nodes) = (TreeBuilder::default(), Journaled::from(vec![Node::EMPTY]));
         builder.items.try_reserve_exact(bounds.len())?;
         check::room(bounds.len().saturating_mul(2 * size_of::<Node>() / max_leaf.max(1) + size_of::<Item>()))?;
         builder.items.extend((0..).zip(bounds).map(|(id, &bounds)| Item::new(id, bounds)));

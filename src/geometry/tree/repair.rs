@@ -158,7 +158,7 @@ impl DynamicTree {
         self.scratch.builder.items.clear();
         self.dismantle(index);
         if index == ROOT {
-            self.nodes.0.truncate(1);
+            self.nodes.0.resize(1, Node::EMPTY);
             self.free.clear();
             self.moves = 0;
         }

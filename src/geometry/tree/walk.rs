@@ -54,7 +54,7 @@ impl Nodes {
     /// Visits each leaf whose box overlaps `bounds`, while the visitor returns true.
     #[inline(always)]
     pub fn overlap<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
-        let (nodes, mut stack) = (self.0.as_slice(), Stack::<u32, STACK>::new());
+        let (nodes, mut stack) = (&self.0[..], Stack::<u32, STACK>::new());
         stack.push(ROOT);
         while let Some(index) = stack.pop() {
             let node = &nodes[index as usize];
@@ -140,14 +140,16 @@ impl Nodes {
         foresee: impl Fn(u32),
         mut visit: impl FnMut(u32, f32) -> f32,
     ) {
-        let (nodes, mut stack) = (self.0.as_slice(), Stack::<Visit, STACK>::new());
+        let (nodes, mut stack) = (&self.0[..], Stack::<Visit, STACK>::new());
         let (mut child, mut reach) = (ROOT, F::splat(limit.at_most(f32::MAX)));
         loop {
             if child & LEAF == 0 {
                 let node = &nodes[child as usize];
                 let (distances, hits) = test.reach(&node.bounds, reach);
-                if hits.any() {
-                    child = stack_all_but_nearest(node, distances, hits.bits(), &mut stack, &foresee);
+                // A cast that has overflowed meets even the empty lanes.
+                let hits = hits.bits() & node.used();
+                if hits != 0 {
+                    child = stack_all_but_nearest(node, distances, hits, &mut stack, &foresee);
                     continue;
                 }
             } else {

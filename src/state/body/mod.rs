@@ -7,6 +7,7 @@ pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassO
 pub(crate) use def::{MASS_RANGE, MAX_SPEED};
 pub(crate) use mass::{FluidLoad, InverseMass, Mass};
 
+use crate::base::id::Journaled;
 use crate::base::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::base::math::{Pose, Position, Quat, Sym3, Vec3};
 use crate::base::reuse::clone_by_field;
@@ -309,7 +310,7 @@ pub(crate) struct BodySummary {
 #[derive(Debug)]
 pub(crate) struct Bodies {
     pub items: Arena<BodyId, Body>,
-    pub summaries: Vec<BodySummary>,
+    pub summaries: Journaled<BodySummary>,
     /// The enabled dynamic and kinematic bodies that the step moves.
     pub awake: BitSet,
     /// Those that are kinematic or swept against all. While there are none, sweeps look only at statics.
@@ -324,7 +325,7 @@ impl Bodies {
     pub fn new(world: &WorldTag) -> Self {
         Self {
             items: Arena::new(world),
-            summaries: Vec::new(),
+            summaries: Journaled::default(),
             awake: BitSet::default(),
             moving_targets: BitSet::default(),
             edited: BitSet::default(),

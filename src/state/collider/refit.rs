@@ -108,7 +108,7 @@ impl Refit {
         (workers, backend): (&Workers, Backend),
     ) {
         colliders.awake.list_into(&mut self.awake);
-        let items = colliders.items.slots_mut();
+        let items = colliders.items.slots_mut(&self.awake);
         let chunks =
             workers.for_each_selection(items, &self.awake, CHUNK, &mut self.chunks, |own, mut items, escaped| {
                 escaped.clear();

@@ -95,12 +95,6 @@ impl CachedManifold {
     /// With this many points, a face rests on another.
     pub const FLAT: u8 = 3;
 
-    /// How many records mean anything, if no manifold of the pair has more than `points` points.
-    #[inline(always)]
-    pub fn records_used(points: u8) -> usize {
-        if points >= Self::FLAT { Self::RECORDS } else { Self::FIRST_POINT + usize::from(points) }
-    }
-
     #[inline(always)]
     pub fn records(&self) -> &[F8; Self::RECORDS] {
         bytemuck::cast_ref(self)

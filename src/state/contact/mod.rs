@@ -4,19 +4,18 @@ mod curve;
 mod fast;
 mod manifold;
 mod modify;
-mod packed;
 mod pool;
 mod recycle;
 mod rules;
 mod seam;
+mod slots;
 mod update;
 
 pub(crate) use crate::collision::narrow::MAX_POINTS;
 pub(crate) use fast::{FastPair, are_convex, course_of, thickness_of, will_meet};
-pub(crate) use manifold::CachedManifold;
+pub(crate) use manifold::{CachedManifold, CachedPoint, ContactMaterial, FrictionCache, ManifoldTotals};
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
-pub(crate) use packed::PackedContacts;
 pub(crate) use pool::ManifoldPool;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
@@ -24,6 +23,7 @@ pub(crate) use seam::{Crossing, Seams};
 pub(crate) use update::{Change, Update, cache_manifold, pair_at, predecessor};
 
 use crate::base::error::Result;
+use crate::base::id::Journaled;
 use crate::base::id::{BitSet, NONE, PairKey, PairMap, bytes_of};
 use crate::base::simd::Backend;
 use crate::collision::broad::BroadPhase;
@@ -86,7 +86,7 @@ impl ContactHeader {
     }
 }
 
-/// The rest of a pair. The smaller collider comes first.
+/// The rest of a pair. The smaller collider comes first. A free slot has the same one twice.
 #[derive(Default)]
 #[repr(C, align(64))]
 pub(crate) struct Contact {
@@ -94,7 +94,7 @@ pub(crate) struct Contact {
     /// Lent by the [`ManifoldPool`].
     pub manifolds: Vec<CachedManifold>,
     /// For each collider, the neighbours in its list, as twice the pair's index plus the side.
-    next: [u32; 2],
+    pub next: [u32; 2],
     previous: [u32; 2],
     pub cache: PairCache,
     /// Whether a begin or enter event has been given, and no end or exit yet.
@@ -115,8 +115,8 @@ impl Contact {
 
 #[derive(Default)]
 pub(crate) struct Contacts {
-    pub headers: Vec<ContactHeader>,
-    pub items: Vec<Contact>,
+    pub headers: Journaled<ContactHeader>,
+    pub items: Journaled<Contact>,
     /// Every pair with an awake body, and any other that has yet to be looked at once more.
     pub active: BitSet,
     /// Pairs whose filters have changed.
@@ -124,7 +124,7 @@ pub(crate) struct Contacts {
     /// Whether any pair has ever been watched. Until one is, no step need look for events.
     pub has_watched: bool,
     /// For each collider, what it has touched of the scenery.
-    scenery_pairs: Vec<seam::SceneryPairs>,
+    scenery_pairs: Journaled<seam::SceneryPairs>,
     pub pool: ManifoldPool,
     free: Vec<u32>,
     by_colliders: PairMap,
@@ -225,7 +225,7 @@ impl Contacts {
             }
         }
         self.pool.refit(&mut self.items[index as usize].manifolds, 0);
-        self.headers[index as usize] = ContactHeader::default();
+        (self.headers[index as usize], self.items[index as usize].colliders) = Default::default();
         self.by_colliders.remove(&PairKey::of(pair));
         self.active.remove(index);
         self.unfiltered.remove(index);

@@ -170,9 +170,13 @@ impl Rules {
         }
     }
 
+    pub fn ignored_by(&self, collider: u32) -> impl Iterator<Item = u32> {
+        self.ignored.range([collider, 0]..=[collider, u32::MAX]).map(|pair| pair[1])
+    }
+
     pub fn forget_collider(&mut self, collider: u32) {
-        while let Some(&pair) = self.ignored.range([collider, 0]..=[collider, u32::MAX]).next() {
-            self.set_ignored(pair, false);
+        while let Some(other) = { self.ignored_by(collider).next() } {
+            self.set_ignored([collider, other], false);
         }
     }
 

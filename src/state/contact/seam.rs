@@ -12,12 +12,12 @@ use crate::state::body::{Bodies, BodyType};
 use crate::state::collider::{Collider, Colliders};
 
 /// The pairs in which a dynamic collider touches the scenery. It may name more than there are, but never fewer.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct SceneryPairs(u32);
+#[derive(Clone, Copy, PartialEq, Default)]
+pub(super) struct SceneryPairs(pub u32);
 
 impl SceneryPairs {
-    const NOTHING: Self = Self(NONE);
-    const SEVERAL: Self = Self(NONE - 1);
+    pub const NOTHING: Self = Self(NONE);
+    pub const SEVERAL: Self = Self(NONE - 1);
 }
 
 #[derive(Default)]

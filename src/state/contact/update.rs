@@ -120,7 +120,13 @@ impl Update {
         self.fast.clear();
         make_room(&mut self.changes, self.expired.len());
         make_room(&mut self.fast, self.expired.len());
-        for found in workers.for_each_selection(items, &self.expired, COLLIDE_CHUNK, &mut self.chunks, collide) {
+        for found in workers.for_each_selection(
+            items.write_some(self.expired.iter().copied()),
+            &self.expired,
+            COLLIDE_CHUNK,
+            &mut self.chunks,
+            collide,
+        ) {
             self.changes.append(&mut found.changes);
             self.fast.append(&mut found.fast);
         }

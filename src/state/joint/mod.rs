@@ -11,6 +11,7 @@ pub(crate) use preset::Fit;
 pub use preset::JointKind;
 pub(crate) use rows::{Pattern, RowDef};
 
+use crate::base::id::Journaled;
 use crate::base::id::{Arena, BitSet, BodyId, JointId, NONE, WorldTag};
 use crate::base::math::{Pose, Vec3};
 use crate::base::reuse::clone_by_field;
@@ -107,8 +108,8 @@ pub(crate) struct Described {
 #[derive(Debug)]
 pub(crate) struct Joints {
     pub defs: Arena<JointId, Described>,
-    pub headers: Vec<JointHeader>,
-    pub items: Vec<Joint>,
+    pub headers: Journaled<JointHeader>,
+    pub items: Journaled<Joint>,
     /// At least every live joint with an awake body.
     pub active: BitSet,
     /// A body and a joint, for each end of each joint.

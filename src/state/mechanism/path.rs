@@ -24,6 +24,8 @@ pub struct Path(Arc<Spline>);
 struct Spline {
     /// A closed path ends with its first again.
     knots: Vec<Knot>,
+    /// As they were given.
+    normals: Vec<Vec3>,
     is_closed: bool,
 }
 
@@ -76,7 +78,7 @@ impl Path {
                 (normal.map_err(|error| error.at("normals", index))?, knots.last().map_or(0.0, |last| last.parameter));
             knots.push(Knot { point, normal, parameter: parameter + chord.unwrap_or(0.0), ..Knot::default() });
         }
-        let mut spline = Spline { knots, is_closed };
+        let mut spline = Spline { knots, normals: normals.to_vec(), is_closed };
         spline.bend();
         spline.orient(normals.is_empty())?;
         for index in 1..spline.knots.len() {
@@ -98,6 +100,16 @@ impl Path {
     /// Those that it was made through.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Position> {
         self.0.knots[..self.0.knots.len() - usize::from(self.0.is_closed)].iter().map(|knot| knot.point)
+    }
+
+    /// Those that it was given, if any.
+    pub fn normals(&self) -> &[Vec3] {
+        &self.0.normals
+    }
+
+    /// The normal at each of its points, whether given or found.
+    pub(crate) fn banks(&self) -> impl Iterator<Item = Vec3> {
+        self.0.knots.iter().take(self.points().len()).map(|knot| knot.normal.to_f32())
     }
 
     /// Its parameter runs from 0 to this.

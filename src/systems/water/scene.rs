@@ -5,6 +5,7 @@ use super::fluid::{Environment, Fluid};
 use super::settings::{Hydrodynamics, Immersion};
 use super::submerged::{Floater, MAX_LAYERS, SubmergedBody, WaterBuffers};
 use crate::base::error::Result;
+use crate::base::id::Journaled;
 use crate::base::id::{Arena, FluidId, WorldTag};
 use crate::base::math::{Position, Transform, Vec3};
 use crate::base::reuse::clone_by_field;
@@ -43,7 +44,7 @@ impl BuoyancyDef {
 }
 
 /// How a character meets the fluids.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Swimmer {
     /// It is measured as a body this many times as heavy, since a person fills little of the capsule.
     pub heaviness: f32,
@@ -66,14 +67,14 @@ pub(crate) struct Float {
 pub(crate) struct Fluids {
     pub fluids: Arena<FluidId, Fluid>,
     /// By body. Those past its end have the default.
-    pub floats: Vec<Float>,
+    pub floats: Journaled<Float>,
 }
 
 clone_by_field!(Fluids { fluids, floats });
 
 impl Fluids {
     pub fn new(world: &WorldTag) -> Self {
-        Self { fluids: Arena::new(world), floats: Vec::new() }
+        Self { fluids: Arena::new(world), floats: Journaled::default() }
     }
 
     pub fn float_mut(&mut self, body: u32) -> &mut Float {

@@ -70,7 +70,7 @@ impl Floats {
         self.order.sort_unstable_by_key(|&index| (scene.fluids[index].rank(), index));
         let stage = WaterInput { env, fluids: &scene.fluids, order: &self.order, bodies, colliders, sleep_speed };
         let chunks = workers.for_each_selection(
-            &mut scene.floats,
+            scene.floats.write_some(self.awake.iter().copied()),
             &self.awake,
             CHUNK,
             &mut self.chunks,

@@ -14,7 +14,7 @@ use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
 use smallvec::SmallVec;
 
 /// The most fluids that act on one body at once. The densest are kept.
-pub(super) const MAX_LAYERS: usize = 4;
+pub(crate) const MAX_LAYERS: usize = 4;
 /// A lighter fluid that wets less than this share more than a denser one is kept out by it, but for rounding.
 const SAME_AREA: f32 = 1e-4;
 /// A body as the water sees it, in world axes.

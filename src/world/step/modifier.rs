@@ -21,15 +21,21 @@ impl World {
         scratch.indices.sort_unstable();
         let workers = if self.settings.parallel_callbacks { &self.workers } else { Workers::SERIAL };
         let (bodies, colliders) = (&self.bodies, &self.colliders);
-        workers.for_each_selection(items, &scratch.indices, MODIFY_CHUNK, &mut scratch.units, |own, mut items, ()| {
-            for &index in own {
-                let (contact, center) = (&mut items[index], bodies[headers[index as usize].bodies[0]].center);
-                for manifold in &mut contact.manifolds {
-                    modify(modifier, manifold, contact.colliders, center, (bodies, colliders));
+        workers.for_each_selection(
+            items.write_some(scratch.indices.iter().copied()),
+            &scratch.indices,
+            MODIFY_CHUNK,
+            &mut scratch.units,
+            |own, mut items, ()| {
+                for &index in own {
+                    let (contact, center) = (&mut items[index], bodies[headers[index as usize].bodies[0]].center);
+                    for manifold in &mut contact.manifolds {
+                        modify(modifier, manifold, contact.colliders, center, (bodies, colliders));
+                    }
+                    contact.manifolds.retain(|manifold| !manifold.points().is_empty());
                 }
-                contact.manifolds.retain(|manifold| !manifold.points().is_empty());
-            }
-        });
+            },
+        );
         for change in scratch.update.changes.iter_mut().filter(|change| is_modified(change)) {
             if let (index, Change::Collided { manifolds, .. }) = change {
                 *manifolds = items[*index as usize].manifolds.len() as u16;

@@ -49,6 +49,7 @@ mod machines;
 mod memory;
 mod queries;
 mod rigs;
+mod saving;
 mod shapes;
 mod water;
 mod worlds;
@@ -133,7 +134,7 @@ pub type Action = fn(&mut Caller);
 
 /// Each action, with its weight. The weights add up to at most 256.
 const ACTIONS: &[(u32, Action)] = &[
-    (44, worlds::step),
+    (42, worlds::step),
     (26, bodies::add),
     (3, bodies::add_batch),
     (6, bodies::remove),
@@ -165,6 +166,8 @@ const ACTIONS: &[(u32, Action)] = &[
     (4, worlds::read),
     (6, worlds::roll_back),
     (3, worlds::replay),
+    (2, saving::reload),
+    (2, saving::copy),
     (1, worlds::replace),
     (4, debugging::inspect),
     (2, debugging::record),

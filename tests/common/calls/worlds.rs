@@ -7,7 +7,7 @@ use keel::ffi::{
     world::*,
 };
 
-const DT: f32 = 1.0 / 60.0;
+pub const DT: f32 = 1.0 / 60.0;
 
 pub fn create(c: &mut Caller) {
     let plain: KeelWorldDef = init!(c, keel_world_def_init);

@@ -90,3 +90,21 @@ fn scenes_with_water_keep_the_laws() {
 fn scenes_with_uneven_steps_keep_the_laws() {
     assert_laws_hold(Extra::UnevenSteps);
 }
+
+#[test]
+fn scenes_go_on_alike_after_they_are_saved_and_loaded() {
+    for extra in [Extra::Nothing, Extra::Drives, Extra::Kinematics, Extra::Water] {
+        for (seed, backend) in seeds().zip(crate::testing::backends().collect::<Vec<_>>().into_iter().cycle()) {
+            let mut stage = Stage::new(seed, extra);
+            let (before, dt, mut copy) =
+                (stage.pick(2 * stage.hertz), 1.0 / stage.hertz as f32, crate::scene::Scene::running_on(backend, 2));
+            (0..before).for_each(|_| stage.scene.step(dt).unwrap());
+            copy.load(&stage.scene.to_bytes(keel::ShapeStorage::Held).unwrap(), &[]).unwrap();
+            for _ in before..4 * stage.hertz {
+                stage.scene.step(dt).and(copy.step(dt)).unwrap();
+            }
+            let [a, b] = [&stage.scene, &copy].map(|world| world.to_bytes(keel::ShapeStorage::Named).unwrap());
+            assert_eq!(keel::first_difference(&a, &b).unwrap(), None, "seed {seed}, {extra:?}");
+        }
+    }
+}

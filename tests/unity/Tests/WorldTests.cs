@@ -326,6 +326,24 @@ namespace Keel.Tests
             }
         }
 
+        public static void AWorldGoesThroughBytes()
+        {
+            using World world = Pile.Build(20), copy = new World();
+            using Snapshot before = new Snapshot(), after = new Snapshot();
+            BodyId body = world.CreateBody(Dynamic(0, 50, 0));
+            copy.Load(world.ToBytes());
+            world.Save(before);
+            world.Step(Pile.Dt);
+            world.Save(after);
+            Equal(Stored.FirstDifference(world.ToBytes(), copy.ToBytes()).StartsWith("body "), true);
+            copy.ApplyDelta(before, after.DeltaFrom(before));
+            Equal(Stored.FirstDifference(world.ToBytes(), copy.ToBytes()), null);
+            Equal(copy.GetState(copy.Adopt(body)).position.y, world.GetState(body).position.y);
+            Equal(copy.AddPart(world.PartToBytes(new[] { body }), new KeelPose(default), default), 1);
+            using Shape ball = Shape.Sphere(2), loaded = Shape.FromBytes(ball.ToBytes());
+            Equal(loaded.GetContentHash().low, ball.GetContentHash().low);
+        }
+
         public static void ARecorderSavesAPage()
         {
             using World world = Pile.Build(2);

@@ -909,6 +909,90 @@ namespace Keel
         public static extern KeelStatus keel_world_get_rigs(WorldId world, KeelBuffer* rigs, uint* count);
 
         /// <summary>
+        ///  Tells where bytes are and how many. They stay there until they are destroyed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_bytes_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_bytes_get(BytesId bytes, void** data, ulong* size);
+
+        [DllImport(__DllName, EntryPoint = "keel_bytes_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_bytes_destroy(BytesId bytes);
+
+        /// <summary>
+        ///  Writes a shape as it has been cooked.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_shape_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_shape_to_bytes(ShapeId shape, BytesId* bytes);
+
+        /// <summary>
+        ///  Reads what keel_shape_to_bytes wrote. Bytes from a newer version give KEEL_UNSUPPORTED, here and below.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_shape_create_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_shape_create_from_bytes(void* data, ulong size, ShapeId* shape);
+
+        /// <summary>
+        ///  It is the same on every platform, and after loading.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_shape_get_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_shape_get_hash(ShapeId shape, KeelShapeHash* hash);
+
+        /// <summary>
+        ///  Writes all of a world's state. A world that loads it goes on with the same hashes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_to_bytes(WorldId world, KeelShapeStorage storage, BytesId* bytes);
+
+        /// <summary>
+        ///  Replaces all of a world's state with what keel_world_to_bytes wrote. `shapes` has a ShapeId for each that the bytes
+        ///  name, and may be null.
+        ///
+        ///  The world keeps its back end, threads, kind of broad phase, filter shader and contact modifier. Discard the handles that
+        ///  it had, and adopt those of the saved world.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_load(WorldId world, void* data, ulong size, KeelArray* shapes);
+
+        /// <summary>
+        ///  Writes this world's handle for each handle, of any kind, of the world that it has loaded. The two lists may be one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_adopt_handles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_adopt_handles(WorldId world, KeelArray* handles, KeelBuffer* adopted);
+
+        /// <summary>
+        ///  Writes each BodyId, with its colliders and buoyancy, and the joints, mechanisms, vehicles, characters and rigs that
+        ///  need no other body. Contacts and fluids are left out.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_part_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_part_to_bytes(WorldId world, KeelArray* bodies, KeelShapeStorage storage, BytesId* bytes);
+
+        /// <summary>
+        ///  Adds a copy of a part, or of the bodies of a whole saved world, with its origin at `pose`. It writes as many of the new
+        ///  BodyId as fit, in the order in which they were listed, and how many there are.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_add_part", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_add_part(WorldId world, void* data, ulong size, KeelArray* shapes, KeelPose* pose, KeelBuffer* bodies, uint* count);
+
+        /// <summary>
+        ///  Writes what has changed from one snapshot to another, with the shapes that the first lacks.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_snapshot_delta", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_snapshot_delta(SnapshotId from, SnapshotId to, BytesId* bytes);
+
+        /// <summary>
+        ///  Gives a world the state that a delta leads to, as keel_world_load would. `from` must hold the state that the delta was
+        ///  made from, but may be another world's, as a client's is.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_apply_delta", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_apply_delta(WorldId world, SnapshotId from, void* data, ulong size);
+
+        /// <summary>
+        ///  Names the first object and field in which two saved worlds differ, such as "body 12.def.state.pose.position.y", or
+        ///  writes "" if they are the same. The number is the low 24 bits of the object's handle. `text` is of chars, and 256 are
+        ///  enough.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_first_difference", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_first_difference(void* a, ulong a_size, void* b, ulong b_size, KeelBuffer* text);
+
+        /// <summary>
         ///  A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_shape_create_sphere", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2991,6 +3075,16 @@ namespace Keel
     }
 
     /// <summary>
+    ///  A hash of a shape's geometry.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelShapeHash
+    {
+        public ulong low;
+        public ulong high;
+    }
+
+    /// <summary>
     ///  What keel_shape_get_info reports, in the shape's frame.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -4270,6 +4364,29 @@ namespace Keel
         ///  The rig's pose, as it was last given.
         /// </summary>
         Rig = 1,
+    }
+
+    /// <summary>
+    ///  Bytes in the stored format, which Keel holds until keel_bytes_destroy. Every later version of Keel reads them.
+    /// </summary>
+    public enum BytesId : ulong
+    {
+        None = 0,
+    }
+
+    /// <summary>
+    ///  Where a saved world's shapes are.
+    /// </summary>
+    public enum KeelShapeStorage : uint
+    {
+        /// <summary>
+        ///  In its bytes.
+        /// </summary>
+        Held = 0,
+        /// <summary>
+        ///  With the host, who gives them to the world that loads it. It names each by keel_shape_get_hash.
+        /// </summary>
+        Named = 1,
     }
 
     /// <summary>

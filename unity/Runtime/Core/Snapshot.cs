@@ -1,3 +1,4 @@
+using System;
 using static Keel.Native;
 
 namespace Keel
@@ -8,6 +9,15 @@ namespace Keel
         public Snapshot() : base((ulong)Create()) { }
 
         public SnapshotId Id => (SnapshotId)Handle;
+
+        /// <summary>What has changed since another, for <see cref="World.ApplyDelta"/>.</summary>
+        public byte[] DeltaFrom(Snapshot from)
+        {
+            BytesId bytes;
+            Check(keel_snapshot_delta(Interop.NotNull(from, nameof(from)).Id, Id, &bytes));
+            GC.KeepAlive(from);
+            return Stored.Take(bytes);
+        }
 
         static SnapshotId Create()
         {

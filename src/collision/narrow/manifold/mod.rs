@@ -69,7 +69,7 @@ pub(crate) enum PairCache {
 /// In a's frame. It is packed so that the cache leaves room beside it in a contact's cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, packed(2))]
-pub(crate) struct CachedNormal(Vec3);
+pub(crate) struct CachedNormal(pub Vec3);
 
 /// Points of contact that share a normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -73,12 +73,12 @@ pub(super) enum JointPass {
 struct JointScope<'a> {
     bodies: &'a SharedRecords<'a>,
     attitudes: &'a Attitudes,
-    stored: Stored<'a>,
+    stored: StoredJoints<'a>,
     context: &'a SolveContext<'a>,
 }
 
 /// The world's bodies and joints.
-pub(super) type Stored<'a> = (&'a Bodies, &'a SolverOutput<'a>);
+pub(super) type StoredJoints<'a> = (&'a Bodies, &'a SolverOutput<'a>);
 
 #[derive(Default)]
 pub(super) struct JointSolver {
@@ -134,7 +134,7 @@ impl JointSolver {
         &mut self,
         pass: JointPass,
         (records, attitudes): (&mut BodyRecords, &Attitudes),
-        stored: Stored,
+        stored: StoredJoints,
         context: &SolveContext,
     ) -> bool {
         if self.is_empty() {

@@ -163,6 +163,14 @@ impl DistanceField {
         Self { cooked: self.cooked.clone(), scale: self.scale.then(scale) }
     }
 
+    pub(super) fn unscaled(&self) -> Self {
+        Self { cooked: self.cooked.clone(), scale: Scale::new(Vec3::ONE) }
+    }
+
+    pub(super) fn grid(&self) -> &DistanceGrid {
+        &self.cooked.grid
+    }
+
     pub(super) fn summary(&self) -> ShapeSummary {
         let CookedField { grid, net, solid, .. } = &*self.cooked;
         let bounds = net.bounds.union(&self.cooked.tree.bounds());

@@ -228,6 +228,15 @@ impl HeightField {
         triangles
     }
 
+    /// Its samples, heights and materials, as a [`HeightFieldDef`] has them. Materials that are all zero are left out.
+    pub(super) fn contents(&self) -> ([u32; 2], (Vec<f32>, Vec<u16>)) {
+        let (blocks, [across, down]) = (&*self.blocks, self.blocks.cells);
+        let heights = (0..=down).flat_map(|z| (0..=across).map(move |x| blocks.height(x, z))).collect();
+        let materials = (0..down).flat_map(|z| (0..across).map(move |x| blocks.material(x, z)));
+        let materials = if materials.clone().any(|material| material != 0) { materials.collect() } else { Vec::new() };
+        ([across as u32 + 1, down as u32 + 1], (heights, materials))
+    }
+
     pub(super) fn scaled(&self, scale: Vec3) -> Self {
         Self { blocks: self.blocks.clone(), scale: self.scale.then(scale) }
     }

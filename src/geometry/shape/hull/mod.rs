@@ -84,6 +84,29 @@ impl Hull {
         Self::new((0..8).map(|corner| half_extents.scaled(Vec3::octant(corner))).collect(), &Self::CUBOID_FACES)
     }
 
+    /// From the vertices and faces of another, if they make a closed solid.
+    pub(super) fn with_faces(vertices: Vec<Vec3>, faces: &[Vec<u8>]) -> Result<Shape> {
+        check::between("the number of vertices", vertices.len(), 4, Shape::MAX_HULL_VERTICES)?;
+        check_points("vertices", &vertices)?;
+        let mut sides: Vec<[u8; 2]> =
+            faces.iter().flat_map(|face| (0..face.len()).map(|at| [face[at], face[(at + 1) % face.len()]])).collect();
+        sides.sort_unstable();
+        let has_twin = |&[from, to]: &[u8; 2]| {
+            from != to && usize::from(from) < vertices.len() && sides.binary_search(&[to, from]).is_ok()
+        };
+        let is_closed = faces.iter().all(|face| (3..=vertices.len()).contains(&face.len()))
+            && sides.len() <= 6 * vertices.len()
+            && sides.windows(2).all(|pair| pair[0] != pair[1])
+            && sides.iter().all(has_twin);
+        let shape = (is_closed && faces.len() >= 4).then(|| Shape::new(Geometry::Hull(Self::new(vertices, faces))));
+        let is_solid = |shape: &Shape| {
+            let has_normals =
+                shape.as_hull().is_some_and(|hull| hull.planes.iter().all(|plane| plane.normal.length_squared() > 0.5));
+            has_normals && shape.volume() > 0.0 && shape.inner_radius() > 0.0
+        };
+        shape.filter(is_solid).ok_or_else(|| Error::invalid("the hull's faces enclose no solid"))
+    }
+
     fn new(vertices: Vec<Vec3>, faces: &[impl AsRef<[u8]>]) -> Self {
         let (mut corners, mut face_starts, mut planes) = (Vec::new(), vec![0], Vec::with_capacity(faces.len()));
         for face in faces {

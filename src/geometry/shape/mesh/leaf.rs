@@ -7,30 +7,30 @@ use crate::geometry::kernel::refit::Aabb8;
 use crate::geometry::shape::triangle::corners_of;
 use crate::geometry::shape::{Triangle, extremes_of};
 
-const NOT_SPILLED: u32 = u32::MAX;
+pub(super) const NOT_SPILLED: u32 = u32::MAX;
 
 /// Triangles that are near each other share most of their vertices, so a leaf lists each once.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-struct Leaf {
-    vertices: [Vec3<F8>; 2],
+pub(super) struct Leaf {
+    pub vertices: [Vec3<F8>; 2],
     /// For each corner and lane, its place among the vertices.
-    corners: [[u8; LANES]; 3],
+    pub corners: [[u8; LANES]; 3],
     /// If 16 vertices are too few, the first two corners are stored in order, and this finds the third.
-    spill: u32,
-    lanes: u8,
+    pub spill: u32,
+    pub lanes: u8,
     /// The lanes that are not slivers.
-    sound_lanes: u8,
+    pub sound_lanes: u8,
     /// The user's.
-    indices: [u32; LANES],
+    pub indices: [u32; LANES],
 }
 
 #[derive(Default)]
 pub(super) struct MeshLeaves {
-    leaves: Vec<Leaf>,
-    spills: Vec<Vec3<F8>>,
+    pub leaves: Vec<Leaf>,
+    pub spills: Vec<Vec3<F8>>,
     /// For each leaf, unless the mesh has none.
-    materials: Vec<[u16; LANES]>,
+    pub materials: Vec<[u16; LANES]>,
 }
 
 /// A triangle on its way into a leaf.
@@ -84,11 +84,10 @@ impl MeshLeaves {
         for (lane, face) in faces.iter().enumerate() {
             blocks.iter_mut().zip(face.corners(vertices)).for_each(|(block, corner)| block.set_lane(lane, corner));
         }
-        let corners = core::array::from_fn(|corner| core::array::from_fn(|lane| (corner * LANES + lane) as u8));
         let spill = self.spills.len() as u32;
         self.spills.try_reserve(1)?;
         self.spills.push(blocks[2]);
-        Ok(Leaf { vertices: [blocks[0], blocks[1]], corners, spill, ..Leaf::default() })
+        Ok(Leaf { vertices: [blocks[0], blocks[1]], corners: Leaf::CORNERS_IN_ORDER, spill, ..Leaf::default() })
     }
 
     #[inline(always)]
@@ -140,6 +139,10 @@ impl MeshLeaves {
 }
 
 impl Leaf {
+    /// Those of a leaf that has spilled.
+    pub const CORNERS_IN_ORDER: [[u8; LANES]; 3] =
+        [[0, 1, 2, 3, 4, 5, 6, 7], [8, 9, 10, 11, 12, 13, 14, 15], [16, 17, 18, 19, 20, 21, 22, 23]];
+
     fn sharing_vertices(faces: &[&LeafTriangle; LANES], vertices: &[Vec3]) -> Option<Self> {
         let mut leaf = Self { spill: NOT_SPILLED, ..Self::default() };
         let (mut listed, mut count) = ([0; 2 * LANES], 0);

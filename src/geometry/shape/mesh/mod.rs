@@ -4,6 +4,7 @@ mod build;
 mod edges;
 mod leaf;
 mod report;
+mod stored;
 mod weld;
 
 pub use build::MeshDef;
@@ -101,6 +102,10 @@ impl Mesh {
 
     pub(super) fn scaled(&self, scale: Vec3) -> Self {
         Self { cooked: self.cooked.clone(), scale: self.scale.then(scale) }
+    }
+
+    pub(super) fn unscaled(&self) -> Self {
+        Self { cooked: self.cooked.clone(), scale: Scale::new(Vec3::ONE) }
     }
 
     pub(super) fn summary(&self) -> ShapeSummary {

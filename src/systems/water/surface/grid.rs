@@ -96,6 +96,11 @@ impl HeightGrid {
         Ok(Self { counts, spacing, heights, velocities, repeats, time, range: [low - drift, high + drift], is_still })
     }
 
+    pub fn def(&self) -> WaterGridDef<'_> {
+        let Self { counts, spacing, ref heights, ref velocities, repeats, time, .. } = *self;
+        WaterGridDef { samples: counts.map(|count| count as u32), spacing, heights, velocities, repeats, time }
+    }
+
     /// The height and velocity over `place`, both in the fluid's frame.
     #[inline]
     pub fn at(&self, place: Position, time: f64) -> (f32, Vec3) {

@@ -49,6 +49,13 @@ pub(super) enum Kind {
     },
 }
 
+/// What a surface was made from. A flat one has no waves.
+pub(crate) enum SurfaceSource<'a> {
+    Waves(&'a [Wave]),
+    Grid(WaterGridDef<'a>),
+    Callback,
+}
+
 /// What waves take their phase from.
 #[derive(Clone, Copy)]
 pub(super) struct Clock {
@@ -80,6 +87,15 @@ impl WaterSurface {
         function: impl Fn(f64, &[Position], &mut [HostSample]) + Send + Sync + 'static,
     ) -> Result<Self> {
         Ok(Self(Kind::Host { reach: check::between("reach", reach, 0.0, MAX_HEIGHT)?, function: Arc::new(function) }))
+    }
+
+    pub(crate) fn source(&self) -> SurfaceSource<'_> {
+        match &self.0 {
+            Kind::Flat => SurfaceSource::Waves(&[]),
+            Kind::Waves(waves) => SurfaceSource::Waves(&waves.given),
+            Kind::Grid(grid) => SurfaceSource::Grid(grid.def()),
+            Kind::Host { .. } => SurfaceSource::Callback,
+        }
     }
 
     /// The least and greatest height that it can have.

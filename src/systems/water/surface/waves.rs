@@ -101,6 +101,7 @@ impl WaveTerm {
 
 #[derive(Debug)]
 pub(in crate::systems::water) struct Waves {
+    pub given: Vec<Wave>,
     trains: Vec<WaveTerm>,
     /// The sum of the amplitudes.
     pub reach: f32,
@@ -154,7 +155,14 @@ impl Waves {
         let (reach, shift) = (total(|_| 1.0), total(|t| t.wave.sharpness));
         let smoothness = reach / total(|t| t.number * t.number);
         let calm_depth = trains.iter().fold(0.0, |depth: f32, t| depth.at_least(FADED / t.number));
-        Ok(smoothness.is_normal().then_some(Self { trains, reach, shift, smoothness, calm_depth }))
+        Ok(smoothness.is_normal().then_some(Self {
+            given: waves.to_vec(),
+            trains,
+            reach,
+            shift,
+            smoothness,
+            calm_depth,
+        }))
     }
 
     /// A chord of length `h` strays from a wave by `A k² h² / 8`.
