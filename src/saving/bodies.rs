@@ -5,6 +5,7 @@ use super::water::FloatRecord;
 use crate::base::error::{Error, ErrorKind, Result, check};
 use crate::base::id::NONE;
 use crate::base::math::{Aabb, Pose, Position, Vec3};
+use crate::base::simd::Real;
 use crate::base::stored::{records, require, stored_enums, stored_structs};
 use crate::geometry::shape::{MassProperties, Shape, ShapeKind, ShapeLibrary};
 use crate::state::body::{Body, BodyDef, BodySummary, BodyType, DemandHistory, Extent, MASS_RANGE, Mass, Trend};
@@ -61,6 +62,8 @@ records! {
     }
 }
 
+/// In metres: more than a plane has, however it is placed.
+const GREATEST_REACH: f32 = 1e11;
 /// In bytes: about the most that scaling makes for one hull or child, besides its vertices, and for each of those.
 const SCALED_COSTS: [usize; 2] = [1500, 400];
 /// In bytes: what scaled shapes may take, and how many more for each byte of the colliders and shapes.
@@ -134,6 +137,7 @@ impl BodyRecord {
             mass.center.is_finite() && mass.moments.is_finite() && mass.moments.least() > 0.0,
             "its inertia is wrong",
         )?;
+        check::between("extent", extent.reach.at_least(extent.swing), 0.0, GREATEST_REACH)?;
         let slack = 1e-4 * f64::from(mass.center.length()) + 1e-6;
         require(
             (def.state.pose.apply(mass.center) - self.center).length() <= slack,

@@ -67,7 +67,7 @@ impl SweepBroadPhase {
         with_lanes!(backend, F => {
             self.sorted.for_each_overlap::<F>(bounds, self.longest, |index| visit(self.boxes[index as usize].1));
             for (block, swept_bodies) in self.others.iter().zip(self.other_swept.chunks(LANES)) {
-                for lane in set_bits(block.overlaps::<F>(bounds)) {
+                for lane in set_bits(block.overlaps::<F>(bounds) & ((1 << swept_bodies.len()) - 1)) {
                     visit(swept_bodies[lane]);
                 }
             }

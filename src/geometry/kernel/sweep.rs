@@ -108,7 +108,7 @@ impl Sweep {
         })
     }
 
-    /// Visits each box that overlaps `bounds`, which must be finite. None may be more than `longest` along the axis.
+    /// Visits each box that overlaps `bounds`. None may be more than `longest` along the axis.
     #[inline(always)]
     pub(crate) fn for_each_overlap<F: Lanes>(&self, bounds: &Aabb, longest: f32, mut visit: impl FnMut(u32)) {
         let bounds = cycled(bounds, self.axis);
@@ -118,7 +118,8 @@ impl Sweep {
             if block.min.x.0[0] > bounds.max.x {
                 break;
             }
-            for lane in set_bits(block.overlaps::<F>(&bounds)) {
+            // A box that has overflowed meets even the spare lanes.
+            for lane in set_bits(block.overlaps::<F>(&bounds) & ((1 << indices.len()) - 1)) {
                 visit(indices[lane]);
             }
         }
