@@ -91,6 +91,7 @@ fn scenes_with_uneven_steps_keep_the_laws() {
     assert_laws_hold(Extra::UnevenSteps);
 }
 
+/// It prints the checksums of the saved and of the last state, to be compared between kinds of CPU.
 #[test]
 fn scenes_go_on_alike_after_they_are_saved_and_loaded() {
     for extra in [Extra::Nothing, Extra::Drives, Extra::Kinematics, Extra::Water] {
@@ -99,12 +100,14 @@ fn scenes_go_on_alike_after_they_are_saved_and_loaded() {
             let (before, dt, mut copy) =
                 (stage.pick(2 * stage.hertz), 1.0 / stage.hertz as f32, crate::scene::Scene::running_on(backend, 2));
             (0..before).for_each(|_| stage.scene.step(dt).unwrap());
-            copy.load(&stage.scene.to_bytes(keel::ShapeStorage::Held).unwrap(), &[]).unwrap();
+            let saved = stage.scene.to_bytes(keel::ShapeStorage::Held).unwrap();
+            copy.load(&saved, &[]).unwrap();
             for _ in before..4 * stage.hertz {
                 stage.scene.step(dt).and(copy.step(dt)).unwrap();
             }
             let [a, b] = [&stage.scene, &copy].map(|world| world.to_bytes(keel::ShapeStorage::Named).unwrap());
             assert_eq!(keel::first_difference(&a, &b).unwrap(), None, "seed {seed}, {extra:?}");
+            println!("\nchecksums {:02x?}", [&saved, &b].map(|bytes| bytes.last_chunk::<8>()));
         }
     }
 }
