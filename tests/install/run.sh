@@ -60,6 +60,56 @@ route_cmake() {
     exports_only_keel -D "$prefix/lib/libkeel.so"
 }
 
+# A game that ships the shared library beside itself runs once the prefix has gone.
+route_cmake_shipping() {
+    cp -RP "$prefix" keel
+    snippet c >game.c
+    cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.21)
+project(game C)
+set(CMAKE_INSTALL_RPATH \$ORIGIN)
+add_executable(game game.c)
+$(snippet cmake 1)
+$(snippet cmake 2)
+END
+    cmake -S . -B build "-DCMAKE_PREFIX_PATH=$PWD/keel" >/dev/null
+    cmake --build build >/dev/null
+    cmake --install build --prefix shipped >/dev/null
+    rm -r keel build
+    [ -z "$(find shipped -xtype l)" ]
+    needs_shared_library shipped/bin/game
+    lands shipped/bin/game
+}
+
+# finds yes|no REQUEST: whether find_package accepts version 1.2.3.
+finds() {
+    rm -rf build
+    cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.19)
+project(game NONE)
+find_package(keel $2 QUIET)
+if(keel_FOUND)
+  message(STATUS "found: yes")
+else()
+  message(STATUS "found: no")
+endif()
+END
+    cmake -S . -B build "-DCMAKE_PREFIX_PATH=$PWD/keel" | grep -x -- "-- found: $1" >/dev/null ||
+        { echo "find_package(keel $2) should find 1.2.3: $1" >&2; return 1; }
+}
+
+route_cmake_versions() {
+    local request
+    cp -RP "$prefix" keel
+    sed -i 's/^set(PACKAGE_VERSION ".*")/set(PACKAGE_VERSION "1.2.3")/' keel/lib/cmake/keel/keelConfigVersion.cmake
+    for request in "" 0.1 1.2.3 "1.2.3 EXACT" 1...1.2.3 "1...<1.2.4" "1.2.3...<2"; do finds yes "$request"; done
+    for request in 1.2.4 "1.2 EXACT" 1...1.2.2 "1...<1.2.3" "0.0.1...<0.1" 1.3...2; do finds no "$request"; done
+}
+
+route_cmake_apple() {
+    "$here/cmake_apple.sh"
+}
+
 route_pkg_config() {
     local shared static
     snippet c >game.c
@@ -82,7 +132,7 @@ route_sdk_archive() {
 }
 
 route_fetch_content() {
-    cmake_game 2 "-DKEEL_URL=file://$work/keel.git" "-DKEEL_COMMIT=$commit"
+    cmake_game 3 "-DKEEL_URL=file://$work/keel.git" "-DKEEL_COMMIT=$commit"
 }
 
 route_crate() {
@@ -115,7 +165,7 @@ prefix=$work/prefix
 make -s -C "$root" -o library install "DESTDIR=$work/staged" PREFIX=/opt/keel
 mv staged/opt/keel "$prefix"
 
-[ $# != 0 ] || set -- cmake pkg_config sdk_archive unity fetch_content crate cargo_git
+[ $# != 0 ] || set -- cmake cmake_shipping cmake_versions cmake_apple pkg_config sdk_archive unity fetch_content crate cargo_git
 for route; do
     echo "== $route"
     mkdir "$work/$route"
