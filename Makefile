@@ -24,7 +24,7 @@ EXPORTS := nm -D --defined-only $(SHARED_LIBRARY)
 SYSTEM_TESTS := test-process
 endif
 
-HEADERS := $(wildcard include/* c_examples/common/* tests/*/*.h)
+HEADERS := $(wildcard include/*.* include/keel/* c_examples/common/* tests/*/*.h)
 programs = $(patsubst %,target/%,$(basename $(wildcard $(1)/*.c $(1)/*.cpp)))
 EXAMPLES := $(call programs,c_examples)
 C_TESTS := $(call programs,tests/c)
@@ -42,14 +42,15 @@ target/%: %.cpp $(HEADERS) | library
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 $(WARNINGS) $(CXXFLAGS) -Iinclude $< -o $@ $(LINK)
 
-target/tests/c/wrapper: CXXFLAGS += -fno-exceptions -fno-rtti
+WRAPPER_TESTS := $(filter target/tests/c/wrapper%,$(C_TESTS))
+$(WRAPPER_TESTS): CXXFLAGS += -fno-exceptions -fno-rtti
 
 examples: library $(EXAMPLES)
 
 demo: library target/c_examples/demo
 	KEEL_REPLAY=target/demo.html target/c_examples/demo
 
-test: test-rust test-header test-c test-examples test-snippets $(SYSTEM_TESTS)
+test: test-rust test-header test-wrapper test-c test-examples test-snippets $(SYSTEM_TESTS)
 
 test-rust:
 	$(CARGO) test

@@ -4,7 +4,7 @@ PYTHON_FILES = $(shell git ls-files '*.py')
 SHELL_FILES = $(shell git ls-files '*.sh' .ci)
 STRICT_HEADER := $(WARNINGS) -Wconversion -Wshadow -Iinclude -fsyntax-only
 
-.PHONY: lint test-header test-process test-inlining test-miri test-abi record-abi
+.PHONY: lint test-header test-wrapper test-process test-inlining test-miri test-abi record-abi
 
 lint:
 	$(CARGO) fmt --check
@@ -16,14 +16,30 @@ lint:
 	$(CARGO) check --locked
 	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
 
+target/declared.txt: include/keel.h
+	@mkdir -p $(@D)
+	@$(CC) -E -P $< | grep -o 'keel_[a-z0-9_]*(' | tr -d '(' | sort >$@
+
 # cbindgen silently leaves out a function that a macro makes, so the header is compared with the library itself.
-test-header: library
+test-header: library target/declared.txt
 	$(CC) -std=c99 $(STRICT_HEADER) -Wpadded -Wstrict-prototypes -x c include/keel.h
 	$(CXX) -std=c++11 $(STRICT_HEADER) -Wpadded -x c++ include/keel.h
-	$(CXX) -std=c++17 $(STRICT_HEADER) -fno-exceptions -fno-rtti -x c++ include/keel.hpp
-	@$(CC) -E -P include/keel.h | grep -o 'keel_[a-z0-9_]*(' | tr -d '(' | sort >target/declared.txt
+	$(CC) -std=c99 $(STRICT_HEADER) -include tests/c/host_macros.h -x c include/keel.h
 	@$(EXPORTS) | awk '{ sub(/^_/, "", $$NF); print $$NF }' | sort >target/exported.txt
 	test -s target/declared.txt && diff target/declared.txt target/exported.txt
+	@for name in $$(grep -owE '(keel_|KEEL_|Keel[A-Z])[A-Za-z0-9_]*' docs/from-jolt.md); do \
+		grep -qw $$name include/keel.h || { echo "docs/from-jolt.md names $$name, which keel.h lacks"; exit 1; }; done
+
+# $(call names_every_function,COMMAND,COMPLAINT): fails, naming each function of keel.h that COMMAND does not print.
+names_every_function = $(1) | grep -ow '_\{0,1\}keel_[a-z0-9_]*' | sed 's/^_//' | sort -u | comm -13 - target/declared.txt | \
+	awk '{ print $$0 ": $(strip $(2))" } END { exit NR != 0 }'
+
+# Defining KEEL_H leaves out the declarations. A method that no test uses is not compiled, so it imports nothing.
+test-wrapper: target/declared.txt $(WRAPPER_TESTS)
+	test -s target/declared.txt
+	$(CXX) -std=c++17 $(STRICT_HEADER) -fno-exceptions -fno-rtti -x c++ include/keel.hpp
+	@$(call names_every_function,$(CXX) -std=c++17 -E -P -DKEEL_H -x c++ include/keel.hpp,keel.hpp does not call it)
+	@$(call names_every_function,nm -u $(WRAPPER_TESTS),no test in tests/c/wrapper*.cpp reaches it)
 
 # These read /proc and glibc's heap. The second opens the library itself, so it must not be linked to it.
 target/tests/process/reload: LINK := -ldl -pthread

@@ -47,7 +47,7 @@ install_windows() {
     cp "$build/$1" "$build/$2" "$lib"
 }
 
-mkdir -p "$prefix/include" "$lib/pkgconfig" "$lib/cmake/keel"
+mkdir -p "$prefix/include/keel" "$lib/pkgconfig" "$lib/cmake/keel"
 archive=libkeel.a
 windows_libraries="-lntdll -luserenv -lws2_32 -ldbghelp"
 case $target in
@@ -65,6 +65,7 @@ fill() {
 }
 
 install -m 644 "$root/include/keel.h" "$root/include/keel.hpp" "$prefix/include"
+install -m 644 "$root"/include/keel/*.hpp "$prefix/include/keel"
 install -m 644 "$root/packaging/keelConfig.cmake" "$root/packaging/keelSystem.cmake" "$lib/cmake/keel"
 fill keelConfigVersion.cmake.in >"$lib/cmake/keel/keelConfigVersion.cmake"
 fill keel.pc.in "-L\${libdir} -lkeel" >"$lib/pkgconfig/keel.pc"

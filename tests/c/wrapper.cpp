@@ -1,41 +1,17 @@
-// keel.hpp. The Makefile builds this without exceptions or RTTI.
-#include "check.h"
+// keel.hpp: owners, results, spans, and what is in a world.
+#include "wrapper.h"
 #include <array>
-#include <keel.hpp>
-#include <vector>
+#include <string>
 
 static_assert(!std::is_copy_constructible_v<keel::World> && !std::is_copy_assignable_v<keel::World>);
 static_assert(std::is_nothrow_move_constructible_v<keel::Shape> && sizeof(keel::Shape) == sizeof(KeelShape));
 static_assert(!std::is_constructible_v<keel::Span<KeelBody>, const std::vector<KeelBody>&>);
 static_assert(!std::is_constructible_v<keel::Span<const KeelBody>, std::vector<float>&>);
 
-static constexpr float DT = 1.0f / 60;
-
 static bool exists(KeelShape shape) {
     KeelShapeInfo info{};
     info.size = sizeof info;
     return keel_shape_get_info(shape, &info) == KEEL_OK;
-}
-
-static keel::World world_with_ground() {
-    keel::World world = keel::World::create().value();
-    world.create_collider(world.create_body(keel::BodyDef()).value(), keel::Shape::plane().value()).check();
-    return world;
-}
-
-static KeelBody add_ball(keel::World& world, KeelPosition position, uint32_t flags = 0) {
-    keel::BodyDef body;
-    body.type = KEEL_BODY_DYNAMIC;
-    body.position = position;
-    keel::ColliderDef collider;
-    collider.flags = flags;
-    KeelBody id = world.create_body(body).value();
-    world.create_collider(id, keel::Shape::sphere(0.5f).value(), collider).check();
-    return id;
-}
-
-static void run(keel::World& world, int steps) {
-    while (steps--) world.step(DT).check();
 }
 
 static void an_owner_destroys_its_handle_once() {
@@ -285,6 +261,169 @@ static void a_world_goes_through_bytes() {
     CHECK(keel::Shape::from_bytes(cooked.data(), cooked.size())->content_hash()->low == shape.content_hash()->low);
 }
 
+static void outputs_with_a_default_can_be_left_out() {
+    keel::World world = world_with_ground();
+    keel::Shape sphere = keel::Shape::sphere(1).value();
+    keel::ColliderDef collider;
+    collider.body = add_ball(world, {9, 5, 0});
+    collider.shape = sphere.handle();
+    CHECK(world.create_colliders({collider, collider}) && world.info()->colliders == 4);
+    keel::Bytes part = world.part_to_bytes({collider.body}).value();
+    CHECK(world.add_part(part.data(), part.size(), {{9, 0, 0}, UNTURNED}).value() == 1);
+
+    keel::Query down = ray_down_from({-5, 10, 0});
+    KeelLanding landing[1];
+    CHECK(world.query(down, {}).value() == 1 && world.cast_trajectory(down, keel::Trajectory())->hit_count == 1);
+    CHECK(world.cast_trajectories({down}, {keel::Trajectory()}, landing) && landing[0].hit_count == 1);
+
+    KeelCharacterMove move{world.create_character(keel::CharacterDef()).value(), {6, 0, 0}, 0};
+    CHECK(world.move_characters({move}, DT) && world.character(move.character)->position.x > 0.05);
+
+    // One that is given without room is a mistake, and is not taken as left out.
+    std::vector<KeelCollider> no_ids;
+    std::vector<KeelCharacterState> no_states;
+    CHECK(world.create_colliders({collider}, no_ids).code() == KEEL_INVALID_ARGUMENT);
+    CHECK(world.move_characters({move}, DT, no_states).code() == KEEL_INVALID_ARGUMENT);
+}
+
+static void a_world_lists_what_is_in_it() {
+    keel::World world = keel::World::create().value();
+    KeelBody a = add_ball(world, {0, 0, 0}), b = add_ball(world, {2, 0, 0}), apart = add_ball(world, {9, 0, 0});
+    keel::JointDef def;
+    def.bodies[0] = a, def.bodies[1] = b;
+    KeelJoint joint = world.create_joint(def).value();
+    std::vector<uint64_t> ids;
+    CHECK(world.bodies(ids) && ids == (std::vector{a, b, apart}));
+    CHECK(world.joints(ids) && ids == std::vector{joint});
+    CHECK(world.body_joints(apart, ids) && ids.empty() && world.body_joints(b, ids) && ids == std::vector{joint});
+    def.user_data = 7;
+    CHECK(world.set_joints({joint}, {def}) && world.joint(joint)->user_data == 7);
+    CHECK(world.destroy_joint(joint) && world.joints(ids) && ids.empty());
+    CHECK(world.destroy_colliders({collider_of(world, a)}) && world.body_colliders(a, ids) && ids.empty());
+    CHECK(world.destroy_collider(collider_of(world, b)) && world.destroy_body(a));
+    CHECK(world.set_time(12.5) && world.optimize());
+    KeelWorldInfo info = world.info().value();
+    CHECK(info.time == 12.5 && info.bodies == 2 && info.colliders == 1);
+}
+
+static void bodies_are_placed_pushed_and_put_to_sleep() {
+    keel::World world = world_with_ground();
+    keel::BodyDef def;
+    def.type = KEEL_BODY_KINEMATIC;
+    KeelBody lift = world.create_body(def).value(), ball = add_ball(world, {0, 9, 0});
+    KeelBodyState state{};
+    state.position = {5, 0.5, 0};
+    CHECK(world.set_states({ball}, {state}, KEEL_STATE_POSITION));
+    CHECK(world.set_targets({lift}, {KeelPose{{0, 4, 0}, UNTURNED}}) && world.step(DT));
+    KeelTransform drawn[1];
+    CHECK(world.transforms({lift}, drawn, 0.5f, {0, -1, 0}));
+    CHECK_NEAR(drawn[0].translation.y, 3, 1e-5);
+
+    std::vector<KeelBodyEvent> events;
+    for (int i = 0; i < 120 && (events.empty() || events.back().body != ball); i++) {
+        CHECK(world.step(DT) && world.body_events(events));
+    }
+    CHECK(!events.empty() && events.back().body == ball && events.back().kind == KEEL_BODY_EVENT_SLEEP);
+    keel::Explosion explosion;
+    explosion.center = {3, 0.5, 0}, explosion.radius = 10, explosion.strength = 5000;
+    CHECK(world.explode(explosion) && world.state(ball)->linear_velocity.x > 1);
+}
+
+static void a_collider_tells_what_it_touches() {
+    keel::World world = world_with_ground();
+    KeelCollider ball = collider_of(world, add_ball(world, {0, 0.5, 0}, KEEL_COLLIDER_CONTACT_EVENTS));
+    KeelCollider trigger = collider_of(world, add_ball(world, {0, 1.2, 0}, KEEL_COLLIDER_TRIGGER));
+    run(world, 1);
+    std::vector<KeelContactPoint> points;
+    std::vector<KeelCollider> inside;
+    std::vector<KeelTriggerEvent> events;
+    CHECK(world.contacts(ball, points) && points.size() == 1 && points[0].normal.y == -1 && points[0].other);
+    CHECK(world.contact_points(points) && points.size() == 1 && !points[0].other);
+    CHECK(world.overlaps(trigger, inside) && inside == std::vector{ball});
+    CHECK(world.trigger_events(events) && events.size() == 1 && events[0].colliders[0] == trigger);
+
+    keel::ColliderDef def = world.collider(ball).value();
+    def.restitution = 0.25f;
+    CHECK(world.set_collider(ball, def) && world.collider(ball)->restitution == 0.25f);
+    KeelMaterial ice{}, rubber{};
+    rubber.restitution = 0.75f;
+    std::vector<KeelMaterial> table;
+    CHECK(world.set_materials(ball, {ice, rubber}) && world.materials(ball, table));
+    CHECK(table.size() == 2 && table[1].restitution == 0.75f);
+}
+
+static void throws_land_in_a_batch() {
+    keel::World world = world_with_ground();
+    KeelBody ball = add_ball(world, {0, 2, 0});
+    keel::QueryFilter filter;
+    filter.ignored_bodies = *keel::Span<const KeelBody>(&ball, 1).raw();
+    const keel::Query starts[] = {ray_down_from({0, 5, 0}), ray_down_from({9, 20, 0})};
+    keel::Trajectory drop;
+    KeelLanding landings[2];
+    KeelPosition paths[4];
+    KeelHit hits[2];
+    CHECK(world.cast_trajectories(starts, {&drop, 2, 0}, landings, paths, hits, &filter));
+    CHECK_NEAR(landings[1].time, 2 * landings[0].time, 0.03);
+    CHECK(paths[2].y == 20 && hits[0].body != ball && hits[0].body == hits[1].body);
+
+    keel::Query bad = starts[0];
+    bad.max_distance = -1;
+    KeelQueryResult results[1];
+    CHECK(world.query_batch({bad}, hits, results) && results[0].status && strstr(keel::last_error(), "max_distance"));
+}
+
+static void a_character_cannot_stand_under_a_low_roof() {
+    keel::World world = world_with_ground();
+    keel::CharacterDef def;
+    KeelCharacter walker = world.create_character(def).value();
+    CHECK(world.resize_character(walker, 1.2f).value());
+    keel::BodyDef roof;
+    roof.position.y = 2;
+    world.create_collider(world.create_body(roof).value(), keel::Shape::box({2, 0.5f, 2}).value()).check();
+    CHECK(!world.resize_character(walker, 1.8f).value() && world.character(walker)->height == 1.2f);
+
+    def.position.x = 10;
+    CHECK(world.set_character(walker, def) && world.move_characters({KeelCharacterMove{walker, {}, 0}}, DT));
+    std::vector<KeelCharacter> all;
+    std::vector<KeelHit> hits;
+    KeelCharacterState state[1];
+    CHECK(world.characters(all) && all == std::vector{walker} && world.character_states(all, state));
+    CHECK(world.character_hits(walker, hits) && hits.size() == 1 && hits[0].collider == state[0].ground_collider);
+    CHECK(state[0].position.x == 10);
+}
+
+static void a_fluid_is_read_sampled_and_drained() {
+    keel::World world = keel::World::create().value();
+    KeelBody ball = add_ball(world, {0, 1, 0});
+    KeelFluid lake = world.create_fluid(keel::FluidDef()).value();
+    keel::FluidDef def = world.fluid(lake).value();
+    def.position.y = 1;
+    KeelWaterSample sample[1];
+    uint32_t bad_samples = 9;
+    CHECK(world.set_fluid(lake, def) && world.sample_fluid(lake, {KeelPosition{0, -2, 0}}, sample, &bad_samples));
+    CHECK(sample[0].depth == 3 && bad_samples == 0);
+    std::vector<KeelWaterline> pieces;
+    CHECK(world.step(DT) && world.waterlines(ball, pieces) && pieces.size() > 8);
+    CHECK_NEAR(pieces.back().start.y, 1, 1e-4);
+    keel::BuoyancyDef buoyancy;
+    buoyancy.drag = 3;
+    CHECK(world.set_buoyancy(ball, buoyancy) && world.buoyancy(ball)->drag == 3);
+    std::vector<KeelFluid> all;
+    CHECK(world.fluids(all) && all == std::vector{lake});
+    CHECK(world.destroy_fluid(lake) && world.fluids(all) && all.empty());
+}
+
+static void saved_worlds_tell_where_they_differ() {
+    keel::World world = keel::World::create().value();
+    keel::Bytes before = world.to_bytes().value();
+    world.set_time(1).check();
+    keel::Bytes after = world.to_bytes().value();
+    std::string text;
+    CHECK(keel::first_difference(before.data(), before.size(), after.data(), after.size(), text));
+    CHECK(text.find("time") != text.npos && text.size() == strlen(text.c_str()));
+    CHECK(keel::first_difference(after.data(), after.size(), after.data(), after.size(), text) && text.empty());
+}
+
 int main() {
     an_owner_destroys_its_handle_once();
     a_refusal_has_a_code_and_a_message();
@@ -301,4 +440,12 @@ int main() {
     a_ball_of_half_the_density_floats_half_under();
     a_snapshot_rewinds_the_world();
     a_world_goes_through_bytes();
+    outputs_with_a_default_can_be_left_out();
+    a_world_lists_what_is_in_it();
+    bodies_are_placed_pushed_and_put_to_sleep();
+    a_collider_tells_what_it_touches();
+    throws_land_in_a_batch();
+    a_character_cannot_stand_under_a_low_roof();
+    a_fluid_is_read_sampled_and_drained();
+    saved_worlds_tell_where_they_differ();
 }
