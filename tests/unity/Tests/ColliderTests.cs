@@ -9,9 +9,6 @@ namespace Keel.Tests
 {
     static class ColliderTests
     {
-        static float Top(float x, float z) =>
-            KeelPhysics.Raycast(V(x, 50, z), Vector3.down, out KeelRaycastHit hit) ? hit.point.y : float.NaN;
-
         public static void PrimitivesScaleAsUnitysDo()
         {
             KeelBoxCollider box = Box(Vector3.zero, V(1, 2, 3));

@@ -36,6 +36,7 @@ namespace Keel.Tests
         static bool Passes(MethodInfo test)
         {
             Player.Errors.Clear();
+            Player.Notes.Clear();
             Play();
             try
             {

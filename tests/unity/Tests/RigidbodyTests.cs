@@ -39,8 +39,11 @@ namespace Keel.Tests
         {
             KeelRigidbody cube = WeightlessCube(Vector3.zero, mass: 6);
             cube.AddForceAtPosition(V(0, 0, 2), V(0.5f, 0, 0), ForceMode.Impulse);
+            cube.position = V(0, 9, 0);
+            Equal(cube.angularVelocity, Vector3.zero);
+            Player.Run(0.02f);
             Near(cube.angularVelocity, V(0, -1, 0), 1e-5);
-            Near(cube.GetPointVelocity(V(1, 0, 0)), V(0, 0, 1 + 2f / 6), 1e-5);
+            Near(cube.GetPointVelocity(cube.position + V(1, 0, 0)), V(0, 0, 1 + 2f / 6), 1e-5);
         }
 
         public static void AnExplosionFadesWithDistance()
@@ -48,6 +51,7 @@ namespace Keel.Tests
             KeelRigidbody near = WeightlessCube(V(2.5f, 0, 0)), far = WeightlessCube(V(-9, 0, 0));
             foreach (KeelRigidbody cube in new[] { near, far })
                 cube.AddExplosionForce(10, Vector3.zero, 8, 0, ForceMode.Impulse);
+            Player.Run(0.02f);
             Near(near.velocity, V(7.5f, 0, 0), 1e-4);
             Equal(far.velocity, Vector3.zero);
         }
@@ -94,6 +98,7 @@ namespace Keel.Tests
             (cube.centerOfMass, cube.inertiaTensor, cube.inertiaTensorRotation) =
                 (V(0, -1, 0), V(2, 3, 4), Quaternion.Euler(0, 90, 0));
             cube.AddTorque(V(4, 0, 0), ForceMode.Impulse);
+            Player.Run(0.02f);
             Near(cube.angularVelocity, V(1, 0, 0), 1e-5);
             Near(cube.worldCenterOfMass, V(0, -1, 0), 1e-6);
             cube.ResetInertiaTensor();

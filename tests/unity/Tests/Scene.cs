@@ -30,6 +30,25 @@ namespace Keel.Tests
         /// <summary>Its top is at y = 0.</summary>
         public static KeelBoxCollider Floor() => Box(V(0, -0.5f, 0), V(100, 1, 100));
 
+        public static BoxCollider UnityFloor()
+        {
+            var floor = Place<BoxCollider>(V(0, -0.5f, 0));
+            floor.size = V(1000, 1, 1000);
+            return floor;
+        }
+
+        public static Transform Child(Transform parent, Vector3 localPosition)
+        {
+            Transform child = new GameObject().transform;
+            child.SetParent(parent, false);
+            child.localPosition = localPosition;
+            return child;
+        }
+
+        /// <summary>The height of what is at a place, or NaN.</summary>
+        public static float Top(float x, float z) =>
+            KeelPhysics.Raycast(V(x, 50, z), Vector3.down, out KeelRaycastHit hit) ? hit.point.y : float.NaN;
+
         /// <summary>A metre across, and undamped.</summary>
         public static KeelRigidbody Cube(Vector3 position, float mass = 1)
         {

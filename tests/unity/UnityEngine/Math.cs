@@ -19,6 +19,7 @@ namespace UnityEngine
         public static int Min(int a, int b) => Math.Min(a, b);
         public static int Max(int a, int b) => Math.Max(a, b);
         public static float Clamp(float value, float min, float max) => value < min ? min : value > max ? max : value;
+        public static int Clamp(int value, int min, int max) => Math.Clamp(value, min, max);
         public static float Clamp01(float value) => Clamp(value, 0, 1);
     }
 
@@ -62,6 +63,8 @@ namespace UnityEngine
         public static float Dot(Vector3 a, Vector3 b) => a.x * b.x + a.y * b.y + a.z * b.z;
         public static Vector3 Scale(Vector3 a, Vector3 b) => new Vector3(a.x * b.x, a.y * b.y, a.z * b.z);
         public static float Distance(Vector3 a, Vector3 b) => (a - b).magnitude;
+        public static Vector3 Min(Vector3 a, Vector3 b) => new Vector3(Mathf.Min(a.x, b.x), Mathf.Min(a.y, b.y), Mathf.Min(a.z, b.z));
+        public static Vector3 Max(Vector3 a, Vector3 b) => -Min(-a, -b);
         public static Vector3 ClampMagnitude(Vector3 a, float most) => a.magnitude > most ? a.normalized * most : a;
         public static Vector3 ProjectOnPlane(Vector3 a, Vector3 normal) =>
             a - normal.normalized * Dot(a, normal.normalized);
@@ -118,6 +121,13 @@ namespace UnityEngine
         {
             float half = 0.5f * angle * Mathf.Deg2Rad;
             return new Quaternion(axis.normalized * MathF.Sin(half), MathF.Cos(half));
+        }
+
+        public static Quaternion Slerp(Quaternion a, Quaternion b, float t)
+        {
+            Quaternion turn = Inverse(a) * b;
+            float length = turn.Axis.magnitude;
+            return length == 0 ? a : a * AngleAxis(Angle(a, b) * Mathf.Clamp01(t), turn.Axis / length * Mathf.Sign(turn.w));
         }
 
         public static Quaternion Euler(float x, float y, float z) =>

@@ -1,4 +1,5 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Reflection;
 using UnityEngine.StandIn;
@@ -20,10 +21,10 @@ namespace UnityEngine
             FollowState();
         }
 
-        /// <summary>Sends Awake, OnEnable or OnDisable if one is due.</summary>
+        /// <summary>Sends Awake, OnEnable or OnDisable if one is due. In edit mode none is.</summary>
         internal void FollowState()
         {
-            if (isDestroyed) return;
+            if (isDestroyed || !Application.isPlaying) return;
             if (owner.activeInHierarchy && !isAwake)
             {
                 isAwake = true;
@@ -38,10 +39,23 @@ namespace UnityEngine
         internal override void Remove()
         {
             if (isDestroyed) return;
-            enabled = false;
+            // It is told that it is disabled, though `enabled` stays as it was.
+            if (isActiveAndEnabled)
+            {
+                isActiveAndEnabled = false;
+                Send("OnDisable");
+            }
             if (isAwake) Send("OnDestroy");
             Player.scripts.Remove(this);
             base.Remove();
+        }
+
+        /// <summary>Runs it up to its first yield, and no further.</summary>
+        public Coroutine StartCoroutine(IEnumerator routine) => routine.MoveNext() ? new Coroutine() : null;
+
+        internal void SendIfActive(string message)
+        {
+            if (isAwake && !isDestroyed && owner.activeInHierarchy) Send(message);
         }
 
         internal void Send(string message)
@@ -68,14 +82,19 @@ namespace UnityEngine
         }
     }
 
-    public enum HideFlags { None = 0, HideInHierarchy = 1 }
+    public sealed class Coroutine { }
+
     public enum RuntimeInitializeLoadType { SubsystemRegistration = 4 }
 
     [AttributeUsage(AttributeTargets.Field)] public sealed class SerializeField : Attribute { }
+    [AttributeUsage(AttributeTargets.Field)] public sealed class HideInInspector : Attribute { }
     [AttributeUsage(AttributeTargets.Class)] public sealed class DisallowMultipleComponent : Attribute { }
 
     [AttributeUsage(AttributeTargets.Field)]
     public sealed class TooltipAttribute : Attribute { public TooltipAttribute(string tooltip) { } }
+
+    [AttributeUsage(AttributeTargets.Field)]
+    public sealed class HeaderAttribute : Attribute { public HeaderAttribute(string header) { } }
 
     [AttributeUsage(AttributeTargets.Field)]
     public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
@@ -95,10 +114,10 @@ namespace UnityEngine
     [AttributeUsage(AttributeTargets.Class, AllowMultiple = true)]
     public sealed class RequireComponent : Attribute
     {
-        internal readonly Type[] types;
+        public Type m_Type0, m_Type1, m_Type2;
 
-        public RequireComponent(Type first) => types = new[] { first };
-        public RequireComponent(Type first, Type second, Type third) => types = new[] { first, second, third };
+        public RequireComponent(Type first) => m_Type0 = first;
+        public RequireComponent(Type first, Type second, Type third) => (m_Type0, m_Type1, m_Type2) = (first, second, third);
     }
 
     [AttributeUsage(AttributeTargets.Class)]

@@ -2,18 +2,28 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using UnityEngine.SceneManagement;
 using UnityEngine.StandIn;
 
 namespace UnityEngine
 {
     public class MissingReferenceException : SystemException { }
 
+    [Flags]
+    public enum HideFlags { None = 0, HideInHierarchy = 1, HideInInspector = 2, DontSave = 52 }
+
     public class Object
     {
+        static int lastId;
+
+        readonly int id = ++lastId;
+        string ownName = "";
         internal bool isDestroyed;
 
-        public string name { get; set; }
+        public string name { get => Named.ownName; set => Named.ownName = value; }
         public HideFlags hideFlags { get; set; }
+
+        Object Named => this is Component component ? component.gameObject : this;
 
         static bool IsNull(Object item) => item is null || item.isDestroyed;
 
@@ -23,15 +33,34 @@ namespace UnityEngine
         public static bool operator !=(Object a, Object b) => !(a == b);
         public static implicit operator bool(Object item) => !IsNull(item);
         public override bool Equals(object other) => ReferenceEquals(this, other);
-        public override int GetHashCode() => base.GetHashCode();
+        public override int GetHashCode() => id;
+        public int GetInstanceID() => id;
 
-        public static void Destroy(Object item) => Player.doomed.Add(item);
+        public static void Destroy(Object item)
+        {
+            if (Application.isPlaying) Player.doomed.Add(item);
+            else Player.Errors.Add("Destroy may not be called in edit mode");
+        }
+
         public static void DestroyImmediate(Object item) => item.Remove();
-        public static void DontDestroyOnLoad(Object item) { }
+        public static void DontDestroyOnLoad(Object item) => ((GameObject)item).MoveTo(SceneManager.lasting);
+
+        public static T Instantiate<T>(T original) where T : Object => Instantiate(original, null);
+
+        public static T Instantiate<T>(T original, Transform parent) where T : Object =>
+            (T)Serialized.Clone(original, made => made.SetParent(parent, false));
+
+        public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation) where T : Object =>
+            (T)Serialized.Clone(original, made => made.SetPositionAndRotation(position, rotation));
 
         internal virtual void Remove() => isDestroyed = true;
 
-        internal T Alive<T>(T value) => isDestroyed ? throw new MissingReferenceException() : value;
+        /// <summary>Stands for a call into the engine.</summary>
+        internal T Alive<T>(T value)
+        {
+            Player.EngineCalls++;
+            return isDestroyed ? throw new MissingReferenceException() : value;
+        }
     }
 
     public class ScriptableObject : Object
@@ -42,6 +71,8 @@ namespace UnityEngine
     public sealed class GameObject : Object
     {
         internal readonly List<Component> components = new List<Component>();
+        /// <summary>That of a root. It is null for an asset.</summary>
+        internal SceneData home;
         readonly Transform place;
 
         public GameObject(string name = "New Game Object")
@@ -49,13 +80,18 @@ namespace UnityEngine
             this.name = name;
             place = AddComponent<Transform>();
             Player.objects.Add(this);
+            MoveTo(SceneManager.open[0]);
         }
 
         public Transform transform => Alive(place);
+        public Scene scene => new Scene(transform.root.owner.home);
         public int layer { get; set; }
         public string tag { get; set; } = "Untagged";
+        public bool isStatic { get; set; }
         public bool activeSelf { get; private set; } = true;
-        public bool activeInHierarchy => activeSelf && (place.parent is null || place.parent.owner.activeInHierarchy);
+
+        public bool activeInHierarchy =>
+            Alive(activeSelf) && (place.parent is null ? home != null : place.parent.owner.activeInHierarchy);
 
         public void SetActive(bool value)
         {
@@ -63,20 +99,32 @@ namespace UnityEngine
             foreach (MonoBehaviour script in Scripts()) script.FollowState();
         }
 
-        internal MonoBehaviour[] Scripts() =>
-            components.OfType<MonoBehaviour>().Concat(place.children.SelectMany(child => child.owner.Scripts()))
-                .ToArray();
-
-        public T AddComponent<T>() where T : Component => (T)Add(typeof(T));
-
-        Component Add(Type type)
+        internal void MoveTo(SceneData next)
         {
-            foreach (Type required in type.GetCustomAttributes<RequireComponent>(true).SelectMany(each => each.types))
-                if (!components.Any(required.IsInstanceOfType)) Add(required);
-            var component = (Component)Activator.CreateInstance(type, true);
-            (component.owner, component.name) = (this, name);
-            components.Add(component);
+            home?.roots.Remove(this);
+            (home = next)?.roots.Add(this);
+        }
+
+        internal MonoBehaviour[] Scripts() => GetComponentsInChildren<MonoBehaviour>(true);
+
+        public T AddComponent<T>() where T : Component => (T)AddComponent(typeof(T));
+
+        public Component AddComponent(Type componentType)
+        {
+            foreach (RequireComponent need in componentType.GetCustomAttributes<RequireComponent>(true))
+            foreach (Type required in new[] { need.m_Type0, need.m_Type1, need.m_Type2 })
+                if (required != null && !components.Any(required.IsInstanceOfType)) AddComponent(required);
+            Component component = Attach(componentType);
+            if (!Application.isPlaying) (component as MonoBehaviour)?.Send("Reset");
             component.Added();
+            return component;
+        }
+
+        internal Component Attach(Type type)
+        {
+            var component = (Component)Activator.CreateInstance(type, true);
+            component.owner = this;
+            components.Add(component);
             return component;
         }
 
@@ -87,6 +135,9 @@ namespace UnityEngine
             return default;
         }
 
+        public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
+        public T[] GetComponents<T>() => Alive(components).OfType<T>().ToArray();
+
         public void GetComponents<T>(List<T> results)
         {
             results.Clear();
@@ -94,13 +145,22 @@ namespace UnityEngine
                 if (component is T found) results.Add(found);
         }
 
+        public T[] GetComponentsInChildren<T>(bool includeInactive = false) =>
+            !includeInactive && !activeInHierarchy ? new T[0]
+                : GetComponents<T>()
+                    .Concat(place.children.SelectMany(child => child.owner.GetComponentsInChildren<T>(includeInactive)))
+                    .ToArray();
+
         internal override void Remove()
         {
             if (isDestroyed) return;
             SetActive(false);
             foreach (Transform child in place.children.ToArray()) child.owner.Remove();
+            Transform parent = place.parent;
             foreach (Component component in Enumerable.Reverse(components).ToArray()) component.Remove();
-            place.parent?.children.Remove(place);
+            parent?.children.Remove(place);
+            parent?.ChildrenChanged();
+            MoveTo(null);
             Player.objects.Remove(this);
             base.Remove();
         }
@@ -115,12 +175,22 @@ namespace UnityEngine
 
         public bool CompareTag(string tag) => gameObject.tag == tag;
         public T GetComponent<T>() => gameObject.GetComponent<T>();
+        public T[] GetComponents<T>() => gameObject.GetComponents<T>();
         public void GetComponents<T>(List<T> results) => gameObject.GetComponents(results);
-        public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
+        public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
+        public T[] GetComponentsInChildren<T>() => gameObject.GetComponentsInChildren<T>();
 
-        public T[] GetComponentsInChildren<T>() => !gameObject.activeInHierarchy ? new T[0]
-            : owner.components.OfType<T>().Concat(transform.children.SelectMany(c => c.GetComponentsInChildren<T>()))
-                .ToArray();
+        public T[] GetComponentsInChildren<T>(bool includeInactive) =>
+            gameObject.GetComponentsInChildren<T>(includeInactive);
+
+        public T GetComponentInParent<T>() => GetComponentInParent<T>(false);
+
+        public T GetComponentInParent<T>(bool includeInactive)
+        {
+            for (Transform link = transform; !(link is null); link = link.parent)
+                if ((includeInactive || link.owner.activeInHierarchy) && link.TryGetComponent(out T found)) return found;
+            return default;
+        }
 
         internal virtual void Added() { }
 
@@ -131,60 +201,9 @@ namespace UnityEngine
         }
     }
 
-    public class Transform : Component
-    {
-        internal readonly List<Transform> children = new List<Transform>();
-        Transform above;
-
-        public Vector3 localPosition { get; set; }
-        public Quaternion localRotation { get; set; } = Quaternion.identity;
-        public Vector3 localScale { get; set; } = Vector3.one;
-        public Transform parent { get => above; set => SetParent(value, true); }
-        public Vector3 lossyScale => above is null ? localScale : Vector3.Scale(above.lossyScale, localScale);
-        public Vector3 right => rotation * Vector3.right;
-        public Vector3 up => rotation * Vector3.up;
-        public Vector3 forward => rotation * Vector3.forward;
-
-        public Vector3 position
-        {
-            get => Alive(above) is null ? localPosition : above.TransformPoint(localPosition);
-            set => localPosition = Alive(above) is null ? value : above.InverseTransformPoint(value);
-        }
-
-        public Quaternion rotation
-        {
-            get => above is null ? localRotation : above.rotation * localRotation;
-            set => localRotation = (above is null ? value : Quaternion.Inverse(above.rotation) * value).normalized;
-        }
-
-        public void SetPositionAndRotation(Vector3 position, Quaternion rotation) =>
-            (this.position, this.rotation) = (position, rotation);
-
-        public Vector3 TransformPoint(Vector3 point) => position + rotation * Vector3.Scale(lossyScale, point);
-
-        public Vector3 InverseTransformPoint(Vector3 point)
-        {
-            Vector3 turned = Quaternion.Inverse(rotation) * (point - position), scale = lossyScale;
-            return new Vector3(turned.x / scale.x, turned.y / scale.y, turned.z / scale.z);
-        }
-
-        public void SetParent(Transform parent, bool worldPositionStays)
-        {
-            var (oldPosition, oldRotation) = (position, rotation);
-            above?.children.Remove(this);
-            (above = parent)?.children.Add(this);
-            if (worldPositionStays) SetPositionAndRotation(oldPosition, oldRotation);
-            foreach (MonoBehaviour script in owner.Scripts())
-            {
-                script.FollowState();
-                if (script.owner.activeInHierarchy) script.Send("OnTransformParentChanged");
-            }
-        }
-    }
-
     public class Behaviour : Component
     {
-        bool isEnabled = true;
+        internal bool isEnabled = true;
 
         public bool enabled
         {

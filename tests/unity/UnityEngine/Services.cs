@@ -17,13 +17,16 @@ namespace UnityEngine
         public static event Action quitting;
 
         public static bool isPlaying { get; internal set; }
+        public static string dataPath => Player.Project + "/Assets";
+        public static string persistentDataPath => Player.Project;
 
         internal static void Quit() => quitting?.Invoke();
     }
 
     public static class Debug
     {
-        public static void Log(object message) { }
+        public static void Log(object message) => Player.Notes.Add(message.ToString());
+        public static void LogWarning(object message, Object context) => Player.Notes.Add(message.ToString());
         public static void LogException(Exception exception, Object context) => Player.Errors.Add(exception.ToString());
     }
 
@@ -40,20 +43,6 @@ namespace UnityEngine
         public static bool GetButtonDown(string buttonName) => Player.Controls.Remove(buttonName);
     }
 
-    public sealed class Mesh : Object
-    {
-        public Vector3[] vertices { get; set; }
-        public int[] triangles { get; set; }
-        public bool isReadable { get; private set; } = true;
-
-        public void UploadMeshData(bool markNoLongerReadable) => isReadable = !markNoLongerReadable;
-    }
-
-    public sealed class MeshFilter : Component
-    {
-        public Mesh sharedMesh { get; set; }
-    }
-
     public sealed class LineRenderer : Component
     {
         readonly Dictionary<int, Vector3> positions = new Dictionary<int, Vector3>();
@@ -62,22 +51,5 @@ namespace UnityEngine
 
         public void SetPosition(int index, Vector3 position) => positions[index] = position;
         public Vector3 GetPosition(int index) => positions[index];
-    }
-
-    /// <summary>Its arrays are indexed [z, x]. Heights run from 0 to 1, and false makes a hole.</summary>
-    public sealed class TerrainData : Object
-    {
-        float[,] heights;
-        bool[,] solid;
-
-        public Vector3 size { get; set; }
-        public int heightmapResolution { get; set; }
-        public int holesResolution => heightmapResolution - 1;
-        public Vector3 heightmapScale => new Vector3(size.x / holesResolution, size.y, size.z / holesResolution);
-
-        public void SetHeights(int xBase, int yBase, float[,] heights) => this.heights = heights;
-        public void SetHoles(int xBase, int yBase, bool[,] holes) => solid = holes;
-        public float[,] GetHeights(int xBase, int yBase, int width, int height) => heights;
-        public bool[,] GetHoles(int xBase, int yBase, int width, int height) => solid;
     }
 }

@@ -1,1 +1,2 @@
+[assembly: System.Runtime.CompilerServices.InternalsVisibleTo("Keel.Editor")]
 [assembly: System.Runtime.CompilerServices.InternalsVisibleTo("Keel.Tests")]

@@ -23,6 +23,20 @@ namespace Keel.Unity
 
         internal static Vector3 Abs(this Vector3 v) => new Vector3(Mathf.Abs(v.x), Mathf.Abs(v.y), Mathf.Abs(v.z));
 
+        /// <summary>A point of a transform in the frame of its body, which has no scale.</summary>
+        internal static Vector3 Scaled(this Transform transform, Vector3 point) =>
+            transform.parent is null
+                ? Vector3.Scale(point, transform.localScale)
+                : Quaternion.Inverse(transform.rotation) * transform.TransformVector(point);
+
+        /// <summary>Unity writes an infinite moment of inertia as zero. Much more than this would drown the others in rounding.</summary>
+        internal static Vector3 WithFrozenAxes(Vector3 moments, float mass)
+        {
+            float frozen = 1e4f * (moments.Equals(Vector3.zero) ? 1e4f * mass : moments.magnitude);
+            float Moment(int axis) => moments[axis] == 0 ? frozen : moments[axis];
+            return new Vector3(Moment(0), Moment(1), Moment(2));
+        }
+
         /// <summary>The tensor with these principal moments about these axes.</summary>
         internal static KeelSym3 Tensor(Vector3 moments, Quaternion axes)
         {

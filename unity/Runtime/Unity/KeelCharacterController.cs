@@ -75,7 +75,7 @@ namespace Keel.Unity
 
         private protected override Vector3 Center => m_Center;
         private protected override Quaternion Turn =>
-            Quaternion.Inverse(transform.rotation) * Quaternion.FromToRotation(Vector3.up, m_Up);
+            Upright * Quaternion.FromToRotation(Vector3.up, m_Up);
         private protected override bool HasMoved => Feet != seenFeet;
 
         (float radius, float height) Size
@@ -111,7 +111,7 @@ namespace Keel.Unity
         /// <summary>Pushes it, if it has a mass. Its transform follows with the next move.</summary>
         public void AddForce(Vector3 force, ForceMode mode = ForceMode.Force)
         {
-            if (!Prepare()) return;
+            if (!IsReady()) return;
             World.ApplyForce(new KeelForce { body = state.body, force = force.ToKeel(), mode = mode.ToKeel() });
         }
 
@@ -121,7 +121,7 @@ namespace Keel.Unity
         public bool TryResize(float newHeight)
         {
             float scale = Mathf.Abs(transform.lossyScale.y);
-            if (!Prepare() || !World.TryResize(character, newHeight * scale)) return false;
+            if (!IsReady() || !World.TryResize(character, newHeight * scale)) return false;
             Vector3 rise = Quaternion.Inverse(transform.rotation) * m_Up.normalized * (0.5f * (newHeight - m_Height));
             (center, height) = (m_Center + rise, newHeight);
             return true;
@@ -130,9 +130,10 @@ namespace Keel.Unity
         /// <summary>While the game is paused a move still has its full length.</summary>
         static float MoveTime => Time.deltaTime > 0 ? Time.deltaTime : Time.fixedDeltaTime;
 
-        bool Prepare()
+        bool IsReady()
         {
-            if (simulation == null) return false;
+            if (!Attend()) return false;
+            simulation.CatchUp();
             Watch();
             return id != ColliderId.None;
         }
@@ -140,7 +141,7 @@ namespace Keel.Unity
         void Walk(Vector3 walk, bool withGravity, float jumpSpeed)
         {
             Set(ref falls, withGravity);
-            if (!Prepare()) return;
+            if (!IsReady()) return;
             var move = new KeelCharacterMove { character = character, velocity = walk.ToKeel(), jumpSpeed = jumpSpeed };
             state = World.Move(move, MoveTime);
             if (state.turn != 0)
@@ -172,6 +173,8 @@ namespace Keel.Unity
             {
                 state = World.GetState(character = World.CreateCharacter(def));
                 simulation.messenger.Add(handle = state.collider, this);
+                foreach (KeelCollider worn in GetComponentsInChildren<KeelCollider>())
+                    if (worn != this) worn.MarkDirty();
             }
             else
             {
@@ -180,7 +183,14 @@ namespace Keel.Unity
             KeelColliderDef capsule = World.Get(handle);
             (collider.body, collider.shape, collider.transform) = (capsule.body, capsule.shape, capsule.transform);
             World.Set(handle, collider);
+            if (simulation.isPlaying && Twin is CapsuleCollider twin) Fit(twin);
         }
+
+        /// <summary>Unity's controller is a collider, so a capsule does that duty for whatever reads Unity's.</summary>
+        internal override bool StandsFor(Collider collider) => collider is CapsuleCollider && !collider.isTrigger;
+
+        internal void Fit(CapsuleCollider capsule) =>
+            (capsule.center, capsule.radius, capsule.height, capsule.direction) = (m_Center, m_Radius, m_Height, 1);
 
         private protected override void Release()
         {

@@ -9,14 +9,21 @@ namespace Keel.Unity
     /// it is rebuilt from them after a domain reload. Edits wait until the next step, query or read, which makes the
     /// order in which components are enabled and set up irrelevant.
     /// </summary>
+    [DefaultExecutionOrder(-31000)]
     public abstract class KeelComponent : MonoBehaviour
     {
         /// <summary>Null while it is disabled.</summary>
         [NonSerialized] internal Simulation simulation;
-        [NonSerialized] internal int memberIndex;
         [NonSerialized] bool isDirty;
+        /// <summary>It has been disabled by its destruction or by a domain reload, which leave `enabled` true.</summary>
+        [NonSerialized] bool isRetired;
 
         private protected World World => simulation.World;
+
+        internal bool IsOn => this != null && !isRetired && enabled && gameObject.activeInHierarchy;
+
+        /// <summary>Whether each step calls <see cref="Watch"/> and <see cref="BeforeStep"/>.</summary>
+        internal virtual bool IsWatched => true;
 
         /// <summary>Makes the native object, or brings it up to date.</summary>
         private protected abstract void Apply();
@@ -27,19 +34,55 @@ namespace Keel.Unity
         /// <summary>Notices the changes that Unity does not announce, such as those to a transform.</summary>
         internal virtual void Watch() { }
 
-        private protected virtual void OnEnable()
+        /// <summary>Gives the world what it needs for the coming step, once all edits have been applied.</summary>
+        private protected virtual void BeforeStep() { }
+
+        private protected virtual void OnEnter() { }
+
+        private protected void OnEnable()
         {
-            (simulation = Simulation.Current).Join(this);
-            MarkDirty();
+            isRetired = false;
+            Enter();
         }
 
-        private protected virtual void OnDisable()
+        private protected void OnDisable()
+        {
+            isRetired = IsOn;
+            Withdraw();
+        }
+
+        internal void Enter()
+        {
+            Simulation current = Simulation.Current;
+            if (simulation != null || !IsOn) return;
+            (simulation = current).members.Add(this);
+            UpdateWatch();
+            MarkDirty();
+            OnEnter();
+        }
+
+        /// <summary>Says whether it is in the world. A script's OnEnable may use it before its own has been sent.</summary>
+        internal bool Attend()
+        {
+            if (simulation != null || !Application.isPlaying || !IsOn) return simulation != null;
+            Enter();
+            simulation.early.Add(this);
+            return true;
+        }
+
+        internal void Withdraw()
         {
             if (simulation == null) return;
             Simulation left = simulation;
             Release();
             (simulation, isDirty) = (null, false);
             left.Leave(this);
+        }
+
+        private protected void UpdateWatch()
+        {
+            if (IsWatched) simulation?.watched.Add(this);
+            else simulation?.watched.Remove(this);
         }
 
         private protected virtual void OnValidate() => MarkDirty();
@@ -68,7 +111,20 @@ namespace Keel.Unity
             isDirty = false;
             try
             {
-                Apply();
+                // In edit mode nothing tells it that it has been destroyed.
+                if (this != null) Apply();
+            }
+            catch (KeelException exception)
+            {
+                Debug.LogException(exception, this);
+            }
+        }
+
+        internal void Prepare()
+        {
+            try
+            {
+                BeforeStep();
             }
             catch (KeelException exception)
             {
@@ -77,7 +133,12 @@ namespace Keel.Unity
         }
 
         /// <summary>Applies every component's edits.</summary>
-        private protected void Flush() => simulation?.Flush();
+        private protected void Flush()
+        {
+            if (!Attend()) return;
+            if (!simulation.isPlaying && this != null) Watch();
+            simulation.Flush();
+        }
 
         /// <summary>A field as it is once those edits have been applied.</summary>
         private protected T Flushed<T>(ref T field)

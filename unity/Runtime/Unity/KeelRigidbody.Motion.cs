@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Keel.Unity
@@ -10,6 +11,8 @@ namespace Keel.Unity
 
         [NonSerialized] KeelPose target;
         [NonSerialized] bool hasTarget;
+        /// <summary>As in Unity, they wait for the step. Each point is relative to the body's position.</summary>
+        [NonSerialized] List<KeelForce> impulses;
 
         KeelBodyState State => id != BodyId.None ? World.GetState(handle) : new KeelBodyState
         {
@@ -77,31 +80,35 @@ namespace Keel.Unity
         public Vector3 GetRelativePointVelocity(Vector3 relativePoint) =>
             GetPointVelocity(position + rotation * relativePoint);
 
-        public bool IsSleeping() => id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0;
+        public bool IsSleeping() => id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0 && !(impulses?.Count > 0);
         public void Sleep() => SetAsleep(true);
         public void WakeUp() => SetAsleep(false);
 
         void SetAsleep(bool isAsleep)
         {
             if (id == BodyId.None) return;
+            if (isAsleep) impulses?.Clear();
             KeelBodyDef def = World.Get(handle);
             def.flags = def.flags.With(KeelBodyFlags.Asleep, isAsleep);
             World.Set(handle, def);
         }
 
         /// <summary>
-        /// A kinematic body moves there over the next step, and pushes what it meets. Another is teleported.
+        /// A kinematic body moves there over the next step, and pushes what it meets. Another is teleported, though
+        /// interpolation draws it on its way.
         /// </summary>
         public void MovePosition(Vector3 position)
         {
             if (CanTakeTarget)
                 MoveTo(new KeelPose(position.ToPosition(), hasTarget ? target.rotation : State.rotation));
+            else if (IsInterpolated) Glide(position);
             else this.position = position;
         }
 
         public void MoveRotation(Quaternion rot)
         {
             if (CanTakeTarget) MoveTo(new KeelPose(hasTarget ? target.position : State.position, rot.ToKeel()));
+            else if (IsInterpolated) Glide(rot);
             else rotation = rot;
         }
 
@@ -173,7 +180,39 @@ namespace Keel.Unity
         {
             if ((force.body = id) == BodyId.None) return;
             force.mode = mode.ToKeel();
-            World.ApplyForce(force);
+            (Vector3 push, Vector3 turn, Vector3 point) = (force.force.ToUnity(), force.torque.ToUnity(), force.point.ToUnity());
+            // The world refuses a bad value at once, where the script can be blamed.
+            bool waits = (mode == ForceMode.Impulse || mode == ForceMode.VelocityChange) && float.IsFinite((push + turn + point).sqrMagnitude);
+            if (!waits) World.ApplyForce(force);
+            if (!waits || push.Equals(Vector3.zero) && turn.Equals(Vector3.zero)) return;
+            if (force.flags != 0) force.point = (point - position).ToPosition();
+            (impulses ??= new List<KeelForce>()).Add(force);
+        }
+
+        private protected override void BeforeStep()
+        {
+            for (int i = 0; i < impulses?.Count; i++)
+            {
+                KeelForce impulse = impulses[i];
+                if (impulse.flags != 0) impulse.point = (position + impulse.point.ToUnity()).ToPosition();
+                World.ApplyForce(impulse);
+            }
+            impulses?.Clear();
+        }
+
+        /// <summary>The inverse of its moment of inertia about a line.</summary>
+        internal float EaseOfTurning(Vector3 pivot, Vector3 about)
+        {
+            if (m_IsKinematic) return 0;
+            var (moments, axes) = Inertia;
+            Vector3 along = Quaternion.Inverse(rotation * axes) * about, arm = Vector3.Cross(about, worldCenterOfMass - pivot);
+            return 1 / (Vector3.Dot(along, Vector3.Scale(Conversions.WithFrozenAxes(moments, m_Mass), along)) + m_Mass * arm.sqrMagnitude);
+        }
+
+        internal void Spin(Vector3 pivot, Vector3 spin)
+        {
+            angularVelocity += spin;
+            linearVelocity += Vector3.Cross(spin, worldCenterOfMass - pivot);
         }
     }
 }

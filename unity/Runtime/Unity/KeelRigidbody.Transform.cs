@@ -17,38 +17,95 @@ namespace Keel.Unity
         // A kinematic body follows its transform, except in the step of a move and the next, which ends its
         // interpolation.
         [NonSerialized] int stepsToShow;
+        // From where a dynamic body has been moved to, back to where it was: before the step, and then after it.
+        [NonSerialized] (Vector3 shift, Quaternion turn)? pendingLag, lag;
+
+        bool IsInterpolated => m_Interpolation == RigidbodyInterpolation.Interpolate && id != BodyId.None;
+
+        /// <summary>As in Unity, only an animation that runs in step with physics gives a body velocity.</summary>
+        bool IsAnimated
+        {
+            get
+            {
+                // Later versions of Unity have another name for it.
+                const AnimatorUpdateMode WithPhysics = (AnimatorUpdateMode)1;
+                var (animator, animation) = (GetComponentInParent<Animator>(), GetComponentInParent<Animation>());
+                return animator != null && animator.enabled && animator.updateMode == WithPhysics
+                    || animation != null && animation.enabled && animation.animatePhysics;
+            }
+        }
 
         internal override void Watch()
         {
             if (handle == BodyId.None) return;
+            if (NeedsDampingAgain) MarkDirty();
             Transform own = transform;
             (Vector3 nowAt, Quaternion nowTurned) = (own.position, own.rotation);
-            if (!nowAt.Equals(seenPosition)) Teleport(seenPosition = nowAt);
-            if (!nowTurned.Equals(seenRotation)) Teleport(seenRotation = nowTurned);
+            (bool hasMoved, bool hasTurned) = (!nowAt.Equals(seenPosition), !nowTurned.Equals(seenRotation));
+            (seenPosition, seenRotation) = (nowAt, nowTurned);
+            if ((hasMoved || hasTurned) && m_IsKinematic && IsAnimated)
+            {
+                MoveTo(Conversions.Pose(hasMoved ? nowAt : stepped.translation.ToUnity(), hasTurned ? nowTurned : stepped.rotation.ToUnity()));
+                return;
+            }
+            if (hasMoved) Teleport(nowAt);
+            if (hasTurned) Teleport(nowTurned);
+        }
+
+        void Glide(Vector3 to)
+        {
+            var (shift, turn) = pendingLag ?? (Vector3.zero, Quaternion.identity);
+            Vector3 from = position;
+            World.SetState(handle, new KeelBodyState { position = to.ToPosition() }, KeelStateFields.Position);
+            pendingLag = (shift + from - to, turn);
+        }
+
+        void Glide(Quaternion to)
+        {
+            var (shift, turn) = pendingLag ?? (Vector3.zero, Quaternion.identity);
+            Quaternion from = rotation;
+            World.SetState(handle, new KeelBodyState { rotation = to.ToKeel() }, KeelStateFields.Rotation);
+            pendingLag = (shift, turn * from * Quaternion.Inverse(rotation));
         }
 
         void Teleport(Vector3 to)
         {
             World.SetState(handle, new KeelBodyState { position = to.ToPosition() }, KeelStateFields.Position);
             stepped.translation = shown.translation = to.ToKeel();
+            (pendingLag, lag) = (WithoutShift(pendingLag), WithoutShift(lag));
         }
 
         void Teleport(Quaternion to)
         {
             World.SetState(handle, new KeelBodyState { rotation = to.ToKeel() }, KeelStateFields.Rotation);
             stepped.rotation = shown.rotation = to.ToKeel();
+            (pendingLag, lag) = (WithoutTurn(pendingLag), WithoutTurn(lag));
         }
+
+        static (Vector3, Quaternion)? WithoutShift((Vector3, Quaternion turn)? lag) => lag is var (_, turn) ? (Vector3.zero, turn) : lag;
+        static (Vector3, Quaternion)? WithoutTurn((Vector3 shift, Quaternion)? lag) => lag is var (shift, _) ? (shift, Quaternion.identity) : lag;
 
         internal void ShowStep(in KeelTransform pose)
         {
             stepsToShow = hasTarget ? 2 : Mathf.Max(stepsToShow - 1, 0);
-            hasTarget = false;
+            (hasTarget, lag, pendingLag) = (false, pendingLag, null);
             Show(stepped = pose);
         }
 
-        internal void ShowFrame(in KeelTransform blended, float sinceStep)
+        /// <summary>Undoes interpolation, so that FixedUpdate sees where the body really is.</summary>
+        internal void ShowStepAgain() => Show(stepped);
+
+        static KeelTransform Behind(in KeelTransform pose, (Vector3, Quaternion)? lag, float share) =>
+            lag is var (shift, turn)
+                ? new KeelTransform(
+                    (pose.translation.ToUnity() + share * shift).ToKeel(),
+                    (Quaternion.Slerp(Quaternion.identity, turn, share) * pose.rotation.ToUnity()).ToKeel())
+                : pose;
+
+        internal void ShowFrame(in KeelTransform blended, float fraction, float sinceStep)
         {
-            if (m_Interpolation == RigidbodyInterpolation.Interpolate) Show(blended);
+            if (m_Interpolation == RigidbodyInterpolation.Interpolate)
+                Show(Behind(Behind(blended, pendingLag, 1), lag, 1 - fraction));
             else if (m_Interpolation == RigidbodyInterpolation.Extrapolate) Show(Ahead(sinceStep));
             else if (depth > 0) Show(stepped);
         }

@@ -27,10 +27,14 @@ namespace Keel.Unity
         [SerializeField] Vector3 m_InertiaTensor = Vector3.one;
         [SerializeField] Quaternion m_InertiaRotation = Quaternion.identity;
         [SerializeField, Min(0)] float m_MaxLinearVelocity = 1000;
-        [SerializeField, Min(0)] float m_MaxAngularVelocity = 50;
+        [Tooltip("In radians a second. A negative one takes the project's Default Max Angular Speed.")]
+        [SerializeField] float m_MaxAngularVelocity = -1;
 
         // As in Unity, no scene stores this.
         bool isDetecting = true;
+        [NonSerialized] float? defaultMaxSpin;
+        /// <summary>The length of step that its damping was last fitted to.</summary>
+        [NonSerialized] float dampedStep;
         [NonSerialized] internal BodyId handle;
         /// <summary>What must let go before the native body does.</summary>
         [NonSerialized] internal readonly List<KeelComponent> attached = new List<KeelComponent>();
@@ -54,7 +58,12 @@ namespace Keel.Unity
 
         public bool isKinematic { get => m_IsKinematic; set => Set(ref m_IsKinematic, value); }
         public float maxLinearVelocity { get => m_MaxLinearVelocity; set => Set(ref m_MaxLinearVelocity, value); }
-        public float maxAngularVelocity { get => m_MaxAngularVelocity; set => Set(ref m_MaxAngularVelocity, value); }
+
+        public float maxAngularVelocity
+        {
+            get => m_MaxAngularVelocity < 0 ? defaultMaxSpin ?? Physics.defaultMaxAngularSpeed : m_MaxAngularVelocity;
+            set => Set(ref m_MaxAngularVelocity, value);
+        }
 
         public bool automaticCenterOfMass
         {
@@ -127,15 +136,24 @@ namespace Keel.Unity
         internal static KeelRigidbody Above(Transform transform)
         {
             for (; transform != null; transform = transform.parent)
-                if (transform.TryGetComponent(out KeelRigidbody body) && body.simulation != null) return body;
+                if (transform.TryGetComponent(out KeelRigidbody body) && body.Attend()) return body;
             return null;
         }
 
         void GatherColliders()
         {
             foreach (KeelComponent below in GetComponentsInChildren<KeelComponent>())
-                if (below != this) below.MarkDirty();
+                if (below != this && below.Attend()) below.MarkDirty();
         }
+
+        /// <summary>For what is attached to it, which may be applied first.</summary>
+        internal bool IsMade()
+        {
+            if (Attend()) Commit();
+            return handle != BodyId.None;
+        }
+
+        private protected override void OnEnter() => defaultMaxSpin = Physics.defaultMaxAngularSpeed;
 
         void OnTransformParentChanged() => MarkDirty();
 
@@ -145,39 +163,75 @@ namespace Keel.Unity
             depth = 0;
             for (KeelRigidbody body = Above(transform.parent); body != null; body = Above(body.transform.parent))
                 depth++;
-            if (handle != BodyId.None)
+            if (handle == BodyId.None) Create();
+            dampedStep = simulation.StepLength;
+            KeelBodyDef def = World.Get(handle);
+            // A mesh that a dynamic body refused may suit a kinematic one.
+            if (def.type != Type) GatherColliders();
+            try
             {
-                KeelBodyDef old = World.Get(handle), next = Describe(old);
-                World.Set(handle, next);
-                // A mesh that a dynamic body refused may suit a kinematic one.
-                if (next.type != old.type) GatherColliders();
-                return;
+                foreach (Aspect describe in Aspects) describe(this, ref def);
+                World.Set(handle, def);
             }
+            catch (KeelException)
+            {
+                ApplyWhatIsAllowed();
+                throw;
+            }
+        }
+
+        KeelBodyType Type => m_IsKinematic ? KeelBodyType.Kinematic : KeelBodyType.Dynamic;
+
+        void Create()
+        {
             KeelBodyDef def = KeelBodyDef.Default;
-            (def.position, def.rotation) = (transform.position.ToPosition(), transform.rotation.ToKeel());
-            (def.linearVelocity, def.angularVelocity) = (keptVelocity.ToKeel(), keptAngularVelocity.ToKeel());
-            simulation.messenger.bodies[(ulong)(handle = World.CreateBody(Describe(def)))] = this;
             (seenPosition, seenRotation) = (transform.position, transform.rotation);
+            (def.type, def.position, def.rotation) = (Type, seenPosition.ToPosition(), seenRotation.ToKeel());
+            if (!m_IsKinematic) (def.linearVelocity, def.angularVelocity) = (keptVelocity.ToKeel(), keptAngularVelocity.ToKeel());
+            simulation.messenger.bodies[(ulong)(handle = World.CreateBody(def))] = this;
             stepped = shown = new KeelTransform(seenPosition.ToKeel(), def.rotation);
+            simulation.poses.Add(this);
+            simulation.scenery.Inspect(transform);
             GatherColliders();
         }
 
-        KeelBodyDef Describe(KeelBodyDef def)
+        /// <summary>One bad value must not hold back the others.</summary>
+        void ApplyWhatIsAllowed()
         {
-            KeelBodyType type = m_IsKinematic ? KeelBodyType.Kinematic : KeelBodyType.Dynamic;
-            if (m_IsKinematic && def.type != type) def.linearVelocity = def.angularVelocity = default;
-            def.type = type;
-            def.flags = (def.flags | KeelBodyFlags.OwnMass)
-                .With(KeelBodyFlags.OwnCenter, !m_AutomaticCenterOfMass)
-                .With(KeelBodyFlags.OwnInertia, !m_AutomaticInertiaTensor);
-            def.mass = m_Mass;
-            if (!m_AutomaticCenterOfMass) def.centerOfMass = m_CenterOfMass.ToKeel();
-            if (!m_AutomaticInertiaTensor) def.inertia = Conversions.Tensor(m_InertiaTensor, m_InertiaRotation);
+            foreach (Aspect describe in Aspects)
+            {
+                KeelBodyDef def = World.Get(handle);
+                describe(this, ref def);
+                try
+                {
+                    World.Set(handle, def);
+                }
+                catch (KeelException)
+                {
+                    // The caller reports the first.
+                }
+            }
+        }
+
+        delegate void Aspect(KeelRigidbody body, ref KeelBodyDef def);
+
+        static readonly Aspect[] Aspects =
+        {
+            (KeelRigidbody body, ref KeelBodyDef def) => body.DescribeMotion(ref def),
+            (KeelRigidbody body, ref KeelBodyDef def) => (def.flags, def.mass) = (def.flags | KeelBodyFlags.OwnMass, body.m_Mass),
+            (KeelRigidbody body, ref KeelBodyDef def) => body.DescribeCenter(ref def),
+            (KeelRigidbody body, ref KeelBodyDef def) => body.DescribeInertia(ref def),
+            (KeelRigidbody body, ref KeelBodyDef def) => def.linearDamping = Rate(body.m_LinearDamping, body.dampedStep),
+            (KeelRigidbody body, ref KeelBodyDef def) => def.angularDamping = Rate(body.m_AngularDamping, body.dampedStep),
+            (KeelRigidbody body, ref KeelBodyDef def) => def.maxLinearSpeed = body.m_MaxLinearVelocity,
+            (KeelRigidbody body, ref KeelBodyDef def) => def.maxAngularSpeed = body.maxAngularVelocity,
+        };
+
+        void DescribeMotion(ref KeelBodyDef def)
+        {
+            if (m_IsKinematic && def.type != Type) def.linearVelocity = def.angularVelocity = default;
             // Unity's bits are Keel's, in the same order, one place higher.
-            def.locks = (KeelLocks)((uint)constraints >> 1);
-            (def.linearDamping, def.angularDamping) = (m_LinearDamping, m_AngularDamping);
-            (def.maxLinearSpeed, def.maxAngularSpeed) = (m_MaxLinearVelocity, m_MaxAngularVelocity);
-            def.gravityScale = m_UseGravity ? 1 : 0;
+            (def.type, def.locks, def.gravityScale) = (Type, (KeelLocks)((uint)constraints >> 1), m_UseGravity ? 1 : 0);
             def.ccd = m_CollisionDetection switch
             {
                 CollisionDetectionMode.Continuous => KeelCcdMode.SweptStatic,
@@ -185,8 +239,33 @@ namespace Keel.Unity
                 CollisionDetectionMode.ContinuousSpeculative => KeelCcdMode.Speculative,
                 _ => KeelCcdMode.Discrete,
             };
-            return def;
         }
+
+        void DescribeCenter(ref KeelBodyDef def)
+        {
+            def.flags = def.flags.With(KeelBodyFlags.OwnCenter, !m_AutomaticCenterOfMass);
+            if (!m_AutomaticCenterOfMass) def.centerOfMass = m_CenterOfMass.ToKeel();
+        }
+
+        void DescribeInertia(ref KeelBodyDef def)
+        {
+            def.flags = def.flags.With(KeelBodyFlags.OwnInertia, !m_AutomaticInertiaTensor);
+            if (!m_AutomaticInertiaTensor)
+                def.inertia = Conversions.Tensor(Conversions.WithFrozenAxes(m_InertiaTensor, def.mass), m_InertiaRotation);
+        }
+
+        /// <summary>
+        /// Unity keeps 1 - damping × step of a velocity in each step. This rate of decay gives the same terminal speed, and
+        /// the same distance to a stop.
+        /// </summary>
+        static float Rate(float damping, float step)
+        {
+            const float LeastKept = 1e-3f;
+            return float.IsPositiveInfinity(damping) ? 1 / (LeastKept * step) : damping / Mathf.Max(1 - damping * step, LeastKept);
+        }
+
+        bool NeedsDampingAgain =>
+            Mathf.Abs(simulation.StepLength - dampedStep) * Mathf.Min(Mathf.Max(m_LinearDamping, m_AngularDamping), 1 / dampedStep) > 0.01f;
 
         private protected override void Release()
         {
@@ -197,7 +276,9 @@ namespace Keel.Unity
             World.Destroy(handle);
             simulation.messenger.bodies.Remove((ulong)handle);
             (handle, poseIndex, hasTarget, stepsToShow) = (BodyId.None, -1, false, 0);
-            simulation.poses.Invalidate();
+            (pendingLag, lag) = (null, null);
+            impulses?.Clear();
+            simulation.poses.Remove(this);
         }
     }
 }

@@ -32,6 +32,8 @@ namespace Keel.Unity
         [Tooltip("More make contacts and joints stiffer.")]
         [SerializeField, Min(1)] int m_Substeps = 4;
         [SerializeField] bool m_AllowSleep = true;
+        [Tooltip("Gives Keel's world a copy of each of Unity's colliders.")]
+        [SerializeField] bool m_MirrorUnityColliders = true;
         [SerializeField] KeelGizmos m_Gizmos = KeelGizmos.Colliders | KeelGizmos.Contacts | KeelGizmos.Joints;
 
         [NonSerialized] KeelLine[] lines = { };
@@ -52,10 +54,23 @@ namespace Keel.Unity
         public bool allowSleep { get => m_AllowSleep; set => Set(ref m_AllowSleep, value); }
         public KeelGizmos gizmos { get => m_Gizmos; set => m_Gizmos = value; }
 
-        private protected override void OnEnable()
+        /// <summary>If false, Keel's colliders and Unity's do not meet.</summary>
+        public bool mirrorUnityColliders
         {
-            base.OnEnable();
-            threads = m_Threads;
+            get => m_MirrorUnityColliders;
+            set
+            {
+                m_MirrorUnityColliders = value;
+                simulation?.scenery.SetMirroring(value);
+            }
+        }
+
+        private protected override void OnEnter() => (threads, mirrorUnityColliders) = (m_Threads, m_MirrorUnityColliders);
+
+        private protected override void OnValidate()
+        {
+            base.OnValidate();
+            OnEnter();
         }
 
         private protected override void Apply()
@@ -71,7 +86,7 @@ namespace Keel.Unity
 
         void OnDrawGizmos()
         {
-            if (simulation == null) return;
+            if (simulation == null || !simulation.isPlaying) return;
             Flush();
             KeelDrawDef def = KeelDrawDef.Default;
             def.layers = (KeelDrawLayers)m_Gizmos & KeelDrawLayers.All & ~KeelDrawLayers.Shapes;

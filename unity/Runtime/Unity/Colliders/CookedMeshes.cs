@@ -1,47 +1,63 @@
-using System;
 using System.Collections.Generic;
 using System.Linq;
 using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>The shapes that have been cooked from Unity's meshes.</summary>
+    /// <summary>The shapes of Unity's meshes. Each is loaded if the editor has cooked it, and otherwise cooked here, once.</summary>
     static class CookedMeshes
     {
         const int Hull = (int)KeelMeshCooking.DistanceField + 1;
 
-        static readonly Dictionary<Mesh, Shape[]> cooked = new Dictionary<Mesh, Shape[]>();
+        sealed class Entry
+        {
+            public readonly Shape[] shapes = new Shape[Hull + 1];
+            /// <summary>Most edits change this, and it costs nothing to read.</summary>
+            public (int vertices, Vector3 size) outline;
+            public string hash;
+        }
+
+        static readonly Dictionary<Mesh, Entry> cooked = new Dictionary<Mesh, Entry>();
         static int countAfterPruning;
+
+        /// <summary>How many shapes had to be cooked, and could not be loaded.</summary>
+        public static int CookCount { get; private set; }
 
         public static Shape Get(Mesh mesh, bool convex, KeelMeshCooking cooking)
         {
             if (mesh == null) throw Interop.Invalid("there is no mesh");
-            if (!cooked.TryGetValue(mesh, out Shape[] shapes))
+            var outline = (mesh.vertexCount, mesh.bounds.size);
+            if (!cooked.TryGetValue(mesh, out Entry entry) || !entry.outline.Equals(outline))
             {
+                Forget(mesh);
                 if (cooked.Count > 2 * countAfterPruning) Prune();
-                cooked[mesh] = shapes = new Shape[Hull + 1];
+                cooked[mesh] = entry = new Entry { outline = outline };
             }
-            return shapes[convex ? Hull : (int)cooking] ??= Cook(mesh, convex, cooking);
+            return entry.shapes[convex ? Hull : (int)cooking] ??= LoadOrCook(mesh, convex, cooking, entry);
         }
 
-        static Shape Cook(Mesh mesh, bool convex, KeelMeshCooking cooking)
+        static Shape LoadOrCook(Mesh mesh, bool convex, KeelMeshCooking cooking, Entry entry)
         {
-            if (!mesh.isReadable) throw Interop.Invalid($"the mesh {mesh.name} needs Read/Write enabled");
-            KeelVec3[] vertices = Array.ConvertAll(mesh.vertices, Conversions.ToKeel);
-            if (convex) return Shape.Hull(vertices);
-            KeelMeshDef sides = KeelMeshDef.Default;
-            sides.flags = sides.flags.With(KeelMeshFlags.TwoSided, cooking == KeelMeshCooking.TwoSided);
-            Shape triangles = Shape.Mesh(sides, vertices, mesh.triangles);
-            if (cooking <= KeelMeshCooking.TwoSided) return triangles;
-            KeelCookDef def = KeelCookDef.Default;
-            def.kind = cooking == KeelMeshCooking.Decomposition ? KeelCookKind.Decomposition : KeelCookKind.Field;
-            using (triangles) return triangles.Cook(def);
+            MeshGeometry geometry = MeshGeometry.Of(mesh);
+            entry.hash ??= geometry?.Hash;
+            if (StoredMeshes.Load(StoredMeshes.NameOf(mesh, convex, cooking), geometry) is Shape stored) return stored;
+            if (geometry is null)
+                throw Interop.Invalid(
+                    $"the mesh {mesh.name} needs Read/Write enabled, since no scene or prefab had this collider for the build to cook");
+            CookCount++;
+            return geometry.Cook(convex, cooking);
         }
 
-        public static void Forget(Mesh mesh)
+        public static void ForgetIfEdited(Mesh mesh)
         {
-            if (mesh is null || !cooked.Remove(mesh, out Shape[] shapes)) return;
-            foreach (Shape shape in shapes) shape?.Dispose();
+            if (mesh != null && mesh.isReadable && cooked.TryGetValue(mesh, out Entry entry)
+                && entry.hash != MeshGeometry.Of(mesh).Hash) Forget(mesh);
+        }
+
+        static void Forget(Mesh mesh)
+        {
+            if (!cooked.Remove(mesh, out Entry entry)) return;
+            foreach (Shape shape in entry.shapes) shape?.Dispose();
         }
 
         /// <summary>Unity does not say when a mesh is destroyed.</summary>
@@ -53,9 +69,9 @@ namespace Keel.Unity
 
         public static void Clear()
         {
-            foreach (Shape shape in cooked.Values.SelectMany(shapes => shapes)) shape?.Dispose();
+            foreach (Shape shape in cooked.Values.SelectMany(entry => entry.shapes)) shape?.Dispose();
             cooked.Clear();
-            countAfterPruning = 0;
+            countAfterPruning = CookCount = 0;
         }
     }
 }

@@ -20,19 +20,11 @@ namespace Keel.Unity
         public int direction { get => m_Direction; set => Reshape(ref m_Direction, Mathf.Min(Mathf.Max(value, 0), 2)); }
 
         private protected override Vector3 Center => m_Center;
+        private protected override Quaternion Turn => Primitives.AlongAxis(m_Direction);
 
-        private protected override Quaternion Turn =>
-            m_Direction == 1
-                ? Quaternion.identity
-                : Quaternion.AngleAxis(90, m_Direction == 0 ? Vector3.back : Vector3.right);
+        private protected abstract Shape CreateShape((float radius, float halfHeight) size);
 
-        private protected abstract Shape CreateShape(float radius, float halfHeight);
-
-        private protected sealed override Shape CreateShape(Vector3 scale)
-        {
-            scale = scale.Abs();
-            float across = Mathf.Max(scale[(m_Direction + 1) % 3], scale[(m_Direction + 2) % 3]);
-            return CreateShape(Sized(m_Radius * across), Sized(0.5f * m_Height * scale[m_Direction]));
-        }
+        private protected sealed override Shape CreateShape(Vector3 scale) =>
+            CreateShape(Primitives.Axial(m_Radius, m_Height, m_Direction, scale));
     }
 }

@@ -13,10 +13,6 @@ namespace Keel.Unity
 
         private protected override Vector3 Center => m_Center;
 
-        private protected override Shape CreateShape(Vector3 scale)
-        {
-            Vector3 half = 0.5f * Vector3.Scale(m_Size, scale);
-            return Shape.Box(new KeelVec3(Sized(half.x), Sized(half.y), Sized(half.z)));
-        }
+        private protected override Shape CreateShape(Vector3 scale) => Primitives.Box(m_Size, scale);
     }
 }

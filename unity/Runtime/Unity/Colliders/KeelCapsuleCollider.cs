@@ -5,7 +5,6 @@ namespace Keel.Unity
     [AddComponentMenu("Keel/Capsule Collider")]
     public sealed class KeelCapsuleCollider : KeelAxialCollider
     {
-        private protected override Shape CreateShape(float radius, float halfHeight) =>
-            Shape.Capsule(radius, Mathf.Max(halfHeight - radius, 0));
+        private protected override Shape CreateShape((float radius, float halfHeight) size) => Primitives.Capsule(size);
     }
 }

@@ -10,16 +10,18 @@ namespace Keel.Unity
 
         /// <summary>Its shape, and the pose of that if its transform stood there.</summary>
         internal (Shape shape, KeelPose pose) Placed(Vector3 position, Quaternion rotation) =>
-            (CurrentShape, Conversions.Pose(position + rotation * Vector3.Scale(Center, shapeScale), rotation * Turn));
+            (CurrentShape, Conversions.Pose(position + rotation * Offset, rotation * Turn));
 
         (Shape shape, KeelPose pose) Placed() => Placed(transform.position, transform.rotation);
+
+        bool IsSolid => IsOn && HasGeometry;
 
         /// <summary>A box around it on the world's axes. It is empty while the collider is disabled.</summary>
         public Bounds bounds
         {
             get
             {
-                if (simulation == null) return new Bounds(transform.position, Vector3.zero);
+                if (!IsSolid) return new Bounds(transform.position, Vector3.zero);
                 var (placed, pose) = Placed();
                 KeelShapeInfo info = placed.Info;
                 (Vector3 min, Vector3 max, Quaternion turn) =
@@ -50,7 +52,7 @@ namespace Keel.Unity
         {
             hitInfo = default;
             KeelQuery query = KeelQuery.Ray(ray.origin.ToPosition(), ray.direction.ToKeel(), maxDistance);
-            if (simulation == null || KeelPhysics.GoesNowhere(query)) return false;
+            if (!IsSolid || Asking.GoesNowhere(query)) return false;
             var (placed, pose) = Placed();
             if (!placed.Query(pose, query, out KeelHit hit) || hit.depth > 0) return false;
             hitInfo = new KeelRaycastHit(hit, this);

@@ -22,6 +22,9 @@ namespace Keel.Unity
         [NonSerialized] int seenLayer, seenMaterialVersion;
         [NonSerialized] bool reportsStay;
         [NonSerialized] Shape shape;
+        [NonSerialized] KeelPhysicsMaterial ownMaterial;
+        /// <summary>The character that it is a part of, and so does not meet.</summary>
+        [NonSerialized] KeelCharacterController wearer;
         [NonSerialized] private protected Vector3 shapeScale;
 
         /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
@@ -32,8 +35,34 @@ namespace Keel.Unity
         public KeelPhysicsMaterial sharedMaterial { get => m_Material; set => Set(ref m_Material, value); }
         public LayerMask includeLayers { get => m_IncludeLayers; set => Replace(ref m_IncludeLayers, value); }
         public LayerMask excludeLayers { get => m_ExcludeLayers; set => Replace(ref m_ExcludeLayers, value); }
-        public bool followsTransform { get => m_FollowsTransform; set => m_FollowsTransform = value; }
         public KeelRigidbody attachedRigidbody => Flushed(ref body);
+
+        /// <summary>A material that no other collider has. Reading it makes a copy of the shared one.</summary>
+        public KeelPhysicsMaterial material
+        {
+            get
+            {
+                if (m_Material != null && m_Material == ownMaterial) return ownMaterial;
+                ownMaterial = m_Material != null ? Instantiate(m_Material) : ScriptableObject.CreateInstance<KeelPhysicsMaterial>();
+                return sharedMaterial = ownMaterial;
+            }
+            set => sharedMaterial = value;
+        }
+
+        public bool followsTransform
+        {
+            get => m_FollowsTransform;
+            set
+            {
+                m_FollowsTransform = value;
+                UpdateWatch();
+            }
+        }
+
+        internal override bool IsWatched => m_FollowsTransform;
+
+        /// <summary>False while it lacks its mesh or terrain.</summary>
+        private protected virtual bool HasGeometry => true;
 
         /// <summary>Its geometry at this scale of its transform.</summary>
         private protected abstract Shape CreateShape(Vector3 scale);
@@ -43,7 +72,13 @@ namespace Keel.Unity
 
         private protected virtual Quaternion Turn => Quaternion.identity;
 
-        private protected Shape CurrentShape
+        /// <summary>The turn that undoes its transform's.</summary>
+        private protected Quaternion Upright => Quaternion.Inverse(transform.rotation);
+
+        /// <summary>Its centre after scaling. The scale along its own axes is not all of that, if it is skewed.</summary>
+        private protected Vector3 Offset => transform.Scaled(Center);
+
+        internal Shape CurrentShape
         {
             get
             {
@@ -69,7 +104,29 @@ namespace Keel.Unity
         private protected override void OnValidate()
         {
             DropShape();
+            UpdateWatch();
             base.OnValidate();
+        }
+
+        /// <summary>Makes its shape again, and takes its transform as it is now.</summary>
+        internal virtual void Reread()
+        {
+            DropShape();
+            MarkDirty();
+        }
+
+        private protected override void OnEnter()
+        {
+            simulation.scenery.Want();
+            // It takes the place of the mirrors on its object.
+            if (!(this is Mirror) && TryGetComponent(out Lookout lookout)) simulation.scenery.Notice(lookout);
+        }
+
+        private protected void SpareWearer()
+        {
+            KeelCharacterController now = m_IsTrigger ? null : GetComponentInParent<KeelCharacterController>();
+            if (!ReferenceEquals(wearer, now) && wearer && wearer.handle != ColliderId.None) World.SetIgnored(handle, wearer.handle, false);
+            if ((wearer = now) && wearer.handle != ColliderId.None) World.SetIgnored(handle, wearer.handle, true);
         }
 
         private protected void OnDestroy() => DropShape();
@@ -81,7 +138,7 @@ namespace Keel.Unity
         internal override void Watch()
         {
             if (m_Material != null && m_Material.version != seenMaterialVersion) MarkDirty();
-            if (m_FollowsTransform && (gameObject.layer != seenLayer || IsRescaled || HasMoved)) MarkDirty();
+            if (gameObject.layer != seenLayer || shape != null && IsRescaled || HasMoved) MarkDirty();
         }
 
         /// <summary>
@@ -92,7 +149,7 @@ namespace Keel.Unity
         /// <summary>
         /// Its filter and material. They count as seen even if they are refused, so an error is logged once.
         /// </summary>
-        private protected KeelColliderDef Describe()
+        private protected virtual KeelColliderDef Describe()
         {
             KeelColliderDef def = KeelColliderDef.Default;
             def.flags = KeelColliderFlags.ContactEvents.With(KeelColliderFlags.Trigger, m_IsTrigger)

@@ -6,7 +6,7 @@ namespace Keel.Unity
     [AddComponentMenu("Keel/Cylinder Collider")]
     public sealed class KeelCylinderCollider : KeelAxialCollider
     {
-        private protected override Shape CreateShape(float radius, float halfHeight) =>
-            Shape.Cylinder(radius, halfHeight);
+        private protected override Shape CreateShape((float radius, float halfHeight) size) =>
+            Shape.Cylinder(size.radius, size.halfHeight);
     }
 }

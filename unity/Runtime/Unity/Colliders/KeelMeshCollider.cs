@@ -15,7 +15,7 @@ namespace Keel.Unity
         DistanceField = 3,
     }
 
-    /// <summary>The mesh must have Read/Write enabled. It is cooked once, however many colliders use it.</summary>
+    /// <summary>Its mesh is cooked once, however many colliders use it.</summary>
     [AddComponentMenu("Keel/Mesh Collider")]
     public sealed class KeelMeshCollider : KeelShapeCollider
     {
@@ -32,9 +32,8 @@ namespace Keel.Unity
             get => m_Mesh;
             set
             {
-                CookedMeshes.Forget(m_Mesh);
-                DropShape();
-                Replace(ref m_Mesh, value);
+                m_Mesh = value;
+                Reread();
             }
         }
 
@@ -42,10 +41,13 @@ namespace Keel.Unity
 
         private protected override bool HasGeometry => m_Mesh != null;
 
-        private protected override Shape CreateShape(Vector3 scale)
+        internal override void Reread()
         {
-            float Factor(int axis) => Mathf.Sign(scale[axis]) * Sized(scale[axis]);
-            return CookedMeshes.Get(m_Mesh, m_Convex, m_Cooking).Scaled(new KeelVec3(Factor(0), Factor(1), Factor(2)));
+            CookedMeshes.ForgetIfEdited(m_Mesh);
+            base.Reread();
         }
+
+        private protected override Shape CreateShape(Vector3 scale) =>
+            Primitives.Stretched(CookedMeshes.Get(m_Mesh, m_Convex, m_Cooking), scale);
     }
 }

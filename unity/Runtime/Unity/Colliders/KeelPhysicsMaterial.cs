@@ -17,7 +17,14 @@ namespace Keel.Unity
         [Tooltip("How the surface moves, as a belt does, in the collider's frame.")]
         [SerializeField] Vector3 m_SurfaceVelocity;
 
+        /// <summary>Counts the changes to all materials, so that no collider is looked at until there is one.</summary>
+        internal static int edits;
         [NonSerialized] internal int version;
+
+        public KeelPhysicsMaterial() { }
+
+        /// <summary>For scripts that were written for Unity's. Unity prefers CreateInstance, and warns of this.</summary>
+        public KeelPhysicsMaterial(string name) => this.name = name;
 
         public float dynamicFriction { get => m_DynamicFriction; set => Set(ref m_DynamicFriction, value); }
         public float staticFriction { get => m_StaticFriction; set => Set(ref m_StaticFriction, value); }
@@ -27,9 +34,13 @@ namespace Keel.Unity
         public float rollingResistance { get => m_RollingResistance; set => Set(ref m_RollingResistance, value); }
         public Vector3 surfaceVelocity { get => m_SurfaceVelocity; set => Set(ref m_SurfaceVelocity, value); }
 
-        void Set<T>(ref T field, T value) => (field, version) = (value, version + 1);
+        void Set<T>(ref T field, T value)
+        {
+            field = value;
+            OnValidate();
+        }
 
-        void OnValidate() => version++;
+        void OnValidate() => version = ++edits;
 
         internal void Describe(ref KeelColliderDef def)
         {

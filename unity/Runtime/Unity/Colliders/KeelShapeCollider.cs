@@ -10,12 +10,12 @@ namespace Keel.Unity
         [NonSerialized] ShapeId appliedShape;
         [NonSerialized] Vector3 seenPosition;
         [NonSerialized] Quaternion seenRotation;
+        [NonSerialized] bool isCoasting;
 
-        /// <summary>The least size. A scale of zero leaves a collider thin, as in Unity, and is no error.</summary>
-        private protected static float Sized(float size) => Mathf.Max(Mathf.Abs(size), 1e-5f);
+        private protected virtual KeelRigidbody Bearer => KeelRigidbody.Above(transform);
 
-        /// <summary>False while it lacks its mesh or terrain.</summary>
-        private protected virtual bool HasGeometry => true;
+        /// <summary>The Unity body that moves it, if it has none of Keel's.</summary>
+        private protected virtual Rigidbody Carrier => null;
 
         private protected override bool HasMoved
         {
@@ -23,7 +23,7 @@ namespace Keel.Unity
             {
                 if (handle == ColliderId.None) return false;
                 var (position, rotation) = Place();
-                return !position.Equals(seenPosition) || !rotation.Equals(seenRotation);
+                return isCoasting || !position.Equals(seenPosition) || !rotation.Equals(seenRotation);
             }
         }
 
@@ -46,38 +46,50 @@ namespace Keel.Unity
         private protected override void Apply()
         {
             KeelColliderDef def = Describe();
-            KeelRigidbody above = KeelRigidbody.Above(transform);
-            bool isWanted = HasGeometry && (above is null || above.handle != BodyId.None && above.detectCollisions);
+            KeelRigidbody above = Bearer;
+            bool isWanted = HasGeometry && (above is null || above.IsMade() && above.detectCollisions);
             if (!isWanted || !ReferenceEquals(above, body)) Release();
             if (!isWanted) return;
             if (body is null) (body = above)?.attached.Add(this);
 
             Shape shape = CurrentShape;
             (seenPosition, seenRotation) = Place();
-            Vector3 offset = Vector3.Scale(Center, shapeScale);
             if (body is null)
             {
                 PlaceOwnBody();
-                (def.body, def.transform) = (ownBody, new KeelTransform(offset.ToKeel(), Turn.ToKeel()));
+                (def.body, def.transform) = (ownBody, new KeelTransform(Offset.ToKeel(), Turn.ToKeel()));
             }
             else
             {
-                Vector3 origin = Vector3.Scale(seenPosition, body.transform.lossyScale) + seenRotation * offset;
-                (def.body, def.transform) =
-                    (body.handle, new KeelTransform(origin.ToKeel(), (seenRotation * Turn).ToKeel()));
+                (def.body, def.transform) = (body.handle, PlaceOnBody());
             }
 
             def.shape = shape.Id == appliedShape ? ShapeId.Same : shape.Id;
             if (handle != ColliderId.None) World.Set(handle, def);
             else simulation.messenger.Add(handle = World.CreateCollider(def), this);
             appliedShape = shape.Id;
+            SpareWearer();
+        }
+
+        KeelTransform PlaceOnBody()
+        {
+            Transform top = body.transform;
+            if (top == transform) return new KeelTransform(Offset.ToKeel(), Turn.ToKeel());
+            // A mirrored scale above it changes which way it is turned, so the local rotations will not do.
+            Quaternion back = Quaternion.Inverse(top.rotation), turn = back * transform.rotation;
+            Vector3 origin = back * top.TransformVector(seenPosition) + turn * Offset;
+            return new KeelTransform(origin.ToKeel(), (turn * Turn).normalized.ToKeel());
         }
 
         void PlaceOwnBody()
         {
             KeelBodyDef def = ownBody == BodyId.None ? KeelBodyDef.Default : World.Get(ownBody);
-            (def.type, def.position, def.rotation) =
-                (KeelBodyType.Static, seenPosition.ToPosition(), seenRotation.ToKeel());
+            (def.position, def.rotation) = (seenPosition.ToPosition(), seenRotation.ToKeel());
+            def.type = Carrier is null ? KeelBodyType.Static : KeelBodyType.Kinematic;
+            var (speed, spin) = Carrier is null ? default : (Carrier.GetPointVelocity(seenPosition), Carrier.angularVelocity);
+            (def.flags, def.centerOfMass) = (def.flags | KeelBodyFlags.OwnCenter, default);
+            (def.linearVelocity, def.angularVelocity) = (speed.ToKeel(), spin.ToKeel());
+            isCoasting = speed != Vector3.zero || spin != Vector3.zero;
             if (ownBody == BodyId.None) ownBody = World.CreateBody(def);
             else World.Set(ownBody, def);
         }
@@ -92,6 +104,7 @@ namespace Keel.Unity
             if (ownBody != BodyId.None) World.Destroy(ownBody);
             body?.attached.Remove(this);
             (handle, ownBody, body, appliedShape) = (ColliderId.None, BodyId.None, null, ShapeId.None);
+            isCoasting = false;
         }
     }
 }

@@ -14,10 +14,6 @@ namespace Keel.Unity
 
         private protected override Vector3 Center => m_Center;
 
-        private protected override Shape CreateShape(Vector3 scale)
-        {
-            scale = scale.Abs();
-            return Shape.Sphere(Sized(m_Radius * Mathf.Max(scale.x, Mathf.Max(scale.y, scale.z))));
-        }
+        private protected override Shape CreateShape(Vector3 scale) => Primitives.Sphere(m_Radius, scale);
     }
 }

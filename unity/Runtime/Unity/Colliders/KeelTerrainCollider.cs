@@ -2,18 +2,17 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>
-    /// A terrain's heights and holes, but not its trees. Like the terrain, it ignores its transform's scale.
-    /// </summary>
+    /// <summary>A terrain's heights, holes and trees. Like the terrain, it ignores its transform's rotation and scale.</summary>
     [AddComponentMenu("Keel/Terrain Collider")]
     public sealed class KeelTerrainCollider : KeelShapeCollider
     {
+        [Tooltip("With none, it is that of the Terrain on this object.")]
         [SerializeField] TerrainData m_TerrainData;
+        [SerializeField] bool m_EnableTreeColliders = true;
 
-        /// <summary>After editing a terrain, assign it again.</summary>
         public TerrainData terrainData
         {
-            get => m_TerrainData;
+            get => m_TerrainData != null ? m_TerrainData : TryGetComponent(out Terrain terrain) ? terrain.terrainData : null;
             set
             {
                 DropShape();
@@ -21,27 +20,14 @@ namespace Keel.Unity
             }
         }
 
-        private protected override bool HasGeometry => m_TerrainData != null;
+        public bool enableTreeColliders { get => m_EnableTreeColliders; set => Reshape(ref m_EnableTreeColliders, value); }
+
+        private protected override bool HasGeometry => terrainData != null;
+        private protected override Quaternion Turn => Upright;
 
         private protected override void OnDrawGizmosSelected() { }
 
-        private protected override Shape CreateShape(Vector3 scale)
-        {
-            if (!HasGeometry) throw Interop.Invalid("there is no terrain data");
-            (int samples, int cells) = (m_TerrainData.heightmapResolution, m_TerrainData.holesResolution);
-            Vector3 spacing = m_TerrainData.heightmapScale;
-            var (heights, materials) = (new float[samples * samples], new ushort[cells * cells]);
-            // Both of Unity's arrays are enumerated with x running fastest.
-            int next = 0;
-            foreach (float height in m_TerrainData.GetHeights(0, 0, samples, samples))
-                heights[next++] = height * spacing.y;
-            next = 0;
-            foreach (bool isSolid in m_TerrainData.GetHoles(0, 0, cells, cells))
-                materials[next++] = isSolid ? default : Shape.Hole;
-            KeelHeightFieldDef def = KeelHeightFieldDef.Default;
-            def.samplesX = def.samplesZ = (uint)samples;
-            (def.spacingX, def.spacingZ) = (spacing.x, spacing.z);
-            return Shape.HeightField(def, heights, materials);
-        }
+        private protected override Shape CreateShape(Vector3 scale) =>
+            HasGeometry ? TerrainShapes.Create(terrainData, m_EnableTreeColliders) : throw Interop.Invalid("there is no terrain data");
     }
 }

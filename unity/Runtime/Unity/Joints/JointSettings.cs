@@ -8,6 +8,10 @@ namespace Keel.Unity
     public struct KeelJointLimits
     {
         public float min, max;
+        [Tooltip("The share of its speed that it keeps when it meets a limit.")]
+        [Range(0, 1)] public float bounciness;
+        [Tooltip("In radians a second: the slowest that bounces.")]
+        [Min(0)] public float bounceMinVelocity;
     }
 
     [Serializable]

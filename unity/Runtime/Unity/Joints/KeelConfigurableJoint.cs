@@ -35,6 +35,7 @@ namespace Keel.Unity
         [SerializeField] KeelJointDrive m_AngularXDrive = KeelJointDrive.Off;
         [SerializeField] KeelJointDrive m_AngularYZDrive = KeelJointDrive.Off;
         [SerializeField] KeelJointDrive m_SlerpDrive = KeelJointDrive.Off;
+        [SerializeField] bool m_ConfiguredInWorldSpace;
         [SerializeField] bool m_SwapBodies;
 
         public Vector3 secondaryAxis { get => m_SecondaryAxis; set => Set(ref m_SecondaryAxis, value); }
@@ -116,9 +117,11 @@ namespace Keel.Unity
         public KeelJointDrive angularXDrive { get => m_AngularXDrive; set => Replace(ref m_AngularXDrive, value); }
         public KeelJointDrive angularYZDrive { get => m_AngularYZDrive; set => Replace(ref m_AngularYZDrive, value); }
         public KeelJointDrive slerpDrive { get => m_SlerpDrive; set => Replace(ref m_SlerpDrive, value); }
+        public bool configuredInWorldSpace { get => m_ConfiguredInWorldSpace; set => Set(ref m_ConfiguredInWorldSpace, value); }
         public bool swapBodies { get => m_SwapBodies; set => Set(ref m_SwapBodies, value); }
 
         private protected override bool MeasuresOwnBody => m_SwapBodies;
+        private protected override bool HasWorldAxes => m_ConfiguredInWorldSpace;
         private protected override Vector3 SecondaryAxis => m_SecondaryAxis;
 
         private protected override void Describe(ref KeelJointDef def)

@@ -1,3 +1,4 @@
+using System;
 using UnityEngine;
 
 namespace Keel.Unity
@@ -14,6 +15,9 @@ namespace Keel.Unity
         [SerializeField] bool m_UseLimits;
         [SerializeField] KeelJointLimits m_Limits;
 
+        /// <summary>In radians a second, as the last step began.</summary>
+        [NonSerialized] float approach;
+
         public bool useSpring { get => m_UseSpring; set => Set(ref m_UseSpring, value); }
         public KeelJointSpring spring { get => m_Spring; set => Replace(ref m_Spring, value); }
         public bool useMotor { get => m_UseMotor; set => Set(ref m_UseMotor, value); }
@@ -25,6 +29,20 @@ namespace Keel.Unity
         public float angle => State.angular.x * Mathf.Rad2Deg;
         /// <summary>In degrees a second.</summary>
         public float velocity => State.angularVelocity.x * Mathf.Rad2Deg;
+
+        /// <summary>Keel's limits stop a hinge dead, so the step after gives it its rebound.</summary>
+        private protected override void BeforeStep()
+        {
+            // In degrees.
+            const float AtLimit = 0.5f;
+            if (!m_UseLimits || m_Limits.bounciness == 0 || handle == JointId.None) return;
+            KeelJointState state = World.GetState(handle);
+            float before = approach, now = approach = state.angularVelocity.x, turned = state.angular.x * Mathf.Rad2Deg;
+            float room = before > 0 ? Mathf.Max(m_Limits.min, m_Limits.max) - turned : turned - Mathf.Min(m_Limits.min, m_Limits.max);
+            bool hasStopped = room < AtLimit && now * before < before * before;
+            if (hasStopped && Mathf.Abs(before) > m_Limits.bounceMinVelocity)
+                Spin(state.frames1, (approach = -m_Limits.bounciness * before) - now);
+        }
 
         private protected override void Describe(ref KeelJointDef def)
         {

@@ -22,14 +22,15 @@ namespace Keel.Unity
         [SerializeField, Min(0)] float m_BreakForce = Mathf.Infinity;
         [SerializeField, Min(0)] float m_BreakTorque = Mathf.Infinity;
         [SerializeField] bool m_EnableCollision;
+        [SerializeField, HideInInspector] bool m_EnablePreprocessing = true;
 
         // Its own body's pose in the frame of the connected one, at rest. These last through a domain reload.
         bool hasRest;
         KeelRigidbody restBody;
         Vector3 restPosition;
-        Quaternion restRotation;
+        Quaternion restRotation, restTurn;
 
-        [NonSerialized] JointId handle;
+        [NonSerialized] internal JointId handle;
         [NonSerialized] KeelRigidbody own, other;
         [NonSerialized] bool isWaiting;
 
@@ -51,6 +52,8 @@ namespace Keel.Unity
         public float breakForce { get => m_BreakForce; set => Set(ref m_BreakForce, value); }
         public float breakTorque { get => m_BreakTorque; set => Set(ref m_BreakTorque, value); }
         public bool enableCollision { get => m_EnableCollision; set => Set(ref m_EnableCollision, value); }
+        /// <summary>It changes nothing: Keel's solver has no such pass, and is stable without one.</summary>
+        public bool enablePreprocessing { get => m_EnablePreprocessing; set => m_EnablePreprocessing = value; }
 
         public Vector3 connectedAnchor
         {
@@ -75,6 +78,9 @@ namespace Keel.Unity
         /// <summary>The frame's y, near enough. Its x is the axis.</summary>
         private protected virtual Vector3 SecondaryAxis => Vector3.up;
 
+        /// <summary>Whether its axes are given in the world, as it lay when the bodies were connected.</summary>
+        private protected virtual bool HasWorldAxes => false;
+
         /// <summary>Sets up the axes, which start free.</summary>
         private protected abstract void Describe(ref KeelJointDef def);
 
@@ -91,7 +97,7 @@ namespace Keel.Unity
             (axis.min, axis.max) = (Mathf.Min(min, max) * Mathf.Deg2Rad, Mathf.Max(min, max) * Mathf.Deg2Rad);
         }
 
-        Vector3 OwnAnchor => Vector3.Scale(m_Anchor, transform.lossyScale);
+        Vector3 OwnAnchor => transform.Scaled(m_Anchor);
         Vector3 RestAnchor => restPosition + restRotation * OwnAnchor;
         Vector3 OtherScale => other is null ? Vector3.one : other.transform.lossyScale;
 
@@ -101,9 +107,10 @@ namespace Keel.Unity
             {
                 Vector3 x = m_Axis == Vector3.zero ? Vector3.right : m_Axis.normalized;
                 Vector3 z = Vector3.Cross(x, SecondaryAxis);
-                return z == Vector3.zero
+                Quaternion frame = z == Vector3.zero
                     ? Quaternion.FromToRotation(Vector3.right, x)
                     : Quaternion.LookRotation(z, Vector3.Cross(z, x));
+                return HasWorldAxes ? Quaternion.Inverse(restTurn) * frame : frame;
             }
         }
 
@@ -117,7 +124,7 @@ namespace Keel.Unity
             KeelRigidbody connected = m_ConnectedBody != null ? m_ConnectedBody : null;
             if (!ReferenceEquals(connected, other)) Release();
             TryGetComponent(out KeelRigidbody body);
-            isWaiting = body is null || body.handle == BodyId.None || connected?.handle == BodyId.None;
+            isWaiting = body is null || !body.IsMade() || connected?.IsMade() == false;
             if (isWaiting) return;
             if (own is null)
             {
@@ -132,20 +139,31 @@ namespace Keel.Unity
             else simulation.messenger.joints[(ulong)(handle = World.CreateJoint(def))] = this;
         }
 
+        /// <summary>Changes how fast it turns about the x of a frame, and shares that between the bodies by their inertia.</summary>
+        private protected void Spin(KeelPose frame, float change)
+        {
+            (Vector3 pivot, Vector3 about) = (frame.position.ToUnity(), frame.rotation.ToUnity() * Vector3.right);
+            float ownEase = own.EaseOfTurning(pivot, about), otherEase = other?.EaseOfTurning(pivot, about) ?? 0;
+            if (ownEase + otherEase == 0) return;
+            Vector3 impulse = change / (ownEase + otherEase) * about;
+            own.Spin(pivot, ownEase * impulse);
+            other?.Spin(pivot, -otherEase * impulse);
+        }
+
         void TakeRest()
         {
             own.Watch();
             other?.Watch();
             Quaternion back = other is null ? Quaternion.identity : Quaternion.Inverse(other.rotation);
             restPosition = back * (own.position - (other is null ? Vector3.zero : other.position));
-            (restRotation, restBody, hasRest) = (back * own.rotation, other, true);
+            (restRotation, restTurn, restBody, hasRest) = (back * own.rotation, own.rotation, other, true);
         }
 
         KeelJointDef Connection()
         {
             Vector3 otherAnchor = m_AutoConfigureConnectedAnchor
                 ? RestAnchor
-                : Vector3.Scale(m_ConnectedAnchor, OtherScale);
+                : other is null ? m_ConnectedAnchor : other.transform.Scaled(m_ConnectedAnchor);
             var first = (other?.handle ?? BodyId.None, Conversions.Pose(otherAnchor, restRotation * Frame));
             var second = (own.handle, Conversions.Pose(OwnAnchor, Frame));
             KeelJointDef def = KeelJointDef.Default;

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Keel.Unity
@@ -22,8 +23,9 @@ namespace Keel.Unity
         /// <summary>-1 for the first collider of the native event, whose normals point away from it.</summary>
         internal float side;
         internal KeelCollider own;
+        internal readonly DropIn.Collision dropIn;
 
-        internal KeelCollision() { }
+        internal KeelCollision() => dropIn = new DropIn.Collision(this);
 
         /// <summary>The other collider.</summary>
         public KeelCollider collider { get; internal set; }
@@ -69,6 +71,13 @@ namespace Keel.Unity
             int count = Mathf.Min(contactCount, contacts.Length);
             for (int i = 0; i < count; i++) contacts[i] = GetContact(i);
             return count;
+        }
+
+        public int GetContacts(List<KeelContact> contacts)
+        {
+            contacts.Clear();
+            for (int i = 0; i < contactCount; i++) contacts.Add(GetContact(i));
+            return contactCount;
         }
     }
 

@@ -1,5 +1,5 @@
 // Unity rejects an OnCollisionEnter whose parameter is not its own Collision, so Keel's messages have names of their
-// own. They are interfaces, which need no reflection and survive code stripping.
+// own. A script that has one of these interfaces is called through it, with no reflection, and by no other name.
 namespace Keel.Unity
 {
     public interface IKeelCollisionEnter { void OnKeelCollisionEnter(KeelCollision collision); }

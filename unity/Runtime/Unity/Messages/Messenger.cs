@@ -7,21 +7,25 @@ namespace Keel.Unity
     /// <summary>Knows the component behind each handle, and turns a step's events into messages.</summary>
     sealed class Messenger
     {
-        readonly Message<IKeelCollisionEnter, KeelCollision> collisionEnter =
-            new((to, collision) => to.OnKeelCollisionEnter(collision));
-        readonly Message<IKeelCollisionStay, KeelCollision> collisionStay =
-            new((to, collision) => to.OnKeelCollisionStay(collision));
-        readonly Message<IKeelCollisionExit, KeelCollision> collisionExit =
-            new((to, collision) => to.OnKeelCollisionExit(collision));
-        readonly Message<IKeelTriggerEnter, KeelCollider> triggerEnter =
-            new((to, other) => to.OnKeelTriggerEnter(other));
-        readonly Message<IKeelTriggerStay, KeelCollider> triggerStay = new((to, other) => to.OnKeelTriggerStay(other));
-        readonly Message<IKeelTriggerExit, KeelCollider> triggerExit = new((to, other) => to.OnKeelTriggerExit(other));
-        readonly Message<IKeelJointBreak, float> jointBreak = new((to, force) => to.OnKeelJointBreak(force));
-        readonly Message<IKeelControllerHit, KeelControllerHit> controllerHit =
-            new((to, hit) => to.OnKeelControllerHit(hit));
-        readonly Message<IKeelWaterEnter, KeelSplash> waterEnter = new((to, splash) => to.OnKeelWaterEnter(splash));
-        readonly Message<IKeelWaterExit, KeelSplash> waterExit = new((to, splash) => to.OnKeelWaterExit(splash));
+        readonly Message<IKeelCollisionEnter, KeelCollision, DropIn.Collision> collisionEnter =
+            new("CollisionEnter", (to, collision) => to.OnKeelCollisionEnter(collision), collision => collision.dropIn);
+        readonly Message<IKeelCollisionStay, KeelCollision, DropIn.Collision> collisionStay =
+            new("CollisionStay", (to, collision) => to.OnKeelCollisionStay(collision), collision => collision.dropIn);
+        readonly Message<IKeelCollisionExit, KeelCollision, DropIn.Collision> collisionExit =
+            new("CollisionExit", (to, collision) => to.OnKeelCollisionExit(collision), collision => collision.dropIn);
+        readonly Message<IKeelTriggerEnter, KeelCollider, Collider> triggerEnter =
+            new("TriggerEnter", (to, other) => to.OnKeelTriggerEnter(other), other => other);
+        readonly Message<IKeelTriggerStay, KeelCollider, Collider> triggerStay =
+            new("TriggerStay", (to, other) => to.OnKeelTriggerStay(other), other => other);
+        readonly Message<IKeelTriggerExit, KeelCollider, Collider> triggerExit =
+            new("TriggerExit", (to, other) => to.OnKeelTriggerExit(other), other => other);
+        readonly Message<IKeelJointBreak, float, float> jointBreak = new("JointBreak", (to, force) => to.OnKeelJointBreak(force), null);
+        readonly Message<IKeelControllerHit, KeelControllerHit, DropIn.ControllerColliderHit> controllerHit =
+            new("ControllerHit", (to, hit) => to.OnKeelControllerHit(hit), new DropIn.ControllerColliderHit().Of, "OnControllerColliderHit");
+        readonly Message<IKeelWaterEnter, KeelSplash, KeelSplash> waterEnter =
+            new("WaterEnter", (to, splash) => to.OnKeelWaterEnter(splash), null, "OnKeelWaterEnter");
+        readonly Message<IKeelWaterExit, KeelSplash, KeelSplash> waterExit =
+            new("WaterExit", (to, splash) => to.OnKeelWaterExit(splash), null, "OnKeelWaterExit");
 
         public readonly Dictionary<ulong, KeelRigidbody> bodies = new();
         public readonly Dictionary<ulong, KeelJoint> joints = new();
@@ -80,23 +84,39 @@ namespace Keel.Unity
                 }
             }
             foreach (var (a, b) in staying.Values)
-                if (a.handle != ColliderId.None && b.handle != ColliderId.None) SendToBoth(triggerStay, a, b);
+                if (AreInWorld(a, b)) SendToBoth(triggerStay, a, b);
         }
 
         bool WantsStay(KeelCollider collider) =>
             triggerStay.IsHeardBy(collider) || triggerStay.IsHeardBy(collider.body);
 
         /// <summary>A trigger message goes to each collider's object, and to its body's if that is another.</summary>
-        static void SendToBoth<T>(Message<T, KeelCollider> message, KeelCollider a, KeelCollider b) where T : class
+        static void SendToBoth<T>(Message<T, KeelCollider, Collider> message, KeelCollider a, KeelCollider b) where T : class
         {
+            bool byUnityName = AreInWorld(a, b) && !(AreUnitys(a, b) && (IsMovedByUnity(a.Twin) || IsMovedByUnity(b.Twin)));
             for (int side = 0; side < 2; side++, (a, b) = (b, a))
             {
                 KeelRigidbody body = a.body;
                 bool isApart = a != null && body != null && body.gameObject != a.gameObject;
-                message.Send(a, b);
-                if (isApart) message.Send(body, b);
+                message.Send(a, b, byUnityName);
+                if (isApart) message.Send(body, b, byUnityName);
             }
         }
+
+        /// <summary>Unity sends no exit for a collider that has gone, so scripts that were written for it expect none.</summary>
+        static bool AreInWorld(KeelCollider a, KeelCollider b) => a.handle != ColliderId.None && b.handle != ColliderId.None;
+
+        /// <summary>If both are in Unity's physics too, and it moves either, it sends their messages itself.</summary>
+        static bool AreUnitys(KeelCollider a, KeelCollider b) => IsLive(a.Twin) && IsLive(b.Twin);
+
+        static bool IsLive(Collider collider) => collider != null && collider.enabled;
+
+        static bool IsMovedByUnity(Collider collider) =>
+            collider != null && (collider is CharacterController || collider.attachedRigidbody != null);
+
+        static bool FallsInUnity(KeelCollider collider) =>
+            collider is Mirror { Source: var source } && source != null && source.attachedRigidbody is var body && body != null
+            && !body.isKinematic;
 
         void DeliverContacts(World world, Poses poses)
         {
@@ -125,17 +145,18 @@ namespace Keel.Unity
             (collision.own, collision.collider, collision.side) = (own, other, side);
             (collision.relativeVelocity, collision.impulse) = (side * closing, side * happened.impulse.ToUnity());
             Component target = own.body is null ? own : (Component)own.body;
+            bool byUnityName = AreInWorld(own, other) && !((FallsInUnity(own) || FallsInUnity(other)) && AreUnitys(own, other));
             switch (happened.kind)
             {
                 case KeelContactEventKind.Begin:
                     if (collisionStay.IsHeardBy(target)) own.ReportStay();
-                    collisionEnter.Send(target, collision);
+                    collisionEnter.Send(target, collision, byUnityName);
                     break;
                 case KeelContactEventKind.Stay:
-                    collisionStay.Send(target, collision);
+                    collisionStay.Send(target, collision, byUnityName);
                     break;
                 case KeelContactEventKind.End:
-                    collisionExit.Send(target, collision);
+                    collisionExit.Send(target, collision, byUnityName);
                     break;
             }
         }

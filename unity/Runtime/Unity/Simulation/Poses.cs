@@ -11,6 +11,7 @@ namespace Keel.Unity
 
         /// <summary>Parents come before their children, whose transforms they would otherwise disturb.</summary>
         readonly List<KeelRigidbody> bodies = new List<KeelRigidbody>(), nested = new List<KeelRigidbody>();
+        readonly HashSet<KeelRigidbody> all = new HashSet<KeelRigidbody>();
         BodyId[] ids = { };
         KeelTransform[] transforms = { };
         KeelBodyState[] before = { };
@@ -18,18 +19,19 @@ namespace Keel.Unity
 
         ReadOnlySpan<BodyId> Ids => new ReadOnlySpan<BodyId>(ids, 0, bodies.Count);
 
-        /// <summary>A body has come, gone, or changed its parent or its interpolation.</summary>
+        /// <summary>A body has changed its parent or its interpolation.</summary>
         public void Invalidate() => isStale = true;
 
-        void Refresh(List<KeelComponent> members)
+        public void Add(KeelRigidbody body) => isStale |= all.Add(body);
+        public void Remove(KeelRigidbody body) => isStale |= all.Remove(body);
+
+        void Refresh()
         {
             if (!isStale) return;
             isStale = anyInterpolates = false;
             bodies.Clear();
             nested.Clear();
-            foreach (KeelComponent member in members)
-                if (member is KeelRigidbody body && body.handle != BodyId.None)
-                    (body.depth == 0 ? bodies : nested).Add(body);
+            foreach (KeelRigidbody body in all) (body.depth == 0 ? bodies : nested).Add(body);
             nested.Sort(ByDepth);
             bodies.AddRange(nested);
             Interop.Grow(ref ids, bodies.Count);
@@ -42,9 +44,9 @@ namespace Keel.Unity
             }
         }
 
-        public void BeforeStep(World world, List<KeelComponent> members)
+        public void BeforeStep(World world)
         {
-            Refresh(members);
+            Refresh();
             world.GetStates(Ids, before);
         }
 
@@ -57,15 +59,31 @@ namespace Keel.Unity
             for (int i = 0; i < bodies.Count; i++) bodies[i].ShowStep(transforms[i]);
         }
 
-        public void Interpolate(World world, List<KeelComponent> members, float sinceStep, float dt)
+        public void Interpolate(World world, float sinceStep, float dt)
         {
-            Refresh(members);
-            if (!anyInterpolates) return;
-            // What a script has written to a transform since the step must not be lost.
+            if (!WatchInterpolated()) return;
+            float fraction = Mathf.Clamp01(sinceStep / dt);
+            world.GetTransforms(Ids, fraction, transforms);
+            for (int i = 0; i < bodies.Count; i++) bodies[i].ShowFrame(transforms[i], fraction, sinceStep);
+        }
+
+        public void Reset()
+        {
+            if (!WatchInterpolated()) return;
             foreach (KeelRigidbody body in bodies)
-                if (body.interpolation != RigidbodyInterpolation.None || body.depth > 0) body.Watch();
-            world.GetTransforms(Ids, Mathf.Clamp01(sinceStep / dt), transforms);
-            for (int i = 0; i < bodies.Count; i++) bodies[i].ShowFrame(transforms[i], sinceStep);
+                if (IsDrawnApart(body)) body.ShowStepAgain();
+        }
+
+        static bool IsDrawnApart(KeelRigidbody body) => body.interpolation != RigidbodyInterpolation.None || body.depth > 0;
+
+        /// <summary>What a script has written to their transforms must not be lost. Says whether there are any.</summary>
+        bool WatchInterpolated()
+        {
+            Refresh();
+            if (!anyInterpolates) return false;
+            foreach (KeelRigidbody body in bodies)
+                if (IsDrawnApart(body)) body.Watch();
+            return true;
         }
     }
 }

@@ -1,26 +1,33 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>The world of one run of Play, and the components in it. It is made on first use.</summary>
+    /// <summary>The world of one run of Play, or of edit mode, and the components in it. It is made on first use.</summary>
     sealed class Simulation
     {
-        public const int LayerCount = 32;
-
         static Simulation current;
         static bool isQuitting;
 
+        public readonly bool isPlaying = Application.isPlaying;
+        public readonly ProjectSettings settings = new ProjectSettings();
         public readonly Poses poses = new Poses();
         public readonly Floaters floaters = new Floaters();
         public readonly Messenger messenger = new Messenger();
+        public readonly Scenery scenery;
+        public readonly HashSet<KeelComponent> members = new HashSet<KeelComponent>();
+        /// <summary>The members that each step looks at. Scenery is not among them.</summary>
+        public readonly HashSet<KeelComponent> watched = new HashSet<KeelComponent>();
+        /// <summary>Members that were used before their OnEnable, which may never come.</summary>
+        public readonly List<KeelComponent> early = new List<KeelComponent>();
         /// <summary>Used when the world is made, which is not before the first step, query or read.</summary>
         public KeelWorldDef worldDef = KeelWorldDef.Default;
-        public bool autoSimulation = true, autoSyncTransforms, queriesHitBackfaces = Physics.queriesHitBackfaces;
 
-        readonly List<KeelComponent> members = new List<KeelComponent>(), queue = new List<KeelComponent>();
+        readonly List<KeelComponent> queue = new List<KeelComponent>();
         World world;
+        int seenMaterialEdits;
         bool isFlushing, isStepping;
 
         static Simulation()
@@ -30,23 +37,45 @@ namespace Keel.Unity
             Application.quitting += Quit;
         }
 
-        public static Simulation Current => current ??= Start();
-
-        public World World => world ??= CreateWorld();
-
-        static Simulation Start()
+        Simulation()
         {
-            var simulation = new Simulation();
-            if (Application.isPlaying && !isQuitting) Stepper.Drive(simulation);
-            return simulation;
+            scenery = new Scenery(isPlaying, IsClosing);
+            if (isPlaying && !IsClosing) Loop.Install();
         }
+
+        public static Simulation Current
+        {
+            get
+            {
+                if (current != null && current.isPlaying != Application.isPlaying) Close();
+                return current ??= new Simulation();
+            }
+        }
+
+        /// <summary>Null in edit mode, and until something has used Keel.</summary>
+        public static Simulation Playing => current != null && current.isPlaying && Application.isPlaying ? current : null;
+
+        public World World
+        {
+            get
+            {
+                if (world is null) settings.SetUp(world = new World(worldDef));
+                return world;
+            }
+        }
+
+        /// <summary>The length of the coming step, as far as it is known.</summary>
+        public float StepLength { get; private set; } = Time.fixedDeltaTime;
+
+        bool IsClosing => isPlaying && isQuitting;
 
         /// <summary>With domain reload switched off, statics last from one Play to the next.</summary>
         [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.SubsystemRegistration)]
         static void BeginPlay()
         {
-            Shutdown();
+            Close();
             isQuitting = false;
+            Loop.Install();
         }
 
         /// <summary>
@@ -55,51 +84,36 @@ namespace Keel.Unity
         static void Quit()
         {
             isQuitting = true;
+            current?.scenery.Stop();
             if (current?.members.Count == 0) Shutdown();
         }
 
+        /// <summary>Components can outlive their world, as from edit mode into Play.</summary>
+        static void Close()
+        {
+            if (current != null)
+                foreach (KeelComponent member in current.members.ToArray()) member.Withdraw();
+            Shutdown();
+        }
+
+        /// <summary>It asks Unity nothing, since a domain is unloaded on another thread.</summary>
         internal static void Shutdown()
         {
             if (current != null)
             {
                 foreach (KeelComponent member in current.members) member.simulation = null;
-                current.autoSimulation = false;
+                current.scenery.Stop();
                 current.world?.Dispose();
             }
             current = null;
             CookedMeshes.Clear();
         }
 
-        /// <summary>A world with the settings of the project's Physics page.</summary>
-        World CreateWorld()
-        {
-            var made = new World(worldDef);
-            KeelSettings settings = made.Settings;
-            (settings.gravity, settings.bounceThreshold) = (Physics.gravity.ToKeel(), Physics.bounceThreshold);
-            settings.flags = settings.flags.With(KeelSettingsFlags.QueriesHitTriggers, Physics.queriesHitTriggers);
-            made.Settings = settings;
-            for (int layer = 0; layer < LayerCount; layer++)
-            {
-                ulong mask = ulong.MaxValue;
-                for (int other = 0; other < LayerCount; other++)
-                    if (Physics.GetIgnoreLayerCollision(layer, other)) mask &= ~(1ul << other);
-                made.SetLayerMask(layer, mask);
-            }
-            return made;
-        }
-
-        public void Join(KeelComponent component)
-        {
-            component.memberIndex = members.Count;
-            members.Add(component);
-        }
-
         public void Leave(KeelComponent component)
         {
-            KeelComponent last = members[members.Count - 1];
-            members[last.memberIndex = component.memberIndex] = last;
-            members.RemoveAt(members.Count - 1);
-            if (isQuitting && members.Count == 0) Shutdown();
+            members.Remove(component);
+            watched.Remove(component);
+            if (IsClosing && members.Count == 0) Shutdown();
         }
 
         public void Queue(KeelComponent component) => queue.Add(component);
@@ -123,24 +137,62 @@ namespace Keel.Unity
             return World;
         }
 
-        public World SyncTransforms()
+        /// <summary>The same, with the objects that have come and gone and with Unity's settings.</summary>
+        public World CatchUp()
         {
-            foreach (KeelComponent member in members) member.Watch();
-            return Flush();
+            scenery.Want();
+            return isPlaying ? Update(null) : SyncTransforms();
         }
 
-        public World ForQuery() => autoSyncTransforms ? SyncTransforms() : Flush();
+        public World SyncTransforms()
+        {
+            if (!isPlaying) return Survey();
+            scenery.materials.Watch();
+            bool isMaterialEdited = seenMaterialEdits != KeelPhysicsMaterial.edits;
+            seenMaterialEdits = KeelPhysicsMaterial.edits;
+            return Update(isMaterialEdited ? members : watched);
+        }
+
+        /// <summary>In edit mode Unity sends scripts no messages, so everything is looked at.</summary>
+        World Survey()
+        {
+            foreach (KeelComponent member in members.Where(member => !member.IsOn).ToArray()) member.Withdraw();
+            scenery.Want();
+            scenery.InspectAll();
+            scenery.materials.Watch();
+            return Update(members);
+        }
+
+        World Update(HashSet<KeelComponent> toWatch)
+        {
+            foreach (KeelComponent member in early)
+                if (!member.IsOn) member.Withdraw();
+            early.Clear();
+            scenery.Update();
+            if (toWatch != null)
+                foreach (KeelComponent member in toWatch) member.Watch();
+            settings.Follow(Flush());
+            return world;
+        }
+
+        public World ForQuery()
+        {
+            scenery.Want();
+            return settings.autoSyncTransforms.Value ? SyncTransforms() : CatchUp();
+        }
 
         public void Step(float dt)
         {
-            if (isStepping)
-                throw new KeelException(KeelStatus.Busy, "the world cannot be stepped from one of its own messages");
+            RefuseWhileStepping("stepped");
             isStepping = true;
             try
             {
+                if (dt > 0) StepLength = dt;
+                scenery.LookAgain();
                 SyncTransforms();
+                foreach (KeelComponent member in watched) member.Prepare();
                 floaters.Push(world, messenger.waters, dt);
-                poses.BeforeStep(world, members);
+                poses.BeforeStep(world);
                 world.Step(dt);
                 poses.AfterStep(world);
                 messenger.Deliver(world, poses);
@@ -151,9 +203,22 @@ namespace Keel.Unity
             }
         }
 
+        public void RefuseWhileStepping(string deed)
+        {
+            if (isStepping)
+                throw new KeelException(KeelStatus.Busy, $"the world cannot be {deed} from one of its own messages");
+        }
+
         public void Interpolate(float sinceStep, float dt)
         {
-            if (autoSimulation && world != null) poses.Interpolate(Flush(), members, sinceStep, dt);
+            if (world != null) poses.Interpolate(Flush(), sinceStep, dt);
+        }
+
+        public void ResetPoses()
+        {
+            if (world is null) return;
+            Flush();
+            poses.Reset();
         }
     }
 }

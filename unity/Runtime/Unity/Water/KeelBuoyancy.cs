@@ -19,7 +19,7 @@ namespace Keel.Unity
         private protected override void Apply()
         {
             TryGetComponent(out KeelRigidbody found);
-            if (found is null || found.handle == BodyId.None) return;
+            if (found is null || !found.IsMade()) return;
             if (body is null) (body = found).attached.Add(this);
             using Shape shape = CreateMeshShape();
             KeelBuoyancyDef def = Describe();

@@ -42,12 +42,6 @@ namespace Keel.Unity
 
         internal KeelFloatingBody Measure()
         {
-            // Unity gives a frozen axis a moment of zero, which means that it is infinite.
-            const float Frozen = 1e4f;
-            Vector3 moments = body.inertiaTensor;
-            float Moment(int axis) => moments[axis] > 0
-                ? moments[axis]
-                : Frozen * Mathf.Max(moments.magnitude, body.mass);
             return new KeelFloatingBody
             {
                 shape = shape.Id,
@@ -58,7 +52,7 @@ namespace Keel.Unity
                 angularVelocity = body.angularVelocity.ToKeel(),
                 mass = body.mass,
                 centerOfMass = body.centerOfMass.ToKeel(),
-                inertia = Conversions.Tensor(new Vector3(Moment(0), Moment(1), Moment(2)), body.inertiaTensorRotation),
+                inertia = Conversions.Tensor(Conversions.WithFrozenAxes(body.inertiaTensor, body.mass), body.inertiaTensorRotation),
                 force = (body.useGravity ? Vector3.zero : -body.mass * Physics.gravity).ToKeel(),
             };
         }

@@ -7,7 +7,7 @@ namespace Keel.Unity
     /// </summary>
     public abstract class KeelHull : KeelComponent
     {
-        [Tooltip("What it displaces, such as a boat's outer skin. It may be open, and needs Read/Write enabled.")]
+        [Tooltip("What it displaces, such as a boat's outer skin. It may be open.")]
         [SerializeField] Mesh m_Mesh;
         [SerializeField] KeelWaterDetail m_Detail;
         [SerializeField, Min(0)] float m_Drag = 1;
@@ -23,7 +23,7 @@ namespace Keel.Unity
             get => m_Mesh;
             set
             {
-                CookedMeshes.Forget(m_Mesh);
+                CookedMeshes.ForgetIfEdited(value);
                 Replace(ref m_Mesh, value);
             }
         }

@@ -1,9 +1,10 @@
 using UnityEngine;
+using static Keel.Unity.Asking;
 
 namespace Keel.Unity
 {
     // Lists of hits are sorted, and a buffer that is too short gets the nearest.
-    public static partial class KeelPhysics
+    public abstract partial class KeelPhysicsBase<THit, TCollider>
     {
         public static bool Raycast(
             Vector3 origin, Vector3 direction, float maxDistance = Mathf.Infinity,
@@ -12,19 +13,19 @@ namespace Keel.Unity
             Point(origin).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Any();
 
         public static bool Raycast(
-            Vector3 origin, Vector3 direction, out KeelRaycastHit hitInfo, float maxDistance = Mathf.Infinity,
+            Vector3 origin, Vector3 direction, out THit hitInfo, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Point(origin).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Closest(out hitInfo);
 
-        public static KeelRaycastHit[] RaycastAll(
+        public static THit[] RaycastAll(
             Vector3 origin, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Point(origin).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits();
+            Point(origin).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<THit>();
 
         public static int RaycastNonAlloc(
-            Vector3 origin, Vector3 direction, KeelRaycastHit[] results, float maxDistance = Mathf.Infinity,
+            Vector3 origin, Vector3 direction, THit[] results, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Point(origin).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits(results);
@@ -36,19 +37,19 @@ namespace Keel.Unity
             Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Any();
 
         public static bool Raycast(
-            Ray ray, out KeelRaycastHit hitInfo, float maxDistance = Mathf.Infinity,
+            Ray ray, out THit hitInfo, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Closest(out hitInfo);
 
-        public static KeelRaycastHit[] RaycastAll(
+        public static THit[] RaycastAll(
             Ray ray, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits();
+            Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits<THit>();
 
         public static int RaycastNonAlloc(
-            Ray ray, KeelRaycastHit[] results, float maxDistance = Mathf.Infinity,
+            Ray ray, THit[] results, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits(results);
@@ -60,27 +61,27 @@ namespace Keel.Unity
             Raycast(start, end - start, Vector3.Distance(start, end), layerMask, queryTriggerInteraction);
 
         public static bool Linecast(
-            Vector3 start, Vector3 end, out KeelRaycastHit hitInfo,
+            Vector3 start, Vector3 end, out THit hitInfo,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Raycast(start, end - start, out hitInfo, Vector3.Distance(start, end), layerMask, queryTriggerInteraction);
 
         public static bool SphereCast(
-            Vector3 origin, float radius, Vector3 direction, out KeelRaycastHit hitInfo,
+            Vector3 origin, float radius, Vector3 direction, out THit hitInfo,
             float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction)
                 .Closest(out hitInfo);
 
-        public static KeelRaycastHit[] SphereCastAll(
+        public static THit[] SphereCastAll(
             Vector3 origin, float radius, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits();
+            Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<THit>();
 
         public static int SphereCastNonAlloc(
-            Vector3 origin, float radius, Vector3 direction, KeelRaycastHit[] results,
+            Vector3 origin, float radius, Vector3 direction, THit[] results,
             float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
@@ -93,20 +94,20 @@ namespace Keel.Unity
             Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Any();
 
         public static bool SphereCast(
-            Ray ray, float radius, out KeelRaycastHit hitInfo, float maxDistance = Mathf.Infinity,
+            Ray ray, float radius, out THit hitInfo, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction)
                 .Closest(out hitInfo);
 
-        public static KeelRaycastHit[] SphereCastAll(
+        public static THit[] SphereCastAll(
             Ray ray, float radius, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits();
+            Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits<THit>();
 
         public static int SphereCastNonAlloc(
-            Ray ray, float radius, KeelRaycastHit[] results, float maxDistance = Mathf.Infinity,
+            Ray ray, float radius, THit[] results, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction)
@@ -119,21 +120,21 @@ namespace Keel.Unity
             Capsule(point1, point2, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Any();
 
         public static bool CapsuleCast(
-            Vector3 point1, Vector3 point2, float radius, Vector3 direction, out KeelRaycastHit hitInfo,
+            Vector3 point1, Vector3 point2, float radius, Vector3 direction, out THit hitInfo,
             float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Capsule(point1, point2, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction)
                 .Closest(out hitInfo);
 
-        public static KeelRaycastHit[] CapsuleCastAll(
+        public static THit[] CapsuleCastAll(
             Vector3 point1, Vector3 point2, float radius, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Capsule(point1, point2, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits();
+            Capsule(point1, point2, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<THit>();
 
         public static int CapsuleCastNonAlloc(
-            Vector3 point1, Vector3 point2, float radius, Vector3 direction, KeelRaycastHit[] results,
+            Vector3 point1, Vector3 point2, float radius, Vector3 direction, THit[] results,
             float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
@@ -149,23 +150,23 @@ namespace Keel.Unity
                 .Any();
 
         public static bool BoxCast(
-            Vector3 center, Vector3 halfExtents, Vector3 direction, out KeelRaycastHit hitInfo,
+            Vector3 center, Vector3 halfExtents, Vector3 direction, out THit hitInfo,
             Quaternion orientation = default, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Box(center, halfExtents, orientation).Cast(direction, maxDistance, layerMask, queryTriggerInteraction)
                 .Closest(out hitInfo);
 
-        public static KeelRaycastHit[] BoxCastAll(
+        public static THit[] BoxCastAll(
             Vector3 center, Vector3 halfExtents, Vector3 direction,
             Quaternion orientation = default, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
             Box(center, halfExtents, orientation).Cast(direction, maxDistance, layerMask, queryTriggerInteraction)
-                .Hits();
+                .Hits<THit>();
 
         public static int BoxCastNonAlloc(
-            Vector3 center, Vector3 halfExtents, Vector3 direction, KeelRaycastHit[] results,
+            Vector3 center, Vector3 halfExtents, Vector3 direction, THit[] results,
             Quaternion orientation = default, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
