@@ -146,8 +146,7 @@ namespace Keel.Unity
             state = World.Move(move, MoveTime);
             if (state.turn != 0)
                 transform.rotation = Quaternion.AngleAxis(state.turn * Mathf.Rad2Deg, m_Up) * transform.rotation;
-            transform.position += state.position.ToUnity() - Feet;
-            seenFeet = Feet;
+            ShowState();
 
             Span<KeelHit> hits = stackalloc KeelHit[MaxHits];
             simulation.messenger.DeliverHits(
@@ -180,9 +179,7 @@ namespace Keel.Unity
             {
                 World.Set(character, def);
             }
-            KeelColliderDef capsule = World.Get(handle);
-            (collider.body, collider.shape, collider.transform) = (capsule.body, capsule.shape, capsule.transform);
-            World.Set(handle, collider);
+            Refilter(collider);
             if (simulation.isPlaying && Twin is CapsuleCollider twin) Fit(twin);
         }
 
@@ -191,6 +188,25 @@ namespace Keel.Unity
 
         internal void Fit(CapsuleCollider capsule) =>
             (capsule.center, capsule.radius, capsule.height, capsule.direction) = (m_Center, m_Radius, m_Height, 1);
+
+        internal override void MapHandles(Func<ulong, ulong> map)
+        {
+            base.MapHandles(map);
+            character = (CharacterId)map((ulong)character);
+        }
+
+        internal override void AfterLoad()
+        {
+            base.AfterLoad();
+            state = World.GetState(character);
+            ShowState();
+        }
+
+        void ShowState()
+        {
+            transform.position += state.position.ToUnity() - Feet;
+            seenFeet = Feet;
+        }
 
         private protected override void Release()
         {

@@ -39,6 +39,15 @@ namespace Keel.Unity
 
         private protected virtual void OnEnter() { }
 
+        /// <summary>Passes each of its handles through a function, for saving and loading.</summary>
+        internal virtual void MapHandles(Func<ulong, ulong> map) { }
+
+        /// <summary>Takes up the state of a loaded world, once every component has its handles there.</summary>
+        internal virtual void AfterLoad() { }
+
+        /// <summary>What the world has of its properties, if applying them again would wake its bodies. It has no handles.</summary>
+        internal virtual object Description => null;
+
         private protected void OnEnable()
         {
             isRetired = false;

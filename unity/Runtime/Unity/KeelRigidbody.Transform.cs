@@ -125,8 +125,13 @@ namespace Keel.Unity
             (Vector3 at, Quaternion turned) = (pose.translation.ToUnity(), pose.rotation.ToUnity());
             // A nested body that is at rest must still undo what its parent has just done to it.
             if (depth == 0 && at.Equals(shown.translation.ToUnity()) && turned.Equals(shown.rotation.ToUnity())) return;
+            Place(pose);
+        }
+
+        void Place(in KeelTransform pose)
+        {
             Transform own = transform;
-            own.SetPositionAndRotation(at, turned);
+            own.SetPositionAndRotation(pose.translation.ToUnity(), pose.rotation.ToUnity());
             (shown, seenPosition, seenRotation) = (pose, own.position, own.rotation);
         }
     }

@@ -267,6 +267,23 @@ namespace Keel.Unity
         bool NeedsDampingAgain =>
             Mathf.Abs(simulation.StepLength - dampedStep) * Mathf.Min(Mathf.Max(m_LinearDamping, m_AngularDamping), 1 / dampedStep) > 0.01f;
 
+        internal override void MapHandles(Func<ulong, ulong> map) => handle = (BodyId)map((ulong)handle);
+
+        internal override void AfterLoad()
+        {
+            simulation.messenger.bodies[(ulong)handle] = this;
+            KeelBodyState state = World.GetState(handle);
+            Place(stepped = new KeelTransform(state.position.ToUnity().ToKeel(), state.rotation));
+            ForgetMoves();
+            MarkDirty();
+        }
+
+        void ForgetMoves()
+        {
+            (hasTarget, stepsToShow, pendingLag, lag) = (false, 0, null, null);
+            impulses?.Clear();
+        }
+
         private protected override void Release()
         {
             if (handle == BodyId.None) return;
@@ -275,9 +292,8 @@ namespace Keel.Unity
             foreach (KeelComponent component in attached.ToArray()) component.Rebuild();
             World.Destroy(handle);
             simulation.messenger.bodies.Remove((ulong)handle);
-            (handle, poseIndex, hasTarget, stepsToShow) = (BodyId.None, -1, false, 0);
-            (pendingLag, lag) = (null, null);
-            impulses?.Clear();
+            (handle, poseIndex) = (BodyId.None, -1);
+            ForgetMoves();
             simulation.poses.Remove(this);
         }
     }

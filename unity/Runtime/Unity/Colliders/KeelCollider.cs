@@ -122,6 +122,29 @@ namespace Keel.Unity
             if (!(this is Mirror) && TryGetComponent(out Lookout lookout)) simulation.scenery.Notice(lookout);
         }
 
+        /// <summary>The object that hears its collisions in place of its own.</summary>
+        internal virtual Component Listener => body;
+
+        internal virtual Vector3 VelocityBeforeStep(Poses poses) => poses.VelocityBeforeStep(body);
+
+        internal override void MapHandles(Func<ulong, ulong> map) => handle = (ColliderId)map((ulong)handle);
+
+        internal override void AfterLoad()
+        {
+            if (handle == ColliderId.None) return;
+            simulation.messenger.Add(handle, this);
+            reportsStay = (World.Get(handle).flags & KeelColliderFlags.StayEvents) != 0;
+            MarkDirty();
+        }
+
+        /// <summary>For a collider that the world has made and placed itself.</summary>
+        private protected void Refilter(KeelColliderDef next)
+        {
+            KeelColliderDef old = World.Get(handle);
+            (next.body, next.shape, next.transform, next.density) = (old.body, old.shape, old.transform, old.density);
+            World.Set(handle, next);
+        }
+
         private protected void SpareWearer()
         {
             KeelCharacterController now = m_IsTrigger ? null : GetComponentInParent<KeelCharacterController>();

@@ -94,6 +94,12 @@ namespace Keel.Unity
             else World.Set(ownBody, def);
         }
 
+        internal override void MapHandles(Func<ulong, ulong> map)
+        {
+            base.MapHandles(map);
+            ownBody = (BodyId)map((ulong)ownBody);
+        }
+
         private protected override void Release()
         {
             if (handle != ColliderId.None)

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Keel.Unity
@@ -33,6 +34,8 @@ namespace Keel.Unity
         [NonSerialized] internal JointId handle;
         [NonSerialized] KeelRigidbody own, other;
         [NonSerialized] bool isWaiting;
+        /// <summary>The mechanisms that must let go before the native joint does.</summary>
+        [NonSerialized] internal readonly List<KeelComponent> attached = new List<KeelComponent>();
 
         /// <summary>
         /// For calls to <see cref="KeelPhysics.world"/>. It is None while the joint or either body is disabled.
@@ -136,7 +139,7 @@ namespace Keel.Unity
             KeelJointDef def = Connection();
             Describe(ref def);
             if (handle != JointId.None) World.Set(handle, def);
-            else simulation.messenger.joints[(ulong)(handle = World.CreateJoint(def))] = this;
+            else simulation.messenger.breakables[(ulong)(handle = World.CreateJoint(def))] = this;
         }
 
         /// <summary>Changes how fast it turns about the x of a frame, and shares that between the bodies by their inertia.</summary>
@@ -175,9 +178,30 @@ namespace Keel.Unity
             return def;
         }
 
+        internal bool IsMade()
+        {
+            if (Attend()) Commit();
+            return handle != JointId.None;
+        }
+
+        internal override void MapHandles(Func<ulong, ulong> map) => handle = (JointId)map((ulong)handle);
+
+        internal override void AfterLoad() => simulation.messenger.breakables[(ulong)handle] = this;
+
+        internal override object Description
+        {
+            get
+            {
+                KeelJointDef def = World.Get(handle);
+                def.bodies0 = def.bodies1 = BodyId.None;
+                return def;
+            }
+        }
+
         private protected sealed override void Release()
         {
-            if (simulation.messenger.joints.Remove((ulong)handle)) World.Destroy(handle);
+            foreach (KeelComponent mechanism in attached.ToArray()) mechanism.Rebuild();
+            if (simulation.messenger.breakables.Remove((ulong)handle)) World.Destroy(handle);
             own?.attached.Remove(this);
             other?.attached.Remove(this);
             (handle, own, other) = (JointId.None, null, null);

@@ -1,5 +1,7 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 
 namespace Keel.Unity
@@ -28,7 +30,8 @@ namespace Keel.Unity
             new("WaterExit", (to, splash) => to.OnKeelWaterExit(splash), null, "OnKeelWaterExit");
 
         public readonly Dictionary<ulong, KeelRigidbody> bodies = new();
-        public readonly Dictionary<ulong, KeelJoint> joints = new();
+        /// <summary>Joints and mechanisms.</summary>
+        public readonly Dictionary<ulong, KeelComponent> breakables = new();
         public readonly Dictionary<ulong, KeelWater> waters = new();
         readonly Dictionary<ulong, KeelCollider> colliders = new();
         /// <summary>Colliders that are gone, but are named by the next step's exit events.</summary>
@@ -49,6 +52,25 @@ namespace Keel.Unity
         /// <summary>Null for a collider that was made through the world, with no component.</summary>
         public KeelCollider Find(ColliderId id) =>
             colliders.TryGetValue((ulong)id, out KeelCollider found) ? found : null;
+
+        /// <summary>The colliders of the pairs that are staying, two by two.</summary>
+        public List<ulong> Staying
+        {
+            get => staying.Keys.SelectMany(pair => new[] { pair.Item1, pair.Item2 }).ToList();
+            set
+            {
+                for (int i = 0; i + 1 < value.Count; i += 2)
+                    if (colliders.TryGetValue(value[i], out KeelCollider a) && colliders.TryGetValue(value[i + 1], out KeelCollider b))
+                        staying[(value[i], value[i + 1])] = (a, b);
+            }
+        }
+
+        /// <summary>For a world that has been loaded, where no old handle holds.</summary>
+        public void Clear()
+        {
+            foreach (IDictionary known in new IDictionary[] { bodies, breakables, waters, colliders, staying }) known.Clear();
+            retired.Clear();
+        }
 
         public void Deliver(World world, Poses poses)
         {
@@ -88,7 +110,7 @@ namespace Keel.Unity
         }
 
         bool WantsStay(KeelCollider collider) =>
-            triggerStay.IsHeardBy(collider) || triggerStay.IsHeardBy(collider.body);
+            triggerStay.IsHeardBy(collider) || triggerStay.IsHeardBy(collider.Listener);
 
         /// <summary>A trigger message goes to each collider's object, and to its body's if that is another.</summary>
         static void SendToBoth<T>(Message<T, KeelCollider, Collider> message, KeelCollider a, KeelCollider b) where T : class
@@ -96,7 +118,7 @@ namespace Keel.Unity
             bool byUnityName = AreInWorld(a, b) && !(AreUnitys(a, b) && (IsMovedByUnity(a.Twin) || IsMovedByUnity(b.Twin)));
             for (int side = 0; side < 2; side++, (a, b) = (b, a))
             {
-                KeelRigidbody body = a.body;
+                Component body = a.Listener;
                 bool isApart = a != null && body != null && body.gameObject != a.gameObject;
                 message.Send(a, b, byUnityName);
                 if (isApart) message.Send(body, b, byUnityName);
@@ -130,7 +152,7 @@ namespace Keel.Unity
                 if (a is null || b is null) continue;
                 collision.points = happened.pointCount == 0 ? ArraySegment<KeelContactPoint>.Empty
                     : new ArraySegment<KeelContactPoint>(points, (int)happened.firstPoint, (int)happened.pointCount);
-                Vector3 closing = poses.VelocityBeforeStep(a.body) - poses.VelocityBeforeStep(b.body);
+                Vector3 closing = a.VelocityBeforeStep(poses) - b.VelocityBeforeStep(poses);
                 SendContact(happened, a, b, -1, closing);
                 SendContact(happened, b, a, 1, closing);
             }
@@ -144,7 +166,7 @@ namespace Keel.Unity
         {
             (collision.own, collision.collider, collision.side) = (own, other, side);
             (collision.relativeVelocity, collision.impulse) = (side * closing, side * happened.impulse.ToUnity());
-            Component target = own.body is null ? own : (Component)own.body;
+            Component target = own.Listener ?? own;
             bool byUnityName = AreInWorld(own, other) && !((FallsInUnity(own) || FallsInUnity(other)) && AreUnitys(own, other));
             switch (happened.kind)
             {
@@ -167,8 +189,8 @@ namespace Keel.Unity
             if (Interop.Grow(ref jointEvents, count)) world.GetJointEvents(jointEvents);
             foreach (ref KeelJointEvent happened in jointEvents.AsSpan(0, count))
             {
-                if (happened.kind != KeelJointEventKind.Break
-                    || !joints.TryGetValue((ulong)happened.joint, out KeelJoint joint)) continue;
+                ulong broken = happened.joint != JointId.None ? (ulong)happened.joint : (ulong)happened.mechanism;
+                if (happened.kind != KeelJointEventKind.Break || !breakables.TryGetValue(broken, out KeelComponent joint)) continue;
                 joint.enabled = false;
                 UnityEngine.Object.Destroy(joint);
                 jointBreak.Send(joint, happened.force.ToUnity().magnitude);

@@ -101,6 +101,14 @@ namespace Keel.Unity
             (def, waveSurface) = (next, made);
         }
 
+        internal override void MapHandles(Func<ulong, ulong> map) => handle = (FluidId)map((ulong)handle);
+
+        internal override void AfterLoad()
+        {
+            simulation.messenger.waters[(ulong)handle] = this;
+            MarkDirty();
+        }
+
         private protected override void Release()
         {
             if (simulation.messenger.waters.Remove((ulong)handle)) World.Destroy(handle);
