@@ -3,6 +3,7 @@
 
 UNITY_OUT := target/unity
 BINDINGS := unity/Runtime/Core/Native.g.cs
+DROP_IN := unity/Runtime/Unity/DropIn/Physics.g.cs
 
 .PHONY: bindings unity-generated unity-fresh unity-native test-unity
 
@@ -11,6 +12,7 @@ unity-generated:
 
 bindings: unity-generated
 	cp $(UNITY_OUT)/Native.g.cs $(BINDINGS)
+	tests/unity/drop-in.sh >$(DROP_IN)
 	tests/unity/meta.sh write
 
 DOTNET ?= $(firstword $(wildcard $(TOOLS)/dotnet/lib/dotnet/dotnet) dotnet)
@@ -37,13 +39,20 @@ $(UNITY_OUT)/Keel.Unity.dll: $(call sources,unity/Runtime/Unity) $(UNITY_OUT)/Ke
 
 UNITY_LIBRARIES := $(addprefix $(UNITY_OUT)/,Keel.Core.dll Keel.Unity.dll UnityEngine.dll)
 
+$(UNITY_OUT)/UnityEditor.dll: $(call sources,tests/unity/UnityEditor) $(UNITY_OUT)/UnityEngine.dll
+	$(call compile,-t:library)
+
+$(UNITY_OUT)/Keel.Editor.dll: $(call sources,unity/Editor) $(UNITY_LIBRARIES) $(UNITY_OUT)/UnityEditor.dll
+	$(call compile,-t:library)
+
 # Each of the manual's C# blocks is a file of its own.
 $(UNITY_OUT)/Keel.Samples.dll: $(call sources,unity/Samples~) docs/unity.md $(UNITY_LIBRARIES)
 	@rm -f $(UNITY_OUT)/snippet*.cs
 	@awk '/^```/ { file = /csharp/ ? "$(UNITY_OUT)/snippet" NR ".cs" : ""; next } file { print > file }' docs/unity.md
 	$(call compile,-t:library $(UNITY_OUT)/snippet*.cs)
 
-$(UNITY_OUT)/Keel.Tests.exe: $(call sources,tests/unity/Tests) $(UNITY_LIBRARIES) $(UNITY_OUT)/Keel.Samples.dll
+$(UNITY_OUT)/Keel.Tests.exe: $(call sources,tests/unity/Tests) $(UNITY_LIBRARIES) \
+		$(addprefix $(UNITY_OUT)/,Keel.Samples.dll Keel.Editor.dll UnityEditor.dll)
 	$(call compile,-unsafe)
 	cp tests/unity/Keel.Tests.runtimeconfig.json $(UNITY_OUT)
 
@@ -59,8 +68,9 @@ unity-native: library unity-generated
 
 unity-fresh: unity-generated
 	@cmp -s $(UNITY_OUT)/Native.g.cs $(BINDINGS) || { echo '$(BINDINGS) is stale: run `make bindings`'; exit 1; }
+	@tests/unity/drop-in.sh | cmp -s - $(DROP_IN) || { echo '$(DROP_IN) is stale: run `make bindings`'; exit 1; }
 	tests/unity/meta.sh check
 
 test-unity: unity-fresh $(UNITY_OUT)/Keel.Tests.exe unity-native
-	cd $(UNITY_OUT) && LD_LIBRARY_PATH=. mono Keel.Tests.exe $(ONLY)
+	cd $(UNITY_OUT) && LD_LIBRARY_PATH=. KEEL_CSC="$(CSC)" mono Keel.Tests.exe $(ONLY)
 	cd $(UNITY_OUT) && LD_LIBRARY_PATH=. $(DOTNET) Keel.Tests.exe $(ONLY)

@@ -37,6 +37,7 @@ namespace Keel.Tests
         public static void AGameGoesOnFromItsSaveBitForBitInThisRunOrALaterOne()
         {
             using var project = new TemporaryProject();
+            Program.Play();
             var (crates, _, zone) = Build();
             var file = Place<KeelSaveFile>(Vector3.zero);
             file.Save();

@@ -4,7 +4,7 @@ using UnityEngine.StandIn;
 
 namespace Keel.Tests
 {
-    /// <summary>An empty project folder for the stand-in, until it is disposed.</summary>
+    /// <summary>An empty project in edit mode, with a folder that lasts until it is disposed.</summary>
     sealed class TemporaryProject : IDisposable
     {
         readonly string before = Player.Project;
@@ -13,12 +13,13 @@ namespace Keel.Tests
         {
             Player.Project = Path.Combine(Path.GetTempPath(), "keel-" + Path.GetRandomFileName());
             Directory.CreateDirectory(UnityEngine.Application.dataPath);
+            UnityEditor.StandIn.Desk.Open(typeof(Editor.Converter).Assembly);
         }
 
         public void Dispose()
         {
             Directory.Delete(Player.Project, true);
-            Player.Project = before;
+            (Player.Project, Unity.MeshGeometry.readInEditor) = (before, null);
         }
     }
 }

@@ -122,6 +122,9 @@ namespace UnityEngine
         public Vector2 textureCoord => throw Physics.Absent;
     }
 
+    public struct ContactPoint { }
+    public struct WheelHit { }
+
     public class Collision
     {
         public Collider collider => throw Physics.Absent;

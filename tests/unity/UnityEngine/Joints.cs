@@ -42,10 +42,13 @@ namespace UnityEngine
         public float maximumForce { get; set; }
     }
 
+    public class ArticulationBody : Behaviour { }
+
     [RequireComponent(typeof(Rigidbody))]
     public class Joint : Component
     {
         public Rigidbody connectedBody { get; set; }
+        public ArticulationBody connectedArticulationBody { get; set; }
         public Vector3 anchor { get; set; }
         public Vector3 axis { get; set; } = Vector3.right;
         public bool autoConfigureConnectedAnchor { get; set; } = true;

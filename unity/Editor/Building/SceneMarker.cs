@@ -1,0 +1,31 @@
+using System;
+using System.Linq;
+using Keel.Unity;
+using UnityEditor;
+using UnityEditor.Build;
+using UnityEditor.Build.Reporting;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+
+namespace Keel.Editor
+{
+    /// <summary>Writes what only the editor can read into the copy of a scene that is built or played.</summary>
+    sealed class SceneMarker : IProcessSceneWithReport
+    {
+        public int callbackOrder => 0;
+
+        public void OnProcessScene(Scene scene, BuildReport report)
+        {
+            foreach (Collider collider in scene.GetRootGameObjects().SelectMany(root => root.GetComponentsInChildren<Collider>(true)))
+            {
+                if (IsFixed(collider.gameObject)) Lookout.On(collider.gameObject).IsStatic = true;
+                if (!(collider is TerrainCollider) || new SerializedObject(collider).FindProperty("m_EnableTreeColliders").boolValue) continue;
+                Mirror mirror = Array.Find(collider.GetComponents<Mirror>(), each => each.StandsFor(collider)) ?? Mirror.Add(collider);
+                (mirror.HasTrees, mirror.hideFlags) = (false, HideFlags.HideInInspector);
+            }
+        }
+
+        /// <summary>The other Static flags, such as that for occlusion, are also given to things that move.</summary>
+        static bool IsFixed(GameObject owner) => GameObjectUtility.AreStaticEditorFlagsSet(owner, StaticEditorFlags.BatchingStatic);
+    }
+}
