@@ -38,7 +38,7 @@ add_plugin() {
         printf 'PluginImporter:\n  serializedVersion: 2\n  isPreloaded: 0\n  isOverridable: 0\n  platformData:\n'
         platform "Any: " 0
         platform "Editor: Editor" $(($# == 5)) "CPU: $4" "OS: ${5:-AnyOS}" "DefaultValueInitialized: true"
-        platform "$3" 1 "CPU: $4"
+        if [[ $3 = Android* ]]; then platform "$3" 1 "CPU: $4" "Is16KbAligned: true"; else platform "$3" 1 "CPU: $4"; fi
     } >"$path.meta"
 }
 
@@ -46,10 +46,16 @@ add_to_unity() {
     case ${1##*/} in
     x86_64-unknown-linux-gnu) add_plugin "$1/lib/libkeel.so" Linux/x86_64/libkeel.so "Standalone: Linux64" x86_64 Linux ;;
     # The stages come in order, so MSVC's library replaces MinGW's if there are both.
-    x86_64-pc-windows-*) add_plugin "$1/bin/keel.dll" Windows/x86_64/keel.dll "Standalone: Win64" x86_64 Windows ;;
+    x86_64-pc-windows-*)
+        packaging/check-library.sh windows "$1/bin/keel.dll"
+        add_plugin "$1/bin/keel.dll" Windows/x86_64/keel.dll "Standalone: Win64" x86_64 Windows
+        ;;
     x86_64-apple-darwin) add_plugin "$1/lib/libkeel.dylib" macOS/x86_64/libkeel.dylib "Standalone: OSXUniversal" x86_64 OSX ;;
     aarch64-apple-darwin) add_plugin "$1/lib/libkeel.dylib" macOS/arm64/libkeel.dylib "Standalone: OSXUniversal" ARM64 OSX ;;
-    aarch64-linux-android) add_plugin "$1/lib/libkeel.so" Android/arm64-v8a/libkeel.so "Android: Android" ARM64 ;;
+    aarch64-linux-android)
+        packaging/check-library.sh android "$1/lib/libkeel.so"
+        add_plugin "$1/lib/libkeel.so" Android/arm64-v8a/libkeel.so "Android: Android" ARM64
+        ;;
     aarch64-apple-ios) add_plugin "$1/lib/libkeel.a" iOS/libkeel.a "iPhone: iOS" ARM64 ;;
     *) echo "Unity has no player for ${1##*/}, so that is in the C SDK only" ;;
     esac
