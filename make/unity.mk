@@ -46,9 +46,9 @@ $(UNITY_OUT)/Keel.Editor.dll: $(call sources,unity/Editor) $(UNITY_LIBRARIES) $(
 	$(call compile,-t:library)
 
 # Each of the manual's C# blocks is a file of its own.
-$(UNITY_OUT)/Keel.Samples.dll: $(call sources,unity/Samples~) docs/unity.md $(UNITY_LIBRARIES)
+$(UNITY_OUT)/Keel.Samples.dll: $(call sources,unity/Samples~) $(wildcard docs/unity*.md) $(UNITY_LIBRARIES)
 	@rm -f $(UNITY_OUT)/snippet*.cs
-	@awk '/^```/ { file = /csharp/ ? "$(UNITY_OUT)/snippet" NR ".cs" : ""; next } file { print > file }' docs/unity.md
+	@awk '/^```/ { file = /csharp/ ? "$(UNITY_OUT)/snippet" NR ".cs" : ""; next } file { print > file }' docs/unity*.md
 	$(call compile,-t:library $(UNITY_OUT)/snippet*.cs)
 
 $(UNITY_OUT)/Keel.Tests.exe: $(call sources,tests/unity/Tests) $(UNITY_LIBRARIES) \

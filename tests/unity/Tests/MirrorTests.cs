@@ -85,6 +85,8 @@ namespace Keel.Tests
             cube.Add<KeelSphereCollider>().radius = 0.25f;
             Near(Top(0, 0), 0.25, 1e-5);
             Equal(DropIn.Physics.OverlapSphere(Vector3.zero, 9).Single(), cube);
+            Object.DestroyImmediate(cube.GetComponent<KeelSphereCollider>());
+            Near(Top(0, 0), 0.5, 1e-5);
 
             var alone = Place<KeelCylinderCollider>(V(50, 0, 0));
             Collider given = DropIn.Physics.OverlapSphere(V(50, 0, 0), 1).Single();
@@ -166,6 +168,46 @@ namespace Keel.Tests
             Player.Unload(cave);
             True(float.IsNaN(Top(30, 0)));
             Equal(KeelPhysics.world.Info.bodies, 1u);
+        }
+
+        public static void AfterAnyChangesToTheHierarchyItHasJustTheActiveColliders()
+        {
+            var (random, all) = (new System.Random(1), new List<Transform>());
+            Transform Any() => all.Count == 0 ? null : all[random.Next(all.Count)];
+            Transform AnyParent() => random.Next(3) == 0 ? null : Any();
+            int most = 0;
+            for (int change = 0; change < 1500; change++)
+            {
+                Transform chosen = Any(), parent = AnyParent();
+                switch (chosen is null ? 0 : random.Next(9))
+                {
+                    case 0: all.Add(Child(parent, Vector3.zero)); break;
+                    case 1: all.Add(Child(parent, V(3 * change, 0, 0)).Add<BoxCollider>().transform); break;
+                    case 2: all.Add(Child(parent, V(0, 3 * change, 0)).Add<SphereCollider>().Add<KeelRigidbody>().transform); break;
+                    case 3 when all.Count < 60: all.AddRange(Object.Instantiate(chosen, parent).GetComponentsInChildren<Transform>(true)); break;
+                    case 4 when parent is null || !parent.IsChildOf(chosen): chosen.parent = parent; break;
+                    case 5: chosen.gameObject.SetActive(random.Next(4) > 0); break;
+                    case 6 when all.Count > 30: Object.DestroyImmediate(chosen.gameObject); break;
+                    case 7: Player.Run(0.02f); break;
+                    case 8 when chosen.parent is null && chosen.gameObject.activeSelf: Object.DontDestroyOnLoad(chosen.gameObject); break;
+                }
+                all.RemoveAll(each => each == null);
+                Collider[] wanted = all.Where(each => each.gameObject.activeInHierarchy).SelectMany(each => each.GetComponents<Collider>()).ToArray();
+                Collider[] found = DropIn.Physics.OverlapSphere(Vector3.zero, Mathf.Infinity);
+                True(found.Length == wanted.Length && !wanted.Except(found).Any(), $"change {change} leaves {found.Length} of {wanted.Length}");
+                True(found.All(each => each.GetKeelRigidbody() == each.GetComponentInParent<KeelRigidbody>()), $"change {change} leaves a wrong body");
+                most = Mathf.Max(most, found.Length);
+            }
+            True(most > 20);
+        }
+
+        public static void WhatUnityAcceptsIsMirroredWithoutComplaint()
+        {
+            var (flat, empty, squashed) = (Place<MeshCollider>(Vector3.zero), Place<MeshCollider>(V(10, 0, 0)), Place<BoxCollider>(V(20, 0, 0)));
+            (flat.sharedMesh, flat.convex, empty.sharedMesh, squashed.transform.localScale) = (Quad(), true, new Mesh(), V(1, 0, -1));
+            Place<WheelCollider>(V(30, 0, 0));
+            Near(V(Top(0.9f, 0.9f), Top(20, 0), 0), Vector3.zero, 0.01);
+            True(float.IsNaN(Top(10, 0)) && float.IsNaN(Top(30, 0)));
         }
 
         public static void WhatIsUnderAScriptIsWatchedAndSceneryNeedsARefresh()

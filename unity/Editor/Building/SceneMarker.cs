@@ -20,7 +20,7 @@ namespace Keel.Editor
             {
                 if (IsFixed(collider.gameObject)) Lookout.On(collider.gameObject).IsStatic = true;
                 if (!(collider is TerrainCollider) || new SerializedObject(collider).FindProperty("m_EnableTreeColliders").boolValue) continue;
-                Mirror mirror = Array.Find(collider.GetComponents<Mirror>(), each => each.StandsFor(collider)) ?? Mirror.Add(collider);
+                ColliderMirror mirror = Array.Find(collider.GetComponents<ColliderMirror>(), each => each.StandsFor(collider)) ?? ColliderMirror.Add(collider);
                 (mirror.HasTrees, mirror.hideFlags) = (false, HideFlags.HideInInspector);
             }
         }

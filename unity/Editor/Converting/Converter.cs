@@ -28,7 +28,7 @@ namespace Keel.Editor
             everything = roots.SelectMany(root => root.GetComponentsInChildren<Component>(true)).Where(each => each != null).ToArray();
             // Bodies come first, since the others require them.
             chosen = everything.Where(IsConvertible).OrderBy(each => each is Rigidbody ? 0 : 1).ToList();
-            references = everything.Where(each => !(each is Transform || each is Mirror || IsConvertible(each))).SelectMany(Reference.AllIn).ToList();
+            references = everything.Where(each => !(each is Transform || each is ColliderMirror || IsConvertible(each))).SelectMany(Reference.AllIn).ToList();
             int count = chosen.Count;
             LeaveWhatIsHeld();
             LeftCount = count - chosen.Count;

@@ -3,7 +3,7 @@ using UnityEngine;
 
 namespace Keel.Samples
 {
-    /// <summary>Put this on a capsule over a floor with a Keel collider, and give it the camera as its view.</summary>
+    /// <summary>Put this on a capsule over a floor, and give it the camera as its view.</summary>
     [RequireComponent(typeof(KeelCharacterController))]
     public class ThirdPersonCharacter : MonoBehaviour
     {

@@ -18,7 +18,7 @@ namespace Keel.Unity
         {
             get
             {
-                if (this == null || Twin != null || this is Mirror) return twin;
+                if (this == null || Twin != null || this is ColliderMirror) return twin;
                 twin = gameObject.AddComponent<CapsuleCollider>();
                 twin.hideFlags = HideFlags.HideInInspector | (Application.isPlaying ? 0 : HideFlags.DontSave);
                 twin.enabled = false;

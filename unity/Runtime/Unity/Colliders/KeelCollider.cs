@@ -118,8 +118,13 @@ namespace Keel.Unity
         private protected override void OnEnter()
         {
             simulation.scenery.Want();
-            // It takes the place of the mirrors on its object.
-            if (!(this is Mirror) && TryGetComponent(out Lookout lookout)) simulation.scenery.Notice(lookout);
+            ReviewMirrors();
+        }
+
+        /// <summary>While it is there, it takes the place of the mirrors on its object.</summary>
+        void ReviewMirrors()
+        {
+            if (!(this is ColliderMirror) && TryGetComponent(out Lookout lookout)) Simulation.Playing?.scenery.Notice(lookout);
         }
 
         /// <summary>The object that hears its collisions in place of its own.</summary>
@@ -152,7 +157,11 @@ namespace Keel.Unity
             if ((wearer = now) && wearer.handle != ColliderId.None) World.SetIgnored(handle, wearer.handle, true);
         }
 
-        private protected void OnDestroy() => DropShape();
+        private protected void OnDestroy()
+        {
+            DropShape();
+            ReviewMirrors();
+        }
 
         private protected void OnTransformParentChanged() => MarkDirty();
 

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using UnityEngine;
 
 namespace Keel.Unity
@@ -30,7 +31,7 @@ namespace Keel.Unity
         public Shape Cook(bool convex, KeelMeshCooking cooking)
         {
             KeelVec3[] points = Array.ConvertAll(vertices, Conversions.ToKeel);
-            if (convex) return Shape.Hull(points);
+            if (convex) return Hull(points);
             KeelMeshDef sides = KeelMeshDef.Default;
             sides.flags = sides.flags.With(KeelMeshFlags.TwoSided, cooking == KeelMeshCooking.TwoSided);
             Shape mesh = Shape.Mesh(sides, points, triangles);
@@ -38,6 +39,21 @@ namespace Keel.Unity
             KeelCookDef def = KeelCookDef.Default;
             def.kind = cooking == KeelMeshCooking.Decomposition ? KeelCookKind.Decomposition : KeelCookKind.Field;
             using (mesh) return mesh.Cook(def);
+        }
+
+        /// <summary>Unity accepts a flat mesh as convex, so one that has no volume is given a little.</summary>
+        Shape Hull(KeelVec3[] points)
+        {
+            try
+            {
+                return Shape.Hull(points);
+            }
+            catch (KeelException) when (vertices.Length > 0)
+            {
+                float pad = 1e-3f * (vertices.Aggregate(Vector3.Max) - vertices.Aggregate(Vector3.Min)).magnitude;
+                Vector3[] ways = { Vector3.right, Vector3.left, Vector3.up, Vector3.down, Vector3.forward, Vector3.back };
+                return Shape.Hull(vertices.SelectMany(vertex => ways.Select(way => (vertex + pad * way).ToKeel())).ToArray());
+            }
         }
     }
 }

@@ -137,7 +137,7 @@ namespace Keel.Unity
             collider != null && (collider is CharacterController || collider.attachedRigidbody != null);
 
         static bool FallsInUnity(KeelCollider collider) =>
-            collider is Mirror { Source: var source } && source != null && source.attachedRigidbody is var body && body != null
+            collider is ColliderMirror { Source: var source } && source != null && source.attachedRigidbody is var body && body != null
             && !body.isKinematic;
 
         void DeliverContacts(World world, Poses poses)

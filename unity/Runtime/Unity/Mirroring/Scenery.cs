@@ -5,7 +5,7 @@ using UnityEngine.SceneManagement;
 namespace Keel.Unity
 {
     /// <summary>
-    /// Gives each of Unity's colliders a <see cref="Mirror"/>. Unity does not announce a new collider, so this follows
+    /// Gives each of Unity's colliders a <see cref="ColliderMirror"/>. Unity does not announce a new collider, so this follows
     /// the hierarchy: a scene's count of roots shows a new root, and a <see cref="Lookout"/> on each object shows the rest.
     /// </summary>
     sealed class Scenery
@@ -175,13 +175,13 @@ namespace Keel.Unity
             {
                 if (!isPlaying) (component as KeelComponent)?.Enter();
                 if (mirrors && component is Collider collider && UnityShape.IsKnown(collider) && StandingFor(collider) is null)
-                    Mirror.Add(collider);
+                    ColliderMirror.Add(collider);
             }
             place.GetComponents(components);
             foreach (Component component in components)
-                if (component is Mirror mirror)
+                if (component is ColliderMirror mirror)
                     mirror.Inspect(
-                        isWanted: mirrors && mirror.Source != null && StandingFor(mirror.Source) is Mirror,
+                        isWanted: mirrors && mirror.Source != null && StandingFor(mirror.Source) is ColliderMirror,
                         isScenery: !mayMove || lookout != null && lookout.IsStatic);
             for (int child = 0; child < place.childCount; child++) Inspect(place.GetChild(child), mayMove);
         }
@@ -192,7 +192,7 @@ namespace Keel.Unity
             KeelCollider found = StandingFor(collider);
             if (found is null) Inspect(collider.transform);
             found ??= StandingFor(collider);
-            if (found?.simulation != null) (found as Mirror)?.Watch();
+            if (found?.simulation != null) (found as ColliderMirror)?.Watch();
             return found;
         }
 
@@ -201,7 +201,7 @@ namespace Keel.Unity
             KeelCollider found = null;
             collider.GetComponents(others);
             foreach (Component component in others)
-                if (component is KeelCollider own && own.StandsFor(collider) && (found is null || found is Mirror)) found = own;
+                if (component is KeelCollider own && own.StandsFor(collider) && (found is null || found is ColliderMirror)) found = own;
             return found;
         }
 

@@ -37,7 +37,7 @@ namespace Keel.Unity
                 new UnityShape(Kind.Capsule, pill.center, new Vector3(pill.radius, pill.height, 0), pill.direction),
             CharacterController walker =>
                 new UnityShape(Kind.Capsule, walker.center, new Vector3(walker.radius, walker.height, 0), 1),
-            MeshCollider { sharedMesh: var mesh } owner when mesh != null =>
+            MeshCollider { sharedMesh: var mesh } owner when mesh != null && mesh.vertexCount > 0 =>
                 new UnityShape(owner.convex ? Kind.Hull : Kind.Mesh, default, mesh.bounds.size, mesh.vertexCount, mesh),
             TerrainCollider { terrainData: var data } when data != null =>
                 new UnityShape(Kind.Terrain, default, data.size, 0, data),

@@ -58,7 +58,8 @@ namespace Keel.Unity
                 if (!record.Fits(records[component])) throw Interop.Invalid($"{path} is not attached as it was when it was saved");
             }
 
-            KeelComponent[] added = components.Where(each => !saved.ContainsKey(each.Key)).Select(each => each.Value).ToArray();
+            KeelComponent[] added = simulation.members.Except(saved.Keys.Select(path => components[path]))
+                .Where(component => RecordOf(component) != null).ToArray();
             foreach (KeelComponent component in added) component.Withdraw();
             try
             {
@@ -104,15 +105,7 @@ namespace Keel.Unity
                 foreach (var (place, path) in Numbered(siblings, place => $"{above(place)}/{place.name}"))
                 {
                     foreach (var (component, name) in Numbered(place.GetComponents<KeelComponent>(), each => $"{path}:{each.GetType().Name}"))
-                    {
-                        var record = new Record();
-                        component.MapHandles(handle =>
-                        {
-                            record.handles.Add(handle);
-                            return handle;
-                        });
-                        if (record.handles.Exists(handle => handle != 0)) (components[name], records[component]) = (component, record);
-                    }
+                        if (RecordOf(component) is Record record) (components[name], records[component]) = (component, record);
                     Visit(Enumerable.Range(0, place.childCount).Select(place.GetChild), _ => path);
                 }
             }
@@ -121,6 +114,18 @@ namespace Keel.Unity
             foreach (KeelComponent attached in (component as KeelRigidbody)?.attached ?? Enumerable.Empty<KeelComponent>())
                 if (records.TryGetValue(attached, out Record record)) record.bodies += path;
             return (components, records);
+        }
+
+        /// <summary>Null if it has nothing in the world.</summary>
+        static Record RecordOf(KeelComponent component)
+        {
+            var record = new Record();
+            component.MapHandles(handle =>
+            {
+                record.handles.Add(handle);
+                return handle;
+            });
+            return record.handles.Exists(handle => handle != 0) ? record : null;
         }
 
         /// <summary>Those that share a name are told apart by their order.</summary>

@@ -5,7 +5,7 @@ namespace Keel.Unity
 {
     /// <summary>One of Unity's colliders in Keel's world. It is hidden, and no scene saves it.</summary>
     [AddComponentMenu("")]
-    sealed class Mirror : KeelShapeCollider
+    sealed class ColliderMirror : KeelShapeCollider
     {
         // These are stored so that Instantiate and a domain reload keep them.
         [SerializeField] Collider m_Source;
@@ -36,9 +36,9 @@ namespace Keel.Unity
             }
         }
 
-        public static Mirror Add(Collider source)
+        public static ColliderMirror Add(Collider source)
         {
-            var mirror = source.gameObject.AddComponent<Mirror>();
+            var mirror = source.gameObject.AddComponent<ColliderMirror>();
             if (mirror == null) return null;
             mirror.hideFlags = HideFlags.HideInInspector | (Application.isPlaying ? 0 : HideFlags.DontSave);
             (mirror.m_Source, mirror.followsTransform) = (source, false);
