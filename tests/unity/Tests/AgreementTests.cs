@@ -25,7 +25,8 @@ namespace Keel.Tests
         {
             var (shooter, bullet) = (Box(Vector3.zero, Vector3.one), new GameObject());
             bullet.SetActive(false);
-            var (script, ball, body) = (bullet.AddComponent<Hook>(), bullet.AddComponent<KeelSphereCollider>(), bullet.AddComponent<KeelRigidbody>());
+            var (script, ball, body) = (bullet.AddComponent<Hook>(),
+                bullet.AddComponent<KeelSphereCollider>(), bullet.AddComponent<KeelRigidbody>());
             body.useGravity = false;
             script.enable = () =>
             {
@@ -56,7 +57,8 @@ namespace Keel.Tests
                 var (hook, steps) = (body.Add<Hook>(), 0);
                 hook.fixedUpdate = () =>
                 {
-                    body.Move(body.transform.position + V(0.1f, 0, 0), Quaternion.Euler(0, 0.5f, 0) * body.transform.rotation);
+                    body.Move(body.transform.position + V(0.1f, 0, 0),
+                        Quaternion.Euler(0, 0.5f, 0) * body.transform.rotation);
                     steps++;
                 };
                 hook.update = () =>
@@ -78,7 +80,8 @@ namespace Keel.Tests
             {
                 var animator = Place<Animator>(V(0, 0, 20 * (int)mode));
                 BoxCollider deck = Child(animator.transform, V(0, -0.5f, 0)).Add<BoxCollider>();
-                KeelRigidbody platform = deck.Add<KeelRigidbody>(), load = Cube(animator.transform.position + V(0, 0.5f, 0));
+                KeelRigidbody platform = deck.Add<KeelRigidbody>(),
+                    load = Cube(animator.transform.position + V(0, 0.5f, 0));
                 (deck.size, platform.isKinematic, animator.updateMode) = (V(10, 1, 10), true, mode);
                 Player.Run(0.1f);
                 Player.SetClip(animator, () => deck.transform.localPosition += V(Time.deltaTime, 0, 0));
@@ -122,20 +125,26 @@ namespace Keel.Tests
 
         public static void ATurnedChildUnderAMirroredOrStretchedScaleIsWhereItIsDrawn()
         {
-            var cases = new[] { (V(-1, 1, 1), V(20, 30, 40)), (V(2, -2, -2), V(20, 30, 40)), (V(1, 2, 3), V(0, 90, 0)), (V(-3, 1, 2), V(90, 0, 90)) };
+            var cases = new[] { (V(-1, 1, 1), V(20, 30, 40)), (V(2, -2, -2), V(20, 30, 40)),
+                (V(1, 2, 3), V(0, 90, 0)), (V(-3, 1, 2), V(90, 0, 90)) };
             foreach (var (scale, angles) in cases)
             foreach (bool hasBody in new[] { false, true })
             {
-                Transform top = new GameObject().transform, middle = Child(top, V(0, 1, 0)), child = Child(middle, V(1, 2, 3));
-                (top.rotation, middle.localScale, child.localRotation) = (Quaternion.Euler(5, 50, 15), scale, Quaternion.Euler(angles.x, angles.y, angles.z));
+                Transform top = new GameObject().transform,
+                    middle = Child(top, V(0, 1, 0)), child = Child(middle, V(1, 2, 3));
+                (top.rotation, middle.localScale, child.localRotation) =
+                    (Quaternion.Euler(5, 50, 15), scale, Quaternion.Euler(angles.x, angles.y, angles.z));
                 if (hasBody) (top.Add<KeelRigidbody>().isKinematic, top.localScale) = (true, V(1.5f, 1.5f, -1.5f));
                 BoxCollider box = child.Add<BoxCollider>();
                 (box.center, box.size) = (V(0.5f, 0, 1), V(1, 2, 3));
                 for (int corner = 0; corner < 8; corner++)
                 {
-                    Vector3 reach = Vector3.Scale(box.size, V((corner & 1) - 0.5f, (corner >> 1 & 1) - 0.5f, (corner >> 2) - 0.5f));
-                    True(KeelPhysics.CheckSphere(child.TransformPoint(box.center + 0.99f * reach), 0), $"{scale} misses a corner");
-                    True(!KeelPhysics.CheckSphere(child.TransformPoint(box.center + 1.01f * reach), 0), $"{scale} is too large");
+                    Vector3 reach =
+                        Vector3.Scale(box.size, V((corner & 1) - 0.5f, (corner >> 1 & 1) - 0.5f, (corner >> 2) - 0.5f));
+                    True(KeelPhysics.CheckSphere(child.TransformPoint(box.center + 0.99f * reach), 0),
+                        $"{scale} misses a corner");
+                    True(!KeelPhysics.CheckSphere(child.TransformPoint(box.center + 1.01f * reach), 0),
+                        $"{scale} is too large");
                 }
                 Object.DestroyImmediate(top.gameObject);
             }
@@ -152,7 +161,8 @@ namespace Keel.Tests
             Near(Top(5, 0), 1, 1e-5);
             for (int step = 0; step < 100; step++) KeelPhysics.Simulate(0.02f);
             Near(crate.transform.position.y, 1.5, 0.01);
-            True(Array.TrueForAll(floor.GetComponents<MonoBehaviour>(), added => added.hideFlags.HasFlag(HideFlags.DontSave)));
+            True(Array.TrueForAll(floor.GetComponents<MonoBehaviour>(),
+                added => added.hideFlags.HasFlag(HideFlags.DontSave)));
             KeelBoxCollider gone = Box(V(5, 5, 0), Vector3.one);
             Near(Top(5, 0), 5.5, 1e-5);
             Object.DestroyImmediate(gone);
@@ -212,7 +222,8 @@ namespace Keel.Tests
             KeelPhysics.IgnoreLayerCollision(0, 9);
             True(body.SweepTest(Vector3.right, out KeelRaycastHit hit) && hit.collider == wall);
             Near(hit.distance, 3, 1e-3);
-            True(!body.SweepTest(Vector3.right, out DropIn.RaycastHit _, 2.9f) && !body.SweepTest(Vector3.left, out hit));
+            True(!body.SweepTest(Vector3.right, out DropIn.RaycastHit _, 2.9f)
+                && !body.SweepTest(Vector3.left, out hit));
             KeelRaycastHit[] all = body.SweepTestAll(Vector3.right);
             True(all.Length == 2 && all[0].collider == wall && all[1].collider == low);
             Near(all[1].distance, 4, 1e-3);
@@ -228,7 +239,8 @@ namespace Keel.Tests
             first.material.staticFriction = 0.25f;
             Player.Run(0.02f);
             KeelColliderDef own = KeelPhysics.world.Get(first.id), shared = KeelPhysics.world.Get(second.id);
-            Equal((own.dynamicFriction, own.restitution, own.staticFriction, shared.restitution), (0.1f, 1f, 0.25f, 0f));
+            Equal(
+                (own.dynamicFriction, own.restitution, own.staticFriction, shared.restitution), (0.1f, 1f, 0.25f, 0f));
             Equal(second.sharedMaterial.name, "ice");
             Equal(Place<KeelMeshCollider>(Vector3.zero).bounds.size, Vector3.zero);
         }

@@ -21,7 +21,8 @@ namespace Keel.Tests
         static string[] CookedFiles => Directory.GetFiles(Application.dataPath, "*.bytes", SearchOption.AllDirectories);
 
         static void AddLibrary(string file, string platform, string cpu) => File.WriteAllText(
-            $"{Player.Project}/{file}.meta", $"PluginImporter:\n  - first:\n      {platform}\n    second:\n      enabled: 1\n        CPU: {cpu}\n");
+            $"{Player.Project}/{file}.meta",
+            $"PluginImporter:\n  - first:\n      {platform}\n    second:\n      enabled: 1\n        CPU: {cpu}\n");
 
         static void Build(params string[] scenes)
         {
@@ -60,7 +61,8 @@ namespace Keel.Tests
             (own.sharedMesh, own.cooking) = (rock, KeelMeshCooking.Decomposition);
             GameObject[] prefabs =
             {
-                Place<Spawner>(Vector3.zero).prefab = Desk.SavePrefab(Rock(rock, 30, convex: true), "Assets/Boulder.prefab"),
+                Place<Spawner>(Vector3.zero)
+                    .prefab = Desk.SavePrefab(Rock(rock, 30, convex: true), "Assets/Boulder.prefab"),
                 Desk.SavePrefab(Rock(Imported(Octahedron(), "Gem"), 40), "Assets/Resources/Gem.prefab"),
                 Desk.SavePrefab(Rock(Imported(Octahedron(), "Ore"), 50), "Assets/Ore.prefab", "KeelCook"),
             };
@@ -117,7 +119,8 @@ namespace Keel.Tests
             Build();
             AddLibrary("libkeel.so", "Android: Android", "ARM64");
             AddLibrary("other.jslib", "WebGL: WebGL", "AnyCPU");
-            True(Refusal(BuildTarget.WebGL).Contains("no native library for WebGL") && Refusal(BuildTarget.StandaloneWindows).Contains("keel.dll"));
+            True(Refusal(BuildTarget.WebGL).Contains("no native library for WebGL")
+                && Refusal(BuildTarget.StandaloneWindows).Contains("keel.dll"));
             PlayerSettings.Android.targetArchitectures = AndroidArchitecture.ARMv7 | AndroidArchitecture.ARM64;
             True(Refusal(BuildTarget.Android).Contains("Android on ARMv7."));
             PlayerSettings.Android.targetArchitectures = AndroidArchitecture.ARM64;
@@ -128,14 +131,17 @@ namespace Keel.Tests
         {
             using var project = new TemporaryProject();
             Transform level = Place<Spawner>(Vector3.zero).transform;
-            BoxCollider wall = Child(level, V(-10, 0, 0)).Add<BoxCollider>(), door = Child(level, V(-20, 0, 0)).Add<BoxCollider>();
+            BoxCollider wall = Child(level, V(-10, 0, 0)).Add<BoxCollider>(),
+                door = Child(level, V(-20, 0, 0)).Add<BoxCollider>();
             var terrain = Place<TerrainCollider>(Vector3.zero);
             terrain.terrainData = new TerrainData
             {
                 heightmapResolution = 3,
                 size = V(10, 1, 10),
-                treePrototypes = new[] { new TreePrototype { prefab = Player.Prefab(Place<BoxCollider>(Vector3.zero).gameObject) } },
-                treeInstances = new[] { new TreeInstance { position = V(0.5f, 0, 0.5f), widthScale = 1, heightScale = 1 } },
+                treePrototypes = new[]
+                    { new TreePrototype { prefab = Player.Prefab(Place<BoxCollider>(Vector3.zero).gameObject) } },
+                treeInstances = new[]
+                    { new TreeInstance { position = V(0.5f, 0, 0.5f), widthScale = 1, heightScale = 1 } },
             };
             wall.gameObject.isStatic = true;
             Player.Inspect(terrain, "m_EnableTreeColliders", false);

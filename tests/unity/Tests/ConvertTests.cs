@@ -37,9 +37,11 @@ namespace Keel.Tests
                 case Vector3 vector: return vector + V(1, 2, 3);
                 case Quaternion _: return Quaternion.Euler(10, 20, 30);
                 case LayerMask _: return (LayerMask)5;
-                case Enum choice: return Enum.GetValues(choice.GetType()).Cast<object>().Last(other => !other.Equals(choice));
+                case Enum choice:
+                    return Enum.GetValues(choice.GetType()).Cast<object>().Last(other => !other.Equals(choice));
                 case ValueType _:
-                    foreach (FieldInfo part in value.GetType().GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
+                    foreach (FieldInfo part in value.GetType()
+                        .GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
                         part.SetValue(value, Changed(part.GetValue(value)));
                     return value;
                 default: return value;
@@ -52,14 +54,16 @@ namespace Keel.Tests
         public static void EveryValueIsCarriedOverOrReported()
         {
             using var project = new TemporaryProject();
-            string[] unstored = { "velocity", "angularVelocity", "solverIterations", "detectCollisions", "motorTorque", "brakeTorque", "steerAngle", "enableProjection" };
+            string[] unstored = { "velocity", "angularVelocity", "solverIterations",
+                "detectCollisions", "motorTorque", "brakeTorque", "steerAngle", "enableProjection" };
             int compared = 0;
             foreach (var (unity, keel) in Counterparts.Components)
             {
                 var owner = new GameObject();
                 Component old = owner.AddComponent(unity);
                 PropertyInfo[] settings = unity.GetProperties()
-                    .Where(each => each.CanWrite && each.PropertyType.IsValueType && each.Name != "hideFlags" && !unstored.Contains(each.Name))
+                    .Where(each => each.CanWrite && each.PropertyType.IsValueType
+                        && each.Name != "hideFlags" && !unstored.Contains(each.Name))
                     .Where(each => unity != typeof(WheelCollider) || each.DeclaringType == unity).ToArray();
                 foreach (PropertyInfo setting in settings) setting.SetValue(old, Changed(setting.GetValue(old)));
                 object[] values = settings.Select(setting => setting.GetValue(old)).ToArray();
@@ -70,12 +74,15 @@ namespace Keel.Tests
                 {
                     compared++;
                     if (after is null) True(Noted($"the {name} of"), $"{unity.Name}.{name} is lost unsaid");
-                    else if (before.GetType() == after.GetType()) True(before.Equals(after), $"{unity.Name}.{name} is {after}, not {before}");
+                    else if (before.GetType() == after.GetType())
+                    True(before.Equals(after), $"{unity.Name}.{name} is {after}, not {before}");
                     else
-                        foreach (MemberInfo part in before.GetType().GetMembers().Where(each => each is FieldInfo || each is PropertyInfo))
+                        foreach (MemberInfo part in before.GetType().GetMembers()
+                            .Where(each => each is FieldInfo || each is PropertyInfo))
                             Compare(Member(before, part.Name), Member(after, part.Name), $"{name}.{part.Name}");
                 }
-                for (int i = 0; i < settings.Length; i++) Compare(values[i], Member(made, settings[i].Name), settings[i].Name);
+                for (int i = 0; i < settings.Length; i++)
+                    Compare(values[i], Member(made, settings[i].Name), settings[i].Name);
             }
             True(compared >= 200, $"only {compared} values");
         }
@@ -83,7 +90,8 @@ namespace Keel.Tests
         public static void ReferencesFollowAndOneUndoPutsAllBack()
         {
             using var project = new TemporaryProject();
-            var (anchor, hinge, walker) = (Place<Rigidbody>(Vector3.zero), Place<HingeJoint>(Vector3.up), Place<CharacterController>(Vector3.right));
+            var (anchor, hinge, walker) = (Place<Rigidbody>(Vector3.zero),
+                Place<HingeJoint>(Vector3.up), Place<CharacterController>(Vector3.right));
             var (second, holder) = (hinge.Add<HingeJoint>(), Place<Holder>(Vector3.zero));
             (hinge.connectedBody, second.breakForce, walker.height, holder.collider) = (anchor, 5, 3, walker);
             holder.anything = new Component[] { anchor, second, walker, holder };
@@ -95,8 +103,10 @@ namespace Keel.Tests
             Desk.Choose(Command);
             KeelHingeJoint[] hinges = owners[1].GetComponents<KeelHingeJoint>();
             True(hinges[0].connectedBody == owners[0].GetComponent<KeelRigidbody>() && hinges[1].breakForce == 5);
-            True(holder.anything.SequenceEqual(new Component[] { hinges[0].connectedBody, hinges[1], owners[2].GetComponent<KeelCharacterController>(), holder }));
-            True(holder.collider is CapsuleCollider { height: 3 } && Noted("converted 5 components") && Noted("instance of a prefab"));
+            True(holder.anything.SequenceEqual(new Component[]
+                { hinges[0].connectedBody, hinges[1], owners[2].GetComponent<KeelCharacterController>(), holder }));
+            True(holder.collider is CapsuleCollider { height: 3 }
+                && Noted("converted 5 components") && Noted("instance of a prefab"));
 
             Undo.PerformUndo();
             True(owners.SelectMany(owner => owner.GetComponents<Component>()).SequenceEqual(before));
@@ -106,12 +116,15 @@ namespace Keel.Tests
         public static void WhatAScriptHoldsAsUnitysStaysWithAllThatIsJoinedToIt()
         {
             using var project = new TemporaryProject();
-            var (held, chained, free) = (Place<Rigidbody>(Vector3.zero), Place<FixedJoint>(Vector3.zero), Place<Rigidbody>(Vector3.zero));
-            var (wheel, floater) = (Child(chained.transform, Vector3.zero).Add<WheelCollider>(), Place<KeelFloater>(Vector3.zero));
+            var (held, chained, free) =
+                (Place<Rigidbody>(Vector3.zero), Place<FixedJoint>(Vector3.zero), Place<Rigidbody>(Vector3.zero));
+            var (wheel, floater) =
+                (Child(chained.transform, Vector3.zero).Add<WheelCollider>(), Place<KeelFloater>(Vector3.zero));
             Place<Holder>(Vector3.zero).unitys = chained.connectedBody = held;
             Desk.Choose(Command);
             True(held && chained && wheel && floater.GetComponent<Rigidbody>() && !free);
-            True(Noted("Holder.unitys") && Noted("KeelFloater requires") && Noted("converted 1 components, and left 5"));
+            True(Noted("Holder.unitys") && Noted("KeelFloater requires")
+                && Noted("converted 1 components, and left 5"));
         }
 
         public static void AFieldThatHeldAPrefabsBodyGetsKeels()
@@ -142,8 +155,12 @@ namespace Keel.Tests
             using var project = new TemporaryProject();
             Write("Lib/Lib.asmdef", "{}");
             Write("Old~/Skipped.cs", "using UnityEngine; class Skipped { Rigidbody body; }");
-            Write("Own.cs", "using UnityEngine;\nclass Joint { Joint next; Rigidbody2D flat; void OnTriggerEnter(Collider other) { } void OnCollisionEnter() { } }");
-            Write("Flat.cs", "using UnityEngine;\nclass Flat { void Touch(Collider2D other) => other.attachedRigidbody.Sleep(); }");
+            Write(
+                "Own.cs",
+                "using UnityEngine;\nclass Joint { Joint next; Rigidbody2D flat; "
+                + "void OnTriggerEnter(Collider other) { } void OnCollisionEnter() { } }");
+            Write("Flat.cs",
+                "using UnityEngine;\nclass Flat { void Touch(Collider2D other) => other.attachedRigidbody.Sleep(); }");
             string path = Write("Lib/Deep/Mixed.cs", string.Join("\n",
                 "using UnityEngine;",
                 "class Mixed { // A HingeJoint.",
@@ -169,13 +186,18 @@ namespace Keel.Tests
         public static void RewritingKeepsAFilesEncodingAndLineEndsAndIsDoneOnce()
         {
             using var project = new TemporaryProject();
-            const string Before = "using UnityEngine;\r\n// Größe\r\nclass A { void OnCollisionExit(Collision c) => base.OnCollisionExit(c); }\r\n";
-            string after = Before.Replace("OnColl", "OnKeelColl").Replace("//", "using Collision = Keel.DropIn.Collision;\r\n//"), path = Write("A.cs", "");
-            foreach (var encoding in new[] { new System.Text.UTF8Encoding(false), System.Text.Encoding.UTF8, System.Text.Encoding.Unicode, System.Text.Encoding.GetEncoding("ISO-8859-1") })
+            const string Before =
+                "using UnityEngine;\r\n// Größe\r\n"
+                + "class A { void OnCollisionExit(Collision c) => base.OnCollisionExit(c); }\r\n";
+            string after = Before.Replace("OnColl", "OnKeelColl")
+                .Replace("//", "using Collision = Keel.DropIn.Collision;\r\n//"), path = Write("A.cs", "");
+            foreach (var encoding in new[] { new System.Text.UTF8Encoding(false), System.Text.Encoding.UTF8,
+                System.Text.Encoding.Unicode, System.Text.Encoding.GetEncoding("ISO-8859-1") })
             {
                 File.WriteAllText(path, Before, encoding);
                 new ProjectScripts(Application.dataPath).Rewrite();
-                True(File.ReadAllBytes(path).SequenceEqual(encoding.GetPreamble().Concat(encoding.GetBytes(after))), encoding.WebName);
+                True(File.ReadAllBytes(path).SequenceEqual(encoding.GetPreamble().Concat(encoding.GetBytes(after))),
+                    encoding.WebName);
                 Equal(new ProjectScripts(Application.dataPath).Changes.Count, 0);
             }
         }

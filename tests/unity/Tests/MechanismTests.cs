@@ -12,7 +12,8 @@ namespace Keel.Tests
         static KeelHingeJoint Axle(float x, float speed = 0)
         {
             var hinge = WeightlessCube(V(x, 0, 0)).Add<KeelHingeJoint>();
-            (hinge.axis, hinge.useMotor, hinge.motor) = (Vector3.forward, speed != 0, new KeelJointMotor { targetVelocity = speed, force = 100 });
+            (hinge.axis, hinge.useMotor, hinge.motor) =
+                (Vector3.forward, speed != 0, new KeelJointMotor { targetVelocity = speed, force = 100 });
             return hinge;
         }
 
@@ -36,9 +37,11 @@ namespace Keel.Tests
             foreach (bool isSwapped in new[] { false, true })
             {
                 var slide = WeightlessCube(V(0, isSwapped ? 5 : -5, 0)).Add<KeelConfigurableJoint>();
-                slide.yMotion = slide.zMotion = slide.angularXMotion = slide.angularYMotion = slide.angularZMotion = ConfigurableJointMotion.Locked;
+                slide.yMotion = slide.zMotion = slide.angularXMotion = slide.angularYMotion =
+                    slide.angularZMotion = ConfigurableJointMotion.Locked;
                 var drive = slide.Add<KeelRackAndPinion>();
-                (slide.swapBodies, drive.rack, drive.pinion, drive.radius) = (isSwapped, slide, Axle(isSwapped ? 9 : 6, 90), 0.25f);
+                (slide.swapBodies, drive.rack, drive.pinion, drive.radius) =
+                    (isSwapped, slide, Axle(isSwapped ? 9 : 6, 90), 0.25f);
                 Player.Run(1);
                 Near(slide.transform.position.x, 0.25 * drive.pinion.angle * Mathf.Deg2Rad, 1e-3);
                 Near(drive.pinion.angle, 90, 1);

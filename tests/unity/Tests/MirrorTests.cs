@@ -48,13 +48,16 @@ namespace Keel.Tests
         public static void ABodyLandsOnEachKindOfUnitysColliders()
         {
             var (box, ball, pill, mesh, hull) = (Place<BoxCollider>(V(0, 0, 0)), Place<SphereCollider>(V(10, 0, 0)),
-                Place<CapsuleCollider>(V(20, 0, 0)), Place<MeshCollider>(V(30, 0, 0)), Place<MeshCollider>(V(40, 0, 0)));
+                Place<CapsuleCollider>(V(20, 0, 0)),
+                Place<MeshCollider>(V(30, 0, 0)), Place<MeshCollider>(V(40, 0, 0)));
             (box.center, box.transform.localScale, ball.radius) = (Vector3.up, V(3, 2, 3), 2);
             (pill.direction, pill.height, pill.radius) = (0, 4, 0.75f);
             (mesh.sharedMesh, hull.sharedMesh, hull.convex) = (Quad(), Octahedron(), true);
-            Place<TerrainCollider>(V(45, -1, -5)).terrainData = new TerrainData { heightmapResolution = 3, size = V(10, 1, 10) };
+            Place<TerrainCollider>(V(45, -1, -5))
+                .terrainData = new TerrainData { heightmapResolution = 3, size = V(10, 1, 10) };
             float[] tops = { 3, 2, 0.75f, 0, 1, -1 };
-            KeelRigidbody[] crates = tops.Select((top, i) => Place<BoxCollider>(V(10 * i, 5, 0)).Add<KeelRigidbody>()).ToArray();
+            KeelRigidbody[] crates = tops.Select((top, i) => Place<BoxCollider>(V(10 * i, 5, 0)).Add<KeelRigidbody>())
+                .ToArray();
             foreach (KeelRigidbody crate in crates) crate.freezeRotation = true;
             Player.Run(2);
             for (int i = 0; i < tops.Length; i++) Near(crates[i].transform.position.y, tops[i] + 0.5, 0.01);
@@ -65,8 +68,10 @@ namespace Keel.Tests
             BoxCollider floor = UnityFloor();
             var (crate, part) = (Place<KeelRigidbody>(V(3, 1, 0)), Place<SphereCollider>(V(3, 2, 0)));
             part.transform.parent = crate.transform;
-            True(DropIn.Physics.Raycast(Vector3.up, Vector3.down, out DropIn.RaycastHit hit) && ReferenceEquals(hit.collider, floor));
-            True(DropIn.Physics.SphereCastAll(V(3, 9, 0), 0.1f, Vector3.down) is var all && ReferenceEquals(all[0].collider, part));
+            True(DropIn.Physics.Raycast(Vector3.up, Vector3.down, out DropIn.RaycastHit hit)
+                && ReferenceEquals(hit.collider, floor));
+            True(DropIn.Physics.SphereCastAll(V(3, 9, 0), 0.1f, Vector3.down) is var all
+                && ReferenceEquals(all[0].collider, part));
             True(all[0].rigidbody == crate && all[0].transform == crate.transform && part.GetKeelRigidbody() == crate);
             Collider[] found = DropIn.Physics.OverlapSphere(Vector3.zero, Mathf.Infinity);
             True(found.Length == 2 && found.Contains(floor) && found.Contains(part));
@@ -98,7 +103,8 @@ namespace Keel.Tests
             BoxCollider floor = UnityFloor(), zone = Place<BoxCollider>(V(0, 3, 0));
             var ball = Place<SphereCollider>(V(0, 5, 0));
             zone.isTrigger = true;
-            var (inZone, inBall, crash) = (zone.Add<DerivedPickup>(), ball.Add<KeelRigidbody>().Add<Pickup>(), ball.Add<Crash>());
+            var (inZone, inBall,
+                crash) = (zone.Add<DerivedPickup>(), ball.Add<KeelRigidbody>().Add<Pickup>(), ball.Add<Crash>());
             Player.Run(2);
             True(ReferenceEquals(inZone.entered.Single(), ball) && ReferenceEquals(inZone.left.Single(), ball));
             True(ReferenceEquals(inBall.entered.Single(), zone) && inBall.bumps == 1);
@@ -183,19 +189,29 @@ namespace Keel.Tests
                 {
                     case 0: all.Add(Child(parent, Vector3.zero)); break;
                     case 1: all.Add(Child(parent, V(3 * change, 0, 0)).Add<BoxCollider>().transform); break;
-                    case 2: all.Add(Child(parent, V(0, 3 * change, 0)).Add<SphereCollider>().Add<KeelRigidbody>().transform); break;
-                    case 3 when all.Count < 60: all.AddRange(Object.Instantiate(chosen, parent).GetComponentsInChildren<Transform>(true)); break;
+                    case 2:
+                        all.Add(
+                            Child(parent, V(0, 3 * change, 0)).Add<SphereCollider>().Add<KeelRigidbody>().transform);
+                        break;
+                    case 3 when all.Count < 60:
+                        all.AddRange(Object.Instantiate(chosen, parent).GetComponentsInChildren<Transform>(true));
+                        break;
                     case 4 when parent is null || !parent.IsChildOf(chosen): chosen.parent = parent; break;
                     case 5: chosen.gameObject.SetActive(random.Next(4) > 0); break;
                     case 6 when all.Count > 30: Object.DestroyImmediate(chosen.gameObject); break;
                     case 7: Player.Run(0.02f); break;
-                    case 8 when chosen.parent is null && chosen.gameObject.activeSelf: Object.DontDestroyOnLoad(chosen.gameObject); break;
+                    case 8 when chosen.parent is null && chosen.gameObject.activeSelf:
+                        Object.DontDestroyOnLoad(chosen.gameObject);
+                        break;
                 }
                 all.RemoveAll(each => each == null);
-                Collider[] wanted = all.Where(each => each.gameObject.activeInHierarchy).SelectMany(each => each.GetComponents<Collider>()).ToArray();
+                Collider[] wanted = all.Where(each => each.gameObject.activeInHierarchy)
+                    .SelectMany(each => each.GetComponents<Collider>()).ToArray();
                 Collider[] found = DropIn.Physics.OverlapSphere(Vector3.zero, Mathf.Infinity);
-                True(found.Length == wanted.Length && !wanted.Except(found).Any(), $"change {change} leaves {found.Length} of {wanted.Length}");
-                True(found.All(each => each.GetKeelRigidbody() == each.GetComponentInParent<KeelRigidbody>()), $"change {change} leaves a wrong body");
+                True(found.Length == wanted.Length && !wanted.Except(found).Any(),
+                    $"change {change} leaves {found.Length} of {wanted.Length}");
+                True(found.All(each => each.GetKeelRigidbody() == each.GetComponentInParent<KeelRigidbody>()),
+                    $"change {change} leaves a wrong body");
                 most = Mathf.Max(most, found.Length);
             }
             True(most > 20);
@@ -203,8 +219,10 @@ namespace Keel.Tests
 
         public static void WhatUnityAcceptsIsMirroredWithoutComplaint()
         {
-            var (flat, empty, squashed) = (Place<MeshCollider>(Vector3.zero), Place<MeshCollider>(V(10, 0, 0)), Place<BoxCollider>(V(20, 0, 0)));
-            (flat.sharedMesh, flat.convex, empty.sharedMesh, squashed.transform.localScale) = (Quad(), true, new Mesh(), V(1, 0, -1));
+            var (flat, empty, squashed) =
+                (Place<MeshCollider>(Vector3.zero), Place<MeshCollider>(V(10, 0, 0)), Place<BoxCollider>(V(20, 0, 0)));
+            (flat.sharedMesh, flat.convex, empty.sharedMesh, squashed.transform.localScale) =
+                (Quad(), true, new Mesh(), V(1, 0, -1));
             Place<WheelCollider>(V(30, 0, 0));
             Near(V(Top(0.9f, 0.9f), Top(20, 0), 0), Vector3.zero, 0.01);
             True(float.IsNaN(Top(10, 0)) && float.IsNaN(Top(30, 0)));
@@ -254,7 +272,9 @@ namespace Keel.Tests
             {
                 Transform level = new GameObject().transform;
                 for (int i = 0; i < more; i++)
-                    (i % 2 == 0 ? Child(level, V(i, 9, 9)).Add<BoxCollider>() : Place<BoxCollider>(V(i, 9, 9))).sharedMaterial = stone;
+                    (i % 2 == 0
+                        ? Child(level, V(i, 9, 9)).Add<BoxCollider>()
+                        : Place<BoxCollider>(V(i, 9, 9))).sharedMaterial = stone;
                 Settle();
                 long before = Player.EngineCalls;
                 NoGarbage(() =>
@@ -275,11 +295,13 @@ namespace Keel.Tests
 
         public static void UnitysMaterialsCombineByNameAndCanChange()
         {
-            PhysicMaterial ice = UnityFloor().sharedMaterial = new PhysicMaterial { dynamicFriction = 0.2f, staticFriction = 0.2f };
+            PhysicMaterial ice = UnityFloor()
+                .sharedMaterial = new PhysicMaterial { dynamicFriction = 0.2f, staticFriction = 0.2f };
             var crate = Place<BoxCollider>(V(-30, 0.5f, 0)).Add<KeelRigidbody>();
             crate.velocity = V(20, 0, 0);
             Player.Run(0.2f);
-            foreach (var (combine, friction) in new[] { (PhysicMaterialCombine.Minimum, 0.2), (PhysicMaterialCombine.Multiply, 0.12),
+            foreach (var (combine,
+                friction) in new[] { (PhysicMaterialCombine.Minimum, 0.2), (PhysicMaterialCombine.Multiply, 0.12),
                 (PhysicMaterialCombine.Average, 0.4), (PhysicMaterialCombine.Maximum, 0.6) })
             {
                 ice.frictionCombine = combine;
@@ -311,7 +333,8 @@ namespace Keel.Tests
             DropIn.Physics.IgnoreCollision(walker, floor);
             Player.Run(1);
             walker.Move(Vector3.down);
-            True(ball.transform.position.y < -4 && walker.transform.position.y < 0.1f && KeelPhysics.GetIgnoreCollision(floor, ball));
+            True(ball.transform.position.y < -4 && walker.transform.position.y < 0.1f
+                && KeelPhysics.GetIgnoreCollision(floor, ball));
         }
 
         public static void ACharacterPassesThroughWhatItWearsAndEntersTriggersAsItsCapsule()
@@ -371,7 +394,8 @@ namespace Keel.Tests
                 heightmapResolution = 3,
                 size = V(40, 10, 40),
                 treePrototypes = new[] { new TreePrototype { prefab = Player.Prefab(trunk.gameObject) } },
-                treeInstances = new[] { new TreeInstance { position = V(0.25f, 0, 0.5f), widthScale = 2, heightScale = 3, rotation = Mathf.PI / 2 } },
+                treeInstances = new[] { new TreeInstance
+                    { position = V(0.25f, 0, 0.5f), widthScale = 2, heightScale = 3, rotation = Mathf.PI / 2 } },
             };
             Terrain mirrored = Place<Terrain>(Vector3.zero), own = Place<Terrain>(V(100, 0, 0));
             mirrored.Add<TerrainCollider>().terrainData = mirrored.terrainData = own.terrainData = data;
@@ -383,7 +407,8 @@ namespace Keel.Tests
             foreach (float x in new[] { 0, 100 })
             {
                 Near(V(Top(x + 39, 39), Top(x + 10, 18), 0), V(0, 12, 0), 1e-3);
-                True(KeelPhysics.Raycast(V(x, 5, 18), Vector3.right, out KeelRaycastHit hit) && hit.collider.GetComponent<Terrain>());
+                True(KeelPhysics.Raycast(V(x, 5, 18), Vector3.right, out KeelRaycastHit hit)
+                    && hit.collider.GetComponent<Terrain>());
                 Near(hit.distance, 9, 1e-3);
             }
             data.SetHeights(0, 0, new[,] { { 0.1f, 0.1f, 0.1f }, { 0.1f, 0.1f, 0.1f }, { 0.1f, 0.1f, 0.1f } });

@@ -10,7 +10,9 @@ namespace Keel.Tests
 {
     static class RagdollTests
     {
-        /// <summary>In an A pose and in centimetres, with each bone's axes turned some way of their own, as a model's are.</summary>
+        /// <summary>
+        /// In an A pose and in centimetres, with each bone's axes turned some way of their own, as a model's are.
+        /// </summary>
         internal static Animator Person(bool hasChest = true)
         {
             var animator = new GameObject("Person").AddComponent<Animator>();
@@ -29,9 +31,11 @@ namespace Keel.Tests
             foreach (var (side, next) in new[] { (-1, 0), (1, 1) })
             {
                 Transform shoulder = Bone(LeftShoulder + next, chest, side * 0.05f, 1.42f);
-                Transform elbow = Bone(LeftLowerArm + next, Bone(LeftUpperArm + next, shoulder, side * 0.2f, 1.4f), side * 0.4f, 1.2f);
+                Transform elbow = Bone(
+                    LeftLowerArm + next, Bone(LeftUpperArm + next, shoulder, side * 0.2f, 1.4f), side * 0.4f, 1.2f);
                 Bone(LeftHand + next, elbow, side * 0.58f, 1.02f);
-                Transform knee = Bone(LeftLowerLeg + next, Bone(LeftUpperLeg + next, hips, side * 0.1f, 0.9f), side * 0.1f, 0.5f);
+                Transform knee =
+                    Bone(LeftLowerLeg + next, Bone(LeftUpperLeg + next, hips, side * 0.1f, 0.9f), side * 0.1f, 0.5f);
                 Bone(LeftFoot + next, knee, side * 0.1f, 0.09f);
             }
             return animator;
@@ -46,8 +50,10 @@ namespace Keel.Tests
             var ragdoll = person.Add<KeelRagdoll>();
             Player.Run(0.2f);
             Near(person.At(LeftHand), V(5.58f, 1.02f, 0), 1e-5);
-            foreach (var (bone, x, y) in new[] { (LeftLowerArm, 0.49f, 1.11f), (RightLowerLeg, -0.1f, 0.3f), (Head, 0, 1.65f) })
-                True(KeelPhysics.Raycast(V(5 + x, y, 5), Vector3.back, out KeelRaycastHit hit) && hit.collider == ragdoll.GetBone(bone), $"{bone}");
+            foreach (var (bone, x,
+                y) in new[] { (LeftLowerArm, 0.49f, 1.11f), (RightLowerLeg, -0.1f, 0.3f), (Head, 0, 1.65f) })
+                True(KeelPhysics.Raycast(V(5 + x, y, 5), Vector3.back, out KeelRaycastHit hit)
+                    && hit.collider == ragdoll.GetBone(bone), $"{bone}");
             Equal(ragdoll.GetBone(LeftHand), ragdoll.GetBone(LeftLowerArm));
             ragdoll.enabled = false;
             Equal(KeelPhysics.world.Info.bodies, 0u);
@@ -63,11 +69,14 @@ namespace Keel.Tests
                 Player.Run(0.1f);
                 ragdoll.mode = KeelRigMode.Limp;
                 ragdoll.GetBone(Spine).AddForceAtPosition(V(0, 0, -60), person.At(Neck), ForceMode.Impulse);
-                float momentum = person.GetComponentsInChildren<KeelBone>().Sum(bone => KeelPhysics.world.Get(bone.part.body).mass * bone.velocity.z);
+                float momentum = person.GetComponentsInChildren<KeelBone>()
+                    .Sum(bone => KeelPhysics.world.Get(bone.part.body).mass * bone.velocity.z);
                 Near(momentum, -60, 0.1);
-                Near(person.GetComponentsInChildren<KeelBone>().Sum(bone => KeelPhysics.world.Get(bone.part.body).mass), 75, 0.01);
+                Near(person.GetComponentsInChildren<KeelBone>()
+                    .Sum(bone => KeelPhysics.world.Get(bone.part.body).mass), 75, 0.01);
                 Player.Run(4);
-                True(person.At(Head).y < 0.4f && person.At(Hips).y > 0.05f && heard.enters > 0, $"head at {person.At(Head)}");
+                True(person.At(Head).y < 0.4f && person.At(Hips).y > 0.05f
+                    && heard.enters > 0, $"head at {person.At(Head)}");
                 KeelBone shin = ragdoll.GetBone(LeftLowerLeg);
                 Near(shin.transform.position, KeelPhysics.world.GetState(shin.part.body).position.ToUnity(), 0.01);
 
@@ -87,7 +96,8 @@ namespace Keel.Tests
             Transform arm = person.GetBoneTransform(RightUpperArm);
             Quaternion rest = arm.rotation;
             Player.Run(0.1f);
-            Player.SetClip(person, () => arm.rotation = Quaternion.Euler(0, 0, Mathf.Min(45 * (float)Time.timeAsDouble, 45)) * rest);
+            Player.SetClip(person,
+                () => arm.rotation = Quaternion.Euler(0, 0, Mathf.Min(45 * (float)Time.timeAsDouble, 45)) * rest);
             ragdoll.GetBone(LeftUpperArm).strength = 0;
             Player.Run(3);
             Near(person.At(RightLowerArm), V(0.2f + 0.2f * Mathf.Sqrt(2), 1.4f, 0), 0.02);
@@ -97,7 +107,8 @@ namespace Keel.Tests
 
         public static void KneesAndElbowsBendOnlyTheWayThatAPersonsDo()
         {
-            foreach (var (bone, end, way) in new[] { (LeftLowerLeg, LeftFoot, -1), (RightLowerLeg, RightFoot, -1), (LeftLowerArm, LeftHand, 1), (RightLowerArm, RightHand, 1) })
+            foreach (var (bone, end, way) in new[] { (LeftLowerLeg, LeftFoot, -1),
+                (RightLowerLeg, RightFoot, -1), (LeftLowerArm, LeftHand, 1), (RightLowerArm, RightHand, 1) })
             foreach (int push in new[] { way, -way })
             {
                 Animator person = Person();

@@ -10,7 +10,9 @@ namespace Keel.Tests
 {
     static class SaveTests
     {
-        /// <summary>Something of every kind. The order in which they reach the world, and so their handles, can differ.</summary>
+        /// <summary>
+        /// Something of every kind. The order in which they reach the world, and so their handles, can differ.
+        /// </summary>
         static (KeelRigidbody[] crates, KeelHingeJoint hinge, Listener zone) Build(bool isShuffled = false)
         {
             if (isShuffled)
@@ -21,12 +23,14 @@ namespace Keel.Tests
             }
             UnityFloor();
             KeelRigidbody[] crates = Enumerable.Range(0, 12)
-                .Select(i => Place<BoxCollider>(V(10 + 0.3f * i, 0.6f + 1.1f * i, 0.1f * i)).Add<KeelRigidbody>()).ToArray();
+                .Select(i => Place<BoxCollider>(V(10 + 0.3f * i, 0.6f + 1.1f * i, 0.1f * i)).Add<KeelRigidbody>())
+                .ToArray();
             if (isShuffled) True(crates[0].id != BodyId.None);
             var (hinge, zone) = (Cube(V(-10, 5, 0)).Add<KeelHingeJoint>(), Box(V(10, 0, 0), 4 * Vector3.one));
             (hinge.anchor, hinge.axis, zone.isTrigger) = (V(-2, 0, 0), Vector3.forward, true);
             var rope = Cube(V(-20, 5, 0), 2).Add<KeelPulley>();
-            (rope.connectedBody, rope.pulley, rope.connectedPulley) = (Cube(V(-25, 5, 0)), V(-20, 50, 0), V(-25, 50, 0));
+            (rope.connectedBody, rope.pulley, rope.connectedPulley) =
+                (Cube(V(-25, 5, 0)), V(-20, 50, 0), V(-25, 50, 0));
             VehicleTests.Car(30).Item2[2].motorTorque = 300;
             RagdollTests.Person().Add<KeelRagdoll>().mode = KeelRigMode.Limp;
             Place<KeelWater>(V(10, 0.2f, 0)).size = V(5, 1, 5);
@@ -60,7 +64,8 @@ namespace Keel.Tests
             (crates, _, zone) = Build(isShuffled: true);
             Place<KeelSaveFile>(Vector3.zero).Load();
             Equal(PlayOn(), wanted);
-            True(KeelPhysics.Raycast(V(50, 9, 0), Vector3.down, out KeelRaycastHit hit) && hit.collider is KeelCharacterController);
+            True(KeelPhysics.Raycast(V(50, 9, 0), Vector3.down, out KeelRaycastHit hit)
+                && hit.collider is KeelCharacterController);
             Equal(Directory.GetFiles(Player.Project).Length, 1);
         }
 
@@ -87,7 +92,8 @@ namespace Keel.Tests
             byte[] bytes = KeelSaveFile.ToBytes();
             Player.Run(0.1f);
             ulong hash = KeelPhysics.world.Hash;
-            foreach (byte[] bad in new[] { bytes.Skip(1).ToArray(), new byte[3], bytes.Select((b, i) => i == 50 ? (byte)~b : b).ToArray() })
+            foreach (byte[] bad in new[]
+                { bytes.Skip(1).ToArray(), new byte[3], bytes.Select((b, i) => i == 50 ? (byte)~b : b).ToArray() })
                 True(Refused(() => KeelSaveFile.FromBytes(bad)).Message.Contains("damaged"));
             crates[3].name = "Keg";
             True(Refused(() => KeelSaveFile.FromBytes(bytes)).Message.Contains("Main/Barrel"));

@@ -18,7 +18,8 @@ namespace Keel.Tests
             var body = hull.Add<KeelRigidbody>();
             (hull.size, body.mass) = (V(1.8f, 0.5f, 4), Mass);
             return (body, Enumerable.Range(0, 4)
-                .Select(i => Child(body.transform, V(i % 2 * 2 - 1, 0, (0.5f - i / 2) * Wheelbase)).Add<KeelWheelCollider>()).ToArray());
+                .Select(i => Child(body.transform, V(i % 2 * 2 - 1, 0, (0.5f - i / 2) * Wheelbase))
+                .Add<KeelWheelCollider>()).ToArray());
         }
 
         public static void WheelsBearTheCarAtTheirTargetAndLetItSleep()
@@ -71,7 +72,8 @@ namespace Keel.Tests
             var vehicle = car.Add<KeelVehicle>();
             foreach (KeelWheelCollider wheel in wheels) wheel.driveShare = 1;
             wheels[0].maxSteerAngle = wheels[1].maxSteerAngle = 30;
-            (wheels[3].visual, car.interpolation, vehicle.throttle) = (new GameObject().transform, RigidbodyInterpolation.Interpolate, 1);
+            (wheels[3].visual, car.interpolation, vehicle.throttle) =
+                (new GameObject().transform, RigidbodyInterpolation.Interpolate, 1);
             for (int frame = 0; frame < 8 * 60; frame++) Player.Frame(1f / 60);
             True(vehicle.gear >= 2 && vehicle.speed > 20, $"{vehicle.speed} m/s in gear {vehicle.gear}");
             Near(vehicle.engineRpm, wheels[0].rpm * vehicle.gearRatios[vehicle.gear - 1], 100);

@@ -8,20 +8,26 @@ using Object = UnityEngine.Object;
 
 namespace UnityEditor
 {
-    /// <summary>It knows only prefabs. A GUID is the asset's path, and a scene depends on what its fields refer to.</summary>
+    /// <summary>
+    /// It knows only prefabs. A GUID is the asset's path, and a scene depends on what its fields refer to.
+    /// </summary>
     public sealed class AssetDatabase
     {
         public static void Refresh() { }
         public static string GUIDToAssetPath(string guid) => guid;
         public static string[] GetAllAssetPaths() => Desk.prefabs.Keys.ToArray();
-        public static string[] FindAssets(string filter) => GetAllAssetPaths().Where(path => "l:" + Desk.prefabs[path].label == filter).ToArray();
+        public static string[] FindAssets(string filter) =>
+            GetAllAssetPaths().Where(path => "l:" + Desk.prefabs[path].label == filter).ToArray();
         public static Type GetMainAssetTypeAtPath(string assetPath) => LoadAssetAtPath<Object>(assetPath)?.GetType();
-        public static T LoadAssetAtPath<T>(string assetPath) where T : Object => Desk.prefabs.TryGetValue(assetPath, out var prefab) ? prefab.root as T : null;
+        public static T LoadAssetAtPath<T>(string assetPath) where T : Object =>
+            Desk.prefabs.TryGetValue(assetPath, out var prefab) ? prefab.root as T : null;
 
         public static string[] GetDependencies(string[] pathNames) => pathNames.Union(
-            pathNames.Select(SceneManager.GetSceneByPath).Where(scene => scene.isLoaded).SelectMany(scene => scene.GetRootGameObjects())
+            pathNames.Select(SceneManager.GetSceneByPath).Where(scene => scene.isLoaded)
+                .SelectMany(scene => scene.GetRootGameObjects())
                 .SelectMany(root => root.GetComponentsInChildren<MonoBehaviour>(true)).SelectMany(Slot.AllOf)
-                .Select(slot => slot.Value is Object target ? PathOf(target.GetInstanceID()) : null).Where(path => path != null)).ToArray();
+                .Select(slot => slot.Value is Object target ? PathOf(target.GetInstanceID()) : null)
+                .Where(path => path != null)).ToArray();
 
         /// <summary>As in Unity, it still knows the file of an object that has been removed.</summary>
         public static bool TryGetGUIDAndLocalFileIdentifier(int instanceID, out string guid, out long localId)
@@ -36,7 +42,8 @@ namespace UnityEditor
     public sealed class PrefabUtility
     {
         public static GameObject GetNearestPrefabInstanceRoot(Object componentOrGameObject) =>
-            Desk.Instances.FirstOrDefault(root => root != null && ((Component)componentOrGameObject).transform.IsChildOf(root.transform));
+            Desk.Instances.FirstOrDefault(
+                root => root != null && ((Component)componentOrGameObject).transform.IsChildOf(root.transform));
     }
 
     public class MeshUtility
@@ -51,7 +58,8 @@ namespace UnityEditor.SceneManagement
 
     public sealed class EditorSceneManager
     {
-        public static Scene OpenScene(string scenePath, OpenSceneMode mode) => Player.Load(scenePath, Desk.Scenes[scenePath]);
+        public static Scene OpenScene(string scenePath, OpenSceneMode mode) =>
+            Player.Load(scenePath, Desk.Scenes[scenePath]);
 
         public static bool CloseScene(Scene scene, bool removeScene)
         {
@@ -67,6 +75,7 @@ namespace UnityEditor.SceneManagement
 
     public static class PrefabStageUtility
     {
-        public static PrefabStage GetCurrentPrefabStage() => Desk.OpenPrefab is null ? null : new PrefabStage { prefabContentsRoot = Desk.OpenPrefab };
+        public static PrefabStage GetCurrentPrefabStage() =>
+            Desk.OpenPrefab is null ? null : new PrefabStage { prefabContentsRoot = Desk.OpenPrefab };
     }
 }

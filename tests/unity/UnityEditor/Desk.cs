@@ -37,17 +37,20 @@ namespace UnityEditor.StandIn
 
         public static GameObject SavePrefab(GameObject root, string path, string label = null)
         {
-            int[] ids = root.GetComponentsInChildren<Component>(true).Append<Object>(root).Select(each => each.GetInstanceID()).ToArray();
+            int[] ids = root.GetComponentsInChildren<Component>(true)
+                .Append<Object>(root).Select(each => each.GetInstanceID()).ToArray();
             prefabs[path] = (Player.Prefab(root), label, ids);
             return root;
         }
 
         /// <summary>As if the field had been assigned while it had another type.</summary>
-        public static void SetStored(Object owner, string path, Object value) => Slot.AllOf(owner).Single(slot => slot.path == path).Value = value;
+        public static void SetStored(Object owner, string path, Object value) =>
+            Slot.AllOf(owner).Single(slot => slot.path == path).Value = value;
 
         public static void Choose(string menu)
         {
-            ILookup<bool, MethodInfo> item = Marked<MenuItem>().Where(method => method.GetCustomAttribute<MenuItem>().menuItem == menu)
+            ILookup<bool, MethodInfo> item = Marked<MenuItem>()
+                .Where(method => method.GetCustomAttribute<MenuItem>().menuItem == menu)
                 .ToLookup(method => method.GetCustomAttribute<MenuItem>().validate);
             if (item[true].All(check => (bool)check.Invoke(null, null))) item[false].Single().Invoke(null, null);
         }
@@ -55,9 +58,11 @@ namespace UnityEditor.StandIn
         /// <summary>Runs a build's callbacks. The scenes that are open stand for those of the player.</summary>
         public static void Build(BuildTarget target, params string[] scenes)
         {
-            var context = new BuildPlayerContext { BuildPlayerOptions = new BuildPlayerOptions { target = target, scenes = scenes } };
+            var context = new BuildPlayerContext
+                { BuildPlayerOptions = new BuildPlayerOptions { target = target, scenes = scenes } };
             foreach (BuildPlayerProcessor processor in Made<BuildPlayerProcessor>()) processor.PrepareForBuild(context);
-            foreach (IProcessSceneWithReport processor in Made<IProcessSceneWithReport>()) processor.OnProcessScene(SceneManager.GetActiveScene(), null);
+            foreach (IProcessSceneWithReport processor in Made<IProcessSceneWithReport>())
+                processor.OnProcessScene(SceneManager.GetActiveScene(), null);
         }
 
         /// <summary>Gives each script its class in a new assembly, with what was stored of it.</summary>
@@ -69,7 +74,8 @@ namespace UnityEditor.StandIn
             foreach (var (old, made) in next)
             {
                 foreach (FieldInfo field in Serialized.Fields(made.GetType()).Where(field => field.FieldType.IsArray))
-                    if (Serialized.Fields(old.GetType()).FirstOrDefault(each => each.Name == field.Name)?.GetValue(old) is Array array)
+                    if (Serialized.Fields(old.GetType())
+                        .FirstOrDefault(each => each.Name == field.Name)?.GetValue(old) is Array array)
                         field.SetValue(made, Array.CreateInstance(field.FieldType.GetElementType(), array.Length));
                 Dictionary<string, object> stored = Slot.AllOf(old).ToDictionary(slot => slot.path, slot => slot.Value);
                 foreach (Slot slot in Slot.AllOf(made).Where(slot => stored.ContainsKey(slot.path)))
@@ -87,6 +93,7 @@ namespace UnityEditor.StandIn
             .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic))
             .Where(method => method.IsDefined(typeof(T)));
 
-        static IEnumerable<T> Made<T>() => package.GetTypes().Where(typeof(T).IsAssignableFrom).Select(Activator.CreateInstance).Cast<T>();
+        static IEnumerable<T> Made<T>() =>
+            package.GetTypes().Where(typeof(T).IsAssignableFrom).Select(Activator.CreateInstance).Cast<T>();
     }
 }

@@ -9,7 +9,9 @@ namespace UnityEditor.StandIn
     /// <summary>One stored value of a component: a field, or an item of an array.</summary>
     sealed class Slot
     {
-        /// <summary>References that their fields can no longer hold. The Inspector shows them as "Type mismatch".</summary>
+        /// <summary>
+        /// References that their fields can no longer hold. The Inspector shows them as "Type mismatch".
+        /// </summary>
         static readonly Dictionary<(Object, string), object> mismatched = new Dictionary<(Object, string), object>();
 
         public string path;
@@ -33,7 +35,8 @@ namespace UnityEditor.StandIn
             field.GetValue(owner) is Array array
                 ? Enumerable.Range(0, array.Length).Select(i => new Slot
                 {
-                    owner = owner, path = $"{Serialized.NameOf(field)}.Array.data[{i}]", type = field.FieldType.GetElementType(),
+                    owner = owner, path = $"{Serialized.NameOf(field)}.Array.data[{i}]",
+                    type = field.FieldType.GetElementType(),
                     get = () => array.GetValue(i), set = value => array.SetValue(value, i),
                 })
                 : new[]

@@ -72,7 +72,8 @@ namespace UnityEngine
                 new Rendering.SubMeshDescriptor { indexCount = mesh.indices.Length };
 
             public void GetVertices(NativeArray<Vector3> outVertices) => mesh.corners.CopyTo(outVertices.items, 0);
-            public void GetIndices(NativeArray<int> outIndices, int submesh) => mesh.indices.CopyTo(outIndices.items, 0);
+            public void GetIndices(NativeArray<int> outIndices, int submesh) =>
+                mesh.indices.CopyTo(outIndices.items, 0);
         }
 
         public struct MeshDataArray : IDisposable

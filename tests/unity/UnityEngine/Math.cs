@@ -63,7 +63,8 @@ namespace UnityEngine
         public static float Dot(Vector3 a, Vector3 b) => a.x * b.x + a.y * b.y + a.z * b.z;
         public static Vector3 Scale(Vector3 a, Vector3 b) => new Vector3(a.x * b.x, a.y * b.y, a.z * b.z);
         public static float Distance(Vector3 a, Vector3 b) => (a - b).magnitude;
-        public static Vector3 Min(Vector3 a, Vector3 b) => new Vector3(Mathf.Min(a.x, b.x), Mathf.Min(a.y, b.y), Mathf.Min(a.z, b.z));
+        public static Vector3 Min(Vector3 a, Vector3 b) =>
+            new Vector3(Mathf.Min(a.x, b.x), Mathf.Min(a.y, b.y), Mathf.Min(a.z, b.z));
         public static Vector3 Max(Vector3 a, Vector3 b) => -Min(-a, -b);
         public static Vector3 ClampMagnitude(Vector3 a, float most) => a.magnitude > most ? a.normalized * most : a;
         public static Vector3 ProjectOnPlane(Vector3 a, Vector3 normal) =>
@@ -127,7 +128,9 @@ namespace UnityEngine
         {
             Quaternion turn = Inverse(a) * b;
             float length = turn.Axis.magnitude;
-            return length == 0 ? a : a * AngleAxis(Angle(a, b) * Mathf.Clamp01(t), turn.Axis / length * Mathf.Sign(turn.w));
+            return length == 0
+                ? a
+                : a * AngleAxis(Angle(a, b) * Mathf.Clamp01(t), turn.Axis / length * Mathf.Sign(turn.w));
         }
 
         public static Quaternion Euler(float x, float y, float z) =>

@@ -117,7 +117,8 @@ namespace UnityEngine
         public Type m_Type0, m_Type1, m_Type2;
 
         public RequireComponent(Type first) => m_Type0 = first;
-        public RequireComponent(Type first, Type second, Type third) => (m_Type0, m_Type1, m_Type2) = (first, second, third);
+        public RequireComponent(Type first, Type second, Type third) =>
+            (m_Type0, m_Type1, m_Type2) = (first, second, third);
     }
 
     [AttributeUsage(AttributeTargets.Class)]

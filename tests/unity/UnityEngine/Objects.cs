@@ -188,7 +188,8 @@ namespace UnityEngine
         public T GetComponentInParent<T>(bool includeInactive)
         {
             for (Transform link = transform; !(link is null); link = link.parent)
-                if ((includeInactive || link.owner.activeInHierarchy) && link.TryGetComponent(out T found)) return found;
+                if ((includeInactive || link.owner.activeInHierarchy) && link.TryGetComponent(out T found))
+                    return found;
             return default;
         }
 

@@ -68,7 +68,8 @@ namespace UnityEngine.StandIn
         /// <summary>Gives an animator what it writes to the transforms in each of its updates.</summary>
         public static void SetClip(Animator animator, Action clip) => animator.clip = clip;
 
-        public static void SetBone(Animator animator, HumanBodyBones bone, Transform place) => animator.bones[bone] = place;
+        public static void SetBone(Animator animator, HumanBodyBones bone, Transform place) =>
+            animator.bones[bone] = place;
 
         /// <summary>Runs frames that each hold one fixed step.</summary>
         public static void Run(float seconds)
@@ -84,7 +85,8 @@ namespace UnityEngine.StandIn
                 bool isFixed = phase.type == typeof(PlayerLoop.FixedUpdate);
                 while (isFixed && Time.fixedTimeAsDouble + Time.fixedDeltaTime <= clock)
                 {
-                    (Time.deltaTime, Time.timeAsDouble) = (Time.fixedDeltaTime, Time.fixedTimeAsDouble += Time.fixedDeltaTime);
+                    (Time.deltaTime, Time.timeAsDouble) =
+                        (Time.fixedDeltaTime, Time.fixedTimeAsDouble += Time.fixedDeltaTime);
                     RunPhase(phase);
                 }
                 (Time.deltaTime, Time.timeAsDouble) = (deltaTime, clock);

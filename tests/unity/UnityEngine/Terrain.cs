@@ -68,7 +68,8 @@ namespace UnityEngine
     public static class TerrainCallbacks
     {
         public delegate void HeightmapChangedCallback(Terrain terrain, RectInt heightRegion, bool synched);
-        public delegate void TextureChangedCallback(Terrain terrain, string textureName, RectInt texelRegion, bool synched);
+        public delegate void TextureChangedCallback(
+            Terrain terrain, string textureName, RectInt texelRegion, bool synched);
 
         public static event HeightmapChangedCallback heightmapChanged;
         public static event TextureChangedCallback textureChanged;

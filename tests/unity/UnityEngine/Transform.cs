@@ -3,7 +3,9 @@ using UnityEngine.SceneManagement;
 
 namespace UnityEngine
 {
-    /// <summary>Its world matrix is the product of those above it, so a turned child of a stretched parent is skewed.</summary>
+    /// <summary>
+    /// Its world matrix is the product of those above it, so a turned child of a stretched parent is skewed.
+    /// </summary>
     public class Transform : Component
     {
         internal readonly List<Transform> children = new List<Transform>();

@@ -11,7 +11,9 @@ using UnityEngine.SceneManagement;
 
 namespace Keel.Editor
 {
-    /// <summary>Cooks the meshes of a game's colliders into its Resources, and removes the files that none needs any more.</summary>
+    /// <summary>
+    /// Cooks the meshes of a game's colliders into its Resources, and removes the files that none needs any more.
+    /// </summary>
     sealed class MeshCooker
     {
         /// <summary>For a prefab that no scene refers to, such as an addressable one.</summary>
@@ -44,15 +46,19 @@ namespace Keel.Editor
 
         static IEnumerable<GameObject> PrefabsOf(string[] scenes)
         {
-            IEnumerable<string> loadedByName = AssetDatabase.GetAllAssetPaths().Where(path => path.Contains("/Resources/"))
+            IEnumerable<string> loadedByName = AssetDatabase.GetAllAssetPaths()
+                .Where(path => path.Contains("/Resources/"))
                 .Concat(AssetDatabase.FindAssets("l:" + Label).Select(AssetDatabase.GUIDToAssetPath));
             return AssetDatabase.GetDependencies(scenes.Concat(loadedByName).ToArray())
-                .Where(path => AssetDatabase.GetMainAssetTypeAtPath(path) == typeof(GameObject)).Select(AssetDatabase.LoadAssetAtPath<GameObject>);
+                .Where(path => AssetDatabase.GetMainAssetTypeAtPath(path) == typeof(GameObject))
+                .Select(AssetDatabase.LoadAssetAtPath<GameObject>);
         }
 
         void CookScene(string path)
         {
-            Scene scene = SceneManager.GetActiveScene().path == path ? SceneManager.GetActiveScene() : SceneManager.GetSceneByPath(path);
+            Scene scene = SceneManager.GetActiveScene().path == path
+                ? SceneManager.GetActiveScene()
+                : SceneManager.GetSceneByPath(path);
             (bool wasListed, bool wasLoaded) = (scene.IsValid(), scene.isLoaded);
             if (!wasLoaded) scene = EditorSceneManager.OpenScene(path, OpenSceneMode.Additive);
             try
@@ -70,7 +76,8 @@ namespace Keel.Editor
             foreach (Component component in root.GetComponentsInChildren<Component>(true))
             {
                 if (component is MeshCollider unity) Cook(unity.sharedMesh, unity.convex, KeelMeshCooking.Triangles);
-                if (component is KeelMeshCollider own) Cook(own.sharedMesh, own.convex, own.convex ? default : own.cooking);
+                if (component is KeelMeshCollider own)
+                    Cook(own.sharedMesh, own.convex, own.convex ? default : own.cooking);
                 if (component is KeelHull hull) Cook(hull.sharedMesh, false, KeelMeshCooking.Triangles);
             }
         }
@@ -84,7 +91,8 @@ namespace Keel.Editor
             {
                 // A player tells readable meshes apart by their geometry, and cooks the one that has no file.
                 if (other.hash != geometry.Hash && !mesh.isReadable && !other.isReadable)
-                    throw new BuildFailedException($"Keel cannot tell two meshes called {mesh.name} apart, as they also have one size. Rename either.");
+                    throw new BuildFailedException(
+                        $"Keel cannot tell two meshes called {mesh.name} apart. Rename either.");
                 if (mesh.isReadable) return;
             }
             files[path] = (geometry.Hash, mesh.isReadable);
@@ -105,7 +113,8 @@ namespace Keel.Editor
         void RemoveTheRest()
         {
             if (!Directory.Exists(folder)) return;
-            foreach (string path in Directory.GetFiles(folder, "*.bytes").Where(path => !files.ContainsKey(path.Replace('\\', '/'))))
+            foreach (string path in Directory.GetFiles(folder, "*.bytes")
+                .Where(path => !files.ContainsKey(path.Replace('\\', '/'))))
             {
                 File.Delete(path);
                 File.Delete(path + ".meta");

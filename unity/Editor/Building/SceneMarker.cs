@@ -1,4 +1,3 @@
-using System;
 using System.Linq;
 using Keel.Unity;
 using UnityEditor;
@@ -16,16 +15,26 @@ namespace Keel.Editor
 
         public void OnProcessScene(Scene scene, BuildReport report)
         {
-            foreach (Collider collider in scene.GetRootGameObjects().SelectMany(root => root.GetComponentsInChildren<Collider>(true)))
+            foreach (GameObject root in scene.GetRootGameObjects())
+            foreach (Collider collider in root.GetComponentsInChildren<Collider>(true))
             {
                 if (IsFixed(collider.gameObject)) Lookout.On(collider.gameObject).IsStatic = true;
-                if (!(collider is TerrainCollider) || new SerializedObject(collider).FindProperty("m_EnableTreeColliders").boolValue) continue;
-                ColliderMirror mirror = Array.Find(collider.GetComponents<ColliderMirror>(), each => each.StandsFor(collider)) ?? ColliderMirror.Add(collider);
-                (mirror.HasTrees, mirror.hideFlags) = (false, HideFlags.HideInInspector);
+                if (collider is TerrainCollider && !HasTrees(collider)) LeaveOutTrees(collider);
             }
         }
 
+        static bool HasTrees(Collider terrain) =>
+            new SerializedObject(terrain).FindProperty("m_EnableTreeColliders").boolValue;
+
+        static void LeaveOutTrees(Collider terrain)
+        {
+            ColliderMirror mirror = terrain.GetComponents<ColliderMirror>().FirstOrDefault(it => it.StandsFor(terrain));
+            mirror ??= ColliderMirror.Add(terrain);
+            (mirror.HasTrees, mirror.hideFlags) = (false, HideFlags.HideInInspector);
+        }
+
         /// <summary>The other Static flags, such as that for occlusion, are also given to things that move.</summary>
-        static bool IsFixed(GameObject owner) => GameObjectUtility.AreStaticEditorFlagsSet(owner, StaticEditorFlags.BatchingStatic);
+        static bool IsFixed(GameObject owner) =>
+            GameObjectUtility.AreStaticEditorFlagsSet(owner, StaticEditorFlags.BatchingStatic);
     }
 }

@@ -27,10 +27,12 @@ namespace Keel.Editor
                 Debug.LogWarning(change, AssetDatabase.LoadAssetAtPath<Object>(change.path));
             }
             int plain = scripts.Changes.Count(change => change.text != null);
-            string question = $"{scripts.Changes.Count} lines of your scripts need a change, and the Console lists them. "
+            string question =
+                $"{scripts.Changes.Count} lines of your scripts need a change, and the Console lists them. "
                 + $"Keel can make {plain} of those, and then convert what waited for them.\n\n"
                 + "Undo does not cover scripts, and every scene that uses them will need converting.";
-            if (plain == 0 || !EditorUtility.DisplayDialog("Convert to Keel", question, "Change the scripts", "Not now")) return;
+            if (plain == 0
+                || !EditorUtility.DisplayDialog("Convert to Keel", question, "Change the scripts", "Not now")) return;
             scripts.Rewrite();
             SessionState.SetBool(IsWaitingForScripts, true);
             AssetDatabase.Refresh();
@@ -39,7 +41,8 @@ namespace Keel.Editor
         [DidReloadScripts]
         static void Resume()
         {
-            if (!SessionState.GetBool(IsWaitingForScripts, false) || EditorApplication.isPlayingOrWillChangePlaymode) return;
+            if (!SessionState.GetBool(IsWaitingForScripts, false) || EditorApplication.isPlayingOrWillChangePlaymode)
+                return;
             SessionState.SetBool(IsWaitingForScripts, false);
             EditorApplication.delayCall += ConvertWhatIsOpen;
         }
@@ -47,8 +50,9 @@ namespace Keel.Editor
         static void ConvertWhatIsOpen()
         {
             var converter = new Converter(OpenRoots());
+            var (converted, left) = converter.Run();
             foreach (var (about, text) in converter.notes) Debug.LogWarning(text, about);
-            Debug.Log($"Keel converted {converter.ConvertedCount} components, and left {converter.LeftCount}.");
+            Debug.Log($"Keel converted {converted} components, and left {left}.");
         }
 
         static IEnumerable<GameObject> OpenRoots()

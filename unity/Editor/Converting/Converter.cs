@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using System.Reflection;
 using Keel.Unity;
 using UnityEditor;
 using UnityEngine;
@@ -10,136 +9,120 @@ using Object = UnityEngine.Object;
 namespace Keel.Editor
 {
     /// <summary>
-    /// Replaces Unity's bodies, joints, controllers and wheels with Keel's, as one step of Undo. No reference is lost: a
-    /// component that a script can hold only as Unity's stays, with all that is joined to it, for a later run.
+    /// Replaces Unity's bodies, joints, controllers and wheels with Keel's, as one step of Undo. A component that a
+    /// script can hold only as Unity's stays for a later run, so that the reference is not lost.
     /// </summary>
     sealed class Converter
     {
+        const string UndoName = "Convert to Keel";
+
         public readonly List<(Object about, string text)> notes = new List<(Object, string)>();
 
-        readonly Component[] everything;
         readonly List<Component> chosen;
         readonly List<Reference> references;
         readonly Dictionary<Component, KeelComponent> made = new Dictionary<Component, KeelComponent>();
 
         public Converter(IEnumerable<GameObject> roots)
         {
-            // A missing script is null.
-            everything = roots.SelectMany(root => root.GetComponentsInChildren<Component>(true)).Where(each => each != null).ToArray();
+            ILookup<bool, Component> byConvertible = roots
+                .SelectMany(root => root.GetComponentsInChildren<Component>(true))
+                .Where(each => each != null && !(each is Transform || each is ColliderMirror))
+                .ToLookup(each => Counterparts.Of(each) != null);
             // Bodies come first, since the others require them.
-            chosen = everything.Where(IsConvertible).OrderBy(each => each is Rigidbody ? 0 : 1).ToList();
-            references = everything.Where(each => !(each is Transform || each is ColliderMirror || IsConvertible(each))).SelectMany(Reference.AllIn).ToList();
-            int count = chosen.Count;
-            LeaveWhatIsHeld();
-            LeftCount = count - chosen.Count;
-            Convert();
+            chosen = byConvertible[true].OrderBy(each => each is Rigidbody ? 0 : 1).ToList();
+            references = byConvertible[false].SelectMany(Reference.AllIn).ToList();
         }
 
-        public int ConvertedCount => made.Count;
-        public int LeftCount { get; }
-
-        static bool IsConvertible(Component component) => Counterparts.Components.ContainsKey(component.GetType());
-
-        static Type Counterpart(Component component) => Counterparts.Components[component.GetType()];
-
-        /// <summary>A field for any collider gets the capsule that stands for a controller.</summary>
-        static bool TakesCapsule(Reference reference, Component target) =>
-            target is CharacterController && reference.Takes(typeof(CapsuleCollider)) && !reference.Takes(Counterpart(target));
-
-        void LeaveWhatIsHeld()
+        public (int converted, int left) Run()
         {
-            ILookup<int, Reference> byTarget = references.ToLookup(reference => reference.targetId);
-            var left = new HashSet<Component>();
-            foreach (Component component in chosen)
-            {
-                Reference holder = byTarget[component.GetInstanceID()]
-                    .FirstOrDefault(reference => !reference.Takes(Counterpart(component)) && !TakesCapsule(reference, component));
-                Component requirer = component.GetComponents<Component>().FirstOrDefault(other => Requires(other, component));
-                string reason = holder != null ? $"{holder} takes only Unity's"
-                    : requirer != null ? $"{requirer.GetType().Name} requires Unity's"
-                    : component.TryGetComponent(out KeelRigidbody _) && component is Rigidbody ? "the object has Keel's already"
-                    : component is Joint joint && joint.connectedArticulationBody != null ? "Keel has no ArticulationBody"
-                    : null;
-                if (reason is null) continue;
-                left.Add(component);
-                notes.Add((component, $"The {component.GetType().Name} of {component.name} stays, with all that is joined to it: {reason}."));
-            }
-            var all = new HashSet<Component>(chosen);
-            List<Component[]> ties = chosen.Select(Tie).ToList();
-            for (int before = -1; before != left.Count;)
-            {
-                before = left.Count;
-                foreach (Component[] tie in ties)
-                    if (tie.Any(each => left.Contains(each) || !all.Contains(each))) left.UnionWith(tie);
-            }
-            chosen.RemoveAll(left.Contains);
-        }
-
-        static bool Requires(Component other, Component component) =>
-            other != null && !IsConvertible(other) && other.GetType().GetCustomAttributes<RequireComponent>(true)
-                .SelectMany(need => new[] { need.m_Type0, need.m_Type1, need.m_Type2 })
-                .Any(type => type != null && type != typeof(Collider) && type.IsInstanceOfType(component));
-
-        /// <summary>A component and the bodies that must be in the same engine as it.</summary>
-        static Component[] Tie(Component component) => (component switch
-        {
-            Joint joint => new Component[] { joint, joint.GetComponent<Rigidbody>(), joint.connectedBody },
-            WheelCollider wheel => new Component[] { wheel, wheel.GetComponentInParent<Rigidbody>(true) },
-            _ => new[] { component },
-        }).Where(each => each != null).ToArray();
-
-        void Convert()
-        {
+            int left = LeaveWhatIsHeld();
             Undo.IncrementCurrentGroup();
             int group = Undo.GetCurrentGroup();
-            foreach (Component old in chosen) made[old] = (KeelComponent)Add(old.gameObject, Counterpart(old));
+            foreach (Component old in chosen) made[old] = (KeelComponent)Add(old.gameObject, Counterparts.Of(old));
             foreach (Component old in chosen) Fill(old, made[old]);
-            Dictionary<int, Component> byId = chosen.ToDictionary(old => old.GetInstanceID());
-            foreach (Reference reference in references)
-            {
-                if (!byId.TryGetValue(reference.targetId, out Component old)) FollowIntoPrefab(reference);
-                else reference.Set(TakesCapsule(reference, old) ? made[old].GetComponent<KeelCharacterController>().Twin : (Component)made[old]);
-            }
-            foreach (GameObject instance in chosen.Select(PrefabUtility.GetNearestPrefabInstanceRoot).Where(each => each != null).Distinct())
-                notes.Add((instance, $"{instance.name} is an instance of a prefab, and is converted by overrides. Revert them if you convert the prefab."));
+            MoveReferences();
+            NoteInstances();
             foreach (Component old in Enumerable.Reverse(chosen)) Undo.DestroyObjectImmediate(old);
-            Undo.SetCurrentGroupName("Convert to Keel");
+            Undo.SetCurrentGroupName(UndoName);
             Undo.CollapseUndoOperations(group);
+            return (made.Count, left);
+        }
+
+        void Note(Object about, string text) => notes.Add((about, text));
+
+        static string Named(Component component) => $"{component.GetType().Name} of {component.name}";
+
+        int LeaveWhatIsHeld()
+        {
+            ILookup<int, Reference> byTarget = references.ToLookup(reference => reference.targetId);
+            var held = new HashSet<Component>();
+            foreach (Component component in chosen)
+            {
+                if (!(Holdouts.Reason(component, byTarget[component.GetInstanceID()]) is string reason)) continue;
+                held.Add(component);
+                Note(component, $"The {Named(component)} stays, with all that is joined to it: {reason}.");
+            }
+            Holdouts.Spread(held, chosen);
+            return chosen.RemoveAll(held.Contains);
         }
 
         static Component Add(GameObject owner, Type type)
         {
             Component added = Undo.AddComponent(owner, type);
-            Undo.RegisterCompleteObjectUndo(added, "Convert to Keel");
+            Undo.RegisterCompleteObjectUndo(added, UndoName);
             return added;
         }
 
         void Fill(Component old, KeelComponent next)
         {
             foreach (string lost in Values.Copy(old, next, other => other == null ? null : made[other]))
-                notes.Add((next, $"Keel has nothing for the {lost} of the {old.GetType().Name} of {old.name}."));
+                Note(next, $"Keel has nothing for the {lost} of the {Named(old)}.");
             if (next is KeelCharacterController controller && controller.Twin == null)
                 controller.Fit((CapsuleCollider)Add(old.gameObject, typeof(CapsuleCollider)));
-            if (next is KeelWheelCollider && old.GetComponentInParent<KeelRigidbody>(true) is var chassis && chassis != null
-                && !chassis.TryGetComponent(out KeelVehicle _)) Add(chassis.gameObject, typeof(KeelVehicle));
+            KeelRigidbody chassis = next is KeelWheelCollider ? old.GetComponentInParent<KeelRigidbody>(true) : null;
+            if (chassis != null && !chassis.TryGetComponent(out KeelVehicle _))
+                Add(chassis.gameObject, typeof(KeelVehicle));
         }
 
-        /// <summary>Mends a field, such as a gun's bullet, whose component was replaced when its prefab was converted.</summary>
+        void MoveReferences()
+        {
+            Dictionary<int, Component> byId = chosen.ToDictionary(old => old.GetInstanceID());
+            foreach (Reference reference in references)
+            {
+                if (!byId.TryGetValue(reference.targetId, out Component old)) FollowIntoPrefab(reference);
+                else if (reference.Takes(made[old].GetType())) reference.Set(made[old]);
+                else reference.Set(((KeelCharacterController)made[old]).Twin);
+            }
+        }
+
+        /// <summary>
+        /// Mends a field, such as a gun's bullet, whose component went when its prefab was converted.
+        /// </summary>
         void FollowIntoPrefab(Reference reference)
         {
-            Type wanted = Counterparts.Components.Values.FirstOrDefault(type => reference.Takes(type) && !reference.Takes(typeof(MonoBehaviour)));
-            if (wanted is null) return;
+            if (reference.Takes(typeof(MonoBehaviour)) || !Counterparts.Components.Values.Any(reference.Takes)) return;
             Object target = EditorUtility.InstanceIDToObject(reference.targetId);
-            if (target is KeelComponent) return;
-            GameObject prefab = AssetDatabase.TryGetGUIDAndLocalFileIdentifier(reference.targetId, out string guid, out long _)
-                ? AssetDatabase.LoadAssetAtPath<GameObject>(AssetDatabase.GUIDToAssetPath(guid))
-                : null;
-            Component[] found = prefab == null || target != null
+            if (target is KeelComponent && target != null) return;
+            GameObject prefab = reference.Prefab;
+            if (prefab != null && target != null)
+            {
+                Note(reference.owner, $"{reference} needs the prefab {prefab.name} converted, and this run again.");
+                return;
+            }
+            Component[] all = prefab == null
                 ? Array.Empty<Component>()
-                : prefab.GetComponentsInChildren<Component>(true).Where(each => each != null && reference.Takes(each.GetType())).ToArray();
-            if (found.Length == 1) reference.Set(found[0]);
-            else if (prefab != null && target != null) notes.Add((reference.owner, $"{reference} needs the prefab {prefab.name} converted, and then this run again."));
-            else notes.Add((reference.owner, $"{reference} must be assigned again."));
+                : prefab.GetComponentsInChildren<Component>(true);
+            Component[] fitting = Array.FindAll(all, each => each != null && reference.Takes(each.GetType()));
+            if (fitting.Length == 1) reference.Set(fitting[0]);
+            else Note(reference.owner, $"{reference} must be assigned again.");
+        }
+
+        void NoteInstances()
+        {
+            foreach (GameObject root in chosen.Select(PrefabUtility.GetNearestPrefabInstanceRoot).Distinct())
+                if (root != null)
+                    Note(root, $"{root.name} is an instance of a prefab, and is converted by overrides. "
+                        + "Revert them if you convert the prefab.");
         }
     }
 }

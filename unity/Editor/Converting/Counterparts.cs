@@ -40,6 +40,9 @@ namespace Keel.Editor
             [typeof(WheelHit)] = typeof(KeelWheelHit),
         };
 
+        /// <summary>Null if it is not converted.</summary>
+        public static Type Of(Component component) => Components.GetValueOrDefault(component.GetType());
+
         public static IEnumerable<Type> WithBases(this Type type)
         {
             for (; type != null; type = type.BaseType) yield return type;

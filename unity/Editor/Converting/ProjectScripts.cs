@@ -8,6 +8,8 @@ namespace Keel.Editor
     /// <summary>The changes that all the scripts in a folder need.</summary>
     sealed class ProjectScripts
     {
+        const string NeedsReferences = "add references to Keel.Unity and Keel.Core";
+
         readonly List<(Script script, List<ScriptChange> changes)> found;
 
         public ProjectScripts(string folder)
@@ -18,9 +20,10 @@ namespace Keel.Editor
             var ownTypes = new HashSet<string>(scripts.SelectMany(script => script.DeclaredTypes));
             found = scripts.ConvertAll(script => (script, script.FindChanges(ownTypes)));
             Changes = found.SelectMany(each => each.changes).ToList();
-            Changes.AddRange(Changes.Where(change => change.text != null).Select(change => AssemblyOf(change.path, folder))
-                .Distinct().Where(path => path != null && !RefersToKeel(path))
-                .Select(path => new ScriptChange { path = path, line = 1, advice = "add references to Keel.Unity and Keel.Core" }).ToList());
+            IEnumerable<string> assemblies = Changes.Where(change => change.text != null)
+                .Select(change => AssemblyOf(change.path, folder));
+            foreach (string path in assemblies.Distinct().Where(path => path != null && !RefersToKeel(path)).ToList())
+                Changes.Add(new ScriptChange { path = path, line = 1, advice = NeedsReferences });
         }
 
         public List<ScriptChange> Changes { get; }
@@ -28,11 +31,12 @@ namespace Keel.Editor
         /// <summary>Unity does not import these.</summary>
         static bool IsHidden(string path) => path.Contains("~/") || path.Contains("/.");
 
-        static string AssemblyOf(string script, string top)
+        static string AssemblyOf(string path, string top)
         {
-            for (string folder = Path.GetDirectoryName(script); folder.Length >= top.Length; folder = Path.GetDirectoryName(folder))
-                if (Directory.GetFiles(folder, "*.asmdef").FirstOrDefault() is string assembly) return assembly.Replace('\\', '/');
-            return null;
+            string folder = Path.GetDirectoryName(path);
+            if (folder.Length < top.Length) return null;
+            string own = Directory.GetFiles(folder, "*.asmdef").FirstOrDefault();
+            return own?.Replace('\\', '/') ?? AssemblyOf(folder, top);
         }
 
         static bool RefersToKeel(string assembly)

@@ -11,7 +11,9 @@ namespace Keel.Editor
     {
         public readonly Component owner;
         public readonly string path;
-        /// <summary>Unlike the field's value, this lasts when the field's type changes or its object is removed.</summary>
+        /// <summary>
+        /// Unlike the field's value, this lasts when the field's type changes or its object is removed.
+        /// </summary>
         public readonly int targetId;
         readonly string typeName;
 
@@ -27,11 +29,22 @@ namespace Keel.Editor
             using var stored = new SerializedObject(owner);
             SerializedProperty property = stored.GetIterator();
             while (property.Next(true))
-                if (property.propertyType == SerializedPropertyType.ObjectReference && property.objectReferenceInstanceIDValue != 0)
+                if (property.propertyType == SerializedPropertyType.ObjectReference
+                    && property.objectReferenceInstanceIDValue != 0)
                     yield return new Reference(owner, property);
         }
 
         public bool Takes(Type type) => type.WithBases().Any(each => each.Name == typeName);
+
+        /// <summary>A field for any collider can take the capsule that stands for a controller.</summary>
+        public bool CanFollow(Component target) =>
+            Takes(Counterparts.Of(target)) || target is CharacterController && Takes(typeof(CapsuleCollider));
+
+        /// <summary>The prefab that its object is in, or was in; or null.</summary>
+        public GameObject Prefab =>
+            AssetDatabase.TryGetGUIDAndLocalFileIdentifier(targetId, out string guid, out long _)
+                ? AssetDatabase.LoadAssetAtPath<GameObject>(AssetDatabase.GUIDToAssetPath(guid))
+                : null;
 
         public void Set(Component target)
         {

@@ -8,12 +8,13 @@ using UnityEngine;
 namespace Keel.Editor
 {
     /// <summary>
-    /// Copies a Unity component's values to Keel's, whose field `m_Mass` is Unity's property `mass`. Going by name serves
-    /// every version of Unity, whichever properties it has.
+    /// Copies a Unity component's values to Keel's, whose field `m_Mass` is Unity's property `mass`. Going by name
+    /// serves every version of Unity, whichever properties it has.
     /// </summary>
     static class Values
     {
-        const BindingFlags Own = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        const BindingFlags Own =
+            BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
         static readonly Dictionary<string, string> OtherNames = new Dictionary<string, string>
         {
@@ -49,17 +50,22 @@ namespace Keel.Editor
         public static List<string> Copy(Component from, KeelComponent to, Func<Component, Component> converted)
         {
             List<string> lost = Lacking
-                .Where(each => each.owner.IsInstanceOfType(from) && Read(from, each.name) is object value && !value.Equals(each.harmless))
+                .Where(each => each.owner.IsInstanceOfType(from)
+                    && Read(from, each.name) is object value && !value.Equals(each.harmless))
                 .Select(each => each.name).ToList();
             foreach (FieldInfo field in to.GetType().WithBases().SelectMany(type => type.GetFields(Own)))
             {
-                if (!field.IsDefined(typeof(SerializeField)) || !field.Name.StartsWith("m_", StringComparison.Ordinal)) continue;
+                if (!field.IsDefined(typeof(SerializeField)) || !field.Name.StartsWith("m_", StringComparison.Ordinal))
+                    continue;
                 string name = char.ToLowerInvariant(field.Name[2]) + field.Name.Substring(3);
-                if (Unstored.Contains(name) || Derived.TryGetValue(name, out string flag) && !false.Equals(Read(from, flag))) continue;
-                PropertyInfo property = from.GetType().GetProperty(name) ?? from.GetType().GetProperty(OtherNames.GetValueOrDefault(name, name));
+                if (Unstored.Contains(name)
+                    || Derived.TryGetValue(name, out string flag) && !false.Equals(Read(from, flag))) continue;
+                PropertyInfo property = from.GetType().GetProperty(name)
+                    ?? from.GetType().GetProperty(OtherNames.GetValueOrDefault(name, name));
                 if (property is null || !Fits(property.PropertyType, field.FieldType)) continue;
                 object value = property.GetValue(from);
-                field.SetValue(to, value is Component other ? converted(other) : Translate(value, field.FieldType, name, lost));
+                value = value is Component other ? converted(other) : Translate(value, field.FieldType, name, lost);
+                field.SetValue(to, value);
             }
             if (from is Collider collider) to.enabled = collider.enabled;
             return lost;
@@ -79,7 +85,8 @@ namespace Keel.Editor
             foreach (FieldInfo field in wanted.GetFields())
                 if (Read(value, field.Name) is object part) field.SetValue(made, part);
             if (true.Equals(Read(value, "freeSpin"))) lost.Add(name + ".freeSpin");
-            if (wanted.GetField("bounciness") is null && Read(value, "bounciness") is float bounce && bounce > 0) lost.Add(name + ".bounciness");
+            if (wanted.GetField("bounciness") is null && Read(value, "bounciness") is float bounce && bounce > 0)
+                lost.Add(name + ".bounciness");
             return made;
         }
     }

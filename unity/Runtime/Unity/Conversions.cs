@@ -29,7 +29,9 @@ namespace Keel.Unity
                 ? Vector3.Scale(point, transform.localScale)
                 : Quaternion.Inverse(transform.rotation) * transform.TransformVector(point);
 
-        /// <summary>Unity writes an infinite moment of inertia as zero. Much more than this would drown the others in rounding.</summary>
+        /// <summary>
+        /// Unity writes an infinite moment of inertia as zero. Much more than this would drown the others in rounding.
+        /// </summary>
         internal static Vector3 WithFrozenAxes(Vector3 moments, float mass)
         {
             float frozen = 1e4f * (moments.Equals(Vector3.zero) ? 1e4f * mass : moments.magnitude);

@@ -15,7 +15,9 @@ namespace Keel.Unity
         /// <summary>Null while it is disabled.</summary>
         [NonSerialized] internal Simulation simulation;
         [NonSerialized] bool isDirty;
-        /// <summary>It has been disabled by its destruction or by a domain reload, which leave `enabled` true.</summary>
+        /// <summary>
+        /// It has been disabled by its destruction or by a domain reload, which leave `enabled` true.
+        /// </summary>
         [NonSerialized] bool isRetired;
 
         private protected World World => simulation.World;
@@ -45,7 +47,9 @@ namespace Keel.Unity
         /// <summary>Takes up the state of a loaded world, once every component has its handles there.</summary>
         internal virtual void AfterLoad() { }
 
-        /// <summary>What the world has of its properties, if applying them again would wake its bodies. It has no handles.</summary>
+        /// <summary>
+        /// What the world has of its properties, if applying them again would wake its bodies. It has no handles.
+        /// </summary>
         internal virtual object Description => null;
 
         private protected void OnEnable()
@@ -70,7 +74,9 @@ namespace Keel.Unity
             OnEnter();
         }
 
-        /// <summary>Says whether it is in the world. A script's OnEnable may use it before its own has been sent.</summary>
+        /// <summary>
+        /// Says whether it is in the world. A script's OnEnable may use it before its own has been sent.
+        /// </summary>
         internal bool Attend()
         {
             if (simulation != null || !Application.isPlaying || !IsOn) return simulation != null;

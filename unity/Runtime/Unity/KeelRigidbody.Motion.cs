@@ -80,7 +80,8 @@ namespace Keel.Unity
         public Vector3 GetRelativePointVelocity(Vector3 relativePoint) =>
             GetPointVelocity(position + rotation * relativePoint);
 
-        public bool IsSleeping() => id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0 && !(impulses?.Count > 0);
+        public bool IsSleeping() =>
+            id == BodyId.None || (State.flags & KeelBodyFlags.Asleep) != 0 && !(impulses?.Count > 0);
         public void Sleep() => SetAsleep(true);
         public void WakeUp() => SetAsleep(false);
 
@@ -180,9 +181,11 @@ namespace Keel.Unity
         {
             if ((force.body = id) == BodyId.None) return;
             force.mode = mode.ToKeel();
-            (Vector3 push, Vector3 turn, Vector3 point) = (force.force.ToUnity(), force.torque.ToUnity(), force.point.ToUnity());
+            (Vector3 push, Vector3 turn, Vector3 point) =
+                (force.force.ToUnity(), force.torque.ToUnity(), force.point.ToUnity());
             // The world refuses a bad value at once, where the script can be blamed.
-            bool waits = (mode == ForceMode.Impulse || mode == ForceMode.VelocityChange) && float.IsFinite((push + turn + point).sqrMagnitude);
+            bool waits = (mode == ForceMode.Impulse || mode == ForceMode.VelocityChange)
+                && float.IsFinite((push + turn + point).sqrMagnitude);
             if (!waits) World.ApplyForce(force);
             if (!waits || push.Equals(Vector3.zero) && turn.Equals(Vector3.zero)) return;
             if (force.flags != 0) force.point = (point - position).ToPosition();
@@ -205,8 +208,10 @@ namespace Keel.Unity
         {
             if (m_IsKinematic) return 0;
             var (moments, axes) = Inertia;
-            Vector3 along = Quaternion.Inverse(rotation * axes) * about, arm = Vector3.Cross(about, worldCenterOfMass - pivot);
-            return 1 / (Vector3.Dot(along, Vector3.Scale(Conversions.WithFrozenAxes(moments, m_Mass), along)) + m_Mass * arm.sqrMagnitude);
+            Vector3 along = Quaternion.Inverse(rotation * axes) * about,
+                arm = Vector3.Cross(about, worldCenterOfMass - pivot);
+            float own = Vector3.Dot(along, Vector3.Scale(Conversions.WithFrozenAxes(moments, m_Mass), along));
+            return 1 / (own + m_Mass * arm.sqrMagnitude);
         }
 
         internal void Spin(Vector3 pivot, Vector3 spin)

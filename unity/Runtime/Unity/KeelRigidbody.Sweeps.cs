@@ -50,7 +50,8 @@ namespace Keel.Unity
                 int layers = (int)((World.GetLayerMask((int)def.layer) | def.includeLayers) & ~def.excludeLayers);
                 KeelQuery query = Asking.Point(at + turned * def.transform.translation.ToUnity())
                     .Cast(direction, maxDistance, layers, triggers);
-                (query.shape, query.rotation) = (part.CurrentShape.Id, (turned * def.transform.rotation.ToUnity()).ToKeel());
+                (query.shape, query.rotation) =
+                    (part.CurrentShape.Id, (turned * def.transform.rotation.ToUnity()).ToKeel());
                 (query.ignoredBody, query.mode) = (handle, mode);
                 foreach (KeelHit hit in Asking.Gather(World, query)) swept.Add(Asking.Hit(hit));
             }

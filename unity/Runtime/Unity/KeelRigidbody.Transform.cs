@@ -45,7 +45,8 @@ namespace Keel.Unity
             (seenPosition, seenRotation) = (nowAt, nowTurned);
             if ((hasMoved || hasTurned) && m_IsKinematic && IsAnimated)
             {
-                MoveTo(Conversions.Pose(hasMoved ? nowAt : stepped.translation.ToUnity(), hasTurned ? nowTurned : stepped.rotation.ToUnity()));
+                Vector3 to = hasMoved ? nowAt : stepped.translation.ToUnity();
+                MoveTo(Conversions.Pose(to, hasTurned ? nowTurned : stepped.rotation.ToUnity()));
                 return;
             }
             if (hasMoved) Teleport(nowAt);
@@ -82,8 +83,10 @@ namespace Keel.Unity
             (pendingLag, lag) = (WithoutTurn(pendingLag), WithoutTurn(lag));
         }
 
-        static (Vector3, Quaternion)? WithoutShift((Vector3, Quaternion turn)? lag) => lag is var (_, turn) ? (Vector3.zero, turn) : lag;
-        static (Vector3, Quaternion)? WithoutTurn((Vector3 shift, Quaternion)? lag) => lag is var (shift, _) ? (shift, Quaternion.identity) : lag;
+        static (Vector3, Quaternion)? WithoutShift((Vector3, Quaternion turn)? lag) =>
+            lag is var (_, turn) ? (Vector3.zero, turn) : lag;
+        static (Vector3, Quaternion)? WithoutTurn((Vector3 shift, Quaternion)? lag) =>
+            lag is var (shift, _) ? (shift, Quaternion.identity) : lag;
 
         internal void ShowStep(in KeelTransform pose)
         {

@@ -187,7 +187,8 @@ namespace Keel.Unity
             KeelBodyDef def = KeelBodyDef.Default;
             (seenPosition, seenRotation) = (transform.position, transform.rotation);
             (def.type, def.position, def.rotation) = (Type, seenPosition.ToPosition(), seenRotation.ToKeel());
-            if (!m_IsKinematic) (def.linearVelocity, def.angularVelocity) = (keptVelocity.ToKeel(), keptAngularVelocity.ToKeel());
+            if (!m_IsKinematic)
+                (def.linearVelocity, def.angularVelocity) = (keptVelocity.ToKeel(), keptAngularVelocity.ToKeel());
             simulation.messenger.bodies[(ulong)(handle = World.CreateBody(def))] = this;
             stepped = shown = new KeelTransform(seenPosition.ToKeel(), def.rotation);
             simulation.poses.Add(this);
@@ -218,11 +219,14 @@ namespace Keel.Unity
         static readonly Aspect[] Aspects =
         {
             (KeelRigidbody body, ref KeelBodyDef def) => body.DescribeMotion(ref def),
-            (KeelRigidbody body, ref KeelBodyDef def) => (def.flags, def.mass) = (def.flags | KeelBodyFlags.OwnMass, body.m_Mass),
+            (KeelRigidbody body, ref KeelBodyDef def) =>
+                (def.flags, def.mass) = (def.flags | KeelBodyFlags.OwnMass, body.m_Mass),
             (KeelRigidbody body, ref KeelBodyDef def) => body.DescribeCenter(ref def),
             (KeelRigidbody body, ref KeelBodyDef def) => body.DescribeInertia(ref def),
-            (KeelRigidbody body, ref KeelBodyDef def) => def.linearDamping = Rate(body.m_LinearDamping, body.dampedStep),
-            (KeelRigidbody body, ref KeelBodyDef def) => def.angularDamping = Rate(body.m_AngularDamping, body.dampedStep),
+            (KeelRigidbody body, ref KeelBodyDef def) =>
+                def.linearDamping = Rate(body.m_LinearDamping, body.dampedStep),
+            (KeelRigidbody body, ref KeelBodyDef def) =>
+                def.angularDamping = Rate(body.m_AngularDamping, body.dampedStep),
             (KeelRigidbody body, ref KeelBodyDef def) => def.maxLinearSpeed = body.m_MaxLinearVelocity,
             (KeelRigidbody body, ref KeelBodyDef def) => def.maxAngularSpeed = body.maxAngularVelocity,
         };
@@ -251,21 +255,25 @@ namespace Keel.Unity
         {
             def.flags = def.flags.With(KeelBodyFlags.OwnInertia, !m_AutomaticInertiaTensor);
             if (!m_AutomaticInertiaTensor)
-                def.inertia = Conversions.Tensor(Conversions.WithFrozenAxes(m_InertiaTensor, def.mass), m_InertiaRotation);
+                def.inertia =
+                    Conversions.Tensor(Conversions.WithFrozenAxes(m_InertiaTensor, def.mass), m_InertiaRotation);
         }
 
         /// <summary>
-        /// Unity keeps 1 - damping × step of a velocity in each step. This rate of decay gives the same terminal speed, and
-        /// the same distance to a stop.
+        /// Unity keeps 1 - damping × step of a velocity in each step. This rate of decay gives the same terminal speed,
+        /// and the same distance to a stop.
         /// </summary>
         static float Rate(float damping, float step)
         {
             const float LeastKept = 1e-3f;
-            return float.IsPositiveInfinity(damping) ? 1 / (LeastKept * step) : damping / Mathf.Max(1 - damping * step, LeastKept);
+            return float.IsPositiveInfinity(damping)
+                ? 1 / (LeastKept * step)
+                : damping / Mathf.Max(1 - damping * step, LeastKept);
         }
 
-        bool NeedsDampingAgain =>
-            Mathf.Abs(simulation.StepLength - dampedStep) * Mathf.Min(Mathf.Max(m_LinearDamping, m_AngularDamping), 1 / dampedStep) > 0.01f;
+        /// <summary>Whether the step's length has changed enough to alter a rate by a hundredth.</summary>
+        bool NeedsDampingAgain => Mathf.Abs(simulation.StepLength - dampedStep)
+            * Mathf.Min(Mathf.Max(m_LinearDamping, m_AngularDamping), 1 / dampedStep) > 0.01f;
 
         internal override void MapHandles(Func<ulong, ulong> map) => handle = (BodyId)map((ulong)handle);
 

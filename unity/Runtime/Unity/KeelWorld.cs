@@ -65,7 +65,8 @@ namespace Keel.Unity
             }
         }
 
-        private protected override void OnEnter() => (threads, mirrorUnityColliders) = (m_Threads, m_MirrorUnityColliders);
+        private protected override void OnEnter() =>
+            (threads, mirrorUnityColliders) = (m_Threads, m_MirrorUnityColliders);
 
         private protected override void OnValidate()
         {

@@ -4,7 +4,9 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>The shapes of Unity's meshes. Each is loaded if the editor has cooked it, and otherwise cooked here, once.</summary>
+    /// <summary>
+    /// The shapes of Unity's meshes. Each is loaded if the editor has cooked it, and otherwise cooked here, once.
+    /// </summary>
     static class CookedMeshes
     {
         const int Hull = (int)KeelMeshCooking.DistanceField + 1;
@@ -43,7 +45,7 @@ namespace Keel.Unity
             if (StoredMeshes.Load(StoredMeshes.NameOf(mesh, convex, cooking), geometry) is Shape stored) return stored;
             if (geometry is null)
                 throw Interop.Invalid(
-                    $"the mesh {mesh.name} needs Read/Write enabled, since no scene or prefab had this collider for the build to cook");
+                    $"the mesh {mesh.name} needs Read/Write enabled, or to be in a scene or prefab of the build");
             CookCount++;
             return geometry.Cook(convex, cooking);
         }

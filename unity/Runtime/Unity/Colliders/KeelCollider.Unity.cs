@@ -29,7 +29,9 @@ namespace Keel.Unity
         /// <summary>The same, but nothing is added.</summary>
         internal Collider Twin => twin != null || this == null ? twin : twin = FindUnityCollider();
 
-        /// <summary>Whether it takes the place of this collider on its own object, which then is not mirrored.</summary>
+        /// <summary>
+        /// Whether it takes the place of this collider on its own object, which then is not mirrored.
+        /// </summary>
         internal virtual bool StandsFor(Collider collider) => true;
 
         private protected virtual Collider FindUnityCollider()
@@ -47,7 +49,8 @@ namespace Keel.Unity
         public static bool operator !=(KeelCollider a, Collider b) => !(a == b);
         public static bool operator ==(Collider a, KeelCollider b) => b == a;
         public static bool operator !=(Collider a, KeelCollider b) => !(b == a);
-        public static bool operator ==(KeelCollider a, KeelCollider b) => (UnityEngine.Object)a == (UnityEngine.Object)b;
+        public static bool operator ==(KeelCollider a, KeelCollider b) =>
+            (UnityEngine.Object)a == (UnityEngine.Object)b;
         public static bool operator !=(KeelCollider a, KeelCollider b) => !(a == b);
         public override bool Equals(object other) => base.Equals(other);
         public override int GetHashCode() => base.GetHashCode();

@@ -43,7 +43,9 @@ namespace Keel.Unity
             get
             {
                 if (m_Material != null && m_Material == ownMaterial) return ownMaterial;
-                ownMaterial = m_Material != null ? Instantiate(m_Material) : ScriptableObject.CreateInstance<KeelPhysicsMaterial>();
+                ownMaterial = m_Material != null
+                    ? Instantiate(m_Material)
+                    : ScriptableObject.CreateInstance<KeelPhysicsMaterial>();
                 return sharedMaterial = ownMaterial;
             }
             set => sharedMaterial = value;
@@ -75,7 +77,9 @@ namespace Keel.Unity
         /// <summary>The turn that undoes its transform's.</summary>
         private protected Quaternion Upright => Quaternion.Inverse(transform.rotation);
 
-        /// <summary>Its centre after scaling. The scale along its own axes is not all of that, if it is skewed.</summary>
+        /// <summary>
+        /// Its centre after scaling. The scale along its own axes is not all of that, if it is skewed.
+        /// </summary>
         private protected Vector3 Offset => transform.Scaled(Center);
 
         internal Shape CurrentShape
@@ -124,7 +128,8 @@ namespace Keel.Unity
         /// <summary>While it is there, it takes the place of the mirrors on its object.</summary>
         void ReviewMirrors()
         {
-            if (!(this is ColliderMirror) && TryGetComponent(out Lookout lookout)) Simulation.Playing?.scenery.Notice(lookout);
+            if (!(this is ColliderMirror) && TryGetComponent(out Lookout lookout))
+                Simulation.Playing?.scenery.Notice(lookout);
         }
 
         /// <summary>The object that hears its collisions in place of its own.</summary>
@@ -153,7 +158,8 @@ namespace Keel.Unity
         private protected void SpareWearer()
         {
             KeelCharacterController now = m_IsTrigger ? null : GetComponentInParent<KeelCharacterController>();
-            if (!ReferenceEquals(wearer, now) && wearer && wearer.handle != ColliderId.None) World.SetIgnored(handle, wearer.handle, false);
+            if (!ReferenceEquals(wearer, now) && wearer && wearer.handle != ColliderId.None)
+                World.SetIgnored(handle, wearer.handle, false);
             if ((wearer = now) && wearer.handle != ColliderId.None) World.SetIgnored(handle, wearer.handle, true);
         }
 

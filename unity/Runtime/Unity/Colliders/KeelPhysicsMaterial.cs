@@ -23,7 +23,9 @@ namespace Keel.Unity
 
         public KeelPhysicsMaterial() { }
 
-        /// <summary>For scripts that were written for Unity's. Unity prefers CreateInstance, and warns of this.</summary>
+        /// <summary>
+        /// For scripts that were written for Unity's. Unity prefers CreateInstance, and warns of this.
+        /// </summary>
         public KeelPhysicsMaterial(string name) => this.name = name;
 
         public float dynamicFriction { get => m_DynamicFriction; set => Set(ref m_DynamicFriction, value); }

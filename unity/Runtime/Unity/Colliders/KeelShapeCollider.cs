@@ -86,7 +86,9 @@ namespace Keel.Unity
             KeelBodyDef def = ownBody == BodyId.None ? KeelBodyDef.Default : World.Get(ownBody);
             (def.position, def.rotation) = (seenPosition.ToPosition(), seenRotation.ToKeel());
             def.type = Carrier is null ? KeelBodyType.Static : KeelBodyType.Kinematic;
-            var (speed, spin) = Carrier is null ? default : (Carrier.GetPointVelocity(seenPosition), Carrier.angularVelocity);
+            var (speed, spin) = Carrier is null
+                ? default
+                : (Carrier.GetPointVelocity(seenPosition), Carrier.angularVelocity);
             (def.flags, def.centerOfMass) = (def.flags | KeelBodyFlags.OwnCenter, default);
             (def.linearVelocity, def.angularVelocity) = (speed.ToKeel(), spin.ToKeel());
             isCoasting = speed != Vector3.zero || spin != Vector3.zero;

@@ -2,7 +2,9 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>A terrain's heights, holes and trees. Like the terrain, it ignores its transform's rotation and scale.</summary>
+    /// <summary>
+    /// A terrain's heights, holes and trees. Like the terrain, it ignores its transform's rotation and scale.
+    /// </summary>
     [AddComponentMenu("Keel/Terrain Collider")]
     public sealed class KeelTerrainCollider : KeelShapeCollider
     {
@@ -12,7 +14,7 @@ namespace Keel.Unity
 
         public TerrainData terrainData
         {
-            get => m_TerrainData != null ? m_TerrainData : TryGetComponent(out Terrain terrain) ? terrain.terrainData : null;
+            get => m_TerrainData == null && TryGetComponent(out Terrain terrain) ? terrain.terrainData : m_TerrainData;
             set
             {
                 DropShape();
@@ -20,7 +22,11 @@ namespace Keel.Unity
             }
         }
 
-        public bool enableTreeColliders { get => m_EnableTreeColliders; set => Reshape(ref m_EnableTreeColliders, value); }
+        public bool enableTreeColliders
+        {
+            get => m_EnableTreeColliders;
+            set => Reshape(ref m_EnableTreeColliders, value);
+        }
 
         private protected override bool HasGeometry => terrainData != null;
         private protected override Quaternion Turn => Upright;
@@ -28,6 +34,8 @@ namespace Keel.Unity
         private protected override void OnDrawGizmosSelected() { }
 
         private protected override Shape CreateShape(Vector3 scale) =>
-            HasGeometry ? TerrainShapes.Create(terrainData, m_EnableTreeColliders) : throw Interop.Invalid("there is no terrain data");
+            HasGeometry
+                ? TerrainShapes.Create(terrainData, m_EnableTreeColliders)
+                : throw Interop.Invalid("there is no terrain data");
     }
 }

@@ -51,8 +51,10 @@ namespace Keel.Unity
             catch (KeelException) when (vertices.Length > 0)
             {
                 float pad = 1e-3f * (vertices.Aggregate(Vector3.Max) - vertices.Aggregate(Vector3.Min)).magnitude;
-                Vector3[] ways = { Vector3.right, Vector3.left, Vector3.up, Vector3.down, Vector3.forward, Vector3.back };
-                return Shape.Hull(vertices.SelectMany(vertex => ways.Select(way => (vertex + pad * way).ToKeel())).ToArray());
+                Vector3[] ways =
+                    { Vector3.right, Vector3.left, Vector3.up, Vector3.down, Vector3.forward, Vector3.back };
+                return Shape.Hull(
+                    vertices.SelectMany(vertex => ways.Select(way => (vertex + pad * way).ToKeel())).ToArray());
             }
         }
     }

@@ -6,7 +6,8 @@ using UnityEngine;
 namespace Keel.Unity
 {
     /// <summary>
-    /// The files that the editor cooks. Each has the hash of a mesh's geometry and then its shape, in the stored format.
+    /// The files that the editor cooks. Each has the hash of a mesh's geometry and then its shape, in the stored
+    /// format.
     /// </summary>
     static class StoredMeshes
     {
@@ -39,7 +40,9 @@ namespace Keel.Unity
             if (asset == null) return null;
             byte[] file = asset.bytes;
             Resources.UnloadAsset(asset);
-            return geometry is null || IsOf(file, geometry) ? Shape.FromBytes(file.AsSpan(Math.Min(HashLength, file.Length))) : null;
+            return geometry is null || IsOf(file, geometry)
+                ? Shape.FromBytes(file.AsSpan(Math.Min(HashLength, file.Length)))
+                : null;
         }
     }
 }

@@ -14,7 +14,8 @@ namespace Keel.Unity
             if (parts.Count == 1) return parts[0].shape;
             try
             {
-                return Shape.Compound(parts.ConvertAll(part => new KeelChild { shape = part.shape.Id, transform = part.place }).ToArray());
+                return Shape.Compound(parts.ConvertAll(
+                    part => new KeelChild { shape = part.shape.Id, transform = part.place }).ToArray());
             }
             finally
             {
@@ -31,7 +32,8 @@ namespace Keel.Unity
             int next = 0;
             foreach (float height in data.GetHeights(0, 0, samples, samples)) heights[next++] = height * spacing.y;
             next = 0;
-            foreach (bool isSolid in data.GetHoles(0, 0, cells, cells)) materials[next++] = isSolid ? default : Shape.Hole;
+            foreach (bool isSolid in data.GetHoles(0, 0, cells, cells))
+                materials[next++] = isSolid ? default : Shape.Hole;
             KeelHeightFieldDef def = KeelHeightFieldDef.Default;
             def.samplesX = def.samplesZ = (uint)samples;
             (def.spacingX, def.spacingZ) = (spacing.x, spacing.z);

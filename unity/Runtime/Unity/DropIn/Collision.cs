@@ -33,7 +33,8 @@ namespace Keel.DropIn
         public Vector3 relativeVelocity => collision.relativeVelocity;
         public Vector3 impulse => collision.impulse;
         public int contactCount => collision.contactCount;
-        public ContactPoint[] contacts => System.Array.ConvertAll(collision.contacts, contact => new ContactPoint(contact));
+        public ContactPoint[] contacts =>
+            System.Array.ConvertAll(collision.contacts, contact => new ContactPoint(contact));
 
         public ContactPoint GetContact(int index) => new ContactPoint(collision.GetContact(index));
 

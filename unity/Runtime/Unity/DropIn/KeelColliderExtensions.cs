@@ -9,7 +9,8 @@ namespace UnityEngine
         public static KeelRigidbody GetKeelRigidbody(this Collider collider) =>
             KeelPhysics.FindCollider(collider)?.attachedRigidbody;
 
-        public static bool Raycast(this Collider collider, Ray ray, out Keel.DropIn.RaycastHit hitInfo, float maxDistance)
+        public static bool Raycast(this Collider collider, Ray ray,
+            out Keel.DropIn.RaycastHit hitInfo, float maxDistance)
         {
             KeelRaycastHit hit = default;
             bool isHit = KeelPhysics.FindCollider(collider)?.Raycast(ray, out hit, maxDistance) ?? false;

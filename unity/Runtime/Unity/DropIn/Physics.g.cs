@@ -52,7 +52,11 @@ namespace Keel.DropIn
             set => Current.settings.queriesHitBackfaces.Value = value;
         }
 
-        public static SimulationMode simulationMode { get => Current.settings.mode.Value; set => Current.settings.mode.Value = value; }
+        public static SimulationMode simulationMode
+        {
+            get => Current.settings.mode.Value;
+            set => Current.settings.mode.Value = value;
+        }
 
         /// <summary>If false, the world advances only in <see cref="Simulate"/>.</summary>
         public static bool autoSimulation
@@ -98,10 +102,12 @@ namespace Keel.DropIn
         public static KeelCollider FindCollider(ColliderId id) => Current.messenger.Find(id);
 
         /// <summary>The component that mirrors one of Unity's colliders or takes its place, or null.</summary>
-        public static KeelCollider FindCollider(Collider collider) => collider == null ? null : Current.scenery.Find(collider);
+        public static KeelCollider FindCollider(Collider collider) =>
+            collider == null ? null : Current.scenery.Find(collider);
 
         static KeelCollider Known(Collider collider) =>
-            FindCollider(Interop.NotNull(collider, nameof(collider))) ?? throw Interop.Invalid($"the collider {collider} is not mirrored");
+            FindCollider(Interop.NotNull(collider, nameof(collider)))
+                ?? throw Interop.Invalid($"the collider {collider} is not mirrored");
 
         public static void IgnoreLayerCollision(int layer1, int layer2, bool ignore = true)
         {
@@ -113,7 +119,9 @@ namespace Keel.DropIn
             (Settled.GetLayerMask(Layer(layer1)) >> Layer(layer2) & 1) == 0;
 
         static int Layer(int layer) =>
-            (uint)layer < ProjectSettings.LayerCount ? layer : throw Interop.Invalid($"layer {layer} is not from 0 to 31");
+            (uint)layer < ProjectSettings.LayerCount
+                ? layer
+                : throw Interop.Invalid($"layer {layer} is not from 0 to 31");
 
         /// <summary>It lasts until either collider is disabled or moves to another body.</summary>
         public static void IgnoreCollision(KeelCollider collider1, KeelCollider collider2, bool ignore = true)
@@ -152,7 +160,8 @@ namespace Keel.DropIn
             Collider colliderA, Vector3 positionA, Quaternion rotationA,
             Collider colliderB, Vector3 positionB, Quaternion rotationB, out Vector3 direction, out float distance) =>
             ComputePenetration(
-                Known(colliderA), positionA, rotationA, Known(colliderB), positionB, rotationB, out direction, out distance);
+                Known(colliderA), positionA, rotationA, Known(colliderB),
+                positionB, rotationB, out direction, out distance);
 
         /// <summary>A point inside the collider is its own closest.</summary>
         public static Vector3 ClosestPoint(Vector3 point, KeelCollider collider, Vector3 position, Quaternion rotation)
@@ -165,7 +174,9 @@ namespace Keel.DropIn
         public static Vector3 ClosestPoint(Vector3 point, Collider collider, Vector3 position, Quaternion rotation) =>
             ClosestPoint(point, Known(collider), position, rotation);
 
-        /// <summary>Any of Keel's queries as it stands. Unlike Unity's casts, it reports what it starts inside.</summary>
+        /// <summary>
+        /// Any of Keel's queries as it stands. Unlike Unity's casts, it reports what it starts inside.
+        /// </summary>
         public static bool Query(KeelQuery query, out RaycastHit hitInfo) => query.First(out hitInfo);
     }
 }
@@ -215,7 +226,8 @@ namespace Keel.DropIn
             Ray ray, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits<RaycastHit>();
+            Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction)
+                .Hits<RaycastHit>();
 
         public static int RaycastNonAlloc(
             Ray ray, RaycastHit[] results, float maxDistance = Mathf.Infinity,
@@ -247,7 +259,8 @@ namespace Keel.DropIn
             Vector3 origin, float radius, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<RaycastHit>();
+            Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction)
+                .Hits<RaycastHit>();
 
         public static int SphereCastNonAlloc(
             Vector3 origin, float radius, Vector3 direction, RaycastHit[] results,
@@ -273,7 +286,8 @@ namespace Keel.DropIn
             Ray ray, float radius, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits<RaycastHit>();
+            Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction)
+                .Hits<RaycastHit>();
 
         public static int SphereCastNonAlloc(
             Ray ray, float radius, RaycastHit[] results, float maxDistance = Mathf.Infinity,
@@ -300,7 +314,8 @@ namespace Keel.DropIn
             Vector3 point1, Vector3 point2, float radius, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Capsule(point1, point2, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<RaycastHit>();
+            Capsule(point1, point2, radius)
+                .Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<RaycastHit>();
 
         public static int CapsuleCastNonAlloc(
             Vector3 point1, Vector3 point2, float radius, Vector3 direction, RaycastHit[] results,
@@ -395,7 +410,8 @@ namespace Keel.DropIn
             Vector3 center, Vector3 halfExtents, Quaternion orientation = default,
             int layerMask = AllLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Box(center, halfExtents, orientation).Filtered(layerMask, queryTriggerInteraction).Colliders<Collider>();
+            Box(center, halfExtents, orientation)
+                .Filtered(layerMask, queryTriggerInteraction).Colliders<Collider>();
 
         public static int OverlapBoxNonAlloc(
             Vector3 center, Vector3 halfExtents, Collider[] results, Quaternion orientation = default,

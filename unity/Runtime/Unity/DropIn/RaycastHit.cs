@@ -1,8 +1,8 @@
 using Keel.Unity;
 using UnityEngine;
 
-// The types of this namespace take the place of Unity's of the same names, by an alias. Where those of Keel.Unity give a
-// KeelCollider, these give Unity's own Collider.
+// The types of this namespace take the place of Unity's of the same names, by an alias. Where those of Keel.Unity give
+// a KeelCollider, these give Unity's own Collider.
 namespace Keel.DropIn
 {
     public struct RaycastHit

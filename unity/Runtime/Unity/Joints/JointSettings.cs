@@ -51,6 +51,9 @@ namespace Keel.Unity
 
         internal static KeelJointDrive Off => new KeelJointDrive { maximumForce = float.MaxValue };
 
+        internal static KeelJointDrive Motor(float force) =>
+            new KeelJointDrive { positionDamper = float.MaxValue, maximumForce = force, useAcceleration = true };
+
         internal KeelSpring ToKeel() => new KeelSpring
         {
             mode = useAcceleration ? KeelSpringMode.Acceleration : KeelSpringMode.Force,

@@ -117,7 +117,13 @@ namespace Keel.Unity
         public KeelJointDrive angularXDrive { get => m_AngularXDrive; set => Replace(ref m_AngularXDrive, value); }
         public KeelJointDrive angularYZDrive { get => m_AngularYZDrive; set => Replace(ref m_AngularYZDrive, value); }
         public KeelJointDrive slerpDrive { get => m_SlerpDrive; set => Replace(ref m_SlerpDrive, value); }
-        public bool configuredInWorldSpace { get => m_ConfiguredInWorldSpace; set => Set(ref m_ConfiguredInWorldSpace, value); }
+
+        public bool configuredInWorldSpace
+        {
+            get => m_ConfiguredInWorldSpace;
+            set => Set(ref m_ConfiguredInWorldSpace, value);
+        }
+
         public bool swapBodies { get => m_SwapBodies; set => Set(ref m_SwapBodies, value); }
 
         private protected override bool MeasuresOwnBody => m_SwapBodies;

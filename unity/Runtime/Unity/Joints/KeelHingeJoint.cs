@@ -38,7 +38,9 @@ namespace Keel.Unity
             if (!m_UseLimits || m_Limits.bounciness == 0 || handle == JointId.None) return;
             KeelJointState state = World.GetState(handle);
             float before = approach, now = approach = state.angularVelocity.x, turned = state.angular.x * Mathf.Rad2Deg;
-            float room = before > 0 ? Mathf.Max(m_Limits.min, m_Limits.max) - turned : turned - Mathf.Min(m_Limits.min, m_Limits.max);
+            float room = before > 0
+                ? Mathf.Max(m_Limits.min, m_Limits.max) - turned
+                : turned - Mathf.Min(m_Limits.min, m_Limits.max);
             bool hasStopped = room < AtLimit && now * before < before * before;
             if (hasStopped && Mathf.Abs(before) > m_Limits.bounceMinVelocity)
                 Spin(state.frames1, (approach = -m_Limits.bounciness * before) - now);
@@ -51,8 +53,7 @@ namespace Keel.Unity
             if (m_UseLimits) LimitAngle(ref def.angular0, m_Limits.min, m_Limits.max);
             if (m_UseMotor)
             {
-                var drive = new KeelJointDrive { positionDamper = float.MaxValue, maximumForce = m_Motor.force,
-                    useAcceleration = true };
+                KeelJointDrive drive = KeelJointDrive.Motor(m_Motor.force);
                 drive.Describe(ref def.angular0, 0, m_Motor.targetVelocity * Mathf.Deg2Rad);
             }
             else if (m_UseSpring)

@@ -142,7 +142,9 @@ namespace Keel.Unity
             else simulation.messenger.breakables[(ulong)(handle = World.CreateJoint(def))] = this;
         }
 
-        /// <summary>Changes how fast it turns about the x of a frame, and shares that between the bodies by their inertia.</summary>
+        /// <summary>
+        /// Changes how fast it turns about the x of a frame, and shares that between the bodies by their inertia.
+        /// </summary>
         private protected void Spin(KeelPose frame, float change)
         {
             (Vector3 pivot, Vector3 about) = (frame.position.ToUnity(), frame.rotation.ToUnity() * Vector3.right);

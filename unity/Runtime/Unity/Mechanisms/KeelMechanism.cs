@@ -15,7 +15,9 @@ namespace Keel.Unity
         [NonSerialized] readonly List<List<KeelComponent>> holds = new List<List<KeelComponent>>();
         [NonSerialized] bool isWaiting;
 
-        /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while it, or anything that it ties, is disabled.</summary>
+        /// <summary>
+        /// For calls to <see cref="KeelPhysics.world"/>. It is None while it, or anything that it ties, is disabled.
+        /// </summary>
         public MechanismId id => Flushed(ref handle);
 
         public float breakForce { get => m_BreakForce; set => Set(ref m_BreakForce, value); }
@@ -48,7 +50,7 @@ namespace Keel.Unity
         }
 
         private protected static void Drive(ref KeelJointAxis axis, float speed, float force) =>
-            new KeelJointDrive { positionDamper = float.MaxValue, maximumForce = force, useAcceleration = true }.Describe(ref axis, 0, speed);
+            KeelJointDrive.Motor(force).Describe(ref axis, 0, speed);
 
         internal override void Watch()
         {

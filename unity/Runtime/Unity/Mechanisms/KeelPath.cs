@@ -23,7 +23,12 @@ namespace Keel.Unity
         [NonSerialized] (Transform[] points, bool closed, KeelRigidbody carrier) laid;
 
         /// <summary>After editing the array or moving a point, assign it again.</summary>
-        public Transform[] points { get => m_Points; set => Replace(ref m_Points, (Transform[])value?.Clone() ?? Array.Empty<Transform>()); }
+        public Transform[] points
+        {
+            get => m_Points;
+            set => Replace(ref m_Points, (Transform[])value?.Clone() ?? Array.Empty<Transform>());
+        }
+
         public bool closed { get => m_Closed; set => Set(ref m_Closed, value); }
         public KeelPathAlignment alignment { get => m_Alignment; set => Set(ref m_Alignment, value); }
         public Vector3 anchor { get => m_Anchor; set => Set(ref m_Anchor, value); }

@@ -2,7 +2,9 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>A rope from this body, over two pulleys, to another. It is taut as the bodies first stand, and can go slack.</summary>
+    /// <summary>
+    /// A rope from this body, over two pulleys, to another. It is taut as the bodies first stand, and can go slack.
+    /// </summary>
     [AddComponentMenu("Keel/Pulley"), RequireComponent(typeof(KeelRigidbody))]
     public sealed class KeelPulley : KeelMechanism
     {
@@ -36,11 +38,15 @@ namespace Keel.Unity
 
         private protected override KeelMechanismDef Describe()
         {
-            static KeelPosition On(Component body, Vector3 point) => (body == null ? point : body.transform.Scaled(point)).ToPosition();
+            static KeelPosition On(Component body, Vector3 point) =>
+                (body == null ? point : body.transform.Scaled(point)).ToPosition();
             KeelMechanismDef def = KeelMechanismDef.Preset(KeelMechanismKind.Pulley);
-            (def.bodies0, def.bodies1, def.carrier) = (Hold(GetComponent<KeelRigidbody>()), Hold(m_ConnectedBody), Hold(m_Carrier));
-            (def.anchors0, def.anchors1) = (new KeelPose(On(this, m_Anchor)), new KeelPose(On(m_ConnectedBody, m_ConnectedAnchor)));
-            (def.pulleys0, def.pulleys1, def.ratio) = (On(m_Carrier, m_Pulley), On(m_Carrier, m_ConnectedPulley), m_Ratio);
+            (def.bodies0, def.bodies1, def.carrier) =
+                (Hold(GetComponent<KeelRigidbody>()), Hold(m_ConnectedBody), Hold(m_Carrier));
+            (def.anchors0, def.anchors1) =
+                (new KeelPose(On(this, m_Anchor)), new KeelPose(On(m_ConnectedBody, m_ConnectedAnchor)));
+            (def.pulleys0, def.pulleys1, def.ratio) =
+                (On(m_Carrier, m_Pulley), On(m_Carrier, m_ConnectedPulley), m_Ratio);
             if (m_WinchForce == 0) return def;
             def.axis.motion = KeelJointMotion.Free;
             Drive(ref def.axis, m_WinchSpeed, m_WinchForce);

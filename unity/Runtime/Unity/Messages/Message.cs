@@ -12,7 +12,8 @@ namespace Keel.Unity
     /// </summary>
     sealed class Message<TListener, TArgument, TDropIn> where TListener : class
     {
-        const BindingFlags Own = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+        const BindingFlags Own =
+            BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
         readonly string unityName, keelName;
         readonly Action<TListener, TArgument> call;
@@ -22,8 +23,10 @@ namespace Keel.Unity
         readonly Stack<List<MonoBehaviour>> spareLists = new Stack<List<MonoBehaviour>>();
         readonly object[] arguments = new object[1];
 
-        public Message(string name, Action<TListener, TArgument> call, Func<TArgument, TDropIn> toDropIn, string unityName = null) =>
-            (keelName, this.unityName, this.call, this.toDropIn) = ("OnKeel" + name, unityName ?? "On" + name, call, toDropIn);
+        public Message(string name, Action<TListener, TArgument> call,
+            Func<TArgument, TDropIn> toDropIn, string unityName = null) =>
+            (keelName, this.unityName, this.call, this.toDropIn) =
+                ("OnKeel" + name, unityName ?? "On" + name, call, toDropIn);
 
         public bool IsHeardBy(Component target)
         {
@@ -51,7 +54,7 @@ namespace Keel.Unity
                 }
                 catch (Exception exception)
                 {
-                    Debug.LogException(exception is TargetInvocationException ? exception.InnerException : exception, script);
+                    Debug.LogException((exception as TargetInvocationException)?.InnerException ?? exception, script);
                 }
             }
             Return(scripts);
@@ -61,8 +64,10 @@ namespace Keel.Unity
         {
             var (method, parameter) = HandlerOf(script.GetType());
             if (method is null || !byUnityName && method.Name == unityName) return;
-            if (parameter != null) arguments[0] = parameter == typeof(TArgument) ? argument : (object)toDropIn(argument);
-            if (method.Invoke(script, parameter is null ? null : arguments) is IEnumerator routine) script.StartCoroutine(routine);
+            if (parameter != null)
+                arguments[0] = parameter == typeof(TArgument) ? argument : (object)toDropIn(argument);
+            if (method.Invoke(script, parameter is null ? null : arguments) is IEnumerator routine)
+                script.StartCoroutine(routine);
         }
 
         (MethodInfo method, Type parameter) HandlerOf(Type script) =>
@@ -77,7 +82,8 @@ namespace Keel.Unity
                 ParameterInfo[] parameters = method.GetParameters();
                 if (parameters.Length == 0) return (method, null);
                 Type taken = parameters[0].ParameterType;
-                if (parameters.Length == 1 && (taken == typeof(TArgument) || taken == typeof(TDropIn))) return (method, taken);
+                if (parameters.Length == 1 && (taken == typeof(TArgument) || taken == typeof(TDropIn)))
+                    return (method, taken);
             }
             return default;
         }

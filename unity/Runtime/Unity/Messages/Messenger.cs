@@ -21,9 +21,11 @@ namespace Keel.Unity
             new("TriggerStay", (to, other) => to.OnKeelTriggerStay(other), other => other);
         readonly Message<IKeelTriggerExit, KeelCollider, Collider> triggerExit =
             new("TriggerExit", (to, other) => to.OnKeelTriggerExit(other), other => other);
-        readonly Message<IKeelJointBreak, float, float> jointBreak = new("JointBreak", (to, force) => to.OnKeelJointBreak(force), null);
+        readonly Message<IKeelJointBreak, float, float> jointBreak =
+            new("JointBreak", (to, force) => to.OnKeelJointBreak(force), null);
         readonly Message<IKeelControllerHit, KeelControllerHit, DropIn.ControllerColliderHit> controllerHit =
-            new("ControllerHit", (to, hit) => to.OnKeelControllerHit(hit), new DropIn.ControllerColliderHit().Of, "OnControllerColliderHit");
+            new("ControllerHit", (to, hit) => to.OnKeelControllerHit(hit),
+                new DropIn.ControllerColliderHit().Of, "OnControllerColliderHit");
         readonly Message<IKeelWaterEnter, KeelSplash, KeelSplash> waterEnter =
             new("WaterEnter", (to, splash) => to.OnKeelWaterEnter(splash), null, "OnKeelWaterEnter");
         readonly Message<IKeelWaterExit, KeelSplash, KeelSplash> waterExit =
@@ -60,7 +62,8 @@ namespace Keel.Unity
             set
             {
                 for (int i = 0; i + 1 < value.Count; i += 2)
-                    if (colliders.TryGetValue(value[i], out KeelCollider a) && colliders.TryGetValue(value[i + 1], out KeelCollider b))
+                    if (colliders.TryGetValue(value[i], out KeelCollider a)
+                        && colliders.TryGetValue(value[i + 1], out KeelCollider b))
                         staying[(value[i], value[i + 1])] = (a, b);
             }
         }
@@ -68,7 +71,8 @@ namespace Keel.Unity
         /// <summary>For a world that has been loaded, where no old handle holds.</summary>
         public void Clear()
         {
-            foreach (IDictionary known in new IDictionary[] { bodies, breakables, waters, colliders, staying }) known.Clear();
+            foreach (IDictionary known in new IDictionary[] { bodies, breakables, waters, colliders, staying })
+                known.Clear();
             retired.Clear();
         }
 
@@ -106,16 +110,17 @@ namespace Keel.Unity
                 }
             }
             foreach (var (a, b) in staying.Values)
-                if (AreInWorld(a, b)) SendToBoth(triggerStay, a, b);
+                if (UnityNames.AreInWorld(a, b)) SendToBoth(triggerStay, a, b);
         }
 
         bool WantsStay(KeelCollider collider) =>
             triggerStay.IsHeardBy(collider) || triggerStay.IsHeardBy(collider.Listener);
 
         /// <summary>A trigger message goes to each collider's object, and to its body's if that is another.</summary>
-        static void SendToBoth<T>(Message<T, KeelCollider, Collider> message, KeelCollider a, KeelCollider b) where T : class
+        static void SendToBoth<T>(Message<T, KeelCollider, Collider> message, KeelCollider a, KeelCollider b)
+            where T : class
         {
-            bool byUnityName = AreInWorld(a, b) && !(AreUnitys(a, b) && (IsMovedByUnity(a.Twin) || IsMovedByUnity(b.Twin)));
+            bool byUnityName = UnityNames.HearTrigger(a, b);
             for (int side = 0; side < 2; side++, (a, b) = (b, a))
             {
                 Component body = a.Listener;
@@ -124,21 +129,6 @@ namespace Keel.Unity
                 if (isApart) message.Send(body, b, byUnityName);
             }
         }
-
-        /// <summary>Unity sends no exit for a collider that has gone, so scripts that were written for it expect none.</summary>
-        static bool AreInWorld(KeelCollider a, KeelCollider b) => a.handle != ColliderId.None && b.handle != ColliderId.None;
-
-        /// <summary>If both are in Unity's physics too, and it moves either, it sends their messages itself.</summary>
-        static bool AreUnitys(KeelCollider a, KeelCollider b) => IsLive(a.Twin) && IsLive(b.Twin);
-
-        static bool IsLive(Collider collider) => collider != null && collider.enabled;
-
-        static bool IsMovedByUnity(Collider collider) =>
-            collider != null && (collider is CharacterController || collider.attachedRigidbody != null);
-
-        static bool FallsInUnity(KeelCollider collider) =>
-            collider is ColliderMirror { Source: var source } && source != null && source.attachedRigidbody is var body && body != null
-            && !body.isKinematic;
 
         void DeliverContacts(World world, Poses poses)
         {
@@ -167,7 +157,7 @@ namespace Keel.Unity
             (collision.own, collision.collider, collision.side) = (own, other, side);
             (collision.relativeVelocity, collision.impulse) = (side * closing, side * happened.impulse.ToUnity());
             Component target = own.Listener ?? own;
-            bool byUnityName = AreInWorld(own, other) && !((FallsInUnity(own) || FallsInUnity(other)) && AreUnitys(own, other));
+            bool byUnityName = UnityNames.HearCollision(own, other);
             switch (happened.kind)
             {
                 case KeelContactEventKind.Begin:
@@ -190,7 +180,8 @@ namespace Keel.Unity
             foreach (ref KeelJointEvent happened in jointEvents.AsSpan(0, count))
             {
                 ulong broken = happened.joint != JointId.None ? (ulong)happened.joint : (ulong)happened.mechanism;
-                if (happened.kind != KeelJointEventKind.Break || !breakables.TryGetValue(broken, out KeelComponent joint)) continue;
+                if (happened.kind != KeelJointEventKind.Break
+                    || !breakables.TryGetValue(broken, out KeelComponent joint)) continue;
                 joint.enabled = false;
                 UnityEngine.Object.Destroy(joint);
                 jointBreak.Send(joint, happened.force.ToUnity().magnitude);

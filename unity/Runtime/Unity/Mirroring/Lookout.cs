@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>Tells <see cref="Scenery"/> of the changes to one object that Unity announces. It has no Update.</summary>
+    /// <summary>
+    /// Tells <see cref="Scenery"/> of the changes to one object that Unity announces. It has no Update.
+    /// </summary>
     [AddComponentMenu(""), DisallowMultipleComponent]
     sealed class Lookout : MonoBehaviour
     {

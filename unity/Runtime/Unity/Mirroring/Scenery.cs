@@ -5,8 +5,9 @@ using UnityEngine.SceneManagement;
 namespace Keel.Unity
 {
     /// <summary>
-    /// Gives each of Unity's colliders a <see cref="ColliderMirror"/>. Unity does not announce a new collider, so this follows
-    /// the hierarchy: a scene's count of roots shows a new root, and a <see cref="Lookout"/> on each object shows the rest.
+    /// Gives each of Unity's colliders a <see cref="ColliderMirror"/>. Unity does not announce a new collider, so this
+    /// follows the hierarchy: a scene's count of roots shows a new root, and a <see cref="Lookout"/> on each object
+    /// shows the rest.
     /// </summary>
     sealed class Scenery
     {
@@ -14,7 +15,9 @@ namespace Keel.Unity
 
         readonly bool isPlaying;
         readonly List<(Scene scene, int roots)> scenes = new List<(Scene, int)>();
-        /// <summary>Objects to inspect now, and once more before the step, when their scripts have set them up.</summary>
+        /// <summary>
+        /// Objects to inspect now, and once more before the step, when their scripts have set them up.
+        /// </summary>
         readonly List<Lookout> due = new List<Lookout>(), fresh = new List<Lookout>();
         readonly List<Transform> grown = new List<Transform>();
         readonly List<GameObject> roots = new List<GameObject>();
@@ -69,7 +72,8 @@ namespace Keel.Unity
 
         public void NoticeChildrenOf(Transform parent)
         {
-            if (IsRunning && mirrors && (grown.Count == 0 || !ReferenceEquals(grown[grown.Count - 1], parent))) grown.Add(parent);
+            if (IsRunning && mirrors && (grown.Count == 0 || !ReferenceEquals(grown[grown.Count - 1], parent)))
+                grown.Add(parent);
         }
 
         /// <summary>A new root may take its place, and leave the count as it was.</summary>
@@ -174,7 +178,8 @@ namespace Keel.Unity
             foreach (Component component in components)
             {
                 if (!isPlaying) (component as KeelComponent)?.Enter();
-                if (mirrors && component is Collider collider && UnityShape.IsKnown(collider) && StandingFor(collider) is null)
+                if (mirrors && component is Collider collider
+                    && UnityShape.IsKnown(collider) && StandingFor(collider) is null)
                     ColliderMirror.Add(collider);
             }
             place.GetComponents(components);
@@ -201,7 +206,8 @@ namespace Keel.Unity
             KeelCollider found = null;
             collider.GetComponents(others);
             foreach (Component component in others)
-                if (component is KeelCollider own && own.StandsFor(collider) && (found is null || found is ColliderMirror)) found = own;
+                if (component is KeelCollider own && own.StandsFor(collider)
+                    && (found is null || found is ColliderMirror)) found = own;
             return found;
         }
 

@@ -10,7 +10,9 @@ using UnityMaterial = UnityEngine.PhysicMaterial;
 
 namespace Keel.Unity
 {
-    /// <summary>The values of the materials that Unity's colliders use. Each is read once a step, however many use it.</summary>
+    /// <summary>
+    /// The values of the materials that Unity's colliders use. Each is read once a step, however many use it.
+    /// </summary>
     sealed class UnityMaterials
     {
         public sealed class Entry
@@ -20,7 +22,8 @@ namespace Keel.Unity
             public int version;
 
             public void Describe(ref KeelColliderDef def) =>
-                (def.dynamicFriction, def.staticFriction, def.restitution, def.frictionCombine, def.restitutionCombine) = values;
+                (def.dynamicFriction, def.staticFriction, def.restitution,
+                    def.frictionCombine, def.restitutionCombine) = values;
 
             public bool Read()
             {
@@ -49,7 +52,8 @@ namespace Keel.Unity
         {
             UnityMaterial material = collider.sharedMaterial;
             if (material == null) return null;
-            if (!entries.TryGetValue(material, out Entry entry)) (entries[material] = entry = new Entry { material = material }).Read();
+            if (!entries.TryGetValue(material, out Entry entry))
+                (entries[material] = entry = new Entry { material = material }).Read();
             return entry;
         }
 

@@ -29,7 +29,8 @@ namespace Keel.Unity
             collider is BoxCollider || collider is SphereCollider || collider is CapsuleCollider
             || collider is MeshCollider || collider is TerrainCollider || collider is CharacterController;
 
-        public static UnityShape Of(Collider collider) => collider == null || !collider.enabled ? default : collider switch
+        public static UnityShape Of(Collider collider) =>
+            collider == null || !collider.enabled ? default : collider switch
         {
             BoxCollider box => new UnityShape(Kind.Box, box.center, box.size),
             SphereCollider ball => new UnityShape(Kind.Sphere, ball.center, Vector3.right * ball.radius),

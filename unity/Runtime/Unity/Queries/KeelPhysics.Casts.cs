@@ -46,7 +46,8 @@ namespace Keel.Unity
             Ray ray, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits<KeelRaycastHit>();
+            Point(ray.origin).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction)
+                .Hits<KeelRaycastHit>();
 
         public static int RaycastNonAlloc(
             Ray ray, KeelRaycastHit[] results, float maxDistance = Mathf.Infinity,
@@ -78,7 +79,8 @@ namespace Keel.Unity
             Vector3 origin, float radius, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<KeelRaycastHit>();
+            Sphere(origin, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction)
+                .Hits<KeelRaycastHit>();
 
         public static int SphereCastNonAlloc(
             Vector3 origin, float radius, Vector3 direction, KeelRaycastHit[] results,
@@ -104,7 +106,8 @@ namespace Keel.Unity
             Ray ray, float radius, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction).Hits<KeelRaycastHit>();
+            Sphere(ray.origin, radius).Cast(ray.direction, maxDistance, layerMask, queryTriggerInteraction)
+                .Hits<KeelRaycastHit>();
 
         public static int SphereCastNonAlloc(
             Ray ray, float radius, KeelRaycastHit[] results, float maxDistance = Mathf.Infinity,
@@ -131,7 +134,8 @@ namespace Keel.Unity
             Vector3 point1, Vector3 point2, float radius, Vector3 direction, float maxDistance = Mathf.Infinity,
             int layerMask = DefaultRaycastLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Capsule(point1, point2, radius).Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<KeelRaycastHit>();
+            Capsule(point1, point2, radius)
+                .Cast(direction, maxDistance, layerMask, queryTriggerInteraction).Hits<KeelRaycastHit>();
 
         public static int CapsuleCastNonAlloc(
             Vector3 point1, Vector3 point2, float radius, Vector3 direction, KeelRaycastHit[] results,

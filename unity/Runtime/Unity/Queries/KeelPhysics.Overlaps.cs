@@ -52,7 +52,8 @@ namespace Keel.Unity
             Vector3 center, Vector3 halfExtents, Quaternion orientation = default,
             int layerMask = AllLayers,
             QueryTriggerInteraction queryTriggerInteraction = QueryTriggerInteraction.UseGlobal) =>
-            Box(center, halfExtents, orientation).Filtered(layerMask, queryTriggerInteraction).Colliders<KeelCollider>();
+            Box(center, halfExtents, orientation)
+                .Filtered(layerMask, queryTriggerInteraction).Colliders<KeelCollider>();
 
         public static int OverlapBoxNonAlloc(
             Vector3 center, Vector3 halfExtents, KeelCollider[] results, Quaternion orientation = default,

@@ -49,7 +49,11 @@ namespace Keel.Unity
             set => Current.settings.queriesHitBackfaces.Value = value;
         }
 
-        public static SimulationMode simulationMode { get => Current.settings.mode.Value; set => Current.settings.mode.Value = value; }
+        public static SimulationMode simulationMode
+        {
+            get => Current.settings.mode.Value;
+            set => Current.settings.mode.Value = value;
+        }
 
         /// <summary>If false, the world advances only in <see cref="Simulate"/>.</summary>
         public static bool autoSimulation
@@ -95,10 +99,12 @@ namespace Keel.Unity
         public static KeelCollider FindCollider(ColliderId id) => Current.messenger.Find(id);
 
         /// <summary>The component that mirrors one of Unity's colliders or takes its place, or null.</summary>
-        public static KeelCollider FindCollider(Collider collider) => collider == null ? null : Current.scenery.Find(collider);
+        public static KeelCollider FindCollider(Collider collider) =>
+            collider == null ? null : Current.scenery.Find(collider);
 
         static KeelCollider Known(Collider collider) =>
-            FindCollider(Interop.NotNull(collider, nameof(collider))) ?? throw Interop.Invalid($"the collider {collider} is not mirrored");
+            FindCollider(Interop.NotNull(collider, nameof(collider)))
+                ?? throw Interop.Invalid($"the collider {collider} is not mirrored");
 
         public static void IgnoreLayerCollision(int layer1, int layer2, bool ignore = true)
         {
@@ -110,7 +116,9 @@ namespace Keel.Unity
             (Settled.GetLayerMask(Layer(layer1)) >> Layer(layer2) & 1) == 0;
 
         static int Layer(int layer) =>
-            (uint)layer < ProjectSettings.LayerCount ? layer : throw Interop.Invalid($"layer {layer} is not from 0 to 31");
+            (uint)layer < ProjectSettings.LayerCount
+                ? layer
+                : throw Interop.Invalid($"layer {layer} is not from 0 to 31");
 
         /// <summary>It lasts until either collider is disabled or moves to another body.</summary>
         public static void IgnoreCollision(KeelCollider collider1, KeelCollider collider2, bool ignore = true)
@@ -149,7 +157,8 @@ namespace Keel.Unity
             Collider colliderA, Vector3 positionA, Quaternion rotationA,
             Collider colliderB, Vector3 positionB, Quaternion rotationB, out Vector3 direction, out float distance) =>
             ComputePenetration(
-                Known(colliderA), positionA, rotationA, Known(colliderB), positionB, rotationB, out direction, out distance);
+                Known(colliderA), positionA, rotationA, Known(colliderB),
+                positionB, rotationB, out direction, out distance);
 
         /// <summary>A point inside the collider is its own closest.</summary>
         public static Vector3 ClosestPoint(Vector3 point, KeelCollider collider, Vector3 position, Quaternion rotation)
@@ -162,7 +171,9 @@ namespace Keel.Unity
         public static Vector3 ClosestPoint(Vector3 point, Collider collider, Vector3 position, Quaternion rotation) =>
             ClosestPoint(point, Known(collider), position, rotation);
 
-        /// <summary>Any of Keel's queries as it stands. Unlike Unity's casts, it reports what it starts inside.</summary>
+        /// <summary>
+        /// Any of Keel's queries as it stands. Unlike Unity's casts, it reports what it starts inside.
+        /// </summary>
         public static bool Query(KeelQuery query, out KeelRaycastHit hitInfo) => query.First(out hitInfo);
     }
 }

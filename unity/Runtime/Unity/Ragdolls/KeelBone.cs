@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>What a <see cref="KeelRagdoll"/> adds to each bone that has a body. Its messages go to the ragdoll's object.</summary>
+    /// <summary>
+    /// What a <see cref="KeelRagdoll"/> adds to each bone that has a body. Its messages go to the ragdoll's object.
+    /// </summary>
     [AddComponentMenu(""), DisallowMultipleComponent]
     public sealed class KeelBone : KeelCollider
     {
@@ -25,7 +27,8 @@ namespace Keel.Unity
         private protected override Quaternion Turn => def.transform.rotation.ToUnity();
 
         private protected override Vector3 Center =>
-            transform.InverseTransformPoint(transform.position + transform.rotation * def.transform.translation.ToUnity());
+            transform.InverseTransformPoint(
+                transform.position + transform.rotation * def.transform.translation.ToUnity());
 
         private protected override Shape CreateShape(Vector3 scale) => Shape.Capsule(def.radius, def.halfHeight);
 
@@ -36,7 +39,8 @@ namespace Keel.Unity
             owner.Drive();
             World.ApplyForce(new KeelForce
             {
-                body = part.body, force = force.ToKeel(), point = position.ToPosition(), flags = KeelForceFlags.AtPoint, mode = mode.ToKeel(),
+                body = part.body, force = force.ToKeel(), point = position.ToPosition(),
+                flags = KeelForceFlags.AtPoint, mode = mode.ToKeel(),
             });
         }
 

@@ -3,12 +3,14 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>Gives an Animator's humanoid a body for each limb, which follows the animation as firmly as you ask.</summary>
+    /// <summary>
+    /// Gives an Animator's humanoid a body for each limb, which follows the animation as firmly as you ask.
+    /// </summary>
     [AddComponentMenu("Keel/Ragdoll"), DisallowMultipleComponent, RequireComponent(typeof(Animator))]
     public sealed class KeelRagdoll : KeelComponent
     {
         [SerializeField] KeelRigMode m_Mode = KeelRigMode.Kinematic;
-        [Tooltip("Powered, it multiplies every strength. Kinematic, it blends from how the ragdoll lay, as for getting up.")]
+        [Tooltip("Powered, it multiplies every strength. Kinematic, it blends from how the ragdoll lay.")]
         [SerializeField, Range(0, 1)] float m_Weight = 1;
         [SerializeField, Min(0.001f)] float m_Mass = 75;
         [Tooltip("In Hz: how briskly each joint follows the animation.")]
@@ -20,7 +22,9 @@ namespace Keel.Unity
         {
             /// <summary>Null if it has no body.</summary>
             public KeelBone bone;
-            /// <summary>The local pose that the animation last gave it, and the one that was then written over that.</summary>
+            /// <summary>
+            /// The local pose that the animation last gave it, and the one that was then written over that.
+            /// </summary>
             public (Vector3 position, Quaternion rotation) animated, shown;
             public bool isRoot;
         }
@@ -50,7 +54,9 @@ namespace Keel.Unity
             return place == null ? null : place.GetComponentInParent<KeelBone>();
         }
 
-        /// <summary>Puts it in the animation's pose at once. Without this, a jump of its transform is a fast motion.</summary>
+        /// <summary>
+        /// Puts it in the animation's pose at once. Without this, a jump of its transform is a fast motion.
+        /// </summary>
         public void Teleport()
         {
             if (id != RigId.None) Drive(KeelRigFlags.Teleport);
@@ -66,7 +72,9 @@ namespace Keel.Unity
             if (id == RigId.None) return;
             TakeAnimation();
             bool isBlended = simulation.settings.mode.Value == SimulationMode.FixedUpdate;
-            Show(isBlended ? Mathf.Clamp01((float)(Time.timeAsDouble - Time.fixedTimeAsDouble) / Time.fixedDeltaTime) : 1);
+            Show(isBlended
+                ? Mathf.Clamp01((float)(Time.timeAsDouble - Time.fixedTimeAsDouble) / Time.fixedDeltaTime)
+                : 1);
         }
 
         internal void Drive(KeelRigFlags flags = KeelRigFlags.None)
@@ -76,17 +84,21 @@ namespace Keel.Unity
             {
                 Transform bone = skeleton.bones[i];
                 var (position, rotation) = Skeleton.Within(bone.parent, bone);
-                (poses[i], strengths[i]) = (new KeelTransform(position.ToKeel(), rotation.ToKeel()), limbs[i].bone?.strength ?? 1);
+                (poses[i], strengths[i]) =
+                    (new KeelTransform(position.ToKeel(), rotation.ToKeel()), limbs[i].bone?.strength ?? 1);
             }
             driven = new KeelRigDrive
             {
-                rig = handle, mode = m_Mode, weight = m_Weight, flags = flags, pose = Conversions.Pose(transform.position, transform.rotation),
+                rig = handle, mode = m_Mode, weight = m_Weight, flags = flags,
+                pose = Conversions.Pose(transform.position, transform.rotation),
             };
             World.Drive(stackalloc[] { driven }, poses, strengths);
             Show(1);
         }
 
-        /// <summary>A bone that is still as it was shown has not been animated since, and goes back to its last animation.</summary>
+        /// <summary>
+        /// A bone that is still as it was shown has not been animated since, and goes back to its last animation.
+        /// </summary>
         void TakeAnimation()
         {
             for (int i = 0; i < limbs.Length; i++)

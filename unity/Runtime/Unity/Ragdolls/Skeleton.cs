@@ -20,7 +20,9 @@ namespace Keel.Unity
             LeftUpperArm, LeftLowerArm, LeftHand, LeftUpperLeg, LeftLowerLeg, LeftFoot,
         };
 
-        /// <summary>Each comes after its parent. Those between two of the humanoid's, such as shoulders, have no body.</summary>
+        /// <summary>
+        /// Each comes after its parent. Those between two of the humanoid's, such as shoulders, have no body.
+        /// </summary>
         public readonly Transform[] bones;
         public readonly KeelBoneDef[] defs;
 
@@ -37,15 +39,18 @@ namespace Keel.Unity
             if (animator.GetBoneTransform(Neck) is var neck && neck != null) human[Skull] = neck;
             // A humanoid need not have a chest.
             if (human[Ribs] == null) human[Ribs] = human[Belly];
-            for (int i = 0; i < human.Length; i++)
-                Add(human[i] != null ? human[i] : throw Interop.Invalid($"{animator.name} has no transform for its {Names[i]}; switch off Optimize Game Objects"));
+            int missing = Array.FindIndex(human, bone => bone == null);
+            if (missing >= 0)
+                throw Interop.Invalid($"{animator.name} has no {Names[missing]}; switch off Optimize Game Objects");
+            Array.ForEach(human, Add);
             bones = order.ToArray();
             bind = Array.ConvertAll(bones, bone => Within(root, bone));
 
             KeelBoneDef[] model = KeelBoneDef.Humanoid(ModelHeight, mass);
             for (int i = FirstLimb; i < model.Length; i++)
-                if (Next(model, i) is int next) Straighten(i, next, model[next].bind.translation.ToUnity());
-            float scale = (Bind(Skull).position - Bind(FirstFoot).position).y / (Origin(model, Skull) - Origin(model, FirstFoot)).y;
+                if (Next(model, i) is int next) Straighten(i, next, Rise(model, next));
+            float height = Bind(Skull).position.y - Bind(FirstFoot).position.y;
+            float scale = height / (Origin(model, Skull).y - Origin(model, FirstFoot).y);
             model = KeelBoneDef.Humanoid(scale * ModelHeight, mass);
 
             defs = new KeelBoneDef[bones.Length];
@@ -55,7 +60,9 @@ namespace Keel.Unity
             for (int i = 0; i < defs.Length; i++)
             {
                 int parent = defs[i].parent = order.IndexOf(bones[i].parent);
-                defs[i].bind = parent < 0 ? Relative((Vector3.zero, Quaternion.identity), bind[i]) : Relative(bind[parent], bind[i]);
+                defs[i].bind = parent < 0
+                    ? Relative((Vector3.zero, Quaternion.identity), bind[i])
+                    : Relative(bind[parent], bind[i]);
             }
         }
 
@@ -65,10 +72,12 @@ namespace Keel.Unity
             return (back * (bone.position - frame.position), back * bone.rotation);
         }
 
-        static KeelTransform Relative((Vector3 position, Quaternion rotation) frame, (Vector3 position, Quaternion rotation) pose)
+        static KeelTransform Relative(
+            (Vector3 position, Quaternion rotation) frame, (Vector3 position, Quaternion rotation) pose)
         {
             Quaternion back = Quaternion.Inverse(frame.rotation);
-            return new KeelTransform((back * (pose.position - frame.position)).ToKeel(), (back * pose.rotation).normalized.ToKeel());
+            return new KeelTransform(
+                (back * (pose.position - frame.position)).ToKeel(), (back * pose.rotation).normalized.ToKeel());
         }
 
         void Add(Transform bone)
@@ -80,11 +89,15 @@ namespace Keel.Unity
 
         (Vector3 position, Quaternion rotation) Bind(int index) => bind[order.IndexOf(human[index])];
 
+        /// <summary>From its parent's origin to its own.</summary>
+        static Vector3 Rise(KeelBoneDef[] model, int index) => model[index].bind.translation.ToUnity();
+
         static Vector3 Origin(KeelBoneDef[] model, int index) =>
-            index < 0 ? Vector3.zero : model[index].bind.translation.ToUnity() + Origin(model, model[index].parent);
+            index < 0 ? Vector3.zero : Rise(model, index) + Origin(model, model[index].parent);
 
         /// <summary>The bone at its far end.</summary>
-        static int? Next(KeelBoneDef[] model, int index) => index + 1 < model.Length && model[index + 1].parent == index ? index + 1 : (int?)null;
+        static int? Next(KeelBoneDef[] model, int index) =>
+            index + 1 < model.Length && model[index + 1].parent == index ? index + 1 : (int?)null;
 
         /// <summary>The joints' limits are measured from a T pose, and the character may stand in another.</summary>
         void Straighten(int index, int next, Vector3 direction)
@@ -101,8 +114,10 @@ namespace Keel.Unity
         {
             ref KeelBoneDef belly = ref model[Belly], ribs = ref model[Ribs];
             Vector3 rise = ribs.bind.translation.ToUnity();
-            ribs.transform.translation = (0.5f * (belly.transform.translation.ToUnity() + rise + ribs.transform.translation.ToUnity())).ToKeel();
-            (ribs.mass, ribs.radius, ribs.friction) = (ribs.mass + belly.mass, ribs.radius + 0.25f * rise.y, belly.friction);
+            ribs.transform.translation =
+                (0.5f * (belly.transform.translation.ToUnity() + rise + ribs.transform.translation.ToUnity())).ToKeel();
+            (ribs.mass, ribs.radius, ribs.friction) =
+                (ribs.mass + belly.mass, ribs.radius + 0.25f * rise.y, belly.friction);
             model[Skull].bind.translation = (model[Skull].bind.translation.ToUnity() + rise).ToKeel();
         }
 
@@ -110,13 +125,13 @@ namespace Keel.Unity
         KeelBoneDef Fitted(KeelBoneDef[] model, int index)
         {
             KeelBoneDef def = model[index];
-            float stretch = Next(model, index) is int next
-                ? Vector3.Distance(Bind(next).position, Bind(index).position) / model[next].bind.translation.ToUnity().magnitude
-                : 1;
+            float Length(int next) => Vector3.Distance(Bind(next).position, Bind(index).position);
+            float stretch = Next(model, index) is int end ? Length(end) / Rise(model, end).magnitude : 1;
             if (index >= FirstLimb) def.halfHeight = Mathf.Max(stretch * (def.halfHeight + def.radius) - def.radius, 0);
             Quaternion back = Quaternion.Inverse(Bind(index).rotation);
             def.transform = new KeelTransform(
-                (back * (stretch * def.transform.translation.ToUnity())).ToKeel(), (back * def.transform.rotation.ToUnity()).normalized.ToKeel());
+                (back * (stretch * def.transform.translation.ToUnity())).ToKeel(),
+                (back * def.transform.rotation.ToUnity()).normalized.ToKeel());
             def.jointAxes = (back * def.jointAxes.ToUnity()).normalized.ToKeel();
             return def;
         }

@@ -3,7 +3,10 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>Saves the whole world, with its contacts and sleep, and loads it into the same scenes in this run or a later one.</summary>
+    /// <summary>
+    /// Saves the whole world, with its contacts and sleep, and loads it into the same scenes in this run or a later
+    /// one.
+    /// </summary>
     [AddComponentMenu("Keel/Save File")]
     public sealed class KeelSaveFile : MonoBehaviour
     {
@@ -16,8 +19,10 @@ namespace Keel.Unity
         /// <summary>For a save file of your own.</summary>
         public static byte[] ToBytes() => SavedScene.Write(Simulation.Current);
 
-        /// <exception cref="KeelException">They are damaged, or name an object that is not there. Nothing has moved.</exception>
-        public static void FromBytes(byte[] bytes) => SavedScene.Read(Simulation.Current, Interop.NotNull(bytes, nameof(bytes)));
+        /// <exception cref="KeelException">They are damaged, or name an object that is not there. Nothing has
+        /// moved.</exception>
+        public static void FromBytes(byte[] bytes) =>
+            SavedScene.Read(Simulation.Current, Interop.NotNull(bytes, nameof(bytes)));
 
         /// <summary>An earlier file is replaced only once the new one is whole.</summary>
         public void Save()

@@ -8,8 +8,8 @@ using UnityEngine;
 namespace Keel.Unity
 {
     /// <summary>
-    /// A saved world, and which component had which of its handles. A component is known by its path in the hierarchy, since
-    /// nothing else of it lasts from one run to the next.
+    /// A saved world, and which component had which of its handles. A component is known by its path in the hierarchy,
+    /// since nothing else of it lasts from one run to the next.
     /// </summary>
     static class SavedScene
     {
@@ -23,7 +23,8 @@ namespace Keel.Unity
             public readonly List<ulong> handles = new List<ulong>();
 
             public bool Fits(Record other) =>
-                bodies == other.bodies && handles.Select(handle => handle == 0).SequenceEqual(other.handles.Select(handle => handle == 0));
+                bodies == other.bodies && handles.Select(handle => handle == 0)
+                    .SequenceEqual(other.handles.Select(handle => handle == 0));
         }
 
         public static byte[] Write(Simulation simulation)
@@ -55,7 +56,8 @@ namespace Keel.Unity
             {
                 if (!components.TryGetValue(path, out KeelComponent component))
                     throw Interop.Invalid($"{path} was saved, but is missing or disabled now");
-                if (!record.Fits(records[component])) throw Interop.Invalid($"{path} is not attached as it was when it was saved");
+                if (!record.Fits(records[component]))
+                    throw Interop.Invalid($"{path} is not attached as it was when it was saved");
             }
 
             KeelComponent[] added = simulation.members.Except(saved.Keys.Select(path => components[path]))
@@ -71,7 +73,8 @@ namespace Keel.Unity
                 foreach (var (component, description) in described)
                     if (!Equals(description, component.Description)) component.MarkDirty();
                 // These had broken.
-                foreach (KeelComponent component in added.Where(each => each is KeelJoint || each is KeelMechanism)) component.enabled = false;
+                foreach (KeelComponent component in added.Where(each => each is KeelJoint || each is KeelMechanism))
+                    component.enabled = false;
             }
             finally
             {
@@ -99,19 +102,23 @@ namespace Keel.Unity
         {
             simulation.CatchUp();
             simulation.SyncTransforms();
-            var (components, records) = (new Dictionary<string, KeelComponent>(), new Dictionary<KeelComponent, Record>());
+            var components = new Dictionary<string, KeelComponent>();
+            var records = new Dictionary<KeelComponent, Record>();
             void Visit(IEnumerable<Transform> siblings, Func<Transform, string> above)
             {
                 foreach (var (place, path) in Numbered(siblings, place => $"{above(place)}/{place.name}"))
                 {
-                    foreach (var (component, name) in Numbered(place.GetComponents<KeelComponent>(), each => $"{path}:{each.GetType().Name}"))
-                        if (RecordOf(component) is Record record) (components[name], records[component]) = (component, record);
+                    foreach (var (component, name) in Numbered(
+                        place.GetComponents<KeelComponent>(), each => $"{path}:{each.GetType().Name}"))
+                        if (RecordOf(component) is Record record)
+                            (components[name], records[component]) = (component, record);
                     Visit(Enumerable.Range(0, place.childCount).Select(place.GetChild), _ => path);
                 }
             }
             Visit(simulation.scenery.Roots().Select(root => root.transform), root => root.gameObject.scene.name);
             foreach (var (path, component) in components.OrderBy(each => each.Key, StringComparer.Ordinal))
-            foreach (KeelComponent attached in (component as KeelRigidbody)?.attached ?? Enumerable.Empty<KeelComponent>())
+            foreach (KeelComponent attached in (component as KeelRigidbody)?.attached
+                ?? Enumerable.Empty<KeelComponent>())
                 if (records.TryGetValue(attached, out Record record)) record.bodies += path;
             return (components, records);
         }

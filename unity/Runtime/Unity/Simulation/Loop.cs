@@ -6,13 +6,16 @@ using UnityEngine.PlayerLoop;
 
 namespace Keel.Unity
 {
-    /// <summary>Puts Keel's work into the player loop, just before each of the stages where Unity's physics does its own.</summary>
+    /// <summary>
+    /// Puts Keel's work into the player loop, just before each of the stages where Unity's physics does its own.
+    /// </summary>
     static class Loop
     {
         public static void Install()
         {
             PlayerLoopSystem loop = PlayerLoop.GetCurrentPlayerLoop();
-            Insert(ref loop, typeof(EarlyUpdate.PhysicsResetInterpolatedTransformPosition), typeof(KeelResetPoses), ResetPoses);
+            Insert(ref loop, typeof(EarlyUpdate.PhysicsResetInterpolatedTransformPosition),
+                typeof(KeelResetPoses), ResetPoses);
             Insert(ref loop, typeof(FixedUpdate.PhysicsFixedUpdate), typeof(KeelFixedUpdate), OnFixedUpdate);
             Insert(ref loop, typeof(PreUpdate.PhysicsUpdate), typeof(KeelUpdate), OnUpdate);
             PlayerLoop.SetPlayerLoop(loop);

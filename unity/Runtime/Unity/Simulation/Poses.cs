@@ -74,9 +74,12 @@ namespace Keel.Unity
                 if (IsDrawnApart(body)) body.ShowStepAgain();
         }
 
-        static bool IsDrawnApart(KeelRigidbody body) => body.interpolation != RigidbodyInterpolation.None || body.depth > 0;
+        static bool IsDrawnApart(KeelRigidbody body) =>
+            body.interpolation != RigidbodyInterpolation.None || body.depth > 0;
 
-        /// <summary>What a script has written to their transforms must not be lost. Says whether there are any.</summary>
+        /// <summary>
+        /// What a script has written to their transforms must not be lost. Says whether there are any.
+        /// </summary>
         bool WatchInterpolated()
         {
             Refresh();

@@ -5,7 +5,9 @@ using UnityEngine;
 
 namespace Keel.Unity
 {
-    /// <summary>The world of one run of Play, or of edit mode, and the components in it. It is made on first use.</summary>
+    /// <summary>
+    /// The world of one run of Play, or of edit mode, and the components in it. It is made on first use.
+    /// </summary>
     sealed class Simulation
     {
         static Simulation current;
@@ -53,7 +55,8 @@ namespace Keel.Unity
         }
 
         /// <summary>Null in edit mode, and until something has used Keel.</summary>
-        public static Simulation Playing => current != null && current.isPlaying && Application.isPlaying ? current : null;
+        public static Simulation Playing =>
+            current != null && current.isPlaying && Application.isPlaying ? current : null;
 
         public World World
         {

@@ -5,8 +5,8 @@ using UnityEngine;
 namespace Keel.Unity
 {
     /// <summary>
-    /// The wheels below a body that faces z, with an engine and a gearbox for those that have a drive share. A wheel adds
-    /// one to its body if that has none.
+    /// The wheels below a body that faces z, with an engine and a gearbox for those that have a drive share. A wheel
+    /// adds one to its body if that has none.
     /// </summary>
     [AddComponentMenu("Keel/Vehicle"), DisallowMultipleComponent, RequireComponent(typeof(KeelRigidbody))]
     public sealed class KeelVehicle : KeelComponent
@@ -41,14 +41,22 @@ namespace Keel.Unity
         [NonSerialized] (float mass, Vector3 center, float gravity) load;
         [NonSerialized] KeelVehicleInput input;
 
-        /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while it is disabled or has no wheel.</summary>
+        /// <summary>
+        /// For calls to <see cref="KeelPhysics.world"/>. It is None while it is disabled or has no wheel.
+        /// </summary>
         public VehicleId id => Flushed(ref handle);
 
         public float maxTorque { get => m_MaxTorque; set => Set(ref m_MaxTorque, value); }
         public float idleRpm { get => m_IdleRpm; set => Set(ref m_IdleRpm, value); }
         public float maxRpm { get => m_MaxRpm; set => Set(ref m_MaxRpm, value); }
+
         /// <summary>After editing the array, assign it again.</summary>
-        public float[] gearRatios { get => m_GearRatios; set => Replace(ref m_GearRatios, value ?? Array.Empty<float>()); }
+        public float[] gearRatios
+        {
+            get => m_GearRatios;
+            set => Replace(ref m_GearRatios, value ?? Array.Empty<float>());
+        }
+
         public float reverseRatio { get => m_ReverseRatio; set => Set(ref m_ReverseRatio, value); }
         public bool automatic { get => m_Automatic; set => Set(ref m_Automatic, value); }
         public bool antiLock { get => m_AntiLock; set => Set(ref m_AntiLock, value); }
@@ -132,30 +140,37 @@ namespace Keel.Unity
             {
                 KeelWheelDef own = wheelDefs[i];
                 int partner = Array.FindIndex(wheelDefs, 0, i, other =>
-                    other.position.x * own.position.x < 0 && Mathf.Abs(other.position.z - own.position.z) < 0.5f * own.radius);
-                (wheelDefs[i].partner, wheelDefs[i].antiRoll, wheelDefs[i].lockingShare) = (partner, m_AntiRoll, m_LimitedSlip);
+                    other.position.x * own.position.x < 0
+                        && Mathf.Abs(other.position.z - own.position.z) < 0.5f * own.radius);
+                (wheelDefs[i].partner, wheelDefs[i].antiRoll, wheelDefs[i].lockingShare) =
+                    (partner, m_AntiRoll, m_LimitedSlip);
             }
         }
 
         KeelVehicleDef Describe()
         {
             const int MaxGears = 12;
-            if (m_GearRatios.Length > MaxGears) throw Interop.Invalid($"there are {m_GearRatios.Length} gears; {MaxGears} is the most");
+            if (m_GearRatios.Length > MaxGears)
+                throw Interop.Invalid($"there are {m_GearRatios.Length} gears; {MaxGears} is the most");
             KeelVehicleDef made = KeelVehicleDef.Default;
-            made.flags = made.flags.With(KeelVehicleFlags.Automatic, m_Automatic).With(KeelVehicleFlags.AntiLock, m_AntiLock);
+            made.flags = made.flags.With(KeelVehicleFlags.Automatic, m_Automatic)
+                .With(KeelVehicleFlags.AntiLock, m_AntiLock);
             (made.chassis, made.cast, made.dragArea) = (chassis.handle, m_Cast, m_DragArea);
             made.layers = World.GetLayerMask(wheels[0].gameObject.layer);
             (made.idleSpeed, made.maxSpeed) = (m_IdleRpm * RadiansPerRpm, m_MaxRpm * RadiansPerRpm);
             (made.shiftSpeed, made.reverseRatio) = (0.93f * made.maxSpeed, m_ReverseRatio);
-            Span<float> ratios = System.Runtime.InteropServices.MemoryMarshal.CreateSpan(ref made.gearRatios0, MaxGears);
+            Span<float> ratios =
+                System.Runtime.InteropServices.MemoryMarshal.CreateSpan(ref made.gearRatios0, MaxGears);
             ratios.Clear();
             m_GearRatios.CopyTo(ratios);
             if (m_MaxTorque == 0 || !wheels.Exists(wheel => wheel.driveShare > 0)) return made;
 
             // A petrol engine's, as Keel's preset car has it.
             float peak = m_MaxTorque;
-            (made.torqueCurve0, made.torqueCurve1, made.torqueCurve2, made.torqueCurve3) = (0.6f * peak, 0.78f * peak, 0.9f * peak, 0.98f * peak);
-            (made.torqueCurve4, made.torqueCurve5, made.torqueCurve6, made.torqueCurve7) = (peak, 0.98f * peak, 0.92f * peak, 0.8f * peak);
+            (made.torqueCurve0, made.torqueCurve1, made.torqueCurve2, made.torqueCurve3) =
+                (0.6f * peak, 0.78f * peak, 0.9f * peak, 0.98f * peak);
+            (made.torqueCurve4, made.torqueCurve5, made.torqueCurve6, made.torqueCurve7) =
+                (peak, 0.98f * peak, 0.92f * peak, 0.8f * peak);
             (made.engineBraking, made.clutchTorque, made.engineInertia) = (0.2f * peak, 2 * peak, 7e-4f * peak);
             return made;
         }
@@ -165,7 +180,8 @@ namespace Keel.Unity
             get
             {
                 KeelBodyDef body = World.Get(chassis.handle);
-                return (body.mass, body.centerOfMass.ToUnity(), body.gravityScale * World.Settings.gravity.ToUnity().magnitude);
+                return (body.mass, body.centerOfMass.ToUnity(),
+                    body.gravityScale * World.Settings.gravity.ToUnity().magnitude);
             }
         }
 
@@ -203,11 +219,14 @@ namespace Keel.Unity
             World.GetWheelStates(stackalloc[] { handle }, states);
             for (int i = 0; i < wheels.Count; i++) torques[i] = wheels[i].motorTorque - Drag(i);
             KeelVehicleInput given = input;
-            (given.vehicle, given.handbrake, given.steering) = (handle, IsBrakedByWheel ? 1 : 0, IsSteeredByWheel ? 1 : steering);
+            (given.vehicle, given.handbrake, given.steering) =
+                (handle, IsBrakedByWheel ? 1 : 0, IsSteeredByWheel ? 1 : steering);
             World.SetInputs(stackalloc[] { given }, torques);
         }
 
-        /// <summary>The torque of a wheel's damping. A wheel that all but stands has none, which would keep it awake.</summary>
+        /// <summary>
+        /// The torque of a wheel's damping. A wheel that all but stands has none, which would keep it awake.
+        /// </summary>
         float Drag(int wheel)
         {
             const float Standing = 0.1f;

@@ -51,7 +51,8 @@ namespace Keel.Unity
         [Tooltip("Where the hub is when the suspension is fully compressed.")]
         [SerializeField] Vector3 m_Center;
         [Tooltip("Its target position is the share of the distance by which it is compressed at rest.")]
-        [SerializeField] KeelJointSpring m_SuspensionSpring = new KeelJointSpring { spring = 35000, damper = 4500, targetPosition = 0.5f };
+        [SerializeField] KeelJointSpring m_SuspensionSpring =
+            new KeelJointSpring { spring = 35000, damper = 4500, targetPosition = 0.5f };
         [SerializeField] KeelWheelFrictionCurve m_ForwardFriction = new KeelWheelFrictionCurve
             { extremumSlip = 0.4f, extremumValue = 1, asymptoteSlip = 0.8f, asymptoteValue = 0.5f, stiffness = 1 };
         [SerializeField] KeelWheelFrictionCurve m_SidewaysFriction = new KeelWheelFrictionCurve
@@ -73,9 +74,25 @@ namespace Keel.Unity
         public float wheelDampingRate { get => m_WheelDampingRate; set => m_WheelDampingRate = value; }
         public float suspensionDistance { get => m_SuspensionDistance; set => Set(ref m_SuspensionDistance, value); }
         public Vector3 center { get => m_Center; set => Set(ref m_Center, value); }
-        public KeelJointSpring suspensionSpring { get => m_SuspensionSpring; set => Replace(ref m_SuspensionSpring, value); }
-        public KeelWheelFrictionCurve forwardFriction { get => m_ForwardFriction; set => Replace(ref m_ForwardFriction, value); }
-        public KeelWheelFrictionCurve sidewaysFriction { get => m_SidewaysFriction; set => Replace(ref m_SidewaysFriction, value); }
+
+        public KeelJointSpring suspensionSpring
+        {
+            get => m_SuspensionSpring;
+            set => Replace(ref m_SuspensionSpring, value);
+        }
+
+        public KeelWheelFrictionCurve forwardFriction
+        {
+            get => m_ForwardFriction;
+            set => Replace(ref m_ForwardFriction, value);
+        }
+
+        public KeelWheelFrictionCurve sidewaysFriction
+        {
+            get => m_SidewaysFriction;
+            set => Replace(ref m_SidewaysFriction, value);
+        }
+
         public Transform visual { get => m_Visual; set => m_Visual = value; }
         public float maxSteerAngle { get => m_MaxSteerAngle; set => Set(ref m_MaxSteerAngle, value); }
         public float driveShare { get => m_DriveShare; set => Set(ref m_DriveShare, value); }
@@ -126,18 +143,22 @@ namespace Keel.Unity
             return state.collider != ColliderId.None;
         }
 
-        internal bool IsOf(KeelRigidbody chassis) => Attend() && ReferenceEquals(KeelRigidbody.Above(transform), chassis);
+        internal bool IsOf(KeelRigidbody chassis) =>
+            Attend() && ReferenceEquals(KeelRigidbody.Above(transform), chassis);
 
         internal KeelWheelDef Describe(Transform chassis)
         {
             Vector3 scale = transform.lossyScale.Abs();
-            float travel = m_SuspensionDistance * scale.y, compressed = Mathf.Clamp01(m_SuspensionSpring.targetPosition);
+            float travel = m_SuspensionDistance * scale.y,
+                compressed = Mathf.Clamp01(m_SuspensionSpring.targetPosition);
             Vector3 top = chassis.Scaled(chassis.InverseTransformPoint(transform.TransformPoint(m_Center)));
             KeelWheelDef def = KeelWheelDef.Default;
             (def.bumpTravel, def.droopTravel) = ((1 - compressed) * travel, compressed * travel);
-            (def.position, def.radius) = ((top + def.bumpTravel * Vector3.down).ToKeel(), m_Radius * Mathf.Max(scale.y, scale.z));
+            (def.position, def.radius) =
+                ((top + def.bumpTravel * Vector3.down).ToKeel(), m_Radius * Mathf.Max(scale.y, scale.z));
             (def.width, def.inertia) = (0.65f * def.radius, 0.5f * m_Mass * def.radius * def.radius);
-            def.suspension = new KeelSpring { stiffness = m_SuspensionSpring.spring, damping = m_SuspensionSpring.damper };
+            def.suspension =
+                new KeelSpring { stiffness = m_SuspensionSpring.spring, damping = m_SuspensionSpring.damper };
             (def.longitudinal, def.lateral) = (m_ForwardFriction.ToKeel(), m_SidewaysFriction.ToKeel());
             (def.driveShare, def.brakeTorque) = (m_DriveShare, m_MaxBrakeTorque);
             return def;

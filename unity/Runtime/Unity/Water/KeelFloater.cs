@@ -52,7 +52,8 @@ namespace Keel.Unity
                 angularVelocity = body.angularVelocity.ToKeel(),
                 mass = body.mass,
                 centerOfMass = body.centerOfMass.ToKeel(),
-                inertia = Conversions.Tensor(Conversions.WithFrozenAxes(body.inertiaTensor, body.mass), body.inertiaTensorRotation),
+                inertia = Conversions.Tensor(
+                    Conversions.WithFrozenAxes(body.inertiaTensor, body.mass), body.inertiaTensorRotation),
                 force = (body.useGravity ? Vector3.zero : -body.mass * Physics.gravity).ToKeel(),
             };
         }
