@@ -127,7 +127,7 @@ namespace Keel.Tests
             Desk.Build(BuildTarget.Android);
         }
 
-        public static void ABuildRemembersWhatIsStaticAndWhichTreesCollide()
+        public static void ABuildRemembersWhatIsStaticWhatScriptsHoldAndWhichTreesCollide()
         {
             using var project = new TemporaryProject();
             Transform level = Place<Spawner>(Vector3.zero).transform;
@@ -144,11 +144,15 @@ namespace Keel.Tests
                     { new TreeInstance { position = V(0.5f, 0, 0.5f), widthScale = 1, heightScale = 1 } },
             };
             wall.gameObject.isStatic = true;
+            BoxCollider gate = Child(new GameObject().transform, V(-30, 0, 0)).Add<BoxCollider>();
+            BoxCollider rock = Place<BoxCollider>(V(-40, 0, 0));
+            level.GetComponent<Spawner>().prefab = gate.transform.parent.gameObject;
             Player.Inspect(terrain, "m_EnableTreeColliders", false);
             Build();
             RunPlayer();
             Near(Top(5, 5), 0, 1e-4);
             True(!KeelPhysics.FindCollider(wall).IsWatched && KeelPhysics.FindCollider(door).IsWatched);
+            True(!KeelPhysics.FindCollider(rock).IsWatched && KeelPhysics.FindCollider(gate).IsWatched);
         }
     }
 }

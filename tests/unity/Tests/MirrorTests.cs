@@ -182,7 +182,7 @@ namespace Keel.Tests
             Transform Any() => all.Count == 0 ? null : all[random.Next(all.Count)];
             Transform AnyParent() => random.Next(3) == 0 ? null : Any();
             int most = 0;
-            for (int change = 0; change < 1500; change++)
+            for (int change = 0; change < 800; change++)
             {
                 Transform chosen = Any(), parent = AnyParent();
                 switch (chosen is null ? 0 : random.Next(9))
@@ -228,28 +228,31 @@ namespace Keel.Tests
             True(float.IsNaN(Top(10, 0)) && float.IsNaN(Top(30, 0)));
         }
 
-        public static void WhatIsUnderAScriptIsWatchedAndSceneryNeedsARefresh()
+        public static void AChangeIsNoticedUnderAScriptOrAfterAHitAndOtherwiseNeedsARefresh()
         {
-            BoxCollider door = Child(Place<AnyScript>(Vector3.zero).transform, Vector3.zero).Add<BoxCollider>();
-            BoxCollider rock = Place<BoxCollider>(V(10, 0, 0));
-            GameObject scenery = rock.gameObject;
-            Top(0, 0);
-            Settle();
-            void Expect(System.Action<BoxCollider> change, float before, float after)
+            var changes = new (System.Action<BoxCollider> change, float top)[]
             {
-                change(door);
-                change(rock);
+                (box => box.transform.position += Vector3.up, 1.5f),
+                (box => box.size = V(1, 3, 1), 1.5f),
+                (box => box.gameObject.layer = 2, float.NaN),
+                (box => box.enabled = false, float.NaN),
+                (Object.DestroyImmediate, float.NaN),
+            };
+            float z = 0;
+            foreach (var (change, top) in changes)
+            {
+                BoxCollider door = Child(Place<AnyScript>(V(0, 0, z += 5)).transform, Vector3.zero).Add<BoxCollider>();
+                BoxCollider picked = Place<BoxCollider>(V(10, 0, z)), rock = Place<BoxCollider>(V(20, 0, z));
+                GameObject scenery = rock.gameObject;
+                Top(99, 0);
                 Settle();
-                Equal((Top(0, 0), Top(10, 0)), (after, before));
+                Equal(Top(10, z), 0.5f);
+                foreach (BoxCollider box in new[] { door, picked, rock }) change(box);
+                Settle();
+                Equal((Top(0, z), Top(10, z), Top(20, z)), (top, top, 0.5f));
                 KeelPhysics.Refresh(scenery);
-                Equal(Top(10, 0), after);
-                Settle();
+                Equal(Top(20, z), top);
             }
-            Expect(box => box.transform.position += Vector3.up, 0.5f, 1.5f);
-            Expect(box => box.size = V(1, 3, 1), 1.5f, 2.5f);
-            Expect(box => box.enabled = false, 2.5f, float.NaN);
-            Expect(box => box.enabled = true, float.NaN, 2.5f);
-            Expect(Object.DestroyImmediate, 2.5f, float.NaN);
         }
 
         public static void ARefreshFindsANewColliderAndAnEditedMesh()

@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 using Keel.Unity;
 using UnityEditor;
@@ -15,11 +16,17 @@ namespace Keel.Editor
 
         public void OnProcessScene(Scene scene, BuildReport report)
         {
-            foreach (GameObject root in scene.GetRootGameObjects())
-            foreach (Collider collider in root.GetComponentsInChildren<Collider>(true))
+            Component[] all = scene.GetRootGameObjects()
+                .SelectMany(root => root.GetComponentsInChildren<Component>(true)).Where(it => it != null).ToArray();
+            var referredTo = new HashSet<int>(all.OfType<MonoBehaviour>().Where(script => !(script is KeelComponent))
+                .SelectMany(Reference.AllIn).Select(field => field.targetId));
+            foreach (Component component in all)
             {
-                if (IsFixed(collider.gameObject)) Lookout.On(collider.gameObject).IsStatic = true;
-                if (collider is TerrainCollider && !HasTrees(collider)) LeaveOutTrees(collider);
+                GameObject owner = component.gameObject;
+                if (referredTo.Contains(component.GetInstanceID()) || referredTo.Contains(owner.GetInstanceID()))
+                    Lookout.On(owner).IsReferredTo = true;
+                if (component is Collider && IsFixed(owner)) Lookout.On(owner).IsStatic = true;
+                if (component is TerrainCollider terrain && !HasTrees(terrain)) LeaveOutTrees(terrain);
             }
         }
 

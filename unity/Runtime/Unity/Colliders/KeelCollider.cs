@@ -176,8 +176,11 @@ namespace Keel.Unity
         internal override void Watch()
         {
             if (m_Material != null && m_Material.version != seenMaterialVersion) MarkDirty();
-            if (gameObject.layer != seenLayer || shape != null && IsRescaled || HasMoved) MarkDirty();
+            if (HasObjectChanged) MarkDirty();
         }
+
+        private protected bool HasObjectChanged =>
+            gameObject.layer != seenLayer || shape != null && IsRescaled || HasMoved;
 
         /// <summary>
         /// Stay events cost time in every step, so they start when a script is found that wants them.

@@ -52,8 +52,12 @@ namespace Keel.Unity
         public void Retire(ColliderId id) => retired.Add(id);
 
         /// <summary>Null for a collider that was made through the world, with no component.</summary>
-        public KeelCollider Find(ColliderId id) =>
-            colliders.TryGetValue((ulong)id, out KeelCollider found) ? found : null;
+        public KeelCollider Find(ColliderId id)
+        {
+            colliders.TryGetValue((ulong)id, out KeelCollider found);
+            (found as ColliderMirror)?.HandOut();
+            return found;
+        }
 
         /// <summary>The colliders of the pairs that are staying, two by two.</summary>
         public List<ulong> Staying

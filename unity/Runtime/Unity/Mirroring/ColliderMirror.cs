@@ -15,7 +15,7 @@ namespace Keel.Unity
         [NonSerialized] (bool isTrigger, float offset, int included, int excluded) filter;
         [NonSerialized] (UnityMaterials.Entry entry, int version) surface;
         [NonSerialized] Rigidbody carrier;
-        [NonSerialized] bool isScenery, isUnwanted;
+        [NonSerialized] bool isScenery, isUnwanted, isHandedOut;
 
         public Collider Source => m_Source;
         public bool HasTrees { get => m_HasTrees; set => Reshape(ref m_HasTrees, value); }
@@ -59,6 +59,23 @@ namespace Keel.Unity
             if (!Attend()) return;
             UpdateWatch();
             Watch();
+        }
+
+        /// <summary>A script that is given a piece of scenery, by a hit or a message, may change it.</summary>
+        public void HandOut()
+        {
+            if (isHandedOut || IsWatched || simulation?.isPlaying != true) return;
+            isHandedOut = true;
+            simulation.scenery.handedOut.Add(this);
+        }
+
+        /// <summary>What has changed once may change again, so it is watched from then on.</summary>
+        public void TakeBack()
+        {
+            isHandedOut = false;
+            if (simulation == null || !Read() && !HasObjectChanged) return;
+            followsTransform = true;
+            MarkDirty();
         }
 
         internal override void Reread()

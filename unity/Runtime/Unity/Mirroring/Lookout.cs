@@ -9,13 +9,16 @@ namespace Keel.Unity
     [AddComponentMenu(""), DisallowMultipleComponent]
     sealed class Lookout : MonoBehaviour
     {
-        // A player cannot read an object's Static flag, so a build copies it here.
+        // Only the editor can tell these, so it writes them into each scene that is built or played.
         [SerializeField] bool m_IsStatic;
+        [SerializeField] bool m_IsReferredTo;
 
         [NonSerialized] public Scenery seenBy;
         [NonSerialized] public bool isDue, isFresh, isRoot;
 
         public bool IsStatic { get => m_IsStatic; set => m_IsStatic = value; }
+        /// <summary>Whether a script's field holds its object, or a component of that.</summary>
+        public bool IsReferredTo { get => m_IsReferredTo; set => m_IsReferredTo = value; }
 
         static Scenery Scenery => Simulation.Playing?.scenery;
 

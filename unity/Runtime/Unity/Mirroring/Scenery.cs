@@ -12,6 +12,7 @@ namespace Keel.Unity
     sealed class Scenery
     {
         public readonly UnityMaterials materials = new UnityMaterials();
+        public readonly List<ColliderMirror> handedOut = new List<ColliderMirror>();
 
         readonly bool isPlaying;
         readonly List<(Scene scene, int roots)> scenes = new List<(Scene, int)>();
@@ -101,6 +102,12 @@ namespace Keel.Unity
                 if (due[i] != null && due[i].isDue) Inspect(due[i].transform);
             grown.Clear();
             due.Clear();
+        }
+
+        public void WatchHandedOut()
+        {
+            foreach (ColliderMirror mirror in handedOut) mirror.TakeBack();
+            handedOut.Clear();
         }
 
         public void LookAgain()
@@ -221,7 +228,7 @@ namespace Keel.Unity
 
         /// <summary>Scripts, animators, agents and Keel's bodies are all behaviours.</summary>
         static bool CanMove(Component component) =>
-            component is Rigidbody || component is CharacterController
+            component is Rigidbody || component is CharacterController || component is Lookout { IsReferredTo: true }
             || component is Behaviour && !(component is Lookout || component is KeelShapeCollider);
     }
 }

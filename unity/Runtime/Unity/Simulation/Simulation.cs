@@ -173,7 +173,10 @@ namespace Keel.Unity
             early.Clear();
             scenery.Update();
             if (toWatch != null)
+            {
                 foreach (KeelComponent member in toWatch) member.Watch();
+                scenery.WatchHandedOut();
+            }
             settings.Follow(Flush());
             return world;
         }
