@@ -3,8 +3,12 @@
 // Reads lines "ox oy oz dx dy dz" from standard input, and casts each as a ray, or as a sphere of radius R, against
 // both sides of the mesh. Prints a line for each: "miss", or the distance, the point, the normal and the triangle.
 // Blank lines are passed over. At a bad line it answers those before it, names the line, and fails.
-#include "common/level.h"
+//
+// This shows a batch of queries. For work, use `keel raycast`, which reads more formats and kinds of table.
+#include "common/obj.h"
+#include "common/scene.h"
 
+#define BAD_LINE "expected six numbers, ox oy oz dx dy dz; keel raycast reads other kinds of table"
 enum { BATCH = 1024, LINE_BYTES = 4096 };
 
 static KeelQuery queries[BATCH];
@@ -27,8 +31,8 @@ static int answer(KeelWorld world, uint32_t count) {
         if (results[i].count == 0) {
             puts("miss");
         } else {
-            printf("%.9g %.9g %.9g %.9g %.7g %.7g %.7g %u\n", hit->distance, hit->point.x, hit->point.y, hit->point.z,
-                   hit->normal.x, hit->normal.y, hit->normal.z, (unsigned)hit->triangle);
+            printf("%.9g %.12g %.12g %.12g %.7g %.7g %.7g %u\n", hit->distance, hit->point.x, hit->point.y,
+                   hit->point.z, hit->normal.x, hit->normal.y, hit->normal.z, (unsigned)hit->triangle);
         }
     }
     return 1;
@@ -64,7 +68,7 @@ static int cast_lines(KeelWorld world, float radius) {
         queries[count].radius = radius;
         line_numbers[count] = line;
         if (!is_whole || !parse_ray(text, &queries[count])) {
-            if (answer(world, count)) fprintf(stderr, "line %lu: expected six numbers, ox oy oz dx dy dz\n", line);
+            if (answer(world, count)) fprintf(stderr, "line %lu: %s\n", line, BAD_LINE);
             return 0;
         }
         if (++count < BATCH) continue;
@@ -74,9 +78,29 @@ static int cast_lines(KeelWorld world, float radius) {
     return answer(world, count);
 }
 
+// The shape is cooked about a point near it, and its body is put there.
+static KeelWorld load_world(const char* path) {
+    ObjMesh mesh;
+    if (!obj_load(path, &mesh)) {
+        fprintf(stderr, "%s: %s\n", path, mesh.error);
+        exit(1);
+    }
+    KeelPosition middle = obj_middle(&mesh), origin = {round(middle.x), round(middle.y), round(middle.z)};
+    obj_set_origin(&mesh, origin);
+    KeelMeshDef def = obj_mesh_def(&mesh);
+    KeelShape shape;
+    def.flags = KEEL_MESH_TWO_SIDED;
+    must(keel_shape_create_mesh(&def, &shape));
+    obj_free(&mesh);
+    KeelWorld world = make_world(0);
+    add_body(world, body_at(KEEL_BODY_STATIC, origin.x, origin.y, origin.z), collider_of(shape));
+    must(keel_shape_destroy(shape));
+    return world;
+}
+
 static int usage(void) {
     fputs("usage: raycast MESH.obj [--radius R] < RAYS\n", stderr);
-    fputs("R is from 0 to 1e6, and a ray is \"ox oy oz dx dy dz\".\n", stderr);
+    fputs("R is from 0 to 1e6, and a ray is \"ox oy oz dx dy dz\". See also: keel raycast --help\n", stderr);
     return 2;
 }
 
@@ -96,9 +120,7 @@ int main(int argc, char** argv) {
     }
     if (!path) return usage();
 
-    ObjMesh mesh;
-    KeelWorld world = load_level(path, KEEL_MESH_TWO_SIDED, 0, &mesh);
-    obj_free(&mesh);
+    KeelWorld world = load_world(path);
     int succeeded = cast_lines(world, (float)radius);
     must(keel_world_destroy(world));
     return succeeded && fflush(stdout) == 0 ? 0 : 1;

@@ -17,9 +17,12 @@ VALGRIND_ARGUMENTS_demo := --steps 40 --threads 2
 VALGRIND := valgrind -q --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=definite,indirect \
 	--show-leak-kinds=definite,indirect --fair-sched=yes
 
-.PHONY: test-examples test-saved-demo test-valgrind
+.PHONY: test-examples test-hydrostatics test-saved-demo test-valgrind
 
-test-examples: $(EXAMPLES:target/%=run/%) test-saved-demo
+test-examples: $(EXAMPLES:target/%=run/%) test-hydrostatics test-saved-demo
+
+test-hydrostatics: target/c_examples/hydrostatics target/c_examples/raycast library
+	tests/hydrostatics.sh target/c_examples
 
 # It goes on alike in another process, and refuses a damaged file.
 test-saved-demo: target/c_examples/demo library

@@ -1,4 +1,4 @@
-// Reads the positions and faces of a Wavefront OBJ file, as exporters write them, and ignores the rest.
+// Reads the positions and faces of a Wavefront OBJ file, as exporters write them, and ignores its looks.
 #ifndef KEEL_EXAMPLES_OBJ_H
 #define KEEL_EXAMPLES_OBJ_H
 
@@ -10,8 +10,9 @@
 #include <string.h>
 
 typedef struct ObjMesh {
-    KeelVec3* vertices;
-    uint32_t* indices;  // Three for each triangle, from zero.
+    KeelPosition* positions;  // As the file has them.
+    KeelVec3* vertices;       // The same as floats, from the origin that obj_set_origin gives.
+    uint32_t* indices;        // Three for each triangle, from zero.
     uint32_t vertex_count;
     uint32_t triangle_count;
     char error[256];  // Why the file was refused, and on which line.
@@ -35,8 +36,10 @@ typedef struct ObjReader {
 } ObjReader;
 
 static inline void obj_free(ObjMesh* mesh) {
+    free(mesh->positions);
     free(mesh->vertices);
     free(mesh->indices);
+    mesh->positions = NULL;
     mesh->vertices = NULL;
     mesh->indices = NULL;
     mesh->vertex_count = mesh->triangle_count = 0;
@@ -90,18 +93,18 @@ static inline void* obj_grow(void* items, size_t count, size_t* capacity, size_t
 // A weight or a colour after the coordinates is ignored.
 static inline int obj_read_vertex(ObjReader* reader) {
     ObjMesh* mesh = reader->mesh;
-    float position[3];
+    double position[3];
     for (int axis = 0; axis < 3; axis++) {
         char* rest;
         if (!obj_next_word(reader)) return obj_refuse(reader, "a vertex needs three coordinates");
-        position[axis] = strtof(reader->word, &rest);
-        if (*rest || !isfinite(position[axis])) return obj_refuse(reader, "a coordinate must be a finite number");
+        position[axis] = strtod(reader->word, &rest);
+        if (*rest || !(fabs(position[axis]) < 1e38)) return obj_refuse(reader, "a coordinate must be a finite number");
     }
     if (mesh->vertex_count == OBJ_MAX_ITEMS) return obj_refuse(reader, "too many vertices");
-    void* grown = obj_grow(mesh->vertices, mesh->vertex_count, &reader->vertex_capacity, sizeof(KeelVec3));
+    void* grown = obj_grow(mesh->positions, mesh->vertex_count, &reader->vertex_capacity, sizeof position);
     if (!grown) return obj_refuse(reader, "out of memory");
-    mesh->vertices = (KeelVec3*)grown;
-    memcpy(&mesh->vertices[mesh->vertex_count++], position, sizeof position);
+    mesh->positions = (KeelPosition*)grown;
+    memcpy(&mesh->positions[mesh->vertex_count++], position, sizeof position);
     return 1;
 }
 
@@ -136,30 +139,36 @@ static inline int obj_read_lines(ObjReader* reader) {
         const char* start = reader->at;
         obj_next_word(reader);
         int is_vertex = !strcmp(reader->word, "v"), is_face = !strcmp(reader->word, "f");
+        if (!strcmp(reader->word, "surf")) return obj_refuse(reader, "free-form surfaces are not read");
+        if (!strcmp(reader->word, "facet") || !strcmp(reader->word, "ply")) {
+            return obj_refuse(reader, "this is not OBJ, but the keel command reads it");
+        }
         if ((is_vertex && !obj_read_vertex(reader)) || (is_face && !obj_read_face(reader))) return 0;
         while (obj_next_word(reader)) continue;
         while (reader->at < reader->end && !obj_break_length(reader, reader->at)) reader->at++;
-        if (memchr(start, 0, (size_t)(reader->at - start))) return obj_refuse(reader, "this is not ASCII or UTF-8 text");
+        if (memchr(start, 0, (size_t)(reader->at - start))) {
+            return obj_refuse(reader, "this is not ASCII or UTF-8 text, but the keel command may read it");
+        }
         reader->at += obj_break_length(reader, reader->at);
     }
     return 1;
 }
 
 // Twice the area of a triangle as seen along `normal`: positive if it is counter-clockwise.
-static inline double obj_turn(KeelVec3 a, KeelVec3 b, KeelVec3 c, const double normal[3]) {
-    double u[3] = {(double)b.x - a.x, (double)b.y - a.y, (double)b.z - a.z};
-    double v[3] = {(double)c.x - a.x, (double)c.y - a.y, (double)c.z - a.z};
+static inline double obj_turn(KeelPosition a, KeelPosition b, KeelPosition c, const double normal[3]) {
+    double u[3] = {b.x - a.x, b.y - a.y, b.z - a.z};
+    double v[3] = {c.x - a.x, c.y - a.y, c.z - a.z};
     return normal[0] * (u[1] * v[2] - u[2] * v[1]) + normal[1] * (u[2] * v[0] - u[0] * v[2]) +
            normal[2] * (u[0] * v[1] - u[1] * v[0]);
 }
 
 // Whether corner `tip` is convex, and cutting it off cuts off no other.
-static inline int obj_is_ear(const KeelVec3* vertices, const uint32_t* corners, uint32_t count, uint32_t tip,
+static inline int obj_is_ear(const KeelPosition* vertices, const uint32_t* corners, uint32_t count, uint32_t tip,
                              const double normal[3]) {
-    KeelVec3 a = vertices[corners[tip - 1]], b = vertices[corners[tip]], c = vertices[corners[(tip + 1) % count]];
+    KeelPosition a = vertices[corners[tip - 1]], b = vertices[corners[tip]], c = vertices[corners[(tip + 1) % count]];
     if (obj_turn(a, b, c, normal) <= 0) return 0;
     for (uint32_t step = 2; step + 1 < count; step++) {
-        KeelVec3 p = vertices[corners[(tip + step) % count]];
+        KeelPosition p = vertices[corners[(tip + step) % count]];
         if (obj_turn(a, b, p, normal) > 0 && obj_turn(b, c, p, normal) > 0 && obj_turn(c, a, p, normal) >= 0) return 0;
     }
     return 1;
@@ -168,7 +177,7 @@ static inline int obj_is_ear(const KeelVec3* vertices, const uint32_t* corners, 
 // Cuts ears off a polygon, so a convex one becomes a fan from its first corner. One that has no ear does too.
 static inline void obj_triangulate(ObjMesh* mesh, uint32_t* corners, uint32_t count) {
     static const double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    const KeelVec3* vertices = mesh->vertices;
+    const KeelPosition* vertices = mesh->positions;
     double normal[3] = {0, 0, 0};
     for (uint32_t i = 2; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -185,12 +194,36 @@ static inline void obj_triangulate(ObjMesh* mesh, uint32_t* corners, uint32_t co
     }
 }
 
+// The middle of the triangles' bounds.
+static inline KeelPosition obj_middle(const ObjMesh* mesh) {
+    KeelPosition low = mesh->positions[mesh->indices[0]], high = low;
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        KeelPosition p = mesh->positions[mesh->indices[i]];
+        low.x = fmin(low.x, p.x), low.y = fmin(low.y, p.y), low.z = fmin(low.z, p.z);
+        high.x = fmax(high.x, p.x), high.y = fmax(high.y, p.y), high.z = fmax(high.z, p.z);
+    }
+    KeelPosition middle = {(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2};
+    return middle;
+}
+
+// Floats are half a metre coarse at map coordinates, so a mesh that was drawn there needs an origin near it.
+static inline void obj_set_origin(ObjMesh* mesh, KeelPosition origin) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        KeelPosition p = mesh->positions[i];
+        KeelVec3 vertex = {(float)(p.x - origin.x), (float)(p.y - origin.y), (float)(p.z - origin.z)};
+        mesh->vertices[i] = vertex;
+    }
+}
+
 static inline int obj_make_triangles(ObjReader* reader) {
     ObjMesh* mesh = reader->mesh;
     reader->line -= reader->line > 1;
     if (reader->triangles == 0) return obj_refuse(reader, "the file ends without a face");
     mesh->indices = (uint32_t*)malloc(3 * reader->triangles * sizeof(uint32_t));
-    if (!mesh->indices) return obj_refuse(reader, "out of memory");
+    mesh->vertices = (KeelVec3*)calloc((size_t)mesh->vertex_count + 1, sizeof(KeelVec3));
+    if (!mesh->indices || !mesh->vertices) return obj_refuse(reader, "out of memory");
+    KeelPosition origin = {0, 0, 0};
+    obj_set_origin(mesh, origin);
     for (size_t at = 0; at < reader->face_words; at += 2 + reader->faces[at + 1]) {
         uint32_t count = reader->faces[at + 1], *corners = reader->faces + at + 2;
         for (uint32_t i = 0; i < count; i++) {

@@ -47,11 +47,20 @@ static void a_concave_polygon_keeps_its_outline(void) {
         CHECK(parse(text, (size_t)length, &mesh) && mesh.triangle_count == 4);
         double area = 0;
         for (const uint32_t* i = mesh.indices; i < mesh.indices + 12; i += 3) {
-            area += fabs(obj_turn(mesh.vertices[i[0]], mesh.vertices[i[1]], mesh.vertices[i[2]], up)) / 2;
+            area += fabs(obj_turn(mesh.positions[i[0]], mesh.positions[i[1]], mesh.positions[i[2]], up)) / 2;
         }
         CHECK(area == 3);
         obj_free(&mesh);
     }
+}
+
+static void map_coordinates_keep_their_digits(void) {
+    const char text[] = "v 500000.1 0 5400000.3\nv 500002.4 0 5400000.3\nv 500000.1 1 5400002.6\nf 1 2 3";
+    ObjMesh mesh;
+    CHECK(parse(text, sizeof text - 1, &mesh));
+    obj_set_origin(&mesh, obj_middle(&mesh));
+    CHECK(mesh.vertices[1].x == 1.15f && mesh.vertices[1].y == -0.5f && mesh.vertices[1].z == -1.15f);
+    obj_free(&mesh);
 }
 
 static void names_the_line_of_each_fault(void) {
@@ -66,6 +75,8 @@ static void names_the_line_of_each_fault(void) {
     CHECK(is_refused(TRIANGLE "f 1 2 -4", "line 4: no vertex"));
     CHECK(is_refused(TRIANGLE "f 1 2 4\nf 1 2 3\n", "line 4: no vertex has this index: '4'"));
     CHECK(is_refused(TRIANGLE "f 1 2 99999999999999999999", "line 4: no vertex"));
+    CHECK(is_refused(TRIANGLE "f 1 2 3\nsurf 0 1 0 1 1 2 3 1", "line 5: free-form surfaces are not read"));
+    CHECK(is_refused("solid\nfacet normal 0 0 1", "line 2: this is not OBJ"));
 
     ObjMesh mesh;
     CHECK(!parse("\xFF\xFEv\0 \0", 6, &mesh) && strstr(mesh.error, "line 1: this is not ASCII or UTF-8"));
@@ -91,6 +102,7 @@ static void a_damaged_file_is_refused_or_sound(void) {
 int main(void) {
     reads_what_exporters_write();
     a_concave_polygon_keeps_its_outline();
+    map_coordinates_keep_their_digits();
     names_the_line_of_each_fault();
     a_damaged_file_is_refused_or_sound();
     return 0;
