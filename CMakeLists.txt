@@ -21,7 +21,7 @@ endif()
 set(build "${CMAKE_CURRENT_BINARY_DIR}/cargo")
 set(archive_name "${CMAKE_STATIC_LIBRARY_PREFIX}keel${CMAKE_STATIC_LIBRARY_SUFFIX}")
 # Keel is optimised in every configuration: it checks its arguments either way, and is far too slow otherwise.
-set(cargo "${KEEL_CARGO}" rustc --lib --release --locked --crate-type staticlib --target-dir "${build}")
+set(cargo "${KEEL_CARGO}" rustc -p keel-c --lib --release --locked --crate-type staticlib --target-dir "${build}")
 
 set(commands "")
 set(slices "")

@@ -12,8 +12,9 @@
 //   A call that lists results reports how many there are, even if the buffer holds fewer or is null.
 // - A call that changes many things checks them all first, and names the index that it refuses. Its name ends in
 //   _batch if there is also a call for one.
-// - Reads and queries may run on many threads at once. A write, step or destroy that meets any other call on the
-//   same world gives KEEL_BUSY, and so does a read that meets one of those.
+// - Reads and queries may run on many threads at once. A write, step or destroy waits for those that are running.
+//   One that meets another gives KEEL_BUSY, and so does a read that meets one, but see keel_world_set_shared. A call
+//   from a callback never waits: it gives KEEL_BUSY.
 
 #ifndef KEEL_H
 #define KEEL_H

@@ -12,8 +12,9 @@
 //   A call that lists results reports how many there are, even if the buffer holds fewer or is null.
 // - A call that changes many things checks them all first, and names the index that it refuses. Its name ends in
 //   _batch if there is also a call for one.
-// - Reads and queries may run on many threads at once. A write, step or destroy that meets any other call on the
-//   same world gives KEEL_BUSY, and so does a read that meets one of those.
+// - Reads and queries may run on many threads at once. A write, step or destroy waits for those that are running.
+//   One that meets another gives KEEL_BUSY, and so does a read that meets one, but see keel_world_set_shared. A call
+//   from a callback never waits: it gives KEEL_BUSY.
 
 #ifndef KEEL_H
 #define KEEL_H
@@ -238,7 +239,7 @@ typedef struct KeelSettings {
     float sleep_speed;
     // 0.5 seconds.
     float sleep_time;
-    // 4 GiB. A step that would need more gives KEEL_OUT_OF_MEMORY before any body moves.
+    // 4 GiB. A step after which the world might hold more gives KEEL_OUT_OF_MEMORY before any body moves.
     uint64_t memory_budget;
 } KeelSettings;
 
@@ -265,6 +266,11 @@ KeelStatus keel_world_destroy(KeelWorld world);
 
 // Advances a world by `dt` seconds: from 1e-9 to 10, or 0, which changes nothing and gives no events.
 KeelStatus keel_world_step(KeelWorld world, float dt);
+
+// Lets any thread query a world while it steps; or, with `shared` 0, no longer. Queries, trajectories, keel_body_get,
+// _get_states, _get_transforms and _get_colliders, and keel_collider_get and _get_materials then see the world as it
+// was when the step began, and every read waits for an edit. Each step copies what has changed for them.
+KeelStatus keel_world_set_shared(KeelWorld world, uint32_t shared);
 
 KeelStatus keel_settings_init(KeelSettings *settings, uint32_t size);
 
@@ -309,6 +315,93 @@ KeelStatus keel_task_run(KeelTask task);
 
 // Ends the handle. The threads are joined once no world uses them.
 KeelStatus keel_pool_destroy(KeelPool pool);
+
+// =====================================================================================================================
+// The host's allocator and profiler. They are the only settings of the whole process.
+
+// Returns `size` bytes at a multiple of `alignment`, or null. Neither is 0, and the alignment is a power of two.
+typedef void *(*KeelAllocate)(uint64_t size, uint64_t alignment, void *context);
+
+// Takes back what was allocated with this size.
+typedef void (*KeelFree)(void *memory, uint64_t size, void *context);
+
+// Resizes memory and keeps its contents and alignment; or leaves it as it is, and returns null.
+typedef void *(*KeelReallocate)(void *memory, uint64_t old_size, uint64_t size, uint64_t alignment, void *context);
+
+// Has all of Keel's memory come from these callbacks; or, with `allocate` and `free` null, from the system again.
+// `reallocate` may be null. Any thread may call them, and they must not call Keel.
+// Call this first, while no other thread is in Keel: it gives KEEL_BUSY while Keel holds any memory.
+KeelStatus keel_set_allocator(KeelAllocate allocate, KeelFree free, KeelReallocate reallocate, void *context);
+
+// All the bytes that Keel holds from its allocator: for worlds, shapes, snapshots and everything else.
+uint64_t keel_allocated_bytes(void);
+
+// A stretch of Keel's work. It lasts as long as the library, and has the layout of Tracy's source location.
+typedef struct KeelZone {
+    // Such as "Keel solve".
+    const char *name;
+    const char *function;
+    const char *file;
+    uint32_t line;
+    // 0, for the profiler's own choice.
+    uint32_t color;
+} KeelZone;
+
+// Returns a token of the host's choosing, for the zone's end. A thread's zones nest.
+typedef uint64_t (*KeelZoneBegin)(const KeelZone *zone, void *context);
+
+// Ends this thread's innermost zone.
+typedef void (*KeelZoneEnd)(uint64_t token, void *context);
+
+// Has each thread that works for Keel tell of its zones; or, with both null, no longer. A zone that is open ends with
+// the callback that it began under.
+KeelStatus keel_set_profiler(KeelZoneBegin begin, KeelZoneEnd end, void *context);
+
+// =====================================================================================================================
+// A world's memory: what it holds, and reserving it.
+
+// The bytes that a world holds, used or not. Shapes, snapshots and a shared world's copy are not counted.
+typedef struct KeelMemory {
+    uint32_t size;
+    uint32_t reserved;
+    // The sum of the rest, which `memory_budget` bounds.
+    uint64_t total;
+    uint64_t bodies;
+    uint64_t colliders;
+    // The colliders' boxes, and the trees over them.
+    uint64_t broad_phase;
+    // Pairs and their manifolds.
+    uint64_t contacts;
+    uint64_t joints;
+    // Characters, rigs, vehicles, mechanisms, fluids, filters and events.
+    uint64_t others;
+    // The buffers that a step works in.
+    uint64_t step;
+    // Set aside for steps, and not drawn on yet. Keel does not touch it until then.
+    uint64_t spare;
+} KeelMemory;
+
+// The most that a world is expected to hold. It can still grow past any of these.
+typedef struct KeelCapacities {
+    uint32_t size;
+    uint32_t bodies;
+    uint32_t colliders;
+    // Those of the colliders that are not static.
+    uint32_t moving_colliders;
+    // Joints, mechanisms and wheels.
+    uint32_t joints;
+    // Pairs of colliders whose boxes overlap: in a heap, about ten for each.
+    uint32_t pairs;
+} KeelCapacities;
+
+// Reads what a world holds, by kind.
+KeelStatus keel_world_get_memory(KeelWorld world, KeelMemory *memory);
+
+KeelStatus keel_capacities_init(KeelCapacities *capacities, uint32_t size);
+
+// Takes memory ahead, so that steps within these capacities allocate nothing, and keeps it when the world empties.
+// It changes no result. All zero undoes it.
+KeelStatus keel_world_reserve(KeelWorld world, const KeelCapacities *capacities);
 
 // =====================================================================================================================
 // Shapes: immutable geometry that any number of colliders and worlds may share. Any thread may make or destroy one.
@@ -626,9 +719,10 @@ typedef struct KeelBodyDef {
     // For a dynamic body: by default 1000 m/s, and no limit to its spin.
     float max_linear_speed;
     float max_angular_speed;
-    // These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.
+    // 0 leaves it to the colliders. Any other value that you put here is used, and sets KEEL_BODY_OWN_MASS.
+    // keel_body_get fills in this and the next two as they are in use, whatever the flags.
     float mass;
-    // In the body's frame.
+    // In the body's frame. This and the next are used only with their flags.
     KeelVec3 center_of_mass;
     // About the centre of mass, in the body's frame.
     KeelSym3 inertia;
@@ -873,6 +967,28 @@ KeelStatus keel_explosion_init(KeelExplosion *explosion, uint32_t size);
 
 // Pushes every dynamic body within reach, once each.
 KeelStatus keel_world_explode(KeelWorld world, const KeelExplosion *explosion);
+
+// =====================================================================================================================
+// Streaming: bodies and colliders that are prepared on any thread, and come and go in one call.
+
+// Bodies with their colliders, checked, scaled and under a tree. It never changes, and belongs to no world.
+typedef uint64_t KeelTile;
+
+// Prepares each KeelBodyDef and KeelColliderDef, on any thread. A collider's `body` is an index into `bodies`.
+KeelStatus keel_tile_create(const KeelArray *bodies, const KeelArray *colliders, KeelTile *tile);
+
+// Frees a tile. What it has added to worlds stays.
+KeelStatus keel_tile_destroy(KeelTile tile);
+
+// Makes a tile's bodies and then its colliders, with the result of making them one by one, but far faster. Writes a
+// KeelBody for each body, and a KeelCollider for each collider unless `colliders` is null.
+KeelStatus keel_world_add_tile(KeelWorld world,
+                               KeelTile tile,
+                               const KeelBuffer *bodies,
+                               const KeelBuffer *colliders);
+
+// Removes each KeelBody, and leaves asleep what sleeps on it, unless that is jointed to it. None may be listed twice.
+KeelStatus keel_world_unload_bodies(KeelWorld world, const KeelArray *bodies);
 
 // =====================================================================================================================
 // Events, and what touches what.
@@ -1247,6 +1363,35 @@ KeelStatus keel_joint_set(KeelWorld world, KeelJoint joint, const KeelJointDef *
 
 // Gives each KeelJoint its KeelJointDef.
 KeelStatus keel_joint_set_batch(KeelWorld world, const KeelArray *joints, const KeelArray *defs);
+
+// Which drive of a joint.
+typedef uint32_t KeelDriveAxis;
+
+#define KEEL_DRIVE_LINEAR_X 0
+// A wheel's suspension.
+#define KEEL_DRIVE_LINEAR_Y 1
+#define KEEL_DRIVE_LINEAR_Z 2
+// A hinge's or a wheel's motor.
+#define KEEL_DRIVE_ANGULAR_X 3
+// A wheel's steering.
+#define KEEL_DRIVE_ANGULAR_Y 4
+#define KEEL_DRIVE_ANGULAR_Z 5
+#define KEEL_DRIVE_DISTANCE 6
+#define KEEL_DRIVE_SLERP 7
+
+// What one drive of a joint aims at. The fields are those of the same names in KeelJointAxis and KeelJointDef.
+typedef struct KeelJointTarget {
+    KeelJoint joint;
+    KeelDriveAxis drive;
+    float target;
+    float target_velocity;
+    // These two are for KEEL_DRIVE_SLERP, in place of those.
+    KeelQuat slerp_target;
+    KeelVec3 slerp_target_velocity;
+} KeelJointTarget;
+
+// Gives a drive each KeelJointTarget, and changes nothing else of its joint. A change wakes its bodies.
+KeelStatus keel_joint_set_targets(KeelWorld world, const KeelArray *targets);
 
 // Writes a KeelJointState for each KeelJoint.
 KeelStatus keel_joint_get_states(KeelWorld world, const KeelArray *joints, const KeelBuffer *states);
@@ -1653,7 +1798,7 @@ typedef uint32_t KeelQueryMode;
 
 // The nearest. Of hits at one distance, the one with the lowest handle.
 #define KEEL_HITS_CLOSEST 0
-// The first that is found, which is quicker.
+// One, the same on every peer. With no room for hits it only counts, and stops at the first, which is quicker.
 #define KEEL_HITS_ANY 1
 // All of them from near to far, up to the first that blocks. A full buffer keeps the nearest.
 #define KEEL_HITS_ALL 2

@@ -26,6 +26,7 @@
 #include "keel/recorder.hpp"
 #include "keel/saving.hpp"
 #include "keel/shape.hpp"
+#include "keel/tile.hpp"
 #include "keel/water.hpp"
 #include "keel/world.hpp"
 

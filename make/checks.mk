@@ -43,7 +43,9 @@ test-wrapper: target/declared.txt $(WRAPPER_TESTS)
 
 # These read /proc and glibc's heap. The second opens the library itself, so it must not be linked to it.
 target/tests/process/reload: LINK := -ldl -pthread
-test-process: library target/tests/process/leaks target/tests/process/reload
+test-process: library $(call programs,tests/process)
+	target/tests/process/dead_worlds
+	target/tests/process/crowd
 	GLIBC_TUNABLES=glibc.malloc.tcache_count=0 target/tests/process/leaks
 	target/tests/process/reload $(SHARED_LIBRARY)
 

@@ -18,6 +18,9 @@ ARM_CARGO := CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(ARM_QEMU)" $(CROSS_CARGO)
 ARM_TESTS := kernels determinism saving::versions
 DIGEST_TEST := determinism::every_feature --nocapture
+# The random scenes, each saved at some step and run on. Their checksums must be those of this CPU.
+ARM_SEEDS ?= 5-5
+SAVED_TEST := random_scenes::scenes_go_on_alike --nocapture
 
 STATIC_TARGETS := x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-apple-ios aarch64-linux-android
 WINDOWS := x86_64-pc-windows-gnu
@@ -45,14 +48,18 @@ test-arm: test-old-cpu
 	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(ARM_TESTS:=::)
 	$(CARGO) test --test engine -- $(DIGEST_TEST) | grep '^digest' >target/digest.txt
 	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(DIGEST_TEST) | grep -x "$$(cat target/digest.txt)"
-	aarch64-linux-gnu-gcc -std=c99 $(CFLAGS) -Iinclude c_examples/demo.c $(CROSS_DIR)/$(ARM)/debug/deps/libkeel.a \
+	KEEL_SEEDS=$(ARM_SEEDS) $(CARGO) test --test engine -- $(SAVED_TEST) | grep '^checksums' >target/checksums.txt
+	KEEL_SEEDS=$(ARM_SEEDS) $(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(SAVED_TEST) \
+		| grep '^checksums' | diff target/checksums.txt -
+	$(ARM_CARGO) build --locked --lib --target $(ARM)
+	aarch64-linux-gnu-gcc -std=c99 $(CFLAGS) -Iinclude c_examples/demo.c $(CROSS_DIR)/$(ARM)/debug/libkeel.a \
 		-lm -o $(CROSS_DIR)/demo-arm
 	$(call same_hash,$(ARM_QEMU) $(CROSS_DIR)/demo-arm)
 	grep -x 'back end neon' target/other-demo.txt
 
 # ThreadSanitizer must see into the standard library's locks, so that is built from source.
 RACE_TEST := RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=thread --cfg keel_only_avx2" $(CROSS_CARGO) -Zbuild-std \
-	test --locked --target x86_64-unknown-linux-gnu
+	test -p keel-physics --locked --target x86_64-unknown-linux-gnu
 test-races:
 	$(RACE_TEST) --test hardening --test engine -- threads batch every_feature --skip a_thousand
 
@@ -60,7 +67,7 @@ test-cross: $(STATIC_TARGETS:%=static/%) test-wine
 
 # The shared libraries need each system's own linker.
 static/%:
-	$(CROSS_CARGO) rustc --locked --lib $(PROFILE_OPTION) --crate-type staticlib --target $* -- --print native-static-libs
+	$(CROSS_CARGO) rustc -p keel-c --locked --lib $(PROFILE_OPTION) --crate-type staticlib --target $* -- --print native-static-libs
 
 # This stages the DLL too, so `make package` then includes it.
 test-wine: demo-hash

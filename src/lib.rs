@@ -41,7 +41,9 @@ mod testing;
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::id::{BodyId, CharacterId, ColliderId, FluidId, JointId, MechanismId, RigId, VehicleId};
 pub use base::math::{Aabb, Mat3, Plane, Pose, Position, Quat, Sym3, Transform, Vec3};
+pub use base::memory::Allocator;
 pub use base::parallel::{Pool, Scheduler, Task};
+pub use base::profile::{Profiler, Zone, set_profiler};
 pub use base::simd::Backend;
 pub use collision::broad::BroadPhaseKind;
 pub use debug::{
@@ -67,7 +69,7 @@ pub use state::event::{
     JointEventKind, TriggerEvent, TriggerEventKind, WaterEvent, WaterEventKind,
 };
 pub use state::joint::{
-    Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode,
+    Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, JointTarget, SlerpDrive, Spring, SpringMode,
 };
 pub use state::mechanism::{MechanismDef, MechanismKind, MechanismState, Path, PathAlignment};
 pub use state::vehicle::{
@@ -80,10 +82,13 @@ pub use systems::water::{
     BuoyancyDef, FloatingBody, FluidDef, HostSample, Hydrodynamics, Immersion, Water, WaterDetail, WaterGridDef,
     WaterSample, WaterStep, WaterSurface, Wave,
 };
-pub use world::{Blast, Explosion, Settings, Snapshot, World, WorldDef};
+pub use world::{
+    AddedTile, Blast, Capacities, Explosion, Memory, Settings, Snapshot, Tile, TileCollider, View, World, WorldDef,
+};
 
 // Programs rely on these, and a new field could take them away unseen.
 const _: fn() = || {
     fn is_shared<T: Send + Sync>() {}
     is_shared::<(World, Shape, Snapshot, Pool, Task, Recorder, Water, WaterSurface, Error, Query)>();
+    is_shared::<(Tile, View)>();
 };

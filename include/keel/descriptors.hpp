@@ -16,6 +16,7 @@ struct Defaults : Struct {
 
 using WorldDef = Defaults<KeelWorldDef, keel_world_def_init>;
 using Settings = Defaults<KeelSettings, keel_settings_init>;
+using Capacities = Defaults<KeelCapacities, keel_capacities_init>;
 using BodyDef = Defaults<KeelBodyDef, keel_body_def_init>;
 using ColliderDef = Defaults<KeelColliderDef, keel_collider_def_init>;
 using MeshDef = Defaults<KeelMeshDef, keel_mesh_def_init>;

@@ -8,6 +8,7 @@
 #include "owner.hpp"
 #include "saving.hpp"
 #include "shape.hpp"
+#include "tile.hpp"
 
 #include <optional>
 #include <type_traits>
@@ -33,6 +34,16 @@ public:
     Result<uint64_t> hash() const { return detail::get<uint64_t>(keel_world_get_hash, handle()); }
     Status save(Snapshot& snapshot) const { return keel_world_save(handle(), snapshot.handle()); }
     Status restore(const Snapshot& snapshot) { return keel_world_restore(handle(), snapshot.handle()); }
+
+    // Memory, threads and streaming
+
+    Result<KeelMemory> memory() const { return detail::describe<KeelMemory>(keel_world_get_memory, handle()); }
+    Status reserve(const KeelCapacities& capacities) { return keel_world_reserve(handle(), &capacities); }
+    Status set_shared(bool is_shared) { return keel_world_set_shared(handle(), is_shared); }
+    Status add_tile(const Tile& tile, Span<KeelBody> ids, Span<KeelCollider> collider_ids = {}) {
+        return keel_world_add_tile(handle(), tile.handle(), ids.raw(), collider_ids.raw_or_null());
+    }
+    Status unload_bodies(Span<const KeelBody> ids) { return keel_world_unload_bodies(handle(), ids.raw()); }
 
     // Saving
 
@@ -185,6 +196,9 @@ public:
     Status destroy_joint(KeelJoint id) { return keel_joint_destroy(handle(), id); }
     Status set_joints(Span<const KeelJoint> ids, Span<const KeelJointDef> defs) {
         return keel_joint_set_batch(handle(), ids.raw(), defs.raw());
+    }
+    Status set_joint_targets(Span<const KeelJointTarget> targets) {
+        return keel_joint_set_targets(handle(), targets.raw());
     }
     Status joint_states(Span<const KeelJoint> ids, Span<KeelJointState> out) const {
         return keel_joint_get_states(handle(), ids.raw(), out.raw());

@@ -136,6 +136,12 @@ pub(crate) mod check {
         Err(Error::new(ErrorKind::LimitExceeded, format!("{name} is {count}; the limit is {limit}")))
     }
 
+    /// For a count that has a least value too.
+    #[inline]
+    pub fn count_from(name: &str, value: usize, least: usize, limit: usize) -> Result<usize> {
+        between(name, count(name, value, limit)?, least, limit)
+    }
+
     /// Asks the system for `bytes`, and gives them back. It comes before work whose many allocations cannot be undone.
     pub fn room(bytes: usize) -> Result<()> {
         let mut trial = Vec::<u8>::new();

@@ -64,14 +64,15 @@ pub struct Counters {
     pub lane_occupancy: f32,
     /// The bodies that the last step swept.
     pub sweeps: usize,
-    /// In the world's large buffers. Shapes are shared, and not counted.
+    /// All of [`World::memory`] but the spare.
     pub bytes: usize,
 }
 
 impl World {
-    /// Counts what the world holds. The cost follows the number of awake bodies.
+    /// Counts what the world holds. The cost follows the number of awake bodies, contacts and joints.
     pub fn counters(&self) -> Counters {
         let (time, occupancy) = (|stage| self.stats.times[stage as usize], self.scratch.solver.occupancy);
+        let memory = self.memory();
         Counters {
             times: StageTimes {
                 pairs: time(Stage::Pairs),
@@ -86,7 +87,7 @@ impl World {
             },
             steps: self.stats.steps,
             bodies: self.bodies.items.len(),
-            awake_bodies: self.bodies.awake.iter().count(),
+            awake_bodies: self.bodies.awake.count(),
             colliders: self.colliders.items.len(),
             pairs: self.contacts.len(),
             contacts: self.scratch.groups.edges.len(),
@@ -95,7 +96,7 @@ impl World {
             colors: occupancy.colors,
             lane_occupancy: occupancy.constraints as f32 / (LANES * occupancy.bundles).max(1) as f32,
             sweeps: self.scratch.sweeper.sweeps(),
-            bytes: self.bytes(),
+            bytes: memory.stored() + memory.step,
         }
     }
 }

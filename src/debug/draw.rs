@@ -54,7 +54,7 @@ impl World {
 }
 
 fn colliders_near(world: &World, pen: &Pen) -> Vec<u32> {
-    let (region, mut found) = (pen.world_bounds(), Vec::new());
+    let (region, mut found) = (pen.bounds_from(world.broad.origin()), Vec::new());
     for tree in world.broad.trees() {
         with_lanes!(world.backend, F => tree.overlap::<F>(&region, |collider| {
             found.push(collider);
@@ -104,13 +104,17 @@ impl<'a> DrawnView<'a> {
     }
 
     fn bounds(&mut self) {
-        self.colliders.iter().for_each(|&index| self.pen.world_box(self.world.broad.bounds(index), palette::BOUNDS));
+        let broad = &self.world.broad;
+        self.colliders
+            .iter()
+            .for_each(|&index| self.pen.world_box(broad.bounds(index), broad.origin(), palette::BOUNDS));
     }
 
     fn tree(&mut self) {
+        let origin = self.world.broad.origin();
         for tree in self.world.broad.trees() {
-            tree.for_each_node(&self.pen.world_bounds(), |bounds, depth| {
-                self.pen.world_box(bounds, palette::SEQUENCE[(depth - 1) % palette::SEQUENCE.len()]);
+            tree.for_each_node(&self.pen.bounds_from(origin), |bounds, depth| {
+                self.pen.world_box(bounds, origin, palette::SEQUENCE[(depth - 1) % palette::SEQUENCE.len()]);
             });
         }
     }
@@ -121,7 +125,8 @@ impl<'a> DrawnView<'a> {
         for pair in self.pairs_in_view() {
             let [small, large] = contacts.items[pair as usize].colliders;
             let center = |index: u32| self.pen.point(colliders[index].pose.apply(colliders[index].shape().centroid()));
-            let [min, max] = [broad.bounds(large).min, broad.bounds(large).max].map(|v| self.pen.point(v.to_f64()));
+            let [min, max] =
+                [broad.bounds(large).min, broad.bounds(large).max].map(|v| self.pen.point(broad.origin().offset(v)));
             let end =
                 if bodies[colliders[large].body].is_static() { center(small).max(min).min(max) } else { center(large) };
             let color = if contacts.headers[pair as usize].manifolds > 0 {

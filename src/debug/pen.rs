@@ -41,8 +41,9 @@ impl<'a> Pen<'a> {
         pose.seen_from(self.origin)
     }
 
-    pub fn world_bounds(&self) -> Aabb {
-        self.bounds.placed_at(self.origin)
+    /// What it draws within, as measured from `origin`.
+    pub fn bounds_from(&self, origin: Position) -> Aabb {
+        self.bounds.placed_at(self.origin - origin)
     }
 
     pub fn line(&mut self, from: Vec3, to: Vec3, color: Color) {
@@ -84,8 +85,8 @@ impl<'a> Pen<'a> {
     }
 
     /// The edges of a box that is given in the world's coordinates, cut to the bounds.
-    pub fn world_box(&mut self, bounds: &Aabb, color: Color) {
-        let [min, max] = [bounds.min, bounds.max].map(|corner| self.point(corner.to_f64()));
+    pub fn world_box(&mut self, bounds: &Aabb, origin: Position, color: Color) {
+        let [min, max] = [bounds.min, bounds.max].map(|corner| self.point(origin.offset(corner)));
         for (axis, [mut from, mut to]) in edges(Aabb::new(min, max)) {
             from[axis] = from[axis].at_least(self.bounds.min[axis]);
             to[axis] = to[axis].at_most(self.bounds.max[axis]);

@@ -1,6 +1,7 @@
 //! Bodies: making, describing and destroying them.
 
-use super::access::{all_or_nothing, distinct, reading, writing};
+use super::access::{querying, reading, writing};
+use super::batch::{all_or_nothing, distinct};
 use super::memory::{
     Input, Out, Output, choice, constant_for, flag, init_descriptor, known_flags, list, read_descriptor,
 };
@@ -9,6 +10,7 @@ use super::types::*;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ColliderId};
 use crate::base::math::Pose;
+use crate::geometry::shape::MassProperties;
 use crate::state::body::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, MassOverride};
 
 /// What moves a body.
@@ -80,9 +82,10 @@ pub struct KeelBodyDef {
     /// For a dynamic body: by default 1000 m/s, and no limit to its spin.
     pub max_linear_speed: f32,
     pub max_angular_speed: f32,
-    /// These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.
+    /// 0 leaves it to the colliders. Any other value that you put here is used, and sets KEEL_BODY_OWN_MASS.
+    /// keel_body_get fills in this and the next two as they are in use, whatever the flags.
     pub mass: f32,
-    /// In the body's frame.
+    /// In the body's frame. This and the next are used only with their flags.
     pub center_of_mass: KeelVec3,
     /// About the centre of mass, in the body's frame.
     pub inertia: KeelSym3,
@@ -128,6 +131,18 @@ impl From<BodyDef> for KeelBodyDef {
 }
 
 impl KeelBodyDef {
+    /// For a body that is being made.
+    pub(super) fn to_new(self) -> Result<BodyDef> {
+        Self { flags: self.flags | flag(KEEL_BODY_OWN_MASS, self.mass != 0.0), ..self }.to_rust()
+    }
+
+    /// For a body that has this mass now. What keel_body_get filled in before its colliders changed has another inertia
+    /// too, which tells it from a mass that the host has chosen.
+    fn to_changed(self, now: MassProperties) -> Result<BodyDef> {
+        let is_current = [now.inertia, Default::default()].contains(&self.inertia.into());
+        if self.mass != now.mass && is_current { self.to_new() } else { self.to_rust() }
+    }
+
     fn to_rust(self) -> Result<BodyDef> {
         let flags = known_flags("flags", self.flags, 2 * KEEL_BODY_OWN_INERTIA - 1)?;
         let locks = known_flags("locks", self.locks, 2 * KEEL_LOCK_ANGULAR_Z - 1)?;
@@ -175,7 +190,7 @@ pub unsafe extern "C" fn keel_body_create(
 ) -> KeelStatus {
     writing(world, |world| {
         let out = Out::new("body", body)?;
-        out.set(world.create_body(&read_descriptor("def", def)?.to_rust()?)?.to_bits());
+        out.set(world.create_body(&read_descriptor("def", def)?.to_new()?)?.to_bits());
         Ok(())
     })
 }
@@ -194,8 +209,8 @@ pub unsafe extern "C" fn keel_body_create_batch(
         all_or_nothing(
             world,
             ("defs", defs.len()),
-            |_, i| defs.get(i).to_rust()?.checked().map(drop),
-            |world, i| world.create_body(&defs.get(i).to_rust()?).map(|body| out.set(i, body.to_bits())),
+            |_, i| defs.get(i).to_new()?.checked().map(drop),
+            |world, i| world.create_body(&defs.get(i).to_new()?).map(|body| out.set(i, body.to_bits())),
         )
     })
 }
@@ -225,7 +240,7 @@ pub unsafe extern "C" fn keel_body_destroy_batch(world: KeelWorld, bodies: *cons
 /// Reads a body's description, as it is now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_body_get(world: KeelWorld, body: KeelBody, def: *mut KeelBodyDef) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let body = BodyId::from_bits(body);
         let (described, mass) = (world.body(body)?.into(), world.body_mass(body)?);
         let (center_of_mass, inertia) = (mass.center.into(), mass.inertia.into());
@@ -237,7 +252,10 @@ pub unsafe extern "C" fn keel_body_get(world: KeelWorld, body: KeelBody, def: *m
 /// Changes whatever differs from keel_body_get. A change to anything but `user_data` and KEEL_BODY_ASLEEP wakes it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_body_set(world: KeelWorld, body: KeelBody, def: *const KeelBodyDef) -> KeelStatus {
-    writing(world, |world| world.set_body(BodyId::from_bits(body), &read_descriptor("def", def)?.to_rust()?))
+    writing(world, |world| {
+        let body = BodyId::from_bits(body);
+        world.set_body(body, &read_descriptor("def", def)?.to_changed(world.body_mass(body)?)?)
+    })
 }
 
 /// Lists a KeelCollider for each collider on a body, newest first.
@@ -248,7 +266,7 @@ pub unsafe extern "C" fn keel_body_get_colliders(
     colliders: *const KeelBuffer,
     count: *mut u32,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         list(("colliders", colliders), count, world.colliders_of(BodyId::from_bits(body))?.map(ColliderId::to_bits))
     })
 }

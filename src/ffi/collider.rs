@@ -1,6 +1,7 @@
 //! Colliders and their materials.
 
-use super::access::{all_or_nothing, distinct, reading, writing};
+use super::access::{querying, writing};
+use super::batch::{all_or_nothing, distinct};
 use super::memory::{
     Input, Out, Output, choice, constant_for, flag, init_descriptor, known_flags, list, read_descriptor,
 };
@@ -229,10 +230,8 @@ pub unsafe extern "C" fn keel_collider_create_batch(
         let wanted = if colliders.is_null() { 0 } else { defs.len() };
         let out = Output::<KeelCollider>::whole("colliders", colliders)?.holding("colliders", wanted)?;
         world.colliders.items.reserve(defs.len())?;
-        let mut checked = defs.collect("defs", |def| def.checked(world))?.into_iter().enumerate().peekable();
-        while let Some((index, collider)) = checked.next() {
-            let ends_run = checked.peek().is_none_or(|next| next.1.body != collider.body);
-            let created = world.add_collider(collider, ends_run);
+        for (index, collider) in defs.collect("defs", |def| def.checked(world))?.into_iter().enumerate() {
+            let created = world.add_collider(collider);
             if index < wanted {
                 out.set(index, created.to_bits());
             }
@@ -270,7 +269,7 @@ pub unsafe extern "C" fn keel_collider_get(
     collider: KeelCollider,
     def: *mut KeelColliderDef,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let collider = ColliderId::from_bits(collider);
         let (body, described) = (world.collider_body(collider)?.to_bits(), world.collider(collider)?.into());
         Out::descriptor("def", def).map(|out| out.set(KeelColliderDef { body, shape: KEEL_SAME, ..described }))
@@ -304,7 +303,7 @@ pub unsafe extern "C" fn keel_collider_get_materials(
     materials: *const KeelBuffer,
     count: *mut u32,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let table = world.collider_materials(ColliderId::from_bits(collider))?;
         list(("materials", materials), count, table.iter().map(|&material| KeelMaterial::from(material)))
     })

@@ -1,6 +1,6 @@
 //! The layer matrix, ignored pairs, the filter shader and the contact modifier.
 
-use super::access::{reading, writing};
+use super::access::{call_host, reading, writing};
 use super::body::{BODY_TYPES, KeelBodyType};
 use super::memory::{Out, constant_for, flag};
 use super::status::KeelStatus;
@@ -189,7 +189,7 @@ pub unsafe extern "C" fn keel_world_set_filter_shader(
         }
         world.set_filter_shader(shader.map(|shader| {
             Arc::new(move |[a, b]: &[FilterSide; 2], flags: PairFlags| {
-                match shader(&side(a), &side(b), flags.bits(), block.as_ptr().cast()) {
+                match call_host(|| shader(&side(a), &side(b), flags.bits(), block.as_ptr().cast())) {
                     answer if answer & KEEL_PAIR_KILL != 0 => FilterVerdict::Kill,
                     answer => FilterVerdict::Keep(PairFlags::from_bits(answer)),
                 }
@@ -211,7 +211,7 @@ pub unsafe extern "C" fn keel_world_set_contact_modifier(
         world.set_contact_modifier(modifier.map(|modifier| {
             Arc::new(move |edit: &mut ContactEdit| {
                 let mut shown = KeelContactEdit::new(edit);
-                modifier(&mut shown, core::ptr::with_exposed_provenance_mut(context));
+                call_host(|| modifier(&mut shown, core::ptr::with_exposed_provenance_mut(context)));
                 shown.copy_to(edit);
             }) as _
         }));

@@ -1,6 +1,6 @@
 //! Fluids and their surfaces.
 
-use super::access::{reading, writing};
+use super::access::{call_host, reading, writing};
 use super::memory::{Input, Out, choice, init_descriptor, known_flags, list, read_descriptor};
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
@@ -134,7 +134,9 @@ impl KeelSurfaceDef {
         WaterSurface::callback(self.reach, move |time, points: &[Position], samples: &mut [HostSample]| {
             // The records on both sides are laid out alike.
             let context = core::ptr::with_exposed_provenance_mut(context);
-            callback(time, points.as_ptr().cast(), samples.as_mut_ptr().cast(), points.len() as u32, context);
+            call_host(|| {
+                callback(time, points.as_ptr().cast(), samples.as_mut_ptr().cast(), points.len() as u32, context)
+            });
         })
     }
 }

@@ -1,16 +1,17 @@
 //! Joints.
 
-use super::access::{all_or_nothing, reading, writing};
+use super::access::{reading, writing};
+use super::batch::all_or_nothing;
 use super::memory::{
     Input, Out, Output, choice, constant_for, flag, init_descriptor, known_flags, list, read, read_descriptor,
 };
 use super::status::{KeelStatus, boundary};
 use super::types::*;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, JointId};
 use crate::state::event::JointEventKind;
 use crate::state::joint::{
-    Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, SlerpDrive, Spring, SpringMode,
+    Drive, JointAxis, JointDef, JointKind, JointMotion, JointState, JointTarget, SlerpDrive, Spring, SpringMode,
 };
 
 /// A common kind of joint, for keel_joint_def_preset. Its main axis is the frames' x.
@@ -368,6 +369,63 @@ pub unsafe extern "C" fn keel_joint_set_batch(
             ("joints", joints.len()),
             |world, i| world.joints.defs.resolve(joint(i)).and(world.check_joint(&defs.get(i).to_rust()?)).map(drop),
             |world, i| world.set_joint(joint(i), &defs.get(i).to_rust()?),
+        )
+    })
+}
+
+/// Which drive of a joint.
+pub type KeelDriveAxis = u32;
+
+pub const KEEL_DRIVE_LINEAR_X: KeelDriveAxis = 0;
+/// A wheel's suspension.
+pub const KEEL_DRIVE_LINEAR_Y: KeelDriveAxis = 1;
+pub const KEEL_DRIVE_LINEAR_Z: KeelDriveAxis = 2;
+/// A hinge's or a wheel's motor.
+pub const KEEL_DRIVE_ANGULAR_X: KeelDriveAxis = 3;
+/// A wheel's steering.
+pub const KEEL_DRIVE_ANGULAR_Y: KeelDriveAxis = 4;
+pub const KEEL_DRIVE_ANGULAR_Z: KeelDriveAxis = 5;
+pub const KEEL_DRIVE_DISTANCE: KeelDriveAxis = 6;
+pub const KEEL_DRIVE_SLERP: KeelDriveAxis = 7;
+
+/// What one drive of a joint aims at. The fields are those of the same names in KeelJointAxis and KeelJointDef.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct KeelJointTarget {
+    pub joint: KeelJoint,
+    pub drive: KeelDriveAxis,
+    pub target: f32,
+    pub target_velocity: f32,
+    /// These two are for KEEL_DRIVE_SLERP, in place of those.
+    pub slerp_target: KeelQuat,
+    pub slerp_target_velocity: KeelVec3,
+}
+
+impl KeelJointTarget {
+    fn to_rust(self) -> Result<(JointId, JointTarget)> {
+        let (axis, position, velocity) = (self.drive as usize % 3, self.target, self.target_velocity);
+        let target = match check::between("drive", self.drive, 0, KEEL_DRIVE_SLERP)? {
+            ..KEEL_DRIVE_ANGULAR_X => JointTarget::Linear { axis, position, velocity },
+            KEEL_DRIVE_DISTANCE => JointTarget::Distance { position, velocity },
+            KEEL_DRIVE_SLERP => {
+                JointTarget::Slerp { rotation: self.slerp_target.into(), velocity: self.slerp_target_velocity.into() }
+            }
+            _ => JointTarget::Angular { axis, position, velocity },
+        };
+        Ok((JointId::from_bits(self.joint), target))
+    }
+}
+
+/// Gives a drive each KeelJointTarget, and changes nothing else of its joint. A change wakes its bodies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_joint_set_targets(world: KeelWorld, targets: *const KeelArray) -> KeelStatus {
+    writing(world, |world| {
+        let targets = Input::<KeelJointTarget>::new("targets", targets)?;
+        all_or_nothing(
+            world,
+            ("targets", targets.len()),
+            |world, i| targets.get(i).to_rust().and_then(|(joint, target)| world.aimed_joint(joint, target)).map(drop),
+            |world, i| targets.get(i).to_rust().and_then(|(joint, target)| world.set_joint_target(joint, target)),
         )
     })
 }

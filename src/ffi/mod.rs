@@ -6,8 +6,12 @@
 #![allow(missing_docs, clippy::missing_safety_doc, unsafe_op_in_unsafe_fn)]
 
 mod access;
+mod batch;
+mod heap;
 mod memory;
 mod registry;
+
+pub use heap::HostHeap;
 
 // Each is a section of the header, in this order. The blank lines keep rustfmt from sorting them.
 pub mod status;
@@ -15,6 +19,9 @@ pub mod types;
 pub mod world;
 
 pub mod pool;
+
+pub mod hooks;
+pub mod provision;
 pub mod shape;
 
 pub mod mesh;
@@ -24,6 +31,7 @@ pub mod cook;
 pub mod body;
 pub mod collider;
 pub mod motion;
+pub mod tile;
 
 pub mod event;
 pub mod filter;

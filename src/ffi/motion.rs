@@ -1,6 +1,7 @@
 //! What a game does to bodies in each frame: reading, placing and pushing them, in batches.
 
-use super::access::{all_or_nothing, reading, writing};
+use super::access::{querying, reading, writing};
+use super::batch::all_or_nothing;
 use super::memory::{Input, Output, choice, flag, init_descriptor, known_flags, list, read, read_descriptor};
 use super::status::{KeelStatus, boundary};
 use super::types::*;
@@ -135,7 +136,7 @@ pub unsafe extern "C" fn keel_body_get_states(
     bodies: *const KeelArray,
     states: *const KeelBuffer,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         read_each(world, bodies, ("states", states), |body| {
             let def = world.body(body)?;
             Ok(KeelBodyState {
@@ -161,7 +162,7 @@ pub unsafe extern "C" fn keel_body_get_transforms(
     origin: *const KeelPosition,
     transforms: *const KeelBuffer,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let origin = if origin.is_null() {
             Position::ORIGIN
         } else {

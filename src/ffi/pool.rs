@@ -1,5 +1,6 @@
 //! Threads that worlds share: Keel's own, or the host's job system.
 
+use super::access::call_host;
 use super::memory::Out;
 use super::registry::Registry;
 use super::status::{KeelStatus, boundary};
@@ -28,6 +29,9 @@ static NEXT_TICKET: AtomicU64 = AtomicU64::new(FIRST_TICKET);
 /// The list is short, at most one entry for each thread of each world, and allocates nothing once warm.
 static WAITING: Mutex<Vec<Waiting>> = Mutex::new(Vec::new());
 
+static HOSTS: AtomicU64 = AtomicU64::new(0);
+const WAITING_TASKS: usize = 256;
+
 struct Waiting {
     ticket: KeelTask,
     host: u64,
@@ -54,7 +58,7 @@ impl Scheduler for Host {
         let ticket = NEXT_TICKET.fetch_add(1, Relaxed);
         waiting().push(Waiting { ticket, host: self.id, task });
         // SAFETY: the host gave the function and its context together.
-        unsafe { (self.spawn)(ticket, self.context) };
+        call_host(|| unsafe { (self.spawn)(ticket, self.context) });
     }
 }
 
@@ -63,7 +67,9 @@ impl Drop for Host {
         let mut waiting = waiting();
         waiting.retain(|entry| entry.host != self.id);
         // The last pool frees the list, so that unloading the library leaks nothing.
-        waiting.shrink_to_fit();
+        if HOSTS.fetch_sub(1, Relaxed) == 1 {
+            waiting.shrink_to_fit();
+        }
     }
 }
 
@@ -95,6 +101,9 @@ pub unsafe extern "C" fn keel_pool_create_hosted(
 ) -> KeelStatus {
     boundary(|| {
         let (spawn, out) = (spawn.ok_or_else(|| Error::invalid("spawn is null"))?, Out::new("pool", pool)?);
+        // A step must not be the first to allocate it.
+        waiting().try_reserve(WAITING_TASKS)?;
+        HOSTS.fetch_add(1, Relaxed);
         let host = Host { id: NEXT_TICKET.fetch_add(1, Relaxed), spawn, context };
         out.set(POOLS.insert(Pool::with_scheduler(threads as usize, host)?));
         Ok(())

@@ -1,6 +1,6 @@
 //! Queries of a world or of one shape, and trajectories.
 
-use super::access::reading;
+use super::access::querying;
 use super::memory::{Input, Out, Output, init_descriptor, read, read_descriptor};
 use super::query_types::*;
 use super::shape::SHAPES;
@@ -9,6 +9,7 @@ use super::types::*;
 use crate::base::error::{Error, Result};
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::parallel::lock;
+use crate::base::profile::zone;
 use crate::base::simd::LANES;
 use crate::query::{HitBuffer, Landing, PacketQuery, QueryShape, Trajectory, may_be_packet};
 use crate::world::{QUERY_CHUNK, World};
@@ -78,7 +79,7 @@ pub unsafe extern "C" fn keel_world_query(
     hits: *const KeelBuffer,
     count: *mut u32,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let (query, filter) = (read_descriptor("query", query)?, SharedFilter::read(world, filter)?);
         let (hits, count) = (Output::new("hits", hits)?, Out::new("count", count)?);
         count.set(ask_world(
@@ -103,10 +104,10 @@ pub unsafe extern "C" fn keel_world_query_batch(
     hits: *const KeelBuffer,
     results: *const KeelBuffer,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let (queries, filter) = (Input::new("queries", queries)?, SharedFilter::read(world, filter)?);
         let answers = Answers::new(queries.len(), hits, results)?;
-        let refusals = Refusals::default();
+        let (_zone, refusals) = (zone!("Keel queries"), Refusals::default());
         world.workers.for_each_range(0..queries.len(), QUERY_CHUNK, |range| {
             for first in range.clone().step_by(LANES) {
                 let group = first..range.end.min(first + LANES);
@@ -183,7 +184,7 @@ pub unsafe extern "C" fn keel_world_cast_trajectory(
     hits: *const KeelBuffer,
     landing: *mut KeelLanding,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let (query, trajectory) = (read_descriptor("query", query)?, read_descriptor("trajectory", trajectory)?);
         let (flights, out) = (Flights::new(world, 1, filter, path, hits)?, Out::descriptor("landing", landing)?);
         out.set(flights.fly(0, &query, &trajectory)?);
@@ -203,7 +204,7 @@ pub unsafe extern "C" fn keel_world_cast_trajectory_batch(
     hits: *const KeelBuffer,
     landings: *const KeelBuffer,
 ) -> KeelStatus {
-    reading(world, |world| {
+    querying(world, |world| {
         let queries = Input::new("queries", queries)?;
         let trajectories = Input::new("trajectories", trajectories)?.exactly("trajectories", queries.len())?;
         let flights = Flights::new(world, queries.len(), filter, paths, hits)?;

@@ -1,5 +1,6 @@
 //! The records of queries: one that asks, one that filters, and one that answers.
 
+use super::access::call_host;
 use super::memory::{Input, Output, choice, flag, known_flags};
 use super::shape::SHAPES;
 use super::status::KeelStatus;
@@ -30,7 +31,7 @@ pub type KeelQueryMode = u32;
 
 /// The nearest. Of hits at one distance, the one with the lowest handle.
 pub const KEEL_HITS_CLOSEST: KeelQueryMode = 0;
-/// The first that is found, which is quicker.
+/// One, the same on every peer. With no room for hits it only counts, and stops at the first, which is quicker.
 pub const KEEL_HITS_ANY: KeelQueryMode = 1;
 /// All of them from near to far, up to the first that blocks. A full buffer keeps the nearest.
 pub const KEEL_HITS_ALL: KeelQueryMode = 2;
@@ -323,13 +324,17 @@ impl QueryCallbacks for Asked<'_> {
             return QueryVerdict::Ignore;
         }
         // SAFETY: the host gave the function and its context together.
-        verdict(given.before.map(|ask| unsafe { ask(*query, collider.to_bits(), body, user_data, given.context) }))
+        verdict(
+            given
+                .before
+                .map(|ask| call_host(|| unsafe { ask(*query, collider.to_bits(), body, user_data, given.context) })),
+        )
     }
 
     fn after(&self, hit: &Hit) -> QueryVerdict {
         let Self(SharedFilter { given, .. }, query) = self;
         // SAFETY: the host gave the function and its context together.
-        verdict(given.after.map(|ask| unsafe { ask(*query, &KeelHit::from(hit), given.context) }))
+        verdict(given.after.map(|ask| call_host(|| unsafe { ask(*query, &KeelHit::from(hit), given.context) })))
     }
 }
 

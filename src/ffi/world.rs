@@ -1,6 +1,6 @@
 //! Worlds: making, stepping and setting them.
 
-use super::access::{reading, register, unregister, writing};
+use super::access::{reading, register, share, stepping, unregister, writing};
 use super::memory::{
     Input, Out, choice, flag, init_descriptor, known_flags, read_descriptor, read_optional_descriptor,
 };
@@ -100,7 +100,7 @@ pub struct KeelSettings {
     pub sleep_speed: f32,
     /// 0.5 seconds.
     pub sleep_time: f32,
-    /// 4 GiB. A step that would need more gives KEEL_OUT_OF_MEMORY before any body moves.
+    /// 4 GiB. A step after which the world might hold more gives KEEL_OUT_OF_MEMORY before any body moves.
     pub memory_budget: u64,
 }
 
@@ -193,7 +193,15 @@ pub extern "C" fn keel_world_destroy(world: KeelWorld) -> KeelStatus {
 /// Advances a world by `dt` seconds: from 1e-9 to 10, or 0, which changes nothing and gives no events.
 #[unsafe(no_mangle)]
 pub extern "C" fn keel_world_step(world: KeelWorld, dt: f32) -> KeelStatus {
-    writing(world, |world| world.step(dt))
+    stepping(world, |world| world.step(dt))
+}
+
+/// Lets any thread query a world while it steps; or, with `shared` 0, no longer. Queries, trajectories, keel_body_get,
+/// _get_states, _get_transforms and _get_colliders, and keel_collider_get and _get_materials then see the world as it
+/// was when the step began, and every read waits for an edit. Each step copies what has changed for them.
+#[unsafe(no_mangle)]
+pub extern "C" fn keel_world_set_shared(world: KeelWorld, shared: u32) -> KeelStatus {
+    boundary(|| share(world, shared != 0))
 }
 
 #[unsafe(no_mangle)]
@@ -245,7 +253,7 @@ pub unsafe extern "C" fn keel_world_get_hash(world: KeelWorld, hash: *mut u64) -
 /// Rebuilds a world's trees, for the fastest queries after a level has been loaded. It changes no result.
 #[unsafe(no_mangle)]
 pub extern "C" fn keel_world_optimize(world: KeelWorld) -> KeelStatus {
-    writing(world, |world| {
+    stepping(world, |world| {
         world.optimize();
         Ok(())
     })

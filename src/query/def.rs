@@ -53,7 +53,7 @@ pub enum QueryMode {
     /// The nearest that blocks.
     #[default]
     Closest,
-    /// The first that is found and blocks, which is quicker.
+    /// One that blocks, the same on every peer. With no room for hits it only counts, and stops at the first.
     Any,
     /// All of them from near to far, up to the first that blocks.
     All,

@@ -18,6 +18,7 @@ pub(crate) use packet::{PacketQuery, may_be_packet};
 pub use trajectory::{Landing, Trajectory};
 
 use crate::base::error::Result;
+use crate::base::math::Aabb;
 use crate::base::simd::{Backend, Real};
 use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::shape_query::{HasLeaves, QueryTouch, STOP, ShapeQuery};
@@ -50,16 +51,16 @@ impl<'a> QueryScene<'a> {
         if mode == QueryMode::All {
             return self.all(query, hits);
         }
-        let mut found = None;
+        // Which hit is found first depends on the trees, so the search may stop there only if none is asked for.
+        let (mode, mut found) = (if hits.capacity() == 0 { QueryMode::Any } else { QueryMode::Closest }, None);
         self.find_one(query, mode, &mut found)?;
         Ok(hits.set_only(&found))
     }
 
-    /// The closest hit, or any.
     #[inline]
-    pub fn one(&self, query: &Query, mode: QueryMode) -> Result<Option<Hit>> {
+    pub fn closest(&self, query: &Query) -> Result<Option<Hit>> {
         let mut found = None;
-        self.find_one(query, mode, &mut found).map(|()| found)
+        self.find_one(query, QueryMode::Closest, &mut found).map(|()| found)
     }
 
     /// Writes in place, since copying a hit that was just made stalls the processor.
@@ -152,11 +153,18 @@ impl<'a> QueryScene<'a> {
     /// Visits each collider whose box the query shape meets. The visitor returns the limit from then on.
     #[inline(always)]
     pub fn for_each_near(&self, shape_query: &ShapeQuery, mut limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) {
+        let shape_query = shape_query.measured_from(self.broad.origin());
         for tree in self.broad.trees() {
             if limit != STOP && tree.len() > 0 {
                 limit = shape_query.walk(HasLeaves::Tree(tree), limit, visit);
             }
         }
+    }
+
+    /// A box of the broad phase's that holds a query shape where it starts, with `margin` to spare.
+    #[inline(always)]
+    pub fn region(&self, shape_query: &ShapeQuery, margin: f32) -> Aabb {
+        shape_query.measured_from(self.broad.origin()).region(margin)
     }
 
     /// A touch as a hit on this collider.

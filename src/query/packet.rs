@@ -62,7 +62,7 @@ impl QueryScene<'_> {
             limits[lane] = check::limit("max_distance", queries.max_distances[lane]).ok()?.into();
         }
         let rays = Rays { backend: self.backend, pose: first.pose, directions, back_faces: first.back_faces };
-        let packet = rays.packet(0.0)?;
+        let packet = Rays { pose: first.measured_from(self.broad.origin()).pose, ..rays }.packet(0.0)?;
         for tree in self.broad.trees() {
             if tree.len() == 0 {
                 continue;

@@ -24,7 +24,7 @@ impl QueryScene<'_> {
     fn trace<F: Lanes>(&self, query: &Query, mode: QueryMode, best: &mut Option<Hit>) -> Result<()> {
         // Restating what is known lets the compiler drop all that other queries need.
         let (ray, mut limit) = self.check(&Query { kind: QueryKind::Cast, shape: QueryShape::POINT, ..*query })?;
-        let cast = ray.moving_box(0.0);
+        let cast = ray.measured_from(self.broad.origin()).moving_box(0.0);
         for tree in self.broad.trees() {
             if limit == STOP || tree.len() == 0 {
                 continue;

@@ -1,6 +1,6 @@
 //! A shape swept along the arc that a thrown body would fly.
 
-use super::{Hit, Query, QueryFilter, QueryMode, QueryScene, QueryShape};
+use super::{Hit, Query, QueryFilter, QueryScene, QueryShape};
 use crate::base::error::{Result, check};
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::Real;
@@ -88,7 +88,7 @@ impl QueryScene<'_> {
             let mut share = ((throw.max_time - started) / throw.dt).within(0.0, 1.0);
             (query.pose.position, query.direction, query.max_distance) = (end.position, chord, length * share);
             if length > 0.0
-                && let Some(hit) = self.one(&query, QueryMode::Closest)?
+                && let Some(hit) = self.closest(&query)?
             {
                 (share, end.hit) = (hit.distance / length, Some(Hit { distance: flown + hit.distance, ..hit }));
             }

@@ -262,7 +262,7 @@ impl World {
         let (mut scaler, mut nexts) =
             (Scaler { made: BTreeMap::new(), allowance }, vec![NONE; tables.len(Table::Colliders)]);
         let Self { bodies, colliders, broad, rules, contacts, .. } = self;
-        let (mut ignored, pairs) = (Vec::new(), tables.len(Table::Pairs));
+        let mut ignored = Vec::new();
         tables.read_arena(Table::Colliders, &mut colliders.items, |index, record: ColliderRecord| {
             require(bodies.items.contains(record.body), "its body does not exist")?;
             let (body, def, source) = (&bodies[record.body], record.def, shapes.get(record.shape)?);
@@ -288,7 +288,7 @@ impl World {
                 broad.insert(index, bounds, collider.box_class());
                 broad.set_changed(index, has_changed);
             }
-            contacts.set_scenery_pair(index, record.scenery_pair, pairs)?;
+            contacts.set_scenery_pair(index, record.scenery_pair);
             body.def.awake.then(|| colliders.awake.insert(index));
             colliders.triggers += usize::from(def.is_trigger);
             ignored.extend(record.ignored.iter().map(|&other| [index, other]));

@@ -102,7 +102,7 @@ fn field_after(table: Table, start: &[u8]) -> String {
         Table::Fluids => Slot::<FluidRecord>::from_record(start, 0).err(),
         Table::Pairs => Option::<PairRecord>::from_record(start, 0).err(),
         Table::World => WorldRecord::from_record(start, 0).err(),
-        Table::Shapes | Table::FreeSlots => None,
+        Table::Shapes => None,
     };
     error.and_then(|error| Some(error.to_string().split_once(':')?.0.to_owned())).unwrap_or_default()
 }

@@ -2,7 +2,6 @@
 
 use super::tables::{Table, Tables, WorldRecord};
 use crate::base::error::{Result, check};
-use crate::base::id::with_tag;
 use crate::base::simd::StandardFloats;
 use crate::base::stored::{FileKind, RecordTable, StoredFile, require};
 use crate::geometry::shape::{Shape, ShapeLibrary};
@@ -26,7 +25,10 @@ impl World {
 
     /// The bits of this world's handle for what a handle of any kind named in the world that it has loaded.
     pub fn adopt(&self, handle: u64) -> u64 {
-        with_tag(handle, self.tag.value())
+        (self.bodies.items.adopt(handle).or(self.colliders.items.adopt(handle)).or(self.joints.defs.adopt(handle)))
+            .or(self.mechanisms.adopt(handle).or(self.vehicles.adopt(handle)).or(self.characters.adopt(handle)))
+            .or(self.rigs.adopt(handle).or(self.water.fluids.adopt(handle)))
+            .unwrap_or(handle)
     }
 
     pub(super) fn load_tables(&mut self, records: &[RecordTable], shapes: ShapeLibrary) -> Result<()> {
@@ -44,10 +46,10 @@ impl World {
         callbacks: &mut dyn Iterator<Item = WaterSurface>,
     ) -> Result<()> {
         let tables = &Tables { records, tag: self.tag.value() };
-        let counts = [Table::FreeSlots, Table::World].map(|table| tables.len(table));
-        require(counts == [Table::FreeSlots as usize, 1], "the last two tables have wrong lengths")?;
+        require(tables.len(Table::World) == 1, "the last table has a wrong length")?;
         Table::World.at(0, self.read_world(tables.record(Table::World, 0)?))?;
         shapes.read(&records[Table::Shapes as usize])?;
+        check::room(tables.bytes_to_read())?;
         self.read_bodies(tables, &shapes)?;
         self.read_people(tables)?;
         self.read_colliders(tables, &shapes)?;
@@ -58,8 +60,10 @@ impl World {
     }
 
     fn read_world(&mut self, record: WorldRecord) -> Result<()> {
-        let WorldRecord { time, settings, last_dt, layer_masks, targets, reached, moved, events, pending } = record;
+        let WorldRecord { time, origin, settings, last_dt, layer_masks, targets, reached, moved, events, pending } =
+            record;
         self.set_settings(&settings).and(self.set_time(time)).and(check::between("last_dt", last_dt, 1e-9, 10.0))?;
+        self.broad.set_origin(check::position("origin", origin)?);
         (0..).zip(layer_masks.as_flattened()).for_each(|(layer, &meets)| self.rules.matrix.set_row(layer, meets));
         targets.iter().chain(&reached).try_for_each(|target| check::pose("targets", target.1).map(drop))?;
         for events in [&events, &pending] {

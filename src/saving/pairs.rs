@@ -127,7 +127,7 @@ impl World {
                 Table::Pairs.at(index, self.read_pair(index as u32, record))?;
             }
         }
-        self.contacts.relink(&self.colliders, tables.record(Table::FreeSlots, Table::Pairs as usize)?)
+        self.contacts.relink(&self.colliders)
     }
 
     fn read_pair(&mut self, index: u32, record: PairRecord) -> Result<()> {
@@ -157,7 +157,7 @@ impl World {
             is_trigger: sides.iter().any(|side| side.def.is_trigger),
             interest,
         };
-        let is_sound = header.bodies[0] != header.bodies[1]
+        let is_sound = !header.is_free()
             && header
                 .bodies
                 .iter()

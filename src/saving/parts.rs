@@ -114,12 +114,12 @@ impl<'a> Copier<'a> {
         if self.copies.insert(body.bits(), copy.bits()).is_some() {
             return Err(Error::invalid("it is listed twice"));
         }
-        for (left, collider) in colliders.into_iter().enumerate().rev() {
+        for collider in colliders.into_iter().rev() {
             let original = &from.colliders[from.colliders.items.resolve(collider)?];
             let mut made = self.to.checked_collider(copy, original.source(), &original.def)?;
             (made.materials, made.kept_mass) = (original.materials.clone(), original.kept_mass.clone());
             self.to.colliders.items.reserve(1)?;
-            self.copies.insert(collider.bits(), self.to.add_collider(made, left == 0).bits());
+            self.copies.insert(collider.bits(), self.to.add_collider(made).bits());
         }
         if from.water.floats.len() > index as usize {
             self.to.set_buoyancy(copy, &from.buoyancy(body)?)?;

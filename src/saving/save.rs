@@ -8,10 +8,13 @@ use super::tables::{WorldRecord, write_arena};
 use super::water::FluidRecord;
 use crate::base::error::Result;
 use crate::base::simd::StandardFloats;
-use crate::base::stored::{FileKind, FileWriter, Stored, put_list};
+use crate::base::stored::{FileKind, FileWriter, Stored};
 use crate::geometry::shape::ShapeList;
 use crate::state::collider::LAYERS;
 use crate::world::World;
+
+/// About the most that an object or a pair takes.
+const RECORD_BYTES: usize = 384;
 
 /// Where a saved world's shapes are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -60,8 +63,7 @@ impl World {
 
     /// The tables are in the order of [`Table`](super::tables::Table).
     pub(super) fn write(&self, shapes: &ShapeList) -> Result<Vec<u8>> {
-        let mut file =
-            FileWriter::new(FileKind::World, shapes.size() + self.stored_bytes() + 512 * self.joints.defs.len())?;
+        let mut file = FileWriter::new(FileKind::World, shapes.size() + RECORD_BYTES * self.population())?;
         shapes.write(&mut file);
         write_arena(&mut file, &self.bodies.items, |index, body| BodyRecord::of(self, index, body));
         write_arena(&mut file, &self.colliders.items, |index, collider| ColliderRecord::of(self, index, collider));
@@ -71,25 +73,13 @@ impl World {
         write_arena(&mut file, &self.characters, |_, character| CharacterRecord::of(character));
         write_arena(&mut file, &self.rigs, |_, rig| RigRecord::of(rig));
         write_arena(&mut file, &self.water.fluids, |_, fluid| FluidRecord::of(fluid));
-        file.table((0..).zip(self.contacts.headers.iter()), |(index, header), bytes| {
-            (header.bodies[0] != header.bodies[1]).then(|| PairRecord::of(self, index)).put(bytes);
+        file.table((0..).zip(&self.contacts.headers[..self.contacts.end()]), |(index, header), bytes| {
+            (!header.is_free()).then(|| PairRecord::of(self, index)).put(bytes);
         });
-        let free_slots = [
-            &[],
-            self.bodies.items.free_slots(),
-            self.colliders.items.free_slots(),
-            self.joints.defs.free_slots(),
-            self.mechanisms.free_slots(),
-            self.vehicles.free_slots(),
-            self.characters.free_slots(),
-            self.rigs.free_slots(),
-            self.water.fluids.free_slots(),
-            self.contacts.free_slots(),
-        ];
-        file.table(free_slots, put_list);
         let half = |first: u32| core::array::from_fn(|layer| self.rules.matrix.row(first + layer as u32));
         let record = WorldRecord {
             time: self.time,
+            origin: self.broad.origin(),
             settings: self.settings,
             last_dt: self.last_dt,
             layer_masks: [half(0), half(LAYERS / 2)],

@@ -1,8 +1,8 @@
 //! The tables of a stored world. Most have a record for each slot of an arena, so indices and handles are kept.
 
-use crate::base::error::{Result, check};
+use crate::base::error::Result;
 use crate::base::id::{Arena, BodyId, Handle};
-use crate::base::math::Pose;
+use crate::base::math::{Pose, Position};
 use crate::base::stored::{FileWriter, RecordTable, Stored, records, within};
 use crate::state::collider::LAYERS;
 use crate::state::event::Events;
@@ -21,34 +21,20 @@ pub(super) enum Table {
     Rigs,
     Fluids,
     Pairs,
-    /// For each table before it, the slots that are free, with the next to be used last.
-    FreeSlots,
     /// One record.
     World,
 }
 
 impl Table {
-    pub const ALL: [Self; 12] = {
+    pub const ALL: [Self; 11] = {
         use Table::*;
-        [Shapes, Bodies, Colliders, Joints, Mechanisms, Vehicles, Characters, Rigs, Fluids, Pairs, FreeSlots, World]
+        [Shapes, Bodies, Colliders, Joints, Mechanisms, Vehicles, Characters, Rigs, Fluids, Pairs, World]
     };
 
     /// For one of its records.
     pub fn noun(self) -> &'static str {
-        [
-            "shape",
-            "body",
-            "collider",
-            "joint",
-            "mechanism",
-            "vehicle",
-            "character",
-            "rig",
-            "fluid",
-            "pair",
-            "free list",
-            "world",
-        ][self as usize]
+        ["shape", "body", "collider", "joint", "mechanism", "vehicle", "character", "rig", "fluid", "pair", "world"]
+            [self as usize]
     }
 
     /// Names the record in an error.
@@ -63,6 +49,8 @@ pub(super) type Slot<R> = (u32, Option<R>);
 records! {
     struct WorldRecord {
         time: f64,
+        /// What the colliders' boxes are measured from.
+        origin: Position,
         settings: Settings,
         last_dt: f32,
         layer_masks: [[u64; LAYERS as usize / 2]; 2],
@@ -79,8 +67,8 @@ pub(super) fn write_arena<H: Handle, T, R: Stored>(
     arena: &Arena<H, T>,
     record: impl Fn(u32, &T) -> R,
 ) {
-    file.table(0..arena.slots().len() as u32, |index, bytes| {
-        (arena.generation(index), arena.contains(index).then(|| record(index, &arena[index]))).put(bytes);
+    file.table((0..).zip(arena.generations()), |(index, &generation), bytes| {
+        (generation, arena.contains(index).then(|| record(index, &arena[index]))).put(bytes);
     });
 }
 
@@ -96,6 +84,14 @@ impl Tables<'_> {
         self.records[table as usize].len()
     }
 
+    /// About the most memory that reading all but the shapes takes.
+    pub fn bytes_to_read(&self) -> usize {
+        /// A slot's share of the lists, trees and maps beside its table.
+        const SLOT_BYTES: usize = 256;
+        let records = self.records[Table::Bodies as usize..].iter().flatten();
+        records.fold(0, |sum: usize, record| sum.saturating_add(SLOT_BYTES + 3 * record.len()))
+    }
+
     /// One that is missing ends too soon.
     pub fn record<R: Stored>(&self, table: Table, index: usize) -> Result<R> {
         table.at(index, R::from_record(self.records[table as usize].get(index).copied().unwrap_or_default(), self.tag))
@@ -108,13 +104,12 @@ impl Tables<'_> {
         arena: &mut Arena<H, T>,
         mut make: impl FnMut(u32, R) -> Result<T>,
     ) -> Result<()> {
-        check::room(self.records[table as usize].iter().map(|record| 2 * record.len()).sum())?;
         arena.reserve(self.len(table))?;
         for index in 0..self.len(table) {
             let (generation, record): Slot<R> = self.record(table, index)?;
             let item = record.map(|record| make(index as u32, record)).transpose();
             table.at(index, item.and_then(|item| arena.push_slot(generation, item)))?;
         }
-        Table::FreeSlots.at(table as usize, arena.set_free_slots(self.record(Table::FreeSlots, table as usize)?))
+        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::base::id::NONE;
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::state::body::Bodies;
 use crate::state::mechanism::{MechanismMotion, MechanismStep};
 use crate::state::vehicle::{DrivetrainMotion, VehicleStep, WheelMotion, WheelStep};
@@ -36,6 +37,8 @@ pub(crate) struct Links {
     pub edges: Vec<Link>,
 }
 
+footprint!(Links { supports, vehicles, wheels, mechanisms, edges });
+
 /// What the solver finds of each. That of one between bodies which nothing can push means nothing.
 #[derive(Default)]
 pub(crate) struct LinkOutcomes {
@@ -44,6 +47,8 @@ pub(crate) struct LinkOutcomes {
     pub wheels: Vec<WheelMotion>,
     pub mechanisms: Vec<MechanismMotion>,
 }
+
+footprint!(LinkOutcomes { supports, drivetrains, wheels, mechanisms });
 
 impl Links {
     pub fn clear(&mut self) {

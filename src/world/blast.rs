@@ -99,7 +99,7 @@ impl World {
         let mut near = Vec::new();
         self.broad.for_each_movable(
             self.backend,
-            &Aabb::around(Vec3::ZERO, Vec3::splat(radius)).placed_at(center),
+            &self.broad.place(&Aabb::around(Vec3::ZERO, Vec3::splat(radius)), center),
             &mut |index| {
                 let collider = &self.colliders[index];
                 let is_pushed =

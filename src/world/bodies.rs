@@ -6,36 +6,47 @@ use crate::base::id::{BodyId, NONE};
 use crate::base::math::{Pose, Vec3};
 use crate::base::simd::StandardFloats;
 use crate::geometry::shape::MassProperties;
-use crate::state::body::{Body, BodyDef, BodyState, BodyType, CcdMode, Extent, MAX_SPEED, Mass};
+use crate::state::body::{Body, BodyDef, BodyState, BodyType, CcdMode, MAX_SPEED};
 
 impl World {
     /// Adds a body. It has no shape until it is given colliders.
     pub fn create_body(&mut self, def: &BodyDef) -> Result<BodyId> {
         let _floats = StandardFloats::enter();
-        let mut body = Body::new(def.checked()?);
+        let body = Body::described(def)?;
         self.bodies.items.reserve(1)?;
-        let [linear, angular] = [def.state.linear_velocity, def.state.angular_velocity];
-        let is_asleep = body.is_dynamic() && !def.awake;
-        body.set_velocities(linear.masked(!is_asleep), angular.masked(!is_asleep));
-        let is_awake = def.enabled && if body.is_dynamic() { def.awake } else { body.is_moving() };
-        let index = self.bodies.insert(body);
+        let index = self.add_body(&body);
+        Ok(self.bodies.items.handle(index))
+    }
+
+    #[inline]
+    pub(super) fn add_body(&mut self, body: &Body) -> u32 {
+        let is_awake = body.def.enabled && if body.is_dynamic() { body.def.awake } else { body.is_moving() };
+        let (is_static, index) = (body.is_static(), self.bodies.insert(body));
         if is_awake {
             self.bodies.awake.insert(index);
         }
-        self.update_mass(index);
-        Ok(self.bodies.items.handle(index))
+        if !is_static {
+            self.update_mass(index);
+        }
+        index
     }
 
     /// Removes a body with its colliders and joints, and wakes what it held up.
     pub fn destroy_body(&mut self, body: BodyId) -> Result<()> {
         let _floats = StandardFloats::enter();
-        let index = self.free_standing_body(body)?;
+        self.remove_body(self.free_standing_body(body)?);
+        self.give_back_memory();
+        Ok(())
+    }
+
+    pub(super) fn remove_body(&mut self, index: u32) {
+        self.note_population();
         self.set_enabled(index, false);
         self.for_each_joint_of(index, Self::free_joint);
         self.for_each_collider_of(index, Self::free_collider);
         self.bodies.remove(index);
         self.water.forget_body(index);
-        Ok(())
+        self.scratch.refitted.remove(&index);
     }
 
     /// The index of a body that is not a character's.
@@ -120,7 +131,7 @@ impl World {
     pub fn body_mass(&self, body: BodyId) -> Result<MassProperties> {
         let _floats = StandardFloats::enter();
         let body = &self.bodies[self.bodies.items.resolve(body)?];
-        let mass = if body.is_static() { Mass::new(self.colliders.mass_of(body), &body.def.mass) } else { body.mass };
+        let mass = if body.is_static() { self.colliders.measure(body).0 } else { body.mass };
         Ok(mass.properties())
     }
 
@@ -230,29 +241,6 @@ impl World {
             self.for_each_collider_of(index, Self::leave_broad_phase);
         }
         self.for_each_joint_of(index, Self::disturb_joint);
-    }
-
-    /// Derives a body's mass and sizes from its colliders. Its material goes on moving as it did.
-    pub(super) fn update_mass(&mut self, index: u32) {
-        self.water.forget_colliders(index);
-        let body = &mut self.bodies.items[index];
-        let old_center = body.mass.center;
-        if body.is_static() {
-            body.extent = Extent::EMPTY;
-        } else {
-            body.mass = Mass::new(self.colliders.mass_of(body), &body.def.mass);
-            body.extent = self.colliders.extent_of(body);
-        }
-        self.bodies.summarize(index);
-        let body = &mut self.bodies[index];
-        if body.mass.center != old_center {
-            let (velocity, spin) =
-                (body.velocity_at(body.pose().apply(body.mass.center)), body.def.state.angular_velocity);
-            body.set_velocities(velocity, spin);
-            body.set_pose(*body.pose());
-            // Anchors are measured from the centre of mass.
-            self.disturb(index);
-        }
     }
 
     /// `action` may remove the collider that it is given.

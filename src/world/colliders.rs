@@ -6,7 +6,7 @@ use crate::base::id::{BodyId, ColliderId};
 use crate::base::math::{Pose, Vec3};
 use crate::base::simd::StandardFloats;
 use crate::geometry::shape::Shape;
-use crate::state::body::BodyType;
+use crate::state::body::{Body, BodyType};
 use crate::state::collider::{Collider, ColliderDef, Material};
 use std::sync::Arc;
 
@@ -19,24 +19,29 @@ fn scaled(shape: &Shape, scale: Vec3) -> Result<Shape> {
     if scale == Vec3::ONE { Ok(shape.clone()) } else { shape.scaled(scale) }
 }
 
+/// Checks a new collider for a body.
+pub(super) fn collider_for((index, body): (u32, &Body), shape: &Shape, def: &ColliderDef) -> Result<Collider> {
+    let def = def.checked()?;
+    let scaled = scaled(shape, def.scale)?;
+    check_fit(&scaled, &def, body.shown_type())?;
+    Ok(Collider::new(index, body.def.body_type, def, shape.clone(), scaled))
+}
+
 impl World {
     /// Puts a shape on a body, and adds to the body's mass.
     pub fn create_collider(&mut self, body: BodyId, shape: &Shape, def: &ColliderDef) -> Result<ColliderId> {
         let _floats = StandardFloats::enter();
         let collider = self.checked_collider(body, shape, def)?;
         self.colliders.items.reserve(1)?;
-        Ok(self.add_collider(collider, true))
+        Ok(self.add_collider(collider))
     }
 
     pub(crate) fn checked_collider(&self, body: BodyId, shape: &Shape, def: &ColliderDef) -> Result<Collider> {
-        let (index, def) = (self.bodies.items.resolve(body)?, def.checked()?);
-        let (scaled, body_type) = (scaled(shape, def.scale)?, self.bodies[index].def.body_type);
-        check_fit(&scaled, &def, self.bodies[index].shown_type())?;
-        Ok(Collider::new(index, body_type, def, shape.clone(), scaled))
+        let index = self.bodies.items.resolve(body)?;
+        collider_for((index, &self.bodies[index]), shape, def)
     }
 
-    /// A run of colliders on one body need update its mass only with the last.
-    pub(crate) fn add_collider(&mut self, collider: Collider, update_mass: bool) -> ColliderId {
+    pub(crate) fn add_collider(&mut self, collider: Collider) -> ColliderId {
         let body = collider.body;
         let index = self.colliders.insert(&mut self.bodies[body], collider);
         if self.bodies[body].def.enabled {
@@ -45,12 +50,10 @@ impl World {
         if self.bodies.awake.contains(body) {
             self.colliders.awake.insert(index);
         }
-        if update_mass {
-            let given = self.bodies[body].def.state.linear_velocity;
-            self.update_mass(body);
-            if self.bodies[body].is_new {
-                self.bodies[body].def.state.linear_velocity = given;
-            }
+        let given = self.bodies[body].def.state.linear_velocity;
+        self.update_mass_for(body, index);
+        if self.bodies[body].is_new {
+            self.bodies[body].def.state.linear_velocity = given;
         }
         self.colliders.items.handle(index)
     }
@@ -60,12 +63,14 @@ impl World {
         let _floats = StandardFloats::enter();
         let index = self.free_standing_collider(collider)?;
         let body = self.colliders[index].body;
+        self.note_population();
         if self.bodies[body].def.enabled {
             self.leave_broad_phase(index);
         }
         self.free_collider(index);
-        self.update_mass(body);
+        self.update_mass_for(body, index);
         self.rouse(body);
+        self.give_back_memory();
         Ok(())
     }
 
@@ -201,7 +206,7 @@ impl World {
         } else {
             return Ok(());
         }
-        self.update_mass(body);
+        self.update_mass_for(body, index);
         self.rouse(body);
         Ok(())
     }
@@ -210,8 +215,9 @@ impl World {
         let collider = &self.colliders[index];
         let changed = collider.shape().changed_region(old_shape).filter(|_| is_otherwise_same);
         let region = changed.unwrap_or(collider.shape().bounds().union(&old_shape.bounds()));
-        let region =
-            region.transformed(&collider.pose.seen_from(collider.pose.position)).placed_at(collider.pose.position);
+        let region = self
+            .broad
+            .place(&region.transformed(&collider.pose.seen_from(collider.pose.position)), collider.pose.position);
         if collider.body_type != BodyType::Dynamic
             && !collider.def.is_trigger
             && self.bodies[collider.body].def.enabled

@@ -76,7 +76,7 @@ impl World {
     /// For each solid collider of a dynamic body within `radius`, by rising index: its body, distance and nearest
     /// point.
     fn nearest_points(&self, center: Position, radius: f32, layers: u64) -> Result<Vec<(u32, f32, Position)>> {
-        let (bounds, mut near) = (Aabb::around(Vec3::ZERO, Vec3::splat(radius)).placed_at(center), Vec::new());
+        let (bounds, mut near) = (self.broad.place(&Aabb::around(Vec3::ZERO, Vec3::splat(radius)), center), Vec::new());
         self.broad.for_each_movable(self.backend, &bounds, &mut |collider| near.push(collider));
         near.sort_unstable();
         let speck = Shape::sphere(1e-4)?;

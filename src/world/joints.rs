@@ -6,7 +6,7 @@ use crate::base::id::{BodyId, JointId, NONE};
 use crate::base::math::Pose;
 use crate::base::simd::StandardFloats;
 use crate::state::event::{JointEvent, JointEventKind};
-use crate::state::joint::{Fit, Joint, JointDef, JointKind, JointState, body_at};
+use crate::state::joint::{Fit, Joint, JointDef, JointKind, JointState, JointTarget, body_at};
 
 impl World {
     /// Describes a joint of a named kind between two bodies as they now stand. `frames` are given in the world.
@@ -87,6 +87,19 @@ impl World {
         Ok(())
     }
 
+    /// Changes only what one drive of a joint aims at. A change wakes its bodies.
+    pub fn set_joint_target(&mut self, joint: JointId, target: JointTarget) -> Result<()> {
+        let _floats = StandardFloats::enter();
+        let (index, def) = self.aimed_joint(joint, target)?;
+        self.revise_joint(index, &def);
+        Ok(())
+    }
+
+    pub(crate) fn aimed_joint(&self, joint: JointId, target: JointTarget) -> Result<(u32, JointDef)> {
+        let index = self.joints.defs.resolve(joint)?;
+        Ok((index, self.joints.def(index).aimed_at(target)?))
+    }
+
     /// Where a joint stands, and what it bears.
     pub fn joint_state(&self, joint: JointId) -> Result<JointState> {
         let _floats = StandardFloats::enter();
@@ -143,9 +156,13 @@ impl World {
     }
 
     fn keep_apart(&mut self, bodies: [u32; 2], apart: bool) {
-        self.rules.set_jointed(bodies, apart);
-        // Either body would do, and a static one may have thousands of colliders.
-        self.for_each_collider_of(bodies[usize::from(self.bodies[bodies[0]].is_static())], Self::refilter);
+        if self.rules.set_jointed(bodies, apart) {
+            // Either body would do, and one may have thousands of colliders.
+            let [mut first, second] = bodies.map(|body| self.colliders.of(&self.bodies[body]));
+            let has_fewer = { second }.all(|_| first.next().is_some());
+            drop(first);
+            self.for_each_collider_of(bodies[usize::from(has_fewer)], Self::refilter);
+        }
     }
 
     fn rouse_ends(&mut self, bodies: [u32; 2]) {

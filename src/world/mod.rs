@@ -9,7 +9,9 @@ mod filters;
 mod forces;
 mod hash;
 mod joints;
+mod mass;
 mod mechanisms;
+mod memory;
 mod pairs;
 mod query;
 mod rigs;
@@ -19,20 +21,27 @@ mod snapshot;
 mod split;
 mod stats;
 mod step;
+mod tile;
 mod validate;
 mod vehicles;
+mod view;
 mod water;
+mod workload;
 
 pub use blast::Blast;
 pub use forces::Explosion;
+pub use memory::{Capacities, Memory};
 pub(crate) use query::QUERY_CHUNK;
 pub use settings::{Settings, WorldDef};
 pub use snapshot::Snapshot;
 pub(crate) use stats::{Stage, Stats};
+pub use tile::{AddedTile, Tile, TileCollider};
+pub use view::View;
 
 use crate::base::error::{Result, check};
 use crate::base::id::{BitSet, BodyId, WorldTag};
 use crate::base::math::Pose;
+use crate::base::memory::footprint;
 use crate::base::parallel::Workers;
 use crate::base::simd::{Backend, StandardFloats, gather_pages};
 use crate::collision::broad::{BroadPhase, BroadPhaseKind};
@@ -51,6 +60,7 @@ use crate::state::vehicle::Vehicles;
 use crate::systems::character::{Characters, Replay};
 use crate::systems::rig::Rigs;
 use crate::systems::water::{Floats, Fluids};
+use std::collections::BTreeMap;
 
 /// Bodies, and all that acts between them.
 ///
@@ -101,6 +111,7 @@ pub struct World {
     pub(crate) backend: Backend,
     pub(crate) workers: Workers,
     pub(crate) scratch: Scratch,
+    pub(crate) provision: memory::Provision,
     pub(crate) stats: Stats,
     pub(crate) cast_log: Option<CastLog>,
 }
@@ -116,7 +127,7 @@ pub(crate) struct Scratch {
     pub floats: Floats,
     pub fluid_loads: Vec<FluidLoad>,
     pub links: Links,
-    /// The bodies at the ends of the supports.
+    /// The bodies at the ends of the supports, or the vehicles that have a step.
     marks: BitSet,
     replays: Vec<Replay>,
     pub solver: Solver,
@@ -127,14 +138,21 @@ pub(crate) struct Scratch {
     has_woken: bool,
     /// The pairs that need a backstop.
     buried: Vec<u32>,
-    /// The size of step that the system has been found to have room for, in bytes.
-    assured_bytes: usize,
+    /// By body.
+    refitted: BTreeMap<u32, mass::Refitted>,
     plans: Vec<characters::PlannedMove>,
     impact_order: Vec<(u32, u32)>,
     overlaps: Vec<(u32, bool)>,
     indices: Vec<u32>,
     waking: Vec<u32>,
     units: Vec<()>,
+}
+
+footprint! {
+    Scratch {
+        new_pairs, update, seams, islands, groups, floats, fluid_loads, links, marks, replays, solver, advance, refit,
+        sweeper, buried, plans, impact_order, overlaps, indices, waking
+    }
 }
 
 impl World {
@@ -155,7 +173,8 @@ impl World {
         twin.rules.shader = self.rules.shader.take();
         core::mem::swap(self, &mut twin);
         (self.modifier, self.workers, self.scratch) = (twin.modifier, twin.workers, twin.scratch);
-        (self.stats, self.cast_log) = (twin.stats, twin.cast_log);
+        (self.provision, self.stats, self.cast_log) = (twin.provision, twin.stats, twin.cast_log);
+        self.scratch.refitted.clear();
     }
 
     fn empty(tag: WorldTag, broad_phase: BroadPhaseKind, backend: Backend) -> Self {
@@ -184,6 +203,7 @@ impl World {
             backend,
             workers: Workers::default(),
             scratch: Scratch::default(),
+            provision: Default::default(),
             stats: Stats::default(),
             cast_log: None,
         }
@@ -214,6 +234,9 @@ impl World {
             if self.bodies.items.contains(index) {
                 self.wake(index);
             }
+        }
+        if settings.memory_budget < old.memory_budget && self.memory().total() as u64 > settings.memory_budget {
+            self.trim();
         }
         if old.length_scale != settings.length_scale {
             self.for_each_collider(|world, collider| world.place_collider(collider));
@@ -246,7 +269,7 @@ impl World {
     }
 
     fn room(&self) -> BoundsMargin {
-        BoundsMargin { length_scale: self.settings.length_scale, dt: self.last_dt }
+        BoundsMargin { length_scale: self.settings.length_scale, dt: self.last_dt, origin: self.broad.origin() }
     }
 }
 

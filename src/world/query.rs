@@ -3,6 +3,7 @@
 use super::World;
 use crate::base::error::{Error, Result};
 use crate::base::math::Position;
+use crate::base::profile::zone;
 use crate::base::simd::{LANES, StandardFloats};
 use crate::query::{Hit, HitBuffer, Landing, PacketQuery, Query, QueryMode, QueryScene, Trajectory};
 
@@ -25,13 +26,18 @@ impl World {
     /// ```
     pub fn query(&self, query: &Query) -> Result<Option<Hit>> {
         let _floats = StandardFloats::enter();
-        self.scene().one(query, QueryMode::Closest)
+        self.scene().closest(query)
     }
 
-    /// The first hit that is found, for when it only matters whether there is one.
+    /// One hit, of the library's choosing but the same on every peer.
     pub fn query_any(&self, query: &Query) -> Result<Option<Hit>> {
+        self.query(query)
+    }
+
+    /// Whether there is a hit. It stops at the first that it finds.
+    pub fn is_hit(&self, query: &Query) -> Result<bool> {
         let _floats = StandardFloats::enter();
-        self.scene().one(query, QueryMode::Any)
+        Ok(self.scene().run(query, QueryMode::Any, &mut [].as_mut_slice())? > 0)
     }
 
     /// Fills `hits` with the nearest, in order, and returns how many there are in all.
@@ -51,6 +57,7 @@ impl World {
         if counts.len() != queries.len() {
             return Err(Error::argument("the length of counts", counts.len(), queries.len()));
         }
+        let _zone = zone!("Keel queries");
         let (_floats, room) = (StandardFloats::enter(), hits.len() / queries.len().max(1));
         self.workers.for_each_chunk_with(counts, QUERY_CHUNK, (hits, room), |first, counts, hits| {
             for (group, counts) in counts.chunks_mut(LANES).enumerate() {

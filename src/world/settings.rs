@@ -88,9 +88,9 @@ impl Default for Settings {
 impl Settings {
     pub(super) fn check(&self) -> Result<()> {
         check::between("the length of gravity", self.gravity.length(), 0.0, 1e9)?;
-        check::between("substeps", self.substeps, 1, MAX_SUBSTEPS)?;
-        check::between("max_substeps", self.max_substeps, 1, MAX_SUBSTEPS)?;
-        check::between("iterations", self.iterations, 1, 256)?;
+        check::count_from("substeps", self.substeps as usize, 1, MAX_SUBSTEPS as usize)?;
+        check::count_from("max_substeps", self.max_substeps as usize, 1, MAX_SUBSTEPS as usize)?;
+        check::count_from("iterations", self.iterations as usize, 1, 256)?;
         check::between("length_scale", self.length_scale, 1e-6, 1e6)?;
         check::between("slop", self.slop, 1e-6, 1e3)?;
         check::non_negative("push_out_speed", self.push_out_speed)?;

@@ -22,6 +22,7 @@ impl World {
         if awake {
             self.rouse(index);
         } else if self.bodies.awake.contains(index) {
+            self.scratch.refitted.clear();
             self.put_to_sleep(index);
             // If it touches a body that is awake, colliding them again will wake it.
             self.expire_pairs_of(index);

@@ -2,8 +2,10 @@
 
 use super::{Settings, World};
 use crate::base::error::{Error, ErrorKind, Result, check};
-use crate::base::id::BodyId;
+use crate::base::id::{BodyId, WorldTag};
 use crate::base::math::Pose;
+use crate::base::memory::Footprint;
+use crate::base::profile::zone;
 use crate::base::simd::StandardFloats;
 use crate::collision::broad::BroadPhase;
 use crate::state::body::Bodies;
@@ -65,7 +67,7 @@ state! {
         events: Events,
         pending: Events,
     }
-    not { modifier, tag, backend, workers, scratch, stats, cast_log }
+    not { modifier, tag, backend, workers, scratch, stats, cast_log, provision }
 }
 
 /// A state that a world can go back to. Saving into it again, or restoring it, costs only as much as has changed.
@@ -84,8 +86,8 @@ state! {
 #[derive(Default)]
 pub struct Snapshot {
     state: Option<Box<State>>,
-    /// The tag of the world that it was saved from.
-    world: u16,
+    /// Of the world that it was saved from. No other gets that tag while this has it.
+    world: Option<WorldTag>,
 }
 
 impl Snapshot {
@@ -109,7 +111,7 @@ impl Snapshot {
     /// The bytes in its large buffers.
     pub fn bytes(&self) -> usize {
         self.state.as_deref().map_or(0, |State { bodies, colliders, contacts, joints, broad, water, .. }| {
-            bodies.bytes() + colliders.items.bytes() + contacts.bytes() + joints.bytes() + broad.bytes() + water.bytes()
+            bodies.bytes() + colliders.bytes() + contacts.bytes() + joints.bytes() + broad.bytes() + water.bytes()
         })
     }
 }
@@ -117,12 +119,13 @@ impl Snapshot {
 impl World {
     /// Replaces what `snapshot` holds with this world's state.
     pub fn save(&self, snapshot: &mut Snapshot) -> Result<()> {
+        let _zone = zone!("Keel save");
         self.check_room_for_copy(snapshot)?;
         match &mut snapshot.state {
             Some(state) => state.read(self),
             None => snapshot.state = Some(Box::new(State::of(self))),
         }
-        snapshot.world = self.tag.value();
+        snapshot.world = Some(self.tag.clone());
         Ok(())
     }
 
@@ -131,12 +134,13 @@ impl World {
     /// Handles are rewound too: discard those made since the save, since they will be given out again. The filter
     /// shader and the contact modifier stay as they are now.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let state = snapshot.saved()?;
-        if snapshot.world != self.tag.value() {
+        let (_zone, state) = (zone!("Keel restore"), snapshot.saved()?);
+        if snapshot.world.as_ref().map(WorldTag::value) != Some(self.tag.value()) {
             return Err(Error::new(ErrorKind::InvalidHandle, "the snapshot was saved from another world"));
         }
         let (_floats, shader) = (StandardFloats::enter(), self.rules.shader.clone());
         state.write(self);
+        self.scratch.refitted.clear();
         let address = |shader: &FilterShader| Arc::as_ptr(shader).cast::<()>();
         if shader.as_ref().map(address) != self.rules.shader.as_ref().map(address) {
             self.set_filter_shader(shader);
@@ -156,7 +160,7 @@ impl World {
             .as_ref()
             .map(|old| slots(&old.bodies, &old.colliders, old.contacts.items.len(), &old.joints));
         if needed.iter().zip(held.unwrap_or_default()).any(|(&needed, held)| needed > held) {
-            check::room(self.stored_bytes())?;
+            check::room(self.memory().stored())?;
         }
         Ok(())
     }

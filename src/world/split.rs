@@ -19,7 +19,7 @@ impl World {
         let _floats = StandardFloats::enter();
         let Some((source, count)) = self.check_split(colliders, pieces)? else { return Ok(Vec::new()) };
         self.bodies.items.reserve(count)?;
-        let before = self.bodies[source].clone();
+        let before = self.bodies[source];
         let is_dynamic = before.is_dynamic() && !before.is_character();
         let inherited = if is_dynamic {
             before.def

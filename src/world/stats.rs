@@ -1,6 +1,7 @@
-//! Where a step's time and a world's memory go.
+//! Where a step's time goes.
 
 use super::World;
+use crate::base::profile::{OpenZone, zone};
 use std::time::{Duration, Instant};
 
 /// The stages of a step, in order.
@@ -17,6 +18,22 @@ pub(crate) enum Stage {
     Sleep,
 }
 
+impl Stage {
+    fn open_zone(self) -> Option<OpenZone> {
+        match self {
+            Self::Pairs => zone!("Keel pairs"),
+            Self::Contacts => zone!("Keel contacts"),
+            Self::Water => zone!("Keel water"),
+            Self::Islands => zone!("Keel islands"),
+            Self::Solve => zone!("Keel solve"),
+            Self::Sweep => zone!("Keel sweep"),
+            Self::Refit => zone!("Keel refit"),
+            Self::Events => zone!("Keel events"),
+            Self::Sleep => zone!("Keel sleep"),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Stats {
     /// By [`Stage`], for the last step.
@@ -26,21 +43,11 @@ pub(crate) struct Stats {
 
 impl World {
     pub(super) fn timed<R>(&mut self, stage: Stage, run: impl FnOnce(&mut Self) -> R) -> R {
+        let _zone = stage.open_zone();
         // Bare WebAssembly has no clock.
         let start = cfg!(not(target_os = "unknown")).then(Instant::now);
         let result = run(self);
         self.stats.times[stage as usize] = start.map_or(Duration::ZERO, |start| start.elapsed());
         result
-    }
-
-    /// The bytes in its large buffers. Shapes are shared, and not counted.
-    pub(crate) fn bytes(&self) -> usize {
-        self.stored_bytes() + self.scratch.solver.bytes()
-    }
-
-    /// The share of those bytes that lasts from step to step.
-    pub(crate) fn stored_bytes(&self) -> usize {
-        let stored = self.bodies.bytes() + self.colliders.items.bytes() + self.contacts.bytes() + self.broad.bytes();
-        stored + self.joints.bytes() + self.water.bytes()
     }
 }

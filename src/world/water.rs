@@ -110,9 +110,11 @@ impl World {
     /// Wakes the dynamic bodies for whose bounding ball `touches` holds.
     fn wake_where(&mut self, touches: impl Fn(&Environment, Position, f32) -> bool) {
         let env = self.environment(0.0, 1);
-        for index in 0..self.bodies.items.slots().len() as u32 {
+        self.bodies.dynamic.list_into(&mut self.scratch.indices);
+        for slot in 0..self.scratch.indices.len() {
+            let index = self.scratch.indices[slot];
             let body = &self.bodies[index];
-            if body.is_dynamic() && touches(&env, body.center, self.water.reach(index, body)) {
+            if touches(&env, body.center, self.water.reach(index, body)) {
                 self.rouse(index);
             }
         }

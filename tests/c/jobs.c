@@ -140,7 +140,7 @@ static void mistakes_are_refused(void) {
     KeelPool pool;
     CHECK_REFUSED(keel_pool_create_hosted(2, NULL, NULL, &pool), KEEL_INVALID_ARGUMENT, "spawn");
     CHECK_REFUSED(keel_pool_create_hosted(0, spawn_later, NULL, &pool), KEEL_INVALID_ARGUMENT, "threads");
-    CHECK_REFUSED(keel_pool_create_hosted(257, spawn_later, NULL, &pool), KEEL_INVALID_ARGUMENT, "threads");
+    CHECK_REFUSED(keel_pool_create_hosted(257, spawn_later, NULL, &pool), KEEL_LIMIT_EXCEEDED, "threads");
     CHECK_REFUSED(keel_pool_create_hosted(2, spawn_later, NULL, NULL), KEEL_INVALID_ARGUMENT, "pool");
     pool = hosted_pool(2, spawn_later);
     CHECK_REFUSED(keel_task_run(0), KEEL_INVALID_HANDLE, "task");

@@ -129,7 +129,48 @@ static void a_step_is_closed_to_other_calls_and_its_events_outlive_edits(KeelSha
     CHECK_OK(keel_world_destroy(world));
 }
 
+static KeelBodyDef read_body(KeelWorld world, KeelBody body) {
+    KeelBodyDef def = {.size = sizeof def};
+    CHECK_OK(keel_body_get(world, body, &def));
+    return def;
+}
+
+static void a_mass_needs_no_flag(void) {
+    KeelWorld world;
+    KeelBody body;
+    KeelBodyDef def;
+    KeelColliderDef cube;
+    CHECK_OK(keel_world_create(NULL, &world));
+    CHECK_OK(keel_body_def_init(&def, sizeof def));
+    CHECK_OK(keel_collider_def_init(&cube, sizeof cube));
+    CHECK_OK(keel_shape_create_box(&(KeelVec3){0.5f, 0.5f, 0.5f}, &cube.shape));
+    def.type = KEEL_BODY_DYNAMIC, def.mass = -1;
+    CHECK_REFUSED(keel_body_create(world, &def, &body), KEEL_INVALID_ARGUMENT, "mass");
+    def.mass = 80;
+    CHECK_OK(keel_body_create(world, &def, &body));
+    cube.body = body;
+    CHECK_OK(keel_collider_create(world, &cube, NULL));
+    def = read_body(world, body);
+    CHECK(def.mass == 80 && def.flags == KEEL_BODY_OWN_MASS);
+
+    // Clearing the flag gives the mass back to the colliders, and what was read before they changed does not fix it.
+    def.flags = 0;
+    CHECK_OK(keel_body_set(world, body, &def));
+    def = read_body(world, body);
+    CHECK_OK(keel_collider_create(world, &cube, NULL));
+    CHECK_OK(keel_body_set(world, body, &def));
+    def = read_body(world, body);
+    CHECK(def.mass == 2000 && def.flags == 0);
+
+    def.mass = 50;
+    CHECK_OK(keel_body_set(world, body, &def));
+    CHECK(read_body(world, body).mass == 50);
+    CHECK_OK(keel_shape_destroy(cube.shape));
+    CHECK_OK(keel_world_destroy(world));
+}
+
 int main(void) {
+    a_mass_needs_no_flag();
     KeelShape cube = make_box(1, 1, 1);
     stale_and_foreign_handles_are_refused(cube);
     a_batch_is_done_whole_or_not_at_all(cube);

@@ -12,25 +12,44 @@ pub struct Usage {
     pub peak: isize,
 }
 
+/// Which allocations fail, counted from zero.
+#[derive(Clone, Copy, Debug)]
+pub enum Refusal {
+    Only(usize),
+    From(usize),
+    /// All but the blocks that steps set aside.
+    AllButSpares,
+}
+
+impl Refusal {
+    fn applies(self, number: usize, layout: Layout) -> bool {
+        match self {
+            Self::Only(chosen) => number == chosen,
+            Self::From(first) => number >= first,
+            Self::AllButSpares => layout.align() != 16 || layout.size() < 256 << 10,
+        }
+    }
+}
+
 /// Blocks this small are never refused: Rust cannot report their failure.
 const SMALL: usize = 64 << 10;
 
 thread_local! {
     static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, held: 0, peak: 0 }) };
+    static REFUSES: Cell<Option<Refusal>> = const { Cell::new(None) };
     static CAP: Cell<isize> = const { Cell::new(isize::MAX) };
 }
 
-struct Counting;
-
-#[global_allocator]
-static HEAP: Counting = Counting;
+pub struct Counting;
 
 // SAFETY: it passes every request on to the system's allocator, or refuses it.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Usage { allocations, held, peak } = USAGE.get();
         let held = held.saturating_add(layout.size() as isize);
-        if held > CAP.get() && layout.size() > SMALL {
+        let is_refused = REFUSES.get().is_some_and(|refusal| refusal.applies(allocations, layout));
+        if is_refused || (held > CAP.get() && layout.size() > SMALL) {
+            USAGE.set(Usage { allocations: allocations + 1, ..USAGE.get() });
             return std::ptr::null_mut();
         }
         USAGE.set(Usage { allocations: allocations + 1, held, peak: peak.max(held) });
@@ -56,5 +75,13 @@ pub fn capped<R>(bytes: usize, action: impl FnOnce() -> R) -> R {
     CAP.set(USAGE.get().held + bytes as isize);
     let result = action();
     CAP.set(isize::MAX);
+    result
+}
+
+pub fn refusing<R>(refusal: Refusal, action: impl FnOnce() -> R) -> R {
+    USAGE.take();
+    REFUSES.set(Some(refusal));
+    let result = action();
+    REFUSES.set(None);
     result
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use syn::visit::Visit;
 
 /// bytemuck cannot derive `Pod` for a generic vector.
-const MAY_BE_UNSAFE: [&str; 5] = ["base::math::vector", "base::simd", "base::parallel", "dynamics::solver", "ffi"];
+const MAY_BE_UNSAFE: [&str; 7] =
+    ["base::math::vector", "base::memory", "base::profile", "base::simd", "base::parallel", "dynamics::solver", "ffi"];
 
 /// A path from the crate's root.
 type Name = Vec<String>;

@@ -24,12 +24,14 @@ mod determinism;
 mod diagnosis;
 mod events;
 mod fair;
+mod far;
 mod filters;
 mod header;
 mod joints;
 mod kernels;
 mod laws;
 mod layers;
+mod many_parts;
 mod props;
 mod queries;
 mod random_scenes;
@@ -38,6 +40,10 @@ mod rigs;
 mod saving;
 mod scene;
 mod seams;
+mod streaming;
 mod water;
 
 use keel::{Backend, Quat, Shape, Vec3};
+
+#[global_allocator]
+static HEAP: heap::Counting = heap::Counting;

@@ -1,6 +1,6 @@
 //! Past a limit, and when memory runs out, a call is refused: quickly, clearly and without an abort.
 
-use crate::fair::level;
+use crate::fair::{Fair, level};
 use crate::heap::capped;
 use crate::scene::*;
 use core::ffi::CStr;
@@ -127,4 +127,35 @@ fn stepping_or_saving_without_enough_memory_is_an_error_that_moves_nothing() {
     starve(|| scene.step(DT));
     assert_eq!(scene.time(), f64::from(DT));
     starve(|| scene.save(&mut snapshot));
+}
+
+#[test]
+fn too_many_threads_substeps_or_samples_pass_a_limit() {
+    let (mut scene, mut settings) = (Scene::empty(), [Settings::default(); 3]);
+    (settings[0].substeps, settings[1].max_substeps, settings[2].iterations) = (1025, 1025, 257);
+    let others = [
+        Pool::new(257).map(drop),
+        Shape::height_field(&HeightFieldDef::new([65537, 2], [1.0; 2], &[])).map(drop),
+        Shape::field(&FieldDef::new([3, 65537, 3], Vec3::ZERO, 1.0, &[])).map(drop),
+    ];
+    for outcome in settings.map(|settings| scene.set_settings(&settings)).into_iter().chain(others) {
+        assert_eq!(outcome.unwrap_err().kind(), ErrorKind::LimitExceeded);
+    }
+}
+
+#[test]
+fn reading_bytes_without_enough_memory_is_an_error_that_changes_nothing() {
+    let (mut fair, mut scene) = (Fair::new(Scene::empty(), &level(100), 2000), Scene::with_ground());
+    (0..3).for_each(|_| fair.play());
+    let (bytes, hash) = (fair.scene.to_bytes(ShapeStorage::Held).unwrap(), scene.state_hash());
+    starve(|| scene.load(&bytes, &[]).inspect_err(|_| assert_eq!(scene.state_hash(), hash)));
+    assert_eq!(scene.state_hash(), fair.scene.state_hash());
+    let heights = vec![0.0; 500 * 500];
+    let terrain = Shape::height_field(&HeightFieldDef::new([500, 500], [1.0; 2], &heights));
+    for shape in
+        [terrain, cube().distance_field(Some(0.03)), Shape::compound(&vec![(cube(), Transform::IDENTITY); 20_000])]
+    {
+        let bytes = shape.unwrap().to_bytes().unwrap();
+        starve(|| Shape::from_bytes(&bytes));
+    }
 }

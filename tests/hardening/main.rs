@@ -15,7 +15,12 @@ mod testing;
 mod allocation;
 mod degenerate;
 mod limits;
+mod memory;
 mod sequences;
 mod threads;
 
 use keel::{Backend, Quat, Shape, Vec3};
+
+/// As in the C libraries.
+#[global_allocator]
+static HEAP: keel::Allocator<heap::Counting> = keel::Allocator(heap::Counting);

@@ -24,7 +24,14 @@ fn for_each_seed(usual: u64, mut test: impl FnMut(u64)) {
 
 #[test]
 fn any_sequence_of_calls_keeps_the_world_sound() {
-    let mut succeeded = BTreeSet::from(["keel_version", "keel_last_error", "keel_backend_name"]);
+    // These give no status, and the last needs a process of its own: tests/c/hooks.c.
+    let mut succeeded = BTreeSet::from([
+        "keel_version",
+        "keel_last_error",
+        "keel_backend_name",
+        "keel_allocated_bytes",
+        "keel_set_allocator",
+    ]);
     for_each_seed(60, |seed| succeeded.extend(calls::run(&bytes(seed, 12_000), Setup::PLAIN).succeeded()));
 
     let declarations = include_str!("../../include/keel.h").lines().filter(|line| !line.starts_with([' ', '/']));

@@ -1,3 +1,5 @@
+use crate::base::memory::footprint;
+
 /// A set of indices that lists them in rising order. A second level of bits lets it skip empty stretches.
 #[derive(Debug, Default)]
 pub(crate) struct BitSet {
@@ -13,16 +15,21 @@ impl BitSet {
     }
 
     /// Returns whether the index is new.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, index: u32) -> bool {
         let (word, is_new) = (index as usize / 64, !self.contains(index));
         if word >= self.words.len() {
-            self.words.resize(word + 1, 0);
-            self.occupied.resize(word / 64 + 1, 0);
+            self.grow(word);
         }
         self.words[word] |= 1 << (index % 64);
         self.occupied[word / 64] |= 1 << (word % 64);
         is_new
+    }
+
+    #[cold]
+    fn grow(&mut self, word: usize) {
+        self.words.resize(word + 1, 0);
+        self.occupied.resize(word / 64 + 1, 0);
     }
 
     /// Returns whether the index was there.
@@ -46,9 +53,43 @@ impl BitSet {
         }
     }
 
+    #[inline]
+    pub fn pop_first(&mut self) -> Option<u32> {
+        let block = self.occupied.iter().position(|&occupied| occupied != 0)?;
+        let word = 64 * block + self.occupied[block].trailing_zeros() as usize;
+        Some(64 * word as u32 + self.words[word].trailing_zeros()).inspect(|&first| _ = self.remove(first))
+    }
+
+    /// One more than the greatest index, or zero.
+    pub fn end(&self) -> usize {
+        let last = self.words.iter().rposition(|&word| word != 0);
+        last.map_or(0, |word| 64 * word + self.words[word].ilog2() as usize + 1)
+    }
+
+    pub fn count(&self) -> usize {
+        self.used_words().map(|word| self.words[word].count_ones() as usize).sum()
+    }
+
+    /// Every `stride`th index, without looking at those between.
+    pub fn step_by(&self, stride: usize) -> impl Iterator<Item = u32> {
+        let mut due = 0;
+        self.used_words().flat_map(move |word| {
+            let (first, count) = (due, self.words[word].count_ones() as usize);
+            due = if first >= count { first - count } else { (stride - (count - first) % stride) % stride };
+            bits_of(if first < count { self.words[word] } else { 0 }, word)
+                .skip(first)
+                .step_by(stride)
+                .map(|it| it as u32)
+        })
+    }
+
+    #[inline]
+    fn used_words(&self) -> impl Iterator<Item = usize> {
+        self.occupied.iter().enumerate().flat_map(|(block, &occupied)| bits_of(occupied, block))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        let words = self.occupied.iter().enumerate().flat_map(|(block, &occupied)| bits_of(occupied, block));
-        words.flat_map(|word| bits_of(self.words[word], word)).map(|index| index as u32)
+        self.used_words().flat_map(|word| bits_of(self.words[word], word)).map(|index| index as u32)
     }
 
     /// Replaces the contents of `list` with this set's.
@@ -67,6 +108,8 @@ fn bits_of(mut word: u64, position: usize) -> impl Iterator<Item = usize> {
         bit
     })
 }
+
+footprint!(BitSet { words, occupied });
 
 impl Clone for BitSet {
     fn clone(&self) -> Self {

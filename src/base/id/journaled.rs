@@ -2,6 +2,7 @@
 //! changed.
 
 use super::BitSet;
+use crate::base::memory::Footprint;
 use crate::base::parallel::lock;
 use crate::base::simd::prefetch_whole;
 use core::ops::{Deref, Index, IndexMut, Range};
@@ -118,10 +119,12 @@ impl<T> Journaled<T> {
         &mut self.items
     }
 
+    #[inline(always)]
     pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
         (index < self.len()).then(|| &mut self[index])
     }
 
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
         self.note([self.len() as u32]);
         self.items.push(item);
@@ -152,8 +155,11 @@ impl<T> Journaled<T> {
         self.items.try_reserve(additional)
     }
 
-    pub fn shrink_to_fit(&mut self) {
+    /// Cuts it to at most `length`, and gives back the memory past its end. Its next copies are made whole.
+    pub fn trim(&mut self, length: usize) {
+        self.items.truncate(length);
         self.items.shrink_to_fit();
+        self.journal = Mutex::default();
     }
 
     /// Makes it the same as `source`, by giving `copy` each item that may differ, with its index. One that is about to
@@ -196,6 +202,13 @@ impl<T> Journaled<T> {
             own.runs.clear();
         }
         self.items.truncate(source.len());
+    }
+}
+
+impl<T> Footprint for Journaled<T> {
+    fn bytes(&self) -> usize {
+        let Journal { written, log, runs, due, .. } = &*lock(&self.journal);
+        self.items.bytes() + written.bytes() + log.bytes() + runs.bytes() + due.bytes()
     }
 }
 
@@ -261,6 +274,11 @@ mod tests {
                     let length = below(5000);
                     lists[own].resize(length, value);
                     plain[own].resize(length, value);
+                }
+                3 if below(20) == 0 => {
+                    let length = below(5000);
+                    lists[own].trim(length);
+                    plain[own].truncate(length);
                 }
                 1 | 2 if own != other => {
                     let ends = if below(2) == 0 { [own, other] } else { [other, own] };

@@ -6,10 +6,6 @@ use std::collections::HashMap;
 /// Only ever look things up in one: its order must reach no result.
 pub(crate) type PairMap = HashMap<PairKey, u32, BuildHasherDefault<PairHasher>>;
 
-pub(crate) fn bytes_of(map: &PairMap) -> usize {
-    map.capacity() * (size_of::<(PairKey, u32)>() + 1)
-}
-
 /// Both indices, in one word that needs no padding beside a value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(C, packed(4))]

@@ -1,8 +1,12 @@
 //! Disjoint sets, with path halving.
 
+use crate::base::memory::footprint;
+
 /// Each set is named by its least item, so a parent never comes after its child.
 #[derive(Default)]
 pub(crate) struct UnionFind(Vec<u32>);
+
+footprint!(UnionFind { 0 });
 
 impl UnionFind {
     pub fn new(count: usize) -> Self {

@@ -23,7 +23,7 @@ pub struct Pool {
 impl Pool {
     /// A pool of `threads`, the calling one included: 1 starts none, and 0 means one for each core.
     pub fn new(threads: usize) -> Result<Self> {
-        let threads = match check::between("threads", threads, 0, MAX_THREADS)? {
+        let threads = match check::count("threads", threads, MAX_THREADS)? {
             0 => std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
             given => given,
         };
@@ -33,7 +33,10 @@ impl Pool {
 
     /// A pool that starts no thread, and keeps up to `threads - 1` tasks for each world on the host's scheduler.
     pub fn with_scheduler(threads: usize, scheduler: impl Scheduler + 'static) -> Result<Self> {
-        Ok(Self { threads: check::between("threads", threads, 1, MAX_THREADS)?, scheduler: Some(Arc::new(scheduler)) })
+        Ok(Self {
+            threads: check::count_from("threads", threads, 1, MAX_THREADS)?,
+            scheduler: Some(Arc::new(scheduler)),
+        })
     }
 
     /// How many threads work at once, the calling one included.

@@ -4,6 +4,8 @@
 //! delays nothing. Helpers linger between loops, since a step posts hundreds and waking a thread costs more than most.
 
 use super::{lock, thread};
+use crate::base::memory::Lender;
+use crate::base::profile::Zone;
 use crate::base::simd::StandardFloats;
 use core::any::Any;
 use core::cell::UnsafeCell;
@@ -18,7 +20,13 @@ const LINGER: Duration = Duration::from_micros(400);
 /// How often a waiting thread spins between offers to give up its core.
 const SPINS: u32 = 256;
 
-type Job = *const (dyn Fn(usize) + Sync);
+/// A loop, with what its poster's thread works under.
+#[derive(Clone, Copy)]
+struct Job {
+    body: *const (dyn Fn(usize) + Sync),
+    lender: Lender,
+    zone: Option<&'static Zone>,
+}
 
 #[derive(Default)]
 #[repr(align(128))]
@@ -52,7 +60,10 @@ impl JobQueue {
             return false;
         }
         // SAFETY: nothing is claimed now, and this call outlasts every claim, so the erased lifetime is kept.
-        unsafe { *self.job.get() = Some(core::mem::transmute::<*const (dyn Fn(usize) + Sync + '_), Job>(job)) };
+        unsafe {
+            let body = core::mem::transmute::<*const (dyn Fn(usize) + Sync + '_), *const (dyn Fn(usize) + Sync)>(job);
+            *self.job.get() = Some(Job { body, lender: Lender::current(), zone: Zone::innermost() });
+        }
         self.done_by_helpers.store(0, Relaxed);
         self.unclaimed.store((count as u64) << 32, Release);
         for _ in self.helpers.load(Relaxed)..threads.min(count) - 1 {
@@ -81,9 +92,15 @@ impl JobQueue {
         Some(if from_back { (range >> 32) as usize - 1 } else { range as u32 as usize })
     }
 
+    /// For a thread that has claimed an item, and not yet said that it is done.
+    fn job(&self) -> Job {
+        // SAFETY: the claim keeps the poster waiting, and so its job in place.
+        unsafe { *self.job.get() }.expect("a claimed item has a job")
+    }
+
     fn run_item(&self, item: usize) {
-        // SAFETY: the claim on `item` keeps the poster waiting, and so its job alive and in place.
-        let job = unsafe { &*(*self.job.get()).expect("a claimed item has a job") };
+        // SAFETY: the claim on `item` keeps the poster waiting, and so its job alive.
+        let job = unsafe { &*self.job().body };
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| job(item))) {
             *lock(&self.panic) = Some(payload);
             self.has_panicked.store(true, Relaxed);
@@ -93,12 +110,14 @@ impl JobQueue {
     fn help(&self) {
         let _floats = StandardFloats::enter();
         loop {
-            let mut done = 0;
-            while let Some(item) = self.claim(true) {
-                self.run_item(item);
-                done += 1;
-            }
-            if done > 0 {
+            if let Some(first) = self.claim(true) {
+                let within = (self.job().lender.enter(), self.job().zone.and_then(Zone::open));
+                let mut done = 0;
+                for item in core::iter::once(first).chain(core::iter::from_fn(|| self.claim(true))) {
+                    self.run_item(item);
+                    done += 1;
+                }
+                drop(within);
                 self.done_by_helpers.fetch_add(done, Release);
             }
             let mut idle_since = None;

@@ -1,6 +1,7 @@
 //! Buffers that are kept from step to step, so that a warm step allocates nothing.
 
 use super::lock;
+use crate::base::memory::{Footprint, Lender};
 use std::sync::Mutex;
 
 /// Has a list hold `count` values without growing. Room to spare costs only address space, while each buffer that is
@@ -9,7 +10,9 @@ pub(crate) fn make_room<T>(list: &mut Vec<T>, count: usize) {
     const MOST_SPARE_BYTES: usize = 8 << 20;
     if list.capacity() < count {
         let spare = (7 * count).min(MOST_SPARE_BYTES / size_of::<T>().max(1)).max(count);
-        list.reserve_exact(count + spare - list.len());
+        if !Lender::spared(|| list.try_reserve_exact(count + spare - list.len()).is_ok()) {
+            list.reserve(count - list.len());
+        }
     }
 }
 
@@ -34,8 +37,10 @@ impl<T: Default> ScratchPool<T> {
         lock(&self.0).push(value);
         result
     }
+}
 
-    pub fn sum(&self, measure: impl Fn(&T) -> usize) -> usize {
-        lock(&self.0).iter().map(|value| measure(value)).sum()
+impl<T: Footprint> Footprint for ScratchPool<T> {
+    fn bytes(&self) -> usize {
+        lock(&self.0).iter().map(|value| size_of::<T>() + T::bytes(value)).sum()
     }
 }

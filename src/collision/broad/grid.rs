@@ -3,6 +3,7 @@
 use super::collect::{Collector, Sink};
 use super::member::{BOXES_PER_TASK, Member, sorted_sample};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Lanes, Real, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;
 use crate::geometry::tree::DynamicTree;
@@ -35,6 +36,8 @@ pub(super) struct HashGrid {
     giants: Vec<u32>,
 }
 
+footprint!(HashGrid { unsorted, entries, blocks, starts, giants });
+
 impl HashGrid {
     pub fn find_pairs(
         &mut self,
@@ -60,13 +63,6 @@ impl HashGrid {
         collector.gather(self.giants.len(), BOXES_PER_TASK / 8, &|giants, sink| {
             self.giants[giants].iter().for_each(|&giant| self.pair_giant(giant, members, tree, sink, backend));
         });
-    }
-
-    pub fn bytes(&self) -> usize {
-        let entries = self.unsorted.capacity() + self.entries.capacity();
-        entries * size_of::<Entry>()
-            + self.blocks.capacity() * size_of::<Aabb8>()
-            + (self.starts.capacity() + self.giants.capacity()) * size_of::<u32>()
     }
 
     fn enter(&mut self, members: &[Member], cells_per_metre: f32) {

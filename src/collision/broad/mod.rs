@@ -14,7 +14,8 @@ mod tests;
 use crate::base::error::{Result, check};
 use crate::base::id::BitSet;
 use crate::base::id::Journaled;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Position};
+use crate::base::memory::footprint;
 use crate::base::parallel::Workers;
 use crate::base::simd::{Backend, with_lanes};
 use crate::geometry::tree::{DynamicTree, SeekerTargets};
@@ -78,6 +79,8 @@ struct BoxSet {
     packets: Vec<u32>,
 }
 
+footprint!(BoxSet { tree, changed, marked, packets });
+
 impl BoxSet {
     /// Makes seekers of what has changed, and covers the `others` too.
     fn mark(&mut self, others: impl Iterator<Item = u32>) {
@@ -103,16 +106,13 @@ impl BoxSet {
         self.tree.clone_from(&source.tree);
         self.changed.clone_from(&source.changed);
     }
-
-    fn bytes(&self) -> usize {
-        self.tree.bytes() + self.packets.capacity() * size_of::<u32>()
-    }
 }
 
-/// Finite boxes with small ids.
+/// Finite boxes with small ids. They are floats, so they are measured from an origin that the world keeps near them.
 #[derive(Default)]
 pub(crate) struct BroadPhase {
     kind: BroadPhaseKind,
+    origin: Position,
     bounds: Journaled<Aabb>,
     classes: Journaled<BoxClass>,
     statics: BoxSet,
@@ -121,26 +121,64 @@ pub(crate) struct BroadPhase {
     moved: MovedBoxes,
 }
 
+footprint!(BroadPhase { bounds, classes, statics, moving, characters, moved });
+
 impl BroadPhase {
     /// The kind must have passed [`BroadPhaseKind::validate`].
     pub fn new(kind: BroadPhaseKind) -> Self {
         Self { kind, ..Self::default() }
     }
 
+    #[inline(always)]
+    pub fn origin(&self) -> Position {
+        self.origin
+    }
+
+    /// Every box must then be updated.
+    pub fn set_origin(&mut self, origin: Position) {
+        self.origin = origin;
+    }
+
+    /// A box around a point of the world, as it is measured here.
+    #[inline(always)]
+    pub fn place(&self, bounds: &Aabb, at: Position) -> Aabb {
+        bounds.placed_at(at - self.origin)
+    }
+
     pub fn insert(&mut self, id: u32, bounds: Aabb, class: BoxClass) {
+        self.enlist(id, bounds, class);
+        self.side(id).tree.insert(id, bounds);
+    }
+
+    /// Inserts static boxes in the arrangement of `layout`, whose leaves are their places in the list.
+    pub fn graft(&mut self, layout: &DynamicTree, boxes: &[(u32, Aabb)]) {
+        boxes.iter().rev().for_each(|&(id, bounds)| self.enlist(id, bounds, BoxClass::Static));
+        self.statics.tree.graft(layout, boxes);
+    }
+
+    #[inline(always)]
+    fn enlist(&mut self, id: u32, bounds: Aabb, class: BoxClass) {
         if id as usize >= self.bounds.len() {
             self.bounds.resize(id as usize + 1, Aabb::EMPTY);
             self.classes.resize(id as usize + 1, BoxClass::default());
         }
         (self.bounds[id as usize], self.classes[id as usize]) = (bounds, class);
-        self.side(id).tree.insert(id, bounds);
         self.touch(id);
     }
 
     pub fn remove(&mut self, id: u32) {
-        let side = self.side(id);
-        side.tree.remove(id);
-        side.changed.remove(id);
+        self.side(id).tree.remove(id);
+        self.delist(id);
+    }
+
+    /// For one of many that lie together: it leaves the tree around them as it is, since that is about to go too.
+    pub fn uproot(&mut self, id: u32) {
+        self.side(id).tree.detach(id);
+        self.delist(id);
+    }
+
+    fn delist(&mut self, id: u32) {
+        self.side(id).changed.remove(id);
         self.moved.remove(id);
         self.bounds[id as usize] = Aabb::EMPTY;
     }
@@ -152,7 +190,7 @@ impl BroadPhase {
     }
 
     /// Updates any number of boxes, at much less cost each than [`BroadPhase::update`].
-    pub fn update_many(&mut self, moves: &[(u32, Aabb)], _: &Workers, _: Backend) {
+    pub fn update_many(&mut self, moves: &[(u32, Aabb)]) {
         for &(id, bounds) in moves {
             self.bounds[id as usize] = bounds;
             self.touch(id);
@@ -232,9 +270,17 @@ impl BroadPhase {
         self.characters.tree.optimize();
     }
 
-    pub fn bytes(&self) -> usize {
-        let sets = self.statics.bytes() + self.moving.bytes() + self.characters.bytes();
-        self.bounds.capacity() * size_of::<Aabb>() + self.classes.capacity() + sets + self.moved.bytes()
+    /// Gives back the memory that it does not need now. No id is as great as `end`.
+    pub fn trim(&mut self, end: usize) {
+        self.bounds.trim(end);
+        self.classes.trim(end);
+        self.moved = MovedBoxes::default();
+        [&mut self.statics, &mut self.moving, &mut self.characters].into_iter().for_each(|side| side.tree.trim(end));
+    }
+
+    /// How many boxes have changed since pairs were last found.
+    pub fn changes(&self) -> usize {
+        self.statics.changed.count() + self.moving.changed.count() + self.characters.changed.count()
     }
 
     /// Replaces `out` with the accepted pairs that overlap, whose classes meet, and that have a box that has changed
@@ -256,7 +302,7 @@ impl BroadPhase {
         }
         self.statics.mark(core::iter::empty());
         self.moving.mark(self.moved.unchanged());
-        self.moved.find_pairs(&self.kind, &self.moving.tree, &collector, backend);
+        self.moved.find_pairs((&self.kind, self.origin), &self.moving.tree, &collector, backend);
         let moving = if is_tree { SeekerTargets::Themselves } else { SeekerTargets::Uncovered(&self.moving.tree) };
         self.moving.seek(&[moving, SeekerTargets::Uncovered(&self.statics.tree)], &collector, backend);
         self.statics.seek(&[SeekerTargets::All(&self.moving.tree)], &collector, backend);
@@ -298,6 +344,7 @@ impl Clone for BroadPhase {
         if self.kind != source.kind {
             self.kind = source.kind.clone();
         }
+        self.origin = source.origin;
         self.bounds.clone_from(&source.bounds);
         self.classes.clone_from(&source.classes);
         self.statics.copy_from(&source.statics);

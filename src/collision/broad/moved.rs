@@ -6,7 +6,8 @@ use super::grid::HashGrid;
 use super::member::{BOXES_PER_TASK, Member};
 use super::multi_box::MultiBox;
 use crate::base::id::BitSet;
-use crate::base::math::Aabb;
+use crate::base::math::{Aabb, Position};
+use crate::base::memory::footprint;
 use crate::base::simd::Backend;
 use crate::geometry::kernel::sweep::Sweep;
 use crate::geometry::tree::DynamicTree;
@@ -24,6 +25,8 @@ pub(super) struct MovedBoxes {
     multi_box: MultiBox,
     grid: HashGrid,
 }
+
+footprint!(MovedBoxes { ids, time_left, members, sweep, multi_box, grid });
 
 impl MovedBoxes {
     pub fn remove(&mut self, id: u32) {
@@ -58,11 +61,19 @@ impl MovedBoxes {
     }
 
     /// Reports the overlapping pairs of members of which one has changed. `tree` holds them all.
-    pub fn find_pairs(&mut self, kind: &BroadPhaseKind, tree: &DynamicTree, collector: &Collector, backend: Backend) {
+    pub fn find_pairs(
+        &mut self,
+        (kind, origin): (&BroadPhaseKind, Position),
+        tree: &DynamicTree,
+        collector: &Collector,
+        backend: Backend,
+    ) {
         let members = self.members.as_slice();
         match kind {
             _ if members.len() < 2 => {}
-            BroadPhaseKind::MultiBox { regions } => self.multi_box.find_pairs(regions, members, collector, backend),
+            BroadPhaseKind::MultiBox { regions } => {
+                self.multi_box.find_pairs((regions, origin), members, collector, backend)
+            }
             BroadPhaseKind::Grid { cell_size } => self.grid.find_pairs(*cell_size, members, tree, collector, backend),
             BroadPhaseKind::SweepAndPrune | BroadPhaseKind::Tree => {
                 self.sweep.sort_by(members.len(), |index| members[index].bounds);
@@ -72,10 +83,5 @@ impl MovedBoxes {
                 });
             }
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        let own = self.time_left.capacity() + self.members.capacity() * size_of::<Member>();
-        own + self.sweep.bytes() + self.multi_box.bytes() + self.grid.bytes()
     }
 }

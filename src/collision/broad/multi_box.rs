@@ -3,7 +3,9 @@
 use super::collect::Collector;
 use super::member::{Member, sorted_sample};
 use crate::base::error::{Error, Result, check};
+use crate::base::math::Position;
 use crate::base::math::{Aabb, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::first_n;
 use crate::base::simd::{Backend, LANES, Lanes, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;
@@ -34,6 +36,8 @@ struct SweepRegion {
     sweep: Sweep,
 }
 
+footprint!(SweepRegion { boxes, sweep });
+
 #[derive(Default)]
 pub(super) struct MultiBox {
     bounds: Vec<Aabb8>,
@@ -43,10 +47,21 @@ pub(super) struct MultiBox {
     is_shared: Vec<bool>,
 }
 
+footprint!(MultiBox { bounds, is_shared } each { regions });
+
 impl MultiBox {
-    pub fn find_pairs(&mut self, given: &[Aabb], members: &[Member], collector: &Collector, backend: Backend) {
+    pub fn find_pairs(
+        &mut self,
+        (given, origin): (&[Aabb], Position),
+        members: &[Member],
+        collector: &Collector,
+        backend: Backend,
+    ) {
         self.bounds.clear();
-        given.iter().enumerate().for_each(|(index, &bounds)| self.set_bounds(index, bounds));
+        for (index, region) in given.iter().enumerate() {
+            let [min, max] = [region.min, region.max].map(|corner| corner.to_f64().relative_to(origin));
+            self.set_bounds(index, Aabb::new(min, max));
+        }
         let outside = if given.is_empty() { self.choose_regions(members) } else { given.len() };
         with_lanes!(backend, F => self.assign::<F>(members, outside, !given.is_empty()));
         collector.workers.for_each_mut(&mut self.regions[..=outside], |_, SweepRegion { boxes, sweep }| {
@@ -61,12 +76,6 @@ impl MultiBox {
                 is_theirs || members[a].meet(&members[b], sink)
             });
         });
-    }
-
-    pub fn bytes(&self) -> usize {
-        let regions =
-            self.regions.iter().map(|region| region.sweep.bytes() + region.boxes.capacity() * size_of::<u32>());
-        regions.sum::<usize>() + self.is_shared.capacity()
     }
 
     fn set_bounds(&mut self, index: usize, bounds: Aabb) {

@@ -85,7 +85,7 @@ fn edit(proxies: &mut [Option<Proxy>], phases: &mut [BroadPhase], share: f32, sp
         }
         entry.iter_mut().for_each(|proxy| proxy.changed = true);
     }
-    phases.iter_mut().for_each(|phase| phase.update_many(&moves, Workers::SERIAL, Backend::best()));
+    phases.iter_mut().for_each(|phase| phase.update_many(&moves));
 }
 
 fn compare_with_brute_force(seed: u64, count: usize, spread: f32, shares: &[f32], workers: &Workers) {

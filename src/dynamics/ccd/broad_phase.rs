@@ -3,6 +3,7 @@
 //! Their boxes are new in every step, so sorting them along one axis is much cheaper than building a tree.
 
 use crate::base::math::Aabb;
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Real, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;
 use crate::geometry::kernel::sweep::Sweep;
@@ -21,6 +22,8 @@ pub(super) struct SweepBroadPhase {
     others: Vec<Aabb8>,
     other_swept: Vec<u32>,
 }
+
+footprint!(SweepBroadPhase { boxes, sorted, others, other_swept });
 
 impl SweepBroadPhase {
     /// Starts again with one box for each swept body.

@@ -14,6 +14,7 @@ mod swept_bodies;
 pub(crate) use backstop::backstop;
 
 use crate::base::math::{Pose, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::{Workers, first_n};
 use crate::base::simd::Real;
 use crate::collision::broad::BroadPhase;
@@ -68,6 +69,8 @@ struct Queue {
     order: BinaryHeap<Reverse<u64>>,
 }
 
+footprint!(Queue { hits, order });
+
 impl Queue {
     fn push(&mut self, hit: SweepHit) {
         self.order.push(Reverse(u64::from(hit.touch.time.to_bits()) << 32 | self.hits.len() as u64));
@@ -100,6 +103,13 @@ pub(crate) struct Sweeper {
     collisions: Collisions,
     manifolds: Vec<CachedManifold>,
     solver: ImpactSolver,
+}
+
+footprint! {
+    Sweeper {
+        impacts, crossings, deflections, candidates, swept_bodies, due, queue, changed, waived, collisions, manifolds,
+        solver
+    } each { first_hits }
 }
 
 impl Sweeper {

@@ -80,7 +80,7 @@ impl SweepInput<'_> {
 
     /// Visits the leaves whose boxes a body may touch on its segment.
     fn visit_along(&self, tree: &Nodes, body: u32, segment: &SweepSegment, until: f32, visit: &mut dyn FnMut(u32)) {
-        let origin = segment.center.to_f32();
+        let origin = segment.center.relative_to(self.broad.origin());
         let radius = self.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
         let cast = Cast { origin, direction: segment.linear, half_extents: Vec3::splat(radius) };
         with_lanes!(self.tuning.backend, F => tree.cast::<F>(&cast, until - segment.time, |id, limit| {
@@ -105,7 +105,7 @@ impl SweepSearch<'_> {
             });
         }
         if among.swept_bodies {
-            let bounds = segment.bounds(&input.bodies[body], until);
+            let bounds = segment.bounds(&input.bodies[body], until, input.broad.origin());
             self.swept_bodies.broad_phase.for_each_overlap(input.tuning.backend, &bounds, &mut |swept| {
                 let other = self.swept_bodies.items[swept as usize].body;
                 if other != body {

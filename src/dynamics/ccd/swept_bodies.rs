@@ -4,6 +4,7 @@ use super::SweepInput;
 use super::broad_phase::SweepBroadPhase;
 use crate::base::id::NONE;
 use crate::base::math::{Aabb, Vec3};
+use crate::base::memory::footprint;
 use crate::dynamics::solver::Outcome;
 use crate::state::body::{Body, is_swept};
 use crate::state::toi::{SweepSegment, balls_meet};
@@ -45,6 +46,8 @@ pub(super) struct SweptBodies {
     /// How many colliders the swept bodies have.
     pub colliders: usize,
 }
+
+footprint!(SweptBodies { items, history, index_of, broad_phase });
 
 impl SweptBodies {
     pub fn clear(&mut self, body_slots: usize) {
@@ -149,7 +152,7 @@ impl SweptBodies {
 impl SweptBody {
     /// Holds the body throughout its last segment.
     pub fn bounds(&self, input: &SweepInput) -> Aabb {
-        self.segment.bounds(&input.bodies[self.body], input.tuning.dt)
+        self.segment.bounds(&input.bodies[self.body], input.tuning.dt, input.broad.origin())
     }
 }
 

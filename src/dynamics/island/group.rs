@@ -5,6 +5,7 @@
 
 use super::{Effort, Islands};
 use crate::base::id::NONE;
+use crate::base::memory::footprint;
 use crate::state::joint::Pattern;
 use core::ops::Range;
 
@@ -104,6 +105,8 @@ pub(crate) struct Groups {
     /// The groups that are being filled, one of each kind.
     open: Vec<usize>,
 }
+
+footprint!(Groups { groups, members, edges, joints, tracked, links, group_of, ends, open });
 
 impl super::Island {
     fn size(&self) -> u32 {

@@ -10,6 +10,7 @@ pub(crate) use effort::{Demand, Effort};
 pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupLink, GroupTrackedPair, Groups};
 
 use crate::base::id::{BitSet, NONE, UnionFind};
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 use crate::state::body::{Bodies, DemandHistory};
 use crate::state::contact::{Contacts, FastPair};
@@ -81,6 +82,13 @@ pub(crate) struct Islands {
     joint_edges: Vec<JointEdge>,
     tracked_edges: Vec<TrackedEdge>,
     link_edges: Vec<LinkEdge>,
+}
+
+footprint! {
+    Islands {
+        nodes, island_of, islands, breakable, tracked, left_to_sweep, is_constrained, node_of, sets, pushing, edges,
+        joint_edges, tracked_edges, link_edges
+    }
 }
 
 impl Islands {

@@ -4,6 +4,7 @@ use super::{FastBody, Outcome, SleepRule, Tuning};
 use crate::base::error::check::MAX_COORDINATE;
 use crate::base::id::NONE;
 use crate::base::math::{Quat, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::Workers;
 use crate::dynamics::island::Islands;
 use crate::state::body::{Bodies, Body};
@@ -24,6 +25,8 @@ struct AdvanceChunk {
     faulty: Vec<u32>,
 }
 
+footprint!(AdvanceChunk { progress, fast, faulty });
+
 #[derive(Default)]
 pub(crate) struct Advance {
     /// The bodies that moved too far for contacts alone to hold.
@@ -32,6 +35,8 @@ pub(crate) struct Advance {
     pub faulty: Vec<u32>,
     chunks: Vec<AdvanceChunk>,
 }
+
+footprint!(Advance { fast, faulty } each { chunks });
 
 impl Advance {
     pub fn run(

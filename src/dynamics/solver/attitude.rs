@@ -7,6 +7,7 @@ use super::context::SolveContext;
 use super::integrate::Integrator;
 use super::records::{BodyRecords, MassRecord, Quantity, Slots, read_bundle};
 use crate::base::math::{Quat, Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::{SharedSlice, first_n};
 use crate::base::simd::{F8, LANES, Lanes, with_lanes};
 
@@ -44,6 +45,8 @@ pub(super) struct Attitudes {
     starts: Vec<Start>,
     bundles: usize,
 }
+
+footprint!(Attitudes { records, starts });
 
 impl Attitudes {
     pub fn clear(&mut self) {
@@ -109,10 +112,6 @@ impl Attitudes {
         }
         let [x, y, z, _, i, j, k, w] = F::gather(records);
         Attitude { shift: Vec3::new(x, y, z), turn: Quat::new(i, j, k, w) }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.records.capacity() * size_of::<AttitudeRecord>() + self.starts.capacity() * size_of::<Start>()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Sorts constraints into colours, within which no two share a dynamic body, and cuts the colours into bundles.
 
+use crate::base::memory::footprint;
 use crate::base::simd::LANES;
 use crate::dynamics::island::End;
 use core::ops::Range;
@@ -31,6 +32,8 @@ pub(super) struct Coloring {
     /// How many of them come before those of the scenery.
     between_bodies: usize,
 }
+
+footprint!(Coloring { used, keys, order, bundles, colors });
 
 impl Coloring {
     /// Colours constraints, each given by its ends and a kind below 4, among `bodies` dynamic bodies.

@@ -6,6 +6,7 @@ use super::context::{Errors, SolveContext};
 use super::inverse_mass::is_anisotropic;
 use super::records::{BodyRecords, MassRecord, Motion, Quantity};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::parallel::{SharedSlice, Workers};
 use crate::dynamics::island::{End, GroupContact};
 use crate::dynamics::tolerances::MOST_IMPACT_PASSES;
@@ -27,6 +28,8 @@ pub(crate) struct ImpactSolver {
     contacts: ContactSolver,
     edges: Vec<GroupContact>,
 }
+
+footprint!(ImpactSolver { records, contacts, edges });
 
 impl ImpactSolver {
     /// Changes the parties' velocities, and leaves the impulses in the manifolds, all of whose points must touch.

@@ -6,6 +6,7 @@ use super::records::{BodyRecords, MassRecord, Motion, Quantity, State, read_bund
 use super::rotation::{turn_by, turn_freely};
 use super::{Outcome, SolverInput, SolverOutput};
 use crate::base::math::{Quat, Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::{SharedSlice, first_n};
 use crate::base::simd::{F8, LANES, Lanes, Mask, set_bits, with_lanes};
 use crate::dynamics::island::End;
@@ -39,6 +40,8 @@ pub(super) struct Integrator {
     nodes: Vec<u32>,
     bundles: Vec<BodyBundle>,
 }
+
+footprint!(Integrator { nodes, bundles });
 
 impl Integrator {
     pub fn begin(&mut self, members: &[u32]) {
@@ -161,10 +164,6 @@ impl Integrator {
                 }
             });
         });
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bundles.capacity() * size_of::<BodyBundle>()
     }
 }
 

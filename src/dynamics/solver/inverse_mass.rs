@@ -2,6 +2,7 @@
 
 use super::on_demand::OnDemand;
 use crate::base::math::{Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{F8, Lanes, Mask, Real};
 
 /// Whether an inverse mass differs by direction, as it does with axis locks or added mass.
@@ -18,14 +19,12 @@ pub(super) struct LinearInverseMasses {
     has_matrices: bool,
 }
 
+footprint!(LinearInverseMasses { matrices });
+
 impl LinearInverseMasses {
     /// Readies it for a group that has a body whose mass differs by direction.
     pub fn allocate_matrices(&mut self) {
         self.matrices.allocate();
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.matrices.bytes()
     }
 
     #[inline(always)]

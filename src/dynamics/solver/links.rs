@@ -8,6 +8,7 @@ use super::records::BodyRecords;
 use super::support::SupportSolver;
 use super::vehicle::{VehiclePass, VehicleSolver};
 use super::{SolverInput, SolverOutput};
+use crate::base::memory::footprint;
 use crate::dynamics::island::{End, GroupLink};
 use crate::state::link::LinkOwner;
 
@@ -17,6 +18,8 @@ pub(super) struct LinkSolver {
     vehicles: VehicleSolver,
     pub mechanisms: MechanismSolver,
 }
+
+footprint!(LinkSolver { supports, vehicles, mechanisms });
 
 impl LinkSolver {
     pub fn arrange(
@@ -103,9 +106,5 @@ impl LinkSolver {
         self.supports.store(results);
         self.vehicles.store(records, problem, results, context);
         self.mechanisms.store(results, context)
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.supports.bytes() + self.vehicles.bytes() + self.mechanisms.bytes()
     }
 }

@@ -9,6 +9,7 @@ use super::joint::{joint_softness, spring_laws};
 use super::records::{BodyRecords, Motion, Quantity};
 use super::{SolverInput, SolverOutput};
 use crate::base::math::{Pose, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 use crate::dynamics::tolerances::{
     JOINT_REGULARIZATION, KEPT_IMPULSE_SHARE, NOTICED_DISPLACEMENT, STRETCH_SHARE, TOOTH_GIVE,
@@ -46,6 +47,8 @@ pub(super) struct MechanismSolver {
     /// How many slots the last has been given.
     filled: usize,
 }
+
+footprint!(MechanismSolver { mechanisms });
 
 impl MechanismSolver {
     pub fn clear(&mut self) {
@@ -214,10 +217,6 @@ impl MechanismSolver {
                 direct.rows.push(rows.direct_row(row, 0, 0.0, stops[0], rule));
             }
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.mechanisms.capacity() * size_of::<MechanismRows>()
     }
 }
 

@@ -3,6 +3,7 @@
 //! A small island goes by its worst. A crowd may have a few past tolerance, such as a stick under a rock, since every
 //! body would pay for them: it goes by the worst of the rest.
 
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 use crate::dynamics::island::{Demand, Islands};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -54,6 +55,8 @@ pub(super) struct Meters {
     /// Of peak and of lasting demands.
     crowds: Vec<[Histogram; 2]>,
 }
+
+footprint!(Meters { meters, crowds });
 
 fn raise(greatest: &AtomicU32, demand: f32) {
     if greatest.load(Relaxed) < demand.to_bits() {

@@ -37,6 +37,7 @@ pub(crate) use impact::{ImpactBody, ImpactSolver};
 pub(crate) use rest::SleepRule;
 
 use crate::base::math::{Quat, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock};
 use crate::base::simd::{Backend, Real};
 use crate::dynamics::island::{Demand, Group, Groups, Islands};
@@ -161,6 +162,8 @@ pub(crate) struct Solver {
     spare: ScratchPool<Workspace>,
 }
 
+footprint!(Solver { outcomes, links, meters, shared, spare });
+
 impl Solver {
     /// Solves the islands that are pending. It adds to `occupancy`.
     pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
@@ -205,9 +208,5 @@ impl Solver {
     /// What the last solve measured, by island.
     pub fn demands(&self) -> impl Iterator<Item = Demand> {
         self.meters.demands()
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.spare.sum(Workspace::bytes) + self.shared.bytes() + self.outcomes.capacity() * size_of::<Outcome>()
     }
 }

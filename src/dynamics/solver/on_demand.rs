@@ -1,5 +1,6 @@
 //! Parts of a bundle that most scenes never use, and so should not take memory for.
 
+use crate::base::memory::Footprint;
 use core::ops::{Deref, DerefMut};
 
 /// It is allocated by the first step that needs it, and stays with its bundle. Using it before then panics.
@@ -15,9 +16,11 @@ impl<T: Default> OnDemand<T> {
     pub fn allocate(&mut self) {
         self.0.get_or_insert_default();
     }
+}
 
-    pub fn bytes(&self) -> usize {
-        self.0.as_deref().map_or(0, size_of_val)
+impl<T> Footprint for OnDemand<T> {
+    fn bytes(&self) -> usize {
+        self.0.bytes()
     }
 }
 

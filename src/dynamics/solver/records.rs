@@ -3,6 +3,7 @@
 //! Slot 0 stands for everything that does not move. It reads as zero, and writes to it are thrown away.
 
 use crate::base::math::{Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::SharedSlice;
 use crate::base::parallel::make_room;
 use crate::base::simd::{F8, LANES, Lanes, Real};
@@ -192,6 +193,8 @@ pub(super) struct BodyRecords {
     pub has_anisotropic: bool,
 }
 
+footprint!(BodyRecords { states, unconstrained, responses, joint_counts });
+
 impl BodyRecords {
     /// Makes room for slot 0 and for whole bundles of bodies after it.
     pub fn resize(&mut self, bundles: usize) {
@@ -239,10 +242,6 @@ impl BodyRecords {
             responses: &self.responses,
             joint_counts: &self.joint_counts,
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.states.capacity() * (size_of::<State>() + size_of::<F8>() + size_of::<MassRecord>())
     }
 }
 

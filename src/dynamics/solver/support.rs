@@ -6,6 +6,7 @@ use super::direct::{DirectSolver, FrictionCone, JacobianRow, Law, Rule, along};
 use super::point::{PointPair, PointRow};
 use super::records::{BodyRecords, Quantity};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 use crate::dynamics::tolerances::FRICTION_REGULARIZATION;
 use crate::state::link::{Support, SupportLoad};
@@ -30,6 +31,8 @@ pub(super) struct SupportSolver {
     /// How long its bodies have moved for.
     time: f32,
 }
+
+footprint!(SupportSolver { supports });
 
 impl SupportSolver {
     pub fn clear(&mut self) {
@@ -100,10 +103,6 @@ impl SupportSolver {
             let friction = Vec3::new(0.0, rows[1].impulse, rows[2].impulse).length();
             *is_slipping = friction >= SLIPPING * support.friction * rows[0].impulse;
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.supports.capacity() * size_of::<SupportRows>()
     }
 }
 

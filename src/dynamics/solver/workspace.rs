@@ -11,6 +11,7 @@ use super::links::LinkSolver;
 use super::records::{BodyRecords, Quantity};
 use super::tracked::Tracked;
 use super::{Occupancy, SolverInput, SolverOutput};
+use crate::base::memory::footprint;
 use crate::base::parallel::Workers;
 use crate::base::simd::Real;
 use crate::dynamics::island::{End, Group};
@@ -27,6 +28,8 @@ pub(super) struct Workspace {
     links: LinkSolver,
     direct: DirectSolver,
 }
+
+footprint!(Workspace { records, integrator, attitudes, contacts, tracked, joints, links, direct });
 
 impl Workspace {
     pub fn solve(
@@ -94,12 +97,6 @@ impl Workspace {
         let ends = ends.chain(problem.groups.links[group.links.clone()].iter().map(|edge| edge.ends));
         let slots = ends.map(|ends: [End; 2]| ends.map(|end| end.slot().unwrap_or(0)));
         self.direct.plan(group.members.len(), slots.chain(self.tracked.slots()))
-    }
-
-    pub fn bytes(&self) -> usize {
-        let bodies = self.records.bytes() + self.integrator.bytes() + self.attitudes.bytes();
-        let constraints = self.contacts.bytes() + self.tracked.bytes() + self.joints.bytes() + self.links.bytes();
-        bodies + constraints + self.direct.bytes()
     }
 }
 

@@ -7,11 +7,11 @@ use crate::base::simd::{Backend, LANES, Lanes, Mask, Real, with_lanes};
 
 /// The blocks in a tile. Columns are checked for their end once a tile, so the loop within one has no branch.
 pub(super) const TILE: usize = 8;
-type Tile = [[f32; LANES]; TILE];
+type ColumnTile = [[f32; LANES]; TILE];
 
 /// The whole tiles of a slice, and what is left.
 #[inline(always)]
-fn tiles(values: &[f32]) -> (&[Tile], &[f32]) {
+fn tiles(values: &[f32]) -> (&[ColumnTile], &[f32]) {
     let whole = values.as_chunks().0.as_chunks().0;
     (whole, &values[whole.len() * TILE * LANES..])
 }
@@ -60,8 +60,8 @@ impl Allowed {
 /// A slice that is read in tiles. Its last value repeats for ever.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Column<'a> {
-    tiles: &'a [Tile],
-    rest: Tile,
+    tiles: &'a [ColumnTile],
+    rest: ColumnTile,
 }
 
 impl<'a> Column<'a> {
@@ -73,7 +73,7 @@ impl<'a> Column<'a> {
     }
 
     #[inline(always)]
-    pub fn tile(&self, tile: usize) -> &Tile {
+    pub fn tile(&self, tile: usize) -> &ColumnTile {
         self.tiles.get(tile).unwrap_or(&self.rest)
     }
 
@@ -85,7 +85,7 @@ impl<'a> Column<'a> {
 
 impl Vec3<Column<'_>> {
     #[inline(always)]
-    pub(super) fn tile(&self, tile: usize) -> Vec3<&Tile> {
+    pub(super) fn tile(&self, tile: usize) -> Vec3<&ColumnTile> {
         Vec3::new(self.x.tile(tile), self.y.tile(tile), self.z.tile(tile))
     }
 
@@ -95,7 +95,7 @@ impl Vec3<Column<'_>> {
     }
 }
 
-impl Vec3<&Tile> {
+impl Vec3<&ColumnTile> {
     #[inline(always)]
     pub(super) fn block<F: Lanes>(self, block: usize) -> Vec3<F> {
         Vec3::new(F::load(&self.x[block]), F::load(&self.y[block]), F::load(&self.z[block]))
@@ -104,20 +104,25 @@ impl Vec3<&Tile> {
 
 /// A slice that is written in tiles. What is left after the whole ones is filled when this is dropped.
 pub(super) struct OutputColumn<'a> {
-    tiles: &'a mut [Tile],
+    tiles: &'a mut [ColumnTile],
     remainder: &'a mut [f32],
-    rest: Tile,
+    rest: ColumnTile,
     is_written: bool,
 }
 
 impl<'a> OutputColumn<'a> {
     fn new(values: &'a mut [f32]) -> Self {
         let (whole, remainder) = values.split_at_mut(values.len() - tiles(values).1.len());
-        Self { tiles: whole.as_chunks_mut().0.as_chunks_mut().0, remainder, rest: Tile::default(), is_written: false }
+        Self {
+            tiles: whole.as_chunks_mut().0.as_chunks_mut().0,
+            remainder,
+            rest: ColumnTile::default(),
+            is_written: false,
+        }
     }
 
     #[inline(always)]
-    fn tile(&mut self, tile: usize) -> &mut Tile {
+    fn tile(&mut self, tile: usize) -> &mut ColumnTile {
         self.is_written = true;
         self.tiles.get_mut(tile).unwrap_or(&mut self.rest)
     }
@@ -133,12 +138,12 @@ impl Drop for OutputColumn<'_> {
 
 impl Vec3<OutputColumn<'_>> {
     #[inline(always)]
-    pub(super) fn tile(&mut self, tile: usize) -> Vec3<&mut Tile> {
+    pub(super) fn tile(&mut self, tile: usize) -> Vec3<&mut ColumnTile> {
         Vec3 { x: self.x.tile(tile), y: self.y.tile(tile), z: self.z.tile(tile) }
     }
 }
 
-impl Vec3<&mut Tile> {
+impl Vec3<&mut ColumnTile> {
     #[inline(always)]
     pub(super) fn set<F: Lanes>(&mut self, block: usize, values: Vec3<F>) {
         (self.x[block], self.y[block], self.z[block]) = (values.x.store().0, values.y.store().0, values.z.store().0);

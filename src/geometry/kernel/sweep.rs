@@ -4,6 +4,7 @@ use super::column::{ColumnCheck, NUMBER, item_count};
 use super::refit::{Aabb8, Boxes};
 use crate::base::error::{Error, Result, check};
 use crate::base::math::{Aabb, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Lanes, Mask, StandardFloats, set_bits, with_lanes};
 use core::ops::Range;
 
@@ -26,6 +27,8 @@ pub struct Sweep {
     /// The boxes in order, with their axes cycled so that x is the sorted one.
     blocks: Vec<Aabb8>,
 }
+
+footprint!(Sweep { keys, spare_keys, order, blocks });
 
 impl Sweep {
     /// Sorts `boxes` along the axis that parts them best. Corners may be infinite.
@@ -83,11 +86,6 @@ impl Sweep {
     /// The indices of the boxes by rising low end along that axis, and by index on a tie.
     pub fn order(&self) -> &[u32] {
         &self.order
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        let keys = self.keys.capacity() + self.spare_keys.capacity();
-        keys * size_of::<u64>() + self.order.capacity() * size_of::<u32>() + self.blocks.capacity() * size_of::<Aabb8>()
     }
 
     /// Visits each overlapping pair whose earlier box has a place of `places` in the order, that box first. Threads

@@ -6,7 +6,7 @@ use super::{Geometry, Shape, check_points, try_collect};
 use crate::base::error::{Error, ErrorKind, Result, check};
 use crate::base::math::{Aabb, Mat3, Quat, Transform, Vec3};
 use crate::base::simd::{Lanes, Real, StandardFloats};
-use crate::geometry::tree::PackedTree;
+use crate::geometry::tree::{PackedTree, TreeSource};
 
 /// Axes whose cosine is less than this are still at right angles: a rotation made from degrees is no more exact.
 const SHEAR_COSINE: f32 = 1e-4;
@@ -41,7 +41,7 @@ impl Shape {
         for (index, (shape, transform)) in children.iter().enumerate() {
             flatten(shape, *transform, &mut flat).map_err(|error| error.at("children", index))?;
         }
-        Compound::build(flat)
+        Compound::build(flat, &mut PackedTree::build)
     }
 
     /// The children of a compound, each with its place. Any other shape has none.
@@ -76,9 +76,13 @@ fn flatten(shape: &Shape, transform: Transform, flat: &mut Vec<CompoundChild>) -
 }
 
 impl Compound {
-    pub(super) fn build(children: Vec<CompoundChild>) -> Result<Shape> {
-        let (tree, order) = PackedTree::build(&try_collect(children.iter().map(CompoundChild::bounds))?, 1)?;
+    pub(super) fn build(children: Vec<CompoundChild>, tree_over: TreeSource) -> Result<Shape> {
+        let (tree, order) = tree_over(&try_collect(children.iter().map(CompoundChild::bounds))?, 1)?;
         Ok(Shape::new(Geometry::Compound(Self { children, tree, order })))
+    }
+
+    pub(super) fn put_tree(&self, bytes: &mut Vec<u8>) {
+        self.tree.put_with_order(&self.order, bytes);
     }
 
     #[inline(always)]
@@ -110,7 +114,7 @@ impl Compound {
     pub(super) fn scaled(&self, scale: Vec3) -> Result<Shape> {
         let scaled =
             |(index, child): (usize, &CompoundChild)| child.scaled(scale).map_err(|error| error.at("children", index));
-        Self::build(self.children.iter().enumerate().map(scaled).collect::<Result<_>>()?)
+        Self::build(self.children.iter().enumerate().map(scaled).collect::<Result<_>>()?, &mut PackedTree::build)
     }
 
     pub(super) fn summary(&self) -> ShapeSummary {

@@ -3,9 +3,10 @@
 use super::field::FieldDef;
 use super::{Compound, CompoundChild, DistanceGrid, Geometry, HeightFieldDef, Hull, Mesh, Shape};
 use crate::base::error::{Error, Result, check};
-use crate::base::math::{Transform, Vec3};
+use crate::base::math::{Aabb, Transform, Vec3};
 use crate::base::simd::StandardFloats;
 use crate::base::stored::{FileKind, FileWriter, Reader, Stored, StoredFile, digest, fault, put_list, require, within};
+use crate::geometry::tree::PackedTree;
 use std::collections::{BTreeMap, BTreeSet};
 
 // The first byte of a record.
@@ -21,6 +22,9 @@ const COMPOUND: u8 = 8;
 const FIELD: u8 = 9;
 /// A mesh or a field at another scale, which shares its data.
 const SCALED: u8 = 10;
+
+/// Reading a shape takes at most about this many times its size.
+const READING_FACTOR: usize = 4;
 
 /// What a shape works out when it is first stored.
 pub(super) struct Identity {
@@ -86,15 +90,20 @@ impl Shape {
                 MESH.put(bytes);
                 mesh.put(bytes);
             }
-            (Geometry::HeightField(field), _) => (HEIGHT_FIELD, (field.scale().factors, field.contents())).put(bytes),
-            (Geometry::Compound(_), _) => {
+            (Geometry::HeightField(field), _) => {
+                (HEIGHT_FIELD, (field.scale().factors, field.contents())).put(bytes);
+                field.put_tree(bytes);
+            }
+            (Geometry::Compound(compound), _) => {
                 (COMPOUND, self.children().map(|(shape, place)| (shape.content_hash(), *place)).collect::<Vec<_>>())
                     .put(bytes);
+                compound.put_tree(bytes);
             }
             (Geometry::Field(field), None) => {
                 let DistanceGrid { origin, cell_size, counts, values } = field.grid();
                 (FIELD, (counts.map(|count| count as u32), (*origin, *cell_size))).put(bytes);
                 put_list(values, bytes);
+                field.put_tree(bytes);
             }
         }
     }
@@ -162,6 +171,7 @@ impl ShapeLibrary {
         for (index, record) in records.iter().enumerate() {
             let name = digest(record);
             if !self.0.contains_key(&name) {
+                check::room(record.len().saturating_mul(READING_FACTOR))?;
                 let (shape, unscaled) = Reader::whole(record, 0, |from| self.take(from))
                     .map_err(|error| within(error, format_args!("shape {index}")))?;
                 shape.0.identity.get_or_init(|| Identity { name, unscaled });
@@ -185,18 +195,13 @@ impl ShapeLibrary {
             HEIGHT_FIELD => {
                 let ((scale, samples), heights, materials): (_, Vec<f32>, Vec<u16>) =
                     (from.take()?, from.take()?, from.take()?);
-                Shape::height_field(&HeightFieldDef {
-                    samples,
-                    spacing: [1.0; 2],
-                    heights: &heights,
-                    materials: &materials,
-                })?
-                .scaled(scale)?
+                let def = HeightFieldDef { samples, spacing: [1.0; 2], heights: &heights, materials: &materials };
+                Shape::height_field_under(&def, &mut stored_tree(from))?.scaled(scale)?
             }
-            COMPOUND => self.compound(from.field("children")?)?,
+            COMPOUND => self.compound(from)?,
             FIELD => {
                 let ((samples, (origin, cell_size)), distances): (_, Vec<f32>) = from.take()?;
-                Shape::field(&FieldDef::new(samples, origin, cell_size, &distances))?
+                Shape::field_under(&FieldDef::new(samples, origin, cell_size, &distances), &mut stored_tree(from))?
             }
             SCALED => {
                 let (base, scale): (_, Vec3) = (self.get(from.take()?)?, from.take()?);
@@ -212,13 +217,18 @@ impl ShapeLibrary {
         Ok((shape, None))
     }
 
-    fn compound(&self, children: Vec<(u128, Transform)>) -> Result<Shape> {
+    fn compound(&self, from: &mut Reader) -> Result<Shape> {
+        let children: Vec<(u128, Transform)> = from.field("children")?;
         check::between("the number of children", children.len(), 1, Shape::MAX_CHILDREN)?;
         let child = |(name, transform)| {
             let child = CompoundChild { shape: self.get(name)?, transform };
             let is_simple = !matches!(child.shape.geometry(), Geometry::Compound(_) | Geometry::Plane);
             require(is_simple, "a child is a compound or a plane").and_then(|()| child.check()).map(|()| child)
         };
-        Compound::build(children.into_iter().map(child).collect::<Result<_>>()?)
+        Compound::build(children.into_iter().map(child).collect::<Result<_>>()?, &mut stored_tree(from))
     }
+}
+
+fn stored_tree(from: &mut Reader) -> impl FnMut(&[Aabb], usize) -> Result<(PackedTree, Vec<u32>)> {
+    |bounds, max_leaf| PackedTree::take_over(from, bounds, max_leaf)
 }

@@ -4,6 +4,7 @@ use super::curve::MortonOrder;
 use super::node::{LEAF, Node};
 use super::split::{self, BuildQuality, Item};
 use crate::base::id::Journaled;
+use crate::base::memory::footprint;
 use crate::base::simd::{LANES, Real};
 use core::ops::Range;
 
@@ -39,6 +40,8 @@ pub(super) struct TreeBuilder {
     balanced: bool,
 }
 
+footprint!(TreeBuilder { items, leaf_starts, curve, forks });
+
 impl TreeBuilder {
     /// Writes a tree of at most `max_height` levels over the items, with its root at `nodes[root]`.
     ///
@@ -67,10 +70,6 @@ impl TreeBuilder {
         self.items.reserve(count.saturating_sub(self.items.len()));
         self.curve.reserve(count);
         self.forks.reserve((count / 2).saturating_sub(self.forks.len()));
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.items.capacity() * size_of::<Item>() + self.forks.capacity() * size_of::<Fork>() + self.curve.bytes()
     }
 
     fn plan(&mut self, balanced: bool) -> u32 {

@@ -2,6 +2,7 @@
 
 use super::split::Item;
 use crate::base::math::Aabb;
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 use crate::geometry::kernel::sweep::sort_keys;
 use core::ops::Range;
@@ -19,6 +20,8 @@ pub(super) struct MortonOrder {
     spare_keys: Vec<u64>,
     spare_items: Vec<Item>,
 }
+
+footprint!(MortonOrder { keys, spare_keys, spare_items });
 
 impl MortonOrder {
     pub fn sort(&mut self, items: &mut [Item]) {
@@ -49,10 +52,6 @@ impl MortonOrder {
         self.keys.reserve(count.saturating_sub(self.keys.len()));
         self.spare_keys.reserve(count.saturating_sub(self.spare_keys.len()));
         self.spare_items.reserve(count.saturating_sub(self.spare_items.len()));
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&*self.keys) + size_of_val(&*self.spare_keys) + size_of_val(&*self.spare_items)
     }
 }
 

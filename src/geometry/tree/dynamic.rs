@@ -2,9 +2,10 @@
 
 use super::MAX_DEPTH;
 use super::build::{TreeBuilder, allocate};
-use super::node::{LEAF, Node, NodeLane, Nodes, ROOT};
+use super::node::{LEAF, Node, NodeLane, Nodes, ROOT, Upkeep};
 use crate::base::id::Journaled;
 use crate::base::math::{Aabb, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::portable::Portable;
 use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits};
 use core::ops::Deref;
@@ -23,6 +24,8 @@ pub(crate) struct DynamicTree {
     pub(super) moves: usize,
     pub(super) scratch: RepairScratch,
 }
+
+footprint!(DynamicTree { nodes, free, slots, scratch });
 
 impl DynamicTree {
     pub fn len(&self) -> usize {
@@ -54,11 +57,6 @@ impl DynamicTree {
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        let indices = self.free.capacity() + self.slots.capacity();
-        self.nodes.0.capacity() * size_of::<Node>() + indices * size_of::<u32>() + self.scratch.bytes()
-    }
-
     pub(super) fn attach(&mut self, id: u32, bounds: &Aabb) {
         let (mut index, mut depth) = (ROOT, 1);
         loop {
@@ -82,7 +80,7 @@ impl DynamicTree {
     }
 
     /// Takes a leaf out, and returns the lowest node that is left of those that held it.
-    pub(super) fn detach(&mut self, id: u32) -> u32 {
+    pub fn detach(&mut self, id: u32) -> u32 {
         let slot = core::mem::replace(&mut self.slots[id as usize], NodeLane::NONE);
         let (mut index, node) = (slot.node(), &mut self.nodes[slot.node()]);
         node.vacate(slot.lane());
@@ -107,16 +105,29 @@ impl DynamicTree {
         (upkeep.size, upkeep.snug_area) = (1, bounds.half_area());
         self.place(NodeLane::new(index, 0), leaf, bounds);
         self.place(slot, index, bounds);
+        self.raise_above(index);
         index
     }
 
-    fn place(&mut self, slot: NodeLane, child: u32, bounds: Aabb) {
+    pub(super) fn place(&mut self, slot: NodeLane, child: u32, bounds: Aabb) {
         let node = &mut self.nodes[slot.node()];
         node.vacate(slot.lane());
         node.fill(slot.lane(), child, bounds);
         match child & LEAF {
             0 => self.nodes[child].upkeep.parent = slot,
             _ => self.slots[(child & !LEAF) as usize] = slot,
+        }
+    }
+
+    /// Tells a node's ancestors of its height.
+    pub(super) fn raise_above(&mut self, mut index: u32) {
+        while index != ROOT {
+            let Upkeep { parent, height, .. } = self.nodes[index].upkeep;
+            index = parent.node();
+            if self.nodes[index].upkeep.height > height {
+                return;
+            }
+            self.nodes[index].upkeep.height = height + 1;
         }
     }
 
@@ -198,8 +209,4 @@ pub(super) struct RepairScratch {
     pub strays: Vec<(u32, Aabb)>,
 }
 
-impl RepairScratch {
-    pub fn bytes(&self) -> usize {
-        self.builder.bytes() + (self.movers.capacity() + self.strays.capacity()) * size_of::<(u32, Aabb)>()
-    }
-}
+footprint!(RepairScratch { builder, movers, strays });

@@ -3,6 +3,7 @@
 mod build;
 mod curve;
 mod dynamic;
+mod graft;
 mod node;
 mod packed;
 mod pairs;
@@ -17,6 +18,7 @@ pub(crate) use dynamic::DynamicTree;
 pub(crate) use node::Nodes;
 pub(crate) use packed::PackedTree;
 pub(crate) use pairs::{PairSink, SeekerTargets};
+pub(crate) use stored::TreeSource;
 pub(crate) use walk::{Cast, RayPacket};
 
 /// No path from the root holds more nodes than this, so a walk's stack has a fixed size.

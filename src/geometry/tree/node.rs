@@ -1,5 +1,6 @@
 use crate::base::id::Journaled;
 use crate::base::math::Aabb;
+use crate::base::memory::footprint;
 use crate::base::simd::LANES;
 use crate::geometry::kernel::refit::Aabb8;
 use core::ops::{Index, IndexMut};
@@ -31,6 +32,8 @@ pub(super) struct Upkeep {
     pub insertions: u32,
     /// The area that the node would have if no leaf's motion had stretched it.
     pub snug_area: f32,
+    /// No path down from it holds more nodes than this.
+    pub height: u8,
     /// During a refit, the lanes in or below which a leaf has moved.
     pub stale: u8,
     /// During a search for pairs, the leaves whose pairs are wanted.
@@ -46,6 +49,7 @@ impl Upkeep {
         built_size: 0,
         insertions: 0,
         snug_area: 0.0,
+        height: 1,
         stale: 0,
         seekers: 0,
         covered: 0,
@@ -116,6 +120,8 @@ impl Node {
 /// The nodes of a tree, root first.
 #[derive(Clone, Debug)]
 pub(crate) struct Nodes(pub(super) Journaled<Node>);
+
+footprint!(Nodes { 0 });
 
 impl Index<u32> for Nodes {
     type Output = Node;

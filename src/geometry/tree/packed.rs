@@ -5,6 +5,7 @@ use super::split::Item;
 use crate::base::error::{Result, check};
 use crate::base::id::Journaled;
 use crate::base::math::Aabb;
+use crate::base::memory::Footprint;
 use crate::base::simd::gather_pages;
 use core::ops::{Deref, Range};
 
@@ -31,7 +32,7 @@ impl PackedTree {
         let mut leaf_starts = if max_leaf > 1 { builder.leaf_starts } else { (0..count).collect() };
         leaf_starts.push(count);
         leaf_starts.shrink_to_fit();
-        nodes.shrink_to_fit();
+        nodes.trim(usize::MAX);
         gather_pages(&nodes);
         Ok((PackedTree { nodes: Nodes(nodes), leaf_starts }, builder.items.iter().map(Item::id).collect()))
     }
@@ -47,7 +48,7 @@ impl PackedTree {
     }
 
     pub fn bytes(&self) -> usize {
-        self.nodes.0.capacity() * size_of::<Node>() + self.leaf_starts.capacity() * size_of::<u32>()
+        self.nodes.bytes() + self.leaf_starts.bytes()
     }
 }
 

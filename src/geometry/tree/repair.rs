@@ -79,6 +79,14 @@ impl DynamicTree {
         }
     }
 
+    /// Gives back the memory that it does not need now. No id is as great as `end`.
+    pub fn trim(&mut self, end: usize) {
+        self.build_at(ROOT, MAX_DEPTH, BuildQuality::Thorough);
+        self.nodes.0.trim(usize::MAX);
+        self.slots.trim(end);
+        (self.free, self.scratch) = Default::default();
+    }
+
     /// Makes room for the worst that is likely, so that a step does not allocate long after the scene was made.
     fn reserve_for(&mut self, moves: usize) {
         let nodes = self.len() / 4 + self.len().min(MAX_KEPT_ITEMS) / 4;
@@ -154,9 +162,13 @@ impl DynamicTree {
     }
 
     fn build_at(&mut self, index: u32, max_height: usize, effort: BuildQuality) {
-        let parent = self.nodes[index].upkeep.parent;
         self.scratch.builder.items.clear();
         self.dismantle(index);
+        self.build_over_items(index, max_height, effort);
+    }
+
+    pub(super) fn build_over_items(&mut self, index: u32, max_height: usize, effort: BuildQuality) {
+        let parent = self.nodes[index].upkeep.parent;
         if index == ROOT {
             self.nodes.0.resize(1, Node::EMPTY);
             self.free.clear();
@@ -170,6 +182,7 @@ impl DynamicTree {
         self.scratch.builder.build(1, max_height, &mut self.nodes.0, &mut self.free, index);
         let area = self.union(index).half_area();
         self.adopt(index, parent, area);
+        self.raise_above(index);
     }
 
     /// Hands the leaves below a node to the builder, and frees the nodes below it.
@@ -185,10 +198,9 @@ impl DynamicTree {
         }
     }
 
-    /// Gives a subtree that has just been built its ids and its upkeep. Returns its size.
-    fn adopt(&mut self, index: u32, parent: NodeLane, snug_area: f32) -> u32 {
+    /// Gives a subtree that has just been built its ids and its upkeep.
+    fn adopt(&mut self, index: u32, parent: NodeLane, snug_area: f32) {
         let node = &mut self.nodes[index];
-        let mut size = node.leaves.count_ones();
         for lane in set_bits(node.leaves.into()) {
             let id = self.scratch.builder.items[(node.children[lane] & !LEAF) as usize].id();
             node.children[lane] = LEAF | id;
@@ -196,9 +208,17 @@ impl DynamicTree {
         }
         for lane in set_bits(node.branches.into()) {
             let node = &self.nodes[index];
-            size += self.adopt(node.children[lane], NodeLane::new(index, lane), node.bounds.lane(lane).half_area());
+            self.adopt(node.children[lane], NodeLane::new(index, lane), node.bounds.lane(lane).half_area());
         }
-        self.nodes[index].upkeep = Upkeep { parent, size, built_size: size, snug_area, ..Upkeep::NEW };
-        size
+        self.renew_upkeep(index, parent, snug_area);
+    }
+
+    /// For a new node, whose branches have theirs.
+    pub(super) fn renew_upkeep(&mut self, index: u32, parent: NodeLane, snug_area: f32) {
+        let node = &self.nodes[index];
+        let below = set_bits(node.branches.into()).map(|lane| &self.nodes[node.children[lane]].upkeep);
+        let (size, height) =
+            below.fold((node.leaves.count_ones(), 1), |(size, height), it| (size + it.size, height.max(it.height + 1)));
+        self.nodes[index].upkeep = Upkeep { parent, size, built_size: size, snug_area, height, ..Upkeep::NEW };
     }
 }

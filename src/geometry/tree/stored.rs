@@ -4,9 +4,10 @@ use super::MAX_DEPTH;
 use super::node::{LEAF, Node, Nodes};
 use super::packed::PackedTree;
 use crate::base::error::Result;
+use crate::base::id::BitSet;
 use crate::base::math::Aabb;
 use crate::base::simd::{LANES, gather_pages, set_bits};
-use crate::base::stored::{Reader, Stored, require};
+use crate::base::stored::{Reader, Stored, put_list, require};
 
 impl PackedTree {
     /// For each node, root first: a bit for each lane that it uses, and then the child in each of those.
@@ -40,7 +41,41 @@ impl PackedTree {
         leaf_starts.extend([0].into_iter().chain(ends));
         Ok(Self { nodes: Nodes(loom.nodes.into()), leaf_starts })
     }
+
+    /// With the order that [`PackedTree::build`] gave: then how many items each leaf has, and which.
+    pub fn put_with_order(&self, order: &[u32], bytes: &mut Vec<u8>) {
+        let sizes: Vec<u8> = (0..self.leaf_count() as u32).map(|leaf| self.leaf_range(leaf).len() as u8).collect();
+        put_list(&sizes, bytes);
+        put_list(order, bytes);
+        if !order.is_empty() {
+            self.put(bytes);
+        }
+    }
+
+    /// Reads a tree over these boxes, in place of building one.
+    pub fn take_over(from: &mut Reader, bounds: &[Aabb], max_leaf: usize) -> Result<(Self, Vec<u32>)> {
+        let (sizes, order): (Vec<u8>, Vec<u32>) = from.field("tree")?;
+        let (mut seen, mut rest) = (BitSet::default(), &order[..]);
+        let is_sound = order.len() == bounds.len()
+            && order.iter().all(|&item| (item as usize) < bounds.len() && seen.insert(item))
+            && sizes.iter().all(|&size| (1..=max_leaf).contains(&size.into()))
+            && sizes.iter().map(|&size| usize::from(size)).sum::<usize>() == order.len();
+        require(is_sound, "the tree's leaves do not hold each item once")?;
+        if order.is_empty() {
+            return Self::build(&[], max_leaf);
+        }
+        let mut leaves = Vec::new();
+        leaves.try_reserve_exact(sizes.len())?;
+        for size in sizes {
+            let items = rest.split_off(..size.into()).unwrap_or_default();
+            leaves.push((items.iter().fold(Aabb::EMPTY, |all, &item| all.union(&bounds[item as usize])), size.into()));
+        }
+        Ok((Self::take(from, &leaves)?, order))
+    }
 }
+
+/// Where a shape gets its tree: [`PackedTree::build`], or [`PackedTree::take_over`].
+pub(crate) type TreeSource<'a> = &'a mut dyn FnMut(&[Aabb], usize) -> Result<(PackedTree, Vec<u32>)>;
 
 struct Loom<'a> {
     nodes: Vec<Node>,

@@ -7,13 +7,15 @@ pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassO
 pub(crate) use def::{MASS_RANGE, MAX_SPEED};
 pub(crate) use mass::{FluidLoad, InverseMass, Mass};
 
+use crate::base::error::Result;
 use crate::base::id::Journaled;
 use crate::base::id::{Arena, BitSet, BodyId, NONE, WorldTag};
 use crate::base::math::{Pose, Position, Quat, Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::reuse::clone_by_field;
 use crate::base::simd::{Real, prefetch};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct Body {
     /// The centre of mass. This is what the step moves; the origin follows from it.
@@ -117,6 +119,14 @@ impl Body {
             first_collider: NONE,
             fluid_load: NONE,
         }
+    }
+
+    /// Checks the description. One that is to start asleep starts at rest.
+    pub fn described(def: &BodyDef) -> Result<Self> {
+        let mut body = Self::new(def.checked()?);
+        let moves = def.awake || !body.is_dynamic();
+        body.set_velocities(def.state.linear_velocity.masked(moves), def.state.angular_velocity.masked(moves));
+        Ok(body)
     }
 
     #[inline(always)]
@@ -317,9 +327,12 @@ pub(crate) struct Bodies {
     pub moving_targets: BitSet,
     /// Those whose velocity or size may have been changed since the step last looked ahead for them.
     pub edited: BitSet,
+    pub dynamic: BitSet,
 }
 
-clone_by_field!(Bodies { items, summaries, awake, moving_targets, edited });
+footprint!(Bodies { items, summaries, awake, moving_targets, edited, dynamic });
+
+clone_by_field!(Bodies { items, summaries, awake, moving_targets, edited, dynamic });
 
 impl Bodies {
     pub fn new(world: &WorldTag) -> Self {
@@ -329,12 +342,16 @@ impl Bodies {
             awake: BitSet::default(),
             moving_targets: BitSet::default(),
             edited: BitSet::default(),
+            dynamic: BitSet::default(),
         }
     }
 
-    pub fn insert(&mut self, body: Body) -> u32 {
-        let index = self.items.insert(body);
-        self.summaries.resize(self.items.slots().len(), BodySummary::default());
+    #[inline(always)]
+    pub fn insert(&mut self, body: &Body) -> u32 {
+        let index = self.items.insert_copy(body);
+        if self.summaries.len() <= index as usize {
+            self.summaries.resize(index as usize + 1, BodySummary::default());
+        }
         self.summaries[index as usize] = BodySummary::default();
         index
     }
@@ -355,6 +372,7 @@ impl Bodies {
     pub fn remove(&mut self, index: u32) {
         self.items.remove(index);
         self.edited.remove(index);
+        self.dynamic.remove(index);
         self.moving_targets.remove(index);
     }
 
@@ -365,6 +383,7 @@ impl Bodies {
             self.edited.insert(index);
         }
         self.summaries[index as usize].mass = if body.is_dynamic() { body.mass.value } else { 0.0 };
+        _ = if body.is_dynamic() { self.dynamic.insert(index) } else { self.dynamic.remove(index) };
         if body.def.body_type == BodyType::Kinematic || (body.is_dynamic() && body.def.ccd == CcdMode::SweptAll) {
             self.moving_targets.insert(index);
         } else {
@@ -372,8 +391,10 @@ impl Bodies {
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.items.bytes() + self.summaries.capacity() * size_of::<BodySummary>()
+    /// Returns how many slots are left.
+    pub fn trim(&mut self) -> usize {
+        self.summaries.trim(self.items.trim());
+        self.summaries.len()
     }
 }
 

@@ -4,17 +4,19 @@ mod def;
 mod filter;
 mod material;
 mod refit;
+mod tally;
 
 pub use def::ColliderDef;
 pub use filter::{Filter, LAYERS};
 pub(crate) use filter::{FilterReason, LayerMatrix};
 pub use material::{Combine, Material};
-pub(crate) use refit::{BoundsMargin, Refit, Stretch};
+pub(crate) use refit::{BoundsMargin, Refit, Stretch, local_bounds};
+pub(crate) use tally::TallyTree;
 
 use crate::base::id::{Arena, BitSet, ColliderId, NONE, WorldTag};
 use crate::base::math::{Pose, Vec3};
+use crate::base::memory::footprint;
 use crate::base::reuse::clone_by_field;
-use crate::base::simd::Real;
 use crate::collision::broad::BoxClass;
 use crate::geometry::shape::{Geometry, MassProperties, Shape};
 use crate::state::body::{Body, BodyType, CcdMode, Extent};
@@ -125,6 +127,8 @@ pub(crate) struct Colliders {
     pub triggers: usize,
 }
 
+footprint!(Colliders { items, awake });
+
 clone_by_field!(Colliders { items, awake, triggers });
 
 impl Colliders {
@@ -139,7 +143,18 @@ impl Colliders {
         index
     }
 
+    /// The same for a copy, which it puts on the body with this index.
+    #[inline(always)]
+    pub fn insert_copy(&mut self, (body_index, body): (u32, &mut Body), collider: &Collider) -> u32 {
+        self.triggers += usize::from(collider.def.is_trigger);
+        let index = self.items.insert_copy(collider);
+        self.items[index].body = body_index;
+        self.link(body, index);
+        index
+    }
+
     /// Puts a collider at the head of a body's list.
+    #[inline]
     pub fn link(&mut self, body: &mut Body, index: u32) {
         let (next, collider) = (core::mem::replace(&mut body.first_collider, index), &mut self.items[index]);
         (collider.next, collider.previous, collider.body_type) = (next, NONE, body.def.body_type);
@@ -174,25 +189,6 @@ impl Colliders {
     /// The collider after this one on its body, or `NONE`: for loops that change the world as they go.
     pub fn after(&self, index: u32) -> u32 {
         self.items[index].next
-    }
-
-    /// The mass of a body's colliders, in its frame. If none has any, a mass of the body's own is spread evenly over
-    /// them.
-    pub fn mass_of(&self, body: &Body) -> Option<MassProperties> {
-        let sum = |mass: fn(&Collider) -> Option<MassProperties>| {
-            let in_body = |collider: &Collider| Some(mass(collider)?.transformed(&collider.def.transform));
-            self.of(body).filter_map(|index| in_body(&self[index])).reduce(|sum, part| sum + part)
-        };
-        let evenly = |collider: &Collider| collider.is_solid().then(|| collider.shape().mass_properties(1.0));
-        sum(Collider::mass).or_else(|| body.def.mass.mass.and_then(|_| sum(evenly)))
-    }
-
-    pub fn extent_of(&self, body: &Body) -> Extent {
-        self.of(body).map(|index| self[index].extent(body.mass.center)).fold(Extent::EMPTY, |all, one| Extent {
-            reach: all.reach.at_least(one.reach),
-            swing: all.swing.at_least(one.swing),
-            thickness: all.thickness.at_most(one.thickness),
-        })
     }
 }
 

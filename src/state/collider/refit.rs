@@ -1,7 +1,8 @@
 //! Moves colliders after their bodies, and their broad-phase boxes after them.
 
 use super::{Collider, Colliders};
-use crate::base::math::{Aabb, Quat, Vec3};
+use crate::base::math::{Aabb, Position, Quat, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::{Window, Workers};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Real, with_lanes};
 use crate::collision::broad::BroadPhase;
@@ -32,6 +33,8 @@ pub(crate) enum Stretch {
 pub(crate) struct BoundsMargin {
     pub length_scale: f32,
     pub dt: f32,
+    /// The broad phase's.
+    pub origin: Position,
 }
 
 impl BoundsMargin {
@@ -59,7 +62,7 @@ impl BoundsMargin {
         (!old.contains(&needed)).then(|| self.roomy(needed, collider, body))
     }
 
-    /// The world box within which the collider can have contacts in the next step.
+    /// The box within which the collider can have contacts in the next step.
     #[inline(always)]
     fn needed(&self, mut local: Aabb, collider: &Collider, body: &Body) -> Aabb {
         if collider.stretch != Stretch::None {
@@ -68,9 +71,14 @@ impl BoundsMargin {
             let (min, max) = (turned.min.max(ball.min).min(local.min), turned.max.min(ball.max).max(local.max));
             local = Aabb::new(min, max).swept(body.def.state.linear_velocity * self.dt);
         }
-        local
-            .inflated(collider.def.contact_offset * self.length_scale + collider.skin)
-            .placed_at(collider.pose.position)
+        self.at_rest(&local, collider)
+    }
+
+    /// The same for one that does not move, from its [`local_bounds`].
+    #[inline(always)]
+    pub fn at_rest(&self, local: &Aabb, collider: &Collider) -> Aabb {
+        let margin = collider.def.contact_offset * self.length_scale + collider.skin;
+        local.inflated(margin).placed_at(collider.pose.position - self.origin)
     }
 
     #[inline(always)]
@@ -85,7 +93,7 @@ impl BoundsMargin {
 }
 
 /// From the collider's origin, in world axes.
-fn local_bounds(collider: &Collider) -> Aabb {
+pub(crate) fn local_bounds(collider: &Collider) -> Aabb {
     let (center, half, radius) = collider.shape().rounded_box();
     let (min, max) = rounded_box_bounds(center, half, radius, collider.pose.rotation);
     Aabb::new(min, max)
@@ -97,6 +105,8 @@ pub(crate) struct Refit {
     chunks: Vec<Vec<(u32, Aabb)>>,
     escaped: Vec<(u32, Aabb)>,
 }
+
+footprint!(Refit { awake, escaped } each { chunks });
 
 impl Refit {
     pub fn run(
@@ -118,7 +128,7 @@ impl Refit {
             });
         self.escaped.clear();
         chunks.iter().for_each(|escaped| self.escaped.extend_from_slice(escaped));
-        broad.update_many(&self.escaped, workers, backend);
+        broad.update_many(&self.escaped);
     }
 }
 

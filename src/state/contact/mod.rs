@@ -20,11 +20,12 @@ pub(crate) use pool::ManifoldPool;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::{Crossing, Seams};
-pub(crate) use update::{Change, Update, cache_manifold, pair_at, predecessor};
+pub(crate) use update::{Change, Update, cache_manifold, count_manifolds, pair_at, predecessor};
 
 use crate::base::error::Result;
 use crate::base::id::Journaled;
-use crate::base::id::{BitSet, NONE, PairKey, PairMap, bytes_of};
+use crate::base::id::{BitSet, NONE, PairKey, PairMap};
+use crate::base::memory::{Lender, footprint};
 use crate::base::simd::Backend;
 use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::PairCache;
@@ -72,6 +73,12 @@ impl ContactHeader {
     #[inline(always)]
     pub fn ahead(&self, bodies: &Bodies) -> f32 {
         bodies.summaries[self.bodies[0] as usize].ahead + bodies.summaries[self.bodies[1] as usize].ahead
+    }
+
+    /// Whether its slot holds no pair.
+    #[inline(always)]
+    pub fn is_free(&self) -> bool {
+        self.bodies[0] == self.bodies[1]
     }
 
     #[inline(always)]
@@ -126,9 +133,12 @@ pub(crate) struct Contacts {
     /// For each collider, what it has touched of the scenery.
     scenery_pairs: Journaled<seam::SceneryPairs>,
     pub pool: ManifoldPool,
-    free: Vec<u32>,
+    /// The lowest is used first.
+    free: BitSet,
     by_colliders: PairMap,
 }
+
+footprint!(Contacts { headers, items, active, unfiltered, scenery_pairs, pool, free, by_colliders });
 
 impl Contacts {
     /// What one more pair costs, its share of the solver's buffers included.
@@ -139,9 +149,20 @@ impl Contacts {
         self.by_colliders.len()
     }
 
-    pub fn bytes(&self) -> usize {
-        let pairs = self.items.len() * (size_of::<Contact>() + size_of::<ContactHeader>());
-        pairs + self.pool.bytes() + bytes_of(&self.by_colliders)
+    /// One more than the last slot in use.
+    pub fn end(&self) -> usize {
+        self.headers.iter().rposition(|header| !header.is_free()).map_or(0, |last| last + 1)
+    }
+
+    /// Gives back the memory that it does not need now, in a world with this many slots of colliders.
+    pub fn trim(&mut self, colliders: usize) {
+        let end = self.end();
+        (end..self.items.len()).for_each(|slot| _ = self.free.remove(slot as u32));
+        self.headers.trim(end);
+        self.items.trim(end);
+        self.scenery_pairs.trim(colliders);
+        self.by_colliders.shrink_to_fit();
+        self.pool.trim();
     }
 
     #[inline]
@@ -154,10 +175,11 @@ impl Contacts {
     pub fn reserve(&mut self, additional: usize, moving: usize) -> Result<()> {
         const PAIRS_IN_A_HEAP: usize = 16;
         const MOST_AHEAD: usize = 1 << 18;
-        let fresh = additional.saturating_sub(self.free.len());
+        let fresh = additional.saturating_sub(self.items.len() - self.len());
         if fresh > self.items.capacity() - self.items.len() {
             let ahead = (PAIRS_IN_A_HEAP * moving).min(MOST_AHEAD).saturating_sub(self.items.len());
-            self.items.try_reserve((fresh + fresh / 8).max(ahead))?;
+            Lender::spared(|| self.items.try_reserve((fresh + fresh / 8).max(ahead)).is_ok());
+            self.items.try_reserve(fresh)?;
         }
         self.headers.try_reserve(fresh)?;
         Ok(self.by_colliders.try_reserve(additional)?)
@@ -167,7 +189,7 @@ impl Contacts {
         if colliders[pair[0]].shape().outer_radius() > colliders[pair[1]].shape().outer_radius() {
             pair.reverse();
         }
-        let index = self.free.pop().unwrap_or_else(|| {
+        let index = self.free.pop_first().unwrap_or_else(|| {
             self.headers.push(ContactHeader::default());
             self.items.push(Contact::default());
             self.items.len() as u32 - 1
@@ -229,7 +251,7 @@ impl Contacts {
         self.by_colliders.remove(&PairKey::of(pair));
         self.active.remove(index);
         self.unfiltered.remove(index);
-        self.free.push(index);
+        self.free.insert(index);
     }
 
     /// A collider's pairs, each with the side that the collider is on.

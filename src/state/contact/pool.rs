@@ -4,6 +4,7 @@
 //! Lists that come back are kept, so a scene allocates only while more pairs touch than ever did before.
 
 use super::CachedManifold;
+use crate::base::memory::Footprint;
 use crate::base::parallel::lock;
 use std::sync::Mutex;
 
@@ -45,8 +46,20 @@ impl ManifoldPool {
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        lock(&self.0).iter().enumerate().map(|(size, shelf)| shelf.made * (size_of::<CachedManifold>() << size)).sum()
+    /// Frees the lists that are not lent.
+    pub fn trim(&self) {
+        lock(&self.0).iter_mut().for_each(|shelf| shelf.made -= core::mem::take(&mut shelf.spare).len());
+    }
+
+    /// How many manifolds its lists have room for, lent or not.
+    pub fn capacity(&self) -> usize {
+        lock(&self.0).iter().enumerate().map(|(size, shelf)| shelf.made << size).sum()
+    }
+}
+
+impl Footprint for ManifoldPool {
+    fn bytes(&self) -> usize {
+        self.capacity() * size_of::<CachedManifold>() + lock(&self.0).iter().map(|it| it.spare.bytes()).sum::<usize>()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Decides whether two colliders meet, and what is done when they do.
 
 use crate::base::id::{ColliderId, PairKey, PairMap};
+use crate::base::memory::footprint;
 use crate::base::reuse::clone_by_field;
 use crate::state::body::BodyType;
 use crate::state::collider::{Collider, Colliders, FilterReason, LayerMatrix};
@@ -97,6 +98,8 @@ pub(crate) struct Rules {
     pub shader: Option<FilterShader>,
 }
 
+footprint!(Rules { ignored, jointed });
+
 clone_by_field!(Rules { matrix, jointed, shader } seldom { ignored });
 
 impl Rules {
@@ -180,12 +183,18 @@ impl Rules {
         }
     }
 
-    /// Counts one more, or one fewer, joint that keeps two bodies from colliding.
-    pub fn set_jointed(&mut self, bodies: [u32; 2], jointed: bool) {
+    /// Counts one more, or one fewer, joint that keeps two bodies from colliding. Returns whether it is the only one.
+    pub fn set_jointed(&mut self, bodies: [u32; 2], jointed: bool) -> bool {
         let count = self.jointed.entry(PairKey::of(bodies)).or_default();
         *count = if jointed { *count + 1 } else { *count - 1 };
+        let is_only = *count == u32::from(jointed);
         if *count == 0 {
             self.jointed.remove(&PairKey::of(bodies));
         }
+        is_only
+    }
+
+    pub fn trim(&mut self) {
+        self.jointed.shrink_to_fit();
     }
 }

@@ -6,6 +6,7 @@ use super::update::pair_of;
 use super::{CachedManifold, Change, Contact, ContactHeader, Contacts};
 use crate::base::id::NONE;
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::Backend;
 use crate::collision::narrow::{ContactKind, GhostTest, Manifold, ManifoldPoint, ShapePair};
 use crate::state::body::{Bodies, BodyType};
@@ -27,11 +28,15 @@ pub(crate) struct Seams {
     crossing: Crossing,
 }
 
+footprint!(Seams { due, crossing });
+
 /// All that one dynamic collider touches of the scenery.
 #[derive(Default)]
 pub(crate) struct Crossing {
     touches: Vec<SceneryTouch>,
 }
+
+footprint!(Crossing { touches });
 
 /// One manifold, as the dynamic collider sees it from its origin.
 struct SceneryTouch {
@@ -174,7 +179,7 @@ fn dynamic_side(header: &ContactHeader) -> Option<usize> {
 /// The dynamic collider of a pair that pushes against the scenery.
 #[inline(always)]
 fn standing_collider(contacts: &Contacts, pair: u32) -> Option<u32> {
-    dynamic_side(&contacts.headers[pair as usize]).map(|side| contacts.items[pair as usize].colliders[side])
+    dynamic_side(contacts.headers.get(pair as usize)?).map(|side| contacts.items[pair as usize].colliders[side])
 }
 
 fn other_collider<'a>(colliders: &'a Colliders, contact: &Contact, side: usize) -> &'a Collider {

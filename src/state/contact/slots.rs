@@ -25,7 +25,7 @@ impl Clone for Contacts {
                 {
                     entry.remove();
                 }
-                if other.colliders[0] != other.colliders[1] {
+                if !source.headers.get(index).is_none_or(ContactHeader::is_free) {
                     by_colliders.insert(PairKey::of(other.colliders), index as u32);
                 }
             }
@@ -44,26 +44,15 @@ impl Clone for Contacts {
 }
 
 impl Contacts {
-    /// With the next to be used last.
-    pub fn free_slots(&self) -> &[u32] {
-        &self.free
-    }
-
     pub fn scenery_pair(&self, collider: u32) -> u32 {
         self.scenery_pairs.get(collider as usize).unwrap_or(&SceneryPairs::NOTHING).0
     }
 
-    /// For a world with this many `slots`.
-    pub fn set_scenery_pair(&mut self, collider: u32, pair: u32, slots: usize) -> Result<()> {
+    pub fn set_scenery_pair(&mut self, collider: u32, pair: u32) {
         if SceneryPairs(pair) != SceneryPairs::NOTHING {
-            require(
-                (pair as usize) < slots || SceneryPairs(pair) == SceneryPairs::SEVERAL,
-                "its pair with the scenery is wrong",
-            )?;
             self.scenery_pairs.resize(self.scenery_pairs.len().max(collider as usize + 1), SceneryPairs::NOTHING);
             self.scenery_pairs[collider as usize] = SceneryPairs(pair);
         }
-        Ok(())
     }
 
     /// For when there are none.
@@ -83,15 +72,9 @@ impl Contacts {
     }
 
     /// Completes the lists that the colliders' first pairs and each pair's next begin, if they are sound.
-    pub fn relink(&mut self, colliders: &Colliders, free: Vec<u32>) -> Result<()> {
-        let (mut unused, mut ends) = (BitSet::default(), BitSet::default());
-        let is_free = |&slot: &u32| {
-            self.headers.get(slot as usize).is_some_and(|it| it.bodies[0] == it.bodies[1]) && unused.insert(slot)
-        };
-        require(
-            free.len() + self.len() == self.items.len() && free.iter().all(is_free),
-            "the list of free pairs is wrong",
-        )?;
+    pub fn relink(&mut self, colliders: &Colliders) -> Result<()> {
+        let (unused, mut ends) = (&mut self.free, BitSet::default());
+        (0..).zip(self.headers.iter()).filter(|it| it.1.is_free()).for_each(|(slot, _)| _ = unused.insert(slot));
         for (index, collider) in colliders.items.iter() {
             let (mut previous, mut entry) = (NONE, collider.first_pair);
             while entry != NONE {
@@ -102,7 +85,6 @@ impl Contacts {
                 (contact.previous[side], previous, entry) = (previous, entry, contact.next[side]);
             }
         }
-        self.free = free;
-        require(ends.iter().count() == 2 * self.len(), "a pair is in no collider's list")
+        require(ends.count() == 2 * self.len(), "a pair is in no collider's list")
     }
 }

@@ -7,11 +7,12 @@ use super::{
     CachedManifold, Contact, ContactHeader, Contacts, FastPair, ManifoldPool, PairFlags, recycle, thickness_of,
 };
 use crate::base::math::{Pose, Position, Vec3};
+use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, Window, Workers, make_room};
-use crate::base::simd::{Real, prefetch};
+use crate::base::simd::{Backend, Real, prefetch};
 use crate::collision::narrow::{Collisions, Course, Manifold, PairCache, ShapePair};
 use crate::state::body::{Bodies, Body, Extent};
-use crate::state::collider::Collider;
+use crate::state::collider::{Collider, Colliders};
 use crate::state::tolerances::{BURIED_SHARE, INHERITING_COSINE, PARTIAL_RECYCLED_SHARE, STEPS_FORESEEN};
 use smallvec::SmallVec;
 
@@ -79,17 +80,23 @@ struct Scan {
     dormant: Vec<u32>,
 }
 
+footprint!(Scan { expired, dormant });
+
 #[derive(Default)]
 struct UpdateChunk {
     changes: Vec<(u32, Change)>,
     fast: Vec<FastPair>,
 }
 
+footprint!(UpdateChunk { changes, fast });
+
 #[derive(Default)]
 struct ContactCollider {
     collisions: Collisions,
     old: Vec<CachedManifold>,
 }
+
+footprint!(ContactCollider { collisions, old });
 
 /// The buffers of the update, and its results.
 #[derive(Default)]
@@ -106,6 +113,8 @@ pub(crate) struct Update {
     chunks: Vec<UpdateChunk>,
     batches: ScratchPool<ContactCollider>,
 }
+
+footprint!(Update { active, expired, dormant, changes, fast, batches } each { scans, chunks });
 
 impl Update {
     /// Collides every solid pair that needs it. The caller applies `changes` to the headers.
@@ -418,4 +427,23 @@ pub(crate) fn cache_manifold(
         (point.anchor, point.separation, point.id) = (origin + found.point, found.separation - rest, found.id);
     }
     manifold
+}
+
+/// Tells how many manifolds two colliders can have where they are now.
+pub(crate) fn count_manifolds(
+    colliders: &Colliders,
+    backend: Backend,
+    length_scale: f32,
+) -> impl FnMut([u32; 2]) -> u16 {
+    let mut collisions = None::<Collisions>;
+    move |pair| {
+        let [a, b] = pair.map(|collider| &colliders[collider]);
+        let (a, b) = if a.shape().outer_radius() > b.shape().outer_radius() { (b, a) } else { (a, b) };
+        if are_convex([a, b]) || a.def.is_trigger || b.def.is_trigger {
+            return 1;
+        }
+        let (mut pair, collisions) = ([pair_of(a, b, length_scale)], collisions.get_or_insert_default());
+        collisions.collide(backend, &mut pair);
+        collisions.within(0, pair[0].margin).0.len().try_into().unwrap_or(u16::MAX)
+    }
 }

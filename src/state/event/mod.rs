@@ -6,6 +6,7 @@ pub(crate) use report::{Impact, Reporter, contact_points, points_of};
 
 use crate::base::id::{BodyId, ColliderId, FluidId, JointId, MechanismId};
 use crate::base::math::{Position, Vec3};
+use crate::base::memory::footprint;
 use crate::base::reuse::clone_by_field;
 use core::ops::Range;
 
@@ -176,6 +177,8 @@ pub struct Events {
     pub joints: Vec<JointEvent>,
     pub water: Vec<WaterEvent>,
 }
+
+footprint!(Events { contacts, contact_points, triggers, bodies, joints, water });
 
 clone_by_field!(Events { contacts, contact_points, triggers, bodies, joints, water });
 

@@ -4,16 +4,19 @@ mod def;
 mod measure;
 mod preset;
 mod rows;
+mod target;
 
 pub use def::{Drive, JointAxis, JointDef, JointMotion, JointState, SlerpDrive, Spring, SpringMode};
 pub(crate) use measure::{Coordinate, Gauge, Posture};
 pub(crate) use preset::Fit;
 pub use preset::JointKind;
 pub(crate) use rows::{Pattern, RowDef};
+pub use target::JointTarget;
 
 use crate::base::id::Journaled;
 use crate::base::id::{Arena, BitSet, BodyId, JointId, NONE, WorldTag};
 use crate::base::math::{Pose, Vec3};
+use crate::base::memory::Footprint;
 use crate::base::reuse::clone_by_field;
 use crate::base::simd::Real;
 use crate::state::body::{Bodies, Body};
@@ -291,10 +294,20 @@ impl Joints {
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.defs.bytes()
-            + self.headers.capacity() * size_of::<JointHeader>()
-            + self.items.capacity() * size_of::<Joint>()
+    pub fn trim(&mut self) {
+        let end = self.defs.trim();
+        self.headers.trim(end);
+        self.items.trim(end);
+    }
+}
+
+impl Footprint for Joints {
+    fn bytes(&self) -> usize {
+        let rows = self.items.iter().map(|joint| joint.rows.bytes() + joint.gauge.bytes());
+        let shared = |settings: &Arc<JointDef>| size_of::<JointDef>() / Arc::strong_count(settings);
+        let settings = self.defs.iter().filter_map(|(_, described)| described.settings.as_ref().map(shared));
+        let lists = self.defs.bytes() + self.headers.bytes() + self.items.bytes() + self.active.bytes();
+        lists + self.ends.bytes() + rows.chain(settings).sum::<usize>()
     }
 }
 

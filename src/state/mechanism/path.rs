@@ -61,7 +61,7 @@ impl Path {
     /// up, and twists as little as it can.
     pub fn new(points: &[Position], normals: &[Vec3], is_closed: bool) -> Result<Self> {
         check::count("the count of points", points.len(), MAX_POINTS)?;
-        check::between("the count of points", points.len(), 2 + usize::from(is_closed), MAX_POINTS)?;
+        check::count_from("the count of points", points.len(), 2 + usize::from(is_closed), MAX_POINTS)?;
         if !normals.is_empty() && normals.len() != points.len() {
             return Err(Error::argument("the count of normals", normals.len(), format_args!("0, or {}", points.len())));
         }

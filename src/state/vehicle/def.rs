@@ -158,7 +158,7 @@ impl WheelDef {
 
 pub(crate) fn check_wheels(wheels: &[WheelDef]) -> Result<()> {
     check::count("the count of wheels", wheels.len(), MAX_WHEELS)?;
-    check::between("the count of wheels", wheels.len(), 1, MAX_WHEELS)?;
+    check::count_from("the count of wheels", wheels.len(), 1, MAX_WHEELS)?;
     wheels
         .iter()
         .enumerate()

@@ -20,7 +20,8 @@ impl CharacterMover<'_> {
     /// The other characters within `reach` of its skin, by rising index. In a crush there are too many to list.
     pub(super) fn neighbors(&self, shape_query: &ShapeQuery, reach: f64) -> Option<SmallVec<[(u32, QueryTouch); 4]>> {
         let (mut found, mut deep) = (SmallVec::<[(u32, QueryTouch); 4]>::new(), 0);
-        let (others, region) = (self.scene.broad.tree(BoxClass::Character), shape_query.region(reach as f32));
+        let (others, region) =
+            (self.scene.broad.tree(BoxClass::Character), self.scene.region(shape_query, reach as f32));
         with_lanes!(self.scene.backend, F => others.overlap::<F>(&region, |index| {
             let other = &self.scene.colliders[index];
             let touch = self.meets(index).then(|| shape_query.first_touch(other.shape(), &other.pose, reach, |_| true));
@@ -36,7 +37,7 @@ impl CharacterMover<'_> {
 
     /// One look around spares most characters a search for the others with each cast.
     pub(super) fn is_in_clearing(&self, travel: f32) -> bool {
-        let (region, mut is_clear) = (self.query_at(self.feet(), travel.into()).region(travel), true);
+        let (region, mut is_clear) = (self.scene.region(&self.query_at(self.feet(), travel.into()), travel), true);
         with_lanes!(self.scene.backend, F => self.scene.broad.tree(BoxClass::Character).overlap::<F>(&region, |index| {
             is_clear &= index == self.character.collider;
             is_clear

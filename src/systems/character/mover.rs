@@ -168,7 +168,7 @@ impl<'a> CharacterMover<'a> {
     pub(super) fn query_at(&self, feet: Position, reach: f64) -> ShapeQuery<'static> {
         let mut shape_query = self.shape_query;
         shape_query.pose.position = self.center(feet);
-        self.seen.set(self.seen.get().union(&shape_query.region(self.def.skin_width + reach as f32)));
+        self.seen.set(self.seen.get().union(&self.scene.region(&shape_query, self.def.skin_width + reach as f32)));
         shape_query
     }
 
@@ -180,7 +180,7 @@ impl<'a> CharacterMover<'a> {
         accept: impl Fn(&QueryTouch) -> bool,
     ) -> Option<Obstacle> {
         shape_query.pose.position = self.center(feet);
-        let path = shape_query.region(self.def.skin_width).swept((shape_query.direction * limit).to_f32());
+        let path = self.scene.region(&shape_query, self.def.skin_width).swept((shape_query.direction * limit).to_f32());
         self.seen.set(self.seen.get().union(&path));
         let mut first = None::<Obstacle>;
         self.for_each_near(&shape_query, limit, !self.clearing.get().contains(&path), &mut |index, limit| {
@@ -217,6 +217,7 @@ impl<'a> CharacterMover<'a> {
             Obstacles::All if may_meet_characters => 3,
             _ => 2,
         };
+        let shape_query = shape_query.measured_from(self.scene.broad.origin());
         for tree in self.scene.broad.trees().into_iter().take(classes).filter(|tree| tree.len() > 0) {
             limit = shape_query.walk(HasLeaves::Tree(tree), limit, &mut |index, limit| {
                 if counts(&self.scene.colliders[index]) && self.meets(index) { visit(index, limit) } else { limit }

@@ -36,7 +36,7 @@ pub(crate) fn find_ground(
     };
     let region = vehicle.fitted.iter().fold(Aabb::EMPTY, |all, wheel| all.union(&reach(&wheel.def)));
     let mut near = SmallVec::<[u32; 32]>::new();
-    scene.broad.for_each_overlap(scene.backend, &region.placed_at(pose.position), &mut |index| {
+    scene.broad.for_each_overlap(scene.backend, &scene.broad.place(&region, pose.position), &mut |index| {
         let collider = &scene.colliders[index];
         let is_solid =
             collider.body != chassis && !collider.def.is_trigger && collider.def.filter.layer_bit() & def.layers != 0;
@@ -57,7 +57,7 @@ pub(crate) fn find_ground(
         let (mut probe, lead) = probe(scene, def.cast, wheel, up.cross(heading));
         (probe.pose.position, probe.direction) = (pose.position.offset(top(wheel)), (-up).to_f64().normalized());
         let (mut limit, mut first) = (f64::from(length(wheel) + lead), None);
-        let bounds = reach(wheel).placed_at(pose.position);
+        let bounds = scene.broad.place(&reach(wheel), pose.position);
         for &index in near.iter().filter(|&&index| scene.broad.bounds(index).overlaps(&bounds)) {
             let collider = &scene.colliders[index];
             let bears = |touch: &QueryTouch| touch.normal.dot(up) >= LEAST_COSINE;

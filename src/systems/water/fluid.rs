@@ -98,9 +98,13 @@ impl Fluid {
 
     /// Whether the fluid can touch any part of a ball.
     pub fn may_wet(&self, env: &Environment, center: Position, radius: f32) -> bool {
-        let (place, mut region) = (self.place(env, center).to_f32(), self.def.bounds);
-        region.max.y = self.def.surface.range()[1];
-        region.inflated(radius).overlaps(&Aabb::new(place, place))
+        let place = self.place(env, center).to_f32();
+        self.region().inflated(radius).overlaps(&Aabb::new(place, place))
+    }
+
+    /// What it can fill, in its frame.
+    pub(super) fn region(&self) -> Aabb {
+        Aabb { max: Vec3 { y: self.def.surface.range()[1], ..self.def.bounds.max }, ..self.def.bounds }
     }
 
     /// Whether its surface never comes down to the ball.

@@ -8,6 +8,7 @@ mod batch;
 mod displacement;
 mod flight;
 mod fluid;
+mod map;
 mod pressure;
 mod probes;
 mod resistance;

@@ -4,6 +4,7 @@ use super::displacement::TriangleBlock;
 use super::sampler::SampleBlock;
 use super::statics::Statics;
 use crate::base::math::{Aabb, Mat3, Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::kernel::clip::{Tip, WetCorners};
 
@@ -77,6 +78,8 @@ impl Placement {
 /// there.
 #[derive(Clone, Default)]
 pub(super) struct WetVertices(Vec<[F8; LANES]>);
+
+footprint!(WetVertices { 0 });
 
 #[derive(Clone, Copy)]
 struct Corner<F> {

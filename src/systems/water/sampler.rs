@@ -4,6 +4,7 @@ use super::fluid::{Environment, Fluid};
 use super::surface::waves::{Swell, Waves};
 use super::surface::{Clock, HostSample, Kind, MAX_SPEED};
 use crate::base::math::{Position, Quat, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
 
 /// The slope of a grid or of the host's function is taken over this share of its spacing, either way.
@@ -42,6 +43,8 @@ pub(super) struct Sampler {
     points: Vec<Position>,
     answers: Vec<HostSample>,
 }
+
+footprint!(Sampler { points, answers });
 
 impl Sampler {
     /// Fills `samples` for the points at `offsets`, in upright axes, from `center`. Waves are felt as they are at

@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::id::Journaled;
 use crate::base::id::{Arena, FluidId, WorldTag};
 use crate::base::math::{Position, Transform, Vec3};
+use crate::base::memory::footprint;
 use crate::base::reuse::clone_by_field;
 use crate::base::simd::Real;
 use crate::geometry::shape::Shape;
@@ -70,6 +71,8 @@ pub(crate) struct Fluids {
     pub floats: Journaled<Float>,
 }
 
+footprint!(Fluids { fluids, floats });
+
 clone_by_field!(Fluids { fluids, floats });
 
 impl Fluids {
@@ -115,8 +118,10 @@ impl Fluids {
         }
     }
 
-    pub fn bytes(&self) -> usize {
-        self.fluids.bytes() + self.floats.capacity() * size_of::<Float>()
+    /// For a world with this many slots of bodies.
+    pub fn trim(&mut self, bodies: usize) {
+        self.fluids.trim();
+        self.floats.trim(bodies);
     }
 }
 

@@ -1,11 +1,13 @@
 //! The water's stage of a world's step.
 
 use super::fluid::{Environment, Fluid};
+use super::map::FluidMap;
 use super::response::FluidResponse;
 use super::scene::{Float, Fluids};
 use super::submerged::{Layer, MAX_LAYERS, SubmergedBody, WaterBuffers};
 use crate::base::id::{Arena, FluidId};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, Workers};
 use crate::state::body::{Bodies, Body, FluidLoad};
 use crate::state::collider::Colliders;
@@ -32,21 +34,24 @@ struct WaterChunk {
     events: Vec<WaterEvent>,
 }
 
+footprint!(WaterChunk { loads, restless, events });
+
 /// The buffers that the stage keeps.
 #[derive(Default)]
 pub(crate) struct Floats {
     awake: Vec<u32>,
-    /// The fluids' indices, densest first.
-    order: Vec<u32>,
+    map: FluidMap,
     chunks: Vec<WaterChunk>,
     buffers: ScratchPool<WaterBuffers>,
 }
+
+footprint!(Floats { awake, map, buffers } each { chunks });
 
 /// What every task reads.
 struct WaterInput<'a> {
     env: &'a Environment,
     fluids: &'a Arena<FluidId, Fluid>,
-    order: &'a [u32],
+    map: &'a FluidMap,
     bodies: &'a Bodies,
     colliders: &'a Colliders,
     sleep_speed: f32,
@@ -65,10 +70,8 @@ impl Floats {
         bodies.awake.list_into(&mut self.awake);
         let Some(&last) = self.awake.last() else { return };
         scene.float_mut(last);
-        self.order.clear();
-        self.order.extend(scene.fluids.iter().map(|(index, _)| index));
-        self.order.sort_unstable_by_key(|&index| (scene.fluids[index].rank(), index));
-        let stage = WaterInput { env, fluids: &scene.fluids, order: &self.order, bodies, colliders, sleep_speed };
+        self.map.update(&scene.fluids, env);
+        let stage = WaterInput { env, fluids: &scene.fluids, map: &self.map, bodies, colliders, sleep_speed };
         let chunks = workers.for_each_selection(
             scene.floats.write_some(self.awake.iter().copied()),
             &self.awake,
@@ -140,7 +143,9 @@ impl WaterInput<'_> {
         let acceleration = body.force.length() / body.mass.value + env.gravity;
         let reach =
             float.reach(body) + 2.0 * env.dt * (body.def.state.linear_velocity.length() + env.dt * acceleration);
-        let fluids = self.order.iter().map(|&key| (key, &self.fluids[key]));
+        let mut near = self.map.near(env, center, reach);
+        near.sort_unstable_by_key(|&key| (self.fluids[key].rank(), key));
+        let fluids = near.into_iter().map(|key| (key, &self.fluids[key]));
         fluids.filter(move |(_, fluid)| fluid.def.layers & layers != 0 && fluid.may_wet(env, center, reach))
     }
 

@@ -10,6 +10,7 @@ use super::settings::{Hydrodynamics, WaterDetail};
 use super::stand_in::Likeness;
 use super::statics::Statics;
 use crate::base::math::{Aabb, Mat3, Position, Quat, Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
 use smallvec::SmallVec;
 
@@ -124,6 +125,8 @@ pub(super) struct WaterBuffers {
     vertices: WetVertices,
     wet_faces: Vec<WetFaces>,
 }
+
+footprint!(WaterBuffers { sampler, offsets, samples, vertices, wet_faces });
 
 /// A body at one pose.
 #[derive(Clone, Copy, Default)]

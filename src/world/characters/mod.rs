@@ -30,7 +30,7 @@ impl World {
         collider_def.material.friction_combine = Combine::Minimum;
         let mut collider = self.checked_collider(body_id, &capsule, &collider_def)?;
         collider.skin = def.skin_width;
-        let collider = self.add_collider(collider, true);
+        let collider = self.add_collider(collider);
         let collider = self.colliders.items.resolve(collider)?;
         self.characters[index] = Character { body, collider, def, ..Default::default() };
         self.place_character(index);

@@ -3,6 +3,7 @@
 use crate::base::error::{Result, check};
 use crate::base::math::Aabb;
 use crate::base::parallel::first_n;
+use crate::base::profile::zone;
 use crate::base::simd::{Real, StandardFloats, with_lanes};
 use crate::collision::broad::BoxClass;
 use crate::query::QueryScene;
@@ -36,7 +37,7 @@ impl World {
         order_at: &(dyn Fn(usize) -> CharacterMove + Sync),
         dt: f32,
     ) -> Result<()> {
-        let _floats = StandardFloats::enter();
+        let (_floats, _zone) = (StandardFloats::enter(), zone!("Keel characters"));
         (0..count).try_for_each(|index| self.check_move(&order_at(index)).map_err(|error| error.at("moves", index)))?;
         if dt == 0.0 {
             return Ok(());

@@ -1,64 +1,118 @@
-//! Refuses a step that would pass the memory budget, before anything has moved.
+//! Makes sure of a step's memory before anything moves, or refuses the step.
+//!
+//! A step cannot stop half way. So it bounds what it may need, checks that against the budget, and sets as much aside.
+//! The allocator draws on that spare if the system refuses.
 
-use crate::base::error::{Error, ErrorKind, Result, check};
-use crate::state::contact::Contacts;
+use crate::base::error::Result;
+use crate::base::memory::Spare;
+use crate::state::contact::count_manifolds;
+use crate::world::memory::{Census, past_budget, refused};
+use crate::world::workload::Workload;
 use crate::world::{Scratch, World};
 
-/// About the most that a step's buffers take for a body, a joint or a pair.
-const WORKING_BYTES: usize = 512;
-
-/// What a pair costs besides when it has a whole bundle of the solver to itself.
-const CROWDED_BYTES: u64 = 8192;
-
-pub(super) fn past_budget(budget: u64) -> Error {
-    let message = format!("so many colliders overlap that the step would pass the memory_budget of {budget} bytes");
-    Error::new(ErrorKind::OutOfMemory, message)
-}
+/// No more than this is set aside for what sleeps.
+const MOST_FOR_SLEEPERS: usize = 256 << 20;
+/// Manifolds are counted again once this share of all is new.
+const CENSUS_SHARE: usize = 4;
+/// Within this many spares of the budget, every step is checked.
+const NEAR_BUDGET: usize = 3;
 
 impl World {
-    /// `spare` is what the budget leaves for pairs, in bytes.
-    pub(super) fn make_room_for_new_pairs(&mut self, spare: u64) -> Result<()> {
-        let (new, all) = (self.scratch.new_pairs.len(), self.scratch.new_pairs.len() + self.contacts.len());
-        let fits =
-            |crowded: usize| all as u64 * Contacts::BYTES_PER_PAIR as u64 + crowded as u64 * CROWDED_BYTES <= spare;
-        // Each test is dearer than the one before. Only the last looks at the pairs that sleep.
-        if new > 0
-            && !fits(all)
-            && !fits(new + self.contacts.active.iter().count())
-            && !fits(self.count_crowded_pairs())
-        {
-            return Err(past_budget(self.settings.memory_budget));
+    /// For a step that has `scratch.new_pairs` to add, and that is drawing on the spare.
+    pub(super) fn provide(&mut self) -> Result<()> {
+        self.take_census()?;
+        let (all, budget) = (self.workload(), self.settings.memory_budget);
+        let ([size, drawn], reserved) = (self.provision.spare.usage(), self.provision.reserved);
+        if all.bytes() <= self.provision.assured && budget == self.provision.budget && (drawn == 0 || reserved > 0) {
+            return Ok(());
         }
-        self.contacts.reserve(new, self.broad.movable())?;
-        self.check_room(new)
+        (self.provision.assured, self.provision.budget) = (0, budget);
+        let (memory, awake) = (self.memory(), self.awake_share(all).bytes());
+        let held = memory.stored() + memory.step + awake.saturating_sub(memory.step + memory.contacts);
+        let left =
+            usize::try_from(budget).unwrap_or(usize::MAX).checked_sub(held).ok_or_else(|| past_budget(budget))?;
+        // The workload can rise by a quarter before the spare is renewed, and by half within a step.
+        let (wanted, mut assured) = (2 * all.bytes().min(awake + MOST_FOR_SLEEPERS / 2), all.bytes() + all.bytes() / 4);
+        if all.bytes() <= reserved {
+            assured = reserved;
+        } else if drawn > 0 || left >= wanted || !(left / 2..=left).contains(&size) {
+            let [ample, least] = [wanted, awake].map(|bytes| bytes.min(left));
+            let spare = Spare::new(ample, reserved > 0).or_else(|| Spare::new(least, reserved > 0));
+            self.provision.spare.replace_in_use(spare.ok_or_else(|| refused(least))?);
+        }
+        if wanted < left / NEAR_BUDGET {
+            self.provision.assured = assured;
+        }
+        Ok(())
     }
 
-    /// The pairs, old and new, whose bodies are in so many that the solver may have no color left for them.
-    fn count_crowded_pairs(&mut self) -> usize {
-        let Scratch { new_pairs, indices: degrees, .. } = &mut self.scratch;
-        let old = self
-            .contacts
-            .headers
-            .iter()
-            .filter(|header| header.bodies[0] != header.bodies[1])
-            .map(|header| header.bodies);
-        let pairs = old.chain(new_pairs.iter().map(|pair| pair.map(|collider| self.colliders[collider].body)));
+    /// After a step. Its buffers may have taken room to grow that the budget does not have.
+    pub(super) fn keep_to_budget(&mut self) {
+        if self.provision.assured == 0 && self.memory().total() as u64 > self.settings.memory_budget {
+            self.trim();
+        }
+    }
+
+    fn workload(&self) -> Workload {
+        let pairs = self.contacts.len() + self.scratch.new_pairs.len();
+        let wheels = self.vehicles.iter().map(|(_, vehicle)| vehicle.wheels.len()).sum::<usize>();
+        Workload {
+            threads: self.workers.threads(),
+            moving: self.broad.movable().max(self.bodies.awake.count()),
+            joints: self.joints.defs.len() + self.mechanisms.len() + self.characters.len() + wheels,
+            pairs,
+            manifolds: pairs + self.provision.census.extra,
+            crowded: self.provision.census.crowded,
+            changed: self.broad.changes(),
+            slots: self.bodies.summaries.len() + self.colliders.items.slots().len(),
+        }
+    }
+
+    fn awake_share(&self, all: Workload) -> Workload {
+        let pairs = all.pairs.min(self.contacts.active.count() + self.scratch.new_pairs.len());
+        Workload {
+            moving: self.colliders.awake.count().max(self.bodies.awake.count()),
+            joints: all.joints - self.joints.defs.len() + self.joints.active.count(),
+            pairs,
+            manifolds: (all.manifolds as u64 * pairs as u64 / all.pairs.max(1) as u64) as usize,
+            ..all
+        }
+    }
+
+    /// Counts the manifolds, once enough has changed to repay that. The new pairs of shapes with parts are collided to
+    /// find theirs: those that are made inside each other can have hundreds.
+    fn take_census(&mut self) -> Result<()> {
+        let (Scratch { new_pairs, indices: degrees, .. }, census) = (&mut self.scratch, &mut self.provision.census);
+        let (colliders, pooled) = (&self.colliders, self.contacts.pool.capacity());
+        let parts = |collider: u32| colliders[collider].shape().children().len().max(1);
+        let news = new_pairs.iter().map(|&[a, b]| parts(a) * parts(b)).sum::<usize>();
+        let change = census.uncounted + news + pooled.abs_diff(census.pooled);
+        // A count that may refuse the step must be fresh.
+        let is_decisive = census.crowded > 0 && self.provision.assured == 0;
+        if change * CENSUS_SHARE <= self.contacts.len() + self.bodies.summaries.len() && !is_decisive {
+            census.uncounted += news;
+            return Ok(());
+        }
+        let mut counter = count_manifolds(colliders, self.backend, self.settings.length_scale);
+        let mut counts = Vec::new();
+        counts.try_reserve_exact(new_pairs.len())?;
+        counts.extend(new_pairs.iter().map(|&pair| counter(pair)));
+        let old = self.contacts.headers.iter().filter(|it| !it.is_free()).map(|it| (it.bodies, it.manifolds));
+        let new =
+            new_pairs.iter().map(|pair| pair.map(|collider| colliders[collider].body)).zip(counts.iter().copied());
+        let pairs = old.chain(new).map(|(bodies, count)| (bodies.map(|body| body as usize), u32::from(count.max(1))));
         degrees.clear();
+        degrees.try_reserve(self.bodies.summaries.len())?;
         degrees.resize(self.bodies.summaries.len(), 0);
-        for body in pairs.clone().flatten() {
-            degrees[body as usize] += u32::from(self.bodies.summaries[body as usize].mass > 0.0);
+        for (bodies, count) in pairs.clone() {
+            let dynamic = bodies.into_iter().filter(|&body| self.bodies.is_dynamic(body as u32));
+            dynamic.for_each(|body| degrees[body] = degrees[body].saturating_add(count));
         }
-        pairs.filter(|&[a, b]| degrees[a as usize] + degrees[b as usize] > u64::BITS).count()
-    }
-
-    /// A step cannot stop half way, so one whose buffers may grow first asks whether they can.
-    pub(super) fn check_room(&mut self, new_pairs: usize) -> Result<()> {
-        let items = self.bodies.items.len() + self.joints.defs.len() + self.contacts.len() + new_pairs;
-        let needed = items.saturating_mul(WORKING_BYTES);
-        if needed > self.scratch.assured_bytes {
-            // Buffers grow by doubling.
-            check::room(needed.saturating_mul(2))?;
-            self.scratch.assured_bytes = needed + needed / 4;
+        *census = Census { pooled, ..Census::default() };
+        for ([a, b], count) in pairs {
+            census.extra += count as usize - 1;
+            // The solver may have no color left for them.
+            census.crowded += if degrees[a].saturating_add(degrees[b]) > u64::BITS { count as usize } else { 0 };
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ impl World {
     pub(super) fn report(&mut self, tuning: &Tuning) {
         if self.colliders.triggers > 0 {
             // Triggers tell of where bodies are now. If there is no room for their pairs, the next step says so.
-            let _ = self.find_pairs(tuning.dt);
+            let _ = self.find_pairs(tuning.dt, |_| Ok(()));
             self.report_triggers();
         }
         self.note_impacts();

@@ -6,6 +6,7 @@ mod contacts;
 mod events;
 mod mechanisms;
 mod modifier;
+mod origin;
 mod pairs;
 mod sleep;
 mod solve;
@@ -14,6 +15,7 @@ mod vehicles;
 
 use super::{Stage, World};
 use crate::base::error::{Error, Result};
+use crate::base::profile::zone;
 use crate::base::simd::StandardFloats;
 use crate::dynamics::solver::Tuning;
 
@@ -35,12 +37,19 @@ impl World {
             return Err(Error::argument("dt", dt, "0, or from 1e-9 to 10 s"));
         }
         let tuning = self.settings.tuning(dt, self.backend);
+        let _zone = zone!("Keel step");
+        self.note_population();
+        self.give_back_memory();
+        let spare = self.provision.spare.lender().enter();
         self.timed(Stage::Pairs, |world| {
+            world.provide()?;
+            world.follow_with_origin()?;
             world.rewind_characters(dt);
             world.look_ahead(&tuning);
-            world.find_pairs(dt).inspect_err(|_| world.put_characters_back())
+            world.find_pairs(dt, Self::provide).inspect_err(|_| world.put_characters_back())?;
+            world.begin_step(&tuning);
+            Ok::<_, Error>(())
         })?;
-        self.begin_step(&tuning);
         self.timed(Stage::Contacts, |world| world.update_contacts(&tuning));
         self.timed(Stage::Water, |world| world.float_bodies(&tuning));
         self.timed(Stage::Islands, |world| {
@@ -59,6 +68,8 @@ impl World {
         self.timed(Stage::Events, |world| world.report(&tuning));
         self.timed(Stage::Sleep, Self::sleep_resting_islands);
         self.end_step(dt);
+        drop(spare);
+        self.keep_to_budget();
         Ok(())
     }
 
@@ -72,6 +83,7 @@ impl World {
             }
         }
         self.moved.clear();
+        self.scratch.refitted.clear();
         self.scratch.fluid_loads.clear();
         self.scratch.links.clear();
         self.animate_rigs(tuning);

@@ -1,15 +1,15 @@
 //! Finds the pairs whose boxes have come to overlap, and filters them.
 
-use super::budget::past_budget;
 use crate::base::error::Result;
-use crate::base::id::NONE;
 use crate::base::simd::Real;
 use crate::dynamics::solver::Tuning;
 use crate::state::body::{Bodies, BodyType};
 use crate::state::collider::{BoundsMargin, Collider, Stretch};
-use crate::state::contact::{Contacts, FilterVerdict, PairFlags, PairInterest};
+use crate::state::contact::{FilterVerdict, PairFlags, PairInterest};
 use crate::state::toi::{SweepSegment, balls_meet};
 use crate::world::World;
+use crate::world::memory::past_budget;
+use crate::world::workload::Workload;
 
 /// Whether a projectile's box overlaps another that the projectile itself stays clear of.
 #[inline]
@@ -47,12 +47,11 @@ impl World {
         }
     }
 
-    /// Adds the pairs that have appeared, and judges again those whose filters have changed.
-    pub(super) fn find_pairs(&mut self, dt: f32) -> Result<()> {
-        self.check_room(0)?;
-        let (budget, fixed) = (self.settings.memory_budget, self.bodies.bytes() + self.colliders.items.bytes());
-        let affordable = budget.saturating_sub(fixed as u64) / Contacts::BYTES_PER_PAIR as u64;
-        let limit = (affordable.min((NONE / 2).into()) as usize).saturating_sub(self.contacts.len());
+    /// Adds the pairs that have appeared, and judges again those whose filters have changed. `provide` is given the
+    /// chance to refuse them.
+    pub(super) fn find_pairs(&mut self, dt: f32, provide: fn(&mut Self) -> Result<()>) -> Result<()> {
+        let budget = self.settings.memory_budget;
+        let limit = Workload::affordable_pairs(budget).min(Workload::MAX_PAIRS - self.contacts.len());
         let (rules, colliders, contacts) = (&self.rules, &self.colliders, &self.contacts);
         let (bodies, scale) = (&self.bodies, self.settings.length_scale);
         let is_new = |a: u32, b: u32| {
@@ -62,12 +61,14 @@ impl World {
         };
         let found = &mut self.scratch.new_pairs;
         self.broad.find_pairs(&self.workers, self.backend, &is_new, limit, found).map_err(|_| past_budget(budget))?;
-        if let Err(error) = self.make_room_for_new_pairs(budget.saturating_sub(fixed as u64)) {
-            self.scratch.new_pairs.iter().for_each(|pair| self.broad.touch(pair[0]));
+        let provided =
+            provide(self).and_then(|()| self.contacts.reserve(self.scratch.new_pairs.len(), self.broad.movable()));
+        if let Err(error) = provided {
+            core::mem::take(&mut self.scratch.new_pairs).into_iter().for_each(|pair| self.broad.touch(pair[0]));
             return Err(error);
         }
         self.refilter_pairs();
-        for &pair in &self.scratch.new_pairs {
+        for pair in self.scratch.new_pairs.drain(..) {
             let verdict = self.rules.verdict(&self.colliders, pair);
             self.contacts.insert(&mut self.colliders, pair, verdict);
         }

@@ -36,6 +36,13 @@ pub fn use_joint(c: &mut Caller) {
     call!(c, keel_joint_get(c.world(), joints[0], &raw mut def));
     let defs: Vec<_> = joints.iter().map(|_| vary(c, def)).collect();
     match c.below(6) {
+        4 => {
+            let (target, target_velocity, slerp_target) = (c.real(-1.0, 1.0), c.real(-5.0, 5.0), c.rotation());
+            let aim =
+                KeelJointTarget { drive: c.constant(8), target, target_velocity, slerp_target, ..Default::default() };
+            let targets: Vec<_> = joints.iter().map(|&joint| KeelJointTarget { joint, ..aim }).collect();
+            call!(c, keel_joint_set_targets(c.world(), c.array(&targets)));
+        }
         0 => _ = call!(c, keel_joint_set_batch(c.world(), c.array(&joints), c.array(&defs))),
         1 => _ = call!(c, keel_joint_get_states(c.world(), c.array(&joints), c.buffer::<KeelJointState>(joints.len()))),
         2 => {

@@ -51,6 +51,7 @@ mod queries;
 mod rigs;
 mod saving;
 mod shapes;
+mod shipping;
 mod water;
 mod worlds;
 
@@ -169,6 +170,8 @@ const ACTIONS: &[(u32, Action)] = &[
     (2, saving::reload),
     (2, saving::copy),
     (1, worlds::replace),
+    (2, shipping::stream),
+    (1, shipping::provide),
     (4, debugging::inspect),
     (2, debugging::record),
     (3, kernels::run),

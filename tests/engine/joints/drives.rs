@@ -177,3 +177,21 @@ fn the_swing_stops_on_an_ellipse() {
         assert_near(farthest, 1.0, 0.01);
     }
 }
+
+#[test]
+fn a_target_changes_one_drive_and_nothing_else() {
+    let mut scene = Scene::weightless();
+    let wheel = scene.add(dynamic(&ball(0.5), at(0.0, 0.0, 0.0)));
+    let hinge = scene.join_with(JointKind::Hinge, [WORLD, wheel], [Pose::IDENTITY; 2], |def| {
+        def.angular[0].drive = Drive::motor(0.0, 1e4)
+    });
+    scene.run(60);
+    let mut expected = scene.joint(hinge).unwrap();
+    scene.set_joint_target(hinge, JointTarget::Angular { axis: 0, position: 0.0, velocity: 3.0 }).unwrap();
+    expected.angular[0].drive.target_velocity = 3.0;
+    for (axis, velocity) in [(3, 1.0), (0, f32::NAN)] {
+        assert!(scene.set_joint_target(hinge, JointTarget::Angular { axis, position: 0.0, velocity }).is_err());
+    }
+    scene.run(30);
+    assert!(scene.joint(hinge).unwrap() == expected && (scene.state(wheel).angular_velocity.x - 3.0).abs() < 0.01);
+}

@@ -36,8 +36,8 @@ enum Extra {
     UnevenSteps,
 }
 
-fn seeds() -> RangeInclusive<u64> {
-    let Ok(text) = std::env::var("KEEL_SEEDS") else { return USUAL_SEEDS };
+fn seeds_or(usual: RangeInclusive<u64>) -> RangeInclusive<u64> {
+    let Ok(text) = std::env::var("KEEL_SEEDS") else { return usual };
     let (first, last) = text.split_once('-').unwrap_or((&text, &text));
     match (first.trim().parse(), last.trim().parse()) {
         (Ok(first), Ok(last)) if first <= last => first..=last,
@@ -46,7 +46,7 @@ fn seeds() -> RangeInclusive<u64> {
 }
 
 fn assert_laws_hold(extra: Extra) {
-    let (seeds, mut offenders, mut failures) = (seeds(), BTreeMap::<Law, Vec<u64>>::new(), Vec::new());
+    let (seeds, mut offenders, mut failures) = (seeds_or(USUAL_SEEDS), BTreeMap::<Law, Vec<u64>>::new(), Vec::new());
     for seed in seeds.clone() {
         let stage = Stage::new(seed, extra);
         if seeds.start() == seeds.end() {
@@ -95,15 +95,28 @@ fn scenes_with_uneven_steps_keep_the_laws() {
 #[test]
 fn scenes_go_on_alike_after_they_are_saved_and_loaded() {
     for extra in [Extra::Nothing, Extra::Drives, Extra::Kinematics, Extra::Water] {
-        for (seed, backend) in seeds().zip(crate::testing::backends().collect::<Vec<_>>().into_iter().cycle()) {
+        for (seed, backend) in seeds_or(4..=5).zip(crate::testing::backends().collect::<Vec<_>>().into_iter().cycle()) {
             let mut stage = Stage::new(seed, extra);
             let (before, dt, mut copy) =
                 (stage.pick(2 * stage.hertz), 1.0 / stage.hertz as f32, crate::scene::Scene::running_on(backend, 2));
             (0..before).for_each(|_| stage.scene.step(dt).unwrap());
             let saved = stage.scene.to_bytes(keel::ShapeStorage::Held).unwrap();
             copy.load(&saved, &[]).unwrap();
-            for _ in before..4 * stage.hertz {
-                stage.scene.step(dt).and(copy.step(dt)).unwrap();
+            let seconds = if !stage.in_room {
+                4
+            } else if extra == Extra::Water {
+                15
+            } else {
+                30
+            };
+            for frame in before..seconds * stage.hertz {
+                for world in [&mut stage.scene, &mut copy] {
+                    for piece in stage.pieces.iter().filter(|_| frame == play::LIVELY_TIME * stage.hertz) {
+                        let body = BodyId::from_bits(world.adopt(piece.body.to_bits()));
+                        world.edit_body(body, |def| (def.linear_damping, def.angular_damping) = (1.0, 1.0));
+                    }
+                    world.step(dt).unwrap();
+                }
             }
             let [a, b] = [&stage.scene, &copy].map(|world| world.to_bytes(keel::ShapeStorage::Named).unwrap());
             assert_eq!(keel::first_difference(&a, &b).unwrap(), None, "seed {seed}, {extra:?}");

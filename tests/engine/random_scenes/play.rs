@@ -4,7 +4,7 @@ use super::laws::Totals;
 use super::*;
 
 /// In seconds: how long a room is left to itself, before it is damped.
-const LIVELY_TIME: usize = 5;
+pub const LIVELY_TIME: usize = 5;
 /// In metres.
 const GREATEST_OVERLAP: f32 = 0.03;
 

@@ -474,6 +474,27 @@ namespace Keel
         public static extern KeelStatus keel_world_get_fluids(WorldId world, KeelBuffer* fluids, uint* count);
 
         /// <summary>
+        ///  Has all of Keel's memory come from these callbacks; or, with `allocate` and `free` null, from the system again.
+        ///  `reallocate` may be null. Any thread may call them, and they must not call Keel.
+        ///  Call this first, while no other thread is in Keel: it gives KEEL_BUSY while Keel holds any memory.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_set_allocator", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_set_allocator(void* allocate, void* free, void* reallocate, void* context);
+
+        /// <summary>
+        ///  All the bytes that Keel holds from its allocator: for worlds, shapes, snapshots and everything else.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_allocated_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern ulong keel_allocated_bytes();
+
+        /// <summary>
+        ///  Has each thread that works for Keel tell of its zones; or, with both null, no longer. A zone that is open ends with
+        ///  the callback that it began under.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_set_profiler", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_set_profiler(void* begin, void* end, void* context);
+
+        /// <summary>
         ///  Describes a joint with every axis free.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_joint_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -516,6 +537,12 @@ namespace Keel
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_joint_set_batch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_joint_set_batch(WorldId world, KeelArray* joints, KeelArray* defs);
+
+        /// <summary>
+        ///  Gives a drive each KeelJointTarget, and changes nothing else of its joint. A change wakes its bodies.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_joint_set_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_joint_set_targets(WorldId world, KeelArray* targets);
 
         /// <summary>
         ///  Writes a KeelJointState for each JointId.
@@ -761,6 +788,22 @@ namespace Keel
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_pool_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_pool_destroy(PoolId pool);
+
+        /// <summary>
+        ///  Reads what a world holds, by kind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_get_memory", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_get_memory(WorldId world, KeelMemory* memory);
+
+        [DllImport(__DllName, EntryPoint = "keel_capacities_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_capacities_init(KeelCapacities* capacities, uint size);
+
+        /// <summary>
+        ///  Takes memory ahead, so that steps within these capacities allocate nothing, and keeps it when the world empties.
+        ///  It changes no result. All zero undoes it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_reserve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_reserve(WorldId world, KeelCapacities* capacities);
 
         [DllImport(__DllName, EntryPoint = "keel_query_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_query_init(KeelQuery* query, uint size);
@@ -1082,6 +1125,31 @@ namespace Keel
         public static extern byte* keel_last_error();
 
         /// <summary>
+        ///  Prepares each KeelBodyDef and KeelColliderDef, on any thread. A collider's `body` is an index into `bodies`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_tile_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_tile_create(KeelArray* bodies, KeelArray* colliders, TileId* tile);
+
+        /// <summary>
+        ///  Frees a tile. What it has added to worlds stays.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_tile_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_tile_destroy(TileId tile);
+
+        /// <summary>
+        ///  Makes a tile's bodies and then its colliders, with the result of making them one by one, but far faster. Writes a
+        ///  BodyId for each body, and a ColliderId for each collider unless `colliders` is null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_add_tile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_add_tile(WorldId world, TileId tile, KeelBuffer* bodies, KeelBuffer* colliders);
+
+        /// <summary>
+        ///  Removes each BodyId, and leaves asleep what sleeps on it, unless that is jointed to it. None may be listed twice.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_unload_bodies", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_unload_bodies(WorldId world, KeelArray* bodies);
+
+        /// <summary>
         ///  What `backend` means on this CPU: "avx2", "sse2", "neon", "scalar", or "unsupported". Never null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_backend_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1240,6 +1308,14 @@ namespace Keel
         [DllImport(__DllName, EntryPoint = "keel_world_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_step(WorldId world, float dt);
 
+        /// <summary>
+        ///  Lets any thread query a world while it steps; or, with `shared` 0, no longer. Queries, trajectories, keel_body_get,
+        ///  _get_states, _get_transforms and _get_colliders, and keel_collider_get and _get_materials then see the world as it
+        ///  was when the step began, and every read waits for an edit. Each step copies what has changed for them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_world_set_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_world_set_shared(WorldId world, uint shared);
+
         [DllImport(__DllName, EntryPoint = "keel_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_settings_init(KeelSettings* settings, uint size);
 
@@ -1319,11 +1395,12 @@ namespace Keel
         public float maxLinearSpeed;
         public float maxAngularSpeed;
         /// <summary>
-        ///  These three are used only with their flags. keel_body_get fills in the values in use, whatever the flags.
+        ///  0 leaves it to the colliders. Any other value that you put here is used, and sets KEEL_BODY_OWN_MASS.
+        ///  keel_body_get fills in this and the next two as they are in use, whatever the flags.
         /// </summary>
         public float mass;
         /// <summary>
-        ///  In the body's frame.
+        ///  In the body's frame. This and the next are used only with their flags.
         /// </summary>
         public KeelVec3 centerOfMass;
         /// <summary>
@@ -2116,6 +2193,25 @@ namespace Keel
     }
 
     /// <summary>
+    ///  A stretch of Keel's work. It lasts as long as the library, and has the layout of Tracy's source location.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelZone
+    {
+        /// <summary>
+        ///  Such as "Keel solve".
+        /// </summary>
+        public byte* name;
+        public byte* function;
+        public byte* file;
+        public uint line;
+        /// <summary>
+        ///  0, for the profiler's own choice.
+        /// </summary>
+        public uint color;
+    }
+
+    /// <summary>
     ///  A damped spring. Any values are stable. All zero is no spring.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2299,6 +2395,23 @@ namespace Keel
         ///  If it was a mechanism that broke. `joint` is then 0.
         /// </summary>
         public MechanismId mechanism;
+    }
+
+    /// <summary>
+    ///  What one drive of a joint aims at. The fields are those of the same names in KeelJointAxis and KeelJointDef.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelJointTarget
+    {
+        public JointId joint;
+        public KeelDriveAxis drive;
+        public float target;
+        public float targetVelocity;
+        /// <summary>
+        ///  These two are for KEEL_DRIVE_SLERP, in place of those.
+        /// </summary>
+        public KeelQuat slerpTarget;
+        public KeelVec3 slerpTargetVelocity;
     }
 
     /// <summary>
@@ -2695,6 +2808,66 @@ namespace Keel
         /// </summary>
         public KeelVec3 aimOffset;
         internal uint reserved;
+    }
+
+    /// <summary>
+    ///  The bytes that a world holds, used or not. Shapes, snapshots and a shared world's copy are not counted.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelMemory
+    {
+        public uint size;
+        internal uint reserved;
+        /// <summary>
+        ///  The sum of the rest, which `memory_budget` bounds.
+        /// </summary>
+        public ulong total;
+        public ulong bodies;
+        public ulong colliders;
+        /// <summary>
+        ///  The colliders' boxes, and the trees over them.
+        /// </summary>
+        public ulong broadPhase;
+        /// <summary>
+        ///  Pairs and their manifolds.
+        /// </summary>
+        public ulong contacts;
+        public ulong joints;
+        /// <summary>
+        ///  Characters, rigs, vehicles, mechanisms, fluids, filters and events.
+        /// </summary>
+        public ulong others;
+        /// <summary>
+        ///  The buffers that a step works in.
+        /// </summary>
+        public ulong step;
+        /// <summary>
+        ///  Set aside for steps, and not drawn on yet. Keel does not touch it until then.
+        /// </summary>
+        public ulong spare;
+    }
+
+    /// <summary>
+    ///  The most that a world is expected to hold. It can still grow past any of these.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct KeelCapacities
+    {
+        public uint size;
+        public uint bodies;
+        public uint colliders;
+        /// <summary>
+        ///  Those of the colliders that are not static.
+        /// </summary>
+        public uint movingColliders;
+        /// <summary>
+        ///  Joints, mechanisms and wheels.
+        /// </summary>
+        public uint joints;
+        /// <summary>
+        ///  Pairs of colliders whose boxes overlap: in a heap, about ten for each.
+        /// </summary>
+        public uint pairs;
     }
 
     /// <summary>
@@ -3835,7 +4008,7 @@ namespace Keel
         /// </summary>
         public float sleepTime;
         /// <summary>
-        ///  4 GiB. A step that would need more gives KEEL_OUT_OF_MEMORY before any body moves.
+        ///  4 GiB. A step after which the world might hold more gives KEEL_OUT_OF_MEMORY before any body moves.
         /// </summary>
         public ulong memoryBudget;
     }
@@ -4157,6 +4330,30 @@ namespace Keel
     }
 
     /// <summary>
+    ///  Which drive of a joint.
+    /// </summary>
+    public enum KeelDriveAxis : uint
+    {
+        LinearX = 0,
+        /// <summary>
+        ///  A wheel's suspension.
+        /// </summary>
+        LinearY = 1,
+        LinearZ = 2,
+        /// <summary>
+        ///  A hinge's or a wheel's motor.
+        /// </summary>
+        AngularX = 3,
+        /// <summary>
+        ///  A wheel's steering.
+        /// </summary>
+        AngularY = 4,
+        AngularZ = 5,
+        Distance = 6,
+        Slerp = 7,
+    }
+
+    /// <summary>
     ///  A kind of shape for keel_kernel_support, which says what the columns of its sizes hold. Others may be null.
     /// </summary>
     public enum KeelPrimitive : uint
@@ -4287,7 +4484,7 @@ namespace Keel
         /// </summary>
         Closest = 0,
         /// <summary>
-        ///  The first that is found, which is quicker.
+        ///  One, the same on every peer. With no room for hits it only counts, and stops at the first, which is quicker.
         /// </summary>
         Any = 1,
         /// <summary>
@@ -4452,6 +4649,14 @@ namespace Keel
         ///  A fault in Keel. The world that it happened in can only be destroyed.
         /// </summary>
         InternalError = 8,
+    }
+
+    /// <summary>
+    ///  Bodies with their colliders, checked, scaled and under a tree. It never changes, and belongs to no world.
+    /// </summary>
+    public enum TileId : ulong
+    {
+        None = 0,
     }
 
     /// <summary>
@@ -5050,6 +5255,16 @@ namespace Keel
     public unsafe partial struct KeelExplosion
     {
         public static KeelExplosion Default { get { KeelExplosion def; Native.keel_explosion_init(&def, (uint)sizeof(KeelExplosion)); return def; } }
+    }
+
+    public unsafe partial struct KeelMemory
+    {
+        public static KeelMemory Default { get => new KeelMemory { size = (uint)sizeof(KeelMemory) }; }
+    }
+
+    public unsafe partial struct KeelCapacities
+    {
+        public static KeelCapacities Default { get { KeelCapacities def; Native.keel_capacities_init(&def, (uint)sizeof(KeelCapacities)); return def; } }
     }
 
     public unsafe partial struct KeelTrajectory

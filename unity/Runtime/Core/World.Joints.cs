@@ -6,6 +6,7 @@ namespace Keel
     public sealed unsafe partial class World
     {
         static readonly Assigner JointSetBatch = keel_joint_set_batch;
+        static readonly Sender JointSetTargets = keel_joint_set_targets;
         static readonly Mapper JointGetStates = keel_joint_get_states;
         static readonly Lister<BodyId> BodyGetJoints = keel_body_get_joints;
         static readonly Lister WorldGetJointEvents = keel_world_get_joint_events;
@@ -43,6 +44,9 @@ namespace Keel
 
         public void Set(ReadOnlySpan<JointId> joints, ReadOnlySpan<KeelJointDef> defs) =>
             Assign(JointSetBatch, joints, defs);
+
+        /// <summary>Changes only what drives aim at.</summary>
+        public void SetTargets(ReadOnlySpan<KeelJointTarget> targets) => Send(JointSetTargets, targets);
 
         public KeelJointState GetState(JointId joint) => MapOne<JointId, KeelJointState>(JointGetStates, joint);
 

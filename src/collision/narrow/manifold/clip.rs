@@ -8,6 +8,7 @@ use super::polygon::Polygon;
 use super::reduce::reduce;
 use super::{ConvexResult, ManifoldPoint, least_separation};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 
 /// The cosine below which a face is seen too nearly edge on to measure a distance to.
@@ -29,6 +30,8 @@ pub(super) struct Clipper {
     /// What was found last.
     pub points: Vec<ManifoldPoint>,
 }
+
+footprint!(Clipper { features, points });
 
 impl Default for Clipper {
     fn default() -> Self {

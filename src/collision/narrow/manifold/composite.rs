@@ -9,6 +9,7 @@ use super::merge::{MergeTolerance, Merger};
 use super::nearby::NearbyTriangles;
 use super::{ConvexResult, Manifold, PairCache, PairResults, ShapePair, field, ground, id_within};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Real, with_lanes};
 use crate::geometry::shape::{Compound, Geometry, Shape};
 
@@ -24,6 +25,8 @@ pub(super) struct Composite {
     triangles: NearbyTriangles,
     merger: Merger,
 }
+
+footprint!(Composite { manifolds, children, triangles, merger });
 
 impl Composite {
     /// Adds the pair's manifolds to `out`, and returns its clearance.

@@ -4,6 +4,7 @@ use super::ghost::{ContactKind, GhostTest, smooth_cosine};
 use super::reduce::widest;
 use super::{Manifold, ManifoldPoint};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 
 /// How finely manifolds are told apart.
@@ -27,6 +28,8 @@ pub(super) struct Merger {
     order: Vec<(f32, u32)>,
     points: Vec<ManifoldPoint>,
 }
+
+footprint!(Merger { order, points });
 
 impl Merger {
     /// Drops the ghosts, and adds one manifold to `out` for each normal and pair of materials among the rest.

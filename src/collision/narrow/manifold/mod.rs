@@ -27,6 +27,7 @@ mod tests;
 mod triangle_group;
 
 use crate::base::math::{Aabb, Mat3, Position, Quat, Transform, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Real, with_lanes};
 use crate::geometry::shape::Shape;
 use clip::Clipper;
@@ -110,6 +111,8 @@ pub(crate) struct Collisions {
     composite: Composite,
 }
 
+footprint!(Collisions { results, queues, visitors, clipper, composite });
+
 #[derive(Default)]
 struct PairResults {
     manifolds: Vec<Manifold>,
@@ -118,6 +121,8 @@ struct PairResults {
     /// For each pair, whether a contact was left out since the shapes only pass.
     passing: Vec<bool>,
 }
+
+footprint!(PairResults { manifolds, pairs, passing });
 
 /// Takes the outcomes of pairs.
 trait ResultSink {

@@ -6,6 +6,7 @@ use super::ghost::flush_of;
 use super::placed::{PlacedConvex, reach};
 use super::{Manifold, id_within};
 use crate::base::math::{Aabb, Mat3, Position, Quat, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::kernel::refit::Aabb8;
 use crate::geometry::shape::{HeightField, Mesh, Surface, Triangle, area_vector, extremes_of, nearest_on_triangle};
@@ -48,6 +49,8 @@ pub(super) struct NearbyTriangles {
     pub has_materials: bool,
     leaves: Vec<u32>,
 }
+
+footprint!(NearbyTriangles { list, blocks, leaves });
 
 /// Eight of the triangles.
 #[derive(Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! Finds the leaves of a tree that a query shape may meet.
 
 use super::{QueryGoal, STOP, ShapeQuery};
-use crate::base::math::{Aabb, Vec3};
+use crate::base::math::{Aabb, Pose, Position, Vec3};
 use crate::base::simd::{Real, with_lanes};
 use crate::geometry::shape::Surface;
 use crate::geometry::tree::{Cast, Nodes};
@@ -45,6 +45,12 @@ impl ShapeQuery<'_> {
             HasLeaves::Surface(surface) => with_lanes!(self.backend, F => surface.cast::<F>(&cast, max_t, visit)),
         }
         limit
+    }
+
+    /// As it is to a tree whose boxes are measured from `origin`.
+    #[inline(always)]
+    pub fn measured_from(&self, origin: Position) -> Self {
+        Self { pose: Pose { position: self.pose.position - origin, ..self.pose }, ..*self }
     }
 
     /// A box that holds the query shape where it starts, with `margin` to spare.

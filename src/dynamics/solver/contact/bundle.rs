@@ -1,6 +1,7 @@
 //! Eight manifolds, and how an impulse at their points moves their bodies.
 
 use crate::base::math::{Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{F8, LANES, Lanes};
 use crate::dynamics::solver::context::SolveContext;
 use crate::dynamics::solver::inverse_mass::LinearInverseMasses;
@@ -70,6 +71,8 @@ pub(super) struct ContactBundle {
     pub contacts: [u32; LANES],
     pub manifolds: [u16; LANES],
 }
+
+footprint!(ContactBundle { bounce, inverse_masses });
 
 /// The place among a bundle's couplings of that between a point and an earlier one.
 #[inline(always)]

@@ -31,6 +31,7 @@ use super::color::{Coloring, Half};
 use super::context::SolveContext;
 use super::records::{BodyRecords, SharedRecords, Slots};
 use super::run::{Finding, Run, for_each_run};
+use crate::base::memory::footprint;
 use crate::base::parallel::first_n;
 use crate::base::simd::{LANES, with_lanes};
 use crate::dynamics::island::{End, GroupContact};
@@ -107,6 +108,8 @@ pub(super) struct ContactSolver {
     /// How many substeps have begun since it was prepared.
     substeps: u32,
 }
+
+footprint!(ContactSolver { coloring, rows } each { bundles });
 
 type With<'a> = (&'a mut BodyRecords, ManifoldSource<'a>, &'a SolveContext<'a>);
 
@@ -211,10 +214,5 @@ impl ContactSolver {
 
     fn time(&self, context: &SolveContext) -> f32 {
         (self.substeps as f32 - 0.5) * context.h
-    }
-
-    pub fn bytes(&self) -> usize {
-        let parts: usize = self.bundles.iter().map(|it| it.inverse_masses.bytes() + it.bounce.bytes()).sum();
-        self.bundles.capacity() * size_of::<ContactBundle>() + self.rows.capacity() * size_of::<ContactRow>() + parts
     }
 }

@@ -2,6 +2,7 @@
 
 use super::plan::EliminationPlan;
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::Real;
 use crate::dynamics::tolerances::LEAST_PIVOT;
 
@@ -55,6 +56,8 @@ pub(super) struct SparseMatrix {
     /// The right-hand side, and then the solution.
     pub values: Vec<Six>,
 }
+
+footprint!(SparseMatrix { diagonal, couplings, values });
 
 impl SparseMatrix {
     pub fn clear(&mut self, plan: &EliminationPlan) {
@@ -133,10 +136,6 @@ impl SparseMatrix {
             }
             values[rank] = value;
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        (self.diagonal.capacity() + self.couplings.capacity()) * size_of::<MatrixBlock>()
     }
 }
 

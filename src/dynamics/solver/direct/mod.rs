@@ -26,6 +26,7 @@ pub(super) use row::{AxisLaws, JacobianRow, Law, Rule, about, along};
 use super::context::SolveContext;
 use super::records::{BodyRecords, Motion, Quantity};
 use crate::base::math::Vec3;
+use crate::base::memory::footprint;
 use crate::base::simd::{Real, with_lanes};
 use crate::dynamics::tolerances::{
     FREE_ROUNDS, LINK_DAMPED_SHARE, MOST_ROUNDS, PUSH_INERTIA, PUSH_MASS, RIGIDITY, SCENERY_PASSES, STICKING_WEIGHT,
@@ -54,6 +55,8 @@ pub(super) struct DirectSolver {
     pub joints: Vec<DirectJoint>,
     curves: Vec<CurvedRow>,
 }
+
+footprint!(DirectSolver { plan, base, matrix, bodies, motions, rows, cones, joints, curves });
 
 impl DirectSolver {
     /// Readies it for an island of `bodies`, with a constraint between each of these pairs of slots.
@@ -245,11 +248,5 @@ impl DirectSolver {
             let change = Motion { linear: Vec3::new(x, y, z), angular: Vec3::new(u, v, w) };
             records.write(pivot.slot, quantity, records.read(pivot.slot, quantity) + change);
         }
-    }
-
-    pub fn bytes(&self) -> usize {
-        2 * self.matrix.bytes()
-            + self.rows.capacity() * size_of::<JacobianRow>()
-            + self.bodies.capacity() * size_of::<DirectBody>()
     }
 }

@@ -4,6 +4,7 @@
 //! ladders, trusses and loaded bridges too. A net or a heap is left to the passes.
 
 use crate::base::id::NONE;
+use crate::base::memory::footprint;
 use smallvec::SmallVec;
 
 /// The most neighbours that a body may have left when its turn comes.
@@ -43,6 +44,8 @@ pub(super) struct EliminationPlan {
     adjacencies: Vec<[u32; 2]>,
     stack: Vec<u32>,
 }
+
+footprint!(EliminationPlan { pivots, nodes, adjacencies, stack });
 
 impl EliminationPlan {
     /// Returns whether the island is narrow. Its `bodies` have the slots from 1 on; any other slot cannot be pushed.

@@ -2,6 +2,7 @@
 
 use super::JointRow;
 use crate::base::math::{Quat, Sym3, Vec3};
+use crate::base::memory::footprint;
 use crate::base::simd::{F8, LANES, Lanes};
 use crate::dynamics::solver::SolverOutput;
 use crate::dynamics::solver::inverse_mass::LinearInverseMasses;
@@ -62,6 +63,8 @@ pub(super) struct JointBundle {
     pub turning_inertias: [F8; 2],
     pub joints: [u32; LANES],
 }
+
+footprint!(JointBundle { frames, strength, inverse_masses });
 
 /// What rows are measured against.
 #[derive(Default)]

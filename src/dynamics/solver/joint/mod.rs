@@ -39,6 +39,7 @@ use super::context::SolveContext;
 use super::records::{BodyRecords, SharedRecords};
 use super::run::{Finding, Run, for_each_run};
 use super::softness::Softness;
+use crate::base::memory::footprint;
 use crate::base::parallel::first_n;
 use crate::base::simd::{LANES, with_lanes};
 use crate::dynamics::island::{End, GroupJoint};
@@ -86,6 +87,8 @@ pub(super) struct JointSolver {
     bundles: Vec<JointBundle>,
     rows: Vec<JointRow>,
 }
+
+footprint!(JointSolver { coloring, rows } each { bundles });
 
 impl JointSolver {
     /// Gives each joint a lane, and each bundle its rows.
@@ -182,11 +185,5 @@ impl JointSolver {
             }
         });
         is_found.into_inner()
-    }
-
-    pub fn bytes(&self) -> usize {
-        let parts_of = |it: &JointBundle| it.frames.bytes() + it.strength.bytes() + it.inverse_masses.bytes();
-        let parts: usize = self.bundles.iter().map(parts_of).sum();
-        self.bundles.capacity() * size_of::<JointBundle>() + self.rows.capacity() * size_of::<JointRow>() + parts
     }
 }

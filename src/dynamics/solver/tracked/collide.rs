@@ -6,6 +6,7 @@
 
 use super::{CHUNK, TrackedPair};
 use crate::base::math::Pose;
+use crate::base::memory::footprint;
 use crate::base::parallel::Window;
 use crate::base::simd::Real;
 use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
@@ -116,6 +117,8 @@ pub(super) struct TrackedChunk {
     pub spent: Vec<(usize, CachedManifold)>,
 }
 
+footprint!(TrackedChunk { manifolds, counts, spent });
+
 #[derive(Default)]
 pub(super) struct TrackedCollider {
     collisions: Collisions,
@@ -123,6 +126,8 @@ pub(super) struct TrackedCollider {
     /// The places of one pair's old manifolds that have no successor yet.
     unmatched: Vec<usize>,
 }
+
+footprint!(TrackedCollider { collisions, ahead, unmatched });
 
 /// A pair that is being collided.
 struct CollidingPair<'a> {

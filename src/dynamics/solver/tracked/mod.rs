@@ -10,6 +10,7 @@ use super::contact::{ContactPass, ContactSolver, ManifoldSource};
 use super::context::SolveContext;
 use super::records::{BodyRecords, Motion};
 use super::{SolverInput, SolverOutput};
+use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
 use crate::base::simd::Real;
 use crate::dynamics::island::{End, GroupContact, GroupTrackedPair};
@@ -52,6 +53,8 @@ pub(super) struct Tracked {
     scenery_pairs: Vec<(u32, usize)>,
     crossing: Crossing,
 }
+
+footprint!(Tracked { solver, pairs, due, manifolds, spent, edges, batches, scenery_pairs, crossing } each { found });
 
 impl Tracked {
     pub fn arrange(
@@ -258,10 +261,5 @@ impl Tracked {
     /// The slots of each pair.
     pub fn slots(&self) -> impl Iterator<Item = [u32; 2]> {
         self.pairs.iter().map(|pair| pair.slots)
-    }
-
-    pub fn bytes(&self) -> usize {
-        let manifolds = 2 * self.manifolds.capacity() + self.spent.capacity();
-        self.solver.bytes() + manifolds * size_of::<CachedManifold>() + self.pairs.capacity() * size_of::<TrackedPair>()
     }
 }

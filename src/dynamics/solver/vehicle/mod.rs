@@ -10,6 +10,7 @@ mod wheel;
 use super::context::SolveContext;
 use super::records::{BodyRecords, Quantity};
 use super::{SolverInput, SolverOutput};
+use crate::base::memory::footprint;
 use crate::base::parallel::first_n;
 use crate::base::simd::{F8, LANES, Lanes, with_lanes};
 use bundle::VehicleBundle;
@@ -47,6 +48,8 @@ pub(super) struct VehicleSolver {
     wheels: Vec<WheelRows>,
     shafts: Vec<Shaft>,
 }
+
+footprint!(VehicleSolver { vehicles, slots, bundles, wheels, shafts });
 
 impl VehicleSolver {
     pub fn clear(&mut self) {
@@ -133,11 +136,6 @@ impl VehicleSolver {
             let rows = (&self.wheels[bundle.wheels.clone()], &self.shafts[bundle.wheels.clone()]);
             bundle.store::<F>(&self.vehicles, rows, bodies, (problem, results), context);
         });
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.wheels.capacity() * (size_of::<WheelRows>() + size_of::<Shaft>())
-            + self.bundles.capacity() * size_of::<VehicleBundle>()
     }
 }
 

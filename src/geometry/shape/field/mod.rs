@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result, check};
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::portable::Portable;
 use crate::base::simd::{LANES, Lanes, Real, StandardFloats};
-use crate::geometry::tree::PackedTree;
+use crate::geometry::tree::{PackedTree, TreeSource};
 use grid::Net;
 use std::sync::Arc;
 
@@ -56,8 +56,12 @@ impl Shape {
     /// A solid given by its signed distance at the points of a grid, and interpolated between them.
     pub fn field(def: &FieldDef) -> Result<Self> {
         let _floats = StandardFloats::enter();
+        Self::field_under(def, &mut PackedTree::build)
+    }
+
+    pub(super) fn field_under(def: &FieldDef, tree_over: TreeSource) -> Result<Self> {
         for (count, name) in def.samples.into_iter().zip(["x", "y", "z"]) {
-            check::between(&format!("the number of samples along {name}"), count, 3, 1 << 16)?;
+            check::count_from(&format!("the number of samples along {name}"), count as usize, 3, 1 << 16)?;
         }
         let counts = def.samples.map(|count| count as usize);
         let count = check::count("the number of samples", counts.iter().product(), Self::MAX_SAMPLES)?;
@@ -65,17 +69,21 @@ impl Shape {
             return Err(Error::argument("the number of distances", def.distances.len(), count));
         }
         let cell_size = check_size("cell_size", def.cell_size)?;
-        DistanceField::build(DistanceGrid {
-            origin: def.origin,
-            cell_size,
-            counts,
-            values: try_collect(def.distances.iter().copied())?,
-        })
+        let values = try_collect(def.distances.iter().copied())?;
+        DistanceField::build_under(DistanceGrid { origin: def.origin, cell_size, counts, values }, tree_over)
     }
 }
 
 impl DistanceField {
     pub fn build(grid: DistanceGrid) -> Result<Shape> {
+        Self::build_under(grid, &mut PackedTree::build)
+    }
+
+    pub(super) fn put_tree(&self, bytes: &mut Vec<u8>) {
+        self.cooked.tree.put_with_order(&self.cooked.order, bytes);
+    }
+
+    fn build_under(grid: DistanceGrid, tree_over: TreeSource) -> Result<Shape> {
         check_grid(&grid)?;
         let net = grid.net()?;
         let corners = grid.triangles(&net).map(|triangle| triangle.map(|point| net.points[point as usize]));
@@ -83,8 +91,7 @@ impl DistanceField {
         if net.points.is_empty() || solid.volume <= 0.0 {
             return Err(Error::invalid("no distance is clearly negative; a field needs an inside"));
         }
-        let (tree, order) =
-            PackedTree::build(&try_collect(net.points.iter().map(|&point| Aabb::new(point, point)))?, LANES)?;
+        let (tree, order) = tree_over(&try_collect(net.points.iter().map(|&point| Aabb::new(point, point)))?, LANES)?;
         let cooked = Arc::new(CookedField { grid, net, tree, order, solid });
         Ok(Shape::new(Geometry::Field(Self { cooked, scale: Scale::new(Vec3::ONE) })))
     }

@@ -7,7 +7,7 @@ use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::StandardFloats;
 use crate::geometry::shape::primitive::check_size;
 use crate::geometry::shape::{Geometry, MAX_SIZE, Scale, Shape};
-use crate::geometry::tree::PackedTree;
+use crate::geometry::tree::{PackedTree, TreeSource};
 use std::sync::Arc;
 
 /// The input of [`Shape::height_field`]. Sample (x, z) lies at (x × `spacing[0]`, its height, z × `spacing[1]`).
@@ -104,7 +104,7 @@ impl Source for Overlay<'_> {
 }
 
 impl Overlay<'_> {
-    fn build(&self, scale: Scale) -> Result<Shape> {
+    fn build(&self, scale: Scale, tree_over: TreeSource) -> Result<Shape> {
         let [across, down] = self.cells.map(|count| count.div_ceil(SIDE));
         // Each block is too small an allocation to be refused gracefully, so ask once for them all.
         Vec::<HeightBlock>::new().try_reserve_exact(if self.old.is_none() { across * down } else { 0 })?;
@@ -118,10 +118,21 @@ impl Overlay<'_> {
         let blocks = (0..across * down).map(block).collect::<Result<Vec<_>>>()?;
         let solid = (0..).zip(&blocks).filter(|(_, block)| !block.tiles.is_empty());
         let (solid, bounds): (Vec<u32>, Vec<Aabb>) = solid.map(|(index, block)| (index, block.bounds)).unzip();
-        let (tree, order) = PackedTree::build(&bounds, 1)?;
+        let (tree, order) = tree_over(&bounds, 1)?;
         let order = order.into_iter().map(|leaf| solid[leaf as usize]).collect();
         let blocks = Arc::new(Blocks { cells: self.cells, across, blocks, tree, order });
         Ok(Shape::new(Geometry::HeightField(HeightField { blocks, scale })))
+    }
+}
+
+impl HeightField {
+    /// Its items are the blocks that are not all holes.
+    pub(in crate::geometry::shape) fn put_tree(&self, bytes: &mut Vec<u8>) {
+        let mut solid = self.blocks.order.clone();
+        solid.sort_unstable();
+        let order: Vec<u32> =
+            self.blocks.order.iter().map(|block| solid.partition_point(|it| it < block) as u32).collect();
+        self.blocks.tree.put_with_order(&order, bytes);
     }
 }
 
@@ -137,8 +148,12 @@ impl Shape {
     /// (x, z) to (x + 1, z + 1).
     pub fn height_field(def: &HeightFieldDef) -> Result<Self> {
         let _floats = StandardFloats::enter();
+        Self::height_field_under(def, &mut PackedTree::build)
+    }
+
+    pub(in crate::geometry::shape) fn height_field_under(def: &HeightFieldDef, tree_over: TreeSource) -> Result<Self> {
         for (axis, name) in ["x", "z"].into_iter().enumerate() {
-            check::between(&format!("the number of samples along {name}"), def.samples[axis], 2, 1 << 16)?;
+            check::count_from(&format!("the number of samples along {name}"), def.samples[axis] as usize, 2, 1 << 16)?;
             let spacing = check_size(&format!("the spacing along {name}"), def.spacing[axis])?;
             check_size(&format!("the length along {name}"), spacing * (def.samples[axis] - 1) as f32)?;
         }
@@ -154,7 +169,7 @@ impl Shape {
             HeightFieldEdit { first: [0, 0], samples: def.samples, heights: def.heights, materials: def.materials };
         edit.check_contents()?;
         let overlay = Overlay { edit: &edit, old: None, cells: def.samples.map(|count| count as usize - 1) };
-        overlay.build(Scale::new(Vec3::new(def.spacing[0], 1.0, def.spacing[1])))
+        overlay.build(Scale::new(Vec3::new(def.spacing[0], 1.0, def.spacing[1])), tree_over)
     }
 
     /// This height field with a rectangle changed. The two share every block of 32 × 32 cells that it does not reach.
@@ -172,7 +187,7 @@ impl Shape {
             check::between(&format!("the number of samples along {name}"), edit.samples[axis], 1, last + 1 - first)?;
         }
         edit.check_contents()?;
-        Overlay { edit, old: Some(old), cells: old.cells }.build(*scale)
+        Overlay { edit, old: Some(old), cells: old.cells }.build(*scale, &mut PackedTree::build)
     }
 
     /// The box, in the shape's frame, outside which this shape and `old` are the same. It is empty if nothing differs.

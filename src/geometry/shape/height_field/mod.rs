@@ -269,8 +269,8 @@ impl Strip<'_> {
     /// One half of each cell, wound as [`Strip::triangle`] is.
     #[inline(always)]
     pub fn halves<F: Lanes>(&self, corners: &[[Vec3<F>; 2]; 2], half: usize) -> [Vec3<F>; 3] {
-        let ([a, b, c], Vec3 { x, y, z }) = (CORNERS[half], self.field.scale.factors);
-        let [b, c] = if (x < 0.0) ^ (y < 0.0) ^ (z < 0.0) { [c, b] } else { [b, c] };
+        let [a, b, c] = CORNERS[half];
+        let [b, c] = if self.field.scale.mirrors { [c, b] } else { [b, c] };
         [corners[a[1]][a[0]], corners[b[1]][b[0]], corners[c[1]][c[0]]]
     }
 

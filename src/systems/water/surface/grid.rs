@@ -37,7 +37,7 @@ impl<'a> WaterGridDef<'a> {
     fn check(&self) -> Result<()> {
         let counts = self.samples.map(|count| count as usize);
         for (name, count) in ["samples[0]", "samples[1]"].into_iter().zip(counts) {
-            check::between(name, count, 1, MAX_SAMPLES)?;
+            check::count_from(name, count, 1, MAX_SAMPLES)?;
         }
         let count = check::count("the number of samples", counts[0].saturating_mul(counts[1]), MAX_SAMPLES)?;
         check::between("spacing", self.spacing, 1e-4, 1e6)?;

@@ -1,0 +1,95 @@
+//! A copy of what queries read, for threads that ask while the world steps.
+
+use super::World;
+use super::memory::refused;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::id::BodyId;
+use crate::base::math::Position;
+use crate::base::memory::{Footprint, Spare};
+use crate::base::profile::zone;
+use crate::query::{Hit, Landing, Query, Trajectory};
+use crate::state::body::BodyState;
+
+/// A world's bodies and colliders as they once were. It answers as the world did then, with the same handles.
+///
+/// ```
+/// use keel::*;
+///
+/// let mut world = World::new(&Default::default())?;
+/// let ball = world.create_body(&BodyDef::new(BodyType::Dynamic, Position::ORIGIN))?;
+/// world.create_collider(ball, &Shape::sphere(0.5)?, &Default::default())?;
+///
+/// let mut view = world.view()?;
+/// let ray = Query::ray(Position::new(0.0, 2.0, 0.0), -Vec3::Y);
+/// std::thread::scope(|threads| {
+///     threads.spawn(|| world.step(0.1));
+///     assert_eq!(view.query(&ray).unwrap().unwrap().distance, 1.5);
+/// });
+/// world.update_view(&mut view)?;
+/// assert!(view.query(&ray)?.unwrap().distance > 1.5);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct View(pub(crate) World);
+
+impl World {
+    /// A copy to query on other threads while this one goes on.
+    pub fn view(&self) -> Result<View> {
+        let mut view = View(self.twin());
+        self.update_view(&mut view).map(|()| view)
+    }
+
+    /// Brings one of its views up to date, at a cost that follows what has changed.
+    pub fn update_view(&self, View(view): &mut View) -> Result<()> {
+        if view.tag.value() != self.tag.value() {
+            return Err(Error::new(ErrorKind::InvalidHandle, "the view is of another world"));
+        }
+        // A copy cannot stop half way. Its buffers grow by doubling.
+        let (_zone, needed) =
+            (zone!("Keel view"), 3 * (self.bodies.bytes() + self.colliders.bytes() + self.broad.bytes()));
+        let reserved = self.provision.reserved;
+        if needed > view.provision.assured || reserved != view.provision.reserved {
+            let bytes = 2 * needed + reserved / 2;
+            view.provision.spare = Spare::new(bytes, reserved > 0).ok_or_else(|| refused(bytes))?;
+            (view.provision.assured, view.provision.reserved) = (bytes, reserved);
+        }
+        let _spare = view.provision.spare.lender().enter();
+        view.bodies.clone_from(&self.bodies);
+        view.colliders.clone_from(&self.colliders);
+        view.broad.clone_from(&self.broad);
+        (view.settings, view.time) = (self.settings, self.time);
+        Ok(())
+    }
+}
+
+impl View {
+    /// As [`World::query`].
+    pub fn query(&self, query: &Query) -> Result<Option<Hit>> {
+        self.0.query(query)
+    }
+
+    /// As [`World::is_hit`].
+    pub fn is_hit(&self, query: &Query) -> Result<bool> {
+        self.0.is_hit(query)
+    }
+
+    /// As [`World::query_all`].
+    pub fn query_all(&self, query: &Query, hits: &mut [Hit]) -> Result<usize> {
+        self.0.query_all(query, hits)
+    }
+
+    /// As [`World::cast_trajectory`].
+    pub fn cast_trajectory(&self, trajectory: &Trajectory, path: &mut [Position]) -> Result<Landing> {
+        self.0.cast_trajectory(trajectory, path)
+    }
+
+    /// As [`World::body_state`].
+    pub fn body_state(&self, body: BodyId) -> Result<BodyState> {
+        self.0.body_state(body)
+    }
+
+    /// The world's time when it was copied.
+    pub fn time(&self) -> f64 {
+        self.0.time
+    }
+}
