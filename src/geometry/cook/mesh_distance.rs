@@ -28,8 +28,7 @@ impl MeshDistance {
     pub fn new(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         let mut vertices = vertices.to_vec();
         let shells = shells_of(&mut vertices, triangles.to_vec());
-        let volumes = shells.iter().map(|shell| shell.signed_volume);
-        let largest = volumes.fold(0f32, |largest, volume| if volume.abs() > largest.abs() { volume } else { largest });
+        let largest = largest_volume(&shells);
         let (mut contrary, usual): (Vec<_>, Vec<_>) =
             shells.into_iter().partition(|shell| shell.signed_volume * largest < 0.0);
         let solid = Self::of_shells(&vertices, &usual)?;
@@ -38,6 +37,18 @@ impl MeshDistance {
         }
         contrary.iter_mut().filter(|shell| solid.surrounds(&vertices, shell)).for_each(Shell::turn_over);
         Self::of_shells(&vertices, &[usual, contrary].concat())
+    }
+
+    /// For each shell, whether [`Self::new`] takes it for a cavity.
+    pub fn cavities(vertices: &[Vec3], shells: &[Shell]) -> Result<Vec<bool>> {
+        let largest = largest_volume(shells);
+        let is_contrary = |shell: &Shell| shell.signed_volume * largest < 0.0;
+        if !shells.iter().any(is_contrary) {
+            return Ok(vec![false; shells.len()]);
+        }
+        let usual: Vec<_> = shells.iter().filter(|shell| !is_contrary(shell)).cloned().collect();
+        let solid = Self::of_shells(vertices, &usual)?;
+        Ok(shells.iter().map(|shell| is_contrary(shell) && solid.surrounds(vertices, shell)).collect())
     }
 
     fn of_shells(vertices: &[Vec3], shells: &[Shell]) -> Result<Self> {
@@ -93,6 +104,11 @@ impl AxisCrossings {
         self.0.iter().for_each(|&(at, facing)| windings[usize::from(at > coordinate)] += facing);
         windings.into_iter().all(|winding| winding != 0)
     }
+}
+
+fn largest_volume(shells: &[Shell]) -> f32 {
+    let volumes = shells.iter().map(|shell| shell.signed_volume);
+    volumes.fold(0.0, |largest, volume| if volume.abs() > largest.abs() { volume } else { largest })
 }
 
 fn surface(mesh: &Shape) -> Surface<'_> {

@@ -5,6 +5,7 @@
 mod bounding;
 mod crossing;
 mod decompose;
+mod enclosure;
 mod field;
 mod mesh_distance;
 mod overlap;
@@ -14,6 +15,7 @@ mod simplify;
 mod tests;
 
 pub use decompose::DecompositionDef;
+pub use enclosure::{Cavities, EnclosedPart, Enclosure, Lid};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::math::{Aabb, Vec3};

@@ -332,3 +332,62 @@ fn mirrored_repeated_and_two_sided_parts_are_solid_and_a_cavity_is_not() {
         assert_near(mesh.decomposed(&DecompositionDef::default()).unwrap().volume(), volume, 0.01 * volume);
     }
 }
+
+#[test]
+fn an_enclosure_has_the_volume_and_area_of_the_union_less_its_cavities() {
+    let hull = ([5.0, 1.0, 0.0], [5.0, 1.0, 1.0]);
+    let cavity = boxes(&[([0.0, 1.0, 0.0], [1.0, 0.5, 0.5])]).tessellate();
+    let cavity = Shape::mesh(&cavity.0, &Vec::from_iter(cavity.1.iter().map(|&[a, b, c]| [c, b, a]))).unwrap();
+    let hollow = Shape::compound(&[(boxes(&[hull]), Transform::IDENTITY), (cavity, Transform::at(Vec3::X * 2.0))]);
+    let hollow = hollow.unwrap();
+    for (shape, cavities, volume, area) in [
+        (boxes(&[hull, ([10.0, 1.0, 0.0], [5.0, 1.0, 1.0])]), Cavities::Hollow, 60.0, 128.0),
+        (boxes(&[hull, ([2.0, 3.0, 0.0], [2.0, 1.0, 1.0])]), Cavities::Hollow, 56.0, 112.0),
+        (boxes(&[hull, ([10.0, 2.0, 1.0], [1.0; 3])]), Cavities::Hollow, 47.0, 106.0),
+        (hollow.clone(), Cavities::Hollow, 38.0, 98.0),
+        (hollow, Cavities::Filled, 40.0, 88.0),
+    ] {
+        assert_encloses(&shape, cavities, volume, area);
+    }
+}
+
+#[track_caller]
+fn assert_encloses(shape: &Shape, cavities: Cavities, volume: f64, area: f64) {
+    let Enclosure { vertices, parts, .. } = shape.enclosure(cavities).unwrap();
+    let lids = parts.iter().flat_map(|part| &part.lids).flat_map(|lid| &lid.exposed);
+    let surface = parts.iter().flat_map(|part| &part.exposed).chain(lids);
+    let sum = |of: fn([Vec3<f64>; 3]) -> f64| -> f64 {
+        surface.clone().map(|triangle| of(triangle.map(|corner| vertices[corner as usize].to_f64()))).sum()
+    };
+    let found = [sum(|[a, b, c]| a.dot(b.cross(c)) / 6.0), sum(|corners| area_vector(corners).length() / 2.0)];
+    assert!((found[0] - volume).abs() < 2e-5 && (found[1] - area).abs() < 2e-5, "{found:?}, not {volume} and {area}");
+}
+
+#[test]
+fn boxes_that_share_faces_and_edges_enclose_the_cells_that_they_cover() {
+    let rng = &mut Rng::new(3);
+    for count in (2..9).cycle().take(200) {
+        // On each axis a box runs from 0 or 1, for 1 or 2.
+        let mut bits = || rng.in_cube(1.0).to_array().map(|value| f32::from(value > 0.0));
+        let lattice: Vec<_> =
+            (0..count).map(|_| (Vec3::from(bits()), (Vec3::from(bits()) + Vec3::ONE) * 0.5)).collect();
+        let is_filled =
+            |cell: Vec3| lattice.iter().any(|&(low, half)| ((cell - low - half).abs() - half).greatest() < 0.0);
+        let cells = (0..27).map(|i| Vec3::from([i % 3, i / 3 % 3, i / 9].map(|step| step as f32 + 0.5)));
+        let filled: Vec<_> = cells.filter(|&cell| is_filled(cell)).collect();
+        let beside = filled.iter().flat_map(|&cell| [Vec3::X, Vec3::Y, Vec3::Z].map(|step| [cell + step, cell - step]));
+        let area = beside.flatten().filter(|&cell| !is_filled(cell)).count();
+        let mesh =
+            boxes(&Vec::from_iter(lattice.iter().map(|&(low, half)| ((low + half).to_array(), half.to_array()))));
+        assert_encloses(&mesh, Cavities::Filled, filled.len() as f64, area as f64);
+    }
+}
+
+#[test]
+fn a_part_that_shares_a_face_with_a_shorter_one_is_no_copy_of_it() {
+    let both = boxes(&[([1.0, 1.0, 0.0], [1.0; 3]), ([5.0, 1.0, 0.0], [5.0, 1.0, 1.0])]);
+    let (vertices, triangles) = both.tessellate();
+    // With its last triangle first, the long one is no closed run.
+    let shuffled = [&triangles[23..], &triangles[..23]].concat();
+    assert_encloses(&Shape::mesh(&vertices, &shuffled).unwrap(), Cavities::Filled, 40.0, 88.0);
+}

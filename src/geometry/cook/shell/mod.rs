@@ -1,17 +1,21 @@
 //! Makes closed, outward shells of whatever triangles a modeller left: stray, repeated, two-sided, mirrored or open.
 
 mod lids;
+mod objects;
 mod sheets;
 mod union;
 
 pub(crate) use lids::lids;
-pub(crate) use union::trim_to_union;
+pub(crate) use union::{for_each_exposed, trim_to_union};
 
+use crate::base::id::NONE;
 use crate::base::math::Vec3;
 use crate::geometry::shape::{Solid, area_vector, corners_of};
 
 /// A triangle whose area is less than this share of the squares of two edges has none but for rounding.
 const NEEDLE: f64 = 1e-6;
+/// A shell encloses nothing if its mean thickness is less than this share of its size.
+const LEAST_THICKNESS: f32 = 1e-6;
 
 /// A closed surface, whose triangles are counter-clockwise from outside.
 #[derive(Clone)]
@@ -27,18 +31,24 @@ impl Shell {
     pub fn turn_over(&mut self) {
         self.triangles.iter_mut().for_each(|triangle| triangle.reverse());
     }
+
+    pub fn encloses_anything(&self, vertices: &[Vec3]) -> bool {
+        let area_of =
+            |&triangle: &[u32; 3]| 0.5 * area_vector(corners_of(vertices, triangle).map(Vec3::to_f64)).length();
+        let area = self.triangles.iter().map(area_of).sum::<f64>() as f32;
+        self.signed_volume.abs() > LEAST_THICKNESS * area * area.sqrt()
+    }
 }
 
 /// The vertices must be welded. Each lid adds one.
 pub(crate) fn shells_of(vertices: &mut Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Vec<Shell> {
     // Needles hold nothing, but would hide which triangles are neighbours.
-    triangles.retain(|&triangle| {
-        let corners @ [a, b, c] = corners_of(vertices, triangle).map(Vec3::to_f64);
-        area_vector(corners).length() > 2.0 * NEEDLE * ((b - a).length_squared() + (c - a).length_squared())
-    });
-    let mut is_first = first_copies(&triangles, true).into_iter();
-    triangles.retain(|_| is_first.next() == Some(true));
-    let groups = sheets::wound_groups(vertices, &triangles);
+    triangles.retain(|&triangle| has_area(vertices, triangle));
+    // A closed object keeps a face that it shares with another.
+    let (is_first, objects) = (first_copies(&triangles, true), objects::objects_of(vertices, &triangles));
+    let kept = (0..triangles.len()).filter(|&t| is_first[t] || objects[t] != NONE);
+    let (triangles, objects): (Vec<_>, Vec<_>) = kept.map(|t| (triangles[t], objects[t])).unzip();
+    let groups = sheets::wound_groups(vertices, &triangles, &objects);
     let close = |mut triangles: Vec<[u32; 3]>| {
         let modelled = triangles.len();
         triangles.extend(lids(vertices, &triangles));
@@ -53,10 +63,20 @@ pub(crate) fn shells_of(vertices: &mut Vec<Vec3>, mut triangles: Vec<[u32; 3]>) 
     groups.into_iter().map(close).collect()
 }
 
+pub(super) fn has_area(vertices: &[Vec3], triangle: [u32; 3]) -> bool {
+    let corners @ [a, b, c] = corners_of(vertices, triangle).map(Vec3::to_f64);
+    area_vector(corners).length() > 2.0 * NEEDLE * ((b - a).length_squared() + (c - a).length_squared())
+}
+
+/// The same triangle, in the same turn.
+pub(super) fn lowest_first([a, b, c]: [u32; 3]) -> [u32; 3] {
+    [a, b, c].min([b, c, a]).min([c, a, b])
+}
+
 /// For each triangle, whether no earlier one has its corners: in the same turn, or `either_way`.
 pub(super) fn first_copies(triangles: &[[u32; 3]], either_way: bool) -> Vec<bool> {
-    let key = |&[a, b, c]: &[u32; 3]| {
-        let [a, b, c] = [a, b, c].min([b, c, a]).min([c, a, b]);
+    let key = |&triangle: &[u32; 3]| {
+        let [a, b, c] = lowest_first(triangle);
         if either_way { [a, b.min(c), b.max(c)] } else { [a, b, c] }
     };
     let mut keys: Vec<_> = triangles.iter().map(key).zip(0..).collect();

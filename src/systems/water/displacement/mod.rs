@@ -17,8 +17,6 @@ use std::sync::OnceLock;
 
 /// The sides of a circle, for the drag of a round shape and for its buoyancy on waves.
 const ROUND_SIDES: u32 = 16;
-/// A mesh encloses nothing if its mean thickness is less than this share of its size.
-const LEAST_THICKNESS: f32 = 1e-6;
 /// In half extents: the longest edge on any water. Drag acts at each triangle's centre, which needs a few to a side.
 const LONGEST_EDGE: f32 = 1.75;
 /// Each level of splitting has edges √2 times shorter than the last, and about twice the triangles.
@@ -166,10 +164,7 @@ fn closed_shells(part: &Shape, is_round: bool) -> (Vec<Vec3>, Vec<Vec<[u32; 3]>>
         return (mesh.vertices, vec![mesh.triangles]);
     }
     let mut shells = shells_of(&mut vertices, triangles);
-    shells.retain(|shell| {
-        let area = shell.triangles.iter().map(|&triangle| area(corners_of(&vertices, triangle))).sum::<f64>() as f32;
-        shell.signed_volume.abs() > LEAST_THICKNESS * area * area.sqrt()
-    });
+    shells.retain(|shell| shell.encloses_anything(&vertices));
     (vertices, shells.into_iter().map(|shell| shell.triangles).collect())
 }
 
