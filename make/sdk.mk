@@ -3,9 +3,13 @@
 PREFIX ?= /usr/local
 HOST = $(shell $(CARGO) -vV 2>/dev/null | sed -n 's/^host: //p')
 
-.PHONY: install package test-install print-csc test-snippets
+.PHONY: command install package test-install print-csc test-snippets
 
-# The C compiler names the system, since root may have no cargo: `make && sudo make -o library install`.
+# For these, the one run of Cargo that builds the library builds the keel command too.
+command install package: PROFILE_OPTION += --workspace --bins
+command: library
+
+# The C compiler names the system, since root may have no cargo: `make command && sudo make -o library install`.
 install: library
 	packaging/install.sh "$$($(CC) -dumpmachine | sed 's/darwin.*/darwin/; s/mingw32/windows-gnu/; s/linux$$/linux-gnu/')" \
 		"$(LIB_DIR)" "$(DESTDIR)$(PREFIX)"

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Lays out one target's libraries, the headers, and the pkg-config and CMake files. The result can be moved.
+# Lays out one target's libraries, the headers, the pkg-config and CMake files, and the keel command if that has been
+# built. The result can be moved.
 #
 #     packaging/install.sh RUST_TARGET BUILD_FOLDER PREFIX
 #
@@ -59,6 +60,13 @@ case $target in
 *-windows-gnu*) system=$windows_libraries; install_windows libkeel.a libkeel.dll.a ;;
 *) echo "$0: no layout is known for $target" >&2; exit 1 ;;
 esac
+
+for command in keel keel.exe; do
+    if [ -f "$build/$command" ]; then
+        mkdir -p "$prefix/bin"
+        install "$build/$command" "$prefix/bin"
+    fi
+done
 
 fill() {
     sed -e "s|@VERSION@|$version|" -e "s|@LIBS@|${2:-}|" -e "s|@SYSTEM@|$system|" "$root/packaging/$1"

@@ -1,0 +1,148 @@
+//! Finds the numbers on a line of a table.
+//!
+//! A table is not always CSV: runs of blanks may part its fields, and lines that were pasted together may differ.
+
+use crate::formats::excerpt;
+use anyhow::{Result, anyhow};
+
+/// The columns of a kind of table. Each is a coordinate of a vector, whose name in a header is any of some words, with
+/// an axis after it.
+pub struct Heading<const N: usize> {
+    pub usual: &'static str,
+    pub vectors: &'static [&'static [&'static str]],
+}
+
+pub struct Layout<const N: usize> {
+    usual: &'static str,
+    /// For each field of a line, its place in a row, if it has one.
+    places: Vec<Option<usize>>,
+    is_named: bool,
+    /// What parts fields where no comma or semicolon does. With none, any run of blanks does.
+    blank: Option<u8>,
+}
+
+impl<const N: usize> Layout<N> {
+    pub fn plain(heading: &Heading<N>) -> Self {
+        Self { usual: heading.usual, places: (0..N).map(Some).collect(), is_named: false, blank: None }
+    }
+
+    /// For a header that names each column once. They may come in any order, and among others.
+    pub fn named(heading: &Heading<N>, header: &[u8]) -> Option<Self> {
+        [Some(b'\t'), None].into_iter().find_map(|blank| {
+            let places: Vec<_> = fields(header, blank).map(|name| place_of(heading, name)).collect();
+            let is_named = (0..N).all(|place| places.iter().filter(|&&own| own == Some(place)).count() == 1);
+            is_named.then_some(Self {
+                usual: heading.usual,
+                places,
+                is_named,
+                blank: blank.filter(|tab| header.contains(tab)),
+            })
+        })
+    }
+
+    pub fn is_named(&self) -> bool {
+        self.is_named
+    }
+
+    /// Nothing for an empty line.
+    pub fn parse(&self, line: &[u8]) -> Result<Option<[f64; N]>> {
+        let (mut row, mut fields) = ([0.0; N], fields(line, self.blank));
+        let is_filled = self.places.iter().all(|place| {
+            let field = fields.next();
+            place.is_none_or(|place| field.and_then(number).map(|number| row[place] = number).is_some())
+        });
+        if is_filled && fields.all(<[u8]>::is_empty) {
+            Ok(Some(row))
+        } else if is_empty(line) {
+            Ok(None)
+        } else {
+            Err(self.fault_in(line))
+        }
+    }
+
+    #[cold]
+    fn fault_in(&self, line: &[u8]) -> anyhow::Error {
+        let fields: Vec<_> = fields(line, self.blank).collect();
+        let count = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
+        let wanted = fields[..count].iter().zip(&self.places).filter(|(_, place)| place.is_some());
+        let cause = match wanted.map(|(field, _)| field).find(|field| number(field).is_none()) {
+            _ if line.contains(&0) => "this is not text; save it as UTF-8".to_owned(),
+            _ if has_decimal_commas(line) => {
+                "its commas may be decimal commas; write decimals with a point, and use one kind of separator"
+                    .to_owned()
+            }
+            Some([]) => "a value is missing".to_owned(),
+            Some(field) => format!("{} is not a finite number", excerpt(field)),
+            None if self.is_named => format!("the header has {} columns, and this has {count}", self.places.len()),
+            None => format!("a row needs {N} numbers, {}, and this has {count}", self.usual),
+        };
+        anyhow!("{cause}: {}", excerpt(line))
+    }
+}
+
+/// The units that a header gives in brackets, as `x (mm)` does.
+pub fn units_in(header: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let after_brackets = header.split(|byte| b"([".contains(byte)).skip(1);
+    after_brackets.filter_map(|text| text.split(|byte| b")]".contains(byte)).next())
+}
+
+pub fn is_empty(line: &[u8]) -> bool {
+    fields(line, None).all(<[u8]>::is_empty)
+}
+
+/// Whether a line before the first row is a title or a header, and not a row with a slip in it.
+pub fn is_heading<const N: usize>(line: &[u8]) -> bool {
+    let is_figure = |field: &&[u8]| {
+        matches!(field, [b'0'..=b'9', ..] | [b'-' | b'+' | b'.', b'0'..=b'9' | b'.', ..])
+            || fast_float2::parse::<f64, _>(field).is_ok()
+    };
+    let (figures, words): (Vec<_>, Vec<_>) = fields(line, None).filter(|field| !field.is_empty()).partition(is_figure);
+    !words.is_empty() && 2 * figures.len() < N && !line.contains(&0)
+}
+
+/// Parted by semicolons if there are any, else by commas, else by blanks. They lose their quotes, and a comment.
+fn fields(line: &[u8], blank: Option<u8>) -> impl Iterator<Item = &[u8]> {
+    let comment = memchr::memchr_iter(b'#', line).find(|&at| !is_spreadsheet_error(&line[at + 1..]));
+    let uncommented = &line[..comment.unwrap_or(line.len())];
+    let mut rest = Some(uncommented).filter(|line| !line.trim_ascii_start().starts_with(b"//"));
+    let separator =
+        [b';', b','].into_iter().find(|&separator| memchr::memchr(separator, uncommented).is_some()).or(blank);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let text =
+            &text[text.iter().take_while(|&&byte| byte.is_ascii_whitespace() && Some(byte) != separator).count()..];
+        let quoted = text.strip_prefix(b"\"").and_then(|inside| memchr::memchr(b'"', inside)).map_or(0, |end| end + 2);
+        let ends_field = |&byte: &u8| separator.map_or(byte.is_ascii_whitespace(), |own| own == byte);
+        let end = text[quoted..].iter().position(ends_field).map_or(text.len(), |end| quoted + end);
+        rest = text.get(end).map(|_| &text[end + 1..]);
+        let field = text[..end].trim_ascii_end();
+        Some(if quoted == field.len() && quoted > 0 { field[1..quoted - 1].trim_ascii() } else { field })
+    })
+}
+
+/// Whether what follows a `#` is as in `#DIV/0!`, `#NAME?` or `#N/A`. Taken for a comment, it would drop its row unseen.
+fn is_spreadsheet_error(text: &[u8]) -> bool {
+    let (name, rest) = text.split_at(text.iter().take_while(|byte| matches!(byte, b'A'..=b'Z' | b'/' | b'0')).count());
+    name == b"N/A" || (!name.is_empty() && matches!(rest, [b'!' | b'?', ..]))
+}
+
+fn number(field: &[u8]) -> Option<f64> {
+    fast_float2::parse(field).ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Whether a comma stands between digits, on a line whose fields something else may part.
+fn has_decimal_commas(line: &[u8]) -> bool {
+    let has_other_separator = fields(line, None).any(|field| {
+        field.contains(&b',') || field.windows(2).any(|two| matches!(two, [b' ' | b'\t', b'0'..=b'9' | b'-']))
+    });
+    has_other_separator && line.windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
+/// Case, punctuation and a unit in brackets make no difference: `Origin X (m)` is `originx`.
+fn place_of<const N: usize>(heading: &Heading<N>, name: &[u8]) -> Option<usize> {
+    let letters = name.iter().take_while(|byte| !b"([".contains(byte)).filter(|byte| byte.is_ascii_alphanumeric());
+    let letters: Vec<_> = letters.map(u8::to_ascii_lowercase).collect();
+    let (axis, word) = letters.split_last()?;
+    let vector = heading.vectors.iter().position(|words| words.iter().any(|own| own.as_bytes() == word))?;
+    Some(3 * vector + b"xyz".iter().position(|own| own == axis)?)
+}
