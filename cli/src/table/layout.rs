@@ -46,6 +46,11 @@ impl<const N: usize> Layout<N> {
 
     /// Nothing for an empty line.
     pub fn parse(&self, line: &[u8]) -> Result<Option<[f64; N]>> {
+        if let Some(numbers) = bare_numbers::<N>(line).filter(|_| self.places.len() == N) {
+            let mut row = [0.0; N];
+            self.places.iter().flatten().zip(numbers).for_each(|(&place, number)| row[place] = number);
+            return Ok(Some(row));
+        }
         let (mut row, mut fields) = ([0.0; N], fields(line, self.blank));
         let is_filled = self.places.iter().all(|place| {
             let field = fields.next();
@@ -78,6 +83,20 @@ impl<const N: usize> Layout<N> {
         };
         anyhow!("{cause}: {}", excerpt(line))
     }
+}
+
+/// A line of just `N` numbers, with the same one byte between each two. Most are so, and this reads each byte once.
+fn bare_numbers<const N: usize>(mut line: &[u8]) -> Option<[f64; N]> {
+    let (mut numbers, mut separator) = ([0.0; N], None);
+    for (place, number) in numbers.iter_mut().enumerate() {
+        if place > 0 {
+            let byte = *line.split_off_first()?;
+            (matches!(byte, b' ' | b'\t' | b',' | b';') && *separator.get_or_insert(byte) == byte).then_some(())?;
+        }
+        let (value, length) = fast_float2::parse_partial::<f64, _>(line).ok().filter(|(value, _)| value.is_finite())?;
+        (*number, line) = (value, &line[length..]);
+    }
+    line.is_empty().then_some(numbers)
 }
 
 /// The units that a header gives in brackets, as `x (mm)` does.
