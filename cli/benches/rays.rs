@@ -11,6 +11,9 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 const RAYS: usize = 10_000_000;
+const FORMATS: [&str; 3] = ["table", "csv", "json"];
+/// Each time is the best of so many, taken in turn.
+const ROUNDS: usize = 3;
 const BATCH: usize = 4096;
 /// The command may take twice the library's time, and this much more.
 const ALLOWANCE: Duration = Duration::from_secs(2);
@@ -20,10 +23,6 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let (mesh, table) =
         (env::var_os("KEEL_MESH").map_or_else(|| terrain(folder), |path| Ok(path.into()))?, folder.join("rays.txt"));
     let shape = shape_of(&mesh)?;
-    let library = library_time(&shape)?;
-    let limit = 2 * library + ALLOWANCE;
-    println!("library, {RAYS} rays: {library:.2?}, so the limit is {limit:.2?}");
-
     let mut is_met = true;
     for count in [RAYS / 10, RAYS] {
         let mut file = BufWriter::new(File::create(&table)?);
@@ -31,9 +30,17 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
             writeln!(file, "{:.4} {:.4} {:.4} {:.6} {:.6} {:.6}", at.x, at.y, at.z, to.x, to.y, to.z)?;
         }
         file.into_inner()?.sync_all()?;
-        for format in ["table", "csv", "json"] {
-            let (time, memory) = command_time(&mesh, &table, format)?;
-            println!("{format:5}, {count:8} rays: {time:.2?}, peak memory {}", memory.as_deref().unwrap_or("unknown"));
+        let (mut library, mut best) = (Duration::MAX, FORMATS.map(|_| (Duration::MAX, None)));
+        for _ in 0..ROUNDS {
+            library = library.min(library_time(&shape, count)?);
+            for (best, format) in best.iter_mut().zip(FORMATS) {
+                *best = command_time(&mesh, &table, format)?.min(best.clone());
+            }
+        }
+        let limit = 2 * library + ALLOWANCE;
+        println!("{count} rays: the library takes {library:.2?}, so the limit is {limit:.2?}");
+        for ((time, memory), format) in best.into_iter().zip(FORMATS) {
+            println!("  {format:5} {time:.2?}, peak memory {}", memory.as_deref().unwrap_or("unknown"));
             is_met &= time < limit;
         }
     }
@@ -80,19 +87,19 @@ fn rays(shape: &Shape) -> impl Iterator<Item = (Position, Vec3)> {
 }
 
 /// Only the time in `query_batch` counts.
-fn library_time(shape: &Shape) -> keel::Result<Duration> {
+fn library_time(shape: &Shape, count: usize) -> keel::Result<Duration> {
     let mut def = WorldDef::default();
     def.pool = Some(Pool::new(0)?);
     let mut world = World::new(&def)?;
     let body = world.create_body(&Default::default())?;
     world.create_collider(body, shape, &Default::default())?;
-    let mut queries = rays(shape).take(RAYS).map(|(origin, direction)| {
+    let mut queries = rays(shape).take(count).map(|(origin, direction)| {
         let mut query = Query::ray(origin, direction);
         query.filter.back_faces = true;
         query
     });
     let (mut hits, mut counts, mut time) = (vec![Hit::default(); BATCH], vec![Ok(0); BATCH], Duration::ZERO);
-    for _ in 0..RAYS.div_ceil(BATCH) {
+    for _ in 0..count.div_ceil(BATCH) {
         let batch: Vec<_> = queries.by_ref().take(BATCH).collect();
         let start = Instant::now();
         world.query_batch(&batch, QueryMode::Closest, &mut hits[..batch.len()], &mut counts[..batch.len()])?;
