@@ -41,7 +41,7 @@ pub fn run(arguments: &ArgMatches) -> Result<()> {
     let mut source = Source::read(arguments, &mut report)?;
     let plot = arguments.optional("svg").map(|path| OutputFile::new(path, &source.path)).transpose()?;
     let name = source.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let hull = hull_of(&mut source, arguments, &mut report).with_context(|| source.path.display().to_string())?;
+    let hull = hull_of(&mut source, arguments, &mut report)?;
     let (load, afloat) = float(&hull, source.up, arguments, &mut report)?;
     hull.check_watertight(&afloat, &mut report).with_context(|| source.path.display().to_string())?;
     add_figures(&hull, &load, &afloat, arguments.value("water-density"), &mut report);
@@ -63,10 +63,11 @@ fn hull_of(source: &mut Source, arguments: &ArgMatches, report: &mut Report) -> 
         plane => plane,
     };
     if let Some(plane) = plane {
-        mirror(source, plane)?;
+        mirror(source, plane).with_context(|| source.path.display().to_string())?;
         report.assume(format!("It is mirrored across {plane}."));
     }
-    let mut hull = Hull::new(&source.recentred()?, source.up, arguments.get_flag("close-holes"))?;
+    let hull = Hull::new(&source.recentred()?, source.up, arguments.get_flag("close-holes"));
+    let mut hull = hull.with_context(|| source.path.display().to_string())?;
     if hull.frame.size > LONGEST_HULL {
         report.warn(format!("the hull is {:.0} m long; is --units right?", hull.frame.size));
     }

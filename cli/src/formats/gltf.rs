@@ -135,6 +135,9 @@ fn unread_kind(node: &Node, json: &Value) -> Option<&'static str> {
 fn add_primitive(soup: &mut Soup, primitive: &Primitive, buffers: &[Vec<u8>], placement: &Placement) -> Result<()> {
     let positions = primitive.get(&Semantic::Positions).context(DAMAGED)?;
     ensure!((positions.data_type(), positions.dimensions()) == (DataType::F32, Dimensions::Vec3), DAMAGED);
+    // A sparse accessor could claim any count.
+    let bytes: usize = buffers.iter().map(Vec::len).sum();
+    ensure!(primitive.indices().iter().chain([&positions]).all(|accessor| accessor.count() <= bytes), DAMAGED);
     let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
     let first = soup.vertices.len() as u32;
     let placed = reader.read_positions().context(DAMAGED)?.map(|point| placement.apply(Vec3::from(point).to_f64()));

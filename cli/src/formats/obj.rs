@@ -1,13 +1,13 @@
 //! Wavefront OBJ.
 
 use super::{Soup, bad_vertex, decoded_bytes, excerpt, lines, words};
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use tobj::{LoadError, LoadOptions};
 
 pub fn read(bytes: &[u8]) -> Result<Soup> {
     let (text, mut soup) = (decoded_bytes(bytes)?, Soup::new("OBJ"));
     ensure!(!text.contains(&0), "this is not OBJ text: it has zero bytes; save it as UTF-8");
-    let geometry = geometry_of(&text, &mut soup.unread);
+    let geometry = geometry_of(&text, &mut soup.unread)?;
     let mut rest = &geometry[..];
     let loaded = tobj::load_obj_buf(&mut rest, &LoadOptions::default(), |_| Err(LoadError::OpenFileFailed));
     let (models, _) = loaded.map_err(|error| {
@@ -27,7 +27,7 @@ pub fn read(bytes: &[u8]) -> Result<Soup> {
 
 /// The positions and faces alone, each on the line where it ended. So a fault in a colour or a material stops nothing,
 /// and a surface is not passed over unseen, as tobj would have both.
-fn geometry_of(text: &[u8], unread: &mut Option<String>) -> Vec<u8> {
+fn geometry_of(text: &[u8], unread: &mut Option<String>) -> Result<Vec<u8>> {
     let (mut geometry, mut statement) = (Vec::with_capacity(text.len()), Vec::new());
     for (number, line) in (1..).zip(lines(text)) {
         let line = line[..memchr::memchr(b'#', line).unwrap_or(line.len())].trim_ascii();
@@ -43,6 +43,10 @@ fn geometry_of(text: &[u8], unread: &mut Option<String>) -> Vec<u8> {
                     unread.get_or_insert(format!("free-form (NURBS) surfaces, from line {number}"));
                     0
                 }
+                // Passed over, a vertex would shift the numbers of all after it.
+                [b'v' | b'f', b'0'..=b'9' | b'-' | b'.' | b',' | b';', ..] => {
+                    bail!("line {number}: blanks must part the words of a vertex or a face: {}", excerpt(line))
+                }
                 _ => 0,
             };
             for word in words(&statement).take(kept_words) {
@@ -53,7 +57,7 @@ fn geometry_of(text: &[u8], unread: &mut Option<String>) -> Vec<u8> {
         }
         geometry.push(b'\n');
     }
-    geometry
+    Ok(geometry)
 }
 
 fn explained(error: LoadError, number: usize, line: &[u8]) -> anyhow::Error {

@@ -201,6 +201,7 @@ fn a_bad_file_is_refused_with_its_cause() {
     let (triangle, ply, stl) = ("v 0 0 0\nv 1 0 0\nv 0 1 0\n", folder.text("barge.ply"), folder.text("barge_text.stl"));
     for (name, text, words) in [
         ("a.obj", String::new(), "a.obj: the file is empty"),
+        ("a.obj", format!("v-1 0 0\n{triangle}f 1 2 3"), "line 1: blanks must part"),
         ("a.obj", triangle.to_owned(), "it has no faces"),
         ("a.obj", "# a\r\n\r\nv 1,5 2 3\r\n".to_owned(), "line 3: a vertex needs three finite numbers, with a point"),
         ("a.obj", format!("{triangle}f 1 2 x\n"), "line 4: a face's corners must be whole numbers: 'f 1 2 x'"),
