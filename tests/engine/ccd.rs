@@ -145,6 +145,23 @@ fn no_spinning_shape_passes_any_kind_of_wall() {
 }
 
 #[test]
+fn a_pole_that_strikes_with_one_end_is_not_swung_through_a_mesh() {
+    for (seed, rate) in [30.0, 50.0, 60.0].into_iter().enumerate() {
+        let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed as u64));
+        scene.add(fixed(&sheet(30.0), Position::ORIGIN));
+        let mut throw = |_| {
+            let (length, place) = (rng.range(0.1, 0.6), at(-2.0, 0.0, 0.0).offset(rng.in_cube(1.0)));
+            let pole = dynamic(&block(length, 0.06 * length, 0.06 * length), place).turned(rng.rotation());
+            let pole = pole.moving(Vec3::X * (length * rate * rng.range(0.4, 1.0))).spinning(rng.in_cube(60.0));
+            scene.add(pole.with_collider(|collider| collider.filter.group = -1))
+        };
+        let poles: Vec<_> = (0..300).map(&mut throw).collect();
+        (0..90).for_each(|_| scene.step(1.0 / rate).unwrap());
+        assert_eq!(poles.iter().filter(|&&pole| scene.position(pole).x > 0.0).count(), 0, "at {rate} Hz");
+    }
+}
+
+#[test]
 fn a_bullet_is_stopped_by_a_distance_field() {
     let mut scene = Scene::weightless();
     let mesh = as_mesh(&block(0.3, 4.0, 4.0));

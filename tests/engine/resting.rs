@@ -135,3 +135,22 @@ fn cubes_made_inside_each_other_part_without_scattering_or_passing_through_a_thi
         }
     }
 }
+
+#[test]
+fn a_table_that_lands_on_two_legs_does_not_rock_for_ever() {
+    for (seed, rate) in [30, 50, 60, 120].into_iter().enumerate() {
+        let (mut scene, mut rng) = (Scene::with_ground(), Rng::new(seed as u64));
+        let mut add = |index: i32| {
+            let (size, leg) = (rng.range(0.1, 2.5), rng.range(0.02, 0.06));
+            let mut parts = vec![(block(size, leg * size, 0.6 * size), Transform::at(v(0.0, 0.25 * size, 0.0)))];
+            let feet = [-0.4, 0.4].into_iter().flat_map(|x| [-0.2, 0.2].map(|z| v(x, 0.0, z) * size));
+            parts.extend(feet.map(|foot| (block(leg * size, 0.5 * size, leg * size), Transform::at(foot))));
+            let place = at(f64::from(index % 8 * 4 - 14), f64::from(0.4 * size), f64::from(index / 8 * 4 - 14));
+            let tilt = Quat::from_axis_angle([Vec3::X, Vec3::Z][rng.below(2)], rng.range(0.0, 0.2));
+            scene.add(dynamic(&Shape::compound(&parts).unwrap(), place).turned(tilt))
+        };
+        let tables: Vec<_> = (0..64).map(&mut add).collect();
+        (0..5 * rate).for_each(|_| scene.step(1.0 / rate as f32).unwrap());
+        assert_eq!(tables.iter().filter(|&&table| scene.awake(table)).count(), 0, "at {rate} Hz");
+    }
+}

@@ -1,7 +1,7 @@
 //! Turns the many manifolds in which two shapes with parts touch into a few.
 
 use super::ghost::{ContactKind, GhostTest, smooth_cosine};
-use super::reduce::widest;
+use super::reduce::{retain_outlying, widest};
 use super::{Manifold, ManifoldPoint};
 use crate::base::math::Vec3;
 use crate::base::memory::footprint;
@@ -45,7 +45,17 @@ impl Merger {
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.drop_ghosts(manifolds, judge, grain.covers);
         while !self.order.is_empty() {
-            out.push(self.take_deepest(manifolds, smooth_cosine(judge.rolls).at_most(grain.cosine), judge.flush));
+            let merged = self.take_deepest(manifolds, smooth_cosine(judge.rolls).at_most(grain.cosine), judge.flush);
+            out.push(merged);
+            // The parts that touch can take all four points, while others are about to land: a table on two legs.
+            retain_outlying(&mut self.points, &merged);
+            if !self.points.is_empty() {
+                out.push(Manifold {
+                    parts: merged.parts,
+                    materials: merged.materials,
+                    ..widest(merged.normal, &self.points)
+                });
+            }
         }
     }
 

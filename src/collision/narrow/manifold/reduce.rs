@@ -64,6 +64,18 @@ pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
     manifold
 }
 
+/// Keeps the points that lie farther outside a manifold of them than it is wide.
+pub(super) fn retain_outlying(points: &mut Vec<ManifoldPoint>, manifold: &Manifold) {
+    let [first, second, _, _] = manifold.points() else { return points.clear() };
+    let along = second.point - first.point;
+    let ranges = [along, along.cross(manifold.normal)].map(|axis| {
+        let places = manifold.points.map(|it| axis.dot(it.point));
+        let [low, high] = [f32::at_most, f32::at_least].map(|pick| places.into_iter().fold(places[0], pick));
+        (axis, 2.0 * low - high..=2.0 * high - low)
+    });
+    points.retain(|it| ranges.iter().any(|(axis, range)| !range.contains(&axis.dot(it.point))));
+}
+
 #[inline(always)]
 fn best(points: &[ManifoldPoint], score: impl Fn(&ManifoldPoint) -> f32) -> (ManifoldPoint, f32) {
     let (mut winner, mut highest) = (0, f32::NEG_INFINITY);
