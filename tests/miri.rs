@@ -7,23 +7,11 @@ mod testing;
 
 use keel::*;
 use scene::*;
-use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
-
-/// Miri rejects the collector under rayon's queues, so the helpers come from the host.
-#[derive(Clone, Default)]
-struct HostThreads(Arc<Mutex<Vec<JoinHandle<()>>>>);
-
-impl Scheduler for HostThreads {
-    fn spawn(&self, task: Task) {
-        self.0.lock().unwrap().push(std::thread::spawn(|| task.run()));
-    }
-}
 
 #[test]
 fn contacts_and_joints_hold_on_two_threads() {
-    let (mut def, threads) = (WorldDef::default(), HostThreads::default());
-    def.pool = Some(Pool::with_scheduler(2, threads.clone()).unwrap());
+    let mut def = WorldDef::default();
+    def.pool = Some(Pool::new(2).unwrap());
     let mut scene = Scene(World::new(&def).unwrap());
     scene.add(ground());
     scene.add(dynamic(&cube(), at(0.0, 0.5, 0.0)).with_body(|body| body.locks.linear[0] = true));
@@ -48,5 +36,4 @@ fn contacts_and_joints_hold_on_two_threads() {
     assert_near(scene.position(top).y as f32, 1.5, 0.01);
     assert_near(scene.position(last).y as f32, 2.5, 0.02);
     assert!(scene.velocity(bouncer).y > 4.0 && scene.position(bullet).y > 0.0);
-    threads.0.lock().unwrap().drain(..).for_each(|thread| thread.join().unwrap());
 }

@@ -281,7 +281,12 @@ pub(super) fn querying(handle: KeelWorld, body: impl FnOnce(&World) -> Result<()
 /// The body of every function that changes a world.
 #[inline]
 pub(super) fn writing(handle: KeelWorld, body: impl FnOnce(&mut World) -> Result<()>) -> KeelStatus {
-    boundary(|| body(Turn::take(handle, CLOSED, CLAIMED | BROKEN)?.enter()?))
+    boundary(|| {
+        let mut turn = Turn::take(handle, CLOSED, CLAIMED | BROKEN)?;
+        // A query that began during the last step may hand its callback a body that this edit destroys.
+        turn.wait(|| turn.slot.viewers.load(SeqCst) == 0)?;
+        body(turn.enter()?)
+    })
 }
 
 /// The same, for one that takes too long for queries to wait.

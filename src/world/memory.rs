@@ -3,11 +3,13 @@
 use super::workload::Workload;
 use super::{Scratch, World};
 use crate::base::error::{Error, ErrorKind, Result, check};
-use crate::base::memory::{Footprint, Spare};
+use crate::base::memory::{Footprint, Lender, Spare};
 
 /// A world gives back memory once it has shrunk to this share of its peak, by at least this many objects and pairs.
 const EMPTIED_SHARE: usize = 4;
 const EMPTIED_COUNT: usize = 256;
+/// The most that the broad phase keeps for a collider.
+const BOX_BYTES: usize = 256;
 
 /// The bytes that a world holds, used or not. Shapes and snapshots are shared, and not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,6 +61,8 @@ pub struct Capacities {
 /// How a world makes sure that its steps will have memory; see `step::budget`.
 #[derive(Default)]
 pub(crate) struct Provision {
+    /// What the host has reserved, which is drawn on first; and what stands in when a step may need more.
+    pub reserve: Spare,
     pub spare: Spare,
     /// Up to this estimate, and with this budget, a step need check nothing.
     pub assured: usize,
@@ -68,6 +72,18 @@ pub(crate) struct Provision {
     pub census: Census,
     /// The greatest population since memory was last given back.
     peak: usize,
+}
+
+impl Provision {
+    pub fn lender(&self) -> Lender {
+        if self.spare.is_held() { self.spare.lender() } else { self.reserve.lender() }
+    }
+
+    /// For a thread that has entered its lender.
+    pub fn use_spare(&mut self, spare: Spare) {
+        let _old = core::mem::replace(&mut self.spare, spare);
+        self.lender().take_over();
+    }
 }
 
 /// The manifolds that there were when they were last counted.
@@ -95,7 +111,6 @@ impl World {
     pub fn memory(&self) -> Memory {
         let machines = self.characters.bytes() + self.rigs.bytes() + self.vehicles.bytes() + self.mechanisms.bytes();
         let lists = self.targets.bytes() + self.reached.bytes() + self.moved.bytes();
-        let [spare, drawn] = self.provision.spare.usage();
         Memory {
             bodies: self.bodies.bytes(),
             colliders: self.colliders.bytes(),
@@ -109,7 +124,7 @@ impl World {
                 + self.events.bytes()
                 + self.pending.bytes(),
             step: self.scratch.bytes(),
-            spare: spare - drawn,
+            spare: self.provision.reserve.undrawn() + self.provision.spare.undrawn(),
         }
     }
 
@@ -120,26 +135,37 @@ impl World {
         let Capacities { bodies, colliders, moving_colliders, joints, pairs } = *capacities;
         check::between("moving_colliders", moving_colliders, 0, colliders)?;
         check::count("pairs", pairs, Workload::MAX_PAIRS)?;
-        self.bodies.items.reserve(bodies.saturating_sub(self.bodies.items.len()))?;
-        self.colliders.items.reserve(colliders.saturating_sub(self.colliders.items.len()))?;
-        self.joints.defs.reserve(joints.saturating_sub(self.joints.defs.len()))?;
         if *capacities == Capacities::default() {
-            self.provision = Provision { peak: self.provision.peak, ..Provision::default() };
+            self.trim();
             return Ok(());
         }
-        self.bodies.items.touch(bodies);
-        self.colliders.items.touch(colliders);
-        let (threads, moving, slots) = (self.workers.threads(), moving_colliders, bodies + colliders);
+        let more_bodies = bodies.saturating_sub(self.bodies.items.len());
+        let more_colliders = colliders.saturating_sub(self.colliders.items.len());
+        let more_joints = joints.saturating_sub(self.joints.defs.len());
+        let (threads, moving, slots) = (self.workers.threads(), moving_colliders, bodies.saturating_add(colliders));
         let bytes =
             Workload { threads, moving, joints, pairs, manifolds: pairs, crowded: 0, changed: colliders, slots }
                 .bytes();
+        let growth = [
+            self.bodies.items.growth(more_bodies),
+            self.colliders.items.growth(more_colliders),
+            self.joints.defs.growth(more_joints),
+            more_colliders.saturating_mul(BOX_BYTES),
+            bytes,
+        ];
+        let total = growth.into_iter().fold(self.memory().stored(), usize::saturating_add);
         let budget = self.settings.memory_budget;
-        if self.memory().stored().saturating_add(bytes) as u64 > budget {
-            let message = format!("steps at these capacities take {bytes} bytes, past the memory_budget of {budget}");
+        if total as u64 > budget {
+            let message = format!("these capacities take {total} bytes, past the memory_budget of {budget}");
             return Err(Error::new(ErrorKind::OutOfMemory, message));
         }
-        self.provision.spare = Spare::new(bytes, true).ok_or_else(|| refused(bytes))?;
-        (self.provision.reserved, self.provision.assured) = (bytes, 0);
+        let reserve = Spare::new(bytes, true).ok_or_else(|| refused(bytes))?;
+        self.bodies.items.reserve(more_bodies)?;
+        self.colliders.items.reserve(more_colliders)?;
+        self.joints.defs.reserve(more_joints)?;
+        self.bodies.items.touch(bodies);
+        self.colliders.items.touch(colliders);
+        self.provision = Provision { reserve, reserved: bytes, peak: self.provision.peak, ..Provision::default() };
         Ok(())
     }
 
@@ -156,7 +182,7 @@ impl World {
     pub(super) fn give_back_memory(&mut self) {
         let (now, peak) = (self.population(), self.provision.peak);
         let has_emptied = now * EMPTIED_SHARE < peak && (now == 0 || now + EMPTIED_COUNT < peak);
-        if has_emptied && self.provision.reserved == 0 && check::room(self.rebuilding_bytes()).is_ok() {
+        if has_emptied && self.provision.reserved == 0 {
             self.trim();
         }
     }
@@ -168,8 +194,11 @@ impl World {
 
     /// Frees all that its state does not need. It changes no result.
     pub(super) fn trim(&mut self) {
-        self.scratch = Scratch::default();
-        self.provision = Provision { peak: self.population(), ..Provision::default() };
+        self.provision = Provision { peak: self.provision.peak, ..Provision::default() };
+        // A list may be copied to shrink, and that cannot stop half way. Without room it is left for later.
+        let Some(spare) = Spare::new(self.rebuilding_bytes() + self.memory().stored(), false) else { return };
+        let _spare = spare.lender().enter();
+        (self.scratch, self.provision.peak) = (Scratch::default(), self.population());
         let (bodies, colliders) = (self.bodies.trim(), self.colliders.items.trim());
         self.broad.trim(colliders);
         self.contacts.trim(colliders);

@@ -53,11 +53,12 @@ impl World {
     #[inline]
     pub(crate) fn wake(&mut self, index: u32) {
         if !self.bodies.awake.contains(index) {
-            self.wake_island(index);
+            self.wake_island(index, drop);
         }
     }
 
-    fn wake_island(&mut self, first: u32) {
+    /// Visits each body that it wakes.
+    pub(super) fn wake_island(&mut self, first: u32, mut visit: impl FnMut(u32)) {
         self.scratch.has_woken = true;
         self.scratch.waking.push(first);
         while let Some(index) = self.scratch.waking.pop() {
@@ -66,6 +67,7 @@ impl World {
                 continue;
             }
             body.rest_time = 0.0;
+            visit(index);
             if body.is_dynamic() {
                 self.tell(BodyEventKind::Wake, index);
             }

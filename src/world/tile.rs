@@ -12,6 +12,7 @@ use crate::geometry::tree::DynamicTree;
 use crate::state::body::{Body, BodyDef};
 use crate::state::collider::{Collider, ColliderDef, local_bounds};
 use crate::state::contact::Cursor;
+use crate::state::vehicle::Wheel;
 
 /// The most bodies, and the most colliders, that a world can have.
 const MAX_COUNT: usize = 1 << 24;
@@ -145,9 +146,24 @@ impl World {
                 self.bodies[index].def.enabled = false;
             }
         }
+        self.forget_sleeping_wheels_ground(&seen);
         seen.iter().for_each(|index| self.remove_body(index));
         self.give_back_memory();
         Ok(())
+    }
+
+    /// A vehicle wakes when the ground that it remembers is gone.
+    fn forget_sleeping_wheels_ground(&mut self, gone: &BitSet) {
+        let bodies = &self.bodies;
+        let is_gone = |wheel: &Wheel| {
+            wheel.contact.and_then(|(contact, _)| bodies.items.find(contact.body)).is_some_and(|it| gone.contains(it))
+        };
+        for index in 0..self.vehicles.slots().len() as u32 {
+            let chassis = self.vehicles.contains(index).then(|| bodies.items.find(self.vehicles[index].def.chassis));
+            if chassis.flatten().is_some_and(|chassis| !bodies.awake.contains(chassis)) {
+                self.vehicles[index].wheels.iter_mut().filter(|it| is_gone(it)).for_each(|it| it.contact = None);
+            }
+        }
     }
 
     fn uproot(&mut self, collider: u32) {

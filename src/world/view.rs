@@ -44,16 +44,24 @@ impl World {
         if view.tag.value() != self.tag.value() {
             return Err(Error::new(ErrorKind::InvalidHandle, "the view is of another world"));
         }
+        let lists = |world: &Self| world.bodies.bytes() + world.colliders.bytes() + world.broad.bytes();
         // A copy cannot stop half way. Its buffers grow by doubling.
-        let (_zone, needed) =
-            (zone!("Keel view"), 3 * (self.bodies.bytes() + self.colliders.bytes() + self.broad.bytes()));
-        let reserved = self.provision.reserved;
-        if needed > view.provision.assured || reserved != view.provision.reserved {
-            let bytes = 2 * needed + reserved / 2;
-            view.provision.spare = Spare::new(bytes, reserved > 0).ok_or_else(|| refused(bytes))?;
-            (view.provision.assured, view.provision.reserved) = (bytes, reserved);
+        let (_zone, needed, reserved) = (zone!("Keel view"), 2 * lists(self), self.provision.reserved);
+        if reserved != view.provision.reserved || lists(view) > 2 * needed {
+            let bytes = 3 * needed + reserved / 2;
+            let reserve = if reserved > 0 { Spare::new(bytes, true) } else { Spare::new(needed, false) };
+            let reserve = reserve.ok_or_else(|| refused(bytes))?;
+            let _reserve = reserve.lender().enter();
+            *view = self.twin();
+            view.provision.reserved = reserved;
+            *if reserved > 0 { &mut view.provision.reserve } else { &mut view.provision.spare } = reserve;
+            view.provision.assured = if reserved > 0 { bytes / 2 } else { needed };
         }
-        let _spare = view.provision.spare.lender().enter();
+        if needed > view.provision.assured || view.provision.spare.usage()[1] > 0 {
+            view.provision.spare = Spare::new(needed, false).ok_or_else(|| refused(needed))?;
+            view.provision.assured = needed;
+        }
+        let _spare = view.provision.lender().enter();
         view.bodies.clone_from(&self.bodies);
         view.colliders.clone_from(&self.colliders);
         view.broad.clone_from(&self.broad);

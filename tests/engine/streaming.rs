@@ -58,13 +58,16 @@ fn what_sleeps_on_a_tile_sleeps_on_while_it_is_away() {
     let tile = Tile::new(&[floor.body], &[(0, floor.shape, floor.collider)]).unwrap();
     let (added, stack) =
         (scene.add_tile(&tile).unwrap(), [0.5, 1.5].map(|y| scene.add(dynamic(&cube(), at(0.0, y, 0.0)))));
-    scene.run(60);
-    let rest = stack.map(|body| scene.state(body));
+    let car = scene.add(dynamic(&block(1.8, 0.6, 4.0), at(5.0, 1.0, 0.0)).mass(1200.0));
+    let (def, wheels) = scene.vehicle_preset(VehicleKind::Car, car).unwrap();
+    scene.create_vehicle(&def, &wheels).unwrap();
+    scene.run(400);
+    let (rest, parked) = (stack.map(|body| scene.state(body)), scene.state(car));
     scene.unload_bodies(&added.bodies).unwrap();
     scene.run(60);
     scene.add_tile(&tile).unwrap();
     scene.run(60);
-    assert!(stack.map(|body| scene.state(body)) == rest && !scene.awake(stack[0]));
+    assert!(stack.map(|body| scene.state(body)) == rest && !scene.awake(stack[0]) && scene.state(car) == parked);
     scene.set_awake(stack[1], true).unwrap();
     scene.watch(60, |scene| assert!((scene.position(stack[1]) - rest[1].pose.position).length() < 0.005));
 }

@@ -143,3 +143,71 @@ fn memory_goes_back_when_a_world_empties_and_no_result_changes() {
     scene.bodies().collect::<Vec<_>>().into_iter().for_each(|body| scene.destroy_body(body).unwrap());
     assert!(scene.memory().total() < 32 << 10, "{:?}", scene.memory());
 }
+
+#[test]
+fn a_step_at_its_least_budget_survives_an_allocator_that_stops_giving() {
+    let start = |budget| crowd(&cube(), 40).with(|settings| settings.memory_budget = budget);
+    let budgets = std::iter::successors(Some(1u64 << 20), |budget| Some(budget + budget / 32));
+    let least = budgets.into_iter().find(|&budget| start(budget).step(DT).is_ok()).unwrap();
+    let mut fed = start(least);
+    for number in (0..measure(|| fed.run(1)).allocations).step_by(4) {
+        let mut starved = start(least);
+        if refusing(Refusal::From(number), || starved.step(DT)).is_ok() {
+            assert_eq!(starved.state_hash(), fed.state_hash());
+        }
+    }
+}
+
+#[test]
+fn a_step_that_gives_memory_back_survives_any_refusal() {
+    let emptied = || {
+        let mut scene = Scene::with_ground();
+        let bodies: Vec<_> = (0..40).map(|i| scene.add(dynamic(&cube(), at(f64::from(i) * 0.01, 0.5, 0.0)))).collect();
+        scene.run(1);
+        for (place, &body) in (0..).zip(&bodies) {
+            scene.edit_body(body, |def| def.state.pose.position = at(3.0 * f64::from(place) - 60.0, 0.5, 0.0));
+        }
+        scene.run(1);
+        scene
+    };
+    let mut fed = emptied();
+    let full = fed.memory().step;
+    for number in 0..measure(|| fed.run(1)).allocations.min(30) {
+        for refusal in [Refusal::Only(number), Refusal::From(number)] {
+            let mut starved = emptied();
+            refusing(refusal, || starved.step(DT)).or_else(|_| starved.step(DT)).unwrap();
+            assert_eq!(starved.state_hash(), fed.state_hash());
+        }
+    }
+    assert!(fed.memory().step < full / 2, "{:?} from {full}", fed.memory());
+}
+
+#[test]
+fn a_reserve_that_is_refused_or_outgrown_keeps_a_world_within_its_budget() {
+    const BUDGET: usize = 24 << 20;
+    let (mut scene, mut capacities) =
+        (crowd(&cube(), 0).with(|it| it.memory_budget = BUDGET as u64), Capacities::default());
+    (capacities.bodies, capacities.colliders) = (100_000, 100_000);
+    let before = scene.memory();
+    assert_eq!(scene.reserve(&capacities).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    assert_eq!(scene.memory(), before);
+
+    (capacities.bodies, capacities.colliders) = (400, 400);
+    let held = measure(|| {
+        scene.reserve(&capacities).unwrap();
+        (0..300).for_each(|i| _ = scene.add(dynamic(&cube(), at(0.0, 2.0 + 1.1 * f64::from(i), 0.0))));
+        scene.run(40);
+    });
+    assert!(held.held as usize <= BUDGET, "{held:?}");
+}
+
+#[test]
+fn a_view_shrinks_with_its_world() {
+    let mut scene = Scene::empty();
+    let bodies: Vec<_> = (0..5000).map(|i| scene.add(fixed(&cube(), at(f64::from(i), 0.0, 0.0)))).collect();
+    let mut view = None;
+    let full = measure(|| view = scene.view().ok()).held;
+    scene.unload_bodies(&bodies).unwrap();
+    let change = measure(|| scene.update_view(view.as_mut().unwrap()).unwrap()).held;
+    assert!(full + change < full / 10, "{full} and {change}");
+}

@@ -46,6 +46,13 @@ impl<H: Handle, T: Default> Arena<H, T> {
         Self { items, generations, live, free, len: 0, prefix, first_generation, handle: PhantomData }
     }
 
+    /// The most bytes that reserving for `additional` adds.
+    pub fn growth(&self, additional: usize) -> usize {
+        let (slots, capacity) = (self.generations.len().saturating_add(additional), self.items.capacity());
+        let added = if slots <= capacity { 0 } else { slots.max(2 * capacity) - capacity };
+        added.saturating_mul(size_of::<T>() + SIDE_BYTES)
+    }
+
     /// Makes sure that `additional` inserts will succeed.
     pub fn reserve(&mut self, additional: usize) -> Result<()> {
         let is_roomy = |slots: usize| slots <= self.items.capacity().min(MAX_ITEMS);

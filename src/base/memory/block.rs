@@ -4,9 +4,9 @@
 use core::alloc::Layout;
 use core::cell::UnsafeCell;
 use core::ops::Range;
-use core::ptr::{NonNull, null_mut};
+use core::ptr::NonNull;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicPtr};
+use core::sync::atomic::{AtomicBool, AtomicUsize};
 use talc::DefaultBinning;
 use talc::base::Talc;
 use talc::source::Manual;
@@ -14,6 +14,8 @@ use talc::source::Manual;
 /// Up to this, the system's allocator can shrink a block in place.
 const ALIGN: usize = 16;
 const LAST_RESORT_BYTES: usize = 64 << 10;
+/// Four for each world that C can have. Any more lend nothing.
+const MAX_LENDING: usize = 16 << 10;
 
 /// It stands at the start of the memory that it manages. Each field is used only under [`locked`].
 struct BlockHeader {
@@ -22,11 +24,31 @@ struct BlockHeader {
     lent_bytes: usize,
     /// Once its owner has gone, the last piece to come back frees it.
     is_owned: bool,
-    next: *mut BlockHeader,
 }
 
-/// The blocks that have something lent. While there is none, freeing memory costs one load more.
-static LENDING: AtomicPtr<BlockHeader> = AtomicPtr::new(null_mut());
+/// The blocks that have something lent, by address. While there is none, freeing memory costs one load more.
+struct Lending {
+    count: AtomicUsize,
+    blocks: UnsafeCell<[Option<Block>; MAX_LENDING]>,
+}
+
+// SAFETY: its blocks are used only under the lock.
+unsafe impl Sync for Lending {}
+
+static LENDING: Lending = Lending { count: AtomicUsize::new(0), blocks: UnsafeCell::new([None; MAX_LENDING]) };
+
+impl Lending {
+    /// Gives `action` the table, and how many of its blocks begin at or before an address.
+    ///
+    /// # Safety
+    /// The lock is held.
+    unsafe fn at<R>(&self, address: usize, action: impl FnOnce(&mut [Option<Block>], usize) -> R) -> R {
+        // SAFETY: by the contract.
+        let (blocks, count) = (unsafe { &mut *self.blocks.get() }, self.count.load(Relaxed));
+        let before = blocks[..count].partition_point(|it| it.is_some_and(|it| it.0.addr().get() <= address));
+        action(&mut blocks[..MAX_LENDING.min(count + 1)], before)
+    }
+}
 
 /// A spin lock, since some systems' mutexes allocate.
 fn locked<R>(action: impl FnOnce() -> R) -> R {
@@ -65,7 +87,7 @@ impl Block {
         let (heap, addresses) = (Talc::new(Manual), first..first + bytes);
         // SAFETY: by the contract; and the heap gets only what lies past the header.
         unsafe {
-            header.write(BlockHeader { heap, addresses, lent_bytes: 0, is_owned: true, next: null_mut() });
+            header.write(BlockHeader { heap, addresses, lent_bytes: 0, is_owned: true });
             (*header.as_ptr()).heap.claim(header.add(1).cast().as_ptr(), bytes - size_of::<BlockHeader>());
         }
         Self(header)
@@ -97,10 +119,20 @@ impl Block {
         locked(|| {
             // SAFETY: the block is valid, and the lock is held.
             let header = unsafe { &mut *self.0.as_ptr() };
+            if header.lent_bytes == 0 && LENDING.count.load(Relaxed) == MAX_LENDING {
+                return None;
+            }
             // SAFETY: the size is not zero.
             let piece = unsafe { header.heap.allocate(layout) }?;
             if header.lent_bytes == 0 {
-                header.next = LENDING.swap(self.0.as_ptr(), Relaxed);
+                // SAFETY: the lock is held.
+                unsafe {
+                    LENDING.at(header.addresses.start, |blocks, before| {
+                        blocks[before..].rotate_right(1);
+                        blocks[before] = Some(self);
+                    });
+                }
+                LENDING.count.fetch_add(1, Relaxed);
             }
             header.lent_bytes += layout.size();
             Some(piece)
@@ -135,11 +167,14 @@ impl Block {
     /// The block that has lent this, if one has.
     #[inline]
     pub fn of(piece: *mut u8) -> Option<Self> {
-        if LENDING.load(Relaxed).is_null() {
+        if LENDING.count.load(Relaxed) == 0 {
             return None;
         }
         // SAFETY: the lock is held, and a block in the list is valid.
-        locked(|| unsafe { lending().find(|it| it.as_ref().addresses.contains(&piece.addr())).map(Self) })
+        locked(|| unsafe {
+            let nearest = LENDING.at(piece.addr(), |blocks, before| blocks[before.checked_sub(1)?]);
+            nearest.filter(|it| it.0.as_ref().addresses.contains(&piece.addr()))
+        })
     }
 
     /// # Safety
@@ -151,10 +186,8 @@ impl Block {
             (*header).heap.deallocate(piece, layout);
             (*header).lent_bytes -= layout.size();
             if (*header).lent_bytes == 0 {
-                match lending().find(|it| it.as_ref().next == header) {
-                    Some(before) => (*before.as_ptr()).next = (*header).next,
-                    None => LENDING.store((*header).next, Relaxed),
-                }
+                LENDING.at(header.addr(), |blocks, before| blocks[before - 1..].rotate_left(1));
+                LENDING.count.fetch_sub(1, Relaxed);
             }
             (*header).lent_bytes == 0 && !(*header).is_owned
         });
@@ -162,11 +195,4 @@ impl Block {
             self.free();
         }
     }
-}
-
-/// # Safety
-/// The lock is held while the result lives.
-unsafe fn lending() -> impl Iterator<Item = NonNull<BlockHeader>> {
-    // SAFETY: by the contract.
-    core::iter::successors(NonNull::new(LENDING.load(Relaxed)), |it| NonNull::new(unsafe { it.as_ref() }.next))
 }

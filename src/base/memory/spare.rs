@@ -52,6 +52,11 @@ impl Lender {
         Restore(LENDER.replace(self))
     }
 
+    /// Takes the place of the one that this thread has entered.
+    pub fn take_over(self) {
+        LENDER.set(self);
+    }
+
     /// Tries an allocation that work can do without, unless it would have to come from the spare.
     pub fn spared(allocate: impl FnOnce() -> bool) -> bool {
         let (is_first, _own) = (Self::current().is_first, Self::NONE.enter());
@@ -92,10 +97,17 @@ impl Spare {
         self.0
     }
 
-    /// Puts another in its place, for work that is drawing on it.
-    pub fn replace_in_use(&mut self, other: Self) {
-        LENDER.set(other.0);
-        *self = other;
+    pub fn is_held(&self) -> bool {
+        self.0.block.is_some()
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.0.is_first
+    }
+
+    pub fn undrawn(&self) -> usize {
+        let [size, drawn] = self.usage();
+        size - drawn
     }
 
     /// Its size, and how much of that has been drawn.

@@ -1,11 +1,14 @@
-//! Where helper threads come from: a rayon pool of Keel's own, or the host's job system.
+//! Where helper threads come from: Keel's own, or the host's job system.
 
-use super::Task;
 use super::thread::Thread;
+use super::{Task, lock};
 use crate::base::error::{Error, ErrorKind, Result, check};
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 const MAX_THREADS: usize = 256;
+/// Offers of help past this are dropped. Their posters do the work.
+const MAX_WAITING: usize = 4 * MAX_THREADS;
 
 /// A host's job system.
 pub trait Scheduler: Send + Sync {
@@ -57,29 +60,52 @@ impl core::fmt::Debug for Pool {
     }
 }
 
-/// The fields drop in order: the pool tells its threads to end, and then they are joined.
+/// Handing over a task must not allocate: it happens within steps, on memory that is their world's.
+struct Inbox {
+    /// `None` once the threads are to end.
+    tasks: Mutex<Option<VecDeque<Task>>>,
+    has_news: Condvar,
+}
+
+impl Inbox {
+    fn next(&self) -> Option<Task> {
+        let is_empty = |tasks: &mut Option<VecDeque<Task>>| tasks.as_ref().is_some_and(VecDeque::is_empty);
+        let mut tasks = self.has_news.wait_while(lock(&self.tasks), is_empty).unwrap_or_else(PoisonError::into_inner);
+        tasks.as_mut()?.pop_front()
+    }
+}
+
 struct OwnThreads {
-    pool: rayon::ThreadPool,
-    _threads: Vec<Thread>,
+    inbox: Arc<Inbox>,
+    threads: Vec<Thread>,
 }
 
 impl OwnThreads {
     fn start(count: usize) -> Result<Self> {
-        let mut threads = Vec::new();
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(count)
-            .spawn_handler(|thread| {
-                threads.push(Thread::start(format!("keel-{}", thread.index()), || thread.run())?);
-                Ok(())
-            })
-            .build()
-            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {count} threads: {error}")))?;
-        Ok(Self { pool, _threads: threads })
+        let tasks = Mutex::new(Some(VecDeque::with_capacity(MAX_WAITING)));
+        let mut own = Self { inbox: Arc::new(Inbox { tasks, has_news: Condvar::new() }), threads: Vec::new() };
+        for index in 0..count {
+            let inbox = own.inbox.clone();
+            let work = move || core::iter::from_fn(|| inbox.next()).for_each(Task::run);
+            let failure = |error| Error::new(ErrorKind::Io, format!("cannot start {count} threads: {error}"));
+            own.threads.push(Thread::start(format!("keel-{index}"), work).map_err(failure)?);
+        }
+        Ok(own)
     }
 }
 
 impl Scheduler for OwnThreads {
     fn spawn(&self, task: Task) {
-        self.pool.spawn(|| task.run());
+        if let Some(tasks) = lock(&self.inbox.tasks).as_mut().filter(|tasks| tasks.len() < MAX_WAITING) {
+            tasks.push_back(task);
+        }
+        self.inbox.has_news.notify_one();
+    }
+}
+
+impl Drop for OwnThreads {
+    fn drop(&mut self) {
+        *lock(&self.inbox.tasks) = None;
+        self.inbox.has_news.notify_all();
     }
 }

@@ -3,6 +3,7 @@
 use super::Ground;
 use crate::base::math::{Pose, Vec3};
 use crate::query::QueryScene;
+use crate::state::collider::Collider;
 
 /// How a character stands.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,8 @@ impl Stance {
     /// Whether its ground is still there, as it was.
     pub fn holds(&self, scene: &QueryScene) -> bool {
         let is_there = scene.colliders.items.find(self.ground.collider).is_some();
-        is_there && scene.colliders[self.collider].pose == self.pose && scene.bodies[self.body].def.enabled
+        let is_in_place = |collider: &Collider| collider.body == self.body && collider.pose == self.pose;
+        is_there && is_in_place(&scene.colliders[self.collider]) && scene.bodies[self.body].def.enabled
     }
 
     /// Of its ground's surface now.

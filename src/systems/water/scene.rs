@@ -104,9 +104,11 @@ impl Fluids {
         visit: &mut dyn FnMut([Position; 2]),
     ) {
         let mut float = self.floats.get(index as usize).cloned().unwrap_or_default();
+        let (center, reach) = (bodies[index].center, float.reach(&bodies[index]));
         let mut fluids: SmallVec<[_; MAX_LAYERS]> =
-            float.fluids.iter().filter_map(|&fluid| self.fluids.find(fluid)).collect();
-        let fluids = &mut fluids.drain(..).map(|key| (key, &self.fluids[key]));
+            self.fluids.iter().filter(|(_, fluid)| fluid.may_wet(env, center, reach)).collect();
+        fluids.sort_unstable_by_key(|&(key, fluid)| (fluid.rank(), key));
+        let fluids = &mut fluids.iter().copied();
         if let Some(floater) = float.floater(&bodies[index], colliders, Vec3::ZERO) {
             SubmergedBody::new(env, &floater, fluids, &mut WaterBuffers::default()).waterline(visit);
         }

@@ -22,23 +22,45 @@ impl World {
     pub(super) fn provide(&mut self) -> Result<()> {
         self.take_census()?;
         let (all, budget) = (self.workload(), self.settings.memory_budget);
-        let ([size, drawn], reserved) = (self.provision.spare.usage(), self.provision.reserved);
-        if all.bytes() <= self.provision.assured && budget == self.provision.budget && (drawn == 0 || reserved > 0) {
+        let is_reserved_for = all.bytes() <= self.provision.reserved;
+        if is_reserved_for && self.provision.spare.is_held() {
+            self.provision.use_spare(Spare::default());
+            self.provision.assured = 0;
+        }
+        let [size, drawn] = self.provision.spare.usage();
+        let is_same_budget = budget == self.provision.budget;
+        if all.bytes() <= self.provision.assured && is_same_budget && drawn == 0 {
             return Ok(());
         }
         (self.provision.assured, self.provision.budget) = (0, budget);
         let (memory, awake) = (self.memory(), self.awake_share(all).bytes());
-        let held = memory.stored() + memory.step + awake.saturating_sub(memory.step + memory.contacts);
+        let growth = awake.saturating_sub(memory.step + memory.contacts);
+        let idle_reserve = if is_reserved_for { 0 } else { self.provision.reserve.undrawn() };
+        let held = memory.stored() + memory.step + idle_reserve + growth;
         let left =
             usize::try_from(budget).unwrap_or(usize::MAX).checked_sub(held).ok_or_else(|| past_budget(budget))?;
         // The workload can rise by a quarter before the spare is renewed, and by half within a step.
         let (wanted, mut assured) = (2 * all.bytes().min(awake + MOST_FOR_SLEEPERS / 2), all.bytes() + all.bytes() / 4);
-        if all.bytes() <= reserved {
-            assured = reserved;
-        } else if drawn > 0 || left >= wanted || !(left / 2..=left).contains(&size) {
-            let [ample, least] = [wanted, awake].map(|bytes| bytes.min(left));
-            let spare = Spare::new(ample, reserved > 0).or_else(|| Spare::new(least, reserved > 0));
-            self.provision.spare.replace_in_use(spare.ok_or_else(|| refused(least))?);
+        let [ample, least] = [wanted, awake].map(|bytes| bytes.min(left).max(growth));
+        if is_reserved_for {
+            assured = self.provision.reserved;
+        } else if self.provision.spare.is_first() && is_same_budget {
+            return Ok(());
+        } else if drawn > 0 || left >= wanted || !(growth.max(ample / 2)..=ample).contains(&size) {
+            if drawn == 0 && size + ample > left + growth {
+                self.provision.use_spare(Spare::default());
+            }
+            let spare = match growth <= left {
+                true => Spare::new(ample, false).or_else(|| Spare::new(least, false)),
+                // The budget cannot pay for both the growth and a spare, so the world grows within the spare.
+                false => Spare::new(growth + left, true),
+            };
+            match spare {
+                Some(spare) => self.provision.use_spare(spare),
+                // The heap is full, and what is left of the old one must do.
+                None if self.provision.spare.undrawn() > growth => return Ok(()),
+                None => return Err(refused(least)),
+            }
         }
         if wanted < left / NEAR_BUDGET {
             self.provision.assured = assured;
@@ -46,10 +68,14 @@ impl World {
         Ok(())
     }
 
-    /// After a step. Its buffers may have taken room to grow that the budget does not have.
+    /// After a step. Its spare, and its buffers' room to grow, may be more than the budget can keep.
     pub(super) fn keep_to_budget(&mut self) {
-        if self.provision.assured == 0 && self.memory().total() as u64 > self.settings.memory_budget {
-            self.trim();
+        let is_past = |world: &Self| world.memory().total() as u64 > world.settings.memory_budget;
+        if self.provision.assured == 0 && is_past(self) {
+            self.provision.spare = Spare::default();
+            if self.provision.reserved == 0 && is_past(self) {
+                self.trim();
+            }
         }
     }
 

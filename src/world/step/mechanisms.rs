@@ -1,6 +1,7 @@
 //! The mechanisms' part in a step.
 
 use crate::base::id::{BodyId, JointId, NONE};
+use crate::state::body::Bodies;
 use crate::state::event::{JointEvent, JointEventKind};
 use crate::state::mechanism::{MechanismMotion, MechanismStep};
 use crate::world::World;
@@ -8,25 +9,29 @@ use crate::world::World;
 impl World {
     /// Lists those that have a body awake, and wakes the rest of their bodies.
     pub(super) fn link_mechanisms(&mut self) {
-        let mut has_woken = self.mechanisms.len() > 0;
-        while core::mem::take(&mut has_woken) {
-            self.scratch.links.mechanisms.clear();
-            for index in 0..self.mechanisms.slots().len() as u32 {
-                let Some(step) = self.live_step(index) else { continue };
-                let (bodies, drive) =
-                    (step.bodies.into_iter().filter(|&body| body != NONE), self.mechanisms[index].def.axis.drive);
-                if drive.target_velocity != 0.0 && drive.spring.acts() && drive.max_force > 0.0 {
-                    self.rouse_mechanism(index);
-                }
-                if bodies.clone().any(|body| self.bodies.awake.contains(body)) {
-                    for body in bodies {
-                        has_woken |= self.bodies.is_dynamic(body) && !self.bodies.awake.contains(body);
-                        self.wake(body);
-                    }
-                    self.scratch.links.mechanisms.push(step);
-                }
+        self.scratch.links.mechanisms.clear();
+        for index in 0..self.mechanisms.slots().len() as u32 {
+            let Some(step) = self.live_step(index) else { continue };
+            let drive = self.mechanisms[index].def.axis.drive;
+            if drive.target_velocity != 0.0 && drive.spring.acts() && drive.max_force > 0.0 {
+                self.rouse_mechanism(index);
+            }
+            self.scratch.links.mechanisms.push(step);
+        }
+        let is_awake = |bodies: &Bodies, body: u32| body != NONE && bodies.awake.contains(body);
+        let (bodies, steps) = (&self.bodies, &self.scratch.links.mechanisms);
+        let ends = steps.iter().flat_map(|step| step.bodies.map(|from| step.bodies.map(|to| [from, to]))).flatten();
+        let sleepers = ends.filter(|&[from, to]| from != NONE && bodies.is_dynamic(to) && !is_awake(bodies, to));
+        let mut woken: Vec<_> = sleepers.clone().map(|[from, _]| from).filter(|&from| is_awake(bodies, from)).collect();
+        let mut links: Vec<_> = if woken.is_empty() { Vec::new() } else { sleepers.collect() };
+        links.sort_unstable();
+        while let Some(body) = woken.pop() {
+            let first = links.partition_point(|&[from, _]| from < body);
+            for &[_, to] in links[first..].iter().take_while(|&&[from, _]| from == body) {
+                self.wake_island(to, |body| woken.push(body));
             }
         }
+        self.scratch.links.mechanisms.retain(|step| step.bodies.iter().any(|&body| is_awake(&self.bodies, body)));
     }
 
     /// For a mechanism that can act. One that has lost a part goes too.

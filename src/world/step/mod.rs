@@ -40,7 +40,7 @@ impl World {
         let _zone = zone!("Keel step");
         self.note_population();
         self.give_back_memory();
-        let spare = self.provision.spare.lender().enter();
+        let spare = self.provision.lender().enter();
         self.timed(Stage::Pairs, |world| {
             world.provide()?;
             world.follow_with_origin()?;

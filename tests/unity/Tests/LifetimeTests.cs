@@ -13,12 +13,6 @@ namespace Keel.Tests
 {
     static class LifetimeTests
     {
-        /// <summary>
-        /// The epoch collector under rayon frees an ended thread's blocks only when a later thread runs it. A world of
-        /// 100 bodies holds far more.
-        /// </summary>
-        const long LazyBytes = 64 * 1024;
-
         static int Workers() => Directory.GetDirectories("/proc/self/task").Count(task =>
         {
             try
@@ -89,10 +83,9 @@ namespace Keel.Tests
                 // Every tenth domain is unloaded in mid-play, and with a second world that nobody has disposed.
                 Equal(PlayInNewDomain(stops: reload % 10 != 0), hash);
                 ExpectWorkers(0);
-                Near(Probe.probe_live_bytes(), baseline, LazyBytes);
+                Equal(Probe.probe_live_bytes(), baseline);
             }
-            Console.WriteLine($"after 50 domain reloads Keel holds {Probe.probe_live_bytes() - baseline} bytes more");
-            using (Pile.Build(100)) True(Probe.probe_live_bytes() - baseline > LazyBytes);
+            using (Pile.Build(100)) True(Probe.probe_live_bytes() > baseline);
         }
 
         public static void AHundredWorldsInTurnAndTwoAtOnceHaveOneHash()
