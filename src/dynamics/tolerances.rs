@@ -64,7 +64,7 @@ pub(crate) const ROW_STRIDES: [f32; 2] = [0.04, 0.25];
 /// In radians: a row whose direction turns more in one substep has met a corner, and not a curve.
 pub(crate) const SHARPEST_TURN: f32 = 0.5;
 /// The square of the angle within which a load lies along an arm, and makes no plane with it.
-pub(crate) const ALIGNED_ANGLE_SQUARED: f32 = 0.01;
+pub(crate) const ALIGNED_ANGLE_SQUARED: f32 = 1e-7;
 /// In m/s: how fast a spring takes up a gap that it did not make. That lifts a load which is too heavy for pushing out.
 pub(crate) const TAKE_UP_SPEED: f32 = 0.02;
 /// In seconds: after this long without progress, a gap is one that cannot be closed.
@@ -218,6 +218,8 @@ pub(crate) const MAX_IMPACTS: u32 = 24;
 /// The share of a step that bodies must have moved for to wait on a pair that the solver had, or they might wait for
 /// ever.
 pub(crate) const LEAST_PROGRESS: f32 = 0.1;
+/// In slops: how far waiting may open a joint.
+pub(crate) const WAITING_GAP: f32 = 2.0;
 /// In slops: how far the manifold of an impact looks.
 pub(crate) const IMPACT_MARGIN: f32 = 2.0;
 /// The sweep takes a body as free, so one that the solver held is left to it unless it sinks by this share of its

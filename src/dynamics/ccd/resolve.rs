@@ -8,10 +8,11 @@ use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::Real;
 use crate::collision::narrow::{Manifold, ShapePair};
 use crate::dynamics::solver::{ImpactBody, Tuning};
-use crate::dynamics::tolerances::{IMPACT_MARGIN, LEAST_PROGRESS, MAX_IMPACTS};
+use crate::dynamics::tolerances::{IMPACT_MARGIN, LEAST_PROGRESS, MAX_IMPACTS, WAITING_GAP};
 use crate::state::body::{Body, BodyType, InverseMass};
 use crate::state::contact::{CachedManifold, FilterVerdict, PairFlags, cache_manifold, modify, pair_at};
 use crate::state::event::{Impact, points_of};
+use crate::state::joint::body_at;
 use crate::state::toi::{MovingCollider, SweepSegment, placed};
 
 /// What is done about a hit.
@@ -112,14 +113,46 @@ impl Sweeper {
     }
 
     /// Stops both bodies, and all that is jointed to them, where they are at the time of a hit. They keep their
-    /// velocities, so the next step solves the impact. Their indices are added to `changed`.
+    /// velocities, so the next step solves the impact. Their indices are added to `changed`, which must be empty.
+    ///
+    /// A segment is only the chord of a body's path, and those of a whipping chain part its joints. Such bodies stop
+    /// sooner, while that has hardly begun.
     pub(super) fn wait(&mut self, hit: &SweepHit, input: &SweepInput) {
-        let mut next = self.changed.len();
-        hit.colliders.iter().for_each(|&collider| self.halt(input.colliders[collider].body, hit.touch.time, input));
+        hit.colliders.iter().for_each(|&collider| self.enlist(input.colliders[collider].body, input));
+        let (mut next, mut widest) = (0, 0.0);
         while let Some(&swept) = self.changed.get(next) {
-            input.partners(self.swept_bodies.items[swept].body).for_each(|body| self.halt(body, hit.touch.time, input));
-            next += 1;
+            let body = self.swept_bodies.items[swept].body;
+            input.partners(body).for_each(|partner| self.enlist(partner, input));
+            let openings = input.joints.of(body, 0).map(|joint| self.opening(joint, hit.touch.time, input));
+            (next, widest) = (next + 1, openings.fold(widest, Real::at_least));
         }
+        // An arc strays from its chord as s (1 - s), at the share s of the step.
+        let allowed = WAITING_GAP * input.tuning.slop;
+        let share = if widest > allowed { allowed / widest * (1.0 - hit.touch.time / input.tuning.dt) } else { 1.0 };
+        (0..self.changed.len()).for_each(|place| self.halt(self.changed[place], share * hit.touch.time, input));
+    }
+
+    fn enlist(&mut self, body: u32, input: &SweepInput) {
+        if input.bodies[body].is_dynamic() && input.bodies.awake.contains(body) {
+            let index = self.swept_bodies.of(body, input);
+            if !core::mem::replace(&mut self.swept_bodies.items[index].is_waiting, true) {
+                self.changed.push(index);
+            }
+        }
+    }
+
+    /// How much wider a joint's point constraint is open at `time`, by its bodies' segments, than at the step's ends.
+    fn opening(&self, index: u32, time: f32, input: &SweepInput) -> f32 {
+        let (header, joint) = (&input.joints.headers[index as usize], &input.joints.items[index as usize]);
+        let gap = |time: f32| {
+            let [a, b] = [0, 1].map(|side| {
+                let (index, anchor) = (header.bodies[side], joint.frames[side].position);
+                let Some(body) = body_at(input.bodies, index) else { return anchor };
+                input.solved_segment(index).at(time).pose().apply(anchor.to_f32() - body.mass.center)
+            });
+            b.relative_to(a).length()
+        };
+        (gap(time) - gap(0.0).at_least(gap(input.tuning.dt))).masked(header.is_live && joint.has_point_constraint)
     }
 
     /// Has the faster body of a hit go on with the other as they then touch. It keeps its velocity, so the next step
@@ -137,23 +170,12 @@ impl Sweeper {
         index
     }
 
-    fn halt(&mut self, body: u32, time: f32, input: &SweepInput) {
-        if input.bodies[body].is_dynamic() && input.bodies.awake.contains(body) {
-            let index = self.swept_bodies.of(body, input);
-            let SweptBody { segment, velocity: [linear, _], is_waiting, .. } = self.swept_bodies.items[index];
-            if !is_waiting {
-                let then = segment.at(time.at_least(segment.time));
-                let spin = self.party(Some(index), &then, &input.bodies[body], input).angular;
-                self.swept_bodies.redirect(
-                    index,
-                    SweepSegment { linear: Vec3::ZERO, angular: Vec3::ZERO, ..then },
-                    [linear, spin],
-                    input,
-                );
-                self.swept_bodies.items[index].is_waiting = true;
-                self.changed.push(index);
-            }
-        }
+    fn halt(&mut self, index: usize, time: f32, input: &SweepInput) {
+        let SweptBody { body, segment, velocity: [linear, _], .. } = self.swept_bodies.items[index];
+        let then = segment.at(time.at_least(segment.time));
+        let spin = self.party(Some(index), &then, &input.bodies[body], input).angular;
+        let still = SweepSegment { linear: Vec3::ZERO, angular: Vec3::ZERO, ..then };
+        self.swept_bodies.redirect(index, still, [linear, spin], input);
     }
 
     /// A body that is swept is pushed. Any other keeps to its segment.

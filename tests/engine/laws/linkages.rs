@@ -1,6 +1,7 @@
 //! Joints stay closed while their bodies hit things.
 
 use super::*;
+use crate::testing::Rng;
 
 /// A joint to the parent at some height: a hinge with its range, or a cone with its twist and its swing.
 #[derive(Clone, Copy)]
@@ -102,5 +103,31 @@ fn a_chain_holds_together_as_it_wraps_a_bar() {
             let case = format!("{load} kg on {links} links, {mode:?}, round a bar of {bar_radius} m, {hertz} Hz");
             figures.at_most(&case, "the widest gap", gap, 0.1);
         }
+    }
+}
+
+/// A link that whips into something unforeseen waits for the next step, with all of its chain.
+#[test]
+fn chains_that_whip_into_each_other_hold_together() {
+    let mut figures = Figures::default();
+    for seed in 0..6 {
+        let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed));
+        for chain in 0..8 {
+            let (top, mut last) = (
+                v(2.0, 1.7, 2.0).scaled([1, 2, 4].map(|bit| if chain & bit == 0 { -1.0 } else { 1.0 }).into())
+                    + Vec3::Y,
+                None,
+            );
+            let velocity = (rng.in_cube(0.5) + Vec3::Y - top).normalized() * rng.range(20.0, 50.0);
+            for pivot in (0..8).map(|index| top - Vec3::Y * (0.3 * index as f32)) {
+                let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
+                let link = scene.add(link.mass(if last.is_none() { 20.0 } else { 1.0 }).moving(velocity));
+                if let Some(last) = last.replace(link) {
+                    scene.join(JointKind::Ball, [last, link], pivot.to_f64());
+                }
+            }
+        }
+        let [gap] = scene.peaks(30.0, 0.5, |scene| [scene.widest_gap()]);
+        figures.at_most(&format!("seed {seed}"), "the widest gap", gap, 0.15);
     }
 }

@@ -363,3 +363,18 @@ fn small_plates_that_fall_flat_land_on_a_mesh() {
         );
     }
 }
+
+#[test]
+fn a_pole_that_has_pierced_a_slope_comes_out() {
+    let mut figures = Figures::default();
+    for (depth, degrees) in [0.02, 0.03, 0.05].into_iter().flat_map(|depth| [0.0, 5.0, 10.0].map(|it| (depth, it))) {
+        let mut scene = Scene::empty();
+        let ground = scene.add(fixed(&terrain(8, 1.0, |x, _| -0.2 * x.abs()), at(-4.0, 0.0, -4.0)));
+        let pole = dynamic(&block(0.6, 0.036, 0.036), point(0.25, 0.018 - depth, 0.4)).turned(turn(Vec3::Z, degrees));
+        scene.add(pole);
+        scene.pass(60.0, 2.0);
+        let points = scene.contacts_of(scene.collider_on(ground)).unwrap();
+        let left = points.map(|(_, point)| -point.separation).fold(0.0, f32::max);
+        figures.at_most(&format!("{depth} m under a crest, at {degrees} degrees"), "the depth", left, 0.005);
+    }
+}

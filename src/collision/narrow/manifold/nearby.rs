@@ -21,6 +21,8 @@ pub(super) struct ConvexOnSurface<'a> {
     /// A ball around the shape.
     pub center: Vec3,
     pub radius: f32,
+    /// The radius of a ball within it.
+    pub thickness: f32,
     /// The half extents of its own box about that center, and the rounding of that.
     core: (Vec3, f32),
     pub margin: f32,
@@ -89,6 +91,7 @@ impl<'a> ConvexOnSurface<'a> {
             rotation,
             center,
             radius: (half.length() + rounding).at_most(outer + center.length()),
+            thickness: pair.a.inner_radius(),
             core: (half, rounding),
             margin: pair.margin,
             foresight: pair.foresight.at_most(MOST_FORESIGHT * outer),

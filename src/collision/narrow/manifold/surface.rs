@@ -69,7 +69,7 @@ impl NearbyTriangles {
             let is_clear = gap > visitor.flush || block.underfoot >> lane & 1 == 0;
             let only_passes = match leader.is_face {
                 true => is_clear && visitor.passes(triangle, -leader.normal, gap, 0.0),
-                false => meet_edge(clipper, visitor, triangle, &mut leader.normal),
+                false => meet_edge(clipper, visitor, triangle, &mut leader, deepest),
             };
             if only_passes {
                 passes = true;
@@ -239,9 +239,16 @@ fn lane_mask<F: Lanes>(bits: u32) -> F::Mask {
     (shifted - shifted.floor()).is_ge(F::splat(0.5))
 }
 
-/// Collides a triangle as a convex shape of its own. It leaves the points in the clipper, and turns `normal` to their
-/// axis. Returns whether it left them out since the shape only passes.
-fn meet_edge(clipper: &mut Clipper, visitor: &ConvexOnSurface, triangle: &Triangle, normal: &mut Vec3) -> bool {
+/// Collides a triangle as a convex shape of its own. It leaves the points in the clipper, and turns the leader to
+/// their axis. Returns whether it left them out since the shape only passes. `deepest` is the least separation so far.
+fn meet_edge(
+    clipper: &mut Clipper,
+    visitor: &ConvexOnSurface,
+    triangle: &Triangle,
+    leader: &mut Leader,
+    deepest: f32,
+) -> bool {
+    let normal = &mut leader.normal;
     if let Convex::Point { radius } = visitor.placed.convex {
         let nearest = nearest_on_triangle(Vec3::ZERO, triangle.vertices).0;
         let (toward, separation) = (nearest.try_normalized().unwrap_or(-*normal), nearest.length() - radius);
@@ -255,6 +262,11 @@ fn meet_edge(clipper: &mut Clipper, visitor: &ConvexOnSurface, triangle: &Triang
     let Some(closest) = closest_points(clipper.backend, a.convex, b.convex, &in_a, a.local(-*normal), f32::MAX) else {
         return false;
     };
+    // A thin shape that has pierced the surface would be nailed there by a triangle that pushed it out of its back.
+    if normal.dot(a.axes * closest.normal) > EDGE_ON && closest.distance + deepest < -visitor.thickness {
+        leader.is_face = true;
+        return false;
+    }
     *normal = -(a.axes * closest.normal);
     if closest.distance <= visitor.margin && visitor.passes(triangle, -*normal, closest.distance, visitor.flush) {
         return true;
