@@ -41,8 +41,7 @@ enum Activity {
 impl Activity {
     fn of_body(world: &World, index: u32) -> Self {
         let body = &world.bodies[index];
-        let (state, dt) = (&body.def.state, world.last_dt);
-        let is_fast = body.extent.is_fast(body.extent.travel(state.linear_velocity * dt, state.angular_velocity * dt));
+        let is_fast = body.extent.is_fast(body.pace().travel(world.last_dt));
         match body.def.body_type {
             BodyType::Static => Self::Static,
             BodyType::Kinematic => Self::Kinematic,

@@ -83,6 +83,8 @@ impl BodyRecord {
             trend,
             is_new,
             follows_target,
+            spindle: _,
+            own_spindle: _,
             character: _,
             first_collider: _,
             fluid_load: _,
@@ -239,6 +241,8 @@ impl World {
                 trend,
                 is_new,
                 follows_target,
+                spindle: Vec3::ZERO,
+                own_spindle: Vec3::ZERO,
                 character,
                 first_collider,
                 fluid_load,
@@ -274,7 +278,7 @@ impl World {
             require(collider.fits(body.shown_type()), "its shape cannot be dynamic")?;
             require(record.skin == 0.0 || body.is_character(), "it has a skin, but is on no character")?;
             (collider.pose, collider.skin, collider.stretch) =
-                (*body.pose() * def.transform, record.skin, record.stretch);
+                (body.place(&def.transform), record.skin, record.stretch);
             collider.materials = (!record.materials.is_empty()).then(|| record.materials.into());
             (collider.kept_mass, collider.first_pair) = (record.kept_mass.map(Arc::new), record.first_pair);
             let is_sound = |(bounds, _): (Aabb, bool)| {
@@ -323,6 +327,7 @@ impl World {
                     self.colliders.link(body, index);
                     linked += 1;
                 }
+                body.set_spindle(self.colliders.spindle_of(body));
             }
         }
         require(linked == self.colliders.items.len(), "a body's colliders go round in a circle")

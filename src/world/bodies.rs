@@ -178,7 +178,7 @@ impl World {
             let (shift, turn) = body.motion_to(&target);
             body.set_velocities((shift / dt).capped(MAX_SPEED), (turn / dt).capped(MAX_SPEED));
             body.follows_target = true;
-            self.bodies.summaries[index as usize].ahead = body.travel_ahead(dt, self.settings.length_scale);
+            self.bodies.summaries[index as usize].ahead = body.pace().travel_ahead(dt, self.settings.length_scale);
             self.wake(index);
         }
     }

@@ -107,7 +107,7 @@ impl World {
     /// Where a collider is in the world.
     pub fn collider_pose(&self, collider: ColliderId) -> Result<Pose> {
         let collider = self.stored(collider)?;
-        Ok(*self.bodies[collider.body].pose() * collider.def.transform)
+        Ok(self.bodies[collider.body].place(&collider.def.transform))
     }
 
     fn stored(&self, collider: ColliderId) -> Result<&Collider> {
@@ -246,7 +246,7 @@ impl World {
     pub(super) fn bring_colliders_along(&mut self, body: u32) {
         self.for_each_collider_of(body, |world, index| {
             let (room, collider, body) = (world.room(), &mut world.colliders[index], &world.bodies[body]);
-            collider.pose = *body.pose() * collider.def.transform;
+            collider.pose = body.place(&collider.def.transform);
             if let Some(bounds) =
                 body.def.enabled.then(|| room.renewed(world.broad.bounds(index), collider, body)).flatten()
             {
@@ -260,7 +260,7 @@ impl World {
     fn follow_body(&mut self, index: u32) -> crate::base::math::Aabb {
         let (room, collider) = (self.room(), &mut self.colliders[index]);
         let body = &self.bodies[collider.body];
-        collider.pose = *body.pose() * collider.def.transform;
+        collider.pose = body.place(&collider.def.transform);
         room.bounds(collider, body)
     }
 

@@ -45,6 +45,7 @@ impl World {
         let body = &mut self.bodies.items[index];
         let has_moved = mass.center != body.mass.center;
         (body.mass, body.extent) = (mass, extent);
+        body.set_spindle(self.colliders.spindle_of(body));
         if has_moved {
             body.set_velocities(body.velocity_at(body.pose().apply(mass.center)), body.def.state.angular_velocity);
             body.set_pose(*body.pose());

@@ -72,7 +72,7 @@ impl Tile {
                 || Error::argument("body", index, format_args!("an index below the count of bodies, {count}"));
             let body = bodies.get(*index).ok_or_else(missing)?;
             let mut collider = collider_for((*index as u32, body), shape, def)?;
-            collider.pose = *body.pose() * collider.def.transform;
+            collider.pose = body.place(&collider.def.transform);
             let bounds = (body.is_static() && body.def.enabled).then(|| local_bounds(&collider));
             Ok((collider, bounds))
         };

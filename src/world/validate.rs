@@ -36,6 +36,7 @@ impl World {
             (state.pose.rotation.dot(state.pose.rotation) - 1.0).abs() < 1e-4,
             state.linear_velocity.is_finite() && state.angular_velocity.is_finite(),
             !is_awake || (body.def.enabled && !body.is_static()),
+            body.spindle == state.pose.rotation.rotate(self.colliders.spindle_of(body)),
             (summary.mass > 0.0) == body.is_dynamic(),
             summary.mass.is_finite() && summary.travel.is_finite(),
             self.colliders.of(body).all(|own| self.colliders.items.contains(own) && self.colliders[own].body == index),
@@ -52,7 +53,7 @@ impl World {
             self.colliders.awake.contains(index) == self.bodies.awake.contains(collider.body),
             body.def.enabled || collider.first_pair == NONE,
             !body.def.enabled || self.is_in_its_tree(index, collider),
-            !body.def.enabled || collider.pose == *body.pose() * collider.def.transform,
+            !body.def.enabled || collider.pose == body.place(&collider.def.transform),
         }
         self.contacts.of(&self.colliders, index).try_for_each(|(pair, side)| self.validate_pair(pair, side, index))
     }

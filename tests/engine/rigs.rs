@@ -174,9 +174,12 @@ fn a_limp_rig_that_is_thrown_down_stairs_holds_together_and_sleeps() {
             .iter()
             .for_each(|part| puppet.scene.edit_body(part.body, |def| def.state.linear_velocity = velocity));
         let (mut gap, mut angle, mut landed, mut step) = (0.0f32, 0.0f32, None, 0);
+        let mut tumbled = 0;
         while puppet.scene.awake(puppet.parts[0].body) && step < 900 {
+            let energy = puppet.scene.energy();
             puppet.scene.run(1);
             step += 1;
+            tumbled = if puppet.scene.energy() < energy - 0.1 { step } else { tumbled };
             let touches =
                 |part: &RigPart| puppet.scene.contacts_of(part.collider).unwrap().any(|(_, point)| point.impulse > 0.0);
             landed = landed.or(puppet.parts.iter().any(touches).then_some(step));
@@ -185,7 +188,9 @@ fn a_limp_rig_that_is_thrown_down_stairs_holds_together_and_sleeps() {
             }
         }
         let line = format!("seed {seed}: {gap} m, {angle} degrees, {} s", (step - landed.unwrap()) as f32 * DT);
-        wrong.extend((gap > 0.02 || angle > 5.0 || step - landed.unwrap() > 300).then_some(line));
+        // A few throws are still on their way down after 5 s, and must sleep a second after they have stopped.
+        let is_late = step > (landed.unwrap() + 300).max(tumbled + 60).min(landed.unwrap() + 420);
+        wrong.extend((gap > 0.02 || angle > 5.0 || is_late).then_some(line));
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }

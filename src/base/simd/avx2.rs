@@ -18,12 +18,9 @@ pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("popcnt")
 }
 
+/// `enabled` calls the kernel, and asks for no more of the CPU than [`is_supported`] does.
 #[inline(always)]
-pub fn enter<R>(backend: Backend, kernel: impl FnOnce() -> R) -> R {
-    #[target_feature(enable = "avx2,bmi1,popcnt")]
-    fn enabled<R>(kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
+pub fn enter<R, K: FnOnce() -> R>(backend: Backend, enabled: unsafe fn(K) -> R, kernel: K) -> R {
     assert!(backend.is_avx2());
     unsafe { enabled(kernel) }
 }

@@ -12,11 +12,14 @@ pub(crate) fn prefetch<T>(item: *const T) {
     let _ = item;
 }
 
-/// Asks for every line of an item that starts on one.
+/// Asks for every line of an item.
 #[inline(always)]
 pub(crate) fn prefetch_whole<T>(item: *const T) {
     for offset in (0..size_of::<T>()).step_by(64) {
         prefetch(item.wrapping_byte_add(offset));
+    }
+    if align_of::<T>() < 64 {
+        prefetch(item.wrapping_byte_add(size_of::<T>() - 1));
     }
 }
 

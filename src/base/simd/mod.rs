@@ -9,6 +9,7 @@ pub(crate) mod avx2;
 mod float_mode;
 mod memory;
 pub(crate) mod portable;
+mod records;
 mod scalar;
 mod stack;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 pub(crate) use float_mode::StandardFloats;
 pub(crate) use memory::{gather_pages, prefetch, prefetch_whole};
+pub(crate) use records::{LaneRecords, is_set, is_true_in};
 pub(crate) use stack::Stack;
 
 pub(crate) const LANES: usize = 8;
@@ -228,8 +230,14 @@ macro_rules! with_lanes {
             #[cfg(target_arch = "x86_64")]
             true => {
                 type $lanes = $crate::base::simd::avx2::Avx2;
+                // One for each use, so that a kernel has its caller's name in a profile, and lies beside it in memory.
+                #[target_feature(enable = "avx2,bmi1,popcnt")]
+                fn avx2<R>(kernel: impl FnOnce() -> R) -> R {
+                    kernel()
+                }
                 $crate::base::simd::avx2::enter(
                     backend,
+                    avx2,
                     #[inline(always)]
                     || $body,
                 )

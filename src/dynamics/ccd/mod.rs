@@ -20,7 +20,7 @@ use crate::base::simd::Real;
 use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::Collisions;
 use crate::dynamics::island::Islands;
-use crate::dynamics::solver::{FastBody, ImpactSolver, Outcome, Tuning};
+use crate::dynamics::solver::{FastBody, ImpactSolver, OutcomeRecords, Tuning};
 use crate::state::body::{Bodies, BodyType};
 use crate::state::collider::Colliders;
 use crate::state::contact::{CachedManifold, ContactModifier, Contacts, Rules};
@@ -46,7 +46,7 @@ pub(crate) struct SweepInput<'a> {
     pub rules: &'a Rules,
     pub modifier: Option<&'a ContactModifier>,
     pub islands: &'a Islands,
-    pub outcomes: &'a [Outcome],
+    pub outcomes: &'a [OutcomeRecords],
     pub tuning: &'a Tuning,
     pub length_scale: f32,
     /// Whether any body is kinematic or swept against all.

@@ -62,7 +62,8 @@ impl SweepInput<'_> {
     /// flies on as a projectile.
     pub(super) fn would_shove(&self, bodies: [u32; 2]) -> bool {
         let mass = |side: usize| self.bodies.summaries[bodies[side] as usize].mass;
-        let is_held = |body: u32| self.islands.is_constrained(body) && !self.bodies[body].is_projectile(self.tuning.dt);
+        let is_held =
+            |body: u32| self.islands.is_constrained(body) && !self.bodies[body].pace().is_projectile(self.tuning.dt);
         (0..2).any(|side| mass(side) <= mass(1 - side) && is_held(bodies[side]))
     }
 

@@ -161,13 +161,11 @@ impl SweepInput<'_> {
     #[inline]
     pub(super) fn solved_segment(&self, index: u32) -> SweepSegment {
         let body = &self.bodies[index];
-        if !self.bodies.awake.contains(index) {
+        let outcome = self.outcomes.get(self.islands.node_of(index) as usize);
+        let Some(outcome) = outcome.filter(|_| self.bodies.awake.contains(index)) else {
             return SweepSegment::still(body);
-        }
-        let Outcome { translation, turn, .. } = match body.is_dynamic() {
-            true => self.outcomes[self.islands.node_of(index) as usize],
-            false => Outcome::of_kinematic(body, self.tuning.dt),
         };
+        let Outcome { translation, turn, .. } = outcome.of(body, self.tuning.dt);
         let (rate, center) = (1.0 / self.tuning.dt, body.center.offset(-translation));
         let turn = if body.mass.is_isotropic() { turn } else { steady_turn(body, turn) };
         SweepSegment {

@@ -41,8 +41,8 @@ pub(super) struct LinkEdge {
 
 impl Islands {
     #[inline(always)]
-    fn nodes_of(&self, ends: [u32; 2], bodies: &Bodies) -> [u32; 2] {
-        ends.map(|body| if bodies.awake.contains(body) { self.node_of(body) } else { NONE })
+    fn nodes_of(&self, [a, b]: [u32; 2]) -> [u32; 2] {
+        [self.node_of(a), self.node_of(b)]
     }
 
     /// Returns whether either end can be pushed.
@@ -63,7 +63,7 @@ impl Islands {
         self.breakable.clear();
         joints.active.iter().for_each(|joint| {
             let header = &joints.headers[joint as usize];
-            let nodes = self.nodes_of(header.bodies, bodies);
+            let nodes = self.nodes_of(header.bodies);
             if self.connect(nodes, header.bodies.map(|body| bodies.is_dynamic(body))) {
                 let (pattern, is_running, is_breakable) = (header.pattern, header.is_running, header.is_breakable);
                 self.joint_edges.push(JointEdge { joint, nodes, pattern, is_running, is_breakable });
@@ -75,21 +75,21 @@ impl Islands {
     pub(super) fn connect_links(&mut self, bodies: &Bodies, links: &[Link]) {
         self.link_edges.clear();
         for (link, &Link { bodies: ends, .. }) in (0..).zip(links) {
-            let nodes = self.nodes_of(ends, bodies);
+            let nodes = self.nodes_of(ends);
             if self.connect(nodes, ends.map(|body| bodies.is_dynamic(body))) {
                 self.link_edges.push(LinkEdge { link, nodes });
             }
         }
     }
 
-    pub(super) fn connect_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, active: &[u32], fast: &[FastPair]) {
+    pub(super) fn connect_contacts(&mut self, contacts: &Contacts, active: &[u32], fast: &[FastPair]) {
         self.tracked_edges.clear();
         self.tracked.clear();
         self.left_to_sweep.clear();
         for (index, pair) in
             fast.iter().enumerate().filter(|(_, pair)| contacts.headers[pair.contact as usize].pushes())
         {
-            self.track(index, pair, &contacts.headers[pair.contact as usize], bodies);
+            self.track(index, pair, &contacts.headers[pair.contact as usize]);
         }
 
         self.edges.clear();
@@ -102,19 +102,19 @@ impl Islands {
         }
         for &contact in &pushing[..count] {
             let header = &contacts.headers[contact as usize];
-            let nodes = self.nodes_of(header.bodies, bodies);
+            let nodes = self.nodes_of(header.bodies);
             if !self.tracked.contains(contact) && self.connect(nodes, header.are_dynamic()) {
                 self.edges.push(ContactEdge { contact, nodes, manifolds: header.manifolds, points: header.points });
             }
         }
         self.pushing = pushing;
-        self.track_approaches(bodies, contacts, fast);
+        self.track_approaches(contacts, fast);
     }
 
     /// A projectile that nothing holds, and that meets only the like or the scenery, is left to the sweep: that follows
     /// it through any number of bounces. Every other impact is the solver's, so that it acts through joints and
     /// contacts.
-    fn track_approaches(&mut self, bodies: &Bodies, contacts: &Contacts, fast: &[FastPair]) {
+    fn track_approaches(&mut self, contacts: &Contacts, fast: &[FastPair]) {
         // A projectile that the first round connects brings its other pairs with it in the second.
         for is_last in [false, true] {
             for (index, pair) in fast.iter().enumerate() {
@@ -122,14 +122,14 @@ impl Islands {
                     continue;
                 }
                 let header = &contacts.headers[pair.contact as usize];
-                let (nodes, is_dynamic) = (self.nodes_of(header.bodies, bodies), header.are_dynamic());
+                let (nodes, is_dynamic) = (self.nodes_of(header.bodies), header.are_dynamic());
                 let sleeps = (0..2).any(|side| is_dynamic[side] && nodes[side] == NONE);
                 if !sleeps
                     && header.flags.contains(PairFlags::SOLVE)
                     && (!pair.has_projectile
                         || nodes.iter().any(|&it| self.is_constrained.get(it as usize) == Some(&true)))
                 {
-                    self.track(index, pair, header, bodies);
+                    self.track(index, pair, header);
                 } else if is_last {
                     header.bodies.into_iter().for_each(|body| _ = self.left_to_sweep.insert(body));
                 }
@@ -137,8 +137,8 @@ impl Islands {
         }
     }
 
-    fn track(&mut self, index: usize, pair: &FastPair, header: &ContactHeader, bodies: &Bodies) {
-        let nodes = self.nodes_of(header.bodies, bodies);
+    fn track(&mut self, index: usize, pair: &FastPair, header: &ContactHeader) {
+        let nodes = self.nodes_of(header.bodies);
         if self.connect(nodes, header.are_dynamic()) {
             self.tracked.insert(pair.contact);
             self.tracked_edges.push(TrackedEdge { pair: index as u32, is_modified: pair.is_modified, nodes });

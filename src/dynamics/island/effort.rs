@@ -81,14 +81,13 @@ impl Island {
     /// The multiplier past which it is solved directly. No multiplier keeps springs from throwing back a
     /// blow that passes from one constraint to another.
     fn direct_past(&self, is_rejected: bool) -> f32 {
+        // Contacts damp the ringing, and take the direct solver many rounds.
+        let crowding = 1.0 + (self.manifolds + self.tracked) as f32 / self.joints as f32;
         match (self.joints > 0, is_rejected, self.is_crowd()) {
             (is_jointed, true, false) if is_jointed || self.bodies > 1 => 1.0,
             (true, false, false) => DIRECT_MULTIPLIER,
-            // Contacts damp the ringing, and take the direct solver many rounds.
-            (true, false, true) => {
-                let contacts = (self.manifolds + self.tracked) as f32;
-                (DIRECT_MULTIPLIER * (1.0 + contacts / self.joints as f32)).at_most(DIRECT_MULTIPLIER_UNJOINTED)
-            }
+            (true, false, true) => (DIRECT_MULTIPLIER * crowding).at_most(DIRECT_MULTIPLIER_UNJOINTED),
+            (true, true, true) => DIRECT_MULTIPLIER_UNJOINTED * crowding,
             _ => DIRECT_MULTIPLIER_UNJOINTED,
         }
     }

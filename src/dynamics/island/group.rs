@@ -100,8 +100,8 @@ pub(crate) struct Groups {
     pub links: Vec<GroupLink>,
     /// By island; `NONE` for one that has been solved.
     group_of: Vec<u32>,
-    /// By node.
-    ends: Vec<End>,
+    /// By node: its group or `NONE`, and its end there. The last is for whatever does not move.
+    ends: Vec<(u32, End)>,
     /// The groups that are being filled, one of each kind.
     open: Vec<usize>,
 }
@@ -182,40 +182,45 @@ impl Groups {
     fn fill(&mut self, islands: &Islands) {
         self.ends.clear();
         for (node, &island) in islands.island_of.iter().enumerate() {
-            let group = self.group_of.get(island as usize).and_then(|&group| self.groups.get_mut(group as usize));
-            let Some(Group { members, .. }) = group else {
-                self.ends.push(End(End::KINEMATIC | node as u32));
+            let group = self.group_of.get(island as usize).copied().unwrap_or(NONE);
+            let Some(Group { members, .. }) = self.groups.get_mut(group as usize) else {
+                self.ends.push((NONE, End(End::KINEMATIC | node as u32)));
                 continue;
             };
             self.members[members.end] = node as u32;
             members.end += 1;
-            self.ends.push(End(members.len() as u32));
+            self.ends.push((group, End(members.len() as u32)));
         }
-        let group_between = |nodes: [u32; 2]| self.group_of[islands.island_between(nodes).0] as usize;
-        let ends_of = |nodes: [u32; 2]| nodes.map(|node| self.ends.get(node as usize).copied().unwrap_or(End::FIXED));
+        self.ends.push((NONE, End::FIXED));
+        let place = |nodes: [u32; 2]| {
+            let [a, b] = nodes.map(|node| self.ends[(node as usize).min(self.ends.len() - 1)]);
+            (a.0.min(b.0) as usize, [a.1, b.1])
+        };
         for edge in &islands.edges {
-            let Some(Group { edges, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
-            let ends = ends_of(edge.nodes);
+            let (group, ends) = place(edge.nodes);
+            let Some(Group { edges, .. }) = self.groups.get_mut(group) else { continue };
             for manifold in 0..edge.manifolds {
                 self.edges[edges.end] = GroupContact { contact: edge.contact, ends, manifold, points: edge.points };
                 edges.end += 1;
             }
         }
         for edge in &islands.joint_edges {
-            let Some(Group { joints, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
+            let (group, ends) = place(edge.nodes);
+            let Some(Group { joints, .. }) = self.groups.get_mut(group) else { continue };
             let (pattern, is_breakable) = (edge.pattern, edge.is_breakable);
-            self.joints[joints.end] =
-                GroupJoint { joint: edge.joint, ends: ends_of(edge.nodes), pattern, is_breakable };
+            self.joints[joints.end] = GroupJoint { joint: edge.joint, ends, pattern, is_breakable };
             joints.end += 1;
         }
         for edge in &islands.link_edges {
-            let Some(Group { links, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
-            self.links[links.end] = GroupLink { link: edge.link, ends: ends_of(edge.nodes) };
+            let (group, ends) = place(edge.nodes);
+            let Some(Group { links, .. }) = self.groups.get_mut(group) else { continue };
+            self.links[links.end] = GroupLink { link: edge.link, ends };
             links.end += 1;
         }
         for edge in &islands.tracked_edges {
-            let Some(Group { tracked, .. }) = self.groups.get_mut(group_between(edge.nodes)) else { continue };
-            self.tracked[tracked.end] = GroupTrackedPair { pair: edge.pair, ends: ends_of(edge.nodes) };
+            let (group, ends) = place(edge.nodes);
+            let Some(Group { tracked, .. }) = self.groups.get_mut(group) else { continue };
+            self.tracked[tracked.end] = GroupTrackedPair { pair: edge.pair, ends };
             tracked.end += 1;
         }
     }

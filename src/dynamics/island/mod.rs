@@ -74,7 +74,7 @@ pub(crate) struct Islands {
     pub left_to_sweep: BitSet,
     /// By node: whether any constraint may act on it.
     is_constrained: Vec<bool>,
-    /// By body. Only the entries of awake bodies mean anything.
+    /// By body; `NONE` for one that was not awake.
     node_of: Vec<u32>,
     sets: UnionFind,
     pushing: Vec<u32>,
@@ -100,6 +100,7 @@ impl Islands {
         active: &[u32],
         fast: &[FastPair],
     ) {
+        self.nodes.iter().for_each(|&body| self.node_of[body as usize] = NONE);
         bodies.awake.list_into(&mut self.nodes);
         self.node_of.resize(bodies.summaries.len(), NONE);
         for (node, &body) in self.nodes.iter().enumerate() {
@@ -110,21 +111,21 @@ impl Islands {
         self.is_constrained.resize(self.nodes.len(), false);
         self.connect_joints(bodies, joints);
         self.connect_links(bodies, links);
-        self.connect_contacts(bodies, contacts, active, fast);
+        self.connect_contacts(contacts, active, fast);
         self.number_islands(bodies);
         self.count_edges();
     }
 
-    /// The node of an awake body.
+    /// `NONE` for a body that was not awake.
     #[inline(always)]
     pub fn node_of(&self, body: u32) -> u32 {
-        self.node_of[body as usize]
+        self.node_of.get(body as usize).copied().unwrap_or(NONE)
     }
 
     /// Whether the solver had a constraint on a body that was awake.
     pub fn is_constrained(&self, body: u32) -> bool {
         let node = self.node_of(body) as usize;
-        self.nodes.get(node) == Some(&body) && self.is_constrained[node] && self.island_of[node] != NONE
+        self.is_constrained.get(node) == Some(&true) && self.island_of[node] != NONE
     }
 
     fn number_islands(&mut self, bodies: &Bodies) {

@@ -1,15 +1,20 @@
 //! Writes a step's outcomes to the bodies, and moves the kinematic ones.
 
-use super::{FastBody, Outcome, SleepRule, Tuning};
+use super::fast_body::was_foreseen;
+use super::rest::Rest;
+use super::{FastBody, Outcome, OutcomeRecords, SleepRule, Tuning};
 use crate::base::error::check::MAX_COORDINATE;
 use crate::base::id::NONE;
-use crate::base::math::{Quat, Vec3};
+use crate::base::math::{Pose, Vec3};
 use crate::base::memory::footprint;
-use crate::base::parallel::Workers;
+use crate::base::parallel::{Window, Workers};
+use crate::base::simd::{LANES, LaneRecords, Lanes, Mask, is_true_in, prefetch_whole, with_lanes};
 use crate::dynamics::island::Islands;
-use crate::state::body::{Bodies, Body};
+use crate::state::body::{Bodies, Body, BodyState, Pace, Trend};
+use crate::state::tolerances::RECYCLED_SHARE_OF_THICKNESS;
 
 const CHUNK: usize = 256;
+
 #[derive(Clone, Copy, Default)]
 struct BodyProgress {
     travel: f32,
@@ -43,7 +48,7 @@ impl Advance {
         &mut self,
         bodies: &mut Bodies,
         islands: &mut Islands,
-        outcomes: &[Outcome],
+        outcomes: &[OutcomeRecords],
         tuning: &Tuning,
         sleep: SleepRule,
         workers: &Workers,
@@ -54,11 +59,10 @@ impl Advance {
                 chunk.progress.clear();
                 chunk.fast.clear();
                 chunk.faulty.clear();
-                for (&index, outcome) in own.iter().zip(&outcomes[islands.node_of(own[0]) as usize..]) {
-                    let body = &mut items[index];
-                    let outcome = if body.is_dynamic() { *outcome } else { Outcome::of_kinematic(body, tuning.dt) };
-                    chunk.advance(index, body, &outcome, tuning, sleep);
-                }
+                let outcomes = &outcomes[islands.node_of(own[0]) as usize..];
+                with_lanes!(tuning.backend, F => for first in (0..own.len()).step_by(LANES) {
+                    chunk.advance::<F>(&own[first..], &mut items, &outcomes[first..], tuning, sleep);
+                });
             });
         self.fast.clear();
         self.faulty.clear();
@@ -80,39 +84,79 @@ impl Advance {
     }
 }
 
-impl Outcome {
-    pub fn of_kinematic(body: &Body, dt: f32) -> Self {
-        let (linear_velocity, angular_velocity) = (body.def.state.linear_velocity, body.def.state.angular_velocity);
-        let (translation, turn) = (linear_velocity * dt, angular_velocity * dt);
-        let rotation = (Quat::from_rotation_vector(turn) * body.pose().rotation).normalized();
-        Self { linear_velocity, angular_velocity, translation, turn, rotation }
-    }
-}
-
 impl AdvanceChunk {
+    /// Moves the first eight of `group`, and asks for the memory of the next.
     #[inline(always)]
-    fn advance(&mut self, index: u32, body: &mut Body, outcome: &Outcome, tuning: &Tuning, sleep: SleepRule) {
-        let (dt, before) = (tuning.dt, body.def.state);
-        body.is_new = false;
-        (body.previous, body.force, body.torque, body.fluid_load) = (*body.pose(), Vec3::ZERO, Vec3::ZERO, NONE);
-        let center = body.center.offset(outcome.translation);
-        let travel = body.extent.travel(outcome.translation, outcome.turn);
-        let speeds = outcome.linear_velocity.length_squared() + outcome.angular_velocity.length_squared();
-        if !(travel + speeds + outcome.rotation.dot(outcome.rotation)).is_finite()
-            || center.abs().greatest() + f64::from(body.mass.center.length()) > MAX_COORDINATE
-        {
-            self.faulty.push(index);
-            return self.progress.push(BodyProgress::default());
+    fn advance<F: Lanes>(
+        &mut self,
+        group: &[u32],
+        bodies: &mut Window<Body>,
+        outcomes: &[OutcomeRecords],
+        tuning: &Tuning,
+        sleep: SleepRule,
+    ) {
+        let (dt, [mut paces, mut moves, mut rests], mut builds) =
+            (tuning.dt, [LaneRecords::ZERO; 3], LaneRecords::ZERO);
+        for (lane, (&index, outcome)) in group.iter().zip(outcomes).take(LANES).enumerate() {
+            let body = &bodies[index];
+            let (center, spindle) = (body.mass.center, body.own_spindle);
+            paces.set(lane, body.pace().records());
+            moves.set(lane, outcome.of(body, dt).fields());
+            builds.set(lane, [[center.x, center.y, center.z, spindle.x, spindle.y, spindle.z, 0.0, 0.0]]);
         }
-        body.move_center(center, outcome.rotation);
-        (body.def.state.linear_velocity, body.def.state.angular_velocity) =
-            (outcome.linear_velocity, outcome.angular_velocity);
+        let (before, outcome) =
+            (Pace::<F>::gather(&paces), Outcome::from_fields([moves.fields::<F>(0), moves.fields(1)]));
+        let Outcome { linear_velocity: linear, angular_velocity: angular, rotation, .. } = outcome;
+        let [x, y, z, i, j, k, ..] = builds.fields::<F>(0);
+        let (arm, spindle) = (rotation.rotate(Vec3::new(x, y, z)), rotation.rotate(Vec3::new(i, j, k)));
+        let (shift, sway) = (outcome.translation.length(), before.sway().of(outcome.turn));
+        // Rolling moves a contact over the ground, so a turn that the outline hides still counts until that expires.
+        let rolled = sway + F::splat(RECYCLED_SHARE_OF_THICKNESS) * before.extent.thickness;
+        let travel = shift + (before.extent.swing * outcome.turn.length()).at_most(rolled);
+        let is_fast = before.extent.is_fast(shift + sway);
+        let ahead = Pace { spindle, linear, angular, ..before }.travel_ahead(dt, tuning.length_scale);
+        let moved = F::scatter([arm.x, arm.y, arm.z, spindle.x, spindle.y, spindle.z, travel, ahead]);
+        let is_finite = (travel + linear.length_squared() + angular.length_squared() + rotation.dot(rotation))
+            .is_le(F::splat(f32::MAX));
+        let is_projectile = before.is_projectile(dt);
+        let was_foreseen = if is_fast.any() { was_foreseen(&before, &outcome, dt) } else { is_fast };
 
-        let may_sleep = sleep.judge(body, &before, outcome, dt);
-        let (ahead, altitude) = (body.travel_ahead(dt, tuning.length_scale), tuning.up.dot(center.to_f32()));
-        self.progress.push(BodyProgress { travel, ahead, altitude, may_sleep });
-        if body.extent.is_fast(travel) {
-            self.fast.push(FastBody::new(index, &body.extent, &before, outcome, dt));
+        let mut rest = Rest::<F>::none();
+        if linear.length().is_lt(F::splat(sleep.speed)).any() {
+            for (lane, &index) in group.iter().take(LANES).enumerate() {
+                rests.set(lane, SleepRule::records_of(&bodies[index]));
+            }
+            rest = sleep.judge(&rests, &before, &outcome, dt);
+        }
+        let Rest { time, trend: Trend { mean, size }, may_sleep } = rest;
+        let (margin, rested) =
+            (arm.length().store(), F::scatter([mean.x, mean.y, mean.z, size, time, time, time, time]));
+
+        for (lane, &index) in group.iter().take(LANES).enumerate() {
+            group.get(lane + LANES).into_iter().for_each(|&next| prefetch_whole(&raw const bodies[next]));
+            let (body, outcome) = (&mut bodies[index], Outcome::from_fields(moves.get(lane)));
+            body.is_new = false;
+            (body.previous, body.force, body.torque, body.fluid_load) = (*body.pose(), Vec3::ZERO, Vec3::ZERO, NONE);
+            let center = body.center.offset(outcome.translation);
+            if !is_true_in(is_finite, lane) || center.abs().greatest() + f64::from(margin.0[lane]) > MAX_COORDINATE {
+                self.faulty.push(index);
+                self.progress.push(BodyProgress::default());
+                continue;
+            }
+            let [x, y, z, i, j, k, travel, ahead] = moved[lane].0;
+            let Outcome { linear_velocity, angular_velocity, rotation, .. } = outcome;
+            let pose = Pose::new(center.offset(-Vec3::new(x, y, z)), rotation);
+            (body.center, body.spindle) = (center, Vec3::new(i, j, k));
+            body.def.state = BodyState { pose, linear_velocity, angular_velocity };
+            let [x, y, z, size, time, ..] = rested[lane].0;
+            (body.rest_time, body.trend) = (time, Trend { mean: Vec3::new(x, y, z), size });
+
+            let (altitude, may_sleep) = (tuning.up.dot(center.to_f32()), is_true_in(may_sleep, lane));
+            self.progress.push(BodyProgress { travel, ahead, altitude, may_sleep });
+            if is_true_in(is_fast, lane) {
+                let (was_foreseen, is_projectile) = (is_true_in(was_foreseen, lane), is_true_in(is_projectile, lane));
+                self.fast.push(FastBody { body: index, was_foreseen, is_projectile });
+            }
         }
     }
 }

@@ -53,7 +53,7 @@ impl ImpactSolver {
         contacts.arrange(edges, 2, |end| end.slot().unwrap_or(0));
 
         let manifolds = SharedSlice::new(manifolds);
-        contacts.prepare(records, ManifoldSource::Listed(&manifolds), &context);
+        contacts.prepare(records, ManifoldSource::Listed(&manifolds), &context, false);
         for _ in 0..MOST_IMPACT_PASSES {
             if !contacts.run(ContactPass::Collide, records, ManifoldSource::Listed(&manifolds), &context) {
                 break;

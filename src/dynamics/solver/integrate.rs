@@ -4,7 +4,7 @@ use super::context::SolveContext;
 use super::inverse_mass::is_anisotropic;
 use super::records::{BodyRecords, MassRecord, Motion, Quantity, State, read_bundle, write_bundle};
 use super::rotation::{turn_by, turn_freely};
-use super::{Outcome, SolverInput, SolverOutput};
+use super::{Outcome, OutcomeRecords, SolverInput, SolverOutput};
 use crate::base::math::{Quat, Sym3, Vec3};
 use crate::base::memory::footprint;
 use crate::base::parallel::{SharedSlice, first_n};
@@ -18,10 +18,10 @@ const CHUNK: usize = 32;
 
 #[derive(Clone, Default)]
 struct BodyBundle {
-    /// What gravity and forces add to the velocity in one substep.
-    gain: Motion<F8>,
-    /// The share of linear and of angular velocity that damping leaves after one substep.
-    retained: [F8; 2],
+    /// For each body, as a record: what gravity and forces add to its velocity in one substep, and the share of it
+    /// that damping leaves.
+    gains: [F8; LANES],
+    retained: [F8; LANES],
     max_speeds: [F8; 2],
     /// Of the principal axes.
     rotation: Quat<F8>,
@@ -64,10 +64,12 @@ impl Integrator {
         let has_anisotropic = AtomicBool::new(false);
         let states = SharedSlice::new(records.states[1..].as_chunks_mut().0);
         let responses = SharedSlice::new(records.responses[1..].as_chunks_mut().0);
+        let unconstrained = SharedSlice::new(records.unconstrained[1..].as_chunks_mut::<LANES>().0);
         context.workers.for_each_chunk(first_n(&mut self.bundles, count), CHUNK, |first, bundles| {
             let own = first..first + bundles.len();
             // SAFETY: each bundle has slots of its own.
-            let (states, responses) = unsafe { (states.range(own.clone()), responses.range(own)) };
+            let (states, responses, unconstrained) =
+                unsafe { (states.range(own.clone()), responses.range(own.clone()), unconstrained.range(own)) };
             let mut is_anisotropic = false;
             with_lanes!(context.tuning.backend, F => for index in 0..bundles.len() {
                 let nodes = &self.nodes[(first + index) * LANES..];
@@ -80,6 +82,9 @@ impl Integrator {
                 }
                 let records = (&mut states[index], &mut responses[index]);
                 is_anisotropic |= bundles[index].load::<F>(bodies, records, problem.fluid_loads, context);
+                for lane in 0..LANES {
+                    unconstrained[index][lane] = states[index][lane].0[Quantity::Velocity as usize];
+                }
             });
             has_anisotropic.fetch_or(is_anisotropic, Relaxed);
         });
@@ -149,18 +154,11 @@ impl Integrator {
         let states = records.states[1..].as_chunks().0;
         context.workers.for_each_range(0..members.len().div_ceil(LANES), CHUNK, |range| {
             with_lanes!(context.tuning.backend, F => for index in range.clone() {
-                let (velocity, rotations) = self.bundles[index].finish::<F>(&states[index]);
+                let [first, second] = self.bundles[index].finish::<F>(&states[index]).fields();
+                let (first, second) = (F::scatter(first), F::scatter(second));
                 for (lane, &node) in members[index * LANES..].iter().take(LANES).enumerate() {
-                    let moved = Motion::from_record(&states[index][lane].0[Quantity::Displacement as usize]);
-                    let outcome = Outcome {
-                        linear_velocity: velocity.linear.lane(lane),
-                        angular_velocity: velocity.angular.lane(lane),
-                        translation: moved.linear,
-                        turn: moved.angular,
-                        rotation: rotations.lane(lane),
-                    };
                     // SAFETY: a node is a member of one group, in one lane.
-                    unsafe { *results.outcomes.item(node as usize) = outcome };
+                    unsafe { *results.outcomes.item(node as usize) = OutcomeRecords([first[lane], second[lane]]) };
                 }
             });
         });
@@ -240,10 +238,10 @@ impl BodyBundle {
             if hindered == 0 { inverse_mass } else { MassRecord::gather(responses.each_ref()).inverse_mass };
 
         let force = force + Vec3::broadcast(context.tuning.gravity) * (gravity_scale * mass);
-        self.gain =
-            Motion { linear: inverse_mass.linear * force * h, angular: inverse_mass.angular * torque * h }.store();
-        self.retained[0] = (F::one() / (F::one() + h * linear_damping)).store();
-        self.retained[1] = (F::one() / (F::one() + h * angular_damping)).store();
+        self.gains =
+            Motion { linear: inverse_mass.linear * force * h, angular: inverse_mass.angular * torque * h }.scatter();
+        let linear = Vec3::splat(F::one() / (F::one() + h * linear_damping));
+        self.retained = Motion { linear, angular: Vec3::splat(F::one() / (F::one() + h * angular_damping)) }.scatter();
         (self.max_speeds, self.turned) = ([max_linear.store(), max_angular.store()], Vec3::default());
         let is_gyroscopic = gyroscopic.load::<F>().is_gt(F::zero()) & !is_isotropic;
         let ratios = Vec3::new(moments.y / moments.x, F::one(), moments.y / moments.z);
@@ -261,12 +259,12 @@ impl BodyBundle {
         unconstrained: &mut [F8; LANES],
         repeat_impulses: bool,
     ) {
-        let velocity = read_bundle::<F>(states, Quantity::Velocity);
-        let Motion { linear, angular } = velocity + self.gain.load();
-        let free = Motion { linear: linear * self.retained[0].load(), angular: angular * self.retained[1].load() };
-        let warm = if repeat_impulses { free + (velocity - Motion::gather(unconstrained.each_ref())) } else { free };
-        write_bundle(states, Quantity::Velocity, warm);
-        *unconstrained = free.scatter();
+        for lane in 0..LANES {
+            let record = &mut states[lane].0[Quantity::Velocity as usize];
+            let free = (record.load::<F>() + self.gains[lane].load()) * self.retained[lane].load();
+            let warm = if repeat_impulses { free + (record.load::<F>() - unconstrained[lane].load()) } else { free };
+            (*record, unconstrained[lane]) = (warm.store(), free.store());
+        }
     }
 
     #[inline(always)]
@@ -323,12 +321,13 @@ impl BodyBundle {
         (turn * rotation, Vec3::select(self.keeps_spin::<F>(), spin, turn.rotate(spin)))
     }
 
-    /// The final velocities, and the bodies' rotations with whatever pushing out has added.
+    /// The rotations have whatever pushing out has added.
     #[inline(always)]
-    fn finish<F: Lanes>(&self, states: &[State; LANES]) -> (Motion<F8>, Quat<F8>) {
-        let pushed = read_bundle::<F>(states, Quantity::Displacement).angular - self.turned.load();
-        let Motion { linear, angular } = self.limited(read_bundle::<F>(states, Quantity::Velocity));
-        let (rotation, angular) = self.shifted(self.rotation.load(), angular, pushed);
-        (Motion { linear, angular }.store(), (rotation * self.to_body.load()).normalized().store())
+    fn finish<F: Lanes>(&self, states: &[State; LANES]) -> Outcome<F> {
+        let Motion { linear: translation, angular: turn } = read_bundle::<F>(states, Quantity::Displacement);
+        let Motion { linear: linear_velocity, angular } = self.limited(read_bundle::<F>(states, Quantity::Velocity));
+        let (rotation, angular_velocity) = self.shifted(self.rotation.load(), angular, turn - self.turned.load());
+        let rotation = (rotation * self.to_body.load()).normalized();
+        Outcome { linear_velocity, angular_velocity, translation, turn, rotation }
     }
 }

@@ -20,6 +20,7 @@ mod links;
 mod mechanism;
 mod meter;
 mod on_demand;
+mod outcome;
 mod point;
 mod records;
 mod rest;
@@ -34,9 +35,10 @@ mod workspace;
 pub(crate) use advance::Advance;
 pub(crate) use fast_body::FastBody;
 pub(crate) use impact::{ImpactBody, ImpactSolver};
+pub(crate) use outcome::{Outcome, OutcomeRecords};
 pub(crate) use rest::SleepRule;
 
-use crate::base::math::{Quat, Vec3};
+use crate::base::math::Vec3;
 use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock};
 use crate::base::simd::{Backend, Real};
@@ -86,18 +88,6 @@ impl Tuning {
     }
 }
 
-/// How a body comes out of the solver.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Outcome {
-    pub linear_velocity: Vec3,
-    pub angular_velocity: Vec3,
-    /// Of the centre of mass.
-    pub translation: Vec3,
-    /// The angular velocity summed over the step, which unlike a rotation can tell of more than half a turn.
-    pub turn: Vec3,
-    pub rotation: Quat,
-}
-
 /// What the solver reads.
 #[derive(Clone, Copy)]
 pub(crate) struct SolverInput<'a> {
@@ -121,7 +111,7 @@ struct SolverOutput<'a> {
     pool: &'a ManifoldPool,
     joint_headers: SharedSlice<'a, JointHeader>,
     joints: SharedSlice<'a, Joint>,
-    outcomes: SharedSlice<'a, Outcome>,
+    outcomes: SharedSlice<'a, OutcomeRecords>,
     supports: SharedSlice<'a, SupportLoad>,
     drivetrains: SharedSlice<'a, DrivetrainMotion>,
     wheels: SharedSlice<'a, WheelMotion>,
@@ -152,7 +142,7 @@ pub(crate) struct Occupancy {
 #[derive(Default)]
 pub(crate) struct Solver {
     /// By node. Those of kinematic bodies are left as they were.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<OutcomeRecords>,
     pub links: LinkOutcomes,
     pub occupancy: Occupancy,
     meters: Meters,
@@ -167,7 +157,7 @@ footprint!(Solver { outcomes, links, meters, shared, spare });
 impl Solver {
     /// Solves the islands that are pending. It adds to `occupancy`.
     pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
-        self.outcomes.resize(problem.islands.nodes.len(), Outcome::default());
+        self.outcomes.resize(problem.islands.nodes.len(), OutcomeRecords::default());
         self.links.make_room(problem.links);
         self.meters.reset(problem.islands);
         let results = SolverOutput {

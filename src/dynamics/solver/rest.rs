@@ -1,10 +1,10 @@
-//! Decides whether a body has been at rest for long enough to sleep.
+//! Decides whether bodies have been at rest for long enough to sleep.
 
 use super::Outcome;
-use crate::base::math::Vec3;
-use crate::base::simd::Real;
+use crate::base::math::{Quat, Vec3};
+use crate::base::simd::{LANES, LaneRecords, Lanes, is_set};
 use crate::dynamics::tolerances::{STEADY_SHARE, TREND_SHARE, WAKEFUL_ACCELERATION};
-use crate::state::body::{Body, BodyState, Trend};
+use crate::state::body::{Body, Pace, Trend};
 
 /// When a body may sleep.
 #[derive(Clone, Copy)]
@@ -15,38 +15,84 @@ pub(crate) struct SleepRule {
     pub time: f32,
 }
 
-impl SleepRule {
-    /// Takes in a step in which the body has moved on from `before`. Returns whether it may sleep.
+/// How eight bodies have rested.
+pub(super) struct Rest<F: Lanes> {
+    pub time: F,
+    pub trend: Trend<F>,
+    pub may_sleep: F::Mask,
+}
+
+impl<F: Lanes> Rest<F> {
     #[inline(always)]
-    pub(super) fn judge(self, body: &mut Body, before: &BodyState, outcome: &Outcome, dt: f32) -> bool {
-        let linear_speed = outcome.linear_velocity.length();
-        if body.def.can_sleep && linear_speed < self.speed {
-            let rim = body.rim_motion();
-            let speed = linear_speed + rim(outcome.angular_velocity).length();
-            // Travel counts too, since a body that is being pushed out of overlap has no velocity.
-            let turning = rim(outcome.turn).length().at_most(body.extent.swing * outcome.turn.length());
-            if speed.at_least(0.5 * (outcome.translation.length() + turning) / dt) < self.speed {
-                let turning = rim(outcome.angular_velocity - before.angular_velocity);
-                body.trend.take_in(outcome.linear_velocity - before.linear_velocity + turning, dt, self);
-                body.rest_time += dt;
-                return body.rest_time >= self.time && !body.trend.is_gathering(self);
-            }
-        }
-        (body.rest_time, body.trend) = (0.0, Trend::default());
-        false
+    pub fn none() -> Self {
+        let zero = F::zero();
+        Self { time: zero, trend: Trend { mean: Vec3::zero(), size: zero }, may_sleep: is_set(zero) }
     }
 }
 
-impl Trend {
+/// Maps a turn to about the most that it moves a body's rim: little, for a wire that turns about its own length.
+struct RimLevers<F> {
+    axes: Quat<F>,
+    levers: Vec3<F>,
+}
+
+impl<F: Lanes> RimLevers<F> {
+    /// A box's corner is √(3 I / m) from each principal axis. Twice that allows for mass that lies farther in.
     #[inline(always)]
-    fn take_in(&mut self, change: Vec3, dt: f32, sleep: SleepRule) {
-        let (memory, rate) = (TREND_SHARE * sleep.time, 1.0 / (TREND_SHARE * sleep.time + dt));
-        (self.mean, self.size) = ((self.mean * memory + change) * rate, (self.size * memory + change.length()) * rate);
+    fn new(axes: Quat<F>, moments: Vec3<F>, mass: F, pace: &Pace<F>) -> Self {
+        let (Vec3 { x, y, z }, reach) = (moments * (F::splat(12.0) / mass), Vec3::splat(pace.extent.reach));
+        Self { axes, levers: Vec3::select(pace.is_dynamic, Vec3::new(x.sqrt(), y.sqrt(), z.sqrt()).min(reach), reach) }
     }
 
-    /// Whether the body is out of balance, however slow it still is.
+    /// In the principal axes.
     #[inline(always)]
-    fn is_gathering(&self, sleep: SleepRule) -> bool {
-        self.mean.length() > (WAKEFUL_ACCELERATION * sleep.speed).at_least(STEADY_SHARE * self.size)
+    fn motion(&self, turn: Vec3<F>) -> Vec3<F> {
+        self.axes.unrotate(turn).scaled(self.levers)
+    }
+}
+
+impl SleepRule {
+    /// What [`SleepRule::judge`] reads of a body.
+    #[inline(always)]
+    pub(super) fn records_of(body: &Body) -> [[f32; LANES]; 2] {
+        let (Quat { x, y, z, w }, moments, Trend { mean, size }) = (body.mass.axes, body.mass.moments, body.trend);
+        [
+            [x, y, z, w, moments.x, moments.y, moments.z, body.mass.value],
+            [mean.x, mean.y, mean.z, size, body.rest_time, body.def.can_sleep.into(), 0.0, 0.0],
+        ]
+    }
+
+    /// Takes in a step in which the bodies have moved on from `before`.
+    #[inline(always)]
+    pub(super) fn judge<F: Lanes>(
+        self,
+        bodies: &LaneRecords<2>,
+        before: &Pace<F>,
+        outcome: &Outcome<F>,
+        dt: f32,
+    ) -> Rest<F> {
+        let [i, j, k, w, x, y, z, mass] = bodies.fields::<F>(0);
+        let rim = RimLevers::new(outcome.rotation * Quat::new(i, j, k, w), Vec3::new(x, y, z), mass, before);
+        let [x, y, z, size, time, can_sleep, ..] = bodies.fields::<F>(1);
+
+        let speed = outcome.linear_velocity.length() + rim.motion(outcome.angular_velocity).length();
+        // Travel counts too, since a body that is being pushed out of overlap has no velocity.
+        let turning = rim.motion(outcome.turn).length().at_most(before.extent.swing * outcome.turn.length());
+        let speed = speed.at_least((outcome.translation.length() + turning) * F::splat(0.5 / dt));
+        let is_slow = is_set(can_sleep) & speed.is_lt(F::splat(self.speed));
+
+        let change = outcome.linear_velocity - before.linear
+            + rim.axes.rotate(rim.motion(outcome.angular_velocity - before.angular));
+        let (memory, rate) = (F::splat(TREND_SHARE * self.time), F::splat(1.0 / (TREND_SHARE * self.time + dt)));
+        let (mean, size) = ((Vec3::new(x, y, z) * memory + change) * rate, (size * memory + change.length()) * rate);
+        // A body that gathers speed is out of balance, however slow it still is.
+        let is_gathering =
+            mean.length().is_gt(F::splat(WAKEFUL_ACCELERATION * self.speed).at_least(F::splat(STEADY_SHARE) * size));
+        let time = time + F::splat(dt);
+        Rest {
+            time: time.masked(is_slow),
+            trend: Trend { mean: mean.masked(is_slow), size: size.masked(is_slow) },
+            may_sleep: is_slow & time.is_ge(F::splat(self.time)) & !is_gathering,
+        }
     }
 }

@@ -148,7 +148,7 @@ impl<'s> Solve<'_, 's> {
         let Workspace { records, integrator, attitudes, contacts, links, .. } = self.space;
         integrator.load(self.problem, records, self.context);
         attitudes.update(integrator, records, self.context, true);
-        contacts.prepare(records, ManifoldSource::Kept(&self.results.contacts), self.context);
+        contacts.prepare(records, ManifoldSource::Kept(&self.results.contacts), self.context, !self.context.is_direct);
         links.prepare(records, self.problem, self.context);
         self.joints(joint::JointPass::Prepare);
         self.track(0);
@@ -207,11 +207,7 @@ impl<'s> Solve<'_, 's> {
     }
 
     fn solve_springs(&mut self, is_first: bool) {
-        self.space.integrator.accelerate(&mut self.space.records, self.context, !is_first);
-        if is_first {
-            self.joints(joint::JointPass::WarmStart);
-            self.contacts(ContactPass::WarmStart);
-        }
+        self.space.integrator.accelerate(&mut self.space.records, self.context, true);
         self.space.links.warm_start(&mut self.space.records, is_first, self.context);
         for _ in 0..self.context.tuning.iterations {
             self.joints(joint::JointPass::Spring);

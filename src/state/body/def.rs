@@ -100,11 +100,15 @@ fn check_speed(name: &str, velocity: Vec3) -> Result<Vec3> {
 /// Everything that the host chooses about a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// In this order, what a pair reads of a stored body lies together.
+#[repr(C)]
 pub struct BodyDef {
-    /// What moves it.
-    pub body_type: BodyType,
     /// Its pose and velocities.
     pub state: BodyState,
+    /// What moves it.
+    pub body_type: BodyType,
+    /// What keeps it from tunnelling.
+    pub ccd: CcdMode,
     /// The rate at which its speed decays, in 1/s.
     pub linear_damping: f32,
     /// The rate at which its spin decays, in 1/s.
@@ -117,8 +121,6 @@ pub struct BodyDef {
     pub max_angular_speed: f32,
     /// The ways in which a dynamic body cannot move.
     pub locks: AxisLocks,
-    /// What keeps it from tunnelling.
-    pub ccd: CcdMode,
     /// Whether its spin wanders as angular momentum demands. If not, it keeps its angular velocity.
     pub gyroscopic: bool,
     /// A disabled body keeps its state, but does not move, collide or show in queries.

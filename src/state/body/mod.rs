@@ -2,18 +2,20 @@
 
 mod def;
 mod mass;
+mod pace;
 
 pub use def::{AxisLocks, BodyDef, BodyState, BodyType, CcdMode, ForceMode, MassOverride};
 pub(crate) use def::{MASS_RANGE, MAX_SPEED};
 pub(crate) use mass::{FluidLoad, InverseMass, Mass};
+pub(crate) use pace::{Extent, Pace, Sway};
 
 use crate::base::error::Result;
 use crate::base::id::Journaled;
 use crate::base::id::{Arena, BitSet, BodyId, NONE, WorldTag};
-use crate::base::math::{Pose, Position, Quat, Sym3, Vec3};
+use crate::base::math::{Pose, Position, Quat, Sym3, Transform, Vec3};
 use crate::base::memory::footprint;
 use crate::base::reuse::clone_by_field;
-use crate::base::simd::{Real, prefetch};
+use crate::base::simd::{prefetch, prefetch_whole};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -21,11 +23,15 @@ pub(crate) struct Body {
     /// The centre of mass. This is what the step moves; the origin follows from it.
     pub center: Position,
     pub extent: Extent,
+    /// `own_spindle`, in the world.
+    pub spindle: Vec3,
     /// The host's description, kept current: its `state` is the live one. `awake` alone is not; see [`Bodies::awake`].
     pub def: BodyDef,
     /// Where it stood before the last step.
     pub previous: Pose,
     pub mass: Mass,
+    /// The unit axis, through its centre of mass, about which it can turn and keep its outline. Most have none: zero.
+    pub own_spindle: Vec3,
     /// Gathered for the next step.
     pub force: Vec3,
     pub torque: Vec3,
@@ -51,53 +57,10 @@ impl Default for Body {
 
 /// How the velocity of a body's rim has changed of late, while the body has been slow enough to sleep.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Trend {
+pub(crate) struct Trend<T = f32> {
     /// The mean of its acceleration, and the mean of that acceleration's size.
-    pub mean: Vec3,
-    pub size: f32,
-}
-
-/// The sizes that tell how far a body's surface moves, and how far is too far for one step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Extent {
-    /// From the centre of mass to the farthest point.
-    pub reach: f32,
-    /// The most that the outline moves for each radian turned: `reach`, but less for balls.
-    pub swing: f32,
-    /// The radius of a ball that fits inside the thinnest collider.
-    pub thickness: f32,
-}
-
-impl Extent {
-    pub const EMPTY: Self = Self { reach: 0.0, swing: 0.0, thickness: f32::INFINITY };
-    /// The share of its thickness that a body can move in a step and still be pushed back out the way it came.
-    const SAFE_SHARE: f32 = 0.5;
-    /// As shares of the length scale. However thick a body is, one set of contacts follows it no farther than the
-    /// first. The second is for a kinematic body, whose own thickness says nothing of what it pushes.
-    const STRIDES: [f32; 2] = [0.25, 0.02];
-
-    /// The most that any part of the outline moves.
-    #[inline(always)]
-    pub fn travel(&self, translation: Vec3, turn: Vec3) -> f32 {
-        translation.length() + self.swing * turn.length()
-    }
-
-    #[inline(always)]
-    pub fn is_fast(&self, travel: f32) -> bool {
-        travel > Self::SAFE_SHARE * self.thickness
-    }
-
-    /// Whether a step's travel is too far for the contacts that the step began with.
-    #[inline(always)]
-    pub fn outruns(travel: f32, thickness: f32, length_scale: f32) -> bool {
-        travel > Self::stride(thickness, length_scale)
-    }
-
-    /// How far one set of contacts follows a body of this thickness.
-    #[inline(always)]
-    pub fn stride(thickness: f32, length_scale: f32) -> f32 {
-        (Self::SAFE_SHARE * thickness).at_most(Self::STRIDES[0] * length_scale)
-    }
+    pub mean: Vec3<T>,
+    pub size: T,
 }
 
 impl Body {
@@ -111,6 +74,8 @@ impl Body {
             force: Vec3::ZERO,
             torque: Vec3::ZERO,
             extent: Extent::EMPTY,
+            spindle: Vec3::ZERO,
+            own_spindle: Vec3::ZERO,
             rest_time: 0.0,
             trend: Trend::default(),
             is_new: true,
@@ -132,6 +97,26 @@ impl Body {
     #[inline(always)]
     pub fn pose(&self) -> &Pose {
         &self.def.state.pose
+    }
+
+    /// Where a frame within it is. Most colliders lie at its origin.
+    #[inline(always)]
+    pub fn place(&self, frame: &Transform) -> Pose {
+        if *frame == Transform::IDENTITY { *self.pose() } else { *self.pose() * *frame }
+    }
+
+    /// Asks for the memory of its sizes, its state and its type.
+    #[inline(always)]
+    pub fn prefetch_motion(&self) {
+        prefetch(&raw const self.center);
+        prefetch(&raw const self.def.state.pose);
+        prefetch(&raw const self.def.body_type);
+    }
+
+    #[inline(always)]
+    pub fn pace(&self) -> Pace {
+        let BodyState { linear_velocity: linear, angular_velocity: angular, .. } = self.def.state;
+        Pace { extent: self.extent, spindle: self.spindle, linear, angular, is_dynamic: self.is_dynamic() }
     }
 
     #[inline(always)]
@@ -158,37 +143,8 @@ impl Body {
         self.def.state.linear_velocity != Vec3::ZERO || self.def.state.angular_velocity != Vec3::ZERO
     }
 
-    /// How far it will travel in a step if that outruns its contacts, and otherwise zero.
-    #[inline(always)]
-    pub fn travel_ahead(&self, dt: f32, length_scale: f32) -> f32 {
-        let travel = dt * self.extent.travel(self.def.state.linear_velocity, self.def.state.angular_velocity);
-        travel.masked(match self.is_dynamic() {
-            true => Extent::outruns(travel, self.extent.thickness, length_scale),
-            false => travel > Extent::STRIDES[1] * length_scale,
-        })
-    }
-
-    /// Whether it moves farther in a step than it is wide.
-    #[inline(always)]
-    pub fn is_projectile(&self, dt: f32) -> bool {
-        self.is_dynamic() && self.def.state.linear_velocity.length() * dt > 2.0 * self.extent.reach
-    }
-
     pub fn velocity_at(&self, point: Position) -> Vec3 {
         self.def.state.linear_velocity + self.def.state.angular_velocity.cross(point.relative_to(self.center))
-    }
-
-    /// Maps a turn to about the most that it moves the body's rim: little, for a wire that turns about its own length.
-    ///
-    /// A box's corner is √(3 I / m) from each principal axis. Twice that allows for mass that lies farther in.
-    #[inline(always)]
-    pub fn rim_motion(&self) -> impl Fn(Vec3) -> Vec3 + use<> {
-        let (axes, reach) = (self.pose().rotation * self.mass.axes, self.extent.reach);
-        let lever = |moment: f32| {
-            if self.is_dynamic() { (12.0 * moment / self.mass.value).sqrt().at_most(reach) } else { reach }
-        };
-        let levers = Vec3::from(self.mass.moments.to_array().map(lever));
-        move |turn| axes.rotate(axes.unrotate(turn).scaled(levers))
     }
 
     pub fn kinetic_energy(&self) -> f64 {
@@ -240,12 +196,20 @@ impl Body {
     pub fn set_pose(&mut self, pose: Pose) {
         self.def.state.pose = pose;
         self.center = pose.apply(self.mass.center);
+        self.set_spindle(self.own_spindle);
+    }
+
+    #[inline(always)]
+    pub fn set_spindle(&mut self, own: Vec3) {
+        self.own_spindle = own;
+        self.spindle = self.pose().rotation.rotate(own);
     }
 
     #[inline(always)]
     pub fn move_center(&mut self, center: Position, rotation: Quat) {
         self.center = center;
         self.def.state.pose = Pose::new(center.offset(-rotation.rotate(self.mass.center)), rotation);
+        self.set_spindle(self.own_spindle);
     }
 
     #[inline(always)]
@@ -310,7 +274,7 @@ pub(crate) struct BodySummary {
     pub travel: f64,
     /// Zero unless it is dynamic.
     pub mass: f32,
-    /// See [`Body::travel_ahead`].
+    /// See [`Pace::travel_ahead`].
     pub ahead: f32,
     pub history: DemandHistory,
     /// Of its centre of mass, against gravity, when a step last looked.
@@ -365,8 +329,7 @@ impl Bodies {
     /// Asks for the memory of a whole body.
     #[inline(always)]
     pub fn prefetch(&self, index: u32) {
-        let start = (&raw const self.items[index]).cast::<u8>();
-        (0..size_of::<Body>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+        prefetch_whole(&raw const self.items[index]);
     }
 
     pub fn remove(&mut self, index: u32) {

@@ -4,12 +4,12 @@ use super::{Collider, Colliders};
 use crate::base::math::{Aabb, Position, Quat, Vec3};
 use crate::base::memory::footprint;
 use crate::base::parallel::{Window, Workers};
-use crate::base::simd::{Backend, F8, LANES, Lanes, Real, with_lanes};
+use crate::base::simd::{Backend, LANES, LaneRecords, Lanes, Mask, Real, is_set, prefetch_whole, set_bits, with_lanes};
 use crate::collision::broad::BroadPhase;
 use crate::geometry::kernel::refit::rounded_box_bounds;
-use crate::state::body::{Bodies, Body, BodyType, CcdMode};
+use crate::state::body::{Bodies, Body, BodyType, CcdMode, Pace};
 
-const CHUNK: usize = 128;
+const CHUNK: usize = 256;
 /// A moving collider's box has this share of its radius to spare on each side, up to `MAX_SPARE` metres.
 const SPARE_SHARE: f32 = 0.125;
 const MAX_SPARE: f32 = 0.05;
@@ -38,57 +38,121 @@ pub(crate) struct BoundsMargin {
 }
 
 impl BoundsMargin {
-    /// `ahead` is the body's; see [`Body::travel_ahead`].
+    /// `ahead` is the body's; see [`Pace::travel_ahead`].
     #[inline(always)]
     pub fn stretch(&self, body: &Body, ahead: f32) -> Stretch {
         match (body.def.ccd, body.def.body_type) {
             (CcdMode::Speculative, _) => Stretch::Swept,
             (CcdMode::Discrete, BodyType::Dynamic) => Stretch::None,
             _ if ahead == 0.0 => Stretch::None,
-            _ if body.is_projectile(self.dt) => Stretch::Projectile,
+            _ if body.pace().is_projectile(self.dt) => Stretch::Projectile,
             _ => Stretch::Swept,
         }
     }
 
     /// The box for a collider that has just been placed.
     pub fn bounds(&self, collider: &Collider, body: &Body) -> Aabb {
-        let needed = self.needed(local_bounds(collider), collider, body);
-        if body.is_static() { needed } else { self.roomy(needed, collider, body) }
+        if body.is_static() {
+            return self.at_rest(&local_bounds(collider), collider);
+        }
+        let fit = BoxFit::from_fields(self.fields_of(collider, body), body.pace());
+        let [min, max] = self.roomy(self.needed(&fit), &fit);
+        Aabb::new(min, max)
     }
 
     /// The same, if it has left the box that it has.
     pub fn renewed(&self, old: &Aabb, collider: &Collider, body: &Body) -> Option<Aabb> {
-        let needed = self.needed(local_bounds(collider), collider, body);
-        (!old.contains(&needed)).then(|| self.roomy(needed, collider, body))
+        let fit = BoxFit::from_fields(self.fields_of(collider, body), body.pace());
+        let needed = self.needed(&fit);
+        let [min, max] = self.roomy(needed, &fit);
+        (!old.contains(&Aabb::new(needed[0], needed[1]))).then(|| Aabb::new(min, max))
     }
 
-    /// The box within which the collider can have contacts in the next step.
-    #[inline(always)]
-    fn needed(&self, mut local: Aabb, collider: &Collider, body: &Body) -> Aabb {
-        if collider.stretch != Stretch::None {
-            let turned = local.inflated(body.def.state.angular_velocity.length() * self.dt * body.extent.swing);
-            let ball = Aabb::around(body.center.relative_to(collider.pose.position), Vec3::splat(body.extent.reach));
-            let (min, max) = (turned.min.max(ball.min).min(local.min), turned.max.min(ball.max).max(local.max));
-            local = Aabb::new(min, max).swept(body.def.state.linear_velocity * self.dt);
-        }
-        self.at_rest(&local, collider)
-    }
-
-    /// The same for one that does not move, from its [`local_bounds`].
+    /// The box for one that does not move, from its [`local_bounds`].
     #[inline(always)]
     pub fn at_rest(&self, local: &Aabb, collider: &Collider) -> Aabb {
-        let margin = collider.def.contact_offset * self.length_scale + collider.skin;
-        local.inflated(margin).placed_at(collider.pose.position - self.origin)
+        local.inflated(self.margin_of(collider)).placed_at(collider.pose.position - self.origin)
     }
 
     #[inline(always)]
-    fn roomy(&self, needed: Aabb, collider: &Collider, body: &Body) -> Aabb {
-        if collider.stretch == Stretch::Projectile {
-            return needed;
+    fn margin_of(&self, collider: &Collider) -> f32 {
+        collider.def.contact_offset * self.length_scale + collider.skin
+    }
+
+    /// Those of a [`BoxFit`].
+    #[inline(always)]
+    fn fields_of(&self, collider: &Collider, body: &Body) -> [[f32; LANES]; 3] {
+        let (q, p, (c, h, radius)) =
+            (collider.pose.rotation, collider.pose.position.relative_to(self.origin), collider.shape().rounded_box());
+        let (m, stretch) = (body.center.relative_to(collider.pose.position), collider.stretch);
+        let [is_stretched, is_projectile] = [stretch != Stretch::None, stretch == Stretch::Projectile].map(f32::from);
+        [
+            [q.x, q.y, q.z, q.w, p.x, p.y, p.z, self.margin_of(collider)],
+            [c.x, c.y, c.z, h.x, h.y, h.z, radius, collider.shape().outer_radius()],
+            [m.x, m.y, m.z, is_stretched, is_projectile, 0.0, 0.0, 0.0],
+        ]
+    }
+
+    /// The corners of the box within which a collider can have contacts in the next step.
+    #[inline(always)]
+    fn needed<T: Real>(&self, fit: &BoxFit<T>) -> [Vec3<T>; 2] {
+        let ([mut min, mut max], dt) = (fit.local, T::splat(self.dt));
+        if fit.is_stretched.any() {
+            let (sway, reach) = (Vec3::splat(fit.pace.sway_speed() * dt), Vec3::splat(fit.pace.extent.reach));
+            let turned = [(min - sway).max(fit.center - reach).min(min), (max + sway).min(fit.center + reach).max(max)];
+            let [low, high] = swept(turned, fit.pace.linear * dt);
+            (min, max) = (Vec3::select(fit.is_stretched, low, min), Vec3::select(fit.is_stretched, high, max));
         }
-        let radius = collider.shape().outer_radius();
-        let ahead = (body.def.state.linear_velocity * (STEPS_AHEAD * self.dt)).capped(MAX_AHEAD * radius);
-        needed.inflated((SPARE_SHARE * radius).at_most(MAX_SPARE * self.length_scale)).swept(ahead)
+        let (min, max) = (fit.place + (min - Vec3::splat(fit.margin)), fit.place + (max + Vec3::splat(fit.margin)));
+        let (place, rounding) = (fit.place.abs(), T::splat(f32::EPSILON));
+        [min - (place + min.abs()) * rounding, max + (place + max.abs()) * rounding]
+    }
+
+    #[inline(always)]
+    fn roomy<T: Real>(&self, [min, max]: [Vec3<T>; 2], fit: &BoxFit<T>) -> [Vec3<T>; 2] {
+        let radius = fit.radius.masked(!fit.is_projectile);
+        let ahead = (fit.pace.linear * T::splat(STEPS_AHEAD * self.dt)).capped(T::splat(MAX_AHEAD) * radius);
+        let spare = Vec3::splat((T::splat(SPARE_SHARE) * radius).at_most(T::splat(MAX_SPARE * self.length_scale)));
+        swept([min - spare, max + spare], ahead)
+    }
+}
+
+#[inline(always)]
+fn swept<T: Real>([min, max]: [Vec3<T>; 2], motion: Vec3<T>) -> [Vec3<T>; 2] {
+    [min + motion.min(Vec3::zero()), max + motion.max(Vec3::zero())]
+}
+
+/// What the box of one moving collider is made from, or those of eight.
+struct BoxFit<T: Real> {
+    /// The corners of its [`local_bounds`], and its body's centre of mass from the same origin.
+    local: [Vec3<T>; 2],
+    center: Vec3<T>,
+    /// That origin, from the broad phase's.
+    place: Vec3<T>,
+    margin: T,
+    radius: T,
+    is_stretched: T::Mask,
+    is_projectile: T::Mask,
+    pace: Pace<T>,
+}
+
+impl<T: Real> BoxFit<T> {
+    #[inline(always)]
+    fn from_fields([pose, shape, body]: [[T; LANES]; 3], pace: Pace<T>) -> Self {
+        let ([i, j, k, w, x, y, z, margin], [cx, cy, cz, hx, hy, hz, rounding, radius]) = (pose, shape);
+        let (min, max) =
+            rounded_box_bounds(Vec3::new(cx, cy, cz), Vec3::new(hx, hy, hz), rounding, Quat::new(i, j, k, w));
+        let [mx, my, mz, is_stretched, is_projectile, ..] = body;
+        Self {
+            local: [min, max],
+            center: Vec3::new(mx, my, mz),
+            place: Vec3::new(x, y, z),
+            margin,
+            radius,
+            is_stretched: is_set(is_stretched),
+            is_projectile: is_set(is_projectile),
+            pace,
+        }
     }
 }
 
@@ -122,8 +186,8 @@ impl Refit {
         let chunks =
             workers.for_each_selection(items, &self.awake, CHUNK, &mut self.chunks, |own, mut items, escaped| {
                 escaped.clear();
-                with_lanes!(backend, F => for group in own.chunks(LANES) {
-                    refit_group::<F>(group, &mut items, bodies, broad, room, escaped);
+                with_lanes!(backend, F => for first in (0..own.len()).step_by(LANES) {
+                    refit_group::<F>(&own[first..], &mut items, bodies, broad, room, escaped);
                 });
             });
         self.escaped.clear();
@@ -132,6 +196,7 @@ impl Refit {
     }
 }
 
+/// Refits the first eight of `group`, and asks for the memory of those after.
 #[inline(always)]
 fn refit_group<F: Lanes>(
     group: &[u32],
@@ -141,27 +206,28 @@ fn refit_group<F: Lanes>(
     room: BoundsMargin,
     escaped: &mut Vec<(u32, Aabb)>,
 ) {
-    let (mut centers, mut halves, mut radii) = (Vec3::<F8>::default(), Vec3::<F8>::default(), F8::ZERO);
-    let mut rotations = Quat::<F8>::default();
-    for (lane, &index) in group.iter().enumerate() {
+    let (mut fields, mut paces, mut boxes, mut stale) = (LaneRecords::ZERO, LaneRecords::ZERO, LaneRecords::ZERO, 0);
+    for (lane, &index) in group.iter().take(LANES).enumerate() {
+        group.get(lane + 2 * LANES).into_iter().for_each(|&later| prefetch_whole(&raw const colliders[later]));
+        group.get(lane + LANES).into_iter().for_each(|&next| bodies[colliders[next].body].prefetch_motion());
         let collider = &mut colliders[index];
-        collider.pose = *bodies[collider.body].pose() * collider.def.transform;
-        let (center, half, radius) = collider.shape().rounded_box();
-        centers.set_lane(lane, center);
-        halves.set_lane(lane, half);
-        radii.0[lane] = radius;
-        rotations.set_lane(lane, collider.pose.rotation);
-    }
-    let (min, max) = rounded_box_bounds::<F>(centers.load(), halves.load(), radii.load(), rotations.load());
-    let (min, max) = (min.store(), max.store());
-    for (lane, &index) in group.iter().enumerate() {
-        let collider = &mut colliders[index];
-        let body = &bodies[collider.body];
+        let (body, Aabb { min, max }) = (&bodies[collider.body], *broad.bounds(index));
         let stretch = room.stretch(body, bodies.summaries[collider.body as usize].ahead);
-        let is_stale = core::mem::replace(&mut collider.stretch, stretch) != stretch || stretch == Stretch::Projectile;
-        let needed = room.needed(Aabb::new(min.lane(lane), max.lane(lane)), collider, body);
-        if is_stale || !broad.bounds(index).contains(&needed) {
-            escaped.push((index, room.roomy(needed, collider, body)));
+        stale |= u32::from((collider.stretch != stretch) | (stretch == Stretch::Projectile)) << lane;
+        (collider.pose, collider.stretch) = (body.place(&collider.def.transform), stretch);
+        fields.set(lane, room.fields_of(collider, body));
+        paces.set(lane, body.pace().records());
+        boxes.set(lane, [[min.x, min.y, min.z, max.x, max.y, max.z, 0.0, 0.0]]);
+    }
+    let fit = BoxFit::<F>::from_fields([fields.fields(0), fields.fields(1), fields.fields(2)], Pace::gather(&paces));
+    let ([x, y, z, u, v, w, ..], needed) = (boxes.fields::<F>(0), room.needed(&fit));
+    let is_inside = Vec3::new(x, y, z).all_le(needed[0]) & needed[1].all_le(Vec3::new(u, v, w));
+    let renewed = (stale | !is_inside.bits()) & ((1 << group.len().min(LANES)) - 1);
+    if renewed != 0 {
+        let [min, max] = room.roomy(needed, &fit);
+        let (min, max) = (min.store(), max.store());
+        for lane in set_bits(renewed) {
+            escaped.push((group[lane], Aabb::new(min.lane(lane), max.lane(lane))));
         }
     }
 }

@@ -6,7 +6,7 @@
 use super::{Collider, Colliders};
 use crate::base::math::{Aabb, Vec3};
 use crate::base::simd::Real;
-use crate::geometry::shape::MassProperties;
+use crate::geometry::shape::{Geometry, MassProperties};
 use crate::state::body::{Body, Extent, Mass};
 use std::collections::BTreeMap;
 
@@ -15,6 +15,8 @@ const FEW: usize = 32;
 /// Each node has up to this many bits of children, so that the levels take in any index.
 const BRANCH_BITS: u32 = 3;
 const LEVELS: u32 = 8;
+/// The share of a radius that is only the rounding of a centre of mass.
+const ON_AXIS: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
 struct Tally {
@@ -109,6 +111,15 @@ impl Colliders {
     /// Whether a body is to be measured by a [`TallyTree`].
     pub fn are_many_on(&self, body: &Body) -> bool {
         self.of(body).nth(FEW).is_some()
+    }
+
+    /// See [`Body::own_spindle`]. A lone capsule has one, if its axis passes through the centre of mass.
+    pub fn spindle_of(&self, body: &Body) -> Vec3 {
+        let mut all = self.of(body).map(|index| &self[index]);
+        let (Some(only), None, false) = (all.next(), all.next(), body.is_static()) else { return Vec3::ZERO };
+        let Geometry::Capsule { radius, .. } = *only.shape().geometry() else { return Vec3::ZERO };
+        let (place, axis) = (&only.def.transform, only.def.transform.rotation.rotate(Vec3::Y));
+        axis.masked((body.mass.center - place.translation).cross(axis).length() <= ON_AXIS * radius)
     }
 
     /// A body's mass and sizes.

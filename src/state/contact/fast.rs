@@ -5,7 +5,7 @@ use crate::base::math::Vec3;
 use crate::base::simd::{Backend, Real};
 use crate::collision::narrow::{Course, PairCache};
 use crate::geometry::shape::ShapeKind;
-use crate::state::body::{Body, BodyType, Extent, is_swept};
+use crate::state::body::{Body, BodyType, Extent, Sway, is_swept};
 use crate::state::collider::Collider;
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
 use crate::state::tolerances::{MOST_SLENDER, THIN_SHARE};
@@ -15,7 +15,7 @@ use crate::state::tolerances::{MOST_SLENDER, THIN_SHARE};
 pub(crate) struct FastPair {
     pub contact: u32,
     pub colliders: [u32; 2],
-    pub swings: [f32; 2],
+    pub sways: [Sway; 2],
     /// If it has no manifolds, its shapes are at least this far apart.
     pub clearance: f32,
     /// How far its bodies can travel and keep one set of manifolds.
@@ -46,14 +46,14 @@ impl FastPair {
         Self {
             contact: index,
             colliders: contact.colliders,
-            swings: [a.extent.swing, b.extent.swing],
+            sways: [a.pace().sway(), b.pace().sway()],
             clearance,
             stride: stride_of(contact.colliders.map(|it| &around.colliders[it]), bodies, around.length_scale),
             leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
             has_manifolds: !contact.manifolds.is_empty(),
-            has_projectile: a.is_projectile(around.dt) || b.is_projectile(around.dt),
+            has_projectile: a.pace().is_projectile(around.dt) || b.pace().is_projectile(around.dt),
             is_modified: header.flags.contains(PairFlags::MODIFY),
         }
     }
@@ -98,9 +98,10 @@ pub(crate) fn thickness_of(bodies: [&Body; 2]) -> f32 {
 #[inline]
 pub(super) fn relative_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
     let (own, other) = (&a.def.state, &b.def.state);
-    let (offset, spin) = (a.center.relative_to(b.center), other.angular_velocity.masked(b.extent.swing > 0.0));
+    let (offset, spin) =
+        (a.center.relative_to(b.center), b.pace().sway().seen(other.angular_velocity).masked(b.extent.swing > 0.0));
     let past = own.linear_velocity - other.linear_velocity - spin.cross(offset);
-    dt * (past.length() + a.extent.swing * (own.angular_velocity - spin).length().at_least(spin.length()))
+    dt * (past.length() + a.pace().sway().of(own.angular_velocity - spin).at_least(a.extent.swing * spin.length()))
 }
 
 /// The most that two bodies can close in a step, though either be stopped on the way.
@@ -109,7 +110,7 @@ pub(super) fn closing_travel([a, b]: [&Body; 2], dt: f32) -> f32 {
     let (own, other) = (&a.def.state, &b.def.state);
     let [u, v] = [own.linear_velocity, other.linear_velocity];
     let speed = u.length_squared().at_least(v.length_squared()).at_least((u - v).length_squared()).sqrt();
-    dt * (speed + a.extent.swing * own.angular_velocity.length() + b.extent.swing * other.angular_velocity.length())
+    dt * (speed + a.pace().sway_speed() + b.pace().sway_speed())
 }
 
 /// Whether two colliders meet within a step, if nothing changes their course.

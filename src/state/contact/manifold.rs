@@ -91,6 +91,8 @@ impl CachedManifold {
     pub const FRICTION_CACHE: usize = 2;
     pub const TALLY: usize = 3;
     pub const FIRST_POINT: usize = 4;
+    /// The fields of a point's record that the solver writes.
+    pub const POINT_OUTCOME: core::ops::Range<usize> = 3..7;
     pub const RECORDS: usize = size_of::<Self>() / size_of::<F8>();
     /// With this many points, a face rests on another.
     pub const FLAT: u8 = 3;

@@ -33,7 +33,7 @@ impl ContactInput<'_> {
         }
         let bodies = header.bodies.map(|body| &self.bodies[body]);
         let (colliders, travel) = (contact.colliders.map(|it| &self.colliders[it]), relative_travel(bodies, self.dt));
-        if !Extent::outruns(travel, thickness_of(bodies), self.length_scale) {
+        if travel <= Extent::stride(thickness_of(bodies), self.length_scale) {
             return (false, 0.0);
         }
         let stride = stride_of(colliders, bodies, self.length_scale);
@@ -43,8 +43,10 @@ impl ContactInput<'_> {
     /// How much farther than its margin a pair looks for speculative contacts.
     #[inline(always)]
     fn lookahead(&self, a: &Body, b: &Body) -> f32 {
-        let swing = |body: &Body| body.extent.travel(Vec3::ZERO, body.def.state.angular_velocity);
-        self.dt * ((a.def.state.linear_velocity - b.def.state.linear_velocity).length() + swing(a) + swing(b))
+        self.dt
+            * ((a.def.state.linear_velocity - b.def.state.linear_velocity).length()
+                + a.pace().sway_speed()
+                + b.pace().sway_speed())
     }
 }
 
@@ -182,9 +184,7 @@ impl ContactCollider {
         for &index in own {
             prefetch(&raw const contacts[index].colliders);
             headers[index as usize].bodies.into_iter().for_each(|body| {
-                prefetch(&raw const around.bodies[body].center);
-                prefetch(&raw const around.bodies[body].def.state.angular_velocity);
-                prefetch(&raw const around.bodies[body].def.body_type);
+                around.bodies[body].prefetch_motion();
                 prefetch(&raw const around.bodies.summaries[body as usize]);
             });
         }
@@ -195,7 +195,6 @@ impl ContactCollider {
             for collider in contacts[index].colliders {
                 prefetch(&raw const around.colliders[collider]);
                 prefetch(&raw const around.colliders[collider].def.contact_offset);
-                prefetch(&raw const around.colliders[collider].is_speculative);
                 prefetch(around.broad.bounds(collider));
             }
         }

@@ -33,7 +33,7 @@ impl World {
         let room = BoundsMargin { dt, ..self.room() };
         while let Some(index) = self.scratch.indices.pop() {
             let ahead =
-                self.bodies[index].travel_ahead(dt, room.length_scale).masked(self.bodies.awake.contains(index));
+                self.bodies[index].pace().travel_ahead(dt, room.length_scale).masked(self.bodies.awake.contains(index));
             let (altitude, summary) =
                 (up.dot(self.bodies[index].center.to_f32()), &mut self.bodies.summaries[index as usize]);
             (summary.ahead, summary.altitude) = (ahead, altitude);

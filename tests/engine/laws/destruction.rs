@@ -132,8 +132,9 @@ fn a_wall_of_a_thousand_welded_blocks_sleeps_and_breaks_around_a_hit() {
     let places: Vec<Vec3> = blocks.iter().map(|&block| scene.place(block)).collect();
     scene.run(90);
     assert_eq!((broken(&scene).len(), scene.awake(blocks[0])), (0, false));
-    let hit = v(0.0, 2.5, 0.0);
-    scene.add(dynamic(&ball(0.3), hit.to_f64().offset(Vec3::Z * -2.0)).mass(100.0).moving(Vec3::Z * 100.0));
+    // It strikes two blocks with 7,200 N s. Their six welds pass on 4,000 in a step, which the wall's foot can bear.
+    let hit = v(0.25, 2.5, 0.0);
+    scene.add(dynamic(&ball(0.1), hit.to_f64().offset(Vec3::Z * -2.0)).mass(45.0).moving(Vec3::Z * 160.0));
     scene.run(90);
     let moved: Vec<f32> = (blocks.iter().zip(&places))
         .filter(|&(&block, &place)| (scene.place(block) - place).length() > 0.25)

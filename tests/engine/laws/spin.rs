@@ -115,3 +115,16 @@ fn a_free_jointed_assembly_keeps_its_energy_and_momenta_as_it_tumbles() {
         }
     }
 }
+
+#[test]
+fn a_capsule_is_fast_as_it_tumbles_but_not_as_it_spins_about_its_length() {
+    let lying = turn(Vec3::Z, 90.0);
+    for (spin, sweeps) in [(Vec3::X, 0), (Vec3::Y, 1)] {
+        let mut scene = Scene::weightless();
+        let rod = dynamic(&capsule(0.05, 0.3), Position::ORIGIN).with_collider(|it| it.transform.rotation = lying);
+        scene.add(rod.spinning(spin * 100.0));
+        scene.run(3);
+        scene.validate().unwrap();
+        assert_eq!(scene.counters().sweeps, sweeps);
+    }
+}

@@ -21,8 +21,8 @@ pub(super) type ByPoint<F> = [F; MAX_POINTS];
 #[derive(Clone, Default)]
 #[repr(C)]
 pub(super) struct ContactRow {
-    /// Each body's anchor crossed with the normal.
-    pub arms: [Vec3<F8>; 2],
+    /// The first body's anchor crossed with the normal. The second's is less by [`ContactBundle::offset_arm`].
+    pub arm: Vec3<F8>,
     /// The speed that a unit impulse here gives here.
     pub response: F8,
     /// In this substep.
@@ -53,6 +53,8 @@ pub(super) struct ContactBundle {
     pub lanes: u8,
     pub bounce: OnDemand<Bounce>,
     pub normal: Vec3<F8>,
+    /// The way from the first centre of mass to the second, crossed with the normal.
+    pub offset_arm: Vec3<F8>,
     pub target_speed: F8,
     pub max_impulse: F8,
     /// 1 where both bodies are dynamic, and 2 where one cannot be pushed and the spring can be stiffer.
@@ -124,10 +126,10 @@ impl ContactBundle {
     /// How much displacements have added to each point's gap.
     #[inline(always)]
     pub fn along<F: Lanes>(&self, rows: &[ContactRow], [a, b]: &[Motion<F>; 2]) -> ByPoint<F> {
-        let mut values = [self.normal.load().dot(b.linear - a.linear); MAX_POINTS];
+        let common = self.normal.load().dot(b.linear - a.linear) - self.offset_arm.load().dot(b.angular);
+        let (mut values, turn) = ([common; MAX_POINTS], b.angular - a.angular);
         for index in 0..rows.len().min(MAX_POINTS) {
-            let arms = &rows[index].arms;
-            values[index] += arms[1].load().dot(b.angular) - arms[0].load().dot(a.angular);
+            values[index] += rows[index].arm.load().dot(turn);
         }
         values
     }
@@ -145,14 +147,13 @@ impl ContactBundle {
     /// Applies an impulse along the normal at each point.
     #[inline(always)]
     pub fn press<F: Lanes>(&self, rows: &[ContactRow], motion: &mut [Motion<F>; 2], impulses: &ByPoint<F>) {
-        let (mut sum, mut torques) = (F::zero(), [Vec3::zero(); 2]);
-        for index in 0..rows.len().min(MAX_POINTS) {
+        let (mut sum, mut torque) = (impulses[0], rows[0].arm.load() * impulses[0]);
+        for index in 1..rows.len().min(MAX_POINTS) {
             sum += impulses[index];
-            torques[0] += rows[index].arms[0].load() * impulses[index];
-            torques[1] += rows[index].arms[1].load() * impulses[index];
+            torque += rows[index].arm.load() * impulses[index];
         }
         self.push(motion, self.normal.load() * sum);
-        self.turn(motion, torques[0], torques[1]);
+        self.turn(motion, torque, torque - self.offset_arm.load() * sum);
     }
 
     /// Gives the second body an impulse, and the first its opposite.

@@ -78,7 +78,8 @@ impl ContactSolver {
             let (ContactLane { bundle, lane, .. }, normal) = (manifold, manifold.bundle.normal.lane(manifold.lane));
             let [a, b] = manifold.slots().map(|slot| records.read(slot, Quantity::Displacement));
             for row in manifold.rows {
-                let turning = row.arms[1].lane(lane).dot(b.angular) - row.arms[0].lane(lane).dot(a.angular);
+                let arms = manifold.arms(row);
+                let turning = arms[1].dot(b.angular) - arms[0].dot(a.angular);
                 let moved = normal.dot(b.linear - a.linear) + turning;
                 let overlap = row.hidden.0[lane] - row.start.0[lane] - moved;
                 let push = wanted_push(overlap, 0.0, context.tuning.slop_within(bundle.thickness.0[lane]), context);
@@ -99,9 +100,14 @@ impl ContactLane<'_> {
         self.bundle.slots.map(|slots| slots[self.lane])
     }
 
+    fn arms(&self, row: &ContactRow) -> [Vec3; 2] {
+        [row.arm.lane(self.lane), row.arm.lane(self.lane) - self.bundle.offset_arm.lane(self.lane)]
+    }
+
     fn point(&self, row: &ContactRow, target: f32, impulse: f32, rigid: f64) -> JacobianRow {
         let (normal, lane) = (self.bundle.normal.lane(self.lane), self.lane);
-        let jacobian = [six(-normal, -row.arms[0].lane(lane)), six(normal, row.arms[1].lane(lane))];
+        let arms = self.arms(row);
+        let jacobian = [six(-normal, -arms[0]), six(normal, arms[1])];
         let (held, mass) = (Law::holding(target.into(), rigid), row.response.0[lane].recip_or_zero().into());
         let rule = Rule::Point { held, mass, most: self.bundle.max_impulse.0[lane].into() };
         JacobianRow::new(self.slots(), jacobian, impulse, if impulse > 0.0 { held } else { Law::default() }, rule)

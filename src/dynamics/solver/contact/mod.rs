@@ -42,9 +42,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// Each is a method of [`ContactBundle`], which says what it does.
 #[derive(Clone, Copy)]
 pub(super) enum ContactPass {
-    WarmStart,
     Withdraw,
-    Adopt,
     Spring(Half),
     Relax(Half),
     Follow,
@@ -66,6 +64,8 @@ struct ContactScope<'a> {
     context: &'a SolveContext<'a>,
     /// From when the bundles were prepared to the middle of the last substep that was begun.
     time: f32,
+    /// Whether the pass may write to the bodies.
+    writes: bool,
 }
 
 impl ContactScope<'_> {
@@ -140,12 +140,20 @@ impl ContactSolver {
         self.coloring.colors().is_empty()
     }
 
-    pub fn prepare(&mut self, records: &mut BodyRecords, manifolds: ManifoldSource, context: &SolveContext) {
+    /// If it `is_warm`, the next substep starts from the manifolds' impulses.
+    pub fn prepare(
+        &mut self,
+        records: &mut BodyRecords,
+        manifolds: ManifoldSource,
+        context: &SolveContext,
+        is_warm: bool,
+    ) {
         if records.has_anisotropic {
             self.bundles.iter_mut().for_each(|bundle| bundle.inverse_masses.allocate_matrices());
         }
         self.substeps = 0;
-        self.is_bouncy = each!(self, (records, manifolds, context), Reads, prepare, prefetch);
+        self.is_bouncy =
+            each!(self, (records, manifolds, context), if is_warm { Writes } else { Reads }, prepare, prefetch);
         if self.is_bouncy {
             self.allocate_bounces();
             each!(self, (records, manifolds, context), Reads, prepare_bounce);
@@ -172,9 +180,7 @@ impl ContactSolver {
         match pass {
             _ if self.is_empty() => false,
             ContactPass::Foresee | ContactPass::Strike if !self.is_bouncy => false,
-            ContactPass::WarmStart => each!(self, with, Writes, warm_start),
             ContactPass::Withdraw => each!(self, with, Writes, withdraw),
-            ContactPass::Adopt => each!(self, with, Writes, adopt),
             ContactPass::Spring(half) => each!(self, with, WritesIn(half), spring),
             ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax),
             ContactPass::Follow => each!(self, with, Reads, follow_and_tally),
@@ -201,10 +207,10 @@ impl ContactSolver {
     ) -> bool {
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
         let bodies = &unsafe { records.share() };
-        let scope = ContactScope { bodies, manifolds, context, time: self.time(context) };
+        let scope = ContactScope { bodies, manifolds, context, time: self.time(context), writes: access != Reads };
         let (all, is_found) = ((&mut self.bundles[..], &mut self.rows[..]), AtomicBool::new(false));
         let colors = if let WritesIn(half) = access { self.coloring.colors_in(half) } else { self.coloring.colors() };
-        for_each_run(all, colors, context, access != Reads, |run| {
+        for_each_run(all, colors, context, scope.writes, |run| {
             if job(run, &scope) {
                 is_found.store(true, Relaxed);
             }

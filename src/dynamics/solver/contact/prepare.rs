@@ -64,7 +64,7 @@ impl ContactBundle {
 
         self.set_masses(&pair);
         self.thickness = (F::one() / first.thinness.at_least(second.thinness)).store();
-        self.normal = normal.store();
+        (self.normal, self.offset_arm) = (normal.store(), pair.offset.cross(normal).store());
         self.target_speed = target.dot(normal).store();
         self.max_impulse = (max_impulse / F::splat(context.substeps as f32)).store();
         let center = self.prepare_rows(rows, &manifolds, count, &pair, context);
@@ -77,8 +77,17 @@ impl ContactBundle {
         if scope.manifolds.are_listed() {
             self.resume::<F>(rows, &manifolds, scope);
         }
+        if scope.writes {
+            self.adopt::<F>(rows, scope);
+        }
         self.bounces = restitution.is_gt(F::zero()).any();
         self.bounces
+    }
+
+    /// Both bodies' arms, from a row's.
+    #[inline(always)]
+    fn arms<F: Lanes>(&self, first: Vec3<F>) -> [Vec3<F>; 2] {
+        [first, first - self.offset_arm.load()]
     }
 
     #[inline(always)]
@@ -112,14 +121,14 @@ impl ContactBundle {
             // An unused point holds whatever was there before a restore, which must not even give a zero its sign.
             let anchor = Vec3::new(x, y, z).masked(is_used);
             let separation = F::select(is_used, separation, F::splat(ABSENT));
-            let arms = [anchor.cross(normal), (anchor - pair.offset).cross(normal)];
+            let arms = self.arms(anchor.cross(normal));
             let spins = pair.spins(arms);
             for earlier in 0..index {
-                let arms = [rows[earlier].arms[0].load(), rows[earlier].arms[1].load()];
+                let arms = self.arms(rows[earlier].arm.load());
                 self.couplings[coupling_of(index, earlier)] = (linear + coupling(arms, spins)).store();
             }
             let (row, impulse) = (&mut rows[index], (force * F::splat(context.h)).masked(is_used));
-            row.arms = [arms[0].store(), arms[1].store()];
+            row.arm = arms[0].store();
             row.response = (linear + coupling(arms, spins)).store();
             row.impulse = impulse.store();
             let unexplained = -separation - row.sag(compliance);

@@ -29,26 +29,21 @@ pub(super) fn load_of<F: Lanes>(rows: &[ContactRow], impulses: &ByPoint<F>) -> N
 }
 
 impl ContactBundle {
-    /// Gives the impulses that the last step ended with.
-    #[inline(always)]
-    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
-        self.add_impulses(rows, scope, Quantity::Velocity, F::one());
-    }
-
     /// Keeps the integrator from giving these impulses again in the next substep.
     #[inline(always)]
     pub(super) fn withdraw<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
-        self.add_impulses(rows, scope, Quantity::Unconstrained, F::one());
+        self.add_impulses(rows, scope, F::one());
     }
 
     /// Has it give them, though they were not given in this one.
     #[inline(always)]
     pub(super) fn adopt<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
-        self.add_impulses(rows, scope, Quantity::Unconstrained, -F::one());
+        self.add_impulses(rows, scope, -F::one());
     }
 
     #[inline(always)]
-    fn add_impulses<F: Lanes>(&self, rows: &[ContactRow], scope: &ContactScope, quantity: Quantity, sign: F) {
+    fn add_impulses<F: Lanes>(&self, rows: &[ContactRow], scope: &ContactScope, sign: F) {
+        let quantity = Quantity::Unconstrained;
         let (mut velocity, mut impulses) = (self.gather::<F>(scope.bodies, quantity), impulses_of::<F>(rows));
         for impulse in &mut impulses {
             *impulse *= sign;

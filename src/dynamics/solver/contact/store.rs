@@ -64,13 +64,21 @@ impl ContactBundle {
         let (kept, rate, compliance) =
             (F::splat(1.0 - trust), F::splat(trust / context.h), self.sag_compliance::<F>(context));
         let moved = self.along(rows, &self.gather::<F>(scope.bodies, Quantity::Displacement));
-        let (mut points, mut deepest) = ([[F8::ZERO; LANES]; MAX_POINTS], F::zero());
+        let (mut outcomes, mut deepest) = ([[F::zero(); 4]; MAX_POINTS], F::zero());
         for index in 0..rows.len().min(MAX_POINTS) {
-            let [x, y, z, _, force, .., id] = gather::<F>(&manifolds, CachedManifold::FIRST_POINT + index);
             let (row, separation) = (&rows[index], rows[index].separation(moved[index]));
-            let force = force * kept + row.impulse.load::<F>() * rate;
-            points[index] = F::scatter([x, y, z, separation, force, row.total.load(), row.approach.load(), id]);
+            let mut force = row.impulse.load::<F>() * rate;
+            if trust < 1.0 {
+                let [_, _, _, _, old, ..] = gather::<F>(&manifolds, CachedManifold::FIRST_POINT + index);
+                force += old * kept;
+            }
+            outcomes[index] = [separation, force, row.total.load(), row.approach.load()];
             deepest = deepest.at_least(-separation - row.sag(compliance));
+        }
+        let mut two_points = [[F8::ZERO; LANES]; MAX_POINTS / 2];
+        for pair in 0..rows.len().min(MAX_POINTS).div_ceil(2) {
+            let ([a, b, c, d], [e, f, g, h]) = (outcomes[2 * pair], outcomes[2 * pair + 1]);
+            two_points[pair] = F::scatter([a, b, c, d, e, f, g, h]);
         }
         let impulse = friction.impulse.load::<F>() * rate;
         let (force, rolling) = (
@@ -97,7 +105,8 @@ impl ContactBundle {
             let records = manifold.records_mut();
             records[CachedManifold::FRICTION_CACHE] = friction_caches[lane];
             for index in 0..rows.len().min(MAX_POINTS) {
-                records[CachedManifold::FIRST_POINT + index] = points[index][lane];
+                let outcome = &two_points[index / 2][lane].0[index % 2 * 4..][..4];
+                records[CachedManifold::FIRST_POINT + index].0[CachedManifold::POINT_OUTCOME].copy_from_slice(outcome);
             }
         }
         deepest.is_gt(self.slop(context)).any()

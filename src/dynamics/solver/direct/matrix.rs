@@ -1,9 +1,10 @@
 //! A sparse symmetric matrix of 6×6 blocks, and its Cholesky factors, in double precision.
 
-use super::plan::EliminationPlan;
+use super::plan::{EliminationPlan, Pivot};
 use crate::base::math::Vec3;
 use crate::base::memory::footprint;
-use crate::base::simd::Real;
+use crate::base::parallel::first_n;
+use crate::base::simd::{Real, set_bits};
 use crate::dynamics::tolerances::LEAST_PIVOT;
 
 /// Linear, then angular.
@@ -53,18 +54,21 @@ pub(super) struct SparseMatrix {
     pub diagonal: Vec<MatrixBlock>,
     /// With the earlier pivot's rows and the later one's columns.
     couplings: Vec<MatrixBlock>,
+    /// By coupling. The plan has one for every two bodies that may come to touch, and most stay zero. Those are stale.
+    is_filled: Vec<bool>,
     /// The right-hand side, and then the solution.
     pub values: Vec<Six>,
 }
 
-footprint!(SparseMatrix { diagonal, couplings, values });
+footprint!(SparseMatrix { diagonal, couplings, is_filled, values });
 
 impl SparseMatrix {
     pub fn clear(&mut self, plan: &EliminationPlan) {
-        for (blocks, count) in [(&mut self.diagonal, plan.pivots.len()), (&mut self.couplings, plan.blocks)] {
-            blocks.clear();
-            blocks.resize(count, MatrixBlock::default());
-        }
+        self.diagonal.clear();
+        self.diagonal.resize(plan.pivots.len(), MatrixBlock::default());
+        first_n(&mut self.couplings, plan.blocks);
+        self.is_filled.clear();
+        self.is_filled.resize(plan.blocks, false);
         self.values.clear();
         self.values.resize(plan.pivots.len(), Six::default());
     }
@@ -72,7 +76,11 @@ impl SparseMatrix {
     #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
         self.diagonal.clone_from(&other.diagonal);
-        self.couplings.clone_from(&other.couplings);
+        self.is_filled.clone_from(&other.is_filled);
+        let couplings = first_n(&mut self.couplings, other.is_filled.len());
+        for index in (0..couplings.len()).filter(|&index| other.is_filled[index]) {
+            couplings[index] = other.couplings[index];
+        }
         self.values.clone_from(&other.values);
     }
 
@@ -86,7 +94,8 @@ impl SparseMatrix {
         }
         if let [Some(a), Some(b)] = ranks {
             let (earlier, block) = (usize::from(b < a), plan.block(a.min(b), a.max(b)));
-            add_outer(&mut self.couplings[block], &jacobian[earlier], &jacobian[1 - earlier], weight);
+            let block = filled(&mut self.couplings[block], &mut self.is_filled[block]);
+            add_outer(block, &jacobian[earlier], &jacobian[1 - earlier], weight);
         }
     }
 
@@ -95,15 +104,17 @@ impl SparseMatrix {
     pub fn factor(&mut self, plan: &EliminationPlan) {
         for (rank, pivot) in plan.pivots.iter().enumerate() {
             let (own, later) = self.couplings[pivot.first_block..].split_at_mut(pivot.neighbors.len());
-            factor_rows(&mut self.diagonal[rank], own);
-            for (i, &first) in pivot.neighbors.iter().enumerate() {
-                for (j, &second) in pivot.neighbors.iter().enumerate().skip(i) {
-                    let target = match i == j {
-                        true => &mut self.diagonal[first as usize],
-                        false => {
-                            &mut later[plan.block(first as usize, second as usize) - pivot.first_block - own.len()]
-                        }
-                    };
+            factor_rows(&mut self.diagonal[rank]);
+            let used = pivot.filled_among(&self.is_filled);
+            for i in set_bits(used) {
+                eliminate(&self.diagonal[rank], &mut own[i]);
+            }
+            for i in set_bits(used) {
+                let first = pivot.neighbors[i] as usize;
+                subtract_product(&mut self.diagonal[first], &own[i], &own[i]);
+                for j in set_bits(used & !1 << i) {
+                    let block = plan.block(first, pivot.neighbors[j] as usize);
+                    let target = filled(&mut later[block - pivot.first_block - own.len()], &mut self.is_filled[block]);
                     subtract_product(target, &own[i], &own[j]);
                 }
             }
@@ -120,14 +131,16 @@ impl SparseMatrix {
                 value[row] *= upper[row][row];
                 (row + 1..6).for_each(|column| value[column] -= upper[row][column] * value[row]);
             }
-            for (&neighbor, block) in pivot.neighbors.iter().zip(&self.couplings[pivot.first_block..]) {
+            for i in set_bits(pivot.filled_among(&self.is_filled)) {
+                let (neighbor, block) = (pivot.neighbors[i], &self.couplings[pivot.first_block + i]);
                 (0..6).for_each(|row| add_scaled(&mut values[neighbor as usize], &block[row], -value[row]));
             }
             values[rank] = value;
         }
         for (rank, pivot) in plan.pivots.iter().enumerate().rev() {
             let (upper, mut value) = (&self.diagonal[rank], values[rank]);
-            for (&neighbor, block) in pivot.neighbors.iter().zip(&self.couplings[pivot.first_block..]) {
+            for i in set_bits(pivot.filled_among(&self.is_filled)) {
+                let (neighbor, block) = (pivot.neighbors[i], &self.couplings[pivot.first_block + i]);
                 (0..6).for_each(|row| value[row] -= dot(&block[row], &values[neighbor as usize]));
             }
             for row in (0..6).rev() {
@@ -139,9 +152,25 @@ impl SparseMatrix {
     }
 }
 
-/// Factors one pivot's six rows: its own block, and those that couple it to later pivots.
+impl Pivot {
+    /// A bit for each neighbour whose coupling is filled.
+    #[inline(always)]
+    fn filled_among(&self, is_filled: &[bool]) -> u32 {
+        is_filled[self.first_block..][..self.neighbors.len()].iter().rfold(0, |bits, &it| bits << 1 | u32::from(it))
+    }
+}
+
 #[inline(always)]
-fn factor_rows(block: &mut MatrixBlock, couplings: &mut [MatrixBlock]) {
+fn filled<'a>(block: &'a mut MatrixBlock, is_filled: &mut bool) -> &'a mut MatrixBlock {
+    if !core::mem::replace(is_filled, true) {
+        *block = MatrixBlock::default();
+    }
+    block
+}
+
+/// Factors a pivot's own block.
+#[inline(always)]
+fn factor_rows(block: &mut MatrixBlock) {
     let diagonal: Six = core::array::from_fn(|row| block[row][row]);
     for row in 0..6 {
         let mut rest = block[row];
@@ -154,15 +183,18 @@ fn factor_rows(block: &mut MatrixBlock, couplings: &mut [MatrixBlock]) {
         }
         block[row][row] = scale;
     }
-    for coupling in couplings {
-        for row in 0..6 {
-            let mut rest = coupling[row];
-            for above in 0..row {
-                add_scaled(&mut rest, &coupling[above], -block[above][row]);
-            }
-            for column in 0..6 {
-                coupling[row][column] = rest[column] * block[row][row];
-            }
+}
+
+/// Does to a coupling's rows what factoring did to those of its pivot's `block`.
+#[inline(always)]
+fn eliminate(block: &MatrixBlock, coupling: &mut MatrixBlock) {
+    for row in 0..6 {
+        let mut rest = coupling[row];
+        for above in 0..row {
+            add_scaled(&mut rest, &coupling[above], -block[above][row]);
+        }
+        for column in 0..6 {
+            coupling[row][column] = rest[column] * block[row][row];
         }
     }
 }

@@ -60,7 +60,6 @@ pub(super) fn joint_softness(context: &SolveContext) -> Softness {
 #[derive(Clone, Copy)]
 pub(super) enum JointPass {
     Prepare,
-    WarmStart,
     Spring,
     Relax,
     Follow,
@@ -149,7 +148,7 @@ impl JointSolver {
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
         let scope = JointScope { bodies: &unsafe { records.share() }, attitudes, stored, context };
         macro_rules! each {
-            ($writes:literal, $method:ident) => {
+            ($writes:expr, $method:ident) => {
                 self.for_each(context, $writes, &|mut run| {
                     let mut is_found = false;
                     with_lanes!(context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
@@ -160,8 +159,7 @@ impl JointSolver {
             };
         }
         match pass {
-            JointPass::Prepare => each!(false, prepare),
-            JointPass::WarmStart => each!(true, warm_start),
+            JointPass::Prepare => each!(!context.is_direct, prepare),
             JointPass::Spring => each!(true, spring),
             JointPass::Relax => each!(true, relax),
             JointPass::Follow => each!(false, follow_and_tally),

@@ -116,6 +116,9 @@ impl JointBundle {
         let Motion { linear, angular } = self.impulse::<F>(rows);
         self.first_load = [linear.length().store(), angular.length().store()];
         self.hide_displacement::<F>(rows, [shown, stalled], context);
+        if !context.is_direct {
+            self.adopt::<F>(rows, scope.bodies);
+        }
     }
 
     #[inline(always)]

@@ -19,10 +19,11 @@ impl JointBundle {
         bodies.scatter(&self.slots[1], quantity, b);
     }
 
+    /// Has the integrator give these impulses in the next substep.
     #[inline(always)]
-    pub(super) fn warm_start<F: Lanes>(&mut self, rows: &mut [JointRow], scope: &JointScope) {
-        let velocity = self.gather::<F>(scope.bodies, Quantity::Velocity);
-        self.scatter(scope.bodies, Quantity::Velocity, self.apply(velocity, self.impulse(rows)));
+    pub(super) fn adopt<F: Lanes>(&self, rows: &[JointRow], bodies: &SharedRecords) {
+        let (velocity, impulse) = (self.gather::<F>(bodies, Quantity::Unconstrained), self.impulse::<F>(rows));
+        self.scatter(bodies, Quantity::Unconstrained, self.apply(velocity, impulse * -F::one()));
     }
 
     #[inline(always)]

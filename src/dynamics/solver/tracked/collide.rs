@@ -8,7 +8,7 @@ use super::{CHUNK, TrackedPair};
 use crate::base::math::Pose;
 use crate::base::memory::footprint;
 use crate::base::parallel::Window;
-use crate::base::simd::Real;
+use crate::base::simd::{Real, prefetch};
 use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
 use crate::dynamics::solver::attitude::Attitudes;
 use crate::dynamics::solver::context::SolveContext;
@@ -39,6 +39,20 @@ impl<'a> Moment<'a> {
         [self.records.read(pair.slots[0], quantity), self.records.read(pair.slots[1], quantity)]
     }
 
+    #[inline(always)]
+    fn prefetch<'p>(&self, pairs: impl Iterator<Item = &'p TrackedPair> + Clone) {
+        let colliders = pairs.flat_map(|pair| pair.fast.colliders).map(|collider| &self.problem.colliders[collider]);
+        for collider in colliders.clone() {
+            prefetch(collider);
+            prefetch(&raw const collider.def.transform);
+            prefetch(&raw const collider.def.contact_offset);
+        }
+        for body in colliders.map(|collider| &self.problem.bodies[collider.body]) {
+            body.prefetch_motion();
+            prefetch(&raw const body.mass.center);
+        }
+    }
+
     /// On segments that begin now.
     #[inline(always)]
     pub fn movers(&self, pair: &TrackedPair) -> [MovingCollider<'a>; 2] {
@@ -59,9 +73,7 @@ impl TrackedPair {
     /// The most that its gap can change when its bodies move so.
     #[inline(always)]
     fn travel(&self, [a, b]: [Motion<f32>; 2]) -> f32 {
-        (b.linear - a.linear).length()
-            + self.fast.swings[0] * a.angular.length()
-            + self.fast.swings[1] * b.angular.length()
+        (b.linear - a.linear).length() + self.fast.sways[0].of(a.angular) + self.fast.sways[1].of(b.angular)
     }
 
     /// How far it will travel before it is next looked at.
@@ -164,6 +176,7 @@ impl TrackedCollider {
     ) {
         let (mut near, mut shapes) = (SmallVec::<[CollidingPair; CHUNK]>::new(), SmallVec::<[ShapePair; CHUNK]>::new());
         let tuning = moment.context.tuning;
+        moment.prefetch(own.iter().map(|&index| &pairs[index]));
         for &index in own {
             let pair = &pairs[index];
             let (movers @ [a, b], coming) = (moment.movers(pair), pair.coming(moment));
@@ -202,6 +215,9 @@ impl TrackedCollider {
                     pair.note_turning(old, &found.manifolds[first..], &near.movers, moment.time - pair.time);
                 }
                 (pair.time, pair.then) = (moment.time, moment.read(pair, Quantity::Displacement));
+                pair.fast.sways = [0, 1].map(|side| {
+                    near.movers[side].body.pace().sway().turned(moment.attitudes.of(pair.slots[side]).turn)
+                });
             } else {
                 found.manifolds.extend(old.iter().filter(|manifold| near.keeps(manifold, manifold.force(), tuning)));
             }

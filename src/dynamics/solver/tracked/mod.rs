@@ -127,7 +127,7 @@ impl Tracked {
             return;
         }
 
-        let is_warm = elapsed > 0 && !context.is_direct;
+        let is_warm = !context.is_direct;
         if is_warm {
             self.run(ContactPass::Withdraw, records, context);
         }
@@ -149,10 +149,7 @@ impl Tracked {
             self.edges.extend(own.map(edge).filter(|edge| edge.points > 0));
         }
         self.solver.arrange(&self.edges, records.states.len(), |end| end.slot().unwrap_or(0));
-        self.solver.prepare(records, ManifoldSource::Listed(&SharedSlice::new(&mut self.manifolds)), context);
-        if is_warm {
-            self.run(ContactPass::Adopt, records, context);
-        }
+        self.solver.prepare(records, ManifoldSource::Listed(&SharedSlice::new(&mut self.manifolds)), context, is_warm);
     }
 
     fn collide(&mut self, moment: &Moment) {
