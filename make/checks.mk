@@ -7,14 +7,14 @@ STRICT_HEADER := $(WARNINGS) -Wconversion -Wshadow -Iinclude -fsyntax-only
 .PHONY: lint test-header test-wrapper test-process test-inlining test-miri test-abi record-abi
 
 lint:
-	$(CARGO) fmt --check
+	$(CARGO) fmt --all --check
 	ruff check $(PYTHON_FILES)
 	ruff format --check $(PYTHON_FILES)
 	mypy --strict --cache-dir target/mypy $(PYTHON_FILES)
 	shellcheck $(SHELL_FILES)
 	actionlint .github/workflows/*.yml
 	$(CARGO) check --locked
-	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 
 target/declared.txt: include/keel.h
 	@mkdir -p $(@D)

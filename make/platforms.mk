@@ -18,7 +18,6 @@ ARM_CARGO := CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(ARM_QEMU)" $(CROSS_CARGO)
 ARM_TESTS := kernels determinism saving::versions
 DIGEST_TEST := determinism::every_feature --nocapture
-# The random scenes, each saved at some step and run on. Their checksums must be those of this CPU.
 ARM_SEEDS ?= 5-5
 SAVED_TEST := random_scenes::scenes_go_on_alike --nocapture
 
@@ -30,7 +29,7 @@ MINGW := x86_64-w64-mingw32-gcc
 WINDOWS_CARGO := $(if $(OLDEST_RUST),RUSTC_BOOTSTRAP=1 $(CROSS_CARGO) -Zbuild-std,$(CROSS_CARGO))
 WINE := WINEPREFIX=$(CROSS_DIR)/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" wine
 
-.PHONY: demo-hash test-old-cpu test-arm test-races test-cross test-wine
+.PHONY: demo-hash test-old-cpu test-arm test-arm-saved test-races test-cross test-wine
 
 demo-hash: library $(DEMO)
 	$(DEMO) --steps 30 --threads 1 | grep '^state hash' >target/demo-hash.txt
@@ -48,14 +47,17 @@ test-arm: test-old-cpu
 	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(ARM_TESTS:=::)
 	$(CARGO) test --test engine -- $(DIGEST_TEST) | grep '^digest' >target/digest.txt
 	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(DIGEST_TEST) | grep -x "$$(cat target/digest.txt)"
-	KEEL_SEEDS=$(ARM_SEEDS) $(CARGO) test --test engine -- $(SAVED_TEST) | grep '^checksums' >target/checksums.txt
-	KEEL_SEEDS=$(ARM_SEEDS) $(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(SAVED_TEST) \
-		| grep '^checksums' | diff target/checksums.txt -
-	$(ARM_CARGO) build --locked --lib --target $(ARM)
+	$(ARM_CARGO) build --locked --lib --test engine --target $(ARM)
 	aarch64-linux-gnu-gcc -std=c99 $(CFLAGS) -Iinclude c_examples/demo.c $(CROSS_DIR)/$(ARM)/debug/libkeel.a \
 		-lm -o $(CROSS_DIR)/demo-arm
 	$(call same_hash,$(ARM_QEMU) $(CROSS_DIR)/demo-arm)
 	grep -x 'back end neon' target/other-demo.txt
+
+# The random scenes, each saved at some step and run on. Their checksums must be those of this CPU.
+test-arm-saved:
+	KEEL_SEEDS=$(ARM_SEEDS) $(CARGO) test --test engine -- $(SAVED_TEST) | grep '^checksums' >target/checksums.txt
+	KEEL_SEEDS=$(ARM_SEEDS) $(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(SAVED_TEST) \
+		| grep '^checksums' | diff target/checksums.txt -
 
 # ThreadSanitizer must see into the standard library's locks, so that is built from source.
 RACE_TEST := RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=thread --cfg keel_only_avx2" $(CROSS_CARGO) -Zbuild-std \
