@@ -16,7 +16,7 @@ ARM := aarch64-unknown-linux-gnu
 ARM_QEMU := qemu-aarch64 -L /usr/aarch64-linux-gnu
 ARM_CARGO := CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
 	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="$(ARM_QEMU)" $(CROSS_CARGO)
-ARM_TESTS := kernels determinism saving::versions
+ARM_TESTS := kernels saving::versions
 DIGEST_TEST := determinism::every_feature --nocapture
 ARM_SEEDS ?= 5-5
 SAVED_TEST := random_scenes::scenes_go_on_alike --nocapture
@@ -29,7 +29,7 @@ MINGW := x86_64-w64-mingw32-gcc
 WINDOWS_CARGO := $(if $(OLDEST_RUST),RUSTC_BOOTSTRAP=1 $(CROSS_CARGO) -Zbuild-std,$(CROSS_CARGO))
 WINE := WINEPREFIX=$(CROSS_DIR)/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" wine
 
-.PHONY: demo-hash test-old-cpu test-arm test-arm-saved test-races test-cross test-wine
+.PHONY: demo-hash test-old-cpu test-arm test-arm-long test-races test-cross test-wine
 
 demo-hash: library $(DEMO)
 	$(DEMO) --steps 30 --threads 1 | grep '^state hash' >target/demo-hash.txt
@@ -53,8 +53,9 @@ test-arm: test-old-cpu
 	$(call same_hash,$(ARM_QEMU) $(CROSS_DIR)/demo-arm)
 	grep -x 'back end neon' target/other-demo.txt
 
-# The random scenes, each saved at some step and run on. Their checksums must be those of this CPU.
-test-arm-saved:
+# Also the random scenes, each saved at some step and run on. Their checksums must be those of this CPU.
+test-arm-long:
+	$(ARM_CARGO) test --locked --target $(ARM) --test engine -- determinism::
 	KEEL_SEEDS=$(ARM_SEEDS) $(CARGO) test --test engine -- $(SAVED_TEST) | grep '^checksums' >target/checksums.txt
 	KEEL_SEEDS=$(ARM_SEEDS) $(ARM_CARGO) test --locked --target $(ARM) --test engine -- $(SAVED_TEST) \
 		| grep '^checksums' | diff target/checksums.txt -
