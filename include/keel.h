@@ -644,6 +644,14 @@ KeelStatus keel_shape_tessellate(KeelShape shape,
                                  uint32_t *vertex_count,
                                  uint32_t *triangle_count);
 
+// Finds the edges past which water would get into a shape: the rims of holes, but not cracks or what another part hides.
+//
+// Each of `edges` is two KeelVec3, and `count` counts them all. Buoyancy puts a lid on each hole, so it is true to the
+// mesh only while these are dry.
+KeelStatus keel_shape_find_open_edges(KeelShape shape,
+                                      const KeelBuffer *edges,
+                                      uint32_t *count);
+
 // Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
 //
 // Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.

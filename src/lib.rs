@@ -50,7 +50,7 @@ pub use debug::{
     Color, Counters, DebugLine, DebugTriangle, DrawLayers, DrawOptions, Drawing, Problem, ProblemKind, Recorder,
     RecorderDef, StageTimes,
 };
-pub use geometry::cook::{Cavities, DecompositionDef, EnclosedPart, Enclosure, Lid};
+pub use geometry::cook::{Cavities, DecompositionDef, EnclosedPart, Enclosure, Lid, Seal};
 pub use geometry::kernel;
 pub use geometry::shape::{
     FieldDef, HeightFieldDef, HeightFieldEdit, MassProperties, MeshDef, MeshReport, Shape, ShapeKind,

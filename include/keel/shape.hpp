@@ -15,6 +15,7 @@ namespace keel {
 
 // The indices of a triangle's vertices.
 using TriangleCorners = std::array<uint32_t, 3>;
+using EdgeEnds = std::array<KeelVec3, 2>;
 // The indices of a triangle of one shape and a triangle of another.
 using TrianglePair = std::array<uint32_t, 2>;
 
@@ -72,6 +73,10 @@ public:
     template <class Vertices, class Triangles>
     Status tessellate(Vertices& vertices, Triangles& triangles) const {
         return detail::list_both<KeelVec3, TriangleCorners>(vertices, triangles, keel_shape_tessellate, handle());
+    }
+    template <class Edges>
+    Status open_edges(Edges& edges) const {
+        return detail::list<EdgeEnds>(edges, keel_shape_find_open_edges, handle());
     }
 
     // Queries, with no world

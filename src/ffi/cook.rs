@@ -153,6 +153,23 @@ pub unsafe extern "C" fn keel_shape_tessellate(
     })
 }
 
+/// Finds the edges past which water would get into a shape: the rims of holes, but not cracks or what another part hides.
+///
+/// Each of `edges` is two KeelVec3, and `count` counts them all. Buoyancy puts a lid on each hole, so it is true to the
+/// mesh only while these are dry.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_shape_find_open_edges(
+    shape: KeelShape,
+    edges: *const KeelBuffer,
+    count: *mut u32,
+) -> KeelStatus {
+    boundary(|| {
+        let (edges, count) = (Output::new("edges", edges)?, Out::new("count", count)?);
+        count.set(edges.fill(SHAPES.get(shape)?.open_edges()?));
+        Ok(())
+    })
+}
+
 /// Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
 ///
 /// Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.

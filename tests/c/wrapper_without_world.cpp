@@ -10,7 +10,10 @@ static keel::Shape mesh_of(const keel::Shape& source) {
     keel::MeshDef def;
     def.vertices = *keel::Span<const KeelVec3>(vertices).raw();
     def.triangles = *keel::Span<const keel::TriangleCorners>(triangles).raw();
-    return keel::Shape::mesh(def).value();
+    keel::Shape mesh = keel::Shape::mesh(def).value();
+    std::vector<keel::EdgeEnds> open(1);
+    CHECK(mesh.open_edges(open) && open.empty());
+    return mesh;
 }
 
 static void the_library_names_itself() {

@@ -2,13 +2,11 @@
 
 mod basins;
 mod distance;
-mod holes;
 mod mass;
 mod parts;
 mod tangles;
 
 pub use distance::{Ruler, Sign};
-pub use holes::OpenEdge;
 pub use mass::Moments;
 pub use parts::{Note, Part};
 pub use tangles::Tangles;
@@ -17,10 +15,18 @@ use crate::geometry::{Triangle, corners};
 use crate::model::{FLOAT_DIGITS, Frame, Model};
 use crate::output::progress;
 use anyhow::Result;
-use keel::{Cavities, EnclosedPart, Enclosure};
+use keel::{Cavities, EnclosedPart, Enclosure, Position, Seal};
 
 /// Where parts are joined, each cut is rounded on its own.
 const JOINED_DIGITS: i32 = 6;
+
+#[derive(Clone, Copy)]
+pub struct OpenEdge {
+    pub ends: [Position; 2],
+    pub part: usize,
+    /// The same for all edges of one hole.
+    pub hole: u32,
+}
 
 pub struct Solid {
     pub enclosure: Enclosure,
@@ -37,11 +43,17 @@ impl Solid {
     pub fn of(model: &Model, cavities: Cavities) -> Result<Self> {
         let enclosure = progress::during("joining parts", || model.shape.enclosure(cavities))?;
         let Enclosure { vertices, parts, .. } = &enclosure;
-        let skin = parts.iter().flat_map(|part| &part.exposed).map(|&triangle| corners(vertices, triangle));
-        let holes::Holes { covered, bare, open_edges } = holes::Holes::of(&enclosure, model);
-        let mut surface: Vec<_> = skin.chain(covered).collect();
+        let lids = || parts.iter().enumerate().flat_map(|(part, own)| own.lids.iter().map(move |lid| (part, lid)));
+        let (covered, bare): (Vec<_>, Vec<_>) = lids().map(|(_, lid)| lid).partition(|lid| lid.seal == Seal::OnFaces);
+        let skin = parts.iter().map(|part| &part.exposed).chain(covered.iter().map(|lid| &lid.exposed));
+        let mut surface: Vec<_> = skin.flatten().map(|&triangle| corners(vertices, triangle)).collect();
         let modelled = surface.len();
-        surface.extend(bare);
+        surface.extend(bare.iter().flat_map(|lid| &lid.exposed).map(|&triangle| corners(vertices, triangle)));
+        let open_edges = lids().filter(|(_, lid)| lid.seal == Seal::Open).map(|(part, lid)| {
+            let [from, to, _] = corners(vertices, lid.triangle);
+            OpenEdge { ends: [from, to], part, hole: lid.triangle[2] }
+        });
+        let open_edges = open_edges.collect();
         let digits = if parts.iter().any(is_overlapped) { JOINED_DIGITS } else { FLOAT_DIGITS };
         Ok(Self {
             enclosure,

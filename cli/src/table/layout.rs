@@ -2,8 +2,12 @@
 //!
 //! A table is not always CSV: runs of blanks may part its fields, and lines that were pasted together may differ.
 
-use crate::formats::excerpt;
+use crate::formats::{excerpt, words};
 use anyhow::{Result, anyhow};
+use csv::{ByteRecord, Position, Reader, ReaderBuilder};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, SeekFrom};
 
 /// The columns of a kind of table. Each is a coordinate of a vector, whose name in a header is any of some words, with
 /// an axis after it.
@@ -29,7 +33,7 @@ impl<const N: usize> Layout<N> {
     /// For a header that names each column once. They may come in any order, and among others.
     pub fn named(heading: &Heading<N>, header: &[u8]) -> Option<Self> {
         [Some(b'\t'), None].into_iter().find_map(|blank| {
-            let places: Vec<_> = fields(header, blank).map(|name| place_of(heading, name)).collect();
+            let places: Vec<_> = fields(header, blank).iter().map(|name| place_of(heading, name)).collect();
             let is_named = (0..N).all(|place| places.iter().filter(|&&own| own == Some(place)).count() == 1);
             is_named.then_some(Self {
                 usual: heading.usual,
@@ -51,7 +55,8 @@ impl<const N: usize> Layout<N> {
             self.places.iter().flatten().zip(numbers).for_each(|(&place, number)| row[place] = number);
             return Ok(Some(row));
         }
-        let (mut row, mut fields) = ([0.0; N], fields(line, self.blank));
+        let record = fields(line, self.blank);
+        let (mut row, mut fields) = ([0.0; N], record.iter());
         let is_filled = self.places.iter().all(|place| {
             let field = fields.next();
             place.is_none_or(|place| field.and_then(number).map(|number| row[place] = number).is_some())
@@ -67,7 +72,8 @@ impl<const N: usize> Layout<N> {
 
     #[cold]
     fn fault_in(&self, line: &[u8]) -> anyhow::Error {
-        let fields: Vec<_> = fields(line, self.blank).collect();
+        let record = fields(line, self.blank);
+        let fields: Vec<_> = record.iter().collect();
         let count = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         let wanted = fields[..count].iter().zip(&self.places).filter(|(_, place)| place.is_some());
         let cause = match wanted.map(|(field, _)| field).find(|field| number(field).is_none()) {
@@ -85,13 +91,14 @@ impl<const N: usize> Layout<N> {
     }
 }
 
-/// A line of just `N` numbers, with the same one byte between each two. Most are so, and this reads each byte once.
+/// A line of just `N` numbers, with the same byte, and any spaces, between each two. Most are so, and this reads each byte once.
 fn bare_numbers<const N: usize>(mut line: &[u8]) -> Option<[f64; N]> {
     let (mut numbers, mut separator) = ([0.0; N], None);
     for (place, number) in numbers.iter_mut().enumerate() {
         if place > 0 {
             let byte = *line.split_off_first()?;
             (matches!(byte, b' ' | b'\t' | b',' | b';') && *separator.get_or_insert(byte) == byte).then_some(())?;
+            line = &line[line.iter().take_while(|&&byte| byte == b' ').count()..];
         }
         let (value, length) = fast_float2::parse_partial::<f64, _>(line).ok().filter(|(value, _)| value.is_finite())?;
         (*number, line) = (value, &line[length..]);
@@ -106,7 +113,7 @@ pub fn units_in(header: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 pub fn is_empty(line: &[u8]) -> bool {
-    fields(line, None).all(<[u8]>::is_empty)
+    fields(line, None).iter().all(<[u8]>::is_empty)
 }
 
 /// Whether a line before the first row is a title or a header, and not a row with a slip in it.
@@ -115,28 +122,36 @@ pub fn is_heading<const N: usize>(line: &[u8]) -> bool {
         matches!(field, [b'0'..=b'9', ..] | [b'-' | b'+' | b'.', b'0'..=b'9' | b'.', ..])
             || fast_float2::parse::<f64, _>(field).is_ok()
     };
-    let (figures, words): (Vec<_>, Vec<_>) = fields(line, None).filter(|field| !field.is_empty()).partition(is_figure);
+    let record = fields(line, None);
+    let (figures, words): (Vec<_>, Vec<_>) = record.iter().filter(|field| !field.is_empty()).partition(is_figure);
     !words.is_empty() && 2 * figures.len() < N && !line.contains(&0)
 }
 
 /// Parted by semicolons if there are any, else by commas, else by blanks. They lose their quotes, and a comment.
-fn fields(line: &[u8], blank: Option<u8>) -> impl Iterator<Item = &[u8]> {
+fn fields(line: &[u8], blank: Option<u8>) -> ByteRecord {
+    thread_local! {
+        /// By separator. Building one takes as long as reading a hundred lines.
+        static READERS: RefCell<BTreeMap<u8, Reader<Cursor<Vec<u8>>>>> = RefCell::default();
+    }
     let comment = memchr::memchr_iter(b'#', line).find(|&at| !is_spreadsheet_error(&line[at + 1..]));
-    let uncommented = &line[..comment.unwrap_or(line.len())];
-    let mut rest = Some(uncommented).filter(|line| !line.trim_ascii_start().starts_with(b"//"));
-    let separator =
-        [b';', b','].into_iter().find(|&separator| memchr::memchr(separator, uncommented).is_some()).or(blank);
-    std::iter::from_fn(move || {
-        let text = rest?;
-        let text =
-            &text[text.iter().take_while(|&&byte| byte.is_ascii_whitespace() && Some(byte) != separator).count()..];
-        let quoted = text.strip_prefix(b"\"").and_then(|inside| memchr::memchr(b'"', inside)).map_or(0, |end| end + 2);
-        let ends_field = |&byte: &u8| separator.map_or(byte.is_ascii_whitespace(), |own| own == byte);
-        let end = text[quoted..].iter().position(ends_field).map_or(text.len(), |end| quoted + end);
-        rest = text.get(end).map(|_| &text[end + 1..]);
-        let field = text[..end].trim_ascii_end();
-        Some(if quoted == field.len() && quoted > 0 { field[1..quoted - 1].trim_ascii() } else { field })
+    let line = if line.trim_ascii_start().starts_with(b"//") { &[] } else { &line[..comment.unwrap_or(line.len())] };
+    let Some(separator) = [b';', b','].into_iter().find(|separator| line.contains(separator)).or(blank) else {
+        return words(line).map(unquoted).collect();
+    };
+    READERS.with_borrow_mut(|readers| {
+        let reader = readers.entry(separator).or_insert_with(|| {
+            ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(Cursor::default())
+        });
+        line.clone_into(reader.get_mut().get_mut());
+        reader.seek_raw(SeekFrom::Start(0), Position::new()).expect("memory can be sought");
+        reader.byte_records().flatten().next().unwrap_or_default().iter().map(unquoted).collect()
     })
+}
+
+/// CSV takes a quote that follows a blank for text.
+fn unquoted(field: &[u8]) -> &[u8] {
+    let field = field.trim_ascii();
+    field.strip_prefix(b"\"").and_then(|inside| inside.strip_suffix(b"\"")).unwrap_or(field).trim_ascii()
 }
 
 /// Whether what follows a `#` is as in `#DIV/0!`, `#NAME?` or `#N/A`. Taken for a comment, it would drop its row unseen.
@@ -151,7 +166,7 @@ fn number(field: &[u8]) -> Option<f64> {
 
 /// Whether a comma stands between digits, on a line whose fields something else may part.
 fn has_decimal_commas(line: &[u8]) -> bool {
-    let has_other_separator = fields(line, None).any(|field| {
+    let has_other_separator = fields(line, None).iter().any(|field| {
         field.contains(&b',') || field.windows(2).any(|two| matches!(two, [b' ' | b'\t', b'0'..=b'9' | b'-']))
     });
     has_other_separator && line.windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))

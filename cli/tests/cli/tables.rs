@@ -28,7 +28,7 @@ fn ordinary_variants_give_the_same_answers() {
         format!("# rays\n\nSurvey of dock 4\n\nA B C D E F\n{CLEAN}// the end\n"),
         format!("sep=;\n{}", CLEAN.replace(' ', ";")),
         "Dir X,Dir Y,Dir Z,name,Origin X (m),Origin Y (m),Origin Z (m)\n\
-         0,-1,0,\"a, b\",1.5,5,0.25\n1,0.125,0,7,-3,1,0\n0,1,0,,0,9,0"
+         0,-1,0,\"a \"\"x\"\", b\",1.5,5,0.25\n1,0.125,0,7,-3,1,0\n0,1,0,,0,9,0"
             .to_owned(),
         "name\torigin x\torigin y\torigin z\tdx\tdy\tdz\n\
          fore deck\t1.5\t5\t0.25\t0\t-1\t0\nB 2\t-3\t1\t0\t1\t0.125\t0\n\t0\t9\t0\t0\t1\t0"

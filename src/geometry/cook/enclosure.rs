@@ -1,63 +1,14 @@
 //! Shows a tool the closed shells that cooking and buoyancy make of a mesh.
 
+use super::enclosed::{Cavities, EnclosedPart, Enclosure, Lid, Seal};
 use super::mesh_distance::MeshDistance;
+use super::rims::judge_lids;
 use super::shell::{Shell, for_each_exposed, has_area, lowest_first, shells_of};
 use super::source;
 use crate::base::error::Result;
 use crate::base::math::Vec3;
 use crate::base::simd::StandardFloats;
 use crate::geometry::shape::Shape;
-
-/// What becomes of a shell that is wound inward and lies wholly in the solid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Cavities {
-    /// It is empty, as in a distance field.
-    Hollow,
-    /// It is solid, as in buoyancy.
-    Filled,
-}
-
-/// The solid that a shape's triangles enclose. Triangles are counter-clockwise as seen from outside it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Enclosure {
-    /// The shape's own, welded, and then those of lids and cuts.
-    pub vertices: Vec<Vec3>,
-    /// They may overlap.
-    pub parts: Vec<EnclosedPart>,
-    /// The triangles of each flat piece, which encloses nothing.
-    pub sheets: Vec<Vec<[u32; 3]>>,
-    /// How many triangles were dropped as copies or backs of others.
-    pub repeated_triangles: usize,
-}
-
-/// One closed shell of an [`Enclosure`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct EnclosedPart {
-    /// Those that the shape has.
-    pub triangles: Vec<[u32; 3]>,
-    /// What other parts leave of them. With the same of all parts and lids, this is the solid's surface. It has
-    /// T-junctions. Where faces meet at a glancing angle, cuts may be a hundred-thousandth of its size out.
-    pub exposed: Vec<[u32; 3]>,
-    /// One for each open edge.
-    pub lids: Vec<Lid>,
-    /// How many of the triangles the shape has only the other way round.
-    pub flipped_triangles: usize,
-    /// Whether it takes space away from the solid.
-    pub is_cavity: bool,
-}
-
-/// A triangle that was added to cover a hole.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Lid {
-    /// The ends of the open edge, and then the middle of the hole, which the hole's other lids share.
-    pub triangle: [u32; 3],
-    /// What other parts leave of it.
-    pub exposed: Vec<[u32; 3]>,
-}
 
 impl Shape {
     /// The solid that this shape encloses, and what had to be mended to find it.
@@ -110,7 +61,25 @@ impl Shape {
                 }
             },
         )?;
+        judge_lids(&mut parts, &vertices, &given)?;
         Ok(Enclosure { vertices, parts, sheets, repeated_triangles })
+    }
+
+    /// The ends of the edges past which water would get in: the rims of holes, but not cracks or what another part
+    /// hides. Buoyancy puts a lid on each hole, so it is true to the mesh only while these are dry.
+    ///
+    /// ```
+    /// use keel::{Shape, Vec3};
+    ///
+    /// let (vertices, triangles) = Shape::cuboid(Vec3::ONE)?.tessellate();
+    /// assert!(Shape::mesh(&vertices, &triangles)?.open_edges()?.is_empty());
+    /// assert_eq!(Shape::mesh(&vertices, &triangles[1..])?.open_edges()?.len(), 3);
+    /// # Ok::<(), keel::Error>(())
+    /// ```
+    pub fn open_edges(&self) -> Result<Vec<[Vec3; 2]>> {
+        let Enclosure { vertices, parts, .. } = self.enclosure(Cavities::Filled)?;
+        let open = parts.iter().flat_map(|part| &part.lids).filter(|lid| lid.seal == Seal::Open);
+        Ok(open.map(|lid| [0, 1].map(|end| vertices[lid.triangle[end] as usize])).collect())
     }
 }
 
@@ -120,8 +89,11 @@ impl EnclosedPart {
         let (triangles, lids) = shell.triangles.split_at(shell.modelled);
         let is_flipped = |triangle: &&[u32; 3]| given.binary_search(&lowest_first(**triangle)).is_err();
         // The middle of a hole was added after its rim, so it has the highest index.
-        let lid =
-            |&[a, b, c]: &[u32; 3]| Lid { triangle: if a > c { [b, c, a] } else { [a, b, c] }, exposed: Vec::new() };
+        let lid = |&[a, b, c]: &[u32; 3]| Lid {
+            triangle: if a > c { [b, c, a] } else { [a, b, c] },
+            exposed: Vec::new(),
+            seal: Seal::Open,
+        };
         Self {
             triangles: triangles.to_vec(),
             exposed: Vec::new(),

@@ -115,7 +115,7 @@ fn surface(mesh: &Shape) -> Surface<'_> {
     mesh.as_surface().expect("a mesh is a surface")
 }
 
-fn distance_to(mesh: &Shape, point: Vec3, limit: f32) -> f32 {
+pub(super) fn distance_to(mesh: &Shape, point: Vec3, limit: f32) -> f32 {
     with_lanes!(Backend::best(), F => distance::<F>(surface(mesh), point, limit))
 }
 

@@ -5,17 +5,19 @@
 mod bounding;
 mod crossing;
 mod decompose;
+mod enclosed;
 mod enclosure;
 mod field;
 mod mesh_distance;
 mod overlap;
+mod rims;
 pub(crate) mod shell;
 mod simplify;
 #[cfg(test)]
 mod tests;
 
 pub use decompose::DecompositionDef;
-pub use enclosure::{Cavities, EnclosedPart, Enclosure, Lid};
+pub use enclosed::{Cavities, EnclosedPart, Enclosure, Lid, Seal};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::math::{Aabb, Vec3};

@@ -153,6 +153,7 @@ pub fn inspect(c: &mut Caller) {
     info(c, shape);
     call!(c, keel_shape_get_mesh_report(shape, c.sized_out()));
     call!(c, keel_shape_tessellate(shape, c.room::<KeelVec3>(), c.room::<[u32; 3]>(), c.out(), c.out()));
+    call!(c, keel_shape_find_open_edges(shape, c.room::<[KeelVec3; 2]>(), c.out()));
     let other = if c.one_in(2) { c.handle(Kind::Shape) } else { shape };
     call!(c, keel_shape_find_touching_triangles(shape, other, c.input(place), c.room::<[u32; 2]>(), c.out()));
     if call!(c, keel_shape_get_child(shape, c.constant(2), &raw mut child, c.out())) {

@@ -87,6 +87,9 @@ namespace Keel.Tests
             using Shape box = Shape.Box(new KeelVec3(1, 2, 3)), doubled = box.Scaled(new KeelVec3(2, 1, 1));
             var (vertices, indices) = box.Tessellate();
             using Shape mesh = Shape.Mesh(vertices, indices), hull = Shape.Hull(vertices);
+            using Shape holed = Shape.Mesh(vertices, indices.AsSpan(3));
+            Equal(mesh.FindOpenEdges().Length, 0);
+            Equal(holed.FindOpenEdges().Length, 6);
             KeelChild Child(float x) =>
                 new KeelChild { shape = box.Id,
                     transform = new KeelTransform(new KeelVec3(x, 0, 0), KeelQuat.Identity) };

@@ -265,6 +265,15 @@ namespace Keel
         public static extern KeelStatus keel_shape_tessellate(ShapeId shape, KeelBuffer* vertices, KeelBuffer* triangles, uint* vertex_count, uint* triangle_count);
 
         /// <summary>
+        ///  Finds the edges past which water would get into a shape: the rims of holes, but not cracks or what another part hides.
+        ///
+        ///  Each of `edges` is two KeelVec3, and `count` counts them all. Buoyancy puts a lid on each hole, so it is true to the
+        ///  mesh only while these are dry.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_shape_find_open_edges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_shape_find_open_edges(ShapeId shape, KeelBuffer* edges, uint* count);
+
+        /// <summary>
         ///  Finds the triangles of two meshes or height fields that touch, with `b` placed in the frame of `a`.
         ///
         ///  Each of `pairs` is two uint32_t: a triangle of `a`, then one of `b`. They are sorted, and `count` counts them all.

@@ -87,5 +87,19 @@ namespace Keel
             }
             return (vertices, indices);
         }
+
+        /// <summary>The edges past which water would get in, with two ends for each.</summary>
+        public KeelVec3[] FindOpenEdges()
+        {
+            uint count;
+            Check(keel_shape_find_open_edges(Id, null, &count));
+            var ends = new KeelVec3[2 * count];
+            fixed (KeelVec3* pinned = ends)
+            {
+                KeelBuffer edges = ToWrite((Edge*)pinned, ends.Length / 2);
+                Check(keel_shape_find_open_edges(Id, &edges, &count));
+            }
+            return ends;
+        }
     }
 }

@@ -171,5 +171,10 @@ namespace Keel
         {
             public fixed int indices[3];
         }
+
+        struct Edge
+        {
+            public fixed float ends[6];
+        }
     }
 }
