@@ -7,5 +7,6 @@ pub(crate) mod memory;
 pub(crate) mod parallel;
 pub(crate) mod profile;
 pub(crate) mod reuse;
+pub(crate) mod sift;
 pub(crate) mod simd;
 pub(crate) mod stored;

@@ -108,7 +108,7 @@ impl World {
         let gap =
             narrow::separation(self.backend, a.shape(), &here, b.shape(), &there, f32::MAX).map(|gap| gap.distance);
         let is_modified = self.modifier.is_some() && (a.def.modify_contacts || b.def.modify_contacts);
-        let is_surface = a.shape().as_surface().is_some() || b.shape().as_surface().is_some();
+        let is_surface = a.shape().is_surface() || b.shape().is_surface();
         let is_judged = index.is_some_and(|index| self.contacts.headers[index].expiry.is_finite());
         let reason = match gap {
             Some(gap) if gap > 0.0 => return format!("They can collide, but are {gap:.4} m apart."),

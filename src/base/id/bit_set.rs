@@ -1,4 +1,5 @@
 use crate::base::memory::footprint;
+use crate::base::sift::{extend_by_bits, places_of};
 
 /// A set of indices that lists them in rising order. A second level of bits lets it skip empty stretches.
 #[derive(Debug, Default)]
@@ -95,18 +96,16 @@ impl BitSet {
     /// Replaces the contents of `list` with this set's.
     pub fn list_into(&self, list: &mut Vec<u32>) {
         list.clear();
-        self.iter().for_each(|index| list.push(index));
+        for word in self.used_words() {
+            extend_by_bits(list, self.words[word], |place| (64 * word + place) as u32);
+        }
     }
 }
 
 /// The numbers of the set bits of the word at `position`.
 #[inline]
-fn bits_of(mut word: u64, position: usize) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let bit = (word != 0).then_some(64 * position + word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
+fn bits_of(word: u64, position: usize) -> impl Iterator<Item = usize> {
+    places_of(word).map(move |place| 64 * position + place)
 }
 
 footprint!(BitSet { words, occupied });

@@ -41,6 +41,8 @@ impl UnionFind {
     #[inline(always)]
     pub fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b) as u32;
+        if a != b {
+            self.0[a.max(b)] = a.min(b) as u32;
+        }
     }
 }

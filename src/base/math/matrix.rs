@@ -113,7 +113,14 @@ impl<T: Real> Sym3<T> {
     pub fn inverse(self) -> Self {
         // Scaling first keeps the determinant in range for very light and very heavy bodies.
         let scale = (self.xx + self.yy + self.zz).recip_or_zero();
-        let Self { xx, yy, zz, xy, xz, yz } = self * scale;
+        let (adjugate, determinant) = (self * scale).adjugate();
+        adjugate * (determinant.recip_or_zero() * scale)
+    }
+
+    /// The inverse times the determinant, and the determinant.
+    #[inline(always)]
+    pub(crate) fn adjugate(self) -> (Self, T) {
+        let Self { xx, yy, zz, xy, xz, yz } = self;
         let cofactors = Self {
             xx: yy * zz - yz * yz,
             yy: xx * zz - xz * xz,
@@ -122,7 +129,13 @@ impl<T: Real> Sym3<T> {
             xz: xy * yz - xz * yy,
             yz: xy * xz - xx * yz,
         };
-        cofactors * ((xx * cofactors.xx + xy * cofactors.xy + xz * cofactors.xz).recip_or_zero() * scale)
+        (cofactors, xx * cofactors.xx + xy * cofactors.xy + xz * cofactors.xz)
+    }
+
+    /// Itself plus the identity times `value`.
+    #[inline(always)]
+    pub(crate) fn shifted(self, value: T) -> Self {
+        Self { xx: self.xx + value, yy: self.yy + value, zz: self.zz + value, ..self }
     }
 }
 

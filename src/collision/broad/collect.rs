@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::parallel::{Workers, lock};
+use crate::base::sift::{WORD, bits_where, places_of};
 use crate::geometry::tree::PairSink;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -79,11 +80,14 @@ impl Sink<'_, '_> {
     #[inline(never)]
     fn flush(&mut self) {
         let mut kept = 0;
-        for index in 0..core::mem::take(&mut self.len) {
-            let [low, high] = self.pairs[index];
-            self.pairs[kept] = [low, high];
-            kept += usize::from((self.collector.accept)(low, high));
+        for first in (0..self.len).step_by(WORD) {
+            let offered = &self.pairs[first..self.len.min(first + WORD)];
+            for place in places_of(bits_where(offered, |&[low, high]| (self.collector.accept)(low, high))) {
+                self.pairs[kept] = self.pairs[first + place];
+                kept += 1;
+            }
         }
+        self.len = 0;
         if kept > 0 {
             let mut all = lock(&self.collector.pairs);
             if all.len() + kept <= self.collector.limit && all.try_reserve(kept).is_ok() {

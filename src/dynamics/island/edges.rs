@@ -1,7 +1,8 @@
 //! Lists what acts between the awake bodies. An edge's ends are nodes, or `NONE` for a body that does not move.
 
-use super::Islands;
+use super::{EdgeTally, Islands};
 use crate::base::id::NONE;
+use crate::base::sift::{WORD, bits_where, extend_by_bits};
 use crate::state::body::{Bodies, BodyType};
 use crate::state::contact::{ContactHeader, Contacts, FastPair, PairFlags};
 use crate::state::joint::{Joints, Pattern};
@@ -14,6 +15,7 @@ pub(super) struct ContactEdge {
     pub nodes: [u32; 2],
     pub manifolds: u16,
     pub points: u8,
+    are_dynamic: [bool; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -21,7 +23,6 @@ pub(super) struct JointEdge {
     pub joint: u32,
     pub nodes: [u32; 2],
     pub pattern: Pattern,
-    pub is_running: bool,
     pub is_breakable: bool,
 }
 
@@ -29,7 +30,6 @@ pub(super) struct JointEdge {
 pub(super) struct TrackedEdge {
     /// Its place among the fast pairs.
     pub pair: u32,
-    pub is_modified: bool,
     pub nodes: [u32; 2],
 }
 
@@ -45,17 +45,19 @@ impl Islands {
         [self.node_of(a), self.node_of(b)]
     }
 
-    /// Returns whether either end can be pushed.
+    /// Returns the tally that the edge counts in, unless neither end can be pushed.
     #[inline(always)]
-    fn connect(&mut self, nodes: [u32; 2], is_dynamic: [bool; 2]) -> bool {
-        let moves = [0, 1].map(|side| nodes[side] != NONE && is_dynamic[side]);
-        for side in (0..2).filter(|&side| moves[side]) {
-            self.is_constrained[nodes[side] as usize] = true;
+    fn connect(&mut self, nodes: [u32; 2], is_dynamic: [bool; 2]) -> Option<&mut EdgeTally> {
+        let pushed = |side: usize| if is_dynamic[side] { nodes[side] } else { NONE };
+        let (first, second) = (pushed(0).min(pushed(1)), pushed(0).max(pushed(1)));
+        if second != NONE {
+            self.sets.join(first as usize, second as usize);
+            self.tallies[second as usize].is_constrained = true;
         }
-        if moves == [true; 2] {
-            self.sets.join(nodes[0] as usize, nodes[1] as usize);
-        }
-        moves != [false; 2]
+        let tally = self.tallies.get_mut(first as usize)?;
+        tally.is_constrained = true;
+        tally.is_driven |= (second == NONE) & !nodes.contains(&NONE);
+        Some(tally)
     }
 
     pub(super) fn connect_joints(&mut self, bodies: &Bodies, joints: &Joints) {
@@ -64,9 +66,11 @@ impl Islands {
         joints.active.iter().for_each(|joint| {
             let header = &joints.headers[joint as usize];
             let nodes = self.nodes_of(header.bodies);
-            if self.connect(nodes, header.bodies.map(|body| bodies.is_dynamic(body))) {
-                let (pattern, is_running, is_breakable) = (header.pattern, header.is_running, header.is_breakable);
-                self.joint_edges.push(JointEdge { joint, nodes, pattern, is_running, is_breakable });
+            if let Some(tally) = self.connect(nodes, header.bodies.map(|body| bodies.is_dynamic(body))) {
+                tally.joints += 1;
+                tally.is_driven |= header.is_running;
+                let (pattern, is_breakable) = (header.pattern, header.is_breakable);
+                self.joint_edges.push(JointEdge { joint, nodes, pattern, is_breakable });
                 self.breakable.extend(is_breakable.then_some(joint));
             }
         });
@@ -76,7 +80,8 @@ impl Islands {
         self.link_edges.clear();
         for (link, &Link { bodies: ends, .. }) in (0..).zip(links) {
             let nodes = self.nodes_of(ends);
-            if self.connect(nodes, ends.map(|body| bodies.is_dynamic(body))) {
+            if let Some(tally) = self.connect(nodes, ends.map(|body| bodies.is_dynamic(body))) {
+                tally.links += 1;
                 self.link_edges.push(LinkEdge { link, nodes });
             }
         }
@@ -92,22 +97,21 @@ impl Islands {
             self.track(index, pair, &contacts.headers[pair.contact as usize]);
         }
 
-        self.edges.clear();
-        // Which pairs push is unpredictable, so they are picked out first, without a branch.
-        let (mut pushing, mut count) = (core::mem::take(&mut self.pushing), 0);
-        pushing.resize(active.len(), 0);
-        for &contact in active {
-            pushing[count] = contact;
-            count += usize::from(contacts.headers[contact as usize].pushes());
+        let (mut edges, headers) = (core::mem::take(&mut self.edges), &contacts.headers[..]);
+        edges.clear();
+        for pairs in active.chunks(WORD) {
+            let kept = bits_where(pairs, |&pair| headers[pair as usize].pushes() & !self.tracked.contains(pair));
+            extend_by_bits(&mut edges, kept, |place| {
+                let (contact, header) = (pairs[place], &headers[pairs[place] as usize]);
+                let (nodes, are_dynamic) = (self.nodes_of(header.bodies), header.are_dynamic());
+                ContactEdge { contact, nodes, manifolds: header.manifolds, points: header.points, are_dynamic }
+            });
         }
-        for &contact in &pushing[..count] {
-            let header = &contacts.headers[contact as usize];
-            let nodes = self.nodes_of(header.bodies);
-            if !self.tracked.contains(contact) && self.connect(nodes, header.are_dynamic()) {
-                self.edges.push(ContactEdge { contact, nodes, manifolds: header.manifolds, points: header.points });
-            }
-        }
-        self.pushing = pushing;
+        edges.retain(|edge| {
+            let tally = self.connect(edge.nodes, edge.are_dynamic);
+            tally.map(|tally| tally.manifolds += u32::from(edge.manifolds)).is_some()
+        });
+        self.edges = edges;
         self.track_approaches(contacts, fast);
     }
 
@@ -127,7 +131,7 @@ impl Islands {
                 if !sleeps
                     && header.flags.contains(PairFlags::SOLVE)
                     && (!pair.has_projectile
-                        || nodes.iter().any(|&it| self.is_constrained.get(it as usize) == Some(&true)))
+                        || nodes.iter().any(|&it| self.tallies.get(it as usize).is_some_and(|it| it.is_constrained)))
                 {
                     self.track(index, pair, header);
                 } else if is_last {
@@ -139,9 +143,11 @@ impl Islands {
 
     fn track(&mut self, index: usize, pair: &FastPair, header: &ContactHeader) {
         let nodes = self.nodes_of(header.bodies);
-        if self.connect(nodes, header.are_dynamic()) {
+        if let Some(tally) = self.connect(nodes, header.are_dynamic()) {
+            tally.tracked += 1;
+            tally.calls_host |= pair.is_modified;
             self.tracked.insert(pair.contact);
-            self.tracked_edges.push(TrackedEdge { pair: index as u32, is_modified: pair.is_modified, nodes });
+            self.tracked_edges.push(TrackedEdge { pair: index as u32, nodes });
         }
     }
 }

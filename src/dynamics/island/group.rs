@@ -6,6 +6,7 @@
 use super::{Effort, Islands};
 use crate::base::id::NONE;
 use crate::base::memory::footprint;
+use crate::base::sift::look_up_ahead;
 use crate::state::joint::Pattern;
 use core::ops::Range;
 
@@ -196,21 +197,29 @@ impl Groups {
             let [a, b] = nodes.map(|node| self.ends[(node as usize).min(self.ends.len() - 1)]);
             (a.0.min(b.0) as usize, [a.1, b.1])
         };
-        for edge in &islands.edges {
-            let (group, ends) = place(edge.nodes);
-            let Some(Group { edges, .. }) = self.groups.get_mut(group) else { continue };
-            for manifold in 0..edge.manifolds {
-                self.edges[edges.end] = GroupContact { contact: edge.contact, ends, manifold, points: edge.points };
-                edges.end += 1;
-            }
-        }
-        for edge in &islands.joint_edges {
-            let (group, ends) = place(edge.nodes);
-            let Some(Group { joints, .. }) = self.groups.get_mut(group) else { continue };
-            let (pattern, is_breakable) = (edge.pattern, edge.is_breakable);
-            self.joints[joints.end] = GroupJoint { joint: edge.joint, ends, pattern, is_breakable };
-            joints.end += 1;
-        }
+        let (groups, contacts, all_joints) = (&mut self.groups[..], &mut self.edges[..], &mut self.joints[..]);
+        look_up_ahead(
+            &islands.edges,
+            |edge| place(edge.nodes),
+            |edge, (group, ends)| {
+                let Some(Group { edges, .. }) = groups.get_mut(group) else { return };
+                let first = edges.end;
+                edges.end += usize::from(edge.manifolds);
+                for (manifold, slot) in (0..).zip(&mut contacts[first..edges.end]) {
+                    *slot = GroupContact { contact: edge.contact, ends, manifold, points: edge.points };
+                }
+            },
+        );
+        look_up_ahead(
+            &islands.joint_edges,
+            |edge| place(edge.nodes),
+            |edge, (group, ends)| {
+                let Some(Group { joints, .. }) = groups.get_mut(group) else { return };
+                let (pattern, is_breakable) = (edge.pattern, edge.is_breakable);
+                all_joints[joints.end] = GroupJoint { joint: edge.joint, ends, pattern, is_breakable };
+                joints.end += 1;
+            },
+        );
         for edge in &islands.link_edges {
             let (group, ends) = place(edge.nodes);
             let Some(Group { links, .. }) = self.groups.get_mut(group) else { continue };

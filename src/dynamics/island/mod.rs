@@ -59,6 +59,20 @@ impl Island {
     }
 }
 
+/// The edges at one node. Each counts at only one of its ends.
+#[derive(Clone, Copy, Default)]
+struct EdgeTally {
+    manifolds: u32,
+    joints: u32,
+    tracked: u32,
+    links: u32,
+    /// Whether any constraint may act on the node, wherever it counts.
+    is_constrained: bool,
+    /// By a moving kinematic body, or a motor.
+    is_driven: bool,
+    calls_host: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Islands {
     /// The awake bodies. A body's place in this list is its node.
@@ -72,12 +86,11 @@ pub(crate) struct Islands {
     pub tracked: BitSet,
     /// The bodies of the other fast pairs.
     pub left_to_sweep: BitSet,
-    /// By node: whether any constraint may act on it.
-    is_constrained: Vec<bool>,
+    /// By node.
+    tallies: Vec<EdgeTally>,
     /// By body; `NONE` for one that was not awake.
     node_of: Vec<u32>,
     sets: UnionFind,
-    pushing: Vec<u32>,
     edges: Vec<ContactEdge>,
     joint_edges: Vec<JointEdge>,
     tracked_edges: Vec<TrackedEdge>,
@@ -86,7 +99,7 @@ pub(crate) struct Islands {
 
 footprint! {
     Islands {
-        nodes, island_of, islands, breakable, tracked, left_to_sweep, is_constrained, node_of, sets, pushing, edges,
+        nodes, island_of, islands, breakable, tracked, left_to_sweep, tallies, node_of, sets, edges,
         joint_edges, tracked_edges, link_edges
     }
 }
@@ -107,13 +120,12 @@ impl Islands {
             self.node_of[body as usize] = node as u32;
         }
         self.sets.reset(self.nodes.len());
-        self.is_constrained.clear();
-        self.is_constrained.resize(self.nodes.len(), false);
+        self.tallies.clear();
+        self.tallies.resize(self.nodes.len(), EdgeTally::default());
         self.connect_joints(bodies, joints);
         self.connect_links(bodies, links);
         self.connect_contacts(contacts, active, fast);
         self.number_islands(bodies);
-        self.count_edges();
     }
 
     /// `NONE` for a body that was not awake.
@@ -125,7 +137,7 @@ impl Islands {
     /// Whether the solver had a constraint on a body that was awake.
     pub fn is_constrained(&self, body: u32) -> bool {
         let node = self.node_of(body) as usize;
-        self.is_constrained.get(node) == Some(&true) && self.island_of[node] != NONE
+        self.tallies.get(node).is_some_and(|tally| tally.is_constrained) && self.island_of[node] != NONE
     }
 
     fn number_islands(&mut self, bodies: &Bodies) {
@@ -149,41 +161,13 @@ impl Islands {
             island.mass += summary.mass;
             let [low, high] = island.altitudes;
             island.altitudes = [low.at_most(summary.altitude), high.at_least(summary.altitude)];
+            let tally = &self.tallies[node];
+            island.manifolds += tally.manifolds;
+            island.joints += tally.joints;
+            island.tracked += tally.tracked;
+            island.links += tally.links;
+            island.is_restless |= tally.is_driven;
+            island.calls_host |= tally.calls_host;
         }
-    }
-
-    fn count_edges(&mut self) {
-        for edge in &self.edges {
-            let (index, is_driven) = self.island_between(edge.nodes);
-            let island = &mut self.islands[index];
-            island.manifolds += u32::from(edge.manifolds);
-            island.is_restless |= is_driven;
-        }
-        for edge in &self.joint_edges {
-            let (index, is_driven) = self.island_between(edge.nodes);
-            let island = &mut self.islands[index];
-            island.joints += 1;
-            island.is_restless |= is_driven || edge.is_running;
-        }
-        for edge in &self.link_edges {
-            let (index, is_driven) = self.island_between(edge.nodes);
-            let island = &mut self.islands[index];
-            island.links += 1;
-            island.is_restless |= is_driven;
-        }
-        for edge in &self.tracked_edges {
-            let (index, is_driven) = self.island_between(edge.nodes);
-            let island = &mut self.islands[index];
-            island.tracked += 1;
-            island.calls_host |= edge.is_modified;
-            island.is_restless |= is_driven;
-        }
-    }
-
-    /// The island of an edge between these nodes, and whether a moving kinematic body is at one end.
-    #[inline(always)]
-    fn island_between(&self, nodes: [u32; 2]) -> (usize, bool) {
-        let [a, b] = nodes.map(|node| self.island_of.get(node as usize).copied());
-        (a.unwrap_or(NONE).min(b.unwrap_or(NONE)) as usize, a == Some(NONE) || b == Some(NONE))
     }
 }

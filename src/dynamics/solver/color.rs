@@ -3,6 +3,8 @@
 use crate::base::memory::footprint;
 use crate::base::simd::LANES;
 use crate::dynamics::island::End;
+use core::hint::select_unpredictable;
+use core::num::NonZero;
 use core::ops::Range;
 
 const COLORS: usize = u64::BITS as usize;
@@ -41,33 +43,21 @@ impl Coloring {
         self.used.clear();
         self.used.resize(bodies + 1, 0);
         self.keys.clear();
-        let (mut starts, mut in_use) = ([0; OVERFLOW + 1], 0);
-        for (ends, kind) in constraints {
-            let color = self.choose(ends);
-            let key = color.map_or(OVERFLOW, |color| color * KINDS + usize::from(kind));
+        let (used, mut in_use) = (&mut self.used[..], 0);
+        self.keys.extend(constraints.map(|(ends, kind)| {
+            let color = choose(used, ends);
             in_use |= color.map_or(0, |color| 1 << color);
-            self.keys.push(key as u16);
-            starts[key] += 1;
-        }
+            color.map_or(OVERFLOW, |color| color * KINDS + usize::from(kind)) as u16
+        }));
+        let mut starts = [0; OVERFLOW + 1];
+        self.keys.iter().for_each(|&key| starts[usize::from(key)] += 1);
         self.cut(&mut starts, in_use);
         self.order.resize(self.keys.len(), 0);
-        for (constraint, &key) in self.keys.iter().enumerate() {
-            self.order[starts[usize::from(key)] as usize] = constraint as u32;
-            starts[usize::from(key)] += 1;
+        let order = &mut self.order[..];
+        for (constraint, &key) in (0..).zip(&self.keys) {
+            let place = starts[usize::from(key)];
+            (starts[usize::from(key)], order[place as usize]) = (place + 1, constraint);
         }
-    }
-
-    /// Constraints to bodies that cannot be pushed take the last colours, so that they have the last word.
-    #[inline(always)]
-    fn choose(&mut self, ends: [End; 2]) -> Option<usize> {
-        let [a, b] = ends.map(|end| end.slot().unwrap_or(0) as usize);
-        let free = !(self.used[a] | self.used[b]);
-        let color =
-            if a == 0 || b == 0 { free.checked_ilog2()? } else { (free != 0).then_some(free.trailing_zeros())? };
-        self.used[a] |= 1 << color;
-        self.used[b] |= 1 << color;
-        self.used[0] = 0;
-        Some(color as usize)
     }
 
     /// Turns the count of each key into its start, for the colours that have a bit `in_use`.
@@ -107,4 +97,15 @@ impl Coloring {
         let (between_bodies, with_scenery) = self.colors.split_at(self.between_bodies);
         if half == Half::BetweenBodies { between_bodies } else { with_scenery }
     }
+}
+
+/// Constraints to bodies that cannot be pushed take the last colours, so that they have the last word.
+#[inline(always)]
+fn choose(used: &mut [u64], ends: [End; 2]) -> Option<usize> {
+    let [a, b] = ends.map(|end| end.slot().unwrap_or(0) as usize);
+    let (of_a, of_b) = (used[a], used[b]);
+    let free = NonZero::new(!(of_a | of_b))?;
+    let color = select_unpredictable((a == 0) | (b == 0), free.ilog2(), free.trailing_zeros());
+    (used[a], used[b]) = (of_a | u64::from(a != 0) << color, of_b | u64::from(b != 0) << color);
+    Some(color as usize)
 }

@@ -42,6 +42,11 @@ impl Motion<F8> {
 
 impl<F: Lanes> Motion<F> {
     #[inline(always)]
+    pub fn zero() -> Self {
+        Self { linear: Vec3::zero(), angular: Vec3::zero() }
+    }
+
+    #[inline(always)]
     pub fn store(self) -> Motion<F8> {
         Motion { linear: self.linear.store(), angular: self.angular.store() }
     }

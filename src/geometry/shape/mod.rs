@@ -55,6 +55,9 @@ pub struct Shape(Arc<Parts>);
 
 #[repr(C)]
 struct Parts {
+    /// These two follow from the geometry, and spare a branch on it.
+    kind: ShapeKind,
+    rounded_box: (Vec3, Vec3, f32),
     summary: ShapeSummary,
     geometry: Geometry,
     /// A cuboid in the form that it takes against a hull.
@@ -94,14 +97,39 @@ pub enum ShapeKind {
     Field,
 }
 
+impl Geometry {
+    fn kind(&self) -> ShapeKind {
+        match self {
+            Self::Sphere { .. } => ShapeKind::Sphere,
+            Self::Capsule { .. } => ShapeKind::Capsule,
+            Self::Cuboid { .. } => ShapeKind::Cuboid,
+            Self::Cylinder { .. } => ShapeKind::Cylinder,
+            Self::Hull(_) => ShapeKind::Hull,
+            Self::Plane => ShapeKind::Plane,
+            Self::Mesh(_) => ShapeKind::Mesh,
+            Self::HeightField(_) => ShapeKind::HeightField,
+            Self::Compound(_) => ShapeKind::Compound,
+            Self::Field(_) => ShapeKind::Field,
+        }
+    }
+}
+
 impl Shape {
     fn new(geometry: Geometry) -> Self {
         let cuboid_hull = match geometry {
             Geometry::Cuboid { half_extents } => Some(Box::new(Hull::cuboid(half_extents))),
             _ => None,
         };
+        let summary = ShapeSummary::of(&geometry);
+        let rounded_box = match geometry {
+            Geometry::Sphere { radius } => (Vec3::ZERO, Vec3::ZERO, radius),
+            Geometry::Capsule { radius, half_height } => (Vec3::ZERO, Vec3::Y * half_height, radius),
+            _ => (summary.bounds.center(), summary.bounds.half_extents(), 0.0),
+        };
         Self(Arc::new(Parts {
-            summary: ShapeSummary::of(&geometry),
+            kind: geometry.kind(),
+            rounded_box,
+            summary,
             geometry,
             cuboid_hull,
             derived: OnceLock::new(),
@@ -112,18 +140,7 @@ impl Shape {
     /// The sort of shape that this is.
     #[inline]
     pub fn kind(&self) -> ShapeKind {
-        match self.geometry() {
-            Geometry::Sphere { .. } => ShapeKind::Sphere,
-            Geometry::Capsule { .. } => ShapeKind::Capsule,
-            Geometry::Cuboid { .. } => ShapeKind::Cuboid,
-            Geometry::Cylinder { .. } => ShapeKind::Cylinder,
-            Geometry::Hull(_) => ShapeKind::Hull,
-            Geometry::Plane => ShapeKind::Plane,
-            Geometry::Mesh(_) => ShapeKind::Mesh,
-            Geometry::HeightField(_) => ShapeKind::HeightField,
-            Geometry::Compound(_) => ShapeKind::Compound,
-            Geometry::Field(_) => ShapeKind::Field,
-        }
+        self.0.kind
     }
 
     /// Whether the two are clones of one shape.
@@ -173,11 +190,19 @@ impl Shape {
     /// The centre, half extents and radius of a rounded box that holds the shape.
     #[inline]
     pub(crate) fn rounded_box(&self) -> (Vec3, Vec3, f32) {
-        match *self.geometry() {
-            Geometry::Sphere { radius } => (Vec3::ZERO, Vec3::ZERO, radius),
-            Geometry::Capsule { radius, half_height } => (Vec3::ZERO, Vec3::Y * half_height, radius),
-            _ => (self.bounds().center(), self.bounds().half_extents(), 0.0),
-        }
+        self.0.rounded_box
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_convex(&self) -> bool {
+        use ShapeKind::{Capsule, Cuboid, Cylinder, Hull, Sphere};
+        matches!(self.kind(), Sphere | Capsule | Cuboid | Cylinder | Hull)
+    }
+
+    /// Whether it is a mesh or a height field.
+    #[inline(always)]
+    pub(crate) fn is_surface(&self) -> bool {
+        matches!(self.kind(), ShapeKind::Mesh | ShapeKind::HeightField)
     }
 
     /// No point of the shape is farther than this from its origin.

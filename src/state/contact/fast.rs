@@ -40,7 +40,7 @@ impl FastPair {
         margin: f32,
         around: ContactInput,
     ) -> Self {
-        let bodies @ [a, b] = header.bodies.map(|body| &around.bodies[body]);
+        let bodies @ [a, b] = around.bodies_of(header);
         let (thickness, is_swept) = (thickness_of(bodies), header.flags.contains(PairFlags::SWEEP) && is_swept(a, b));
         let is_dynamic = header.body_types.map(|body_type| body_type == BodyType::Dynamic);
         Self {
@@ -48,7 +48,7 @@ impl FastPair {
             colliders: contact.colliders,
             sways: [a.pace().sway(), b.pace().sway()],
             clearance,
-            stride: stride_of(contact.colliders.map(|it| &around.colliders[it]), bodies, around.length_scale),
+            stride: stride_of(around.colliders_of(contact), bodies, around.length_scale),
             leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
@@ -67,9 +67,7 @@ impl FastPair {
 /// Whether two colliders touch with one normal at most.
 #[inline]
 pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
-    colliders
-        .iter()
-        .all(|collider| collider.shape().as_convex().is_some() || collider.shape().kind() == ShapeKind::Plane)
+    colliders.iter().fold(true, |all, it| all & (it.shape().is_convex() | (it.shape().kind() == ShapeKind::Plane)))
 }
 
 /// How far a pair's bodies can travel and keep one set of manifolds. Those of convex shapes hold every point that may

@@ -1,7 +1,9 @@
 //! The pairs of colliders whose boxes overlap, and the contacts that they have.
 
+mod collide;
 mod curve;
 mod fast;
+mod fresh;
 mod manifold;
 mod modify;
 mod pool;
@@ -12,7 +14,9 @@ mod slots;
 mod update;
 
 pub(crate) use crate::collision::narrow::MAX_POINTS;
+pub(crate) use collide::Change;
 pub(crate) use fast::{FastPair, are_convex, course_of, thickness_of, will_meet};
+pub(crate) use fresh::{cache_manifold, count_manifolds, pair_at, predecessor};
 pub(crate) use manifold::{CachedManifold, CachedPoint, ContactMaterial, FrictionCache, ManifoldTotals};
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
@@ -20,7 +24,7 @@ pub(crate) use pool::ManifoldPool;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
 pub(crate) use seam::{Crossing, Seams};
-pub(crate) use update::{Change, Update, cache_manifold, count_manifolds, pair_at, predecessor};
+pub(crate) use update::Update;
 
 use crate::base::error::Result;
 use crate::base::id::Journaled;
@@ -29,8 +33,8 @@ use crate::base::memory::{Lender, footprint};
 use crate::base::simd::Backend;
 use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::PairCache;
-use crate::state::body::{Bodies, BodyType};
-use crate::state::collider::Colliders;
+use crate::state::body::{Bodies, Body, BodyType};
+use crate::state::collider::{Collider, Colliders};
 
 /// The part of a pair that every step reads.
 #[derive(Clone, Copy, Debug, Default)]
@@ -107,17 +111,6 @@ pub(crate) struct Contact {
     /// Whether a begin or enter event has been given, and no end or exit yet.
     pub is_open: bool,
     pub is_over_threshold: bool,
-}
-
-impl Contact {
-    /// Asks for the memory of a manifold's first `records`.
-    #[inline(always)]
-    pub fn prefetch_manifold(&self, manifold: usize, records: usize) {
-        let start = self.manifolds.as_ptr().wrapping_add(manifold).cast::<crate::base::simd::F8>();
-        for record in (0..=records).step_by(2) {
-            crate::base::simd::prefetch(start.wrapping_add(record));
-        }
-    }
 }
 
 #[derive(Default)]
@@ -288,4 +281,16 @@ pub(crate) struct ContactInput<'a> {
     pub dt: f32,
     /// Its size.
     pub gravity: f32,
+}
+
+impl<'a> ContactInput<'a> {
+    #[inline(always)]
+    fn bodies_of(&self, header: &ContactHeader) -> [&'a Body; 2] {
+        [&self.bodies[header.bodies[0]], &self.bodies[header.bodies[1]]]
+    }
+
+    #[inline(always)]
+    fn colliders_of(&self, contact: &Contact) -> [&'a Collider; 2] {
+        [&self.colliders[contact.colliders[0]], &self.colliders[contact.colliders[1]]]
+    }
 }

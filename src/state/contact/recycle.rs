@@ -16,25 +16,28 @@ use crate::state::tolerances::{
 /// A recycle distance that has run out before the next step, even if nothing moves.
 pub(super) const NO_RECYCLING: f32 = -1.0;
 
-/// How far a pair's bodies may travel, in sum, before it is collided again.
+/// How far the bodies of a pair without points may travel, in sum, before it is collided again.
 ///
-/// `spare` is how much farther apart than their margin the shapes are known to be, if they have no points.
+/// `spare` is how much farther apart than their margin the shapes are known to be.
 #[inline(always)]
-pub(super) fn recycle_distance(header: &ContactHeader, bodies: [&Body; 2], room: f32, spare: Option<f32>) -> f32 {
-    match spare {
-        Some(spare) => spare + RECYCLED_SHARE_OF_ROOM * room,
-        None if header.flags.contains(PairFlags::MODIFY) || !header.flags.contains(PairFlags::SOLVE) => NO_RECYCLING,
-        None => {
-            let thickness = bodies[0].extent.thickness.at_most(bodies[1].extent.thickness);
-            (RECYCLED_SHARE_OF_ROOM * room).at_most(RECYCLED_SHARE_OF_THICKNESS * thickness)
-        }
+pub(super) fn while_apart(spare: f32, room: f32) -> f32 {
+    spare + RECYCLED_SHARE_OF_ROOM * room
+}
+
+/// The same for one that has points.
+#[inline(always)]
+pub(super) fn while_touching(header: &ContactHeader, [a, b]: [&Body; 2], room: f32) -> f32 {
+    if header.flags.contains(PairFlags::MODIFY) || !header.flags.contains(PairFlags::SOLVE) {
+        return NO_RECYCLING;
     }
+    (RECYCLED_SHARE_OF_ROOM * room)
+        .at_most(RECYCLED_SHARE_OF_THICKNESS * a.extent.thickness.at_most(b.extent.thickness))
 }
 
 /// The recycle distance that follows `last`, where a steady pair would have `full`.
 #[inline(always)]
-pub(super) fn after(last: Option<f32>, full: f32, life: RecycleHint, is_apart: bool) -> f32 {
-    match (life, last.filter(|_| !is_apart)) {
+pub(super) fn after(last: Option<f32>, full: f32, life: RecycleHint) -> f32 {
+    match (life, last) {
         (RecycleHint::OneStep, _) => NO_RECYCLING,
         (_, Some(last)) => (last * if life == RecycleHint::Shorter { 0.25 } else { 2.0 })
             .at_least(LEAST_RECYCLED_SHARE * full)
@@ -45,7 +48,7 @@ pub(super) fn after(last: Option<f32>, full: f32, life: RecycleHint, is_apart: b
 
 impl ContactHeader {
     #[inline(always)]
-    pub(super) fn may_keep_points(&self) -> bool {
+    fn may_keep_points(&self) -> bool {
         self.points >= CachedManifold::FLAT && self.expiry != ContactHeader::EXPIRED
     }
 }

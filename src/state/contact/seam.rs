@@ -2,7 +2,7 @@
 //!
 //! Scenery is whatever is static or kinematic. A collider that touches it in only one pair is not looked at.
 
-use super::update::pair_of;
+use super::fresh::pair_of;
 use super::{CachedManifold, Change, Contact, ContactHeader, Contacts};
 use crate::base::id::NONE;
 use crate::base::math::Vec3;

@@ -116,7 +116,7 @@ impl<'a> Approach<'a> {
             if matches!(own.form, Form::Convex(Convex::Triangle(_))) {
                 return;
             }
-            let corridor = if target.as_convex().is_some() { Corridor::EVERYWHERE } else { self.corridor(&own) };
+            let corridor = if target.is_convex() { Corridor::EVERYWHERE } else { self.corridor(&own) };
             for_each_piece(self.backend, target, self.target.frame(), &corridor, &mut |other| {
                 // Each pair of pieces looks to the end, since how deep it goes later tells whether an early touch
                 // counts.

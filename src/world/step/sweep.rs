@@ -27,16 +27,12 @@ impl World {
             let body = deflection.body;
             self.deflect(deflection);
             // A run of impacts can work a thin body through a mesh, a little with each.
-            for collider in
-                self.colliders.of(&self.bodies[body]).filter(|&it| self.colliders[it].shape().as_convex().is_some())
-            {
+            for collider in self.colliders.of(&self.bodies[body]).filter(|&it| self.colliders[it].shape().is_convex()) {
                 let other = |&(pair, side): &(u32, usize)| {
                     &self.colliders[self.contacts.items[pair as usize].colliders[1 - side]]
                 };
-                let on_meshes = self
-                    .contacts
-                    .of(&self.colliders, collider)
-                    .filter(|pair| other(pair).shape().as_surface().is_some());
+                let on_meshes =
+                    self.contacts.of(&self.colliders, collider).filter(|pair| other(pair).shape().is_surface());
                 self.scratch.buried.extend(on_meshes.map(|pair| pair.0));
             }
         }
@@ -44,9 +40,7 @@ impl World {
         let Scratch { buried, islands, .. } = &mut self.scratch;
         let is_on_mesh = |&pair: &u32| {
             let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| self.colliders[collider].shape());
-            [(a, b), (b, a)]
-                .iter()
-                .any(|(solid, surface)| solid.as_convex().is_some() && surface.as_surface().is_some())
+            [(a, b), (b, a)].iter().any(|(solid, surface)| solid.is_convex() && surface.is_surface())
         };
         buried.extend(
             islands.tracked.iter().filter(|&pair| self.contacts.headers[pair as usize].pushes()).filter(is_on_mesh),
@@ -58,7 +52,7 @@ impl World {
 
     fn hold_back(&mut self, pair: u32) {
         let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| &self.colliders[collider]);
-        let (buried, surface) = if a.shape().as_convex().is_some() { (a, b) } else { (b, a) };
+        let (buried, surface) = if a.shape().is_convex() { (a, b) } else { (b, a) };
         if self.contacts.headers[pair as usize].pushes() && self.bodies.awake.contains(buried.body) {
             backstop(self.backend, &self.bodies, buried, surface).into_iter().for_each(|stop| self.deflect(stop));
         }

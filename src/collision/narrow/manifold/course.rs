@@ -50,7 +50,7 @@ impl Course {
     ) -> bool {
         let closing = self.travel.dot(normal);
         let foretold = separation - closing;
-        if foretold >= 0.0 || closing <= NEGLIGIBLE * flush || self.travel.length() <= BRISK * flush {
+        if (foretold >= 0.0) | (closing <= NEGLIGIBLE * flush) | (self.travel.length() <= BRISK * flush) {
             return false;
         }
         let least = (foretold + NEGLIGIBLE * flush).at_least(-flush) + radius + self.sway;
@@ -73,8 +73,10 @@ impl Course {
 pub(super) fn only_pass<F: Lanes>(pair: &ShapePair, manifold: &Manifold) -> bool {
     let (course, flush) = (&pair.course, flush_of(pair.a, pair.margin));
     // A plane has no edge.
-    let (Some(a), Some(b)) = (pair.a.as_convex(), pair.b.as_convex()) else { return false };
-    let radius = a.radius() + b.radius();
+    if !(pair.a.is_convex() && pair.b.is_convex()) {
+        return false;
+    }
+    let radius = pair.a.rounded_box().2 + pair.b.rounded_box().2;
     let between = |axis: Vec3| {
         let [a, b] = PlacedConvex::both(pair);
         b.core_support::<Portable>(-axis) - a.core_support::<Portable>(axis)

@@ -31,15 +31,14 @@ impl<F: Lanes> Best<F> {
 pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [ShapePair], chosen: &[u32], results: &mut impl ResultSink) {
     let batch = PrimitiveBatch::new(pairs, chosen);
     let records = with_lanes!(clipper.backend, F => best_axes::<F>(&batch.load()));
-    for (record, &index) in records.iter().zip(chosen) {
-        let pair = &mut pairs[index as usize];
-        let [face, edges] = [0, 4]
-            .map(|i| SeparatingAxis::new(Vec3::new(record.0[i], record.0[i + 1], record.0[i + 2]), record.0[i + 3]));
-        let separation = face.separation.at_least(edges.separation);
+    for (&F8([x, y, z, of_face, u, v, w, of_edges]), &index) in records.iter().zip(chosen) {
+        let (pair, separation) = (&mut pairs[index as usize], of_face.at_least(of_edges));
         if separation > pair.margin {
             results.record(index, ConvexResult::Apart(separation));
             continue;
         }
+        let face = SeparatingAxis::new(Vec3::new(x, y, z), of_face);
+        let edges = SeparatingAxis::new(Vec3::new(u, v, w), of_edges);
         let [a, b] = PlacedConvex::both(pair);
         let (outcome, is_edges) = face_or_edges(clipper, [&a, &b], &face, &edges, pair);
         pair.cache = if is_edges { PairCache::Edges([0; 2]) } else { PairCache::Empty };

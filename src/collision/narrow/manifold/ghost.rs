@@ -64,7 +64,7 @@ impl<'a> GhostTest<'a> {
     /// If only one of the pair is convex, that one slides over the other, and otherwise `a` does.
     #[inline]
     pub fn new(backend: Backend, pair: &'a ShapePair<'a>) -> Self {
-        let is_b = pair.a.as_convex().is_none() && pair.b.as_convex().is_some();
+        let is_b = !pair.a.is_convex() && pair.b.is_convex();
         let shape = if is_b { pair.b } else { pair.a };
         let rolls = shape.as_convex().is_some_and(|convex| convex.rolls());
         Self { backend, pair, size: size_of(shape), flush: flush_of(shape, pair.margin), rolls }
@@ -133,7 +133,7 @@ impl<'a> GhostTest<'a> {
         let rise = 2.0 * self.flush;
         contact.points().iter().any(|point| {
             self.touches(b, Pose::new(offset, rotation_b), at_level(point.on_b(contact.normal), levels[1] - rise))
-                || a.as_convex().is_none()
+                || !a.is_convex()
                     && self.touches(
                         a,
                         Pose { rotation: rotation_a, ..Pose::IDENTITY },

@@ -33,6 +33,7 @@ use crate::geometry::shape::Shape;
 use clip::Clipper;
 use composite::Composite;
 use convex::Route;
+use core::hint::select_unpredictable;
 use core::ops::Range;
 pub(crate) use course::Course;
 pub(crate) use ghost::{ContactKind, GhostTest};
@@ -145,12 +146,12 @@ impl Collisions {
         self.queues.iter_mut().for_each(Vec::clear);
         self.visitors.clear();
         for (index, pair) in pairs.iter().enumerate() {
-            let is_convex = pair.a.as_convex().is_some();
+            let is_convex = pair.a.is_convex();
             if is_convex && let Some(ground) = ground::under(pair) {
                 self.results.record(index as u32, ground::collide(&mut self.clipper, pair, &ground));
-            } else if is_convex && pair.b.as_convex().is_some() {
+            } else if is_convex && pair.b.is_convex() {
                 self.queues[Route::of(pair) as usize].push(index as u32);
-            } else if is_convex && pair.b.as_surface().is_some() {
+            } else if is_convex && pair.b.is_surface() {
                 self.visitors.push(index as u32);
             } else {
                 self.results.record_many(index as u32, |out| self.composite.collide(&mut self.clipper, pair, out));
@@ -290,7 +291,10 @@ impl Manifold {
     /// The least separation.
     #[inline(always)]
     pub fn separation(&self) -> f32 {
-        least_separation(self.points())
+        // The count is unpredictable, so every point is looked at.
+        let separation =
+            |i: u8| select_unpredictable(i < self.count, self.points[usize::from(i)].separation, f32::INFINITY);
+        separation(0).at_most(separation(1)).at_most(separation(2).at_most(separation(3)))
     }
 
     #[inline(always)]

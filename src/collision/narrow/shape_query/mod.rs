@@ -172,7 +172,7 @@ impl<'a> ShapeQuery<'a> {
     /// Given the deepest touch of a shape with many parts, the way out of all of them, if a few pushes find one.
     pub fn way_out(&self, shape: &Shape, pose: &Pose, deepest: QueryTouch) -> QueryTouch {
         const MAX_PUSHES: usize = 16;
-        if shape.as_convex().is_some() {
+        if shape.is_convex() {
             return deepest;
         }
         let mut moved = Self { goal: QueryGoal::Distance, direction: Position::ORIGIN, ..*self };

@@ -35,7 +35,7 @@ fn parts<'a>(shape: &'a Shape, pose: Pose) -> Vec<(Convex<'a>, Pose)> {
     if let Some(convex) = shape.as_convex() {
         return vec![(convex, pose)];
     }
-    if shape.as_surface().is_none() {
+    if !shape.is_surface() {
         return shape.children().flat_map(|(child, transform)| parts(child, pose * *transform)).collect();
     }
     let (vertices, triangles) = shape.tessellate();

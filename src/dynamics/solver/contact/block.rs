@@ -62,8 +62,11 @@ impl<F: Lanes, const N: usize> PointMatrix<F, N> {
                 break;
             }
             let change = self.solve_among(&pushes, &speeds);
-            let (mut shares, mut share) = ([one; N], one);
+            let (mut shares, mut share, mut overshoots) = ([one; N], one, never);
             for i in 0..N {
+                overshoots = overshoots | (impulses[i] + change[i]).is_lt(zero);
+            }
+            for i in 0..if overshoots.any() { N } else { 0 } {
                 shares[i] = F::select((impulses[i] + change[i]).is_lt(zero), impulses[i] / -change[i], one);
                 share = share.at_most(shares[i]);
             }

@@ -47,6 +47,8 @@ pub(super) struct ContactRow {
 pub(super) struct ContactBundle {
     pub slots: [Slots; 2],
     pub rows: Range<u32>,
+    /// Whether no lane's second body moves.
+    pub is_grounded: bool,
     pub rolls: bool,
     /// Whether any lane has restitution. Only such a bundle has `bounce`.
     pub bounces: bool,
@@ -114,13 +116,16 @@ impl ContactRow {
 impl ContactBundle {
     #[inline(always)]
     pub fn gather<F: Lanes>(&self, bodies: &SharedRecords, quantity: Quantity) -> [Motion<F>; 2] {
-        [bodies.gather(&self.slots[0], quantity), bodies.gather(&self.slots[1], quantity)]
+        let second = if self.is_grounded { Motion::zero() } else { bodies.gather(&self.slots[1], quantity) };
+        [bodies.gather(&self.slots[0], quantity), second]
     }
 
     #[inline(always)]
     pub fn scatter<F: Lanes>(&self, bodies: &SharedRecords, quantity: Quantity, [a, b]: [Motion<F>; 2]) {
         bodies.scatter(&self.slots[0], quantity, a);
-        bodies.scatter(&self.slots[1], quantity, b);
+        if !self.is_grounded {
+            bodies.scatter(&self.slots[1], quantity, b);
+        }
     }
 
     /// How much displacements have added to each point's gap.
@@ -218,8 +223,9 @@ pub(super) struct Friction {
     /// From each body's centre of mass to the manifold's centre.
     pub anchors: [Vec3<F8>; 2],
     pub coefficient: F8,
-    /// The slip that a unit impulse gives.
+    /// The slip that a unit impulse gives is `response` times `unit`. The first is about 1.
     pub response: Sym3<F8>,
+    pub unit: F8,
     /// The velocity along the tangents that counts as no slip.
     pub target: [F8; 2],
     /// How fast the target changes. Arms are fixed, so it stands in for their turning with a pair that rides together.

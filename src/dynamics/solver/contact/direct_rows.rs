@@ -140,7 +140,7 @@ impl ContactLane<'_> {
         let anchors = friction.anchors.each_ref().map(|anchor| anchor.lane(lane));
         let [s, t] = friction.tangents.each_ref().map(|tangent| along(tangent.lane(lane), anchors));
         let target = |axis: usize| friction.target[axis].0[lane] + friction.drift[axis].0[lane] * time;
-        let response = friction.response.xx.0[lane].at_most(friction.response.yy.0[lane]);
+        let response = friction.response.xx.0[lane].at_most(friction.response.yy.0[lane]) * friction.unit.0[lane];
         let last = friction.impulse.lane(lane).scaled(Vec3::new(1.0, 1.0, self.lever().recip_or_zero()));
         let twist = about(bundle.normal.lane(lane) * self.lever());
         add([s, t, twist], friction.coefficient.0[lane], [target(0), target(1), 0.0], last, Some(response));

@@ -20,6 +20,14 @@ pub(super) struct NormalLoad<F> {
     pub moment: F,
 }
 
+/// A γ this many times the response leaves friction as good as opposite to the slip.
+const MOST_YIELDING: f32 = 1e5;
+
+#[inline(always)]
+fn levered<F: Lanes>(vector: Vec3<F>, lever: F) -> Vec3<F> {
+    Vec3 { z: vector.z * lever, ..vector }
+}
+
 impl Friction {
     /// The second surface's motion over the first's, less the target as it is `time` after the manifold was prepared.
     #[inline(always)]
@@ -41,22 +49,24 @@ impl Friction {
     /// The impulse that takes the place of `old`, which has left `slip`.
     #[inline(always)]
     pub fn impulse_against<F: Lanes>(&self, slip: Vec3<F>, old: Vec3<F>, load: NormalLoad<F>) -> Vec3<F> {
-        let (a, limit) = (self.response.load::<F>(), self.coefficient.load::<F>() * load.impulse);
-        let lever = load.moment * load.impulse.recip_or_zero();
-        let (scale, free_slip) = (Vec3::new(F::one(), F::one(), lever), slip - a * old);
-        let (a, free_slip) =
-            (Sym3 { xz: a.xz * lever, yz: a.yz * lever, zz: a.zz * lever * lever, ..a }, free_slip.scaled(scale));
+        // Impulses are taken as the speeds that they give, so that no product of them leaves the range of floats.
+        let (a, unit, lever) =
+            (self.response.load::<F>(), self.unit.load::<F>(), load.moment * load.impulse.recip_or_zero());
+        let limit = self.coefficient.load::<F>() * unit * load.impulse;
+        let shortfall = levered(a * (old * unit) - slip, lever);
+        let a = Sym3 { xz: a.xz * lever, yz: a.yz * lever, zz: a.zz * lever * lever, ..a };
         let least = (a.xx + a.yy + a.zz) * F::splat(FRICTION_REGULARIZATION);
-        let stuck = -((a + Sym3::uniform(least)).inverse() * free_slip);
-        let slips = stuck.length_squared().is_gt(limit * limit);
-        if !slips.any() {
-            return stuck.scaled(scale);
+        let (adjugate, determinant) = a.shifted(least).adjugate();
+        let mut change = adjugate * shortfall * determinant.recip_or_zero();
+        let slips = change.length_squared().is_gt(limit * limit);
+        if slips.any() {
+            let yielding = (levered(slip, lever).length() * (F::one() / limit)).at_most(F::splat(MOST_YIELDING));
+            let way = a.shifted(least + yielding).adjugate().0 * shortfall;
+            // No more than stops the slip along that way, so that a poor γ cannot add energy.
+            let enough = way.dot(shortfall) * way.dot(a * way).recip_or_zero();
+            change = Vec3::select(slips, way * (limit / way.length()).at_most(enough).at_least(F::zero()), change);
         }
-        let yielding = slip.scaled(scale).length() * limit.recip_or_zero();
-        let direction = -((a + Sym3::uniform(least + yielding)).inverse() * free_slip).normalized();
-        // No more than stops the slip along that direction, so that a poor γ cannot add energy.
-        let enough = -direction.dot(free_slip) * direction.dot(a * direction).recip_or_zero();
-        Vec3::select(slips, direction * enough.within(F::zero(), limit), stuck).scaled(scale)
+        levered(change, lever) * unit.recip_or_zero()
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::bundle::ContactBundle;
 use crate::base::parallel::SharedSlice;
-use crate::base::simd::{F8, LANES, Lanes};
+use crate::base::simd::{F8, LANES, Lanes, prefetch};
 use crate::state::contact::{CachedManifold, Contact};
 
 pub(super) type Records = [F8; CachedManifold::RECORDS];
@@ -36,7 +36,7 @@ impl<'a> ManifoldSource<'a> {
     /// # Safety
     /// The last result for this lane, of this or of [`Self::records`], must be out of use.
     #[inline(always)]
-    pub(super) unsafe fn of(self, bundle: &ContactBundle, lane: usize) -> &'a mut CachedManifold {
+    unsafe fn of(self, bundle: &ContactBundle, lane: usize) -> &'a mut CachedManifold {
         let (index, manifold) = (bundle.contacts[lane] as usize, usize::from(bundle.manifolds[lane]));
         match self {
             Self::Kept(contacts) => {
@@ -49,6 +49,24 @@ impl<'a> ManifoldSource<'a> {
             // SAFETY: it is the lane's alone.
             Self::Listed(manifolds) => unsafe { manifolds.item(index + manifold) },
         }
+    }
+
+    /// The manifold of each lane that is in use and `is_wanted`. Finding all first lets the lookups overlap.
+    ///
+    /// # Safety
+    /// As for [`Self::of`], in every lane.
+    #[inline(always)]
+    pub(super) unsafe fn each(
+        self,
+        bundle: &ContactBundle,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> [Option<&'a mut CachedManifold>; LANES] {
+        let mut manifolds = [const { None }; LANES];
+        for lane in (0..usize::from(bundle.lanes)).filter(|&lane| is_wanted(lane)) {
+            // SAFETY: by the contract.
+            manifolds[lane] = Some(unsafe { self.of(bundle, lane) });
+        }
+        manifolds
     }
 
     /// Each lane's manifold. A spare lane has one without points.
@@ -74,8 +92,10 @@ impl<'a> ManifoldSource<'a> {
         }
         for lane in 0..usize::from(next.lanes) {
             // SAFETY: no pass writes to a contact itself.
-            unsafe { contacts.read(next.contacts[lane] as usize) }
-                .prefetch_manifold(next.manifolds[lane].into(), CachedManifold::FIRST_POINT + next.rows.len());
+            let list = &unsafe { contacts.read(next.contacts[lane] as usize) }.manifolds;
+            let records = list.as_ptr().wrapping_add(next.manifolds[lane].into()).cast::<F8>();
+            let last = CachedManifold::FIRST_POINT + next.rows.len() - 1;
+            [0, 2, 4, last.min(6), last].into_iter().for_each(|record| prefetch(records.wrapping_add(record)));
         }
     }
 }

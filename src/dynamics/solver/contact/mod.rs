@@ -128,7 +128,7 @@ impl ContactSolver {
                 (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
                 (bundle.contacts[lane], bundle.manifolds[lane]) = (edge.contact, edge.manifold);
             }
-            bundle.lanes = members.len() as u8;
+            (bundle.lanes, bundle.is_grounded) = (members.len() as u8, bundle.slots[1] == [0; LANES]);
             // A colour is sorted by point count, so the last lane has the most.
             bundle.rows = row_count..row_count + u32::from(edges[members[members.len() - 1] as usize].points);
             row_count = bundle.rows.end;

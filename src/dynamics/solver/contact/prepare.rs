@@ -100,7 +100,7 @@ impl ContactBundle {
         self.stiffening = F::select(both_move, F::one(), F::splat(2.0)).store();
     }
 
-    /// Returns the manifold's centre of pressure, from the first body's centre of mass.
+    /// Returns the manifold's centre of pressure, from the first body's centre of mass, and its longest lever.
     #[inline(always)]
     fn prepare_rows<F: Lanes>(
         &mut self,
@@ -109,7 +109,7 @@ impl ContactBundle {
         count: F,
         pair: &BodyPair<F>,
         context: &SolveContext,
-    ) -> Vec3<F> {
+    ) -> (Vec3<F>, F) {
         let (normal, slop, compliance) =
             (self.normal.load::<F>(), self.slop::<F>(context), self.sag_compliance::<F>(context));
         let (linear, shown) = (normal.dot(pair.linear() * normal), slop * F::splat(context.shown_share()));
@@ -150,15 +150,16 @@ impl ContactBundle {
             (center, weights) = (center + anchors[index] * weight, weights + weight);
             rows[index].approach = (-speeds[index]).store();
         }
-        let center = center * weights.recip_or_zero();
+        let (center, mut width) = (center * weights.recip_or_zero(), F::zero());
         for index in 0..rows.len().min(MAX_POINTS) {
-            rows[index].lever = (anchors[index] - center).length().store();
+            let lever = (anchors[index] - center).length().masked(count.is_gt(F::splat(index as f32)));
+            (rows[index].lever, width) = (lever.store(), width.at_least(lever));
         }
-        center
+        (center, width)
     }
 
     #[inline(always)]
-    fn prepare_friction<F: Lanes>(&mut self, center: Vec3<F>, target: Vec3<F>, pair: &BodyPair<F>) {
+    fn prepare_friction<F: Lanes>(&mut self, (center, width): (Vec3<F>, F), target: Vec3<F>, pair: &BodyPair<F>) {
         let (normal, anchors, linear) = (self.normal.load::<F>(), [center, center - pair.offset], pair.linear());
         let [s, t] = normal.tangents();
         let (s_arms, t_arms) = ([anchors[0].cross(s), anchors[1].cross(s)], [anchors[0].cross(t), anchors[1].cross(t)]);
@@ -177,7 +178,8 @@ impl ContactBundle {
         let friction = &mut self.friction;
         friction.tangents = [s.store(), t.store()];
         friction.anchors = [anchors[0].store(), anchors[1].store()];
-        friction.response = response.store();
+        let unit = response.xx + response.yy + response.zz * width * width;
+        (friction.response, friction.unit) = ((response * unit.recip_or_zero()).store(), unit.store());
         friction.target = [target.dot(s).store(), target.dot(t).store()];
         friction.drift = [drift.dot(s).store(), drift.dot(t).store()];
         friction.total = [F8::ZERO; 2];

@@ -26,7 +26,7 @@ impl ContactBundle {
             depth = depth.at_least(row.sag(compliance).at_most(bound));
             sunk = sunk.at_least(row.start.load::<F>().at_most(F::zero()) - row.gap.load());
             load += row.impulse.load();
-            width = width.at_least(row.lever.load::<F>().masked(row.is_used::<F>()));
+            width = width.at_least(row.lever.load::<F>());
         }
         let is_flat = match rows.get(usize::from(CachedManifold::FLAT) - 1) {
             Some(row) => row.is_used::<F>(),
@@ -96,9 +96,10 @@ impl ContactBundle {
         let friction_caches = F::scatter(friction_cache);
         let totals = friction.in_world::<F>(friction.total[0].load(), friction.total[1].load()).store();
         let elapsed = scope.time + 0.5 * context.h;
-        for lane in (0..usize::from(self.lanes)).filter(|&lane| scope.keeps(&self.slots, lane)) {
-            // SAFETY: one lane at a time.
-            let manifold = unsafe { scope.manifolds.of(self, lane) };
+        // SAFETY: nothing else of them is in use.
+        let mut kept = unsafe { scope.manifolds.each(self, |lane| scope.keeps(&self.slots, lane)) };
+        for (lane, manifold) in kept.iter_mut().enumerate() {
+            let Some(manifold) = manifold else { continue };
             manifold.tally.friction_impulse = totals.lane(lane);
             manifold.tally.drifted[0] += friction.drift[0].0[lane] * elapsed;
             manifold.tally.drifted[1] += friction.drift[1].0[lane] * elapsed;
@@ -120,9 +121,10 @@ impl ContactBundle {
         for index in 0..rows.len().min(MAX_POINTS) {
             separations[index] = rows[index].separation(moved[index]).store();
         }
-        for lane in (0..usize::from(self.lanes)).filter(|&lane| scope.keeps(&self.slots, lane)) {
-            // SAFETY: one lane at a time.
-            let manifold = unsafe { scope.manifolds.of(self, lane) };
+        // SAFETY: nothing else of them is in use.
+        let mut kept = unsafe { scope.manifolds.each(self, |lane| scope.keeps(&self.slots, lane)) };
+        for (lane, manifold) in kept.iter_mut().enumerate() {
+            let Some(manifold) = manifold else { continue };
             for index in 0..rows.len().min(MAX_POINTS) {
                 manifold.points[index].separation = separations[index].0[lane];
             }

@@ -168,20 +168,26 @@ fn filled<'a>(block: &'a mut MatrixBlock, is_filled: &mut bool) -> &'a mut Matri
     block
 }
 
-/// Factors a pivot's own block.
+/// Factors a pivot's own block. Only the upper triangle is read, and only that means anything after.
 #[inline(always)]
 fn factor_rows(block: &mut MatrixBlock) {
-    let diagonal: Six = core::array::from_fn(|row| block[row][row]);
+    // No row waits for the root of the one before.
+    let (mut rest, mut inverses) = (*block, Six::default());
     for row in 0..6 {
-        let mut rest = block[row];
-        for above in 0..row {
-            add_scaled(&mut rest, &block[above], -block[above][row]);
+        inverses[row] = 1.0 / rest[row][row].at_least(LEAST_PIVOT * block[row][row].abs() + f64::MIN_POSITIVE);
+        for below in 1..6 {
+            for column in 1..6 {
+                if row < below && below <= column {
+                    rest[below][column] -= rest[row][below] * inverses[row] * rest[row][column];
+                }
+            }
         }
-        let scale = 1.0 / rest[row].at_least(LEAST_PIVOT * diagonal[row].abs() + f64::MIN_POSITIVE).sqrt();
+    }
+    for row in 0..6 {
+        let scale = inverses[row].sqrt();
         for column in 0..6 {
-            block[row][column] = rest[column] * scale;
+            block[row][column] = if column == row { scale } else { rest[row][column] * scale };
         }
-        block[row][row] = scale;
     }
 }
 

@@ -4,16 +4,15 @@
 //! being near, since their plane would deflect a near miss. It is swept instead, and collided where it will first
 //! touch.
 
-use super::{CHUNK, TrackedPair};
+use super::due::travel;
+use super::{CHUNK, Moment, TrackedPair};
 use crate::base::math::Pose;
 use crate::base::memory::footprint;
 use crate::base::parallel::Window;
 use crate::base::simd::{Real, prefetch};
 use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
-use crate::dynamics::solver::attitude::Attitudes;
-use crate::dynamics::solver::context::SolveContext;
-use crate::dynamics::solver::records::{BodyRecords, Motion, Quantity};
-use crate::dynamics::solver::{SolverInput, Tuning};
+use crate::dynamics::solver::Tuning;
+use crate::dynamics::solver::records::{Motion, Quantity};
 use crate::dynamics::tolerances::SAME_MANIFOLD_COSINE;
 use crate::state::collider::Collider;
 use crate::state::contact::{
@@ -21,17 +20,6 @@ use crate::state::contact::{
 };
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
 use smallvec::SmallVec;
-
-/// The bodies as they are at some time within the step.
-pub(super) struct Moment<'a> {
-    pub records: &'a BodyRecords,
-    pub attitudes: &'a Attitudes,
-    pub problem: &'a SolverInput<'a>,
-    pub context: &'a SolveContext<'a>,
-    /// Since the step began, and until the pairs are next looked at.
-    pub time: f32,
-    pub horizon: f32,
-}
 
 impl<'a> Moment<'a> {
     #[inline(always)]
@@ -55,7 +43,7 @@ impl<'a> Moment<'a> {
 
     /// On segments that begin now.
     #[inline(always)]
-    pub fn movers(&self, pair: &TrackedPair) -> [MovingCollider<'a>; 2] {
+    pub(super) fn movers(&self, pair: &TrackedPair) -> [MovingCollider<'a>; 2] {
         [self.mover(pair, 0), self.mover(pair, 1)]
     }
 
@@ -70,32 +58,10 @@ impl<'a> Moment<'a> {
 }
 
 impl TrackedPair {
-    /// The most that its gap can change when its bodies move so.
-    #[inline(always)]
-    fn travel(&self, [a, b]: [Motion<f32>; 2]) -> f32 {
-        (b.linear - a.linear).length() + self.fast.sways[0].of(a.angular) + self.fast.sways[1].of(b.angular)
-    }
-
     /// How far it will travel before it is next looked at.
     #[inline(always)]
     fn coming(&self, moment: &Moment) -> f32 {
-        self.travel(moment.read(self, Quantity::Velocity)) * moment.horizon
-    }
-
-    #[inline]
-    pub fn is_due(&self, moment: &Moment) -> bool {
-        let (coming, [a, b]) = (self.coming(moment), moment.read(self, Quantity::Displacement));
-        let leaps = coming > self.fast.leap;
-        // The step began by colliding it.
-        if moment.time == 0.0 && !leaps {
-            return false;
-        }
-        let travel = coming + self.travel([a - self.then[0], b - self.then[1]]);
-        if self.manifolds.is_empty() {
-            return travel + moment.context.tuning.slop >= self.fast.clearance;
-        }
-        let turn = self.turning * (moment.time + moment.horizon - self.time);
-        leaps || travel > self.fast.stride || turn > CachedManifold::MOST_TURN || self.manifolds.len() > self.present
+        travel(&self.fast.sways, moment.read(self, Quantity::Velocity)) * moment.horizon
     }
 
     fn note_turning(
@@ -211,10 +177,10 @@ impl TrackedCollider {
                 (pair.fast.cache, pair.fast.clearance) =
                     (shapes[place].cache, self.collisions.within(place, near.margin).1);
                 self.add_present(place, near, old, tuning, &mut found.manifolds);
-                if near.movers[1].collider.shape().as_convex().is_none() {
+                if !near.movers[1].collider.shape().is_convex() {
                     pair.note_turning(old, &found.manifolds[first..], &near.movers, moment.time - pair.time);
                 }
-                (pair.time, pair.then) = (moment.time, moment.read(pair, Quantity::Displacement));
+                pair.time = moment.time;
                 pair.fast.sways = [0, 1].map(|side| {
                     near.movers[side].body.pace().sway().turned(moment.attitudes.of(pair.slots[side]).turn)
                 });
@@ -233,6 +199,7 @@ impl TrackedCollider {
                 retire(old[place], place >= was_present, (index as usize, pair), moment, (found, first));
             }
             found.counts.push(found.manifolds.len() - first);
+            pair.renew_lease(found.manifolds.len() - first, moment.read(pair, Quantity::Displacement));
         }
     }
 

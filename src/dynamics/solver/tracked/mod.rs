@@ -4,22 +4,36 @@
 //! which replace the contacts' own at the end.
 
 mod collide;
+mod due;
 
 use super::attitude::Attitudes;
 use super::contact::{ContactPass, ContactSolver, ManifoldSource};
 use super::context::SolveContext;
-use super::records::{BodyRecords, Motion};
+use super::records::BodyRecords;
 use super::{SolverInput, SolverOutput};
 use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
-use crate::base::simd::Real;
+use crate::base::sift::{WORD, extend_by_bits};
+use crate::base::simd::{LANES, Real, with_lanes};
 use crate::dynamics::island::{End, GroupContact, GroupTrackedPair};
 use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, modify};
-use collide::{Moment, TrackedChunk, TrackedCollider};
+use collide::{TrackedChunk, TrackedCollider};
 use core::ops::Range;
+use due::{Lease, due_among};
 
 /// Pairs in one task.
 const CHUNK: usize = 64;
+
+/// The bodies as they are at some time within the step.
+struct Moment<'a> {
+    records: &'a BodyRecords,
+    attitudes: &'a Attitudes,
+    problem: &'a SolverInput<'a>,
+    context: &'a SolveContext<'a>,
+    /// Since the step began, and until the pairs are next looked at.
+    time: f32,
+    horizon: f32,
+}
 
 struct TrackedPair {
     fast: FastPair,
@@ -30,9 +44,9 @@ struct TrackedPair {
     present: usize,
     /// See [`CachedManifold::smoothed_turning`].
     turning: f32,
-    /// When in the step it was last collided, and the bodies' displacements then.
+    /// When in the step it was last collided.
     time: f32,
-    then: [Motion<f32>; 2],
+    lease: Lease,
 }
 
 #[derive(Default)]
@@ -79,15 +93,17 @@ impl Tracked {
             }
             let own = &mut self.manifolds[first..];
             own.iter_mut().for_each(CachedManifold::begin_step);
-            self.pairs.push(TrackedPair {
+            let mut pair = TrackedPair {
                 fast,
                 slots: [slot_of(edge.ends[0]), slot_of(edge.ends[1])],
                 manifolds: first..first + own.len(),
                 present: own.len(),
                 turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
                 time: 0.0,
-                then: Default::default(),
-            });
+                lease: Lease::default(),
+            };
+            pair.renew_lease(own.len(), Default::default());
+            self.pairs.push(pair);
         }
     }
 
@@ -122,7 +138,13 @@ impl Tracked {
         self.next = elapsed + ahead;
         let moment = Moment { records, attitudes, problem, context, time, horizon };
         self.due.clear();
-        self.due.extend((0..self.pairs.len() as u32).filter(|&pair| self.pairs[pair as usize].is_due(&moment)));
+        with_lanes!(context.tuning.backend, F => for first in (0..self.pairs.len()).step_by(WORD) {
+            let mut due = 0;
+            for (place, pairs) in self.pairs[first..].chunks(LANES).take(WORD / LANES).enumerate() {
+                due |= u64::from(due_among::<F>(pairs, &moment)) << (place * LANES);
+            }
+            extend_by_bits(&mut self.due, due, |place| (first + place) as u32);
+        });
         if self.due.is_empty() && elapsed > 0 {
             return;
         }

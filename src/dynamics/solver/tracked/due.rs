@@ -1,0 +1,76 @@
+//! Tells which tracked pairs need new manifolds, eight at a time.
+
+use super::{Moment, TrackedPair};
+use crate::base::math::Vec3;
+use crate::base::simd::{F8, LANES, Lanes, Mask, Real, is_set};
+use crate::dynamics::solver::records::{Motion, Quantity};
+use crate::state::body::Sway;
+use crate::state::contact::CachedManifold;
+
+/// The most that a pair's gap can change when its bodies move so.
+#[inline(always)]
+pub(super) fn travel<T: Real>(sways: &[Sway<T>; 2], [a, b]: [Motion<T>; 2]) -> T {
+    (b.linear - a.linear).length() + sways[0].of(a.angular) + sways[1].of(b.angular)
+}
+
+/// What a pair's manifolds are good for, as records.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lease {
+    /// The bodies' displacements when it was last collided.
+    then: [F8; 2],
+    sways: F8,
+    limits: F8,
+}
+
+impl TrackedPair {
+    /// For a pair that now has `count` manifolds, and whose bodies have these displacements.
+    #[inline(always)]
+    pub fn renew_lease(&mut self, count: usize, [a, b]: [Motion<f32>; 2]) {
+        let ([Sway { swing: own, spindle: s }, Sway { swing: other, spindle: t }], fast) =
+            (self.fast.sways, &self.fast);
+        let [has_manifolds, looks_ahead] = [count > 0, count > self.present].map(f32::from);
+        self.lease = Lease {
+            then: [a.to_record(), b.to_record()],
+            sways: F8([own, s.x, s.y, s.z, other, t.x, t.y, t.z]),
+            limits: F8([
+                fast.clearance,
+                fast.stride,
+                fast.leap,
+                self.turning,
+                self.time,
+                has_manifolds,
+                looks_ahead,
+                0.0,
+            ]),
+        };
+    }
+}
+
+/// A bit for each of up to eight pairs that is due.
+#[inline(always)]
+pub(super) fn due_among<F: Lanes>(pairs: &[TrackedPair], moment: &Moment) -> u32 {
+    let (mut records, states) = ([[&F8::ZERO; LANES]; 8], &moment.records.states);
+    for (lane, TrackedPair { lease, slots, .. }) in pairs.iter().enumerate().take(LANES) {
+        for side in 0..2 {
+            records[side][lane] = &states[slots[side] as usize].0[Quantity::Velocity as usize];
+            records[2 + side][lane] = &states[slots[side] as usize].0[Quantity::Displacement as usize];
+            records[4 + side][lane] = &lease.then[side];
+        }
+        (records[6][lane], records[7][lane]) = (&lease.sways, &lease.limits);
+    }
+    let [own, i, j, k, other, x, y, z] = F::gather(records[6]);
+    let sways = [Sway { swing: own, spindle: Vec3::new(i, j, k) }, Sway { swing: other, spindle: Vec3::new(x, y, z) }];
+    let [clearance, stride, leap, turning, time, has_manifolds, looks_ahead, _] = F::gather(records[7]);
+    let coming = travel(&sways, [Motion::gather(records[0]), Motion::gather(records[1])]) * F::splat(moment.horizon);
+    let since = [
+        Motion::gather(records[2]) - Motion::gather(records[4]),
+        Motion::gather(records[3]) - Motion::gather(records[5]),
+    ];
+    let (leaps, travel) = (coming.is_gt(leap), coming + travel(&sways, since));
+    let turn = turning * (F::splat(moment.time + moment.horizon) - time);
+    let is_stale = leaps | travel.is_gt(stride) | turn.is_gt(F::splat(CachedManifold::MOST_TURN)) | is_set(looks_ahead);
+    let may_meet = (travel + F::splat(moment.context.tuning.slop)).is_ge(clearance);
+    let is_due = is_set(has_manifolds) & is_stale | !is_set(has_manifolds) & may_meet;
+    // The step began by colliding them.
+    (if moment.time == 0.0 { is_due & leaps } else { is_due }).bits() & ((1 << pairs.len().min(LANES)) - 1)
+}
