@@ -378,3 +378,36 @@ fn a_pole_that_has_pierced_a_slope_comes_out() {
         figures.at_most(&format!("{depth} m under a crest, at {degrees} degrees"), "the depth", left, 0.005);
     }
 }
+
+#[test]
+fn discs_that_lie_across_folds_come_to_rest() {
+    const SIDE: u32 = 18;
+    let (mut rng, mut scene) = (Rng::new(1), Scene::empty());
+    scene.add(fixed(&terrain(3 * SIDE + 12, 0.7, |_, _| rng.range(-0.08, 0.08)), Position::ORIGIN));
+    let drop = |i: u32| {
+        let radius = 0.05 * rng.range(1.0, 3.0).powi(2);
+        let place = point(4.0 + 2.0 * (i % SIDE) as f32, 0.7, 4.0 + 2.0 * (i / SIDE) as f32);
+        let disc = dynamic(&cylinder(radius, 0.12 * radius), place).turned(turn(rng.direction(), 30.0));
+        scene.add(disc.with_body(|it| (it.linear_damping, it.angular_damping) = (1.0, 1.0)))
+    };
+    let discs: Vec<_> = (0..SIDE * SIDE).map(drop).collect();
+    scene.pass(30.0, 15.0);
+    assert_eq!(discs.iter().filter(|&&disc| scene.awake(disc)).count(), 0);
+}
+
+#[test]
+fn a_sheet_that_is_pressed_as_deep_as_it_can_go_lies_still() {
+    let mut figures = Figures::default();
+    for (rate, mass) in [(30.0, 20.0), (60.0, 40.0), (60.0, 160.0), (120.0, 80.0)] {
+        let mut scene = Scene::with_ground().sleepless().with(|it| it.max_substeps = it.substeps);
+        let sheet = scene.add(dynamic(&block(0.38, 0.01, 0.26), at(0.0, 0.005, 0.0)).mass(0.5));
+        scene.add(dynamic(&block(0.1, 0.2, 0.1), at(0.03, 0.11, 0.02)).mass(mass));
+        scene.pass(rate, 5.0);
+        let case = format!("{mass} kg at {rate} Hz");
+        for _ in 0..10 {
+            scene.pass(rate, 1.0 / rate);
+            // A quarter of its half thickness.
+            figures.at_most(&case, "its depth's error", (0.005 - scene.position(sheet).y - 0.00125).abs() as f32, 2e-5);
+        }
+    }
+}

@@ -9,10 +9,14 @@ use crate::geometry::shape::{Convex, Hull, Segment, Shape, Triangle};
 const CAPACITY: usize = Shape::MAX_HULL_VERTICES + 1 + LANES;
 /// The sine of the tilt below which no point of a cylinder's rim is clearly the lowest.
 const LEVEL_CAP: f32 = 2e-5;
-/// The cosine and sine of each sixteenth of a turn within a quarter.
-const QUARTER_CIRCLE: [[f32; 2]; 4] = {
+/// The cosine and sine of the corners along one side of a cylinder's rim: each sixteenth of a turn, and one at 6°.
+///
+/// A disc that lies nearly flat rocks faster than it is collided, so only the corners beside its lowest can hold it
+/// still. It is left as much play as they are far from that.
+const HALF_RIM: [[f32; 2]; 8] = {
     let (eighth, cos, sin) = (core::f32::consts::FRAC_1_SQRT_2, 0.923_879_5, 0.382_683_43);
-    [[1.0, 0.0], [cos, sin], [eighth, eighth], [sin, cos]]
+    let near = [0.994_521_9, 0.104_528_46];
+    [near, [cos, sin], [eighth, eighth], [sin, cos], [0.0, 1.0], [-sin, cos], [-eighth, eighth], [-cos, sin]]
 };
 
 /// Corners in the pair's frame, counter-clockwise about `normal`.
@@ -139,13 +143,10 @@ impl Polygon {
             (false, false) => Vec3::X,
         };
         self.normal = up * 1f32.copysign(local.y);
-        let (center, mut u) = (shape.origin + self.normal * half_height, shape.axes * (first.normalized() * radius));
-        for _ in 0..4 {
-            let v = self.normal.cross(u);
-            for [cos, sin] in QUARTER_CIRCLE {
-                self.push(center + u * cos + v * sin, 2 + self.count as u8);
-            }
-            u = v;
+        let (center, u) = (shape.origin + self.normal * half_height, shape.axes * (first.normalized() * radius));
+        let (v, back) = (self.normal.cross(u), HALF_RIM.into_iter().rev().map(|[cos, sin]| [cos, -sin]));
+        for [cos, sin] in [[1.0, 0.0]].into_iter().chain(HALF_RIM).chain([[-1.0, 0.0]]).chain(back) {
+            self.push(center + u * cos + v * sin, 2 + self.count as u8);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The passes that run in every substep.
 
 use super::ContactScope;
-use super::bundle::{ByPoint, ContactBundle, ContactRow};
+use super::bundle::{ABSENT, ByPoint, ContactBundle, ContactRow};
 use super::friction::NormalLoad;
 use crate::base::simd::{Lanes, Mask};
 use crate::dynamics::solver::records::{Motion, Quantity};
@@ -64,8 +64,8 @@ impl ContactBundle {
         let stiff = Softness::new(2.0 * context.stiffness, 0.5 * CONTACT_DAMPING_RATIO, context.h);
         let rate = F::select(is_stiff, F::splat(stiff.rate), F::splat(soft.rate));
         let spring_softness = F::select(is_stiff, F::splat(stiff.diagonal), F::splat(soft.diagonal));
-        let bottom =
-            F::select(is_stiff, self.thickness.load::<F>() * F::splat(-DEEPEST_IN_SCENERY), F::splat(f32::MIN));
+        let bottom = F::select(is_stiff, self.thickness.load::<F>() * F::splat(-DEEPEST_IN_SCENERY), F::splat(-ABSENT));
+        let closing = F::splat(1.0 / context.h);
 
         let mut velocity = self.gather::<F>(scope.bodies, Quantity::Velocity);
         let (mut speeds, old, mut softness) =
@@ -73,9 +73,13 @@ impl ContactBundle {
         for index in 0..rows.len().min(MAX_POINTS) {
             let (row, gap) = (&rows[index], rows[index].gap.load::<F>());
             let is_clear = gap.is_gt(F::zero());
-            softness[index] = spring_softness.masked(!is_clear & (gap - row.hidden.load()).is_gt(bottom));
-            speeds[index] += gap * F::select(is_clear, F::splat(1.0 / context.h), rate)
-                + softness[index] * row.response.load() * old[index];
+            let soft = spring_softness.masked(!is_clear);
+            let as_spring = gap * F::select(is_clear, closing, rate) + soft * row.response.load() * old[index];
+            // The bottom is a rigid stop beside the spring. Whichever allows less speed holds.
+            let room = (gap - row.hidden.load() - bottom).at_least(gap);
+            let as_stop = room * F::select(room.is_gt(F::zero()), closing, rate);
+            softness[index] = soft.masked(as_spring.is_lt(as_stop));
+            speeds[index] += as_spring.at_most(as_stop);
         }
         let load = self.settle(rows, &mut velocity, &speeds, &softness);
         // Friction changes slowly enough to wait for relaxing, but not under a fast body, nor when a blow has passed.
