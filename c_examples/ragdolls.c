@@ -103,7 +103,8 @@ int main(void) {
         replay_step(&replay, world);
         feel_blows(world, drives);
 
-        must(keel_rig_get_poses(world, KEEL_ARRAY(rigs, RUNNERS), KEEL_BONE_SPACE_RIG, 1, KEEL_BUFFER(bones, RUNNERS * BONES)));
+        must(keel_rig_get_transforms(world, KEEL_ARRAY(rigs, RUNNERS), KEEL_BONE_SPACE_RIG, 1,
+                                     KEEL_BUFFER(bones, RUNNERS * BONES)));
         for (int i = 0; i < RUNNERS; i++) {
             // The animation waits for a runner who has been thrown back, and gives up on one who has sunk.
             KeelVec3 pelvis = bones[i * BONES + PELVIS].translation;

@@ -2200,7 +2200,7 @@ typedef uint32_t KeelRigMode;
 // What the host chooses about a rig, besides its bones and their colliders.
 typedef struct KeelRigDef {
     uint32_t size;
-    // What moves it at first.
+    // What moves it, until a drive says otherwise.
     KeelRigMode mode;
     // Of the space that its skeleton is given in.
     KeelPose pose;
@@ -2272,6 +2272,12 @@ KeelStatus keel_rig_create(KeelWorld world,
 // Removes a rig with those of its bodies that are left.
 KeelStatus keel_rig_destroy(KeelWorld world, KeelRig rig);
 
+// Reads a rig's description, with the mode and pose that it was last given.
+KeelStatus keel_rig_get(KeelWorld world, KeelRig rig, KeelRigDef *def);
+
+// Replaces a rig's description. It takes the mode and pose as from a drive, and keeps its weight and its motion.
+KeelStatus keel_rig_set(KeelWorld world, KeelRig rig, const KeelRigDef *def);
+
 // Has the rig of each KeelRigDrive reach a pose at the end of the next step, and hold it from then on.
 //
 // `bones` has a KeelTransform for each bone of each rig in turn, within its parent. `strengths` has a float for each of
@@ -2284,11 +2290,11 @@ KeelStatus keel_rig_drive(KeelWorld world,
 
 // Writes a KeelTransform for each bone of each KeelRig in turn, a `fraction` of the way through the last step. A bone
 // without a body is within its parent as it was last driven.
-KeelStatus keel_rig_get_poses(KeelWorld world,
-                              const KeelArray *rigs,
-                              KeelBoneSpace space,
-                              float fraction,
-                              const KeelBuffer *bones);
+KeelStatus keel_rig_get_transforms(KeelWorld world,
+                                   const KeelArray *rigs,
+                                   KeelBoneSpace space,
+                                   float fraction,
+                                   const KeelBuffer *bones);
 
 // Lists a KeelRigPart for each of a rig's bones. They are yours to change or destroy, as to cut off a limb.
 KeelStatus keel_rig_get_parts(KeelWorld world, KeelRig rig, const KeelBuffer *parts, uint32_t *count);

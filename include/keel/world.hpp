@@ -332,16 +332,19 @@ public:
     // Rigs
 
     Result<KeelRig> create_rig(const KeelRigDef& def, Span<const KeelBoneDef> bones,
-                               const KeelColliderDef* colliders = nullptr) {
-        return detail::get<KeelRig>(keel_rig_create, handle(), &def, bones.raw(), colliders);
+                               const KeelColliderDef* each_collider = nullptr) {
+        return detail::get<KeelRig>(keel_rig_create, handle(), &def, bones.raw(), each_collider);
     }
+    Result<KeelRigDef> rig(KeelRig id) const { return detail::describe<KeelRigDef>(keel_rig_get, handle(), id); }
+    Status set_rig(KeelRig id, const KeelRigDef& def) { return keel_rig_set(handle(), id, &def); }
     Status destroy_rig(KeelRig id) { return keel_rig_destroy(handle(), id); }
-    Status drive_rigs(Span<const KeelRigDrive> drives, Span<const KeelTransform> bones,
+    Status drive_rigs(Span<const KeelRigDrive> drives, Span<const KeelTransform> bones = {},
                       Span<const float> strengths = {}) {
         return keel_rig_drive(handle(), drives.raw(), bones.raw(), strengths.raw());
     }
-    Status rig_poses(Span<const KeelRig> ids, KeelBoneSpace space, Span<KeelTransform> out, float fraction = 1) const {
-        return keel_rig_get_poses(handle(), ids.raw(), space, fraction, out.raw());
+    Status rig_transforms(Span<const KeelRig> ids, KeelBoneSpace space, Span<KeelTransform> out,
+                          float fraction = 1) const {
+        return keel_rig_get_transforms(handle(), ids.raw(), space, fraction, out.raw());
     }
     template <class Vector>
     Status rig_parts(KeelRig id, Vector& out) const {

@@ -3,14 +3,14 @@
 use super::access::{reading, writing};
 use super::collider::KeelColliderDef;
 use super::memory::{
-    Input, Out, Output, choice, init_descriptor, known_flags, list, read_descriptor, read_optional_descriptor,
+    Input, Out, Output, choice, constant_for, init_descriptor, known_flags, list, read_descriptor,
+    read_optional_descriptor,
 };
 use super::shape::SHAPES;
 use super::status::{KeelStatus, boundary};
 use super::types::*;
 use crate::base::error::{Result, check};
 use crate::base::id::RigId;
-use crate::base::math::Vec3;
 use crate::systems::rig::{BoneDef, BoneSpace, MAX_BONES, RigDef, RigDrive, RigMode};
 
 /// The bodies and joints of one skeleton.
@@ -62,7 +62,7 @@ const MODES: [RigMode; 3] = [RigMode::Limp, RigMode::Powered, RigMode::Kinematic
 #[derive(Clone, Copy)]
 pub struct KeelRigDef {
     pub size: u32,
-    /// What moves it at first.
+    /// What moves it, until a drive says otherwise.
     pub mode: KeelRigMode,
     /// Of the space that its skeleton is given in.
     pub pose: KeelPose,
@@ -122,7 +122,6 @@ impl Default for KeelBoneDef {
 
 impl From<BoneDef> for KeelBoneDef {
     fn from(def: BoneDef) -> Self {
-        let [min_angles, max_angles] = [0, 1].map(|end| Vec3::from(def.limits.map(|range| range[end])).into());
         Self {
             size: size_of::<Self>() as u32,
             parent: def.parent.map_or(-1, u32::cast_signed),
@@ -132,8 +131,8 @@ impl From<BoneDef> for KeelBoneDef {
             transform: def.transform.into(),
             bind: def.bind.into(),
             joint_axes: def.joint_axes.into(),
-            min_angles,
-            max_angles,
+            min_angles: def.min_angles.into(),
+            max_angles: def.max_angles.into(),
             mass: def.mass,
             friction: def.friction,
             max_torque: def.max_torque,
@@ -144,7 +143,6 @@ impl From<BoneDef> for KeelBoneDef {
 
 impl KeelBoneDef {
     fn to_rust(self) -> Result<BoneDef> {
-        let (min, max) = (self.min_angles, self.max_angles);
         Ok(BoneDef {
             parent: check::between("parent", self.parent, -1, i32::MAX)?.try_into().ok(),
             bind: self.bind.into(),
@@ -154,7 +152,8 @@ impl KeelBoneDef {
             transform: self.transform.into(),
             mass: self.mass,
             joint_axes: self.joint_axes.into(),
-            limits: [[min.x, max.x], [min.y, max.y], [min.z, max.z]],
+            min_angles: self.min_angles.into(),
+            max_angles: self.max_angles.into(),
             friction: self.friction,
             max_torque: self.max_torque,
         })
@@ -163,8 +162,21 @@ impl KeelBoneDef {
 
 impl Default for KeelRigDef {
     fn default() -> Self {
-        let RigDef { pose, frequency, damping_ratio, balance, .. } = RigDef::default();
-        Self { size: 0, mode: KEEL_RIG_LIMP, pose: pose.into(), frequency, damping_ratio, balance, reserved: 0 }
+        RigDef::default().into()
+    }
+}
+
+impl From<RigDef> for KeelRigDef {
+    fn from(RigDef { mode, pose, frequency, damping_ratio, balance }: RigDef) -> Self {
+        let mode = constant_for(mode, &MODES);
+        Self { size: 0, mode, pose: pose.into(), frequency, damping_ratio, balance, reserved: 0 }
+    }
+}
+
+impl KeelRigDef {
+    fn to_rust(self) -> Result<RigDef> {
+        let Self { mode, pose, frequency, damping_ratio, balance, .. } = self;
+        Ok(RigDef { mode: choice("mode", mode, &MODES)?, pose: pose.into(), frequency, damping_ratio, balance })
     }
 }
 
@@ -212,11 +224,9 @@ pub unsafe extern "C" fn keel_rig_create(
     writing(world, |world| {
         let (out, bones) = (Out::new("rig", rig)?, Input::<KeelBoneDef>::new("bones", bones)?);
         check::count("bones.count", bones.len(), MAX_BONES)?;
-        let KeelRigDef { mode, pose, frequency, damping_ratio, balance, .. } = read_descriptor("def", def)?;
-        let (mode, collider) =
-            (choice("mode", mode, &MODES)?, read_optional_descriptor("collider", collider)?.to_rust()?);
-        let def = RigDef { mode, pose: pose.into(), frequency, damping_ratio, balance, collider };
-        out.set(world.create_rig(&def, &bones.collect("bones", KeelBoneDef::to_rust)?)?.to_bits());
+        let def = read_descriptor("def", def)?.to_rust()?;
+        let collider = read_optional_descriptor("collider", collider)?.to_rust()?;
+        out.set(world.create_rig(&def, &bones.collect("bones", KeelBoneDef::to_rust)?, &collider)?.to_bits());
         Ok(())
     })
 }
@@ -225,6 +235,22 @@ pub unsafe extern "C" fn keel_rig_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn keel_rig_destroy(world: KeelWorld, rig: KeelRig) -> KeelStatus {
     writing(world, |world| world.destroy_rig(RigId::from_bits(rig)))
+}
+
+/// Reads a rig's description, with the mode and pose that it was last given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_rig_get(world: KeelWorld, rig: KeelRig, def: *mut KeelRigDef) -> KeelStatus {
+    reading(world, |world| {
+        let found = world.rig(RigId::from_bits(rig))?;
+        Out::descriptor("def", def)?.set(found.into());
+        Ok(())
+    })
+}
+
+/// Replaces a rig's description. It takes the mode and pose as from a drive, and keeps its weight and its motion.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_rig_set(world: KeelWorld, rig: KeelRig, def: *const KeelRigDef) -> KeelStatus {
+    writing(world, |world| world.set_rig(RigId::from_bits(rig), &read_descriptor("def", def)?.to_rust()?))
 }
 
 /// Has the rig of each KeelRigDrive reach a pose at the end of the next step, and hold it from then on.
@@ -260,7 +286,7 @@ pub unsafe extern "C" fn keel_rig_drive(
 /// Writes a KeelTransform for each bone of each KeelRig in turn, a `fraction` of the way through the last step. A bone
 /// without a body is within its parent as it was last driven.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn keel_rig_get_poses(
+pub unsafe extern "C" fn keel_rig_get_transforms(
     world: KeelWorld,
     rigs: *const KeelArray,
     space: KeelBoneSpace,

@@ -171,8 +171,12 @@ static void a_rig_follows_its_pose() {
     world.drive_rigs({drive}, {bones, &KeelBoneDef::bind}).check();
     run(world, 1);
     std::vector<KeelTransform> pose(bones.size());
-    CHECK(world.rig_poses({rig}, KEEL_BONE_SPACE_RIG, pose) && world.rig_parts(rig, parts));
+    CHECK(world.rig_transforms({rig}, KEEL_BONE_SPACE_RIG, pose) && world.rig_parts(rig, parts));
     CHECK_NEAR(world.state(parts[3].body)->position.y, 3 + pose[3].translation.y, 1e-5);
+    KeelRigDef def = world.rig(rig).value();
+    CHECK(def.mode == KEEL_RIG_KINEMATIC && def.pose.position.y == 3 && def.balance == 5);
+    def.balance = 2;
+    CHECK(world.set_rig(rig, def) && world.rig(rig)->balance == 2);
     std::vector<KeelRig> rigs;
     CHECK(world.destroy_rig(rig) && world.rigs(rigs) && rigs.empty());
 }

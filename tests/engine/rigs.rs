@@ -23,7 +23,7 @@ impl Puppet {
     fn of(mut scene: Scene, bones: Vec<BoneDef>, change: impl FnOnce(&mut RigDef)) -> Self {
         let mut def = RigDef::default();
         change(&mut def);
-        let rig = scene.create_rig(&def, &bones).unwrap();
+        let rig = scene.create_rig(&def, &bones, &ColliderDef::default()).unwrap();
         let parts = scene.rig_parts(rig).unwrap().filter(|part| part.body != BodyId::NONE).collect();
         Self { scene, rig, bones, parts }
     }
@@ -74,7 +74,7 @@ impl Puppet {
 
     fn read(&self, space: BoneSpace) -> Vec<Transform> {
         let mut bones = self.bind();
-        self.scene.rig_pose(self.rig, space, 1.0, &mut bones).unwrap();
+        self.scene.rig_transforms(self.rig, space, 1.0, &mut bones).unwrap();
         bones
     }
 
@@ -270,14 +270,36 @@ fn a_rig_that_has_lost_a_limb_goes_on_and_rolls_back() {
 }
 
 #[test]
+fn a_new_description_takes_effect_on_a_rig_that_sleeps() {
+    let mut puppet = Puppet::new(Scene::empty(), |_| {});
+    let frame = (Pose::at(at(0.0, 1.0, 0.0)), puppet.bind());
+    puppet.drive(RigMode::Powered, 0.9, &frame);
+    (0..600).for_each(|_| puppet.scene.step(1.0 / 60.0).unwrap());
+    assert!(!puppet.scene.is_awake(puppet.parts[0].body).unwrap() && puppet.distance_from(&frame.1) < 0.05);
+
+    let mut def = puppet.scene.rig(puppet.rig).unwrap();
+    assert_eq!((def.mode, def.pose, def.balance), (RigMode::Powered, frame.0, 5.0));
+    def.balance = 0.0;
+    puppet.scene.set_rig(puppet.rig, &def).unwrap();
+    assert_eq!(puppet.scene.rig(puppet.rig).unwrap(), def);
+    (0..60).for_each(|_| puppet.scene.step(1.0 / 60.0).unwrap());
+    assert!(puppet.read(BoneSpace::Rig)[0].translation.y < -2.0);
+}
+
+#[test]
 fn bad_input_is_refused_by_name_and_makes_nothing() {
     let mut puppet = Puppet::new(Scene::empty(), |_| {});
     let (hash, mut bones, mut pose) = (puppet.scene.state_hash(), puppet.bones.clone(), puppet.bind());
     (bones[9].parent, pose[5].translation.x) = (Some(12), f32::NAN);
     let drives = [RigDrive::new(puppet.rig, RigMode::Kinematic, Pose::IDENTITY)];
+    let (def, collider, mut bent, mut weak) =
+        (RigDef::default(), ColliderDef::default(), bones[0].clone(), RigDef::default());
+    (bent.min_angles.y, weak.balance) = (1.0, -1.0);
     let refusals = [
-        (puppet.scene.create_rig(&RigDef::default(), &bones).map(drop), "bones[9]: parent is 12"),
-        (puppet.scene.create_rig(&RigDef::default(), &[BoneDef::default()]).map(drop), "no bone has a shape"),
+        (puppet.scene.create_rig(&def, &[bent], &collider).map(drop), "bones[0]: min_angles.y to max_angles.y is"),
+        (puppet.scene.set_rig(puppet.rig, &weak), "balance is -1"),
+        (puppet.scene.create_rig(&def, &bones, &collider).map(drop), "bones[9]: parent is 12"),
+        (puppet.scene.create_rig(&def, &[BoneDef::default()], &collider).map(drop), "no bone has a shape"),
         (puppet.scene.drive_rigs(&drives, &pose, &[]), "bones[5]"),
         (puppet.scene.drive_rigs(&drives, &[], &[1.0]), "count of strengths is 1; it must be 0, or 16"),
     ];

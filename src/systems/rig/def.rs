@@ -2,9 +2,8 @@
 
 use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, ColliderId, JointId, RigId};
-use crate::base::math::{Pose, Quat, Transform};
+use crate::base::math::{Pose, Quat, Transform, Vec3};
 use crate::geometry::shape::Shape;
-use crate::state::collider::ColliderDef;
 use crate::state::joint::JointAxis;
 use core::f32::consts::{FRAC_PI_4, PI};
 
@@ -31,9 +30,10 @@ pub struct BoneDef {
     pub mass: f32,
     /// Turns the bone's axes into its joint's, whose x is the one that it twists about.
     pub joint_axes: Quat,
-    /// In radians from the bind pose: the least and greatest twist, and swing about the joint's y and z. Two zeros
-    /// lock.
-    pub limits: [[f32; 2]; 3],
+    /// In radians from the bind pose: the least twist, and swing about the joint's y and z.
+    pub min_angles: Vec3,
+    /// The greatest. An axis is locked if both are zero.
+    pub max_angles: Vec3,
     /// In N·m: the torque with which its joint resists turning.
     pub friction: f32,
     /// In N·m: the most that its joint drives with, at full strength.
@@ -51,7 +51,8 @@ impl Default for BoneDef {
             transform: Transform::IDENTITY,
             mass: 0.0,
             joint_axes: Quat::IDENTITY,
-            limits: [[-FRAC_PI_4, FRAC_PI_4]; 3],
+            min_angles: Vec3::ONE * -FRAC_PI_4,
+            max_angles: Vec3::ONE * FRAC_PI_4,
             friction: 0.0,
             max_torque: f32::INFINITY,
         }
@@ -67,9 +68,10 @@ impl BoneDef {
         if self.mass != 0.0 {
             check::between("mass", self.mass, 1e-6, 1e9)?;
         }
-        for (axis, [min, max]) in self.limits.into_iter().enumerate() {
+        for (axis, [min, max]) in ["x", "y", "z"].into_iter().zip(self.ranges()) {
             if !(-PI <= min && min <= max && max <= PI) {
-                return Err(Error::argument(&format!("limits[{axis}]"), [min, max], "a rising range within ±π"));
+                let name = format!("min_angles.{axis} to max_angles.{axis}");
+                return Err(Error::argument(&name, [min, max], "a rising range within ±π"));
             }
         }
         check::non_negative("friction", self.friction)?;
@@ -81,8 +83,13 @@ impl BoneDef {
         Ok(Self { shape, bind, transform, joint_axes: check::rotation("joint_axes", self.joint_axes)?, ..*self })
     }
 
+    fn ranges(&self) -> [[f32; 2]; 3] {
+        let (min, max) = (self.min_angles, self.max_angles);
+        [[min.x, max.x], [min.y, max.y], [min.z, max.z]]
+    }
+
     pub(super) fn axes(&self) -> [JointAxis; 3] {
-        self.limits.map(|[min, max]| match [min, max] == [0.0; 2] {
+        self.ranges().map(|[min, max]| match [min, max] == [0.0; 2] {
             true => JointAxis::locked(),
             false => JointAxis { friction: self.friction, ..JointAxis::limited(min, max) },
         })
@@ -111,11 +118,11 @@ pub enum RigMode {
     Kinematic,
 }
 
-/// What the host chooses about a rig, besides its bones.
-#[derive(Clone, Copy, Debug)]
+/// What the host chooses about a rig, besides its bones and their colliders.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RigDef {
-    /// What moves it at first.
+    /// What moves it, until a drive says otherwise.
     pub mode: RigMode,
     /// Of the space that its skeleton is given in.
     pub pose: Pose,
@@ -126,14 +133,11 @@ pub struct RigDef {
     /// The greatest force that holds its root to the animation, as a multiple of its weight at 9.81 m/s². With zero,
     /// only its own joints hold it up.
     pub balance: f32,
-    /// For every collider, but for the `transform` and `scale`. Its user data is given to the bodies and joints too.
-    pub collider: ColliderDef,
 }
 
 impl Default for RigDef {
     fn default() -> Self {
-        let (mode, pose, collider) = Default::default();
-        Self { mode, pose, frequency: 10.0, damping_ratio: 1.0, balance: 5.0, collider }
+        Self { mode: RigMode::default(), pose: Pose::IDENTITY, frequency: 10.0, damping_ratio: 1.0, balance: 5.0 }
     }
 }
 
@@ -142,7 +146,7 @@ impl RigDef {
         check::between("frequency", self.frequency, 0.0, 1e3)?;
         check::between("damping_ratio", self.damping_ratio, 0.0, 1e3)?;
         check::limit("balance", self.balance)?;
-        Ok(Self { pose: check_root(self.pose)?, collider: self.collider.checked()?, ..*self })
+        Ok(Self { pose: check_root(self.pose)?, ..*self })
     }
 }
 

@@ -70,12 +70,13 @@ impl BoneDef {
     fn mirrored(&self) -> Self {
         let turn = |Quat { x, y, z, w }: Quat| Quat::new(x, -y, -z, w);
         let flip = |it: Transform| Transform::new(it.translation.scaled(Vec3::new(-1.0, 1.0, 1.0)), turn(it.rotation));
-        let [twist, about_y, about_z] = self.limits;
+        let (min, max) = (self.min_angles, self.max_angles);
         Self {
             bind: flip(self.bind),
             transform: flip(self.transform),
             joint_axes: turn(self.joint_axes) * Quat::new(0.0, 1.0, 0.0, 0.0),
-            limits: [[-twist[1], -twist[0]], [-about_y[1], -about_y[0]], about_z],
+            min_angles: Vec3::new(-max.x, -max.y, min.z),
+            max_angles: Vec3::new(-min.x, -min.y, max.z),
             ..self.clone()
         }
     }
@@ -94,7 +95,8 @@ impl HumanBone {
             transform: Transform::new((start.lerp(end, 0.5) - origin) * scale.masked(self.radius > 0.0), along),
             mass: self.share * mass,
             joint_axes: Quat::between(Vec3::X, self.axis.into()),
-            limits: self.limits,
+            min_angles: self.limits.map(|[min, _]| min).into(),
+            max_angles: self.limits.map(|[_, max]| max).into(),
             friction: FLESH * self.lever * scale * mass * 9.81,
             ..BoneDef::default()
         }

@@ -3,7 +3,7 @@
 //! A joint's spring is fitted to its whole limb, so every limb answers at the same frequency. Each drive is also given
 //! the animation's velocity, and so lags only by its acceleration.
 
-use super::Bone;
+use super::{Bone, RigDef};
 use crate::base::math::{Pose, Quat, Vec3};
 use crate::base::simd::Real;
 use crate::state::body::MAX_SPEED;
@@ -27,6 +27,10 @@ pub(crate) struct ServoStep {
 }
 
 impl Servo {
+    pub fn of(&RigDef { frequency, damping_ratio, balance, .. }: &RigDef) -> Self {
+        Self { frequency, damping_ratio, balance }
+    }
+
     fn spring(&self, mass: f32, strength: f32) -> Spring {
         let omega = TAU * self.frequency * strength;
         let [stiffness, damping] =

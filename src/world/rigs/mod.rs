@@ -18,26 +18,28 @@ use crate::systems::rig::{
 
 impl World {
     /// Gives a skeleton bodies and joints, in its bind pose. Bones that are jointed, or that touch there, do not
-    /// collide.
+    /// collide. `collider` describes every collider, but for its `transform` and `scale`. Its user data is given to the
+    /// bodies and joints too.
     ///
     /// ```
     /// use keel::*;
     ///
     /// let mut world = World::new(&Default::default())?;
     /// let bones = BoneDef::humanoid(1.8, 75.0)?;
-    /// let rig = world.create_rig(&RigDef::default(), &bones)?;
+    /// let rig = world.create_rig(&RigDef::default(), &bones, &ColliderDef::default())?;
     ///
     /// let mut pose: Vec<Transform> = bones.iter().map(|bone| bone.bind).collect();
     /// for _ in 0..60 {
     ///     world.drive_rigs(&[RigDrive::new(rig, RigMode::Powered, Pose::IDENTITY)], &pose, &[])?;
     ///     world.step(1.0 / 60.0)?;
     /// }
-    /// world.rig_pose(rig, BoneSpace::Rig, 1.0, &mut pose)?;
+    /// world.rig_transforms(rig, BoneSpace::Rig, 1.0, &mut pose)?;
     /// assert!((pose[3].translation.y - 1.53).abs() < 0.01);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn create_rig(&mut self, def: &RigDef, bones: &[BoneDef]) -> Result<RigId> {
+    pub fn create_rig(&mut self, def: &RigDef, bones: &[BoneDef], collider: &ColliderDef) -> Result<RigId> {
         let (_floats, def, mut skeleton) = (StandardFloats::enter(), def.checked()?, Skeleton::new(bones)?);
+        let template = collider.checked()?;
         let count = skeleton.defs.iter().filter(|bone| bone.shape.is_some()).count();
         if count == 0 {
             return Err(Error::invalid("no bone has a shape or a radius, so the rig would have no body"));
@@ -47,7 +49,7 @@ impl World {
         self.colliders.items.reserve(count)?;
         self.joints.defs.reserve(count)?;
 
-        let (mut masses, user_data) = (vec![None; bones.len()], def.collider.user_data);
+        let (mut masses, user_data) = (vec![None; bones.len()], template.user_data);
         for (index, mass) in masses.iter_mut().enumerate() {
             let bone = &skeleton.defs[index];
             let Some(shape) = &bone.shape else { continue };
@@ -58,7 +60,7 @@ impl World {
                 user_data,
                 ..BodyDef::default()
             })?;
-            let collider_def = ColliderDef { transform: bone.transform, scale: Vec3::ONE, ..def.collider };
+            let collider_def = ColliderDef { transform: bone.transform, scale: Vec3::ONE, ..template };
             let collider = self.create_collider(body, shape, &collider_def)?;
             skeleton.bones[index].part = RigPart { body, collider, ..RigPart::default() };
             let joint = self.create_joint(&JointDef { user_data, ..skeleton.joint(index) })?;
@@ -75,7 +77,7 @@ impl World {
         let animated = |bone: &BoneDef| AnimatedBone { local: bone.bind, strength: 1.0, ..AnimatedBone::default() };
         let index = self.rigs.insert(Rig {
             bones: skeleton.bones.into(),
-            servo: Servo { frequency: def.frequency, damping_ratio: def.damping_ratio, balance: def.balance },
+            servo: Servo::of(&def),
             animation: skeleton.defs.iter().map(animated).collect(),
             ..Rig::default()
         });
@@ -93,6 +95,21 @@ impl World {
         })
     }
 
+    /// A rig's description, with the mode and pose that it was last given.
+    pub fn rig(&self, rig: RigId) -> Result<RigDef> {
+        let Rig { servo: Servo { frequency, damping_ratio, balance }, drive, .. } =
+            self.rigs[self.rigs.resolve(rig)?];
+        Ok(RigDef { mode: drive.mode, pose: drive.pose, frequency, damping_ratio, balance })
+    }
+
+    /// Replaces a rig's description. It takes the mode and pose as from a drive, and keeps its weight and its motion.
+    pub fn set_rig(&mut self, rig: RigId, def: &RigDef) -> Result<()> {
+        let (_floats, index, def) = (StandardFloats::enter(), self.rigs.resolve(rig)?, def.checked()?);
+        self.rigs[index].servo = Servo::of(&def);
+        let weight = self.rigs[index].drive.weight;
+        self.take_drive(index, &RigDrive { weight, ..RigDrive::new(rig, def.mode, def.pose) })
+    }
+
     /// Every rig.
     pub fn rigs(&self) -> impl Iterator<Item = RigId> {
         self.rigs.iter().map(|(index, _)| self.rigs.handle(index))
@@ -105,7 +122,7 @@ impl World {
 
     /// Writes where each of a rig's bones is, a `fraction` of the way through the last step. A bone without a body is
     /// within its parent as it was last driven.
-    pub fn rig_pose(&self, rig: RigId, space: BoneSpace, fraction: f32, bones: &mut [Transform]) -> Result<()> {
+    pub fn rig_transforms(&self, rig: RigId, space: BoneSpace, fraction: f32, bones: &mut [Transform]) -> Result<()> {
         let found = self.bones_of(rig, space, fraction)?;
         if bones.len() != found.len() {
             return Err(Error::argument("the count of bones", bones.len(), found.len()));

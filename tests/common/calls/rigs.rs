@@ -32,13 +32,13 @@ pub fn add(c: &mut Caller) {
 pub fn use_rig(c: &mut Caller) {
     let rigs = c.several(Kind::Rig);
     let count = BONES * rigs.len();
-    match c.below(8) {
+    match c.below(9) {
         0 => destroy!(c, Kind::Rig, keel_rig_destroy(c.world())),
         1 => _ = call!(c, keel_world_get_rigs(c.world(), c.room::<KeelRig>(), c.out())),
         2 => {
             _ = call!(
                 c,
-                keel_rig_get_poses(
+                keel_rig_get_transforms(
                     c.world(),
                     c.array(&rigs),
                     c.constant(2),
@@ -46,6 +46,12 @@ pub fn use_rig(c: &mut Caller) {
                     c.buffer::<KeelTransform>(count)
                 )
             )
+        }
+        3 => {
+            let (rig, mut def): (_, KeelRigDef) = (c.handle(Kind::Rig), init!(c, keel_rig_def_init));
+            call!(c, keel_rig_get(c.world(), rig, &raw mut def));
+            (def.mode, def.frequency, def.balance) = (c.below(3), c.real(0.0, 30.0), c.real(0.0, 10.0));
+            call!(c, keel_rig_set(c.world(), rig, c.input(def)));
         }
         _ => {
             let drive = |&rig| {

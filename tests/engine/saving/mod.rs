@@ -104,7 +104,7 @@ fn sampler() -> Scene {
         .for_each(|y| _ = scene.create_character(&CharacterDef::new(at(-4.0, y + 0.2, -9.0 + y))).unwrap());
     let mut rig = RigDef::default();
     (rig.mode, rig.pose) = (RigMode::Powered, Pose::at(at(20.0, 0.0, -9.0)));
-    scene.create_rig(&rig, &BoneDef::humanoid(1.8, 75.0).unwrap()[..6]).unwrap();
+    scene.create_rig(&rig, &BoneDef::humanoid(1.8, 75.0).unwrap()[..6], &ColliderDef::default()).unwrap();
 
     let grid = WaterGridDef::new([2, 2], 3.0, &[0.0, 0.1, 0.2, 0.0]);
     for (x, surface) in

@@ -105,6 +105,18 @@ namespace Keel.Tests
             NoGarbage(() => Player.Run(0.1f));
         }
 
+        public static void ANewBalanceKeepsTheBodiesAndTheirMotion()
+        {
+            var ragdoll = Person().Add<KeelRagdoll>();
+            ragdoll.mode = KeelRigMode.Limp;
+            Player.Run(0.5f);
+            (RigId rig, Vector3 velocity) = (ragdoll.id, ragdoll.GetBone(Hips).velocity);
+            (ragdoll.frequency, ragdoll.balance) = (3, 1);
+            KeelRigDef def = KeelPhysics.world.Get(ragdoll.id);
+            True(ragdoll.id == rig && def.frequency == 3 && def.balance == 1 && velocity.y < -4);
+            Near(ragdoll.GetBone(Hips).velocity, velocity, 1e-6);
+        }
+
         public static void KneesAndElbowsBendOnlyTheWayThatAPersonsDo()
         {
             foreach (var (bone, end, way) in new[] { (LeftLowerLeg, LeftFoot, -1),

@@ -34,7 +34,7 @@ namespace Keel.Tests
             var drive = new KeelRigDrive { rig = rig, mode = KeelRigMode.Powered, weight = 1, pose = KeelRigDef.Default.pose };
             world.Drive(new[] { drive }, pose);
             for (int step = 0; step < 30; step++) world.Step(0.02f);
-            world.GetPoses(new[] { rig }, KeelBoneSpace.Rig, pose);
+            world.GetTransforms(new[] { rig }, KeelBoneSpace.Rig, 1, pose);
             Near(pose[3].translation.y, 1.53, 0.01);
             Equal(world.GetParts(rig, default), 16);
             world.Destroy(rig);

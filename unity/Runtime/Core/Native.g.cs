@@ -932,6 +932,18 @@ namespace Keel
         public static extern KeelStatus keel_rig_destroy(WorldId world, RigId rig);
 
         /// <summary>
+        ///  Reads a rig's description, with the mode and pose that it was last given.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_get(WorldId world, RigId rig, KeelRigDef* def);
+
+        /// <summary>
+        ///  Replaces a rig's description. It takes the mode and pose as from a drive, and keeps its weight and its motion.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_rig_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_set(WorldId world, RigId rig, KeelRigDef* def);
+
+        /// <summary>
         ///  Has the rig of each KeelRigDrive reach a pose at the end of the next step, and hold it from then on.
         ///
         ///  `bones` has a KeelTransform for each bone of each rig in turn, within its parent. `strengths` has a float for each of
@@ -945,8 +957,8 @@ namespace Keel
         ///  Writes a KeelTransform for each bone of each RigId in turn, a `fraction` of the way through the last step. A bone
         ///  without a body is within its parent as it was last driven.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "keel_rig_get_poses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_rig_get_poses(WorldId world, KeelArray* rigs, KeelBoneSpace space, float fraction, KeelBuffer* bones);
+        [DllImport(__DllName, EntryPoint = "keel_rig_get_transforms", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_rig_get_transforms(WorldId world, KeelArray* rigs, KeelBoneSpace space, float fraction, KeelBuffer* bones);
 
         /// <summary>
         ///  Lists a KeelRigPart for each of a rig's bones. They are yours to change or destroy, as to cut off a limb.
@@ -3192,7 +3204,7 @@ namespace Keel
     {
         public uint size;
         /// <summary>
-        ///  What moves it at first.
+        ///  What moves it, until a drive says otherwise.
         /// </summary>
         public KeelRigMode mode;
         /// <summary>

@@ -40,9 +40,19 @@ namespace Keel
 
         public void Destroy(RigId rig) => Check(keel_rig_destroy(Id, rig));
 
+        public KeelRigDef Get(RigId rig)
+        {
+            KeelRigDef def = KeelRigDef.Default;
+            Check(keel_rig_get(Id, rig, &def));
+            return def;
+        }
+
+        public void Set(RigId rig, KeelRigDef def) => Check(keel_rig_set(Id, rig, &def));
+
         /// <summary>The spans hold each bone of each rig in turn. An empty one keeps what was last given.</summary>
         public void Drive(
-            ReadOnlySpan<KeelRigDrive> drives, ReadOnlySpan<KeelTransform> bones, ReadOnlySpan<float> strengths = default)
+            ReadOnlySpan<KeelRigDrive> drives, ReadOnlySpan<KeelTransform> bones = default,
+            ReadOnlySpan<float> strengths = default)
         {
             fixed (KeelRigDrive* pinnedDrives = &Start(drives))
             fixed (KeelTransform* pinnedBones = &Start(bones))
@@ -54,15 +64,15 @@ namespace Keel
             }
         }
 
-        /// <summary>Writes each bone of each rig in turn.</summary>
-        public void GetPoses(ReadOnlySpan<RigId> rigs, KeelBoneSpace space, Span<KeelTransform> bones, float fraction = 1)
+        /// <summary>Writes each bone of each rig in turn, a fraction of the way through the last step.</summary>
+        public void GetTransforms(ReadOnlySpan<RigId> rigs, KeelBoneSpace space, float fraction, Span<KeelTransform> bones)
         {
             fixed (RigId* pinnedRigs = &Start(rigs))
             fixed (KeelTransform* pinnedBones = bones)
             {
                 KeelArray array = ToRead(pinnedRigs, rigs.Length);
                 KeelBuffer buffer = ToWrite(pinnedBones, bones.Length);
-                Check(keel_rig_get_poses(Id, &array, space, fraction, &buffer));
+                Check(keel_rig_get_transforms(Id, &array, space, fraction, &buffer));
             }
         }
 

@@ -35,14 +35,14 @@ namespace Keel.Unity
         [NonSerialized] KeelTransform[] poses;
         [NonSerialized] float[] strengths;
         [NonSerialized] KeelRigDrive driven;
-        [NonSerialized] (float mass, float frequency, float balance) built;
+        [NonSerialized] float builtMass;
 
         /// <summary>For calls to <see cref="KeelPhysics.world"/>. It is None while the component is disabled.</summary>
         public RigId id => Flushed(ref handle);
 
         public KeelRigMode mode { get => m_Mode; set => m_Mode = value; }
         public float weight { get => m_Weight; set => m_Weight = Mathf.Clamp01(value); }
-        /// <summary>A change to this or to the next two makes the bodies anew, at rest.</summary>
+        /// <summary>A change to this makes the bodies anew, at rest.</summary>
         public float mass { get => m_Mass; set => Set(ref m_Mass, value); }
         public float frequency { get => m_Frequency; set => Set(ref m_Frequency, value); }
         public float balance { get => m_Balance; set => Set(ref m_Balance, value); }
@@ -115,7 +115,7 @@ namespace Keel.Unity
         void Show(float fraction)
         {
             if (driven.mode == KeelRigMode.Kinematic && driven.weight == 1) return;
-            World.GetPoses(stackalloc[] { handle }, KeelBoneSpace.Rig, poses, fraction);
+            World.GetTransforms(stackalloc[] { handle }, KeelBoneSpace.Rig, fraction, poses);
             (Vector3 origin, Quaternion turn) = (driven.pose.position.ToUnity(), driven.pose.rotation.ToUnity());
             for (int i = 0; i < limbs.Length; i++)
             {
@@ -130,13 +130,22 @@ namespace Keel.Unity
 
         private protected override void Apply()
         {
-            if (!simulation.isPlaying || handle != RigId.None && built == (m_Mass, m_Frequency, m_Balance)) return;
+            if (!simulation.isPlaying) return;
+            if (handle == RigId.None || builtMass != m_Mass) Build();
+            KeelRigDef def = World.Get(handle);
+            if ((def.frequency, def.balance) == (m_Frequency, m_Balance)) return;
+            (def.frequency, def.balance) = (m_Frequency, m_Balance);
+            World.Set(handle, def);
+        }
+
+        void Build()
+        {
             TakeAnimation();
             Release();
             skeleton = new Skeleton(GetComponent<Animator>(), m_Mass);
             KeelRigDef def = KeelRigDef.Default;
             (def.mode, def.pose) = (m_Mode, Conversions.Pose(transform.position, transform.rotation));
-            (_, def.frequency, def.balance) = built = (m_Mass, m_Frequency, m_Balance);
+            (builtMass, def.frequency, def.balance) = (m_Mass, m_Frequency, m_Balance);
             handle = World.CreateRig(def, skeleton.defs);
 
             int count = skeleton.bones.Length, root = Array.FindIndex(skeleton.defs, bone => bone.radius > 0);
