@@ -54,11 +54,12 @@ static void play_frame(KeelWorld world, KeelBody ball, int kicks) {
 static void check(KeelWorld server, KeelWorld client, const KeelSnapshot agreed[2], KeelSnapshot spare) {
     if (hash_of(server) != hash_of(client)) {
         char field[256];
+        uint32_t size;
         KeelBytes delta;
         must(keel_world_save(server, spare));
         must(keel_snapshot_delta(agreed[0], spare, &delta));
         Message truth = saved(server), own = saved(client), change = message_of(delta);
-        must(keel_first_difference(truth.data, truth.size, own.data, own.size, KEEL_BUFFER(field, sizeof field)));
+        must(keel_first_difference(truth.data, truth.size, own.data, own.size, KEEL_BUFFER(field, sizeof field), &size));
         printf("they differ in %s; a delta of %" PRIu64 " bytes mends that\n", field, change.size);
         must(keel_world_apply_delta(client, agreed[1], change.data, change.size));
         must(keel_bytes_destroy(truth.bytes));

@@ -1622,7 +1622,7 @@ typedef struct KeelVehicleDef {
     float drag_area;
     // In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
     float torque_curve[8];
-    // The engine never runs slower than the first, and is cut above the second.
+    // Of the engine, in rad/s. It never runs slower than the first, and is cut above the second.
     float idle_speed;
     float max_speed;
     // In kg m^2.
@@ -2040,7 +2040,7 @@ typedef uint64_t KeelCharacter;
 // A capsule that walks. Its layer, filter and user data are those of its collider: see KeelCharacterState.
 typedef struct KeelCharacterDef {
     uint32_t size;
-    // KEEL_CHARACTER_OVERLAP_RECOVERY and the bit beside it.
+    // KEEL_CHARACTER_OVERLAP_RECOVERY and KEEL_CHARACTER_IMMOVABLE.
     uint32_t flags;
     // Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
     KeelPosition position;
@@ -2666,7 +2666,7 @@ typedef struct KeelShapeHash {
     uint64_t high;
 } KeelShapeHash;
 
-// Tells where bytes are and how many. They stay there until they are destroyed.
+// Gives the address and the number of the bytes. The address is valid until keel_bytes_destroy.
 KeelStatus keel_bytes_get(KeelBytes bytes, const void **data, uint64_t *size);
 
 KeelStatus keel_bytes_destroy(KeelBytes bytes);
@@ -2677,7 +2677,7 @@ KeelStatus keel_shape_to_bytes(KeelShape shape, KeelBytes *bytes);
 // Reads what keel_shape_to_bytes wrote. Bytes from a newer version give KEEL_UNSUPPORTED, here and below.
 KeelStatus keel_shape_create_from_bytes(const void *data, uint64_t size, KeelShape *shape);
 
-// It is the same on every platform, and after loading.
+// The hash by which saved bytes name a shape. It is the same on every platform, and after loading.
 KeelStatus keel_shape_get_hash(KeelShape shape, KeelShapeHash *hash);
 
 // Writes all of a world's state. A world that loads it goes on with the same hashes.
@@ -2693,7 +2693,8 @@ KeelStatus keel_world_load(KeelWorld world,
                            uint64_t size,
                            const KeelArray *shapes);
 
-// Writes this world's handle for each handle, of any kind, of the world that it has loaded. The two lists may be one.
+// Turns handles of the saved world that this one has loaded into its own. Each is a uint64_t, of any kind of object.
+// `handles` and `adopted` may be the same memory.
 KeelStatus keel_world_adopt_handles(KeelWorld world, const KeelArray *handles, const KeelBuffer *adopted);
 
 // Writes each KeelBody, with its colliders and buoyancy, and the joints, mechanisms, vehicles, characters and rigs that
@@ -2704,7 +2705,8 @@ KeelStatus keel_world_part_to_bytes(KeelWorld world,
                                     KeelBytes *bytes);
 
 // Adds a copy of a part, or of the bodies of a whole saved world, with its origin at `pose`. It writes as many of the new
-// KeelBody as fit, in the order in which they were listed, and how many there are.
+// KeelBody as fit, in the order in which they were listed, and how many there are. `shapes` is as for keel_world_load.
+// `bodies` and `count` may be null.
 KeelStatus keel_world_add_part(KeelWorld world,
                                const void *data,
                                uint64_t size,
@@ -2724,13 +2726,15 @@ KeelStatus keel_world_apply_delta(KeelWorld world,
                                   uint64_t size);
 
 // Names the first object and field in which two saved worlds differ, such as "body 12.def.state.pose.position.y", or
-// writes "" if they are the same. The number is the low 24 bits of the object's handle. `text` is of chars, and 256 are
-// enough.
+// writes "" if they are the same. The number is the low 24 bits of the object's handle.
+//
+// `text` (char) gets as much as fits, and a terminator; 256 are enough. `size` gets the bytes that all of it needs.
 KeelStatus keel_first_difference(const void *a,
                                  uint64_t a_size,
                                  const void *b,
                                  uint64_t b_size,
-                                 const KeelBuffer *text);
+                                 const KeelBuffer *text,
+                                 uint32_t *size);
 
 // =====================================================================================================================
 // Debug drawing, counters, and answers in words.

@@ -6,8 +6,6 @@
 #include "outputs.hpp"
 #include "owner.hpp"
 
-#include <cstring>
-#include <iterator>
 #include <utility>
 
 namespace keel {
@@ -41,11 +39,7 @@ public:
 // Leaves `out` empty if the two saved worlds are the same.
 template <class String>
 Status first_difference(const void* a, uint64_t a_size, const void* b, uint64_t b_size, String& out) {
-    char found[256] = "";
-    Status status = keel_first_difference(a, a_size, b, b_size, Span<char>(found).raw());
-    out.resize(std::strlen(found));
-    if (out.size() != 0) std::memcpy(std::data(out), found, out.size());
-    return status;
+    return detail::text(out, keel_first_difference, a, a_size, b, b_size);
 }
 
 }  // namespace keel

@@ -69,7 +69,7 @@ public:
         return detail::describe<KeelMeshReport>(keel_shape_get_mesh_report, handle());
     }
     Result<Bytes> to_bytes() const { return detail::get<Bytes, KeelBytes>(keel_shape_to_bytes, handle()); }
-    Result<KeelShapeHash> content_hash() const { return detail::get<KeelShapeHash>(keel_shape_get_hash, handle()); }
+    Result<KeelShapeHash> hash() const { return detail::get<KeelShapeHash>(keel_shape_get_hash, handle()); }
     template <class Vertices, class Triangles>
     Status tessellate(Vertices& vertices, Triangles& triangles) const {
         return detail::list_both<KeelVec3, TriangleCorners>(vertices, triangles, keel_shape_tessellate, handle());

@@ -21,7 +21,7 @@ pub const KEEL_CHARACTER_IMMOVABLE: u32 = 2;
 #[derive(Clone, Copy)]
 pub struct KeelCharacterDef {
     pub size: u32,
-    /// KEEL_CHARACTER_OVERLAP_RECOVERY and the bit beside it.
+    /// KEEL_CHARACTER_OVERLAP_RECOVERY and KEEL_CHARACTER_IMMOVABLE.
     pub flags: u32,
     /// Of its feet: the point on the ground that it stands over. The capsule starts one skin width above.
     pub position: KeelPosition,

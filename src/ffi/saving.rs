@@ -47,7 +47,7 @@ unsafe fn shapes_of(shapes: *const KeelArray) -> Result<Vec<Shape>> {
     Input::<KeelShape>::whole("shapes", shapes)?.collect("shapes", |shape| SHAPES.get(shape))
 }
 
-/// Tells where bytes are and how many. They stay there until they are destroyed.
+/// Gives the address and the number of the bytes. The address is valid until keel_bytes_destroy.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_bytes_get(bytes: KeelBytes, data: *mut *const c_void, size: *mut u64) -> KeelStatus {
     boundary(|| {
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn keel_shape_create_from_bytes(
     })
 }
 
-/// It is the same on every platform, and after loading.
+/// The hash by which saved bytes name a shape. It is the same on every platform, and after loading.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_shape_get_hash(shape: KeelShape, hash: *mut KeelShapeHash) -> KeelStatus {
     boundary(|| {
@@ -117,7 +117,8 @@ pub unsafe extern "C" fn keel_world_load(
     writing(world, |world| world.load(borrow_bytes("data", data, size)?, &shapes_of(shapes)?))
 }
 
-/// Writes this world's handle for each handle, of any kind, of the world that it has loaded. The two lists may be one.
+/// Turns handles of the saved world that this one has loaded into its own. Each is a uint64_t, of any kind of object.
+/// `handles` and `adopted` may be the same memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_adopt_handles(
     world: KeelWorld,
@@ -149,7 +150,8 @@ pub unsafe extern "C" fn keel_world_part_to_bytes(
 }
 
 /// Adds a copy of a part, or of the bodies of a whole saved world, with its origin at `pose`. It writes as many of the new
-/// KeelBody as fit, in the order in which they were listed, and how many there are.
+/// KeelBody as fit, in the order in which they were listed, and how many there are. `shapes` is as for keel_world_load.
+/// `bodies` and `count` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_world_add_part(
     world: KeelWorld,
@@ -192,8 +194,9 @@ pub unsafe extern "C" fn keel_world_apply_delta(
 }
 
 /// Names the first object and field in which two saved worlds differ, such as "body 12.def.state.pose.position.y", or
-/// writes "" if they are the same. The number is the low 24 bits of the object's handle. `text` is of chars, and 256 are
-/// enough.
+/// writes "" if they are the same. The number is the low 24 bits of the object's handle.
+///
+/// `text` (char) gets as much as fits, and a terminator; 256 are enough. `size` gets the bytes that all of it needs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn keel_first_difference(
     a: *const c_void,
@@ -201,12 +204,12 @@ pub unsafe extern "C" fn keel_first_difference(
     b: *const c_void,
     b_size: u64,
     text: *const KeelBuffer,
+    size: *mut u32,
 ) -> KeelStatus {
     boundary(|| {
-        let text = Output::<u8>::whole("text", text)?;
-        text.fill_text(
-            &first_difference(borrow_bytes("a", a, a_size)?, borrow_bytes("b", b, b_size)?)?.unwrap_or_default(),
-        );
+        let (text, size) = (Output::<u8>::whole("text", text)?, Out::new("size", size)?);
+        let place = first_difference(borrow_bytes("a", a, a_size)?, borrow_bytes("b", b, b_size)?)?;
+        size.set(text.fill_text(&place.unwrap_or_default()));
         Ok(())
     })
 }

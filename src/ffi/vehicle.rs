@@ -120,7 +120,7 @@ pub struct KeelVehicleDef {
     pub drag_area: f32,
     /// In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
     pub torque_curve: [f32; 8],
-    /// The engine never runs slower than the first, and is cut above the second.
+    /// Of the engine, in rad/s. It never runs slower than the first, and is cut above the second.
     pub idle_speed: f32,
     pub max_speed: f32,
     /// In kg m^2.

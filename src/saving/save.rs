@@ -18,6 +18,7 @@ const RECORD_BYTES: usize = 384;
 
 /// Where a saved world's shapes are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ShapeStorage {
     /// In its bytes.
     #[default]

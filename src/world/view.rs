@@ -3,12 +3,14 @@
 use super::World;
 use super::memory::refused;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::id::BodyId;
-use crate::base::math::Position;
+use crate::base::id::{BodyId, ColliderId};
+use crate::base::math::{Pose, Position};
 use crate::base::memory::{Footprint, Spare};
 use crate::base::profile::zone;
-use crate::query::{Hit, Landing, Query, Trajectory};
-use crate::state::body::BodyState;
+use crate::geometry::shape::{MassProperties, Shape};
+use crate::query::{Hit, Landing, Query, QueryMode, Trajectory};
+use crate::state::body::{BodyDef, BodyState};
+use crate::state::collider::{ColliderDef, Material};
 
 /// A world's bodies and colliders as they once were. It answers as the world did then, with the same handles.
 ///
@@ -86,6 +88,17 @@ impl View {
         self.0.query_all(query, hits)
     }
 
+    /// As [`World::query_batch`], but on the calling thread alone.
+    pub fn query_batch(
+        &self,
+        queries: &[Query],
+        mode: QueryMode,
+        hits: &mut [Hit],
+        counts: &mut [Result<usize>],
+    ) -> Result<()> {
+        self.0.query_batch(queries, mode, hits, counts)
+    }
+
     /// As [`World::cast_trajectory`].
     pub fn cast_trajectory(&self, trajectory: &Trajectory, path: &mut [Position]) -> Result<Landing> {
         self.0.cast_trajectory(trajectory, path)
@@ -94,6 +107,46 @@ impl View {
     /// As [`World::body_state`].
     pub fn body_state(&self, body: BodyId) -> Result<BodyState> {
         self.0.body_state(body)
+    }
+
+    /// As [`World::body`].
+    pub fn body(&self, body: BodyId) -> Result<BodyDef> {
+        self.0.body(body)
+    }
+
+    /// As [`World::body_mass`].
+    pub fn body_mass(&self, body: BodyId) -> Result<MassProperties> {
+        self.0.body_mass(body)
+    }
+
+    /// As [`World::interpolated_pose`].
+    pub fn interpolated_pose(&self, body: BodyId, fraction: f32) -> Result<Pose> {
+        self.0.interpolated_pose(body, fraction)
+    }
+
+    /// As [`World::colliders_of`].
+    pub fn colliders_of(&self, body: BodyId) -> Result<impl Iterator<Item = ColliderId>> {
+        self.0.colliders_of(body)
+    }
+
+    /// As [`World::collider`].
+    pub fn collider(&self, collider: ColliderId) -> Result<ColliderDef> {
+        self.0.collider(collider)
+    }
+
+    /// As [`World::collider_body`].
+    pub fn collider_body(&self, collider: ColliderId) -> Result<BodyId> {
+        self.0.collider_body(collider)
+    }
+
+    /// As [`World::collider_shape`].
+    pub fn collider_shape(&self, collider: ColliderId) -> Result<&Shape> {
+        self.0.collider_shape(collider)
+    }
+
+    /// As [`World::collider_materials`].
+    pub fn collider_materials(&self, collider: ColliderId) -> Result<&[Material]> {
+        self.0.collider_materials(collider)
     }
 
     /// The world's time when it was copied.

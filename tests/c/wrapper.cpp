@@ -262,7 +262,7 @@ static void a_world_goes_through_bytes() {
     CHECK(copy.state(own[0])->position.y == 8);
     keel::Shape shape = keel::Shape::sphere(2).value();
     keel::Bytes cooked = shape.to_bytes().value();
-    CHECK(keel::Shape::from_bytes(cooked.data(), cooked.size())->content_hash()->low == shape.content_hash()->low);
+    CHECK(keel::Shape::from_bytes(cooked.data(), cooked.size())->hash()->low == shape.hash()->low);
 }
 
 static void outputs_with_a_default_can_be_left_out() {

@@ -1,4 +1,6 @@
 // keel.hpp compiles after a host's macros, can be used among them, and leaves them as they were.
+#include <cstring>
+
 #include "host_macros.h"
 
 #define QUOTE(...) #__VA_ARGS__

@@ -93,6 +93,10 @@ fn a_view_answers_as_its_world_did_through_steps_edits_and_rollbacks() {
     for round in 0..12 {
         let rays: Vec<_> = (0..50).map(|_| Query::ray(at(3.0, 8.0, 3.0), rng.direction())).collect();
         fair.scene.update_view(&mut view).unwrap();
+        for body in fair.scene.bodies() {
+            assert_eq!(view.interpolated_pose(body, 0.5), fair.scene.interpolated_pose(body, 0.5));
+            assert!(view.colliders_of(body).unwrap().all(|collider| view.collider_body(collider) == Ok(body)));
+        }
         let before: Vec<_> = rays.iter().map(|ray| fair.scene.query(ray)).collect();
         match round % 4 {
             1 => fair.scene.unload_bodies(&fair.bodies[10..]).unwrap(),

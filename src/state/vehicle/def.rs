@@ -26,6 +26,7 @@ pub enum WheelCast {
 /// The track that a wheel runs in. The wheels of a track turn as one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Track {
     #[default]
     None,

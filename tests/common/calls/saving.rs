@@ -54,7 +54,8 @@ pub fn reload(c: &mut Caller) {
             start.len() as u64,
             end.as_ptr().cast(),
             end.len() as u64,
-            c.room::<u8>()
+            c.room::<u8>(),
+            c.out()
         )
     );
     let handles = c.several(Kind::Body);

@@ -18,12 +18,12 @@ namespace Keel.Tests
             world.Reserve(capacities);
             world.SetShared(true);
             var (bodies, colliders) = (new BodyId[1], new ColliderId[1]);
-            world.Add(tile, bodies, colliders);
+            world.AddTile(tile, bodies, colliders);
             Equal(world.Get(colliders[0]).body, bodies[0]);
             world.Step(0.02f);
             world.Unload(bodies);
             Refused(() => world.Get(bodies[0]));
-            world.Add(tile, bodies);
+            world.AddTile(tile, bodies);
             True(world.Memory.bodies > 100000 && world.Memory.total > world.Memory.bodies);
         }
 

@@ -274,7 +274,7 @@ namespace Keel.Tests
             world.SetInput(new KeelVehicleInput { vehicle = car, throttle = 0.5f });
             for (int step = 0; step < 120; step++) world.Step(Pile.Dt);
             var states = new KeelWheelState[4];
-            world.GetWheelStates(new[] { car }, states);
+            world.GetWheelStates(new[] { car }, 1, states);
             Near(states.Sum(wheel => wheel.load), 3780 * 9.81, 200);
             Near(states[0].spin * wheels[0].radius / world.GetState(car).speed, 1, 0.05);
             world.Destroy(car);
@@ -295,6 +295,8 @@ namespace Keel.Tests
             world.Set(wire, world.Get(wire));
             world.Step(Pile.Dt);
             Near(world.GetState(wire).velocity, 1, 0.02);
+            world.Set(wire, world.Get(wire), new[] { new KeelPosition(-9, 0, 0), new KeelPosition(11, 0, 0) });
+            Near(world.GetState(wire).length, 20, 1e-3);
             var pieces = new BodyId[1];
             world.Split(new[] { collider }, pieces);
             Near(world.GetState(pieces[0]).linearVelocity.x, 1, 0.02);
@@ -344,7 +346,7 @@ namespace Keel.Tests
             Equal(copy.GetState(copy.Adopt(body)).position.y, world.GetState(body).position.y);
             Equal(copy.AddPart(world.PartToBytes(new[] { body }), new KeelPose(default), default), 1);
             using Shape ball = Shape.Sphere(2), loaded = Shape.FromBytes(ball.ToBytes());
-            Equal(loaded.GetContentHash().low, ball.GetContentHash().low);
+            Equal(loaded.Hash.low, ball.Hash.low);
         }
 
         public static void ARecorderSavesAPage()

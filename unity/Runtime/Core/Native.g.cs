@@ -973,7 +973,7 @@ namespace Keel
         public static extern KeelStatus keel_world_get_rigs(WorldId world, KeelBuffer* rigs, uint* count);
 
         /// <summary>
-        ///  Tells where bytes are and how many. They stay there until they are destroyed.
+        ///  Gives the address and the number of the bytes. The address is valid until keel_bytes_destroy.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_bytes_get", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_bytes_get(BytesId bytes, void** data, ulong* size);
@@ -994,7 +994,7 @@ namespace Keel
         public static extern KeelStatus keel_shape_create_from_bytes(void* data, ulong size, ShapeId* shape);
 
         /// <summary>
-        ///  It is the same on every platform, and after loading.
+        ///  The hash by which saved bytes name a shape. It is the same on every platform, and after loading.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_shape_get_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_shape_get_hash(ShapeId shape, KeelShapeHash* hash);
@@ -1016,7 +1016,8 @@ namespace Keel
         public static extern KeelStatus keel_world_load(WorldId world, void* data, ulong size, KeelArray* shapes);
 
         /// <summary>
-        ///  Writes this world's handle for each handle, of any kind, of the world that it has loaded. The two lists may be one.
+        ///  Turns handles of the saved world that this one has loaded into its own. Each is a uint64_t, of any kind of object.
+        ///  `handles` and `adopted` may be the same memory.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_adopt_handles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_adopt_handles(WorldId world, KeelArray* handles, KeelBuffer* adopted);
@@ -1030,7 +1031,8 @@ namespace Keel
 
         /// <summary>
         ///  Adds a copy of a part, or of the bodies of a whole saved world, with its origin at `pose`. It writes as many of the new
-        ///  BodyId as fit, in the order in which they were listed, and how many there are.
+        ///  BodyId as fit, in the order in which they were listed, and how many there are. `shapes` is as for keel_world_load.
+        ///  `bodies` and `count` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_world_add_part", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern KeelStatus keel_world_add_part(WorldId world, void* data, ulong size, KeelArray* shapes, KeelPose* pose, KeelBuffer* bodies, uint* count);
@@ -1050,11 +1052,12 @@ namespace Keel
 
         /// <summary>
         ///  Names the first object and field in which two saved worlds differ, such as "body 12.def.state.pose.position.y", or
-        ///  writes "" if they are the same. The number is the low 24 bits of the object's handle. `text` is of chars, and 256 are
-        ///  enough.
+        ///  writes "" if they are the same. The number is the low 24 bits of the object's handle.
+        ///
+        ///  `text` (char) gets as much as fits, and a terminator; 256 are enough. `size` gets the bytes that all of it needs.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_first_difference", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern KeelStatus keel_first_difference(void* a, ulong a_size, void* b, ulong b_size, KeelBuffer* text);
+        public static extern KeelStatus keel_first_difference(void* a, ulong a_size, void* b, ulong b_size, KeelBuffer* text, uint* size);
 
         /// <summary>
         ///  A ball about the origin. Every size of a shape is from 1e-5 to 1e6 m.
@@ -1439,7 +1442,7 @@ namespace Keel
     {
         public uint size;
         /// <summary>
-        ///  KEEL_CHARACTER_OVERLAP_RECOVERY and the bit beside it.
+        ///  KEEL_CHARACTER_OVERLAP_RECOVERY and KEEL_CHARACTER_IMMOVABLE.
         /// </summary>
         public KeelCharacterFlags flags;
         /// <summary>
@@ -3570,7 +3573,7 @@ namespace Keel
         /// </summary>
         public float torqueCurve7;
         /// <summary>
-        ///  The engine never runs slower than the first, and is cut above the second.
+        ///  Of the engine, in rad/s. It never runs slower than the first, and is cut above the second.
         /// </summary>
         public float idleSpeed;
         public float maxSpeed;

@@ -43,7 +43,18 @@ namespace Keel
             return def;
         }
 
-        public void Set(MechanismId mechanism, KeelMechanismDef def) => Check(keel_mechanism_set(Id, mechanism, &def));
+        /// <summary>Without points, it runs on the path that the description's `pathOf` names.</summary>
+        public void Set(
+            MechanismId mechanism, KeelMechanismDef def, ReadOnlySpan<KeelPosition> points = default,
+            ReadOnlySpan<KeelVec3> normals = default)
+        {
+            fixed (KeelPosition* pinnedPoints = &Start(points))
+            fixed (KeelVec3* pinnedNormals = &Start(normals))
+            {
+                (def.points, def.normals) = (ToRead(pinnedPoints, points.Length), ToRead(pinnedNormals, normals.Length));
+                Check(keel_mechanism_set(Id, mechanism, &def));
+            }
+        }
 
         public KeelMechanismState GetState(MechanismId mechanism) =>
             MapOne<MechanismId, KeelMechanismState>(MechanismGetStates, mechanism);

@@ -12,10 +12,11 @@ namespace Keel
         public static string FirstDifference(ReadOnlySpan<byte> a, ReadOnlySpan<byte> b)
         {
             const int Room = 256;
+            uint size;
             byte* text = stackalloc byte[Room];
             KeelBuffer buffer = ToWrite(text, Room);
             fixed (byte* first = &Start(a), second = &Start(b))
-                Check(keel_first_difference(first, (ulong)a.Length, second, (ulong)b.Length, &buffer));
+                Check(keel_first_difference(first, (ulong)a.Length, second, (ulong)b.Length, &buffer, &size));
             return text[0] == 0 ? null : Marshal.PtrToStringUTF8((IntPtr)text);
         }
 
@@ -52,11 +53,15 @@ namespace Keel
             return Stored.Take(bytes);
         }
 
-        public KeelShapeHash GetContentHash()
+        /// <summary>The hash by which saved bytes name it.</summary>
+        public KeelShapeHash Hash
         {
-            KeelShapeHash hash;
-            Check(keel_shape_get_hash(Id, &hash));
-            return hash;
+            get
+            {
+                KeelShapeHash hash;
+                Check(keel_shape_get_hash(Id, &hash));
+                return hash;
+            }
         }
     }
 

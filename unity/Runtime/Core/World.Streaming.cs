@@ -26,7 +26,7 @@ namespace Keel
         public void SetShared(bool isShared) => Check(keel_world_set_shared(Id, isShared ? 1u : 0u));
 
         /// <summary>Makes a tile's bodies and colliders. The colliders' ids may be left out.</summary>
-        public void Add(Tile tile, Span<BodyId> bodies, Span<ColliderId> colliders = default)
+        public void AddTile(Tile tile, Span<BodyId> bodies, Span<ColliderId> colliders = default)
         {
             fixed (BodyId* pinnedBodies = bodies)
             fixed (ColliderId* pinnedColliders = colliders)

@@ -71,8 +71,8 @@ namespace Keel
         public void GetStates(ReadOnlySpan<VehicleId> vehicles, Span<KeelVehicleState> states) =>
             Map(VehicleGetStates, vehicles, states);
 
-        /// <summary>Writes each wheel of each vehicle in turn.</summary>
-        public void GetWheelStates(ReadOnlySpan<VehicleId> vehicles, Span<KeelWheelState> states, float fraction = 1)
+        /// <summary>Writes each wheel of each vehicle in turn, a fraction of the way through the last step.</summary>
+        public void GetWheelStates(ReadOnlySpan<VehicleId> vehicles, float fraction, Span<KeelWheelState> states)
         {
             fixed (VehicleId* pinnedVehicles = &Start(vehicles))
             fixed (KeelWheelState* pinnedStates = states)

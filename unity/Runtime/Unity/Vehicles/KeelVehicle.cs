@@ -85,7 +85,7 @@ namespace Keel.Unity
         {
             int index = handle == VehicleId.None ? -1 : wheels.IndexOf(wheel);
             if (index < 0) return null;
-            World.GetWheelStates(stackalloc[] { handle }, states);
+            World.GetWheelStates(stackalloc[] { handle }, 1, states);
             return states[index];
         }
 
@@ -216,7 +216,7 @@ namespace Keel.Unity
             var (ackermann, oldLoad) = (def.ackermann, load);
             load = Load;
             if (AimWheels() || def.ackermann != ackermann || !load.Equals(oldLoad)) World.Set(handle, def, wheelDefs);
-            World.GetWheelStates(stackalloc[] { handle }, states);
+            World.GetWheelStates(stackalloc[] { handle }, 1, states);
             for (int i = 0; i < wheels.Count; i++) torques[i] = wheels[i].motorTorque - Drag(i);
             KeelVehicleInput given = input;
             (given.vehicle, given.handbrake, given.steering) =
