@@ -34,6 +34,20 @@ fn compare<A, B>(
     }
 }
 
+/// The least that a kernel's memory costs: each input is read once and each output written, with no work between.
+fn stream(c: &mut Criterion, name: &str, items: usize, inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
+    let mut group = c.benchmark_group(name);
+    group.throughput(Throughput::Elements(items as u64));
+    group.bench_function("stream", |b| {
+        b.iter(|| {
+            for column in black_box(inputs).iter().flat_map(|columns| &columns.0) {
+                black_box(column.iter().fold(0, |all, value| all | value.to_bits()));
+            }
+            black_box(&mut *outputs).iter_mut().flat_map(|columns| &mut columns.0).for_each(|column| column.fill(0.0));
+        })
+    });
+}
+
 /// Geometry is checked once, since it does not change from call to call.
 fn for_backends<T>(make: impl Fn(Backend) -> T) -> [T; 2] {
     [Backend::PORTABLE, Backend::best()].map(make)
@@ -95,6 +109,7 @@ fn refit(c: &mut Criterion) {
     let children = Boxes { min: min.read(), max: max.read() };
     let kernel = |backend| refit_nodes(backend, &children, Boxes { min: low.write(), max: high.write() }).unwrap();
     compare(c, "refit nodes", COUNT / 8, || map(bounds.as_chunks().0, &mut parents, union), kernel);
+    stream(c, "refit nodes", COUNT / 8, [&min, &max], &mut [&mut low, &mut high]);
 }
 
 fn support(c: &mut Criterion) {
@@ -119,6 +134,7 @@ fn support(c: &mut Criterion) {
     );
     compare(c, "support capsule", COUNT, || map(&items, &mut structs, capsule), |b| run(b, capsules));
     compare(c, "support box", COUNT, || map(&items, &mut structs, cuboid), |b| run(b, boxes));
+    stream(c, "support box", COUNT, [&sizes, &directions], &mut [&mut points]);
 }
 
 fn hull_support(c: &mut Criterion) {

@@ -40,3 +40,23 @@ pub(crate) fn gather_pages<T>(items: &[T]) {
     }
     let _ = items;
 }
+
+/// Where the items of an array lie, for code that knows nothing else of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Records {
+    first: *const u8,
+    stride: usize,
+}
+
+impl Records {
+    #[inline(always)]
+    pub fn of<T>(items: &[T]) -> Self {
+        Self { first: items.as_ptr().cast(), stride: size_of::<T>() }
+    }
+
+    /// Asks for the first lines of an item.
+    #[inline(always)]
+    pub fn prefetch(self, index: u32) {
+        prefetch_whole(self.first.wrapping_add(index as usize * self.stride).cast::<[u8; 128]>());
+    }
+}

@@ -70,6 +70,35 @@ impl Nodes {
         }
     }
 
+    /// As [`Nodes::overlap`], for leaves that stand for something out of the cache. It gathers some, and asks for
+    /// their memory by `foresee`, before it visits them.
+    #[inline(always)]
+    pub fn overlap_far<F: Lanes>(&self, bounds: &Aabb, foresee: impl Fn(u32), mut visit: impl FnMut(u32) -> bool) {
+        let (mut stack, mut leaves) = (Stack::<u32, STACK>::new(), Stack::<u32, { 4 * LANES }>::new());
+        stack.push(ROOT);
+        while stack.room() < STACK {
+            while leaves.room() >= LANES
+                && let Some(index) = stack.pop()
+            {
+                let node = &self[index];
+                let hits = node.bounds.overlaps::<F>(bounds);
+                for lane in set_bits(hits & u32::from(node.branches)) {
+                    prefetch_whole(self.0.as_ptr().wrapping_add(node.children[lane] as usize));
+                    stack.push(node.children[lane]);
+                }
+                for lane in set_bits(hits & u32::from(node.leaves)) {
+                    foresee(node.children[lane] & !LEAF);
+                    leaves.push(node.children[lane] & !LEAF);
+                }
+            }
+            while let Some(leaf) = leaves.pop() {
+                if !visit(leaf) {
+                    return;
+                }
+            }
+        }
+    }
+
     /// Visits each leaf whose box the cast may touch by `max_t`, nearer branches first.
     ///
     /// The visitor gets the leaf and the current `max_t`, and returns the new one. A negative one ends the walk.

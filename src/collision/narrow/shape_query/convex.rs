@@ -6,6 +6,7 @@ use crate::base::math::{Mat3, Position, Vec3};
 use crate::base::simd::{Real, with_lanes};
 use crate::collision::narrow::gjk::{Closest, Difference};
 use crate::geometry::shape::{Convex, Shape};
+use core::ops::ControlFlow::{self, Break, Continue};
 
 impl ShapeQuery<'_> {
     #[inline]
@@ -17,11 +18,46 @@ impl ShapeQuery<'_> {
         if self.goal == QueryGoal::Overlap && self.is_within_inner_ball(shape) {
             return Some(QueryTouch::OVERLAP);
         }
-        let mut touch = self.touch_convex(solid, limit)?;
+        let mut touch = match self.touch_by_formula(solid, start) {
+            Break(settled) => settled,
+            Continue(()) => self.touch_convex(solid, limit),
+        }?;
         if self.goal != QueryGoal::Overlap {
             touch.face_normal = face_normal(self.backend, shape, &touch, self.toward_query(&touch));
         }
         Some(touch)
+    }
+
+    /// Settles what a formula can: a ball against a simple solid, unless it is cast from within.
+    #[inline(always)]
+    fn touch_by_formula(&self, solid: Convex, start: f64) -> ControlFlow<Option<QueryTouch>> {
+        let Convex::Point { radius } = self.convex else { return Continue(()) };
+        let (center, reach) = (self.pose.position, f64::from(radius) + f64::from(solid.radius()));
+        let core = match solid {
+            Convex::Point { .. } => Vec3::ZERO,
+            Convex::Segment { half_height, .. } => Vec3::Y * half_height,
+            Convex::Cuboid(half_extents) if self.goal == QueryGoal::Overlap => half_extents,
+            _ => return Continue(()),
+        };
+        match self.goal {
+            QueryGoal::Overlap => {
+                let outside = (center.abs() - core.to_f64()).max(Position::ORIGIN);
+                Break((outside.length_squared() <= reach * reach).then_some(QueryTouch::OVERLAP))
+            }
+            QueryGoal::Cast => {
+                let line = self.ray_from(start);
+                let span = if core.y > 0.0 { line.within_capsule(core.y, reach) } else { line.within_ball(reach) };
+                let Some(span) = span.filter(|span| span.leave >= 0.0) else { return Break(None) };
+                let distance = start + span.enter;
+                if distance <= self.touch_depth() {
+                    return Continue(());
+                }
+                let point = center + self.direction * distance - span.normal * f64::from(radius);
+                let touch = QueryTouch::new(distance, point, span.normal.to_f32());
+                Break(self.does_more_than_graze(&self.against(solid), &touch).then_some(touch))
+            }
+            QueryGoal::Distance => Continue(()),
+        }
     }
 
     /// Whether a ball or capsule reaches the ball that fits in a solid.
@@ -60,6 +96,12 @@ impl ShapeQuery<'_> {
     }
 
     fn sweep(&self, difference: &Difference, limit: f64) -> Option<QueryTouch> {
+        // Most near misses show in the view along the cast, across the line between the two origins.
+        let aside = difference.offset - self.direction * difference.offset.dot(self.direction);
+        let clearance = -difference.support(aside).point.dot(aside);
+        if clearance > 0.0 && clearance * clearance > difference.radius().powi(2) * aside.length_squared() {
+            return None;
+        }
         let impact = difference.sweep(self.direction, difference.radius(), limit)?;
         let touch = if impact.distance > 0.0 {
             QueryTouch::new(impact.distance, impact.point, impact.normal.to_f32())

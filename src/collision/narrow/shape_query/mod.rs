@@ -156,6 +156,12 @@ impl<'a> ShapeQuery<'a> {
         limit: f64,
         mut accept: impl FnMut(&QueryTouch) -> bool,
     ) -> Option<QueryTouch> {
+        if let Some(solid) = shape.as_convex() {
+            // A ball is the same in any frame, so most misses need no turning.
+            self.measured_from(pose.position).approach_to_ball(shape.outer_radius(), limit)?;
+            let touch = self.seen_from(pose).touch_solid(shape, solid, limit)?;
+            return (touch.distance <= limit).then(|| touch.placed(pose)).filter(accept);
+        }
         let mut first: Option<QueryTouch> = None;
         let (local, mut reach) = (self.seen_from(pose), limit);
         local.visit_parts(shape, limit, &mut |touch| {

@@ -7,33 +7,33 @@ use crate::collision::narrow::greatest::Greatest;
 use crate::geometry::shape::{Convex, Geometry, Hull, Shape, Surface};
 
 #[derive(Clone, Copy)]
-struct PreciseRay {
+pub(super) struct PreciseRay {
     origin: Position,
     direction: Position,
 }
 
 /// The stretch of a line that lies within a solid, and the normal where it enters.
 #[derive(Clone, Copy)]
-struct Span {
-    enter: f64,
-    leave: f64,
-    normal: Position,
+pub(super) struct Span {
+    pub enter: f64,
+    pub leave: f64,
+    pub normal: Position,
 }
 
 impl ShapeQuery<'_> {
     /// The ray meets nothing before `start`. Working from there keeps a distant origin from costing accuracy.
     #[inline(always)]
     pub(super) fn ray_against_solid<F: Lanes>(&self, solid: Convex, start: f64) -> Option<QueryTouch> {
-        let line = PreciseRay { origin: self.pose.position + self.direction * start, direction: self.direction };
+        let line = self.ray_from(start);
         let span = match solid {
-            Convex::Point { radius } => line.within_ball(radius),
-            Convex::Segment { half_height, radius } => line.within_capsule(half_height, radius),
+            Convex::Point { radius } => line.within_ball(radius.into()),
+            Convex::Segment { half_height, radius } => line.within_capsule(half_height, radius.into()),
             Convex::Cuboid(half) => {
                 let [x, y, z] = [(Vec3::X, half.x), (Vec3::Y, half.y), (Vec3::Z, half.z)];
                 line.within_slab(x).and(line.within_slab(y))?.and(line.within_slab(z))
             }
             Convex::Cylinder { radius, half_height } => {
-                line.within_tube(radius)?.and(line.within_slab((Vec3::Y, half_height)))
+                line.within_tube(radius.into())?.and(line.within_slab((Vec3::Y, half_height)))
             }
             Convex::Hull(hull) => line.within_hull::<F>(hull),
             Convex::Triangle(_) => None,
@@ -47,10 +47,21 @@ impl ShapeQuery<'_> {
         Some(QueryTouch::new(start + span.enter, line.at(span.enter), span.normal.to_f32()))
     }
 
+    #[inline(always)]
+    pub(super) fn ray_from(&self, start: f64) -> PreciseRay {
+        PreciseRay { origin: self.pose.position + self.direction * start, direction: self.direction }
+    }
+
     /// Takes a copy, so that the caller's query shape can stay in registers.
     #[cold]
     fn ray_from_inside(self, solid: Convex) -> Option<QueryTouch> {
         self.at_start(&self.against(solid).closest(Position::ORIGIN, f64::INFINITY)?)
+    }
+
+    /// Takes a copy, as [`ShapeQuery::ray_from_inside`] does.
+    #[inline(never)]
+    fn ray_against_any(self, shape: &Shape, pose: &Pose, limit: f64) -> Option<QueryTouch> {
+        self.first_touch(shape, pose, limit, |_| true)
     }
 
     /// [`ShapeQuery::first_touch`] for a ray, with the usual shapes compiled into the caller's kernel.
@@ -74,7 +85,7 @@ impl ShapeQuery<'_> {
         } else if let Some(solid) = shape.as_convex() {
             first = local.ray_against_solid::<F>(solid, local.approach_to_ball(shape.outer_radius(), limit)?);
         } else {
-            return { *self }.first_touch(shape, pose, limit, |_| true);
+            return self.ray_against_any(shape, pose, limit);
         }
         let first = first?;
         (first.distance <= limit).then_some(first.placed(pose))
@@ -113,8 +124,8 @@ impl PreciseRay {
 
     /// The direction may have any length.
     #[inline(always)]
-    fn within_ball(&self, radius: f32) -> Option<Span> {
-        let (radius, speed_squared) = (f64::from(radius), self.direction.length_squared());
+    pub fn within_ball(&self, radius: f64) -> Option<Span> {
+        let speed_squared = self.direction.length_squared();
         if speed_squared < f64::MIN_POSITIVE {
             return (self.origin.length_squared() <= radius * radius).then_some(Span::ALL);
         }
@@ -128,13 +139,13 @@ impl PreciseRay {
 
     /// Within `radius` of the y axis.
     #[inline(always)]
-    fn within_tube(&self, radius: f32) -> Option<Span> {
+    fn within_tube(&self, radius: f64) -> Option<Span> {
         let flat = PreciseRay { origin: Vec3 { y: 0.0, ..self.origin }, direction: Vec3 { y: 0.0, ..self.direction } };
         flat.within_ball(radius)
     }
 
     #[inline(always)]
-    fn within_capsule(&self, half_height: f32, radius: f32) -> Option<Span> {
+    pub fn within_capsule(&self, half_height: f32, radius: f64) -> Option<Span> {
         let tube = self.within_tube(radius)?;
         let mut whole = tube.and(self.within_slab((Vec3::Y, half_height))).unwrap_or(Span::NONE);
         for end in [half_height, -half_height] {

@@ -2,7 +2,7 @@
 
 use super::{QueryGoal, STOP, ShapeQuery};
 use crate::base::math::{Aabb, Pose, Position, Vec3};
-use crate::base::simd::{Real, with_lanes};
+use crate::base::simd::{Real, Records, with_lanes};
 use crate::geometry::shape::Surface;
 use crate::geometry::tree::{Cast, Nodes};
 
@@ -13,6 +13,8 @@ pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 #[derive(Clone, Copy)]
 pub(crate) enum HasLeaves<'a> {
     Tree(&'a Nodes),
+    /// With where its leaves' records lie.
+    FarTree(&'a Nodes, Records),
     Surface(Surface<'a>),
 }
 
@@ -38,6 +40,13 @@ impl ShapeQuery<'_> {
         };
         match leaves {
             HasLeaves::Tree(tree) if is_cast => with_lanes!(self.backend, F => tree.cast::<F>(&cast, max_t, visit)),
+            HasLeaves::FarTree(tree, records) if is_cast => {
+                with_lanes!(self.backend, F => tree.cast_far::<F>(&cast, max_t, |leaf| records.prefetch(leaf), visit));
+            }
+            HasLeaves::FarTree(tree, records) => {
+                let region = self.region(margin);
+                with_lanes!(self.backend, F => tree.overlap_far::<F>(&region, |leaf| records.prefetch(leaf), |leaf| visit(leaf, 0.0) >= 0.0));
+            }
             HasLeaves::Tree(tree) => {
                 let region = self.region(margin);
                 with_lanes!(self.backend, F => tree.overlap::<F>(&region, |leaf| visit(leaf, 0.0) >= 0.0));
@@ -80,7 +89,9 @@ impl ShapeQuery<'_> {
             if limit == STOP { -1.0 } else { tree_limit(limit) + size }
         };
         match leaves {
-            HasLeaves::Tree(tree) => with_lanes!(self.backend, F => tree.nearest::<F>(middle, reach, visit)),
+            HasLeaves::Tree(tree) | HasLeaves::FarTree(tree, _) => {
+                with_lanes!(self.backend, F => tree.nearest::<F>(middle, reach, visit))
+            }
             HasLeaves::Surface(surface) => with_lanes!(self.backend, F => surface.nearest::<F>(middle, reach, visit)),
         }
         limit
