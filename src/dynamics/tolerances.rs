@@ -106,6 +106,9 @@ pub(crate) const LOAD_SWING: f32 = 2.0;
 pub(crate) const WHIRLING_TURN: f32 = 0.2;
 /// In radians: how far a jointed body may turn in a substep.
 pub(crate) const JOINTED_TURN: f32 = 2.0;
+/// In radians: how far it may turn before its fast contacts are looked at. Its joints push it by its inertia as that
+/// now lies, and a contact that pushed it by another would pump energy into it.
+pub(crate) const STALEST_TURN: f32 = 0.5;
 /// In radians: how far a gear's teeth may give.
 pub(crate) const TOOTH_GIVE: f32 = 5e-4;
 /// A load that grows by no more than this factor in a step is no blow.

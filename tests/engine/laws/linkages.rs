@@ -131,3 +131,33 @@ fn chains_that_whip_into_each_other_hold_together() {
         figures.at_most(&format!("seed {seed}"), "the widest gap", gap, 0.15);
     }
 }
+
+/// The links spin at hundreds of radians a second while they are pressed between far heavier things.
+#[test]
+fn chains_that_are_crushed_between_fast_weights_gain_no_energy() {
+    let mut figures = Figures::default();
+    for seed in 0..30 {
+        let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed));
+        for chain in 0..6 {
+            let (top, mut last) =
+                (v(0.25 * (chain % 2) as f32, 1.8, 0.4 * (chain / 2) as f32) + rng.in_cube(0.05), None);
+            for index in 0..12 {
+                let pivot = top - Vec3::Y * (0.3 * index as f32);
+                let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
+                let link = scene.add(link.mass(if index % 11 == 0 { 80.0 } else { 1.0 }));
+                if let Some(last) = last.replace(link) {
+                    scene.join(JointKind::Ball, [last, link], pivot.to_f64());
+                }
+            }
+        }
+        for (side, mass) in [(-1.0, 500.0), (1.0, 130.0)] {
+            let weight = dynamic(&cylinder(0.6, 0.8), (v(2.0 * side, 0.0, 0.4) + rng.in_cube(0.4)).to_f64());
+            scene.add(weight.turned(rng.rotation()).mass(mass).moving(Vec3::X * (-side * rng.range(30.0, 50.0))));
+        }
+        let (mut last, mut gain) = (scene.energy(), 0.0f64);
+        scene.follow(60.0, 0.25, |scene| {
+            gain = gain.max(scene.energy() / std::mem::replace(&mut last, scene.energy()) - 1.0)
+        });
+        figures.at_most(&format!("seed {seed}"), "the share of energy gained in a step", gain as f32, 0.05);
+    }
+}

@@ -16,6 +16,7 @@ use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
 use crate::base::sift::{WORD, extend_by_bits};
 use crate::base::simd::{LANES, Real, with_lanes};
 use crate::dynamics::island::{End, GroupContact, GroupTrackedPair};
+use crate::dynamics::tolerances::STALEST_TURN;
 use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, modify};
 use collide::{TrackedChunk, TrackedCollider};
 use core::ops::Range;
@@ -119,7 +120,7 @@ impl Tracked {
     }
 
     /// Collides those pairs that are due, where their bodies are after `elapsed` substeps. They are looked at at the
-    /// usual rate of substeps, whatever the multiplier, and more often on a tight curve.
+    /// usual rate of substeps, whatever the multiplier, and more often on a tight curve or in a whip.
     pub fn refresh(
         &mut self,
         (records, attitudes): (&mut BodyRecords, &Attitudes),
@@ -131,9 +132,9 @@ impl Tracked {
             return;
         }
         let turning = self.pairs.iter().fold(0.0, |most, pair| pair.turning.at_least(most));
-        let ahead = ((CachedManifold::MOST_TURN / (turning * context.h)) as u32)
-            .clamp(1, context.multiplier)
-            .min(context.substeps - elapsed);
+        let spin = if context.multiplier > 1 { records.greatest_jointed_spin() } else { 0.0 };
+        let longest = (CachedManifold::MOST_TURN / turning).at_most(STALEST_TURN / spin);
+        let ahead = ((longest / context.h) as u32).clamp(1, context.multiplier).min(context.substeps - elapsed);
         let (time, horizon) = (elapsed as f32 * context.h, ahead as f32 * context.h);
         self.next = elapsed + ahead;
         let moment = Moment { records, attitudes, problem, context, time, horizon };
