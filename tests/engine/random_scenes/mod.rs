@@ -124,3 +124,26 @@ fn scenes_go_on_alike_after_they_are_saved_and_loaded() {
         }
     }
 }
+
+/// What saving leaves out may matter only in rare states, so it is tried in many.
+#[test]
+fn a_step_is_the_same_after_loading_at_any_time() {
+    for extra in [Extra::Nothing, Extra::Drives, Extra::Kinematics, Extra::Water] {
+        for seed in seeds_or(28..=33) {
+            let (mut stage, mut copy) = (Stage::new(seed, extra), crate::scene::Scene::empty());
+            let dt = 1.0 / stage.hertz as f32;
+            for frame in 0..3 * stage.hertz {
+                let is_tried = frame % 4 == 0;
+                if is_tried {
+                    copy.load(&stage.scene.to_bytes(keel::ShapeStorage::Held).unwrap(), &[]).unwrap();
+                    copy.step(dt).unwrap();
+                }
+                stage.scene.step(dt).unwrap();
+                assert!(
+                    !is_tried || copy.state_hash() == stage.scene.state_hash(),
+                    "seed {seed}, {extra:?}, frame {frame}"
+                );
+            }
+        }
+    }
+}
