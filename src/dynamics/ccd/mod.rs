@@ -240,11 +240,7 @@ impl Sweeper {
                     let pushed = self.resolve(&hit, input, is_last_round);
                     self.changed.extend(pushed);
                 }
-                Some(Remedy::Wait) => {
-                    self.wait(&hit, input);
-                    // Two that wait already can come no nearer.
-                    self.waived.push(hit.colliders);
-                }
+                Some(Remedy::Wait) => self.wait(&hit, input),
                 Some(Remedy::Ride) => {
                     let rider = self.ride(&hit, input);
                     self.changed.push(rider);

@@ -105,37 +105,57 @@ impl Sweeper {
         let was_tracked = input.contacts.find(hit.colliders).is_some_and(|pair| input.islands.tracked.contains(pair));
         match (input.bodies[bodies[1]].def.body_type, was_tracked) {
             (BodyType::Dynamic, true) => Remedy::Leave,
-            (BodyType::Dynamic | BodyType::Static, false) => Remedy::Wait,
-            (BodyType::Static, true) if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
+            (BodyType::Kinematic, _) if self.swept_bodies.items[hit.swept].impacts + 1 >= MAX_IMPACTS => {
+                Remedy::Deflect
+            }
+            (_, false) => Remedy::Wait,
+            (_, true) if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
             // Nothing else would keep it in the world.
             _ => Remedy::Deflect,
         }
     }
 
     /// Stops both bodies, and all that is jointed to them, where they are at the time of a hit. They keep their
-    /// velocities, so the next step solves the impact. Their indices are added to `changed`, which must be empty.
+    /// velocities, so the next step solves the impact. A kinematic body cannot be stopped, so they go along with that.
+    /// Their indices are added to `changed`, which must be empty.
     ///
     /// A segment is only the chord of a body's path, and those of a whipping chain part its joints. Such bodies stop
     /// sooner, while that has hardly begun.
     pub(super) fn wait(&mut self, hit: &SweepHit, input: &SweepInput) {
-        hit.colliders.iter().for_each(|&collider| self.enlist(input.colliders[collider].body, input));
+        let drift = self.drift_of_target(hit, input);
+        hit.colliders.iter().for_each(|&collider| self.enlist(input.colliders[collider].body, drift, input));
         let (mut next, mut widest) = (0, 0.0);
         while let Some(&swept) = self.changed.get(next) {
             let body = self.swept_bodies.items[swept].body;
-            input.partners(body).for_each(|partner| self.enlist(partner, input));
+            input.partners(body).for_each(|partner| self.enlist(partner, drift, input));
             let openings = input.joints.of(body, 0).map(|joint| self.opening(joint, hit.touch.time, input));
             (next, widest) = (next + 1, openings.fold(widest, Real::at_least));
         }
         // An arc strays from its chord as s (1 - s), at the share s of the step.
         let allowed = WAITING_GAP * input.tuning.slop;
         let share = if widest > allowed { allowed / widest * (1.0 - hit.touch.time / input.tuning.dt) } else { 1.0 };
-        (0..self.changed.len()).for_each(|place| self.halt(self.changed[place], share * hit.touch.time, input));
+        (0..self.changed.len()).for_each(|place| self.halt(self.changed[place], share * hit.touch.time, drift, input));
+        if drift == Vec3::ZERO {
+            // Two that wait already can come no nearer.
+            self.waived.push(hit.colliders);
+        } else {
+            self.swept_bodies.items[hit.swept].impacts += 1;
+        }
     }
 
-    fn enlist(&mut self, body: u32, input: &SweepInput) {
+    /// The mean velocity, over the rest of the step, of the place where a kinematic body is hit. It is zero for any other.
+    fn drift_of_target(&self, hit: &SweepHit, input: &SweepInput) -> Vec3 {
+        let target = input.colliders[hit.colliders[1]].body;
+        let segment = self.swept_bodies.last_segment(target, input);
+        let [now, end] = [hit.touch.time, input.tuning.dt].map(|time| placed(&hit.place, &segment.at(time).pose()));
+        let rate = (input.tuning.dt - hit.touch.time).recip_or_zero();
+        (end.position.relative_to(now.position) * rate).masked(!input.bodies[target].is_dynamic())
+    }
+
+    fn enlist(&mut self, body: u32, drift: Vec3, input: &SweepInput) {
         if input.bodies[body].is_dynamic() && input.bodies.awake.contains(body) {
             let index = self.swept_bodies.of(body, input);
-            if !core::mem::replace(&mut self.swept_bodies.items[index].is_waiting, true) {
+            if self.swept_bodies.items[index].waiting.replace(drift) != Some(drift) {
                 self.changed.push(index);
             }
         }
@@ -170,11 +190,11 @@ impl Sweeper {
         index
     }
 
-    fn halt(&mut self, index: usize, time: f32, input: &SweepInput) {
+    fn halt(&mut self, index: usize, time: f32, drift: Vec3, input: &SweepInput) {
         let SweptBody { body, segment, velocity: [linear, _], .. } = self.swept_bodies.items[index];
         let then = segment.at(time.at_least(segment.time));
         let spin = self.party(Some(index), &then, &input.bodies[body], input).angular;
-        let still = SweepSegment { linear: Vec3::ZERO, angular: Vec3::ZERO, ..then };
+        let still = SweepSegment { linear: drift, angular: Vec3::ZERO, ..then };
         self.swept_bodies.redirect(index, still, [linear, spin], input);
     }
 

@@ -27,8 +27,8 @@ pub(super) struct SweptBody {
     pub must_sweep_smaller: bool,
     /// Whether it is known to meet no other swept body's last segment.
     pub is_alone: bool,
-    /// Whether it stands still for the rest of the step, for the solver to deal with its impact in the next.
-    pub is_waiting: bool,
+    /// If it waits for the solver to deal with its impact in the next step, the velocity at which it drifts till then.
+    pub waiting: Option<Vec3>,
     /// The last round in which it was swept.
     pub round: u32,
 }
@@ -76,7 +76,7 @@ impl SweptBodies {
                 impacts: 0,
                 must_sweep_smaller: false,
                 is_alone: false,
-                is_waiting: false,
+                waiting: None,
                 round: 0,
             });
             self.index_of[body as usize] = index as u32;

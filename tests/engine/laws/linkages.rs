@@ -161,3 +161,25 @@ fn chains_that_are_crushed_between_fast_weights_gain_no_energy() {
         figures.at_most(&format!("seed {seed}"), "the share of energy gained in a step", gain as f32, 0.05);
     }
 }
+
+/// A heavy block knocks a chain into a wall, which may be kinematic and travel with everything else.
+#[test]
+fn a_chain_that_is_knocked_into_a_moving_wall_holds_together() {
+    let mut figures = Figures::default();
+    for (seed, carried) in (0..12).zip([0.5, 4.0, -15.0].into_iter().cycle()) {
+        let (mut scene, mut rng, mut last) = (Scene::weightless(), Rng::new(seed), None);
+        let carried = v(1.0, 0.3, 0.0) * carried;
+        scene.add(kinematic(&block(0.2, 20.0, 20.0), at(rng.range(0.4, 0.8).into(), 0.0, 0.0)).moving(carried));
+        for pivot in (0..10).map(|index| Vec3::Y * (1.5 - 0.3 * index as f32)) {
+            let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
+            let link = scene.add(link.mass(1.0).moving(carried));
+            if let Some(last) = last.replace(link) {
+                scene.join(JointKind::Ball, [last, link], pivot.to_f64());
+            }
+        }
+        let thrown = dynamic(&ball(0.3), at(-1.0, rng.range(-1.0, 1.0).into(), rng.range(0.0, 0.2).into()));
+        scene.add(thrown.mass(30.0).moving(carried + Vec3::X * rng.range(40.0, 70.0)));
+        let [gap] = scene.peaks(30.0, 0.5, |scene| [scene.widest_gap()]);
+        figures.at_most(&format!("seed {seed}"), "the widest gap", gap, 0.05);
+    }
+}
