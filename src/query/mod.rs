@@ -19,7 +19,7 @@ pub use trajectory::{Landing, Trajectory};
 
 use crate::base::error::Result;
 use crate::base::math::Aabb;
-use crate::base::simd::{Backend, Real, Records};
+use crate::base::simd::{Backend, ItemPlaces, Real};
 use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::shape_query::{HasLeaves, QueryTouch, STOP, ShapeQuery};
 use crate::state::body::Bodies;
@@ -156,8 +156,11 @@ impl<'a> QueryScene<'a> {
         let shape_query = shape_query.measured_from(self.broad.origin());
         for tree in self.broad.trees() {
             if limit != STOP && tree.len() > 0 {
-                limit =
-                    shape_query.walk(HasLeaves::FarTree(tree, Records::of(self.colliders.items.slots())), limit, visit);
+                limit = shape_query.walk(
+                    HasLeaves::FarTree(tree, ItemPlaces::of(self.colliders.items.slots())),
+                    limit,
+                    visit,
+                );
             }
         }
     }

@@ -43,12 +43,12 @@ pub(crate) fn gather_pages<T>(items: &[T]) {
 
 /// Where the items of an array lie, for code that knows nothing else of them.
 #[derive(Clone, Copy)]
-pub(crate) struct Records {
+pub(crate) struct ItemPlaces {
     first: *const u8,
     stride: usize,
 }
 
-impl Records {
+impl ItemPlaces {
     #[inline(always)]
     pub fn of<T>(items: &[T]) -> Self {
         Self { first: items.as_ptr().cast(), stride: size_of::<T>() }

@@ -2,7 +2,7 @@
 
 use super::{QueryGoal, STOP, ShapeQuery};
 use crate::base::math::{Aabb, Pose, Position, Vec3};
-use crate::base::simd::{Real, Records, with_lanes};
+use crate::base::simd::{ItemPlaces, Real, with_lanes};
 use crate::geometry::shape::Surface;
 use crate::geometry::tree::{Cast, Nodes};
 
@@ -13,8 +13,8 @@ pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 #[derive(Clone, Copy)]
 pub(crate) enum HasLeaves<'a> {
     Tree(&'a Nodes),
-    /// With where its leaves' records lie.
-    FarTree(&'a Nodes, Records),
+    /// With where the items of its leaves lie.
+    FarTree(&'a Nodes, ItemPlaces),
     Surface(Surface<'a>),
 }
 
@@ -40,12 +40,12 @@ impl ShapeQuery<'_> {
         };
         match leaves {
             HasLeaves::Tree(tree) if is_cast => with_lanes!(self.backend, F => tree.cast::<F>(&cast, max_t, visit)),
-            HasLeaves::FarTree(tree, records) if is_cast => {
-                with_lanes!(self.backend, F => tree.cast_far::<F>(&cast, max_t, |leaf| records.prefetch(leaf), visit));
+            HasLeaves::FarTree(tree, places) if is_cast => {
+                with_lanes!(self.backend, F => tree.cast_far::<F>(&cast, max_t, |leaf| places.prefetch(leaf), visit));
             }
-            HasLeaves::FarTree(tree, records) => {
+            HasLeaves::FarTree(tree, places) => {
                 let region = self.region(margin);
-                with_lanes!(self.backend, F => tree.overlap_far::<F>(&region, |leaf| records.prefetch(leaf), |leaf| visit(leaf, 0.0) >= 0.0));
+                with_lanes!(self.backend, F => tree.overlap_far::<F>(&region, |leaf| places.prefetch(leaf), |leaf| visit(leaf, 0.0) >= 0.0));
             }
             HasLeaves::Tree(tree) => {
                 let region = self.region(margin);
