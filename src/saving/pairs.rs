@@ -46,14 +46,24 @@ records! {
 
 type Manifolds = SmallVec<[CachedManifold; 1]>;
 
+/// Only a pair with a face that rests on another needs its bodies' rotations.
+fn has_rotations(manifolds: &Manifolds) -> bool {
+    manifolds.iter().any(|manifold| manifold.count() >= CachedManifold::FLAT)
+}
+
 impl Stored for Manifolds {
     fn put(&self, bytes: &mut Vec<u8>) {
         (self.len() as u16).put(bytes);
         self.iter().for_each(|manifold| manifold.put(bytes));
+        has_rotations(self).then(|| self[0].rotations.put(bytes));
     }
 
     fn take(from: &mut Reader) -> Result<Self> {
-        (0..from.take::<u16>()?).map(|_| from.take()).collect()
+        let mut manifolds: Self = (0..from.take::<u16>()?).map(|_| from.take()).collect::<Result<_>>()?;
+        if has_rotations(&manifolds) {
+            manifolds[0].rotations = from.field("rotations")?;
+        }
+        Ok(manifolds)
     }
 }
 
@@ -67,13 +77,12 @@ impl Stored for CachedNormal {
     }
 }
 
-/// Without the points that it lacks. Only a face that rests on another has rotations.
+/// Without the points that it lacks.
 impl Stored for CachedManifold {
     fn put(&self, bytes: &mut Vec<u8>) {
         (self.count(), (self.face.normal, (self.face.offset, self.face.max_impulse))).put(bytes);
         (self.surface, (self.friction_cache, self.tally)).put(bytes);
         self.points().iter().for_each(|point| point.put(bytes));
-        (self.count() >= Self::FLAT).then(|| self.rotations.put(bytes));
     }
 
     fn take(from: &mut Reader) -> Result<Self> {
@@ -87,9 +96,6 @@ impl Stored for CachedManifold {
         }
         for point in &mut manifold.points[..count.into()] {
             *point = from.field("points")?;
-        }
-        if count >= Self::FLAT {
-            manifold.rotations = from.field("rotations")?;
         }
         Ok(manifold)
     }

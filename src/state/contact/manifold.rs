@@ -14,7 +14,7 @@ pub(crate) struct CachedManifold {
     pub friction_cache: FrictionCache,
     pub tally: ManifoldTotals,
     pub points: [CachedPoint; MAX_POINTS],
-    /// The bodies' rotations when the points were found, as x, y, z and w. Only a face that rests on another has them.
+    /// The bodies' rotations when the points were found, as x, y, z and w. Only a pair's first has them.
     pub rotations: [[f32; 4]; 2],
 }
 

@@ -46,6 +46,13 @@ pub(super) fn after(last: Option<f32>, full: f32, life: RecycleHint) -> f32 {
     }
 }
 
+impl ContactHeader {
+    #[inline(always)]
+    fn may_keep_points(&self) -> bool {
+        self.points >= CachedManifold::FLAT && self.expiry != ContactHeader::EXPIRED
+    }
+}
+
 /// Notes what [`distance_left`] will need.
 #[inline(always)]
 pub(super) fn note_rest(manifold: &mut CachedManifold, recycle_distance: f32, bodies: [&Body; 2]) {
@@ -57,9 +64,7 @@ pub(super) fn note_rest(manifold: &mut CachedManifold, recycle_distance: f32, bo
 /// to each other. This spares stacks that sway, sag or ride together.
 #[inline(always)]
 pub(super) fn distance_left(contact: &Contact, header: &ContactHeader, [a, b]: [&Body; 2]) -> Option<f32> {
-    // The header spares most pairs the fetch of a manifold.
-    (header.points >= CachedManifold::FLAT && header.expiry != ContactHeader::EXPIRED).then_some(())?;
-    let manifold = contact.manifolds.first().filter(|first| first.count() >= CachedManifold::FLAT)?;
+    let manifold = contact.manifolds.first().filter(|_| header.may_keep_points())?;
     let (recycle_distance, then) =
         (manifold.tally.recycle_distance, manifold.rotations.map(|[x, y, z, w]| Quat::new(x, y, z, w)));
     let angle = |turn: Quat| 2.0 * turn.vector().length();
