@@ -13,7 +13,7 @@ use crate::state::body::{Body, BodyType, InverseMass};
 use crate::state::contact::{CachedManifold, FilterVerdict, PairFlags, cache_manifold, modify, pair_at};
 use crate::state::event::{Impact, points_of};
 use crate::state::joint::body_at;
-use crate::state::toi::{MovingCollider, SweepSegment, placed};
+use crate::state::toi::{MovingCollider, SweepSegment, placed, relative};
 
 /// What is done about a hit.
 pub(super) enum Remedy {
@@ -110,9 +110,19 @@ impl Sweeper {
             }
             (_, false) => Remedy::Wait,
             (_, true) if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
+            // A segment is only a chord, and may cut into what the solver has taken the body round.
+            _ if self.ends_in_front(hit, input) => Remedy::Leave,
             // Nothing else would keep it in the world.
             _ => Remedy::Deflect,
         }
+    }
+
+    /// Whether the mover's centre ends the step on the side of the target that it hits.
+    fn ends_in_front(&self, hit: &SweepHit, input: &SweepInput) -> bool {
+        let [mover, target] = hit.colliders.map(|collider| {
+            self.swept_bodies.last_segment(input.colliders[collider].body, input).at(input.tuning.dt).pose()
+        });
+        (relative(&mover, &target).position.to_f32() - hit.touch.point).dot(hit.touch.normal) > 0.0
     }
 
     /// Stops both bodies, and all that is jointed to them, where they are at the time of a hit. They keep their
