@@ -64,6 +64,10 @@ impl Attitudes {
         slot
     }
 
+    pub fn watches_any(&self) -> bool {
+        self.bundles > 0
+    }
+
     /// Takes in where the integrator has put the bodies, and turns their responses.
     pub fn update(
         &mut self,

@@ -189,6 +189,9 @@ impl<'s> Solve<'_, 's> {
         if !self.contacts(ContactPass::Foresee) {
             return false;
         }
+        if self.space.attitudes.watches_any() {
+            self.contacts(ContactPass::Reweigh);
+        }
         self.space.integrator.toggle_warm_start(&mut self.space.records, self.context);
         for _ in 0..MOST_STRIKES {
             if !self.contacts(ContactPass::Strike) {

@@ -1,6 +1,7 @@
 //! A dead, square blow leaves no motion, and nothing passes through what it hits.
 
 use super::*;
+use crate::testing::Rng;
 
 /// The landing is symmetric and has no restitution, so it gives no spin and no sideways speed.
 #[test]
@@ -128,6 +129,29 @@ fn a_rock_that_lands_on_light_props_gains_no_energy_and_buries_none() {
         figures.at_most(&case, "the share of energy gained", scene.energy_swing(hertz, 2.5)[0] / start, 0.01);
         let lowest = props.iter().map(|&prop| scene.place(prop).y).fold(f32::MAX, f32::min);
         figures.near(&case, "the lowest prop's height", lowest, 0.05, 0.015);
+    }
+}
+
+/// The sticks are knocked spinning within the step, and bounce between the slab and the floor many times.
+#[test]
+fn slabs_that_fall_on_bouncy_sticks_gain_no_energy() {
+    let mut figures = Figures::default();
+    for seed in 0..150 {
+        let (mut scene, mut rng) = (Scene::with_ground(), Rng::new(seed));
+        for index in 0..9 {
+            let place = v(0.3 * (index % 3 - 1) as f32, 0.005, 0.3 * (index / 3 - 1) as f32);
+            let stick = dynamic(&block(0.12, 0.01, 0.01), place.to_f64()).turned(turn(Vec3::Y, rng.range(0.0, 180.0)));
+            scene.add(stick.mass(0.5).material(0.5, rng.range(0.1, 0.7)));
+        }
+        let slab = dynamic(&cylinder(0.7, 0.1), point(0.0, 0.4, 0.0)).turned(turn(rng.direction(), 15.0));
+        scene.add(slab.mass(150.0).moving(Vec3::Y * -rng.range(1.0, 5.0)));
+        let start = scene.energy() as f32;
+        figures.at_most(
+            &format!("seed {seed}"),
+            "the share of energy gained",
+            scene.energy_swing(30.0, 0.7)[0] / start,
+            0.05,
+        );
     }
 }
 

@@ -47,6 +47,7 @@ pub(super) enum ContactPass {
     Relax(Half),
     Follow,
     Foresee,
+    Reweigh,
     Strike,
     Review,
     Sustain,
@@ -185,6 +186,7 @@ impl ContactSolver {
             ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax),
             ContactPass::Follow => each!(self, with, Reads, follow_and_tally),
             ContactPass::Foresee => each!(self, with, Reads, foresee),
+            ContactPass::Reweigh => each!(self, with, Writes, reweigh),
             ContactPass::Strike => each!(self, with, Writes, strike),
             ContactPass::Review => {
                 self.allocate_bounces();

@@ -14,9 +14,6 @@ use crate::state::contact::{CachedManifold, MAX_POINTS};
 /// The two bodies of each lane.
 struct BodyPair<F> {
     inverse_mass: [InverseMass<F>; 2],
-    velocity: [Motion<F>; 2],
-    /// From the first's centre of mass to the second's.
-    offset: Vec3<F>,
 }
 
 impl<F: Lanes> BodyPair<F> {
@@ -30,13 +27,12 @@ impl<F: Lanes> BodyPair<F> {
     fn linear(&self) -> Sym3<F> {
         self.inverse_mass[0].linear + self.inverse_mass[1].linear
     }
+}
 
-    /// As much of the second body's spin as the first shares.
-    #[inline(always)]
-    fn common_spin(&self) -> Vec3<F> {
-        let [a, b] = [self.velocity[0].angular, self.velocity[1].angular];
-        b * (a.dot(b) * b.length_squared().recip_or_zero()).within(F::zero(), F::one())
-    }
+/// As much of the second body's spin as the first shares.
+#[inline(always)]
+fn common_spin<F: Lanes>([a, b]: &[Motion<F>; 2]) -> Vec3<F> {
+    b.angular * (a.angular.dot(b.angular) * b.angular.length_squared().recip_or_zero()).within(F::zero(), F::one())
 }
 
 /// The relative speed at the ends of `arms` that the bodies' `spins` give.
@@ -56,21 +52,19 @@ impl ContactBundle {
             gather::<F>(&manifolds, CachedManifold::SURFACE);
         let (normal, target) = (Vec3::new(nx, ny, nz), Vec3::new(tx, ty, tz));
         let [first, second] = [bodies.responses::<F>(&self.slots[0]), bodies.responses::<F>(&self.slots[1])];
-        let pair = BodyPair {
-            inverse_mass: [first.inverse_mass, second.inverse_mass],
-            velocity: self.gather(bodies, Quantity::Velocity),
-            offset: Vec3::new(ox, oy, oz),
-        };
+        let pair = BodyPair { inverse_mass: [first.inverse_mass, second.inverse_mass] };
+        let (velocity, offset) = (self.gather(bodies, Quantity::Velocity), Vec3::new(ox, oy, oz));
 
         self.set_masses(&pair);
         self.thickness = (F::one() / first.thinness.at_least(second.thinness)).store();
-        (self.normal, self.offset_arm) = (normal.store(), pair.offset.cross(normal).store());
+        (self.normal, self.offset_arm) = (normal.store(), offset.cross(normal).store());
         self.target_speed = target.dot(normal).store();
         self.max_impulse = (max_impulse / F::splat(context.substeps as f32)).store();
-        let center = self.prepare_rows(rows, &manifolds, count, &pair, context);
-        self.prepare_friction(center, target, &pair);
+        let (center, width) = self.prepare_rows(rows, &manifolds, count, (&pair, &velocity), context);
+        self.prepare_friction([center, center - offset], target, &velocity);
+        self.weigh_friction(width, &pair);
         self.recall_friction_cache(&manifolds, rolling_arm, context);
-        let slip = self.friction.slip(normal, &pair.velocity, 0.0);
+        let slip = self.friction.slip(normal, &velocity, 0.0);
         let slips =
             (slip.x * slip.x + slip.y * slip.y).is_gt(F::splat(context.tuning.slip_speed * context.tuning.slip_speed));
         self.friction.coefficient = F::select(slips, slipping, sticking).store();
@@ -100,6 +94,43 @@ impl ContactBundle {
         self.stiffening = F::select(both_move, F::one(), F::splat(2.0)).store();
     }
 
+    /// Finds a row's response, and its couplings with those before it. `linear` is the part that needs no arm.
+    #[inline(always)]
+    fn weigh_row<F: Lanes>(&mut self, rows: &mut [ContactRow], index: usize, linear: F, pair: &BodyPair<F>) {
+        let arms = self.arms(rows[index].arm.load());
+        let spins = pair.spins(arms);
+        for earlier in 0..index {
+            let arms = self.arms(rows[earlier].arm.load());
+            self.couplings[coupling_of(index, earlier)] = (linear + coupling(arms, spins)).store();
+        }
+        rows[index].response = (linear + coupling(arms, spins)).store();
+    }
+
+    /// Takes in the inertias that have turned since it was prepared. Two manifolds that struck one body by different
+    /// inertias could each give it more than the other had taken, without end.
+    #[inline(always)]
+    pub(super) fn reweigh<F: Lanes>(&mut self, rows: &mut [ContactRow], scope: &ContactScope) {
+        let [first, second] =
+            [scope.bodies.responses::<F>(&self.slots[0]), scope.bodies.responses::<F>(&self.slots[1])];
+        let pair = BodyPair { inverse_mass: [first.inverse_mass, second.inverse_mass] };
+        if self.inverse_inertia == [pair.inverse_mass[0].angular.store(), pair.inverse_mass[1].angular.store()] {
+            return;
+        }
+        if !scope.context.is_direct {
+            self.withdraw::<F>(rows, scope);
+        }
+        self.set_masses(&pair);
+        let (normal, mut width) = (self.normal.load::<F>(), F::zero());
+        for index in 0..rows.len().min(MAX_POINTS) {
+            self.weigh_row(rows, index, normal.dot(pair.linear() * normal), &pair);
+            width = width.at_least(rows[index].lever.load());
+        }
+        self.weigh_friction(width, &pair);
+        if !scope.context.is_direct {
+            self.adopt::<F>(rows, scope);
+        }
+    }
+
     /// Returns the manifold's centre of pressure, from the first body's centre of mass, and its longest lever.
     #[inline(always)]
     fn prepare_rows<F: Lanes>(
@@ -107,7 +138,7 @@ impl ContactBundle {
         rows: &mut [ContactRow],
         manifolds: &[&Records; LANES],
         count: F,
-        pair: &BodyPair<F>,
+        (pair, velocity): (&BodyPair<F>, &[Motion<F>; 2]),
         context: &SolveContext,
     ) -> (Vec3<F>, F) {
         let (normal, slop, compliance) =
@@ -121,15 +152,9 @@ impl ContactBundle {
             // An unused point holds whatever was there before a restore, which must not even give a zero its sign.
             let anchor = Vec3::new(x, y, z).masked(is_used);
             let separation = F::select(is_used, separation, F::splat(ABSENT));
-            let arms = self.arms(anchor.cross(normal));
-            let spins = pair.spins(arms);
-            for earlier in 0..index {
-                let arms = self.arms(rows[earlier].arm.load());
-                self.couplings[coupling_of(index, earlier)] = (linear + coupling(arms, spins)).store();
-            }
+            rows[index].arm = anchor.cross(normal).store();
+            self.weigh_row(rows, index, linear, pair);
             let (row, impulse) = (&mut rows[index], (force * F::splat(context.h)).masked(is_used));
-            row.arm = arms[0].store();
-            row.response = (linear + coupling(arms, spins)).store();
             row.impulse = impulse.store();
             let unexplained = -separation - row.sag(compliance);
             let hidden = (unexplained - shown.masked(unexplained.is_le(slop))).at_least(F::zero());
@@ -143,7 +168,7 @@ impl ContactBundle {
         }
         self.first_load = load.store();
 
-        let (speeds, mut center, mut weights) = (self.speeds(rows, &pair.velocity), Vec3::zero(), F::zero());
+        let (speeds, mut center, mut weights) = (self.speeds(rows, velocity), Vec3::zero(), F::zero());
         let shares = [load.recip_or_zero(), all_nearness.recip_or_zero() * F::splat(NEARNESS_SHARE)];
         for index in 0..rows.len().min(MAX_POINTS) {
             let weight = rows[index].impulse.load::<F>() * shares[0] + nearness[index] * shares[1];
@@ -159,9 +184,22 @@ impl ContactBundle {
     }
 
     #[inline(always)]
-    fn prepare_friction<F: Lanes>(&mut self, (center, width): (Vec3<F>, F), target: Vec3<F>, pair: &BodyPair<F>) {
-        let (normal, anchors, linear) = (self.normal.load::<F>(), [center, center - pair.offset], pair.linear());
-        let [s, t] = normal.tangents();
+    fn prepare_friction<F: Lanes>(&mut self, anchors: [Vec3<F>; 2], target: Vec3<F>, velocity: &[Motion<F>; 2]) {
+        let ([s, t], friction) = (self.normal.load::<F>().tangents(), &mut self.friction);
+        // As the centres of mass move apart by d, the second's true arm shortens by d, and the slip gains -ω × d.
+        let drift = common_spin(velocity).cross(velocity[1].linear - velocity[0].linear);
+        friction.tangents = [s.store(), t.store()];
+        friction.anchors = [anchors[0].store(), anchors[1].store()];
+        friction.target = [target.dot(s).store(), target.dot(t).store()];
+        friction.drift = [drift.dot(s).store(), drift.dot(t).store()];
+        friction.total = [F8::ZERO; 2];
+    }
+
+    #[inline(always)]
+    fn weigh_friction<F: Lanes>(&mut self, width: F, pair: &BodyPair<F>) {
+        let (normal, linear, friction) = (self.normal.load::<F>(), pair.linear(), &mut self.friction);
+        let [s, t] = [friction.tangents[0].load(), friction.tangents[1].load()];
+        let anchors = [friction.anchors[0].load::<F>(), friction.anchors[1].load()];
         let (s_arms, t_arms) = ([anchors[0].cross(s), anchors[1].cross(s)], [anchors[0].cross(t), anchors[1].cross(t)]);
         let (s_spins, t_spins) = (pair.spins(s_arms), pair.spins(t_arms));
         let response = Sym3 {
@@ -172,17 +210,8 @@ impl ContactBundle {
             xz: coupling([normal; 2], s_spins),
             yz: coupling([normal; 2], t_spins),
         };
-        // As the centres of mass move apart by d, the second's true arm shortens by d, and the slip gains -ω × d.
-        let drift = pair.common_spin().cross(pair.velocity[1].linear - pair.velocity[0].linear);
-
-        let friction = &mut self.friction;
-        friction.tangents = [s.store(), t.store()];
-        friction.anchors = [anchors[0].store(), anchors[1].store()];
         let unit = response.xx + response.yy + response.zz * width * width;
         (friction.response, friction.unit) = ((response * unit.recip_or_zero()).store(), unit.store());
-        friction.target = [target.dot(s).store(), target.dot(t).store()];
-        friction.drift = [drift.dot(s).store(), drift.dot(t).store()];
-        friction.total = [F8::ZERO; 2];
     }
 
     #[inline(always)]
