@@ -96,13 +96,7 @@ impl ShapeQuery<'_> {
     }
 
     fn sweep(&self, difference: &Difference, limit: f64) -> Option<QueryTouch> {
-        // Most near misses show in the view along the cast, across the line between the two origins.
-        let aside = difference.offset - self.direction * difference.offset.dot(self.direction);
-        let (clearance, radius) = (-difference.support(aside).point.dot(aside), difference.radius());
-        if clearance > 0.0 && clearance * clearance > radius * radius * aside.length_squared() {
-            return None;
-        }
-        let impact = difference.sweep(self.direction, radius, limit)?;
+        let impact = difference.sweep(self.direction, difference.radius(), limit)?;
         let touch = if impact.distance > 0.0 {
             QueryTouch::new(impact.distance, impact.point, impact.normal.to_f32())
         } else {
