@@ -257,12 +257,8 @@ pub(crate) use with_lanes;
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
+pub(crate) fn set_bits(bits: u32) -> impl Iterator<Item = usize> {
+    super::sift::places_of(bits.into())
 }
 
 /// Derives `+=`, `-=` and `*=` for a lane type.

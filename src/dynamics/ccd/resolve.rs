@@ -156,10 +156,13 @@ impl Sweeper {
     /// The mean velocity, over the rest of the step, of the place where a kinematic body is hit. It is zero for any other.
     fn drift_of_target(&self, hit: &SweepHit, input: &SweepInput) -> Vec3 {
         let target = input.colliders[hit.colliders[1]].body;
+        if input.bodies[target].def.body_type != BodyType::Kinematic {
+            return Vec3::ZERO;
+        }
         let segment = self.swept_bodies.last_segment(target, input);
         let [now, end] = [hit.touch.time, input.tuning.dt].map(|time| placed(&hit.place, &segment.at(time).pose()));
         let rate = (input.tuning.dt - hit.touch.time).recip_or_zero();
-        (end.position.relative_to(now.position) * rate).masked(!input.bodies[target].is_dynamic())
+        end.position.relative_to(now.position) * rate
     }
 
     fn enlist(&mut self, body: u32, drift: Vec3, input: &SweepInput) {

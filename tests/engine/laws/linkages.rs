@@ -106,6 +106,19 @@ fn a_chain_holds_together_as_it_wraps_a_bar() {
     }
 }
 
+/// A chain of links 0.3 m long, straight down from `top`.
+fn add_chain(scene: &mut Scene, top: Vec3, masses: impl Iterator<Item = f32>, velocity: Vec3) {
+    let mut last = None;
+    for (index, mass) in masses.enumerate() {
+        let pivot = top - Vec3::Y * (0.3 * index as f32);
+        let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
+        let link = scene.add(link.mass(mass).moving(velocity));
+        if let Some(last) = last.replace(link) {
+            scene.join(JointKind::Ball, [last, link], pivot.to_f64());
+        }
+    }
+}
+
 /// A link that whips into something unforeseen waits for the next step, with all of its chain.
 #[test]
 fn chains_that_whip_into_each_other_hold_together() {
@@ -113,19 +126,10 @@ fn chains_that_whip_into_each_other_hold_together() {
     for seed in 0..6 {
         let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed));
         for chain in 0..8 {
-            let (top, mut last) = (
-                v(2.0, 1.7, 2.0).scaled([1, 2, 4].map(|bit| if chain & bit == 0 { -1.0 } else { 1.0 }).into())
-                    + Vec3::Y,
-                None,
-            );
+            let corner = [1, 2, 4].map(|bit| if chain & bit == 0 { -1.0 } else { 1.0 });
+            let top = v(2.0, 1.7, 2.0).scaled(corner.into()) + Vec3::Y;
             let velocity = (rng.in_cube(0.5) + Vec3::Y - top).normalized() * rng.range(20.0, 50.0);
-            for pivot in (0..8).map(|index| top - Vec3::Y * (0.3 * index as f32)) {
-                let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
-                let link = scene.add(link.mass(if last.is_none() { 20.0 } else { 1.0 }).moving(velocity));
-                if let Some(last) = last.replace(link) {
-                    scene.join(JointKind::Ball, [last, link], pivot.to_f64());
-                }
-            }
+            add_chain(&mut scene, top, (0..8).map(|index| if index == 0 { 20.0 } else { 1.0 }), velocity);
         }
         let [gap] = scene.peaks(30.0, 0.5, |scene| [scene.widest_gap()]);
         figures.at_most(&format!("seed {seed}"), "the widest gap", gap, 0.15);
@@ -139,16 +143,8 @@ fn chains_that_are_crushed_between_fast_weights_gain_no_energy() {
     for seed in 0..30 {
         let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed));
         for chain in 0..6 {
-            let (top, mut last) =
-                (v(0.25 * (chain % 2) as f32, 1.8, 0.4 * (chain / 2) as f32) + rng.in_cube(0.05), None);
-            for index in 0..12 {
-                let pivot = top - Vec3::Y * (0.3 * index as f32);
-                let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
-                let link = scene.add(link.mass(if index % 11 == 0 { 80.0 } else { 1.0 }));
-                if let Some(last) = last.replace(link) {
-                    scene.join(JointKind::Ball, [last, link], pivot.to_f64());
-                }
-            }
+            let top = v(0.25 * (chain % 2) as f32, 1.8, 0.4 * (chain / 2) as f32) + rng.in_cube(0.05);
+            add_chain(&mut scene, top, (0..12).map(|index| if index % 11 == 0 { 80.0 } else { 1.0 }), Vec3::ZERO);
         }
         for (side, mass) in [(-1.0, 500.0), (1.0, 130.0)] {
             let weight = dynamic(&cylinder(0.6, 0.8), (v(2.0 * side, 0.0, 0.4) + rng.in_cube(0.4)).to_f64());
@@ -162,21 +158,15 @@ fn chains_that_are_crushed_between_fast_weights_gain_no_energy() {
     }
 }
 
-/// A heavy block knocks a chain into a wall, which may be kinematic and travel with everything else.
+/// A heavy ball knocks a chain into a kinematic wall, which travels with everything else.
 #[test]
 fn a_chain_that_is_knocked_into_a_moving_wall_holds_together() {
     let mut figures = Figures::default();
     for (seed, carried) in (0..12).zip([0.5, 4.0, -15.0].into_iter().cycle()) {
-        let (mut scene, mut rng, mut last) = (Scene::weightless(), Rng::new(seed), None);
+        let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed));
         let carried = v(1.0, 0.3, 0.0) * carried;
         scene.add(kinematic(&block(0.2, 20.0, 20.0), at(rng.range(0.4, 0.8).into(), 0.0, 0.0)).moving(carried));
-        for pivot in (0..10).map(|index| Vec3::Y * (1.5 - 0.3 * index as f32)) {
-            let link = dynamic(&capsule(0.04, 0.11), (pivot - Vec3::Y * 0.15).to_f64());
-            let link = scene.add(link.mass(1.0).moving(carried));
-            if let Some(last) = last.replace(link) {
-                scene.join(JointKind::Ball, [last, link], pivot.to_f64());
-            }
-        }
+        add_chain(&mut scene, Vec3::Y * 1.5, [1.0; 10].into_iter(), carried);
         let thrown = dynamic(&ball(0.3), at(-1.0, rng.range(-1.0, 1.0).into(), rng.range(0.0, 0.2).into()));
         scene.add(thrown.mass(30.0).moving(carried + Vec3::X * rng.range(40.0, 70.0)));
         let [gap] = scene.peaks(30.0, 0.5, |scene| [scene.widest_gap()]);
