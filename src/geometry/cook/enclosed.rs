@@ -22,7 +22,7 @@ pub struct Enclosure {
     pub parts: Vec<EnclosedPart>,
     /// The triangles of each flat piece, which encloses nothing.
     pub sheets: Vec<Vec<[u32; 3]>>,
-    /// How many triangles were dropped as copies or backs of others.
+    /// How many triangles were dropped as copies or backs of others, or as walls between compartments.
     pub repeated_triangles: usize,
 }
 

@@ -2,14 +2,13 @@
 
 use super::enclosed::{EnclosedPart, Lid, Seal};
 use super::mesh_distance::distance_to;
+use super::shell::SKEW;
 use crate::base::error::Result;
 use crate::base::math::{Position, Vec3};
 use crate::geometry::shape::{Shape, area_vector, corners_of};
 
 /// As a share of the mesh's size: a narrower gap is a crack between patches, and holds water out.
 const WIDEST_CRACK: f64 = 1e-4;
-/// Edges are sorted along it. No rim is likely to lie square to it.
-const SKEW: Position = Position::new(0.607, 0.433, 0.666);
 
 /// Sets each lid's seal. `given` are the triangles that the modeller drew.
 pub(super) fn judge_lids(parts: &mut [EnclosedPart], vertices: &[Vec3], given: &[[u32; 3]]) -> Result<()> {

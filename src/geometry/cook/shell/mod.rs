@@ -2,20 +2,25 @@
 
 mod lids;
 mod objects;
+mod peel;
 mod sheets;
+#[cfg(test)]
+mod tests;
 mod union;
 
 pub(crate) use lids::lids;
 pub(crate) use union::{for_each_exposed, trim_to_union};
 
 use crate::base::id::NONE;
-use crate::base::math::Vec3;
+use crate::base::math::{Position, Vec3};
 use crate::geometry::shape::{Solid, area_vector, corners_of};
 
 /// A triangle whose area is less than this share of the squares of two edges has none but for rounding.
 const NEEDLE: f64 = 1e-6;
 /// A shell encloses nothing if its mean thickness is less than this share of its size.
 const LEAST_THICKNESS: f32 = 1e-6;
+/// No edge or face is likely to lie square to it.
+pub(super) const SKEW: Position = Position::new(0.607, 0.433, 0.666);
 
 /// A closed surface, whose triangles are counter-clockwise from outside.
 #[derive(Clone)]
@@ -44,8 +49,9 @@ impl Shell {
 pub(crate) fn shells_of(vertices: &mut Vec<Vec3>, mut triangles: Vec<[u32; 3]>) -> Vec<Shell> {
     // Needles hold nothing, but would hide which triangles are neighbours.
     triangles.retain(|&triangle| has_area(vertices, triangle));
-    // A closed object keeps a face that it shares with another.
-    let (is_first, objects) = (first_copies(&triangles, true), objects::objects_of(vertices, &triangles));
+    // An object keeps a face that it shares with another.
+    let (triangles, objects) = objects::in_objects(vertices, &triangles);
+    let is_first = first_copies(&triangles, true);
     let kept = (0..triangles.len()).filter(|&t| is_first[t] || objects[t] != NONE);
     let (triangles, objects): (Vec<_>, Vec<_>) = kept.map(|t| (triangles[t], objects[t])).unzip();
     let groups = sheets::wound_groups(vertices, &triangles, &objects);

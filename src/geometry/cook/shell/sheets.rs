@@ -7,17 +7,17 @@ use crate::geometry::shape::{area_vector, bounds_of, corners_of};
 use std::collections::BTreeMap;
 
 /// Two triangles that leave an edge within this cosine, 2.5°, lie on each other.
-const FOLDED: f64 = 0.999;
+pub(super) const FOLDED: f64 = 0.999;
 /// A triangle looks for its partner among so many of the others at an edge, which bounds the work.
 const CANDIDATES: usize = 16;
 
 /// One triangle's use of an edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct EdgeUse {
+pub(super) struct EdgeUse {
     /// The lower first.
-    ends: [u32; 2],
-    triangle: usize,
-    rises: bool,
+    pub ends: [u32; 2],
+    pub triangle: usize,
+    pub rises: bool,
     apex: u32,
 }
 
@@ -26,14 +26,15 @@ type Rim = (EdgeUse, Option<usize>);
 
 impl EdgeUse {
     /// The normal that its triangle has if it is wound so that the edge rises.
-    fn normal(&self, vertices: &[Vec3]) -> Position {
+    pub fn normal(&self, vertices: &[Vec3]) -> Position {
         area_vector(corners_of(vertices, [self.ends[0], self.ends[1], self.apex]).map(Vec3::to_f64)).normalized()
     }
 }
 
-/// Whether each triangle has a partner at each edge.
+/// Whether each edge has two triangles, which do not lie on each other.
 pub(super) fn is_closed(vertices: &[Vec3], triangles: &[[u32; 3]]) -> bool {
-    paired(vertices, triangles, &vec![NONE; triangles.len()]).1.is_empty()
+    let is_paired = |edge: &[EdgeUse]| matches!(edge, [a, b] if a.normal(vertices).dot(b.normal(vertices)) < FOLDED);
+    edge_uses(triangles).chunk_by(|a, b| a.ends == b.ends).all(is_paired)
 }
 
 /// Within each sheet, the winding of the greater area prevails. Open sheets whose rims meet are one group. Triangles
@@ -107,7 +108,7 @@ fn paired(vertices: &[Vec3], triangles: &[[u32; 3]], objects: &[u32]) -> (UnionF
     (windings, rims)
 }
 
-fn edge_uses(triangles: &[[u32; 3]]) -> Vec<EdgeUse> {
+pub(super) fn edge_uses(triangles: &[[u32; 3]]) -> Vec<EdgeUse> {
     let edges = |(triangle, &[a, b, c]): (usize, &[u32; 3])| {
         [(a, b, c), (b, c, a), (c, a, b)].map(|(from, to, apex)| EdgeUse {
             ends: [from.min(to), from.max(to)],
