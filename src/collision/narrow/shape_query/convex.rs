@@ -1,8 +1,9 @@
 //! A query shape against one convex solid, one triangle or the plane.
 
 use super::face::face_normal;
+use super::ray::Span;
 use super::{PARALLEL, QueryGoal, QueryTouch, ShapeQuery};
-use crate::base::math::{Mat3, Position, Vec3};
+use crate::base::math::{Mat3, Pose, Position, Vec3};
 use crate::base::simd::{Real, with_lanes};
 use crate::collision::narrow::gjk::{Closest, Difference};
 use crate::geometry::shape::{Convex, Shape};
@@ -28,10 +29,23 @@ impl ShapeQuery<'_> {
         Some(touch)
     }
 
-    /// Settles what a formula can: a ball against a simple solid, unless it is cast from within.
+    /// Settles what a formula can: a ball against a simple solid, or a capsule cast at a ball, unless from within.
     #[inline(always)]
     fn touch_by_formula(&self, solid: Convex, start: f64) -> ControlFlow<Option<QueryTouch>> {
-        let Convex::Point { radius } = self.convex else { return Continue(()) };
+        let radius = match (self.convex, solid, self.goal) {
+            (Convex::Point { radius }, ..) => radius,
+            (Convex::Segment { half_height, radius }, Convex::Point { radius: ball }, QueryGoal::Cast) => {
+                // The capsule's centre meets a like capsule around the ball.
+                let frame = Pose::new(Position::ORIGIN, self.pose.rotation);
+                let line = self.seen_from(&frame).ray_from(start);
+                let span = line.within_capsule(half_height, f64::from(radius) + f64::from(ball));
+                return self.touch_on_entry(solid, start, span, |_, normal| {
+                    let normal = frame.rotation.to_unit_f64().rotate(normal);
+                    (normal * f64::from(ball), normal)
+                });
+            }
+            _ => return Continue(()),
+        };
         let (center, reach) = (self.pose.position, f64::from(radius) + f64::from(solid.radius()));
         let core = match solid {
             Convex::Point { .. } => Vec3::ZERO,
@@ -47,17 +61,32 @@ impl ShapeQuery<'_> {
             QueryGoal::Cast => {
                 let line = self.ray_from(start);
                 let span = if core.y > 0.0 { line.within_capsule(core.y, reach) } else { line.within_ball(reach) };
-                let Some(span) = span.filter(|span| span.leave >= 0.0) else { return Break(None) };
-                let distance = start + span.enter;
-                if distance <= self.touch_depth() {
-                    return Continue(());
-                }
-                let point = center + self.direction * distance - span.normal * f64::from(radius);
-                let touch = QueryTouch::new(distance, point, span.normal.to_f32());
-                Break(self.does_more_than_graze(&self.against(solid), &touch).then_some(touch))
+                self.touch_on_entry(solid, start, span, |distance, normal| {
+                    (center + self.direction * distance - normal * f64::from(radius), normal)
+                })
             }
             QueryGoal::Distance => Continue(()),
         }
+    }
+
+    /// The touch of a cast that overlaps a solid over a `span` from `start`. `place` turns the distance and the span's
+    /// normal into the touch's point and normal.
+    #[inline(always)]
+    fn touch_on_entry(
+        &self,
+        solid: Convex,
+        start: f64,
+        span: Option<Span>,
+        place: impl FnOnce(f64, Position) -> (Position, Position),
+    ) -> ControlFlow<Option<QueryTouch>> {
+        let Some(span) = span.filter(|span| span.leave >= 0.0) else { return Break(None) };
+        let distance = start + span.enter;
+        if distance <= self.touch_depth() {
+            return Continue(());
+        }
+        let (point, normal) = place(distance, span.normal);
+        let touch = QueryTouch::new(distance, point, normal.to_f32());
+        Break(self.does_more_than_graze(&self.against(solid), &touch).then_some(touch))
     }
 
     /// Whether a ball or capsule reaches the ball that fits in a solid.
