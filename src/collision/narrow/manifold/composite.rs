@@ -6,12 +6,13 @@ use super::convex::Route;
 use super::course::only_pass;
 use super::ghost::GhostTest;
 use super::merge::{MergeTolerance, Merger};
-use super::nearby::NearbyTriangles;
+use super::nearby::{ConvexOnSurface, NearbyTriangles};
 use super::{ConvexResult, Manifold, PairCache, PairResults, ShapePair, field, ground, id_within};
 use crate::base::math::Vec3;
 use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Real, with_lanes};
 use crate::geometry::shape::{Compound, Geometry, Shape};
+use smallvec::SmallVec;
 
 #[derive(Default)]
 pub(super) struct Composite {
@@ -52,13 +53,14 @@ impl Composite {
         chosen: &[u32],
         results: &mut PairResults,
     ) {
-        let mut visitors = [const { None }; LANES];
+        let mut visitors = SmallVec::<[_; LANES]>::new();
         self.triangles.forget_visitors();
-        for (visitor, pair) in visitors.iter_mut().zip(chosen.iter().map(|&index| &pairs[index as usize])) {
-            *visitor = pair.b.as_surface().map(|surface| self.triangles.approach(clipper.backend, pair, surface));
+        for pair in chosen.iter().map(|&index| &pairs[index as usize]) {
+            visitors.push(ConvexOnSurface::new(pair, pair.b.as_surface().expect("only surfaces have visitors")));
         }
+        visitors.iter_mut().for_each(|visitor| self.triangles.approach(clipper.backend, visitor));
         self.is_rough = false;
-        for (visitor, &index) in visitors.iter().flatten().zip(chosen) {
+        for (visitor, &index) in visitors.iter().zip(chosen) {
             self.manifolds.clear();
             let clearance = self.triangles.gather(clipper.backend, visitor);
             results.passing[index as usize] = self.triangles.collide(clipper, visitor, &mut self.manifolds);
@@ -99,7 +101,8 @@ impl Composite {
             }
             (.., Some(surface)) => {
                 self.triangles.forget_visitors();
-                let visitor = self.triangles.approach(backend, pair, surface);
+                let mut visitor = ConvexOnSurface::new(pair, surface);
+                self.triangles.approach(backend, &mut visitor);
                 self.triangles.gather(backend, &visitor);
                 self.passes |= self.triangles.collide(clipper, &visitor, &mut self.manifolds);
             }

@@ -76,8 +76,9 @@ pub(super) struct NearbyBlock {
 }
 
 impl<'a> ConvexOnSurface<'a> {
+    /// The pair's convex `a` as a visitor to `surface`, which is its `b`.
     #[inline(always)]
-    fn new(pair: &ShapePair<'a>, surface: Surface<'a>) -> Self {
+    pub fn new(pair: &ShapePair<'a>, surface: Surface<'a>) -> Self {
         let (mut rotation, mut origin) = (pair.rotation_a, -pair.offset);
         if pair.rotation_b != Quat::IDENTITY {
             (rotation, origin) = (pair.rotation_b.inverse() * rotation, pair.rotation_b.to_unit_f64().unrotate(origin));
@@ -141,15 +142,9 @@ impl NearbyTriangles {
         self.leaves.clear();
     }
 
-    /// The pair's convex `a` as a visitor to `surface`, which is its `b`. A mesh's leaves are prefetched.
-    pub fn approach<'a>(
-        &mut self,
-        backend: Backend,
-        pair: &ShapePair<'a>,
-        surface: Surface<'a>,
-    ) -> ConvexOnSurface<'a> {
-        let mut visitor = ConvexOnSurface::new(pair, surface);
-        if let Surface::Mesh(mesh) = surface {
+    /// Lists a mesh's leaves near the visitor, and asks for their memory.
+    pub fn approach(&mut self, backend: Backend, visitor: &mut ConvexOnSurface) {
+        if let Surface::Mesh(mesh) = visitor.surface {
             let (first, bounds) = (self.leaves.len(), mesh.scale().stored_bounds(&visitor.bounds_on_surface()));
             with_lanes!(backend, F => mesh.tree().overlap::<F>(&bounds, |leaf| {
                 mesh.prefetch(leaf);
@@ -158,7 +153,6 @@ impl NearbyTriangles {
             }));
             visitor.leaves = first..self.leaves.len();
         }
-        visitor
     }
 
     /// Returns the visitor's clearance, should none of them touch it.
