@@ -28,9 +28,9 @@ use crate::state::event::Impact;
 use crate::state::joint::Joints;
 use core::cmp::Reverse;
 use resolve::Remedy;
-use search::{SweepHit, SweepSearch, SweepTargets};
+use search::{SweepHit, SweepSearch};
 use std::collections::BinaryHeap;
-use swept_bodies::{SweptBodies, dwarfs, is_swept_against};
+use swept_bodies::SweptBodies;
 
 /// In the last, large bodies are not pushed, so that nothing is left unchecked.
 const ROUNDS: u32 = 4;
@@ -96,6 +96,8 @@ pub(crate) struct Sweeper {
     /// The swept bodies to sweep in this round, and what each chunk of them hits first.
     due: Vec<usize>,
     first_hits: Vec<Vec<SweepHit>>,
+    /// For each chunk of the swept bodies, the smaller ones that they may meet.
+    in_the_way: Vec<Vec<u32>>,
     queue: Queue,
     /// The swept bodies that one hit has changed.
     changed: Vec<usize>,
@@ -109,7 +111,7 @@ footprint! {
     Sweeper {
         impacts, crossings, deflections, candidates, swept_bodies, due, queue, changed, waived, collisions, manifolds,
         solver
-    } each { first_hits }
+    } each { first_hits, in_the_way }
 }
 
 impl Sweeper {
@@ -121,7 +123,7 @@ impl Sweeper {
     pub fn run(&mut self, input: &SweepInput, fast: &[FastBody], workers: &Workers) {
         self.begin(input, fast, workers);
         for round in 1..=ROUNDS {
-            self.choose_due(input, round);
+            self.choose_due(input, round, workers);
             if self.due.is_empty() {
                 break;
             }
@@ -171,7 +173,7 @@ impl Sweeper {
 
     /// In the first round some bodies are due from the start. In each, so are the small bodies in the way of a large
     /// one.
-    fn choose_due(&mut self, input: &SweepInput, round: u32) {
+    fn choose_due(&mut self, input: &SweepInput, round: u32, workers: &Workers) {
         if round > 1 {
             self.due.clear();
         }
@@ -179,26 +181,22 @@ impl Sweeper {
         if !input.has_moving_targets || self.swept_bodies.items.is_empty() {
             return;
         }
-        let smallest = self.smallest_in_the_way(input);
-        for index in 0..self.swept_bodies.items.len() {
-            let swept = &mut self.swept_bodies.items[index];
-            let (body, segment, large) = (swept.body, swept.segment, &input.bodies[swept.body]);
-            let could_dwarf = large.def.body_type == BodyType::Kinematic || large.extent.reach > 2.0 * smallest;
-            if !(core::mem::take(&mut swept.must_sweep_smaller) && could_dwarf) {
-                continue;
-            }
-            let search = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &[] };
-            for other in search
-                .near(body, &segment, input.tuning.dt, SweepTargets { statics: false, ..SweepTargets::ALL })
-                .into_iter()
-                .map(|collider| input.colliders[collider].body)
-            {
-                if dwarfs(large, &input.bodies[other]) && is_swept_against(&input.bodies[other], large) {
-                    let small = self.swept_bodies.of(other, input);
-                    if core::mem::replace(&mut self.swept_bodies.items[small].round, round) != round {
-                        self.due.push(small);
-                    }
+        let (smallest, swept_bodies) = (self.smallest_in_the_way(input), &self.swept_bodies);
+        let search = SweepSearch { input, swept_bodies, waived: &[] };
+        let chunks = first_n(&mut self.in_the_way, swept_bodies.items.len().div_ceil(CHUNK));
+        workers.for_each_mut(chunks, |chunk, smaller| {
+            for swept in swept_bodies.items[chunk * CHUNK..].iter().take(CHUNK).filter(|it| it.must_sweep_smaller) {
+                let large = &input.bodies[swept.body];
+                if large.def.body_type == BodyType::Kinematic || large.extent.reach > 2.0 * smallest {
+                    smaller.extend(search.smaller_in_the_way(swept));
                 }
+            }
+        });
+        self.swept_bodies.items.iter_mut().for_each(|swept| swept.must_sweep_smaller = false);
+        for body in chunks.iter_mut().flat_map(|smaller| smaller.drain(..)) {
+            let small = self.swept_bodies.of(body, input);
+            if core::mem::replace(&mut self.swept_bodies.items[small].round, round) != round {
+                self.due.push(small);
             }
         }
     }

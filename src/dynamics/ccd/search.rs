@@ -1,7 +1,7 @@
 //! Finds a swept body's next impact, and the triggers that it passes through.
 
 use super::SweepInput;
-use super::swept_bodies::{SweptBodies, dwarfs, is_swept_against};
+use super::swept_bodies::{SweptBodies, SweptBody, dwarfs, is_swept_against};
 use crate::base::math::{Pose, Vec3};
 use crate::base::simd::{Real, with_lanes};
 use crate::collision::broad::BoxClass;
@@ -25,19 +25,19 @@ pub(super) struct SweepHit {
     pub target_version: Option<u32>,
 }
 
-pub(super) type NearColliders = SmallVec<[u32; 64]>;
+type NearColliders = SmallVec<[u32; 64]>;
 
 /// Where a search looks.
 #[derive(Clone, Copy)]
-pub(super) struct SweepTargets {
-    pub statics: bool,
+struct SweepTargets {
+    statics: bool,
     /// The other bodies that are not swept.
-    pub unswept: bool,
-    pub swept_bodies: bool,
+    unswept: bool,
+    swept_bodies: bool,
 }
 
 impl SweepTargets {
-    pub const ALL: Self = Self { statics: true, unswept: true, swept_bodies: true };
+    const ALL: Self = Self { statics: true, unswept: true, swept_bodies: true };
 }
 
 pub(super) struct SweepSearch<'a> {
@@ -93,7 +93,7 @@ impl SweepInput<'_> {
 
 impl SweepSearch<'_> {
     /// The colliders near a body's segment, by rising index so that no tree's layout reaches a result.
-    pub fn near(&self, body: u32, segment: &SweepSegment, until: f32, among: SweepTargets) -> NearColliders {
+    fn near(&self, body: u32, segment: &SweepSegment, until: f32, among: SweepTargets) -> NearColliders {
         let (input, mut near) = (self.input, NearColliders::new());
         let [fixed, others @ ..] = input.broad.trees();
         if among.statics {
@@ -119,6 +119,15 @@ impl SweepSearch<'_> {
             near.dedup();
         }
         near
+    }
+
+    /// The bodies near a swept body's segment that it leaves to find their impacts with it. One may come twice.
+    pub fn smaller_in_the_way(&self, swept: &SweptBody) -> impl Iterator<Item = u32> {
+        let (input, among) = (self.input, SweepTargets { statics: false, ..SweepTargets::ALL });
+        let (large, near) = (&input.bodies[swept.body], self.near(swept.body, &swept.segment, input.tuning.dt, among));
+        let bodies = near.into_iter().map(|collider| input.colliders[collider].body);
+        bodies
+            .filter(move |&other| dwarfs(large, &input.bodies[other]) && is_swept_against(&input.bodies[other], large))
     }
 
     /// With `is_alone`, the swept body is known to meet no other.
@@ -150,12 +159,15 @@ impl SweepSearch<'_> {
             let is_as_solved =
                 target.is_dynamic() && swept.version == 0 && self.swept_bodies.version_of(collider.body) == 0;
             let is_solved = |own: u32| {
-                is_as_solved && input.was_solved([own, other]) && input.would_shove([swept.body, collider.body])
+                is_as_solved && input.would_shove([swept.body, collider.body]) && input.was_solved([own, other])
             };
-            for own in input.colliders.of(body).filter(|&own| !is_solved(own) && self.can_hit([own, other])) {
+            for own in input.colliders.of(body) {
                 let approach = self.approach([own, other], [swept.segment, segment], input.tuning.dt, false);
                 let is_gentle = !body.extent.is_fast(approach.speed_bound() * (approach.until - approach.from));
-                let Some(touch) = (!is_gentle).then(|| approach.first_touch()).flatten() else { continue };
+                if is_gentle || is_solved(own) || !self.can_hit([own, other]) {
+                    continue;
+                }
+                let Some(touch) = approach.first_touch() else { continue };
                 if first.is_none_or(|first| touch.time < first.touch.time) {
                     let place = relative(&swept.segment.at(touch.time).pose(), &segment.at(touch.time).pose());
                     let target_version = (!is_dwarfed).then(|| self.swept_bodies.version_of(collider.body));

@@ -119,7 +119,7 @@ impl AdvanceChunk {
         let is_finite = (travel + linear.length_squared() + angular.length_squared() + rotation.dot(rotation))
             .is_le(F::splat(f32::MAX));
         let is_projectile = before.is_projectile(dt);
-        let was_foreseen = if is_fast.any() { was_foreseen(&before, &outcome, dt) } else { is_fast };
+        let was_foreseen = if is_fast.any() { was_foreseen(&before, &outcome, tuning) } else { is_fast };
 
         let mut rest = Rest::<F>::none();
         if linear.length().is_lt(F::splat(sleep.speed)).any() {
