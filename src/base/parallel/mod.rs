@@ -9,6 +9,7 @@ mod tests;
 mod thread;
 
 use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub use pool::{Pool, Scheduler};
 use queue::JobQueue;
 pub use queue::Task;
@@ -37,6 +38,12 @@ impl Workers {
     /// Calls `job` once for each index below `count`. A loop that starts while another runs stays on its own thread.
     pub fn for_each(&self, count: usize, job: impl Fn(usize) + Sync) {
         self.run(count, &job);
+    }
+
+    /// Begins the items in their order, whichever thread comes. With the longest first, threads end together.
+    pub fn for_each_in_order<T: Sync>(&self, items: &[T], job: impl Fn(&T) + Sync) {
+        let next = AtomicUsize::new(0);
+        self.for_each(items.len(), |_| job(&items[next.fetch_add(1, Relaxed)]));
     }
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {

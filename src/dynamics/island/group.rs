@@ -8,6 +8,7 @@ use crate::base::id::NONE;
 use crate::base::memory::footprint;
 use crate::base::sift::look_up_ahead;
 use crate::state::joint::Pattern;
+use core::cmp::Reverse;
 use core::ops::Range;
 
 /// Sizes count bodies and constraints. Below the least, lanes go empty; above the most, a group
@@ -18,6 +19,8 @@ const MOST_SIZE: u32 = 1024;
 const GROUPS_WANTED: u32 = 8;
 /// An island larger than this is worth the cost of synchronising threads within it.
 const LARGE_SIZE: u32 = 1536;
+/// The multiplier with which springs take about as long as the direct solver.
+const DIRECT_COST: usize = 32;
 
 /// What one end of a constraint is attached to.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -93,6 +96,8 @@ pub(crate) struct Group {
 #[derive(Default)]
 pub(crate) struct Groups {
     pub groups: Vec<Group>,
+    /// Their indices, with those first that should take longest.
+    pub by_cost: Vec<u32>,
     /// Nodes, by group.
     pub members: Vec<u32>,
     pub edges: Vec<GroupContact>,
@@ -107,11 +112,21 @@ pub(crate) struct Groups {
     open: Vec<usize>,
 }
 
-footprint!(Groups { groups, members, edges, joints, tracked, links, group_of, ends, open });
+footprint!(Groups { groups, by_cost, members, edges, joints, tracked, links, group_of, ends, open });
 
 impl super::Island {
     fn size(&self) -> u32 {
         self.bodies + self.manifolds + self.joints + self.tracked + self.links
+    }
+}
+
+impl Group {
+    fn size(&self) -> usize {
+        self.members.len() + self.edges.len() + self.joints.len() + self.tracked.len() + self.links.len()
+    }
+
+    fn cost(&self) -> usize {
+        self.size() * if self.effort.prefers_direct { DIRECT_COST } else { self.effort.multiplier as usize }
     }
 }
 
@@ -120,6 +135,9 @@ impl Groups {
         self.assign(islands);
         self.lay_out();
         self.fill(islands);
+        self.by_cost.clear();
+        self.by_cost.extend(0..self.groups.len() as u32);
+        self.by_cost.sort_unstable_by_key(|&group| Reverse(self.groups[group as usize].cost()));
     }
 
     /// Gives each island a group. The groups' ranges start at zero for now, and so count their contents.
@@ -157,8 +175,7 @@ impl Groups {
             group.joints.end += island.joints as usize;
             group.tracked.end += island.tracked as usize;
             group.links.end += island.links as usize;
-            let size = group.members.end + group.edges.end + group.joints.end + group.tracked.end + group.links.end;
-            if !is_alone && size < full {
+            if !is_alone && group.size() < full {
                 self.open.push(index);
             }
             self.group_of.push(index as u32);

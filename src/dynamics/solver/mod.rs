@@ -187,9 +187,10 @@ impl Solver {
         for group in groups.iter().filter(|group| is_on_caller(group)) {
             solve(&mut self.shared, group, workers);
         }
-        workers.for_each(groups.len(), |index| {
-            if !is_on_caller(&groups[index]) {
-                self.spare.lend(|workspace| solve(workspace, &groups[index], Workers::SERIAL));
+        workers.for_each_in_order(&problem.groups.by_cost, |&index| {
+            let group = &groups[index as usize];
+            if !is_on_caller(group) {
+                self.spare.lend(|workspace| solve(workspace, group, Workers::SERIAL));
             }
         });
         self.occupancy = *lock(&total);
