@@ -52,8 +52,7 @@ impl Workspace {
         let mut context = SolveContext::new(&problem.tuning, workers, &errors, effort.multiplier);
         if is_direct {
             let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
-            context =
-                context.direct(bodies.fold(0.0, |most, it| it.def.state.angular_velocity.length().at_least(most)));
+            context = context.direct(bodies.fold(0.0, |most, body| body.pace().seen_spin().at_least(most)));
         }
         while let Err(finer) = (Solve { space: self, problem, results, context: &context }).run() {
             context = finer;
@@ -109,18 +108,23 @@ struct Solve<'a, 's> {
 }
 
 impl<'s> Solve<'_, 's> {
-    /// Gives up, with nothing written, if a blow spins a jointed body too fast for the direct solver's substeps.
+    /// Gives up, with nothing written, if joints turn too fast for the direct solver's substeps.
     fn run(&mut self) -> Result<(), SolveContext<'s>> {
         self.prepare();
+        self.keep_up(self.context.substeps + 1)?;
         for substep in 0..self.context.substeps {
             self.substep(substep);
-            let finer = self.context.is_direct.then(|| self.context.direct(self.space.records.greatest_jointed_spin()));
-            if let Some(finer) = finer.filter(|finer| finer.substeps >= OUTSPUN * self.context.substeps) {
-                return Err(finer);
-            }
+            self.keep_up(OUTSPUN * self.context.substeps)?;
         }
         self.finish();
         Ok(())
+    }
+
+    /// Fails if the direct solver needs so many substeps.
+    fn keep_up(&self, too_many: u32) -> Result<(), SolveContext<'s>> {
+        let Workspace { records, joints, .. } = &self.space;
+        let finer = self.context.is_direct.then(|| self.context.direct(joints.greatest_turning(records)));
+        finer.filter(|finer| finer.substeps >= too_many).map_or(Ok(()), Err)
     }
 
     fn contacts(&mut self, pass: ContactPass) -> bool {

@@ -113,6 +113,12 @@ impl<T: Real> Pace<T> {
         self.sway().of(self.angular)
     }
 
+    /// The rate at which its outline turns.
+    #[inline(always)]
+    pub fn seen_spin(&self) -> T {
+        self.sway().seen(self.angular).length().masked(self.extent.swing.is_gt(T::zero()))
+    }
+
     /// The most that any part of its outline travels in `dt`.
     #[inline(always)]
     pub fn travel(&self, dt: f32) -> T {

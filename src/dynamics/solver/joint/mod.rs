@@ -36,12 +36,12 @@ use super::SolverOutput;
 use super::attitude::Attitudes;
 use super::color::Coloring;
 use super::context::SolveContext;
-use super::records::{BodyRecords, SharedRecords};
+use super::records::{BodyRecords, Quantity, SharedRecords};
 use super::run::{Finding, Run, for_each_run};
 use super::softness::Softness;
 use crate::base::memory::footprint;
 use crate::base::parallel::first_n;
-use crate::base::simd::{LANES, with_lanes};
+use crate::base::simd::{LANES, Real, with_lanes};
 use crate::dynamics::island::{End, GroupJoint};
 use crate::dynamics::tolerances::{JOINT_DAMPING_RATIO, JOINT_STIFFENING};
 use crate::state::body::Bodies;
@@ -129,6 +129,21 @@ impl JointSolver {
 
     pub fn is_empty(&self) -> bool {
         self.coloring.colors().is_empty()
+    }
+
+    /// The fastest that any joint's rows turn, in rad/s. A ball joint's do not with a spin about its arm.
+    pub fn greatest_turning(&self, records: &BodyRecords) -> f32 {
+        let mut most = 0.0;
+        for bundle in &self.bundles[..self.coloring.bundles().len()] {
+            for (slots, arms) in bundle.slots.iter().zip(&bundle.arms) {
+                for lane in 0..bundle.lanes.into() {
+                    let spin = records.read(slots[lane], Quantity::Velocity).angular;
+                    let seen = if bundle.rows.is_empty() { spin.cross(arms.lane(lane).normalized()) } else { spin };
+                    most = seen.length_squared().at_least(most);
+                }
+            }
+        }
+        most.sqrt()
     }
 
     /// Returns whether the pass found what it looks for.
