@@ -181,6 +181,29 @@ fn a_ball_crushed_against_a_mesh_is_not_pressed_through_it() {
 }
 
 #[test]
+fn a_heavy_block_that_is_flung_down_drives_no_small_thing_through_a_mesh() {
+    for seed in 0..200 {
+        let (mut scene, rng) = (Scene::empty(), &mut Rng::new(seed));
+        scene.add(
+            fixed(&sheet(50.0), Position::ORIGIN).turned(Quat::from_axis_angle(Vec3::Z, -core::f32::consts::FRAC_PI_2)),
+        );
+        let shapes = [ball(0.05), block(0.2, 0.06, 0.06), Shape::capsule(0.03, 0.07).unwrap()];
+        let small = |i: usize| {
+            let height = if i % 2 == 0 { 0.1 } else { rng.range(0.2, 0.7) };
+            let place = at((i % 4) as f64 * 0.3 - 0.45, height.into(), (i / 4) as f64 * 0.3 - 0.45);
+            scene.add(dynamic(&shapes[i % 3], place).turned(rng.rotation()).mass(0.5))
+        };
+        let things: Vec<_> = (0..16).map(small).collect();
+        scene.run([0, 90][rng.below(2)]);
+        let velocity = rng.in_cube(10.0) - Vec3::Y * rng.range(30.0, 70.0);
+        let hammer = dynamic(&block(1.2, 0.4, 1.2), at(0.0, 1.8, 0.0)).mass(rng.range(20.0, 500.0));
+        scene.add(hammer.moving(velocity).spinning(rng.in_cube(8.0)));
+        (0..6).for_each(|_| scene.step(1.0 / 30.0).unwrap());
+        assert!(things.iter().all(|&thing| scene.position(thing).y > 0.0), "seed {seed}");
+    }
+}
+
+#[test]
 fn a_fast_cube_slides_over_tiles_without_tripping() {
     let mut scene = Scene::empty();
     for i in 0..80 {

@@ -1,6 +1,6 @@
 //! Turns a hit into impulses and new segments.
 
-use super::search::SweepHit;
+use super::search::{SweepHit, SweepSearch};
 use super::swept_bodies::SweptBody;
 use super::{SweepInput, Sweeper};
 use crate::base::id::NONE;
@@ -75,21 +75,24 @@ impl Sweeper {
             let Some(swept) = swept_bodies[side] else { continue };
             let ImpactBody { body, linear, angular, .. } = parties[side];
             let (center, fall) = ([center, target.center][side], input.fall_after(target.time, body));
-            self.swept_bodies.redirect(
-                swept,
-                SweepSegment { center, linear: linear + fall[0], angular, ..segments[side] },
-                [linear + fall[1], angular],
-                input,
-            );
+            let segment = SweepSegment { center, linear: linear + fall[0], angular, ..segments[side] };
+            self.carry_on(swept, [hit.touch.time, target.time][side], segment, [linear + fall[1], angular], input);
         }
         self.swept_bodies.items[hit.swept].impacts += 1;
         if self.swept_bodies.items[hit.swept].impacts >= MAX_IMPACTS {
             let end = self.swept_bodies.last_segment(bodies[1], input).at(input.tuning.dt);
             let (Pose { position: center, rotation }, velocity) =
                 (placed(&hit.place, &end.pose()), self.swept_bodies.items[hit.swept].velocity);
-            self.swept_bodies.redirect(hit.swept, SweepSegment { center, rotation, ..end }, velocity, input);
+            self.carry_on(hit.swept, target.time, SweepSegment { center, rotation, ..end }, velocity, input);
         }
         swept_bodies[1]
+    }
+
+    /// Gives a body a new segment, which begins wherever its target has taken it since `time`.
+    fn carry_on(&mut self, swept: usize, time: f32, segment: SweepSegment, velocity: [Vec3; 2], input: &SweepInput) {
+        let segment =
+            SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived }.carry(swept, time, segment);
+        self.swept_bodies.redirect(swept, segment, velocity, input);
     }
 
     /// An impact that is resolved here would tear a joint, or shove a body into what it rests on. So it waits for the

@@ -186,6 +186,30 @@ impl SweepSearch<'_> {
         first
     }
 
+    /// Where a body comes to that is moved from its segment, at `time`, to another's start. Static things stop it.
+    pub fn carry(&self, swept: usize, time: f32, to: SweepSegment) -> SweepSegment {
+        let (input, &SweptBody { body, segment, .. }) = (self.input, &self.swept_bodies.items[swept]);
+        let from = SweepSegment { time: 0.0, ..segment.at(time) };
+        if to.center.relative_to(from.center).length() <= 2.0 * input.allowed_penetration(&input.bodies[body]) {
+            return to;
+        }
+        // The move may take no time, so it is measured in shares of the way.
+        let (way, mut share) = (SweepSegment::between(&from, &SweepSegment { time: 1.0, ..to }), 1.0);
+        for other in self.near(body, &way, 1.0, SweepTargets { statics: true, unswept: false, swept_bodies: false }) {
+            let (collider, pairs) =
+                (&input.colliders[other], input.colliders.of(&input.bodies[body]).map(|own| [own, other]));
+            let segments = [way, SweepSegment::still(&input.bodies[collider.body])];
+            for pair in pairs.filter(|&pair| !collider.def.is_trigger && self.can_hit(pair)) {
+                share = self
+                    .approach(pair, segments, 1.0, false)
+                    .first_touch()
+                    .map_or(share, |touch| touch.time.at_most(share));
+            }
+        }
+        let SweepSegment { center, rotation, .. } = if share < 1.0 { way.at(share) } else { to };
+        SweepSegment { center, rotation, ..to }
+    }
+
     fn can_hit(&self, pair: [u32; 2]) -> bool {
         let input = self.input;
         let is_allowed = |index: u32| input.contacts.headers[index as usize].flags.contains(PairFlags::SWEEP);
@@ -208,7 +232,9 @@ impl SweepSearch<'_> {
             MovingCollider { collider, body, segment: segments[side].outline(body) }
         });
         let (slop, thickness) = (self.input.allowed_penetration(mover.body), mover.body.extent.thickness);
-        let allowed_penetration = match (is_sensing, self.input.islands.is_constrained(mover.collider.body)) {
+        let is_as_held = self.input.islands.is_constrained(mover.collider.body)
+            && self.swept_bodies.version_of(mover.collider.body) == 0;
+        let allowed_penetration = match (is_sensing, is_as_held) {
             (true, _) => TRIGGER_SHARE * slop,
             (false, true) => slop.at_least(HELD_SHARE * thickness),
             (false, false) => slop,
