@@ -112,9 +112,9 @@ impl Sweeper {
                 Remedy::Deflect
             }
             (_, false) => Remedy::Wait,
-            (_, true) if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
             // A segment is only a chord, and may cut into what the solver has taken the body round.
             _ if self.ends_in_front(hit, input) => Remedy::Leave,
+            _ if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
             // Nothing else would keep it in the world.
             _ => Remedy::Deflect,
         }

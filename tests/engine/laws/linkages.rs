@@ -173,3 +173,24 @@ fn a_chain_that_is_knocked_into_a_moving_wall_holds_together() {
         figures.at_most(&format!("seed {seed}"), "the widest gap", gap, 0.05);
     }
 }
+
+/// The chord of a whipping link cuts into a wall that the link itself stays out of.
+#[test]
+fn a_chain_that_whips_along_a_wall_is_not_held_still() {
+    let mut figures = Figures::default();
+    for seed in 0..60 {
+        let (mut scene, mut rng) = (Scene::weightless(), Rng::new(seed));
+        scene.add(fixed(&block(0.2, 80.0, 80.0), at(1.5, 0.0, 0.0)));
+        let velocity = v(rng.range(30.0, 60.0), rng.range(-30.0, 30.0), rng.range(-30.0, 30.0));
+        let weight = rng.range(1.0, 100.0);
+        add_chain(&mut scene, Vec3::Y * 1.2, (0..9).map(|index| if index == 8 { weight } else { 1.0 }), velocity);
+        let links: Vec<_> = scene.bodies().skip(1).collect();
+        let (mut last, mut held, mut longest) = (scene.position(links[8]), 0.0, 0.0f32);
+        scene.follow(30.0, 0.5, |scene| {
+            let moved = (scene.position(links[8]) - std::mem::replace(&mut last, scene.position(links[8]))).length();
+            held = if (moved as f32) < 0.3 * scene.velocity(links[8]).length() / 30.0 { held + 1.0 } else { 0.0 };
+            longest = longest.max(held);
+        });
+        figures.at_most(&format!("seed {seed}"), "the most steps in a row that it is held", longest, 2.0);
+    }
+}
