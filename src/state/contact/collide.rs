@@ -190,7 +190,11 @@ impl ContactCollider {
             let (contact, header) = (&contacts[own[place]], &headers[own[place] as usize]);
             let (is_fast, widening) = around.pace_of(contact, header);
             let may_last = !is_fast && widening == 0.0;
-            match may_last.then(|| recycle::distance_left(contact, header, around.bodies_of(header))).flatten() {
+            let room = || {
+                let colliders @ [a, b] = around.colliders_of(contact);
+                around.room(colliders, pair_of(a, b, around.length_scale).margin)
+            };
+            match may_last.then(|| recycle::distance_left(contact, header, around.bodies_of(header), room)).flatten() {
                 Some(left) => {
                     changes.push((own[place], header.renewed(around.bodies, left, header.manifolds, header.points)));
                     due ^= 1 << place;

@@ -125,6 +125,11 @@ impl CachedManifold {
         self.points().iter().map(|point| point.force).sum()
     }
 
+    #[inline]
+    pub fn bears_flat(&self) -> bool {
+        self.points().iter().filter(|point| point.force > 0.0).count() >= Self::FLAT.into()
+    }
+
     pub fn impulse(&self) -> f32 {
         self.points().iter().map(|point| point.impulse).sum()
     }

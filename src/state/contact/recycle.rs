@@ -62,8 +62,16 @@ pub(super) fn note_rest(manifold: &mut CachedManifold, recycle_distance: f32, bo
 
 /// What is left of the recycle distance of a pair that rests face to face, going by how its bodies have moved relative
 /// to each other. This spares stacks that sway, sag or ride together.
+///
+/// A face that bears on three points is not tipping, so it keeps them for all that its `room` allows. Others that were
+/// chosen as it sagged would give differently, and keep it rocking.
 #[inline(always)]
-pub(super) fn distance_left(contact: &Contact, header: &ContactHeader, [a, b]: [&Body; 2]) -> Option<f32> {
+pub(super) fn distance_left(
+    contact: &Contact,
+    header: &ContactHeader,
+    [a, b]: [&Body; 2],
+    room: impl Fn() -> f32,
+) -> Option<f32> {
     let manifold = contact.manifolds.first().filter(|_| header.may_keep_points())?;
     let (recycle_distance, then) =
         (manifold.tally.recycle_distance, manifold.rotations.map(|[x, y, z, w]| Quat::new(x, y, z, w)));
@@ -74,5 +82,8 @@ pub(super) fn distance_left(contact: &Contact, header: &ContactHeader, [a, b]: [
     // A floor's middle can be so far away that the offset to it is rounded.
     let rounding = 2.0 * f32::EPSILON * offset.abs().greatest();
     let used = drift.length() + rounding + a.extent.swing * angle(turns[1].inverse() * turns[0]);
-    (used < recycle_distance && angle(turns[0]) < RECYCLED_TURN).then_some(recycle_distance - used)
+    let is_steady = || recycle_distance > 0.0 && contact.manifolds.iter().all(CachedManifold::bears_flat);
+    let allowed =
+        if used < recycle_distance || !is_steady() { recycle_distance } else { while_touching(header, [a, b], room()) };
+    (used < allowed && angle(turns[0]) < RECYCLED_TURN).then_some((allowed - used).at_most(recycle_distance))
 }

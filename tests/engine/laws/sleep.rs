@@ -1,6 +1,7 @@
 //! Only what is in balance falls asleep, however slowly the rest moves.
 
 use super::*;
+use crate::testing::Rng;
 
 /// A body with an inertia of k m r² rolls g sin(a) t² / 2(1 + k).
 #[test]
@@ -55,5 +56,21 @@ fn a_body_in_balance_falls_asleep() {
         scene.pass(hertz, 2.0);
         let case = format!("{name} on {degrees}°, {hertz} Hz");
         figures.at_most(&case, "the number awake after 2 s", scene.awake(body).into(), 0.0);
+    }
+}
+
+#[test]
+fn a_heavy_box_comes_to_rest_on_a_round_face() {
+    for seed in 0..150 {
+        let (mut scene, mut rng) = (Scene::with_ground(), Rng::new(seed));
+        let (radius, half_height, side) = (rng.range(0.3, 0.6), rng.range(0.04, 0.4), rng.range(0.6, 1.2));
+        scene.add(dynamic(&cylinder(radius, half_height), at(0.0, half_height.into(), 0.0)).mass(rng.range(5.0, 50.0)));
+        let place = v(rng.range(0.0, 0.5) * radius, 2.0 * half_height + 0.5 * side + 0.02, 0.0);
+        let turn = Quat::from_axis_angle(Vec3::Y, rng.range(0.0, 3.0));
+        let load =
+            scene.add(dynamic(&block(side, side, side), place.to_f64()).turned(turn).mass(rng.range(50.0, 500.0)));
+        scene.run(360);
+        assert!(!scene.awake(load), "seed {seed}: it moves at {:?}", scene.velocity(load));
+        assert!(scene.position(load).y > f64::from(place.y) - 0.05, "seed {seed}: it has fallen");
     }
 }
