@@ -1,7 +1,7 @@
 //! Only what is in balance falls asleep, however slowly the rest moves.
 
 use super::*;
-use crate::testing::Rng;
+use crate::testing::{Rng, quilt};
 
 /// A body with an inertia of k m r² rolls g sin(a) t² / 2(1 + k).
 #[test]
@@ -72,5 +72,62 @@ fn a_heavy_box_comes_to_rest_on_a_round_face() {
         scene.run(360);
         assert!(!scene.awake(load), "seed {seed}: it moves at {:?}", scene.velocity(load));
         assert!(scene.position(load).y > f64::from(place.y) - 0.05, "seed {seed}: it has fallen");
+    }
+}
+
+/// Upright, with `top` times the radius at its top.
+fn frustum(radius: f32, half_height: f32, top: f32, sides: usize) -> Shape {
+    let rim = |side: usize| turn(Vec3::Y, 360.0 * side as f32 / sides as f32).rotate(Vec3::X * radius);
+    let ends = |side| [rim(side) - Vec3::Y * half_height, rim(side) * top + Vec3::Y * half_height];
+    Shape::hull(&Vec::from_iter((0..sides).flat_map(ends))).unwrap()
+}
+
+fn with_floor(is_mesh: bool) -> Scene {
+    let mut scene = Scene::empty();
+    let (vertices, triangles) = quilt([20; 2], |u, w| v(0.4 * u - 4.1, 0.0, 0.4 * w - 3.9));
+    scene.add(if is_mesh { fixed(&Shape::mesh(&vertices, &triangles).unwrap(), Position::ORIGIN) } else { ground() });
+    scene
+}
+
+#[test]
+fn a_bottle_that_is_nudged_stops_rocking() {
+    for seed in 0..300 {
+        let mut rng = Rng::new(seed);
+        let (mut scene, hertz) = (with_floor(seed % 2 == 0), [30.0, 30.0, 60.0][rng.below(3)]);
+        let (radius, slenderness) = (rng.range(0.03, 0.3), rng.range(0.3, 4.0));
+        let half_height = radius * slenderness;
+        let shape = match seed / 2 % 2 {
+            0 => cylinder(radius, half_height),
+            _ => frustum(radius, half_height, rng.range(0.3, 1.0), 6 + rng.below(27)),
+        };
+        let (way, tilt) =
+            (turn(Vec3::Y, rng.range(0.0, 360.0)).rotate(Vec3::X), rng.range(0.0, 0.5) / slenderness.max(2.0));
+        let bottle = dynamic(&shape, point(0.0, half_height + radius * tilt + rng.range(0.0, 0.02), 0.0));
+        let bottle = scene.add(bottle.turned(Quat::from_axis_angle(way, tilt)).material(0.6, 0.0));
+        scene.follow(hertz, 12.0, |_| {});
+        assert!(!scene.awake(bottle), "seed {seed}, at {hertz} Hz");
+    }
+}
+
+#[test]
+fn a_stack_of_drums_and_boxes_of_any_weights_comes_to_rest() {
+    for seed in 0..150 {
+        let mut rng = Rng::new(seed);
+        let (mut scene, scale, mut height) = (with_floor(seed % 2 == 0), [0.3, 1.0][rng.below(2)], 0.0);
+        let stack = |_| {
+            let (radius, half_height) = (scale * rng.range(0.25, 0.6), scale * rng.range(0.02, 0.35));
+            let shape = match rng.below(3) {
+                0 => cylinder(radius, half_height),
+                1 => frustum(radius, half_height, rng.range(0.8, 1.0), 5 + rng.below(27)),
+                _ => block(2.0 * radius, 2.0 * half_height, scale * rng.range(0.5, 1.2)),
+            };
+            height += 2.0 * half_height + 0.005;
+            let place = Vec3 { y: height - half_height, ..rng.in_cube(0.05 * scale) }.to_f64();
+            let thing = dynamic(&shape, place).turned(turn(Vec3::Y, rng.range(0.0, 360.0)));
+            (scene.add(thing.mass(libm::expf(rng.range(0.0, 5.0)))), place)
+        };
+        let (top, place) = (0..2 + seed % 4).map(stack).reduce(|_, above| above).unwrap();
+        scene.follow([30.0, 60.0, 60.0][rng.below(3)], 8.0, |_| {});
+        assert!(!scene.awake(top) && (scene.position(top) - place).length() < 0.06, "seed {seed}");
     }
 }

@@ -10,6 +10,8 @@ const LEVEL: f32 = 2e-5;
 const HALVING_HEIGHT: f32 = 3e-5;
 /// Relative to the square of the manifold's width: a point that adds less area than this adds nothing.
 const LEAST_AREA: f32 = 1e-3;
+/// The share of the way to the farthest point that the chosen ones must reach.
+const LEAST_SPAN: f32 = 0.9;
 
 /// The manifold of at least one point.
 #[inline(always)]
@@ -32,7 +34,7 @@ pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
     let lean = (u * 0.8 + v * 0.6) * LEVEL;
     let (first, _) = best(points, |point| point.point.dot(lean) - point.separation);
     let mut manifold = Manifold::single(normal, first);
-    let (_, width_squared) = best(points, |point| (point.point - first.point).length_squared());
+    let (farthest, width_squared) = best(points, |point| (point.point - first.point).length_squared());
     let (halving, level) = (HALVING_HEIGHT * width_squared.sqrt(), first.separation.at_least(0.0));
     let worth = |point: &ManifoldPoint| halving / (halving + (point.separation - level).at_least(0.0));
     let (second, reach) = best(points, |point| (point.point - first.point).length_squared() * worth(point));
@@ -55,8 +57,12 @@ pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
     let sides = [outside(&first, &second, turn), outside(&second, &third, turn), outside(&third, &first, turn)];
     let added = |point: &ManifoldPoint| sides[0](point).at_least(sides[1](point)).at_least(sides[2](point));
     let (fourth, gain) = best(points, |point| (added(point) - least_area) * worth(point));
+    // Where all that touches lies to one side, the body may come down on the other before it is next collided.
+    let stops_short = |point: &ManifoldPoint| {
+        (point.point - first.point).dot(farthest.point - first.point) < LEAST_SPAN * width_squared
+    };
     if gain > 0.0 {
-        manifold.push(fourth);
+        manifold.push(if [second, third, fourth].iter().all(stops_short) { farthest } else { fourth });
         let has_points_beyond = |side: &_| points.iter().map(side).any(|area: f32| area > least_area);
         manifold.is_partial =
             points.len() > MAX_POINTS && sides.iter().filter(|side| has_points_beyond(*side)).count() > 1;
