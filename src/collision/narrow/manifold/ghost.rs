@@ -123,7 +123,7 @@ impl<'a> GhostTest<'a> {
         let is_round = |shape: &Shape| shape.as_convex().is_some_and(|convex| convex.radius() > 0.0);
         // A ball meets nothing but a wall above its foot. Its course tells whether it passes over a low one.
         if is_round(a) || is_round(b) {
-            return rises(contact, cover).all(|rise| rise > 0.1 * ROUNDING * self.size);
+            return rises(contact, cover).any(|rise| rise > 0.1 * ROUNDING * self.size);
         }
         let (deepest, down) = (cover.deepest(), cover.normal);
         let levels = [deepest.point.dot(down), deepest.on_b(down).dot(down)];
