@@ -26,7 +26,7 @@ pub(super) struct IslandLanes<F> {
     /// The share of its weight that the constraint bears, for long.
     share: F,
     /// A bit for each lane that is never excused.
-    mainstays: u32,
+    unexcused: u32,
 }
 
 impl Errors<'_> {
@@ -51,7 +51,7 @@ impl Errors<'_> {
         }
         let weight = mass.load::<F>() * F::splat(context.tuning.gravity.length() * context.h);
         let share = (impulse * weight.recip_or_zero()).at_most(F::one());
-        IslandLanes { indices, bodies: bodies.load(), height: height.load(), weight, share, mainstays: 0 }
+        IslandLanes { indices, bodies: bodies.load(), height: height.load(), weight, share, unexcused: 0 }
     }
 
     /// Both errors are in tolerances. The `lasting` one is that of the load which the constraint has borne all step.
@@ -72,10 +72,14 @@ impl Errors<'_> {
         let in_use = |lane: &usize| islands.indices[*lane] != NONE;
         for lane in set_bits(peak.is_gt(F::splat(self.rejects_above)).bits()).filter(in_use) {
             self.has_rejected.store(true, Relaxed);
-            meters.add_peak(islands.indices[lane], peak.store().0[lane], is_excusable);
+            meters.add_peak(
+                islands.indices[lane],
+                peak.store().0[lane],
+                is_excusable && islands.unexcused >> lane & 1 == 0,
+            );
         }
         for lane in set_bits(lasting.is_gt(F::splat(NOTED_ERROR * square)).bits()).filter(in_use) {
-            meters.add_lasting(islands.indices[lane], lasting.store().0[lane], islands.mainstays >> lane & 1 == 0);
+            meters.add_lasting(islands.indices[lane], lasting.store().0[lane], islands.unexcused >> lane & 1 == 0);
         }
     }
 
@@ -110,9 +114,15 @@ impl<F: Lanes> IslandLanes<F> {
         let is_mainstay = self.share.is_ge(F::splat(MAINSTAY_SHARE)) & self.bodies.is_ge(F::splat(CROWD));
         Self {
             bodies: F::select(is_mainstay, F::splat(CROWD - 1.0), self.bodies),
-            mainstays: is_mainstay.bits(),
+            unexcused: is_mainstay.bits(),
             ..self
         }
+    }
+
+    /// For contacts: one that has sunk to a body's middle is about to pass through. Only a crowd cannot afford to mind.
+    #[inline(always)]
+    pub fn of_contacts(self, depth: F, thickness: F) -> Self {
+        Self { unexcused: (depth.is_gt(thickness) & self.bodies.is_lt(F::splat(CROWD))).bits(), ..self }
     }
 
     /// The share of a constraint's last impulse that the next step starts from. The rest is a blow, which has done its

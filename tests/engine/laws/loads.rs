@@ -117,3 +117,24 @@ fn a_taut_bridge_does_not_throw_its_load() {
         }
     }
 }
+
+/// The things on it put it in an island in which a few contacts may give more than the rest.
+#[test]
+fn a_slab_that_bears_many_things_is_not_pressed_through_a_light_stool() {
+    let mut figures = Figures::default();
+    for (things, mass) in [(0, 500.0), (18, 200.0), (28, 500.0)] {
+        let mut scene = Scene::with_ground();
+        let legs = [-0.04, 0.04]
+            .into_iter()
+            .flat_map(|x| [-0.04, 0.04].map(|z| (block(0.01, 0.05, 0.01), Transform::at(v(x, 0.025, z)))));
+        let top = (block(0.1, 0.01, 0.1), Transform::at(v(0.0, 0.055, 0.0)));
+        scene.add(dynamic(&Shape::compound(&Vec::from_iter(legs.chain([top]))).unwrap(), at(1.4, 0.0, 0.0)).mass(0.5));
+        scene.add(fixed(&block(0.1, 0.06, 2.0), at(-1.4, 0.03, 0.0)));
+        let slab = scene.add(dynamic(&block(3.0, 0.08, 1.0), at(0.0, 0.102, 0.0)).mass(mass));
+        for thing in 0..things {
+            scene.add(dynamic(&block(0.05, 0.05, 0.05), point(0.1 * thing as f32 - 1.35, 0.168, 0.0)));
+        }
+        let [sunk] = scene.peaks(60.0, 2.0, |scene| [0.06 - scene.state(slab).pose.apply(v(1.4, -0.04, 0.0)).y as f32]);
+        figures.at_most(&format!("{things} things on {mass} kg"), "the depth in the stool", sunk, 0.015);
+    }
+}

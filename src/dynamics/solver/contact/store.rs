@@ -39,6 +39,7 @@ impl ContactBundle {
         let upright = F::select(is_flat, islands.upright_tolerance(thickness, width), tolerance);
         // It is judged by where another such step would take it.
         let lasting = (depth + sunk.at_most(depth)) * lasting * load.recip_or_zero() / upright.at_most(tolerance);
+        let islands = islands.of_contacts(depth, thickness);
         context.errors.report(&islands, [depth / tolerance, lasting], true, context);
         self.forget_blow(rows, islands.lasting_share([self.first_load.load(), load], rows[0].response.load(), context));
     }
