@@ -189,7 +189,7 @@ fn a_heavy_block_that_is_flung_down_drives_no_small_thing_through_a_mesh() {
         );
         let shapes = [ball(0.05), block(0.2, 0.06, 0.06), Shape::capsule(0.03, 0.07).unwrap()];
         let small = |i: usize| {
-            let height = if i % 2 == 0 { 0.1 } else { rng.range(0.2, 0.7) };
+            let height = if i.is_multiple_of(2) { 0.1 } else { rng.range(0.2, 0.7) };
             let place = at((i % 4) as f64 * 0.3 - 0.45, height.into(), (i / 4) as f64 * 0.3 - 0.45);
             scene.add(dynamic(&shapes[i % 3], place).turned(rng.rotation()).mass(0.5))
         };
