@@ -3,7 +3,8 @@
 //! It needs no adjacency, so it serves triangles, children and separate bodies alike. A contact is a ghost if another
 //! one close by already holds the shapes apart there, and the surface that it met ends at the other's plane.
 
-use super::placed::{grain_of, size_of};
+use super::clip::SLACK;
+use super::placed::{TOLERANCE, grain_of, size_of};
 use super::{Manifold, ManifoldPoint, ShapePair};
 use crate::base::math::{Pose, Vec3};
 use crate::base::simd::{Backend, Real};
@@ -123,7 +124,9 @@ impl<'a> GhostTest<'a> {
         let is_round = |shape: &Shape| shape.as_convex().is_some_and(|convex| convex.radius() > 0.0);
         // A ball meets nothing but a wall above its foot. Its course tells whether it passes over a low one.
         if is_round(a) || is_round(b) {
-            return rises(contact, cover).any(|rise| rise > 0.1 * ROUNDING * self.size);
+            // One of a capsule's two points may have been clipped a little past the edge that it meets.
+            return rises(contact, cover).all(|rise| rise > 0.1 * ROUNDING * self.size)
+                || rise_over(contact, cover) > SLACK * TOLERANCE * self.size;
         }
         let (deepest, down) = (cover.deepest(), cover.normal);
         let levels = [deepest.point.dot(down), deepest.on_b(down).dot(down)];

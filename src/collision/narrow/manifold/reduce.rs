@@ -50,6 +50,12 @@ pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
     let beside = outside(&first, &second, normal);
     let (third, _) = best(points, |point| (beside(point).abs() - least_area) * worth(point));
     if beside(&third).abs() <= least_area {
+        // They are in a line, as under a log across ridges, and the deepest need not be at its end.
+        let behind = |point: &ManifoldPoint| (first.point - point.point).dot(second.point - first.point);
+        let (third, gain) = best(points, |point| (behind(point) - least_area) * worth(point));
+        if gain > 0.0 {
+            manifold.push(third);
+        }
         return manifold;
     }
     manifold.push(third);

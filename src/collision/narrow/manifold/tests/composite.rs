@@ -2,7 +2,7 @@ use super::truth::Solid;
 use super::*;
 use crate::base::math::Transform;
 use crate::base::simd::Real;
-use crate::geometry::shape::{FieldDef, HeightFieldDef, MeshDef, cuboid_distance};
+use crate::geometry::shape::{FieldDef, HeightFieldDef, MeshDef, cuboid_distance, nearest_on_triangle};
 use crate::testing::{as_mesh, quilt, sample_field};
 
 /// A square of cells around the origin.
@@ -112,6 +112,35 @@ fn depth_on_hills_is_that_of_the_deepest_triangle_in_few_manifolds() {
         total += found.len();
     }
     assert!(total < 1200, "{total}");
+}
+
+#[test]
+fn a_capsule_on_rough_ground_is_held_at_each_ridge_that_it_touches() {
+    const HALF: f32 = 0.6;
+    let (rng, mut ridges) = (&mut Rng::new(9), 0);
+    for _ in 0..2000 {
+        let (mut vertices, triangles) = grid(4, 0.5, |_, _| 0.0);
+        let (roughness, radius) = (rng.range(0.002, 0.04), rng.range(0.03, 0.2));
+        vertices.iter_mut().for_each(|vertex| vertex.y = rng.range(0.0, roughness));
+        let (ground, capsule) = (Shape::mesh(&vertices, &triangles).unwrap(), Shape::capsule(radius, HALF).unwrap());
+        let rotation = Quat::from_axis_angle(Vec3::Y, rng.range(0.0, 6.0)) * lying();
+        let (axis, places) = (rotation.rotate(Vec3::Y), (-30..=30).map(|place| place as f32 * HALF / 30.0));
+        let gap = |point: Vec3| {
+            let nearest = |corners: &[u32; 3]| nearest_on_triangle(point, corners.map(|i| vertices[i as usize])).0;
+            triangles.iter().map(|it| (nearest(it) - point).length() - radius).fold(f32::MAX, f32::at_most)
+        };
+        let mut position = Vec3::new(rng.range(-0.2, 0.2), radius + roughness, rng.range(-0.2, 0.2));
+        position.y -= 0.002 + places.clone().map(|place| gap(position + axis * place)).fold(f32::MAX, f32::at_most);
+        let gaps: Vec<_> = places.map(|place| (place, gap(position + axis * place))).collect();
+        let found = manifolds(pair(&capsule, rotation, position, &ground, Quat::IDENTITY));
+        let held = || found.iter().flat_map(Manifold::points).map(|point| point.point.dot(axis));
+        for three in gaps.windows(3).filter(|it| it[1].1 < it[0].1.at_most(it[2].1).at_most(0.0)) {
+            let is_between = held().any(|it| it < three[1].0 + 0.1) && held().any(|it| it > three[1].0 - 0.1);
+            assert!(is_between, "{three:?}: {found:?}");
+            ridges += 1;
+        }
+    }
+    assert!(ridges > 1000, "{ridges}");
 }
 
 #[test]
