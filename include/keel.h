@@ -1620,14 +1620,14 @@ typedef struct KeelVehicleDef {
     float ackermann;
     // In m^2: its frontal area times its coefficient of drag, in air of 1.2 kg/m^3.
     float drag_area;
-    // In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+    // In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
     float torque_curve[8];
     // Of the engine, in rad/s. It never runs slower than the first, and is cut above the second.
     float idle_speed;
-    float max_speed;
+    float max_engine_speed;
     // In kg m^2.
     float engine_inertia;
-    // In N m, with a closed throttle at `max_speed`.
+    // In N m, with a closed throttle at `max_engine_speed`.
     float engine_braking;
     // In N m: the most that the clutch passes. It takes up by itself between idling and twice that speed.
     float clutch_torque;
@@ -1736,6 +1736,9 @@ KeelStatus keel_vehicle_set(KeelWorld world,
 // Works the controls of each KeelVehicleInput's vehicle. `torques` has a float, in N m, for each wheel of each in
 // turn, which acts besides the engine's. It may be null, for none.
 KeelStatus keel_vehicle_set_inputs(KeelWorld world, const KeelArray *inputs, const KeelArray *torques);
+
+// Writes a KeelVehicleInput for each KeelVehicle: how its controls stand.
+KeelStatus keel_vehicle_get_inputs(KeelWorld world, const KeelArray *vehicles, const KeelBuffer *inputs);
 
 // Writes a KeelVehicleState for each KeelVehicle.
 KeelStatus keel_vehicle_get_states(KeelWorld world, const KeelArray *vehicles, const KeelBuffer *states);

@@ -253,6 +253,9 @@ public:
     Status set_vehicle_inputs(Span<const KeelVehicleInput> inputs, Span<const float> torques = {}) {
         return keel_vehicle_set_inputs(handle(), inputs.raw(), torques.raw());
     }
+    Status vehicle_inputs(Span<const KeelVehicle> ids, Span<KeelVehicleInput> out) const {
+        return keel_vehicle_get_inputs(handle(), ids.raw(), out.raw());
+    }
     Status vehicle_states(Span<const KeelVehicle> ids, Span<KeelVehicleState> out) const {
         return keel_vehicle_get_states(handle(), ids.raw(), out.raw());
     }

@@ -118,14 +118,14 @@ pub struct KeelVehicleDef {
     pub ackermann: f32,
     /// In m^2: its frontal area times its coefficient of drag, in air of 1.2 kg/m^3.
     pub drag_area: f32,
-    /// In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+    /// In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
     pub torque_curve: [f32; 8],
     /// Of the engine, in rad/s. It never runs slower than the first, and is cut above the second.
     pub idle_speed: f32,
-    pub max_speed: f32,
+    pub max_engine_speed: f32,
     /// In kg m^2.
     pub engine_inertia: f32,
-    /// In N m, with a closed throttle at `max_speed`.
+    /// In N m, with a closed throttle at `max_engine_speed`.
     pub engine_braking: f32,
     /// In N m: the most that the clutch passes. It takes up by itself between idling and twice that speed.
     pub clutch_torque: f32,
@@ -220,8 +220,8 @@ macro_rules! wheel {
 macro_rules! vehicle {
     ($from:ident => $to:ident { $($rest:tt)* }) => {
         with_fields!($from => $to {
-            user_data, layers, forward, up, ackermann, drag_area, torque_curve, idle_speed, max_speed, engine_inertia,
-            engine_braking, clutch_torque, gear_ratios, reverse_ratio, shift_speed, shift_time; $($rest)*
+            user_data, layers, forward, up, ackermann, drag_area, torque_curve, idle_speed, max_engine_speed,
+            engine_inertia, engine_braking, clutch_torque, gear_ratios, reverse_ratio, shift_speed, shift_time; $($rest)*
         })
     };
 }
@@ -418,6 +418,22 @@ pub unsafe extern "C" fn keel_vehicle_set_inputs(
             VehicleInput { vehicle: VehicleId::from_bits(vehicle), throttle, brake, handbrake, steering, clutch, gear }
         };
         world.work_each((inputs.len(), &input_at), (torques.len(), &|index| torques.get(index)))
+    })
+}
+
+/// Writes a KeelVehicleInput for each KeelVehicle: how its controls stand.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn keel_vehicle_get_inputs(
+    world: KeelWorld,
+    vehicles: *const KeelArray,
+    inputs: *const KeelBuffer,
+) -> KeelStatus {
+    reading(world, |world| {
+        Output::new("inputs", inputs)?.answer("inputs", ("vehicles", Input::whole("vehicles", vehicles)?), |vehicle| {
+            let VehicleInput { throttle, brake, handbrake, steering, clutch, gear, .. } =
+                world.vehicle_input(VehicleId::from_bits(vehicle))?;
+            Ok(core::iter::once(KeelVehicleInput { vehicle, throttle, brake, handbrake, steering, clutch, gear }))
+        })
     })
 }
 

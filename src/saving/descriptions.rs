@@ -71,7 +71,7 @@ stored_structs! {
     Spring { mode, stiffness, damping }
 
     VehicleDef {
-        chassis, forward, up, cast, layers, ackermann, anti_lock, drag_area, torque_curve, idle_speed, max_speed,
+        chassis, forward, up, cast, layers, ackermann, anti_lock, drag_area, torque_curve, idle_speed, max_engine_speed,
         engine_inertia, engine_braking, clutch_torque, gear_ratios, reverse_ratio, automatic, shift_speed, shift_time,
         user_data,
     }

@@ -103,7 +103,7 @@ impl World {
         let (vehicle, body) = (&mut self.vehicles[index], &self.bodies[chassis]);
         let gravity = self.settings.gravity.length() * body.def.gravity_scale.abs();
         (vehicle.def, vehicle.fitted) = (*def, FittedWheel::all(def, wheels, &mass, gravity).into());
-        vehicle.drivetrain.engine_speed = vehicle.drivetrain.engine_speed.clamp(def.idle_speed, def.max_speed);
+        vehicle.drivetrain.engine_speed = vehicle.drivetrain.engine_speed.clamp(def.idle_speed, def.max_engine_speed);
         // New wheels roll as fast as the chassis goes.
         let speed = body.def.state.linear_velocity.dot(body.pose().rotation.rotate(def.forward));
         vehicle.wheels.truncate(wheels.len());
@@ -158,6 +158,11 @@ impl World {
                 .for_each(|body| self.rouse(body));
         }
         Ok(())
+    }
+
+    /// How a vehicle's controls stand.
+    pub fn vehicle_input(&self, vehicle: VehicleId) -> Result<VehicleInput> {
+        Ok(self.vehicles[self.live_vehicle(vehicle)?].input)
     }
 
     /// How a vehicle is running.

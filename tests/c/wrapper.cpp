@@ -188,6 +188,8 @@ static void a_car_drives_off() {
     KeelVehicle car = world.create_vehicle(def, wheels).value();
     world.set_vehicle_inputs({KeelVehicleInput{car, 0.5f, 0, 0, 0, 0, 0}}).check();
     run(world, 60);
+    std::array<KeelVehicleInput, 1> input;
+    CHECK(world.vehicle_inputs({car}, input) && input[0].vehicle == car && input[0].throttle == 0.5f);
     std::array<KeelVehicleState, 1> state;
     std::array<KeelWheelState, 4> states;
     CHECK(world.vehicle_states({car}, state) && world.wheel_states({car}, states) && state[0].speed > 1);

@@ -186,15 +186,15 @@ pub struct VehicleDef {
     pub anti_lock: bool,
     /// In m²: its frontal area times its coefficient of drag, in air of 1.2 kg/m³.
     pub drag_area: f32,
-    /// In N·m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+    /// In N·m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
     pub torque_curve: [f32; 8],
     /// The engine never runs slower.
     pub idle_speed: f32,
     /// The engine is cut above this.
-    pub max_speed: f32,
+    pub max_engine_speed: f32,
     /// In kg·m².
     pub engine_inertia: f32,
-    /// In N·m, with a closed throttle at `max_speed`.
+    /// In N·m, with a closed throttle at `max_engine_speed`.
     pub engine_braking: f32,
     /// In N·m: the most that the clutch passes. It takes up by itself between idling and twice that speed.
     pub clutch_torque: f32,
@@ -226,7 +226,7 @@ impl Default for VehicleDef {
             drag_area: 0.0,
             torque_curve: [0.0; 8],
             idle_speed: 90.0,
-            max_speed: 700.0,
+            max_engine_speed: 700.0,
             engine_inertia: 0.2,
             engine_braking: 0.0,
             clutch_torque: 0.0,
@@ -251,7 +251,7 @@ impl VehicleDef {
         }
         check::between("ackermann", self.ackermann, 0.0, 1.0)?;
         let idle_speed = check::between("idle_speed", self.idle_speed, 1e-3, 1e5)?;
-        check::between("max_speed", self.max_speed, 1.01 * idle_speed, 1e6)?;
+        check::between("max_engine_speed", self.max_engine_speed, 1.01 * idle_speed, 1e6)?;
         check::between("engine_inertia", self.engine_inertia, 1e-12, GREATEST)?;
         let amounts = [
             ("drag_area", self.drag_area),
@@ -287,7 +287,7 @@ impl VehicleDef {
 
     /// What the engine gives, less its own friction.
     pub(crate) fn engine_torque(&self, speed: f32, throttle: f32) -> f32 {
-        let share = ((speed - self.idle_speed) / (self.max_speed - self.idle_speed)).within(0.0, 1.0);
+        let share = ((speed - self.idle_speed) / (self.max_engine_speed - self.idle_speed)).within(0.0, 1.0);
         let place = share * (self.torque_curve.len() - 1) as f32;
         let index = (place as usize).min(self.torque_curve.len() - 2);
         let (low, high) = (self.torque_curve[index], self.torque_curve[index + 1]);

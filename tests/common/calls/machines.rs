@@ -63,6 +63,8 @@ pub fn use_vehicle(c: &mut Caller) {
             let inputs: Vec<_> = vehicles.iter().map(input).collect();
             let torques = vec![c.real(-1e3, 1e3); c.pick(&[0, 0, 4 * vehicles.len()])];
             call!(c, keel_vehicle_set_inputs(c.world(), c.array(&inputs), c.array(&torques)));
+            let room = c.buffer::<KeelVehicleInput>(vehicles.len());
+            call!(c, keel_vehicle_get_inputs(c.world(), c.array(&vehicles), room));
         }
     }
 }

@@ -272,6 +272,7 @@ namespace Keel.Tests
             VehicleId car = world.CreateVehicle(world.VehiclePreset(KeelVehicleKind.Car, chassis, out var wheels), wheels);
             world.Set(car, world.Get(car, wheels), wheels);
             world.SetInput(new KeelVehicleInput { vehicle = car, throttle = 0.5f });
+            Equal(world.GetInput(car).throttle, 0.5f);
             for (int step = 0; step < 120; step++) world.Step(Pile.Dt);
             var states = new KeelWheelState[4];
             world.GetWheelStates(new[] { car }, 1, states);

@@ -1227,6 +1227,12 @@ namespace Keel
         public static extern KeelStatus keel_vehicle_set_inputs(WorldId world, KeelArray* inputs, KeelArray* torques);
 
         /// <summary>
+        ///  Writes a KeelVehicleInput for each VehicleId: how its controls stand.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "keel_vehicle_get_inputs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern KeelStatus keel_vehicle_get_inputs(WorldId world, KeelArray* vehicles, KeelBuffer* inputs);
+
+        /// <summary>
         ///  Writes a KeelVehicleState for each VehicleId.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "keel_vehicle_get_states", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -3541,48 +3547,48 @@ namespace Keel
         /// </summary>
         public float dragArea;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve0;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve1;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve2;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve3;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve4;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve5;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve6;
         /// <summary>
-        ///  In N m, at even steps from `idle_speed` to `max_speed`. With all zero there is no engine.
+        ///  In N m, at even steps from `idle_speed` to `max_engine_speed`. With all zero there is no engine.
         /// </summary>
         public float torqueCurve7;
         /// <summary>
         ///  Of the engine, in rad/s. It never runs slower than the first, and is cut above the second.
         /// </summary>
         public float idleSpeed;
-        public float maxSpeed;
+        public float maxEngineSpeed;
         /// <summary>
         ///  In kg m^2.
         /// </summary>
         public float engineInertia;
         /// <summary>
-        ///  In N m, with a closed throttle at `max_speed`.
+        ///  In N m, with a closed throttle at `max_engine_speed`.
         /// </summary>
         public float engineBraking;
         /// <summary>

@@ -7,6 +7,7 @@ namespace Keel
     public sealed unsafe partial class World
     {
         static readonly Assigner VehicleSetInputs = keel_vehicle_set_inputs;
+        static readonly Mapper VehicleGetInputs = keel_vehicle_get_inputs;
         static readonly Mapper VehicleGetStates = keel_vehicle_get_states;
         static readonly Lister WorldGetVehicles = keel_world_get_vehicles;
 
@@ -64,6 +65,12 @@ namespace Keel
         /// <summary>The torques, if there are any, are for each wheel of each vehicle in turn.</summary>
         public void SetInputs(ReadOnlySpan<KeelVehicleInput> inputs, ReadOnlySpan<float> torques = default) =>
             Assign(VehicleSetInputs, inputs, torques);
+
+        public KeelVehicleInput GetInput(VehicleId vehicle) =>
+            MapOne<VehicleId, KeelVehicleInput>(VehicleGetInputs, vehicle);
+
+        public void GetInputs(ReadOnlySpan<VehicleId> vehicles, Span<KeelVehicleInput> inputs) =>
+            Map(VehicleGetInputs, vehicles, inputs);
 
         public KeelVehicleState GetState(VehicleId vehicle) =>
             MapOne<VehicleId, KeelVehicleState>(VehicleGetStates, vehicle);

@@ -161,7 +161,7 @@ impl EngineLanes {
         Self {
             speed: each(lanes, |it| it.vehicle.drivetrain.engine_speed),
             idle_speed: each(lanes, |it| it.vehicle.def.idle_speed),
-            max_speed: each(lanes, |it| it.vehicle.def.max_speed),
+            max_speed: each(lanes, |it| it.vehicle.def.max_engine_speed),
             inverse_inertia: each(lanes, |it| 1.0 / it.vehicle.def.engine_inertia),
             gain: each(lanes, |it| torque(it) * h / it.vehicle.def.engine_inertia),
             clutches: [0, 1].map(|output| each(lanes, |it| it.vehicle.drivetrain.clutch_torques[output] * h)),

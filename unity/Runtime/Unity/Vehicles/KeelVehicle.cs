@@ -157,8 +157,8 @@ namespace Keel.Unity
                 .With(KeelVehicleFlags.AntiLock, m_AntiLock);
             (made.chassis, made.cast, made.dragArea) = (chassis.handle, m_Cast, m_DragArea);
             made.layers = World.GetLayerMask(wheels[0].gameObject.layer);
-            (made.idleSpeed, made.maxSpeed) = (m_IdleRpm * RadiansPerRpm, m_MaxRpm * RadiansPerRpm);
-            (made.shiftSpeed, made.reverseRatio) = (0.93f * made.maxSpeed, m_ReverseRatio);
+            (made.idleSpeed, made.maxEngineSpeed) = (m_IdleRpm * RadiansPerRpm, m_MaxRpm * RadiansPerRpm);
+            (made.shiftSpeed, made.reverseRatio) = (0.93f * made.maxEngineSpeed, m_ReverseRatio);
             Span<float> ratios =
                 System.Runtime.InteropServices.MemoryMarshal.CreateSpan(ref made.gearRatios0, MaxGears);
             ratios.Clear();
