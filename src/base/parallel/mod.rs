@@ -27,7 +27,7 @@ impl Workers {
     pub const SERIAL: &Workers = &Workers { shared: None };
 
     pub fn new(pool: Pool) -> Self {
-        Self { shared: (pool.threads() > 1).then(|| (Arc::default(), pool)) }
+        Self { shared: (pool.threads() > 1).then(|| (Arc::new(JobQueue::new(pool.threads())), pool)) }
     }
 
     /// For reports only: work must not be cut by it.
@@ -48,8 +48,7 @@ impl Workers {
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
         match &self.shared {
-            Some((queue, pool))
-                if count > 1 && queue.try_run((pool.threads(), &|task| pool.spawn(task)), count, job) => {}
+            Some((queue, pool)) if count > 1 && queue.try_run(&|task| pool.spawn(task), count, job) => {}
             _ => (0..count).for_each(job),
         }
     }

@@ -28,15 +28,45 @@ struct Job {
     zone: Option<&'static Zone>,
 }
 
+/// On cache lines of its own, so that writing it takes nothing else from other cores.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct JobQueue {
-    /// The unclaimed items: the first in the low half and the end in the high half. The poster takes from the front and
-    /// helpers from the back, so each meets much the same items in every pass and finds them in its cache.
+struct Apart<T>(T);
+
+/// The part of each loop that one thread starts on. It is much the same in every pass, and so in that thread's cache.
+#[derive(Default)]
+struct Share {
+    /// The first in the low half and the end in the high half.
     unclaimed: AtomicU64,
-    done_by_helpers: AtomicUsize,
+    has_owner: AtomicBool,
+}
+
+impl Share {
+    /// Its owner takes from the front, and others from the back.
+    fn claim(&self, is_own: bool) -> Option<usize> {
+        let has_items = |range: u64| (range as u32) < (range >> 32) as u32;
+        let shrunk = |range: u64| has_items(range).then(|| if is_own { range + 1 } else { range - (1 << 32) });
+        let range = self.unclaimed.fetch_update(AcqRel, Relaxed, shrunk).ok()?;
+        Some(if is_own { range as u32 as usize } else { (range >> 32) as usize - 1 })
+    }
+}
+
+/// What idle helpers watch.
+#[derive(Default)]
+struct Notice {
+    /// How many loops there have been, and how many shares the last has.
+    loops: AtomicUsize,
+    shares: AtomicUsize,
     job: UnsafeCell<Option<Job>>,
-    in_use: AtomicBool,
+}
+
+#[derive(Default)]
+pub(super) struct JobQueue {
+    /// One for each thread. The first is the poster's.
+    shares: Box<[Apart<Share>]>,
+    notice: Apart<Notice>,
+    done_by_helpers: Apart<AtomicUsize>,
+    in_use: Apart<AtomicBool>,
     /// Helpers that were asked for and have not left.
     helpers: AtomicUsize,
     has_panicked: AtomicBool,
@@ -49,58 +79,62 @@ unsafe impl Sync for JobQueue {}
 unsafe impl Send for JobQueue {}
 
 impl JobQueue {
+    pub fn new(threads: usize) -> Self {
+        Self { shares: (0..threads).map(|_| Apart::default()).collect(), ..Self::default() }
+    }
+
     /// Runs the loop, or returns false at once if another is running.
-    pub fn try_run(
-        self: &Arc<Self>,
-        (threads, spawn): (usize, &dyn Fn(Task)),
-        count: usize,
-        job: &(dyn Fn(usize) + Sync),
-    ) -> bool {
-        if count > u32::MAX as usize || self.in_use.swap(true, Acquire) {
+    pub fn try_run(self: &Arc<Self>, spawn: &dyn Fn(Task), count: usize, job: &(dyn Fn(usize) + Sync)) -> bool {
+        if count > u32::MAX as usize || self.in_use.0.swap(true, Acquire) {
             return false;
         }
-        // SAFETY: nothing is claimed now, and this call outlasts every claim, so the erased lifetime is kept.
-        unsafe {
-            let body = core::mem::transmute::<*const (dyn Fn(usize) + Sync + '_), *const (dyn Fn(usize) + Sync)>(job);
-            *self.job.get() = Some(Job { body, lender: Lender::current(), zone: Zone::innermost() });
-        }
-        self.done_by_helpers.store(0, Relaxed);
-        self.unclaimed.store((count as u64) << 32, Release);
-        for _ in self.helpers.load(Relaxed)..threads.min(count) - 1 {
+        let (shares, done_before) = (self.shares.len().min(count), self.done_by_helpers.0.load(Relaxed));
+        self.post(job, count, shares);
+        for _ in self.helpers.load(Relaxed)..shares - 1 {
             self.helpers.fetch_add(1, Relaxed);
             spawn(Task { queue: self.clone(), poster: thread::identity() });
         }
 
-        let mut left_to_helpers = count;
-        while let Some(item) = self.claim(false) {
-            self.run_item(item);
-            left_to_helpers -= 1;
+        let mut done_after = done_before.wrapping_add(count);
+        for (share, is_own) in self.tour(0, shares) {
+            while let Some(item) = share.claim(is_own) {
+                self.run_item(job, item);
+                done_after = done_after.wrapping_sub(1);
+            }
         }
-        while !spin_until(|| self.done_by_helpers.load(Acquire) == left_to_helpers) {}
+        while !spin_until(|| self.done_by_helpers.0.load(Acquire) == done_after) {}
 
         let panic = self.has_panicked.load(Relaxed).then(|| {
             self.has_panicked.store(false, Relaxed);
             lock(&self.panic).take()
         });
-        self.in_use.store(false, Release);
+        self.in_use.0.store(false, Release);
         panic.flatten().is_none_or(|payload| resume_unwind(payload))
     }
 
-    fn claim(&self, from_back: bool) -> Option<usize> {
-        let shrunk = |range: u64| has_items(range).then(|| if from_back { range - (1 << 32) } else { range + 1 });
-        let range = self.unclaimed.fetch_update(AcqRel, Relaxed, shrunk).ok()?;
-        Some(if from_back { (range >> 32) as usize - 1 } else { range as u32 as usize })
+    /// For the holder of `in_use`, which must not let go of it until every item is done.
+    fn post(&self, job: &(dyn Fn(usize) + Sync), count: usize, shares: usize) {
+        let Apart(notice) = &self.notice;
+        // SAFETY: nothing is claimed now, and the poster outlasts every claim, so the erased lifetime is kept.
+        unsafe {
+            let body = core::mem::transmute::<*const (dyn Fn(usize) + Sync + '_), *const (dyn Fn(usize) + Sync)>(job);
+            *notice.job.get() = Some(Job { body, lender: Lender::current(), zone: Zone::innermost() });
+        }
+        // The poster starts first, so its share is rounded up.
+        let start = |share: u64| (share * count as u64).div_ceil(shares as u64);
+        for (index, Apart(share)) in (0..).zip(&self.shares[..shares]) {
+            share.unclaimed.store(start(index + 1) << 32 | start(index), Release);
+        }
+        notice.shares.store(shares, Relaxed);
+        notice.loops.store(notice.loops.load(Relaxed).wrapping_add(1), Release);
     }
 
-    /// For a thread that has claimed an item, and not yet said that it is done.
-    fn job(&self) -> Job {
-        // SAFETY: the claim keeps the poster waiting, and so its job in place.
-        unsafe { *self.job.get() }.expect("a claimed item has a job")
+    /// The first `shares`, from a thread's own onward, each with whether it is that.
+    fn tour(&self, own: usize, shares: usize) -> impl Iterator<Item = (&Share, bool)> {
+        (own..shares).chain(0..own.min(shares)).map(move |index| (&self.shares[index].0, index == own))
     }
 
-    fn run_item(&self, item: usize) {
-        // SAFETY: the claim on `item` keeps the poster waiting, and so its job alive.
-        let job = unsafe { &*self.job().body };
+    fn run_item(&self, job: &(dyn Fn(usize) + Sync), item: usize) {
         if let Err(payload) = catch_unwind(AssertUnwindSafe(|| job(item))) {
             *lock(&self.panic) = Some(payload);
             self.has_panicked.store(true, Relaxed);
@@ -108,30 +142,37 @@ impl JobQueue {
     }
 
     fn help(&self) {
-        let _floats = StandardFloats::enter();
+        let (_floats, Apart(notice)) = (StandardFloats::enter(), &self.notice);
+        let Some(own) = (1..self.shares.len()).find(|&it| !self.shares[it].0.has_owner.swap(true, Relaxed)) else {
+            return;
+        };
         loop {
-            if let Some(first) = self.claim(true) {
-                let within = (self.job().lender.enter(), self.job().zone.and_then(Zone::open));
-                let mut done = 0;
-                for item in core::iter::once(first).chain(core::iter::from_fn(|| self.claim(true))) {
-                    self.run_item(item);
-                    done += 1;
-                }
-                drop(within);
-                self.done_by_helpers.fetch_add(done, Release);
-            }
+            let seen = notice.loops.load(Acquire);
+            self.tour(own, notice.shares.load(Relaxed)).for_each(|(share, is_own)| self.drain(share, is_own));
             let mut idle_since = None;
-            while !spin_until(|| has_items(self.unclaimed.load(Relaxed))) {
+            while !spin_until(|| notice.loops.load(Relaxed) != seen) {
                 if idle_since.get_or_insert_with(Instant::now).elapsed() > LINGER {
-                    return;
+                    return self.shares[own].0.has_owner.store(false, Relaxed);
                 }
             }
         }
     }
-}
 
-fn has_items(range: u64) -> bool {
-    (range as u32) < (range >> 32) as u32
+    fn drain(&self, share: &Share, is_own: bool) {
+        let Some(first) = share.claim(is_own) else { return };
+        // SAFETY: until its items are counted as done, a claim keeps the poster waiting, and so its job alive.
+        let (job, body) = unsafe {
+            let job = (*self.notice.0.job.get()).expect("a claimed item has a job");
+            (job, &*job.body)
+        };
+        let (within, mut done) = ((job.lender.enter(), job.zone.and_then(Zone::open)), 0);
+        for item in core::iter::once(first).chain(core::iter::from_fn(|| share.claim(is_own))) {
+            self.run_item(body, item);
+            done += 1;
+        }
+        drop(within);
+        self.done_by_helpers.0.fetch_add(done, Release);
+    }
 }
 
 /// Spins briefly for `condition`. If that is not enough, lets another thread have the core and returns false.
