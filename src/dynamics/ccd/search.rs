@@ -233,7 +233,7 @@ impl SweepSearch<'_> {
         });
         let (slop, thickness) = (self.input.allowed_penetration(mover.body), mover.body.extent.thickness);
         let is_as_held = self.input.islands.is_constrained(mover.collider.body)
-            && self.swept_bodies.version_of(mover.collider.body) == 0;
+            && (target.body.is_dynamic() || self.swept_bodies.version_of(mover.collider.body) == 0);
         let allowed_penetration = match (is_sensing, is_as_held) {
             (true, _) => TRIGGER_SHARE * slop,
             (false, true) => slop.at_least(HELD_SHARE * thickness),
