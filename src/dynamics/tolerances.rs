@@ -134,7 +134,7 @@ pub(crate) const CROWD: f32 = 32.0;
 /// In tolerances: an error that is not let stand.
 pub(crate) const REJECTED_ERROR: f32 = 4.0;
 /// A lasting error counts this many times toward that.
-pub(crate) const LASTING_WEIGHT: f32 = 2.0;
+pub(crate) const LASTING_WEIGHT: f32 = 3.0;
 /// Or once for each so many bodies, if that is more, since the gaps of a chain add up.
 pub(crate) const LINKS_IN_TOLERANCE: f32 = 8.0;
 /// The last try stands, whatever its error.

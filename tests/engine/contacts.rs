@@ -171,6 +171,16 @@ fn a_heavy_cube_dropped_on_a_light_one_is_held_up() {
 }
 
 #[test]
+fn a_load_set_on_a_light_cube_never_sinks_by_more_than_a_slop_at_each_contact() {
+    for mass in (10..300).step_by(7) {
+        let mut scene = Scene::with_ground();
+        scene.add(dynamic(&cube(), at(0.0, 0.5, 0.0)).mass(1.0));
+        let load = scene.add(dynamic(&cube(), at(0.0, 1.5, 0.0)).mass(mass as f32));
+        scene.watch(60, |scene| assert!(scene.position(load).y > 1.49, "{mass} kg"));
+    }
+}
+
+#[test]
 fn bodies_made_inside_each_other_part_and_keep_no_speed() {
     let (mut scene, mut rng) = (Scene::weightless(), Rng::new(5));
     let cubes: Vec<_> =
