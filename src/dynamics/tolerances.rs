@@ -226,8 +226,8 @@ pub(crate) const WAITING_GAP: f32 = 2.0;
 /// In slops: how far the manifold of an impact looks.
 pub(crate) const IMPACT_MARGIN: f32 = 2.0;
 /// The sweep takes a body as free, so one that the solver held is left to it unless it sinks by this share of its
-/// thickness. Against scenery or a body that dwarfs it, which do not give way, that holds until its first impact, or a
-/// run of them would work it through.
+/// thickness. Against scenery, which cannot give way, that holds until its first impact, or a run of them would work it
+/// through.
 pub(crate) const HELD_SHARE: f32 = 0.75;
 /// Of the slop: how deep a body must go into a trigger, so that one that has just left does not enter again.
 pub(crate) const TRIGGER_SHARE: f32 = 0.02;

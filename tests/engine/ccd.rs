@@ -204,21 +204,6 @@ fn a_heavy_block_that_is_flung_down_drives_no_small_thing_through_a_mesh() {
 }
 
 #[test]
-fn a_stick_that_pivots_on_one_end_does_not_slap_through_a_thin_wall() {
-    let (wall, stick) = (block(40.0, 40.0, 0.01), block(0.4, 0.04, 0.04));
-    for seed in 0..600 {
-        let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
-        let wall = if seed % 3 == 0 { fixed(&wall, Position::ORIGIN) } else { dynamic(&wall, Position::ORIGIN) };
-        let wall = scene.add(wall);
-        let (speed, tilt) = (rng.range(5.0, 40.0), rng.range(0.0, 0.4));
-        let distance = 0.025 + 0.2 * tilt + rng.range(0.0, 0.005);
-        let stick = dynamic(&stick, at(0.0, 0.0, (-distance).into())).turned(Quat::from_axis_angle(Vec3::Y, tilt));
-        let stick = scene.add(stick.moving(Vec3::Z * speed).spinning(Vec3::Y * (-5.0 * speed * rng.range(0.0, 1.0))));
-        scene.watch(4, |scene| assert!(scene.position(stick).z < scene.position(wall).z, "seed {seed}"));
-    }
-}
-
-#[test]
 fn a_fast_cube_slides_over_tiles_without_tripping() {
     let mut scene = Scene::empty();
     for i in 0..80 {

@@ -53,25 +53,18 @@ impl SweepInput<'_> {
     }
 
     /// Whether the solver had the pair among its constraints.
-    fn was_solved(&self, pair: u32) -> bool {
-        self.islands.tracked.contains(pair) || self.contacts.headers[pair as usize].pushes()
+    fn was_solved(&self, pair: [u32; 2]) -> bool {
+        let pushes = |index: u32| self.contacts.headers[index as usize].pushes();
+        self.contacts.find(pair).is_some_and(|index| self.islands.tracked.contains(index) || pushes(index))
     }
 
-    /// Whether the solver had a body against anything but `other`. Nothing holds one that flies on as a projectile.
-    fn is_held(&self, body: u32, other: u32) -> bool {
-        let holds = |(pair, side): (u32, usize)| {
-            self.contacts.headers[pair as usize].bodies[1 - side] != other && self.was_solved(pair)
-        };
-        let touches = |collider: u32| self.contacts.of(self.colliders, collider).any(holds);
-        self.islands.is_constrained(body)
-            && !self.bodies[body].pace().is_projectile(self.tuning.dt)
-            && (self.joints.of(body, 0).next().is_some() || self.colliders.of(&self.bodies[body]).any(touches))
-    }
-
-    /// Whether an impact between two bodies alone would press the lighter into what holds it.
+    /// Whether an impact between two bodies alone would press the lighter into what holds it. Nothing holds one that
+    /// flies on as a projectile.
     pub(super) fn would_shove(&self, bodies: [u32; 2]) -> bool {
         let mass = |side: usize| self.bodies.summaries[bodies[side] as usize].mass;
-        (0..2).any(|side| mass(side) <= mass(1 - side) && self.is_held(bodies[side], bodies[1 - side]))
+        let is_held =
+            |body: u32| self.islands.is_constrained(body) && !self.bodies[body].pace().is_projectile(self.tuning.dt);
+        (0..2).any(|side| mass(side) <= mass(1 - side) && is_held(bodies[side]))
     }
 
     pub(super) fn passes_a_static(&self, body: u32) -> bool {
@@ -166,9 +159,7 @@ impl SweepSearch<'_> {
             let is_as_solved =
                 target.is_dynamic() && swept.version == 0 && self.swept_bodies.version_of(collider.body) == 0;
             let is_solved = |own: u32| {
-                is_as_solved
-                    && input.would_shove([swept.body, collider.body])
-                    && input.contacts.find([own, other]).is_some_and(|pair| input.was_solved(pair))
+                is_as_solved && input.would_shove([swept.body, collider.body]) && input.was_solved([own, other])
             };
             for own in input.colliders.of(body) {
                 let approach = self.approach([own, other], [swept.segment, segment], input.tuning.dt, false);
@@ -242,7 +233,7 @@ impl SweepSearch<'_> {
         });
         let (slop, thickness) = (self.input.allowed_penetration(mover.body), mover.body.extent.thickness);
         let is_as_held = self.input.islands.is_constrained(mover.collider.body)
-            && (!dwarfs(target.body, mover.body) || self.swept_bodies.version_of(mover.collider.body) == 0);
+            && (target.body.is_dynamic() || self.swept_bodies.version_of(mover.collider.body) == 0);
         let allowed_penetration = match (is_sensing, is_as_held) {
             (true, _) => TRIGGER_SHARE * slop,
             (false, true) => slop.at_least(HELD_SHARE * thickness),

@@ -148,11 +148,10 @@ impl TrackedCollider {
             let (movers @ [a, b], coming) = (moment.movers(pair), pair.coming(moment));
             let (colliders, poses) = ([a.collider, b.collider], [a.pose(), b.pose()]);
             let shape = pair_at(colliders, poses.each_ref(), tuning.length_scale);
-            let leaps = coming > pair.fast.leap;
-            near.push(CollidingPair { movers, poses, margin: shape.margin, coming, leaps });
+            near.push(CollidingPair { movers, poses, margin: shape.margin, coming, leaps: coming > pair.fast.leap });
             if moment.time > 0.0 {
-                let may_touch = leaps || !pair.manifolds.is_empty();
-                let widening = coming.at_least(pair.fast.stride).masked(may_touch && are_convex(colliders));
+                let widening =
+                    coming.at_least(pair.fast.stride).masked(!pair.manifolds.is_empty() && are_convex(colliders));
                 let foresight = (coming * (tuning.dt - moment.time) / moment.horizon).masked(pair.manifolds.is_empty());
                 let velocities = movers.map(|mover| [mover.segment.linear, mover.segment.angular]);
                 let course = course_of(colliders, [a.body, b.body], velocities, tuning.dt - moment.time);
