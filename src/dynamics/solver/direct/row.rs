@@ -143,21 +143,22 @@ impl JacobianRow {
 
     /// Stops a point of a body from going into what cannot be pushed, as if the body were alone.
     pub(super) fn hold_to_scenery(&mut self, records: &mut BodyRecords) {
-        let (Rule::Point { held, mass, most }, [Some(_), None] | [None, Some(_)]) = (self.rule, self.ranks) else {
+        let (Rule::Point { held, most, .. }, [Some(_), None] | [None, Some(_)]) = (self.rule, self.ranks) else {
             return;
         };
         let velocities = self.slots.map(|slot| records.read(slot, Quantity::Velocity));
         let speed: f64 =
             velocities.iter().zip(&self.jacobian).map(|(it, row)| dot(row, &six(it.linear, it.angular))).sum();
-        let change = ((held.offset / held.weight - speed) * mass).at_most(most - self.impulse);
-        if change > NEGLIGIBLE_SPEED * mass {
-            let side = usize::from(self.ranks[1].is_some());
-            let [x, y, z, u, v, w] = self.jacobian[side].map(|entry| (entry * change) as f32);
+        let (side, shortfall) = (usize::from(self.ranks[1].is_some()), held.offset / held.weight - speed);
+        if shortfall > NEGLIGIBLE_SPEED {
+            let [x, y, z, u, v, w] = self.jacobian[side].map(|entry| entry as f32);
             let inverse_mass = records.responses[self.slots[side] as usize].inverse_mass();
-            let gain = Motion {
-                linear: inverse_mass.linear * Vec3::new(x, y, z),
-                angular: inverse_mass.angular * Vec3::new(u, v, w),
-            };
+            let (linear, angular) =
+                (inverse_mass.linear * Vec3::new(x, y, z), inverse_mass.angular * Vec3::new(u, v, w));
+            // The row's own mass goes by the inertia as it lay when the contact was found, and could overshoot.
+            let mass = dot(&self.jacobian[side], &six(linear, angular)).recip_or_zero();
+            let change = (shortfall * mass).at_most(most - self.impulse).at_least(0.0);
+            let gain = Motion { linear, angular } * change as f32;
             records.write(self.slots[side], Quantity::Velocity, velocities[side] + gain);
             self.impulse += change;
         }
