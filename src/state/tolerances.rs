@@ -36,6 +36,8 @@ pub(crate) const ROCKING_PHASES: [f32; 2] = [1e-3, 0.02];
 
 /// A body counts as no longer than this many times its thickness.
 pub(crate) const MOST_SLENDER: f32 = 16.0;
+/// A blow to one end of a rod can send the other on this many times as fast.
+pub(crate) const BLOW_GAIN: f32 = 2.0;
 /// How far a fast pair that is apart measures its clearance, in steps of its travel.
 pub(crate) const STEPS_FORESEEN: f32 = 2.5;
 /// A shape that is not this share of its thickness deep cannot cross a surface in one step without being swept.

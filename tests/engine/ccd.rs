@@ -204,6 +204,76 @@ fn a_heavy_block_that_is_flung_down_drives_no_small_thing_through_a_mesh() {
 }
 
 #[test]
+fn a_stick_that_pivots_on_one_end_does_not_slap_through_a_thin_wall() {
+    let (wall, stick) = (block(40.0, 40.0, 0.01), block(0.4, 0.04, 0.04));
+    for seed in 0..600 {
+        let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
+        let wall = if seed % 3 == 0 { fixed(&wall, Position::ORIGIN) } else { dynamic(&wall, Position::ORIGIN) };
+        let wall = scene.add(wall);
+        let (speed, tilt) = (rng.range(5.0, 40.0), rng.range(0.0, 0.4));
+        let distance = 0.025 + 0.2 * tilt + rng.range(0.0, 0.005);
+        let stick = dynamic(&stick, at(0.0, 0.0, (-distance).into())).turned(Quat::from_axis_angle(Vec3::Y, tilt));
+        let stick = scene.add(stick.moving(Vec3::Z * speed).spinning(Vec3::Y * (-5.0 * speed * rng.range(0.0, 1.0))));
+        scene.watch(4, |scene| assert!(scene.position(stick).z < scene.position(wall).z, "seed {seed}"));
+    }
+}
+
+#[test]
+fn no_slender_body_is_thrown_through_a_thin_wall_of_any_kind() {
+    let (rod, disc) = (Shape::cylinder(0.015, 0.4).unwrap(), Shape::cylinder(0.2, 0.01).unwrap());
+    let shapes = [block(0.03, 1.0, 0.03), block(0.02, 0.4, 0.3), Shape::capsule(0.015, 0.5).unwrap(), rod, disc];
+    let (wide, door, mesh) = (block(0.01, 100.0, 100.0), block(0.01, 8.0, 8.0), sheet(50.0));
+    for seed in 0..3000 {
+        let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
+        let wall = scene.add(match seed % 6 {
+            0 => fixed(&wide, Position::ORIGIN),
+            1 => fixed(&mesh, Position::ORIGIN),
+            2 => kinematic(&wide, Position::ORIGIN).moving(Vec3::X * -3.0),
+            3 => dynamic(&wide, Position::ORIGIN),
+            _ => dynamic(&door, Position::ORIGIN).mass(80.0),
+        });
+        if seed % 6 == 5 {
+            let hinge = Pose::new(at(0.0, 4.0, 0.0), Quat::from_axis_angle(Vec3::Y, core::f32::consts::FRAC_PI_2));
+            let def = scene.joint_preset(JointKind::Hinge, [wall, BodyId::NONE], [hinge; 2]).unwrap();
+            scene.create_joint(&def).unwrap();
+        }
+        let (speed, dt) = (rng.range(10.0, 150.0), [1.0 / 30.0, 1.0 / 60.0][rng.below(2)]);
+        let place = at((-0.53 - rng.range(0.0, speed * dt)).into(), 0.0, 0.0);
+        let thing = dynamic(&shapes[rng.below(shapes.len())], place).turned(rng.rotation());
+        let thing = thing.moving((Vec3::X + rng.in_cube(0.2)) * speed).spinning(rng.in_cube(40.0));
+        let thing = scene.add(thing.material(0.6, rng.range(-2.0, 1.0).max(0.0)));
+        for _ in 0..6 {
+            scene.step(dt).unwrap();
+            let wall = scene.state(wall).pose;
+            let seen = wall.rotation.unrotate(scene.position(thing).relative_to(wall.position));
+            if seen.length() > 3.4 {
+                break;
+            }
+            assert!(seen.x < 0.0, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_smooth_rod_that_tumbles_into_a_wall_gets_no_spin_about_its_length() {
+    let (wall, rod) = (block(40.0, 40.0, 0.01), Shape::capsule(0.015, 0.5).unwrap());
+    let share_of_energy = |seed: u64| {
+        let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
+        scene.add(fixed(&wall, Position::ORIGIN).material(0.0, 0.0));
+        let (rotation, tumble) = (rng.rotation(), v(rng.range(-30.0, 30.0), 0.0, rng.range(-30.0, 30.0)));
+        let rod = dynamic(&rod, at(0.0, 0.0, rng.range(-1.0, -0.6).into())).mass(1.0).material(0.0, 0.0);
+        let rod = rod.turned(rotation).spinning(rotation.rotate(tumble));
+        let rod = scene.add(rod.moving(Vec3::Z * rng.range(10.0, 40.0)));
+        let before = scene.kinetic_energy(rod);
+        scene.run(8);
+        let state = scene.state(rod);
+        let spin = state.pose.rotation.unrotate(state.angular_velocity).y;
+        0.25 * (0.015 * spin) * (0.015 * spin) / before
+    };
+    (0..200).for_each(|seed| assert!(share_of_energy(seed) < 1e-3, "seed {seed}: {}", share_of_energy(seed)));
+}
+
+#[test]
 fn a_fast_cube_slides_over_tiles_without_tripping() {
     let mut scene = Scene::empty();
     for i in 0..80 {

@@ -4,6 +4,7 @@
 //! their backs. Pushing it out of one may then push it through another, too slowly for a sweep to notice.
 
 use super::Deflection;
+use super::breach::way_of_middle;
 use crate::base::math::{Pose, Position, Transform, Vec3};
 use crate::base::simd::{Backend, Real};
 use crate::dynamics::tolerances::CLEARANCE_SHARE;
@@ -11,14 +12,12 @@ use crate::geometry::shape::Convex;
 use crate::geometry::shape::area_vector;
 use crate::state::body::Bodies;
 use crate::state::collider::Collider;
-use crate::state::toi::{Corridor, Form, for_each_piece, relative};
+use crate::state::toi::{Corridor, Form, for_each_piece};
 
 /// Where the body of `buried` must stop instead, if the step has taken that collider's centroid through `surface`.
 pub(crate) fn backstop(backend: Backend, bodies: &Bodies, buried: &Collider, surface: &Collider) -> Option<Deflection> {
     let (body, host) = (&bodies[buried.body], &bodies[surface.body]);
-    let middle = buried.def.transform * Transform::at(buried.shape().centroid());
-    let seen = |own: &Pose, other: &Pose| relative(&(*own * middle), &(*other * surface.def.transform)).position;
-    let (start, end) = (seen(&body.previous, &host.previous), seen(body.pose(), host.pose()));
+    let [start, end] = way_of_middle(bodies, buried, surface);
     let clearance = CLEARANCE_SHARE * buried.shape().inner_radius();
     let corridor = Corridor { start: start.to_f32(), end: end.to_f32(), radius: clearance, tells_side: false };
 

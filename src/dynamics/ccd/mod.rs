@@ -1,11 +1,12 @@
 //! Keeps fast bodies from passing through things where the solver's tracked pairs have not.
 //!
-//! That is so for a projectile that nothing holds, and for a body whose course changed within the step. After the
-//! solver, each is swept along the way that it moved. Impacts are resolved in order of time, and a body spends the rest
-//! of the step on its new course, where it may hit again. When that turns a large body, the small ones around it are
-//! swept again in another round.
+//! That is so for a projectile that nothing holds, for a body whose course changed within the step, and for a pair
+//! that was *breached*. After the solver, each is swept along the way that it moved. Impacts are resolved in order
+//! of time, and a body spends the rest of the step on its new course, where it may hit again. When that turns a large
+//! body, the small ones around it are swept again in another round.
 
 mod backstop;
+mod breach;
 mod broad_phase;
 mod resolve;
 mod search;
@@ -156,6 +157,10 @@ impl Sweeper {
                 chunk.iter_mut().for_each(|(body, needs_sweep)| *needs_sweep = input.passes_a_static(*body));
             });
         }
+        self.swept_bodies.breached.extend(input.islands.tracked.iter().filter(|&pair| input.is_breached(pair)));
+        let breaching =
+            self.swept_bodies.breached.iter().flat_map(|&pair| input.contacts.headers[pair as usize].bodies);
+        self.candidates.extend(breaching.map(|body| (body, input.bodies.is_dynamic(body))));
         for &(body, _) in self.candidates.iter().filter(|candidate| candidate.1) {
             let index = self.swept_bodies.of(body, input);
             self.swept_bodies.items[index].must_sweep_smaller = true;
@@ -165,7 +170,7 @@ impl Sweeper {
         for fast in awake.clone().filter(|_| input.colliders.triggers > 0) {
             self.swept_bodies.of(fast.body, input);
         }
-        self.in_the_clear = awake.count() - self.swept_bodies.items.len();
+        self.in_the_clear = awake.filter(|fast| self.swept_bodies.find(fast.body).is_none()).count();
         if !(meets_only_statics || self.swept_bodies.items.is_empty()) {
             self.swept_bodies.index(input);
         }

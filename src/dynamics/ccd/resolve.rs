@@ -105,15 +105,16 @@ impl Sweeper {
         if !(is_plain && bodies.iter().any(is_jointed)) {
             return if is_plain && input.would_shove(bodies) { Remedy::Ride } else { Remedy::Deflect };
         }
-        let was_tracked = input.contacts.find(hit.colliders).is_some_and(|pair| input.islands.tracked.contains(pair));
-        match (input.bodies[bodies[1]].def.body_type, was_tracked) {
-            (BodyType::Dynamic, true) => Remedy::Leave,
+        let tracked = input.contacts.find(hit.colliders).filter(|&pair| input.islands.tracked.contains(pair));
+        match (input.bodies[bodies[1]].def.body_type, tracked) {
+            (BodyType::Dynamic, Some(pair)) if !self.swept_bodies.is_breached(pair) => Remedy::Leave,
             (BodyType::Kinematic, _) if self.swept_bodies.items[hit.swept].impacts + 1 >= MAX_IMPACTS => {
                 Remedy::Deflect
             }
-            (_, false) => Remedy::Wait,
+            (_, None) => Remedy::Wait,
             // A segment is only a chord, and may cut into what the solver has taken the body round.
             _ if self.ends_in_front(hit, input) => Remedy::Leave,
+            (BodyType::Dynamic, _) => Remedy::Wait,
             _ if hit.touch.time > LEAST_PROGRESS * input.tuning.dt => Remedy::Wait,
             // Nothing else would keep it in the world.
             _ => Remedy::Deflect,

@@ -52,12 +52,6 @@ impl SweepInput<'_> {
         self.tuning.slop_within(mover.extent.thickness)
     }
 
-    /// Whether the solver had the pair among its constraints.
-    fn was_solved(&self, pair: [u32; 2]) -> bool {
-        let pushes = |index: u32| self.contacts.headers[index as usize].pushes();
-        self.contacts.find(pair).is_some_and(|index| self.islands.tracked.contains(index) || pushes(index))
-    }
-
     /// Whether an impact between two bodies alone would press the lighter into what holds it. Nothing holds one that
     /// flies on as a projectile.
     pub(super) fn would_shove(&self, bodies: [u32; 2]) -> bool {
@@ -92,6 +86,15 @@ impl SweepInput<'_> {
 }
 
 impl SweepSearch<'_> {
+    /// Whether the solver had the pair among its constraints, and kept it apart.
+    fn was_solved(&self, pair: [u32; 2]) -> bool {
+        let SweepInput { contacts, islands, .. } = self.input;
+        contacts.find(pair).is_some_and(|index| {
+            (islands.tracked.contains(index) || contacts.headers[index as usize].pushes())
+                && !self.swept_bodies.is_breached(index)
+        })
+    }
+
     /// The colliders near a body's segment, by rising index so that no tree's layout reaches a result.
     fn near(&self, body: u32, segment: &SweepSegment, until: f32, among: SweepTargets) -> NearColliders {
         let (input, mut near) = (self.input, NearColliders::new());
@@ -159,7 +162,7 @@ impl SweepSearch<'_> {
             let is_as_solved =
                 target.is_dynamic() && swept.version == 0 && self.swept_bodies.version_of(collider.body) == 0;
             let is_solved = |own: u32| {
-                is_as_solved && input.would_shove([swept.body, collider.body]) && input.was_solved([own, other])
+                is_as_solved && input.would_shove([swept.body, collider.body]) && self.was_solved([own, other])
             };
             for own in input.colliders.of(body) {
                 let approach = self.approach([own, other], [swept.segment, segment], input.tuning.dt, false);

@@ -3,7 +3,7 @@
 //! What becomes of a pair is unpredictable, so each step first sifts the chunk, and then takes like pairs together.
 
 use super::curve::{Passing, RecycleHint};
-use super::fast::{are_convex, closing_travel, course_of, relative_travel, stride_of};
+use super::fast::{are_convex, closing_travel, course_of, leap_of, relative_travel, stride_of};
 use super::fresh::{cache_manifold, pair_of, predecessor};
 use super::{
     CachedManifold, Contact, ContactHeader, ContactInput, FastPair, ManifoldPool, PairFlags, recycle, thickness_of,
@@ -15,7 +15,7 @@ use crate::base::simd::{Real, prefetch, prefetch_whole};
 use crate::collision::narrow::{Collisions, ShapePair};
 use crate::state::body::{Bodies, Body, Extent};
 use crate::state::collider::Collider;
-use crate::state::tolerances::{BURIED_SHARE, INHERITING_COSINE, PARTIAL_RECYCLED_SHARE, STEPS_FORESEEN};
+use crate::state::tolerances::{BLOW_GAIN, BURIED_SHARE, INHERITING_COSINE, PARTIAL_RECYCLED_SHARE, STEPS_FORESEEN};
 use smallvec::SmallVec;
 
 pub(super) const CHUNK: usize = WORD;
@@ -41,8 +41,8 @@ impl<'a> ContactInput<'a> {
         self.broad.bounds(a).overlaps(self.broad.bounds(b))
     }
 
-    /// Whether a pair that touches outruns its manifolds within the step, and how much farther than its margin it looks
-    /// for points. The other end of a falling plank is about to touch too, and its normal is no ghost.
+    /// Whether a pair outruns its manifolds within the step, and how much farther than its margin it looks for points,
+    /// if it touches. The other end of a falling plank is about to touch too, and its normal is no ghost.
     #[inline(always)]
     fn pace_of(&self, contact: &Contact, header: &ContactHeader) -> (bool, f32) {
         if header.ahead(self.bodies) == 0.0 {
@@ -54,7 +54,18 @@ impl<'a> ContactInput<'a> {
             return (false, 0.0);
         }
         let stride = stride_of(colliders, bodies, self.length_scale);
-        (travel > stride, travel.at_most(stride).masked(are_convex(colliders)))
+        // Manifolds last for a substep at least, however fast the pair.
+        let widening = travel.at_most(stride).at_least(BLOW_GAIN * travel / self.substeps as f32);
+        (travel > stride, widening.masked(are_convex(colliders)))
+    }
+
+    /// Whether a pair may sink deep within one substep. Only then do its first manifolds need widening, since it is
+    /// collided again for the next.
+    #[inline(always)]
+    fn may_leap(&self, contact: &Contact, header: &ContactHeader) -> bool {
+        let ([a, b], ahead) = (self.colliders_of(contact), header.ahead(self.bodies));
+        let leap = || leap_of(self.bodies_of(header), pair_of(a, b, self.length_scale).margin);
+        ahead > 0.0 && ahead > self.substeps as f32 * leap()
     }
 
     /// Whether a pair may close a gap within the step.
@@ -184,7 +195,9 @@ impl ContactCollider {
             prefetch_whole(contacts[own[place]].manifolds.as_ptr());
         }
         for place in places_of(due & !touched) {
-            candidates[place] = around.enlist(&contacts[own[place]], &headers[own[place] as usize], 0.0, &mut pairs);
+            let (contact, header) = (&contacts[own[place]], &headers[own[place] as usize]);
+            let widening = if around.may_leap(contact, header) { around.pace_of(contact, header).1 } else { 0.0 };
+            candidates[place] = around.enlist(contact, header, widening, &mut pairs);
         }
         for place in places_of(due & touched) {
             let (contact, header) = (&contacts[own[place]], &headers[own[place] as usize]);
@@ -235,7 +248,7 @@ impl ContactCollider {
         for place in places_of(touching & touched).chain(places_of(touching & !touched)) {
             let (contact, header) = (&mut contacts[own[place]], &headers[own[place] as usize]);
             let mut candidate = candidates[place];
-            // Manifolds that are new were found without widening.
+            // Manifolds that are new may have been found without widening.
             candidate.is_fast |= header.manifolds == 0 && around.pace_of(contact, header) != (false, 0.0);
             changes.push((own[place], self.store(candidate, contact, (header, pool), around)));
             let turns = |manifold: &CachedManifold| manifold.surface.turning * around.dt > CachedManifold::MOST_TURN;

@@ -41,7 +41,7 @@ impl FastPair {
         around: ContactInput,
     ) -> Self {
         let bodies @ [a, b] = around.bodies_of(header);
-        let (thickness, is_swept) = (thickness_of(bodies), header.flags.contains(PairFlags::SWEEP) && is_swept(a, b));
+        let is_swept = header.flags.contains(PairFlags::SWEEP) && is_swept(a, b);
         let is_dynamic = header.body_types.map(|body_type| body_type == BodyType::Dynamic);
         Self {
             contact: index,
@@ -49,7 +49,7 @@ impl FastPair {
             sways: [a.pace().sway(), b.pace().sway()],
             clearance,
             stride: stride_of(around.colliders_of(contact), bodies, around.length_scale),
-            leap: if is_swept { margin + THIN_SHARE * thickness } else { f32::INFINITY },
+            leap: if is_swept { leap_of(bodies, margin) } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
             has_manifolds: !contact.manifolds.is_empty(),
@@ -82,6 +82,12 @@ pub(super) fn stride_of(colliders: [&Collider; 2], bodies: [&Body; 2], length_sc
     let lasts = are_convex(colliders) && colliders.iter().all(|it| it.material(0).restitution == 0.0);
     let size = if lasts { size(bodies[0]).at_most(size(bodies[1])) } else { thickness_of(bodies) };
     Extent::stride(size, length_scale)
+}
+
+/// A travel in which a pair could cross its margin and sink deep.
+#[inline]
+pub(super) fn leap_of(bodies: [&Body; 2], margin: f32) -> f32 {
+    margin + THIN_SHARE * thickness_of(bodies)
 }
 
 /// The thickness of the thinner of a pair's dynamic bodies.

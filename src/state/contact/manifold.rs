@@ -1,6 +1,6 @@
 //! A manifold as it is kept from step to step. Each part is one 32-byte record, which the solver transposes into lanes.
 
-use crate::base::math::Vec3;
+use crate::base::math::{Quat, Vec3};
 use crate::base::simd::{F8, Real};
 use crate::collision::narrow::MAX_POINTS;
 use bytemuck::{Pod, Zeroable};
@@ -147,6 +147,28 @@ impl CachedManifold {
         manifold.face.offset += shift;
         manifold.points.iter_mut().for_each(|point| point.anchor += shift);
         manifold
+    }
+
+    /// Has its levers follow these turns of the bodies. A lever must go with the inertia that it acts on: one that strays
+    /// from a rod's axis would spin the rod, and hardly slow it. A shape that is rounded by a radius rolls.
+    pub fn turn_levers(&mut self, turns: [Vec3; 2], radii: [f32; 2]) {
+        let ([a, b], points) = (turns.map(Quat::from_rotation_vector), &mut self.points[..self.face.count as usize]);
+        let middle = points.iter().fold(Vec3::ZERO, |sum, point| sum + point.anchor) * (1.0 / self.face.count);
+        let rounding = [self.face.normal * radii[0], self.face.normal * -radii[1]];
+        let own = a.rotate(middle - rounding[0]) + rounding[0];
+        let other = b.rotate(middle - self.face.offset - rounding[1]) + rounding[1];
+        // The points share one offset, so their spread can follow only one body.
+        let spread = if turns[0].length_squared() > turns[1].length_squared() { a } else { b };
+        points.iter_mut().for_each(|point| point.anchor = own + spread.rotate(point.anchor - middle));
+        self.face.offset = own - other;
+    }
+
+    /// If one end of a face is deeper than `allowed`, has the other stop short by as much. Were that to come down too,
+    /// the middle would lie behind the surface, and the nearest way out would be onward.
+    #[inline]
+    pub fn hold_middle(&mut self, allowed: f32) {
+        let excess = (-self.least_separation() - allowed).at_least(0.0);
+        self.points.iter_mut().for_each(|point| point.separation -= point.separation.within(0.0, excess));
     }
 
     /// Counts its forces as having acted for `time` more, and ends them.

@@ -279,6 +279,7 @@ pub(crate) struct ContactInput<'a> {
     pub backend: Backend,
     pub length_scale: f32,
     pub dt: f32,
+    pub substeps: u32,
     /// Its size.
     pub gravity: f32,
 }

@@ -10,10 +10,18 @@ const DISTURBING_DEPTH: f32 = 4.0;
 
 impl World {
     pub(super) fn update_contacts(&mut self, tuning: &Tuning) {
-        let Tuning { backend, length_scale, dt, .. } = *tuning;
+        let Tuning { backend, length_scale, dt, substeps, .. } = *tuning;
         let (bodies, colliders, broad) = (&self.bodies, &self.colliders, &self.broad);
-        let around =
-            ContactInput { bodies, colliders, broad, backend, length_scale, dt, gravity: tuning.gravity.length() };
+        let around = ContactInput {
+            bodies,
+            colliders,
+            broad,
+            backend,
+            length_scale,
+            dt,
+            substeps,
+            gravity: tuning.gravity.length(),
+        };
         self.scratch.has_woken = false;
         self.scratch.update.run(&mut self.contacts, around, &self.workers);
         self.modify_contacts();

@@ -36,15 +36,6 @@ impl World {
                 self.scratch.buried.extend(on_meshes.map(|pair| pair.0));
             }
         }
-        // A blow to one end of a pole can swing the other through a mesh before the pair is next looked at.
-        let Scratch { buried, islands, .. } = &mut self.scratch;
-        let is_on_mesh = |&pair: &u32| {
-            let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| self.colliders[collider].shape());
-            [(a, b), (b, a)].iter().any(|(solid, surface)| solid.is_convex() && surface.is_surface())
-        };
-        buried.extend(
-            islands.tracked.iter().filter(|&pair| self.contacts.headers[pair as usize].pushes()).filter(is_on_mesh),
-        );
         while let Some(pair) = self.scratch.buried.pop() {
             self.hold_back(pair);
         }

@@ -14,11 +14,13 @@ use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
 use crate::dynamics::solver::Tuning;
 use crate::dynamics::solver::records::{Motion, Quantity};
 use crate::dynamics::tolerances::SAME_MANIFOLD_COSINE;
+use crate::state::body::Sway;
 use crate::state::collider::Collider;
 use crate::state::contact::{
     CachedManifold, are_convex, cache_manifold, course_of, pair_at, predecessor, thickness_of,
 };
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
+use crate::state::tolerances::{BLOW_GAIN, THIN_SHARE};
 use smallvec::SmallVec;
 
 impl<'a> Moment<'a> {
@@ -124,6 +126,13 @@ impl CollidingPair<'_> {
         [self.movers[0].collider, self.movers[1].collider]
     }
 
+    /// Has a manifold's levers go as the bodies' outlines turn in `time`.
+    fn turn_levers(&self, manifold: &mut CachedManifold, sways: &[Sway; 2], time: f32) {
+        let turn = |side: usize| sways[side].seen(self.movers[side].segment.outline(self.movers[side].body).angular);
+        let radii = self.colliders().map(|collider| collider.shape().as_convex().map_or(0.0, |convex| convex.radius()));
+        manifold.turn_levers([turn(0) * time, turn(1) * time], radii);
+    }
+
     /// A leaping pair keeps only the manifolds that touch.
     #[inline(always)]
     fn keeps(&self, manifold: &CachedManifold, force: f32, tuning: &Tuning) -> bool {
@@ -148,10 +157,12 @@ impl TrackedCollider {
             let (movers @ [a, b], coming) = (moment.movers(pair), pair.coming(moment));
             let (colliders, poses) = ([a.collider, b.collider], [a.pose(), b.pose()]);
             let shape = pair_at(colliders, poses.each_ref(), tuning.length_scale);
-            near.push(CollidingPair { movers, poses, margin: shape.margin, coming, leaps: coming > pair.fast.leap });
+            let leaps = coming > pair.fast.leap;
+            near.push(CollidingPair { movers, poses, margin: shape.margin, coming, leaps });
             if moment.time > 0.0 {
+                let may_touch = leaps || !pair.manifolds.is_empty();
                 let widening =
-                    coming.at_least(pair.fast.stride).masked(!pair.manifolds.is_empty() && are_convex(colliders));
+                    (BLOW_GAIN * coming).at_least(pair.fast.stride).masked(may_touch && are_convex(colliders));
                 let foresight = (coming * (tuning.dt - moment.time) / moment.horizon).masked(pair.manifolds.is_empty());
                 let velocities = movers.map(|mover| [mover.segment.linear, mover.segment.angular]);
                 let course = course_of(colliders, [a.body, b.body], velocities, tuning.dt - moment.time);
@@ -170,7 +181,7 @@ impl TrackedCollider {
         found.counts.clear();
         for (place, (&index, near)) in own.iter().zip(&near).enumerate() {
             let (pair, first) = (&mut pairs[index], found.manifolds.len());
-            let (old, was_present) = (&manifolds[pair.manifolds.clone()], pair.present);
+            let (old, was_present, age) = (&manifolds[pair.manifolds.clone()], pair.present, moment.time - pair.time);
             self.unmatched.clear();
             if moment.time > 0.0 {
                 self.unmatched.extend((0..old.len()).filter(|&place| old[place].count() > 0));
@@ -178,7 +189,7 @@ impl TrackedCollider {
                     (shapes[place].cache, self.collisions.within(place, near.margin).1);
                 self.add_present(place, near, old, tuning, &mut found.manifolds);
                 if !near.movers[1].collider.shape().is_convex() {
-                    pair.note_turning(old, &found.manifolds[first..], &near.movers, moment.time - pair.time);
+                    pair.note_turning(old, &found.manifolds[first..], &near.movers, age);
                 }
                 pair.time = moment.time;
                 pair.fast.sways = [0, 1].map(|side| {
@@ -188,16 +199,28 @@ impl TrackedCollider {
                 found.manifolds.extend(old.iter().filter(|manifold| near.keeps(manifold, manifold.force(), tuning)));
             }
             pair.present = found.manifolds.len() - first;
+            let thickness = thickness_of(near.movers.map(|mover| mover.body));
+            found.manifolds[first..].iter_mut().for_each(|manifold| manifold.hold_middle(THIN_SHARE * thickness));
             let may_meet = match pair.present {
                 0 => !old.is_empty() || near.coming + tuning.slop >= pair.fast.clearance,
                 _ => !are_convex(near.colliders()),
             };
             if near.leaps && may_meet {
-                self.add_ahead(near, moment, (&mut found.manifolds, first));
+                self.add_ahead((near, &pair.fast.sways), moment, (&mut found.manifolds, first));
             }
             for &place in &self.unmatched {
-                retire(old[place], place >= was_present, (index as usize, pair), moment, (found, first));
+                let mut manifold = old[place];
+                if place >= was_present && manifold.force() > 0.0 {
+                    // It lay ahead, and has brought the bodies to its plane. It has yet to stop them, though they have
+                    // slid on past its edge.
+                    near.turn_levers(&mut manifold, &pair.fast.sways, age);
+                    found.manifolds.insert(first + pair.present, manifold);
+                    pair.present += 1;
+                } else {
+                    found.spent.extend(retired(manifold, pair, moment).map(|spent| (index as usize, spent)));
+                }
             }
+            pair.has_touched |= found.manifolds.len() > first;
             found.counts.push(found.manifolds.len() - first);
             pair.renew_lease(found.manifolds.len() - first, moment.read(pair, Quantity::Displacement));
         }
@@ -231,7 +254,7 @@ impl TrackedCollider {
     /// Adds the manifolds of the place where the pair will first touch, with the separations that bring it there.
     fn add_ahead(
         &mut self,
-        near: &CollidingPair,
+        (near, sways): (&CollidingPair, &[Sway; 2]),
         moment: &Moment,
         (manifolds, first): (&mut Vec<CachedManifold>, usize),
     ) {
@@ -239,14 +262,16 @@ impl TrackedCollider {
         let approach = Approach::between(tuning.backend, near.movers, moment.horizon, tuning.slop);
         let Some(touch) = approach.first_touch() else { return };
         let movers = near.movers.map(|mover| MovingCollider { segment: mover.segment.at(touch.time), ..mover });
+        let margin = near.margin + (BLOW_GAIN * near.coming).masked(are_convex(near.colliders()));
         self.ahead.collide(
             tuning.backend,
-            &mut [ShapePair { cache: PairCache::Empty, ..pair_of(movers.each_ref(), tuning.length_scale) }],
+            &mut [ShapePair { margin, cache: PairCache::Empty, ..pair_of(movers.each_ref(), tuning.length_scale) }],
         );
         let (own, present) = ([approach.manifold_of(&touch, &movers)], first..manifolds.len());
         let raws = if self.ahead.manifolds(0).is_empty() { &own } else { self.ahead.manifolds(0) };
         for raw in raws {
             let mut manifold = manifold_at(raw, &movers, tuning);
+            near.turn_levers(&mut manifold, sways, -touch.time);
             let ([a, b], face) = (movers.map(|mover| mover.segment), manifold.face);
             for point in &mut manifold.points[..raw.count.into()] {
                 let first = a.linear + a.angular.cross(point.anchor);
@@ -268,25 +293,11 @@ impl TrackedCollider {
     }
 }
 
-/// Deals with an old manifold that has no successor. The pair's new ones begin at `first`.
-fn retire(
-    mut manifold: CachedManifold,
-    lay_ahead: bool,
-    (index, pair): (usize, &mut TrackedPair),
-    moment: &Moment,
-    (found, first): (&mut TrackedChunk, usize),
-) {
-    if lay_ahead && manifold.force() > 0.0 {
-        // It has brought the bodies to its plane, and has yet to stop them, though they have slid on past its edge.
-        found.manifolds.insert(first + pair.present, manifold);
-        pair.present += 1;
-        return;
-    }
+/// What is left to report of an old manifold that has no successor.
+fn retired(mut manifold: CachedManifold, pair: &TrackedPair, moment: &Moment) -> Option<CachedManifold> {
     // The passes count a substep's impulse as they relax it, which comes next.
     manifold.spend(moment.context.h.masked(!moment.context.is_direct));
-    if manifold.impulse() > 0.0 {
-        found.spent.push((index, manifold.shifted(moment.attitudes.of(pair.slots[0]).shift)));
-    }
+    (manifold.impulse() > 0.0).then(|| manifold.shifted(moment.attitudes.of(pair.slots[0]).shift))
 }
 
 #[inline]

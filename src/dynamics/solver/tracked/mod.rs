@@ -43,6 +43,8 @@ struct TrackedPair {
     /// meet.
     manifolds: Range<usize>,
     present: usize,
+    /// Whether it has had manifolds in this step.
+    has_touched: bool,
     /// See [`CachedManifold::smoothed_turning`].
     turning: f32,
     /// When in the step it was last collided.
@@ -99,6 +101,7 @@ impl Tracked {
                 slots: [slot_of(edge.ends[0]), slot_of(edge.ends[1])],
                 manifolds: first..first + own.len(),
                 present: own.len(),
+                has_touched: fast.has_manifolds,
                 turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
                 time: 0.0,
                 lease: Lease::default(),
@@ -259,8 +262,7 @@ impl Tracked {
         for (index, pair) in self.pairs.iter().enumerate() {
             let spent;
             (spent, later) = later.split_at(later.iter().take_while(|spent| spent.0 as usize == index).count());
-            let is_untouched = !pair.fast.has_manifolds && pair.manifolds.is_empty() && spent.is_empty();
-            if is_untouched || !context.errors.accepts(pair.slots) {
+            if !pair.has_touched || !context.errors.accepts(pair.slots) {
                 continue;
             }
             let shift = attitudes.of(pair.slots[0]).shift;
