@@ -92,6 +92,13 @@ impl Island {
         }
     }
 
+    /// Whether the direct solver holds up a hanging load. Springs would drop it, and with no contact to damp them, ring
+    /// until that was called again.
+    fn stays_direct(&self, demand: f32) -> bool {
+        let hangs = self.fast_mass < 0.5 * self.mass && self.manifolds + self.tracked == 0;
+        self.effort.prefers_direct && demand > 1.0 && hangs
+    }
+
     /// The effort that it is to be solved with, until it has been.
     pub fn pending(&self) -> Option<Effort> {
         self.is_pending.then_some(self.effort)
@@ -101,13 +108,14 @@ impl Island {
 impl Islands {
     pub fn choose_efforts(&mut self, bodies: &Bodies, max_multiplier: u32) {
         for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
-            let BodySummary { history, mass, .. } = bodies.summaries[body as usize];
+            let BodySummary { history, mass, ahead, .. } = bodies.summaries[body as usize];
             if let Some(island) = self.islands.get_mut(island as usize).filter(|_| history.bodies > 0.0) {
                 // What a few bodies remember counts for little among the many that they have joined.
                 let weight = (history.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
                 island.history.recent += history.recent * weight;
                 island.history.settled += history.settled * weight;
                 island.history.held += history.held * weight;
+                island.fast_mass += mass.masked(ahead > 0.0);
             }
         }
         let usual = Effort::for_demand(1.0, f32::MAX, 0, max_multiplier);
@@ -138,6 +146,9 @@ impl Islands {
                     Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_multiplier);
             } else if demand.lasting > 0.0 || island.history.recent + island.history.held > 0.0 {
                 island.history = island.history.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
+                if island.stays_direct(demand.lasting) {
+                    island.history.held = island.history.held.at_least(Demand::DIRECT);
+                }
             }
             is_pending |= island.is_pending;
         }

@@ -29,6 +29,8 @@ pub(crate) struct Island {
     /// The least and the greatest of its bodies'.
     altitudes: [f32; 2],
     history: DemandHistory,
+    /// That of its fast bodies, among those that have a history.
+    fast_mass: f32,
     pub effort: Effort,
     is_pending: bool,
     /// Whether solving it may call the contact modifier.
@@ -47,6 +49,7 @@ impl Island {
         mass: 0.0,
         altitudes: [f32::MAX, f32::MIN],
         history: DemandHistory::NONE,
+        fast_mass: 0.0,
         effort: Effort::USUAL,
         is_pending: true,
         calls_host: false,

@@ -131,3 +131,17 @@ fn a_stack_of_drums_and_boxes_of_any_weights_comes_to_rest() {
         assert!(!scene.awake(top) && (scene.position(top) - place).length() < 0.06, "seed {seed}");
     }
 }
+
+#[test]
+fn a_weight_that_hangs_on_a_chain_falls_asleep() {
+    let mut figures = Figures::default();
+    for seed in 0..200 {
+        let (mut scene, mut rng) = (Scene::empty(), Rng::new(seed));
+        let links = 1 + rng.below(if seed % 4 == 0 { 60 } else { 14 });
+        let (load, hertz) = (rng.range(20.0, 200.0), [30.0, 50.0, 60.0, 120.0][rng.below(4)]);
+        let (weight, _) = crate::joints::Chain::hanging(links, 0.3, load).add_to(&mut scene);
+        scene.pass(hertz, 8.0);
+        let case = format!("{load} kg on {links} links, {hertz} Hz");
+        figures.at_most(&case, "being awake", scene.awake(weight).into(), 0.0);
+    }
+}
