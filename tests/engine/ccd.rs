@@ -204,6 +204,23 @@ fn a_heavy_block_that_is_flung_down_drives_no_small_thing_through_a_mesh() {
 }
 
 #[test]
+fn a_pole_that_touches_a_mesh_is_not_swung_through_it_in_any_mode() {
+    let (wall, pole) = (sheet(50.0), block(0.04, 1.0, 0.04));
+    for mode in [CcdMode::Discrete, CcdMode::SweptStatic, CcdMode::SweptAll, CcdMode::Speculative] {
+        for seed in 0..100 {
+            let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
+            scene.add(fixed(&wall, Position::ORIGIN));
+            let tilt = rng.range(0.0, 0.8);
+            let place = at((-0.002 - 0.5 * tilt.sin() - 0.02 * tilt.cos()).into(), 0.0, 0.0);
+            let pole = dynamic(&pole, place).turned(Quat::from_axis_angle(Vec3::Z, tilt)).ccd(mode);
+            let pole = scene.add(pole.moving(Vec3::X * rng.range(3.0, 30.0)));
+            scene.run(1);
+            assert!(scene.position(pole).x < 0.0, "{mode:?}, seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn a_stick_that_pivots_on_one_end_does_not_slap_through_a_thin_wall() {
     let (wall, stick) = (block(40.0, 40.0, 0.01), block(0.4, 0.04, 0.04));
     for seed in 0..600 {

@@ -3,6 +3,7 @@
 use crate::base::error::check;
 use crate::dynamics::ccd::{Deflection, SweepInput, backstop};
 use crate::dynamics::solver::Tuning;
+use crate::state::contact::FastPair;
 use crate::world::{Scratch, World};
 
 impl World {
@@ -36,6 +37,14 @@ impl World {
                 self.scratch.buried.extend(on_meshes.map(|pair| pair.0));
             }
         }
+        // Nothing else checks a pair that is not swept, and a blow to one end of a pole can swing the other through.
+        let Scratch { buried, update, .. } = &mut self.scratch;
+        let is_on_mesh = |pair: &&FastPair| {
+            let [a, b] = pair.colliders.map(|collider| self.colliders[collider].shape());
+            [(a, b), (b, a)].iter().any(|(solid, surface)| solid.is_convex() && surface.is_surface())
+        };
+        let unswept = update.fast.iter().filter(|pair| !pair.is_swept() && pair.has_manifolds);
+        buried.extend(unswept.filter(is_on_mesh).map(|pair| pair.contact));
         while let Some(pair) = self.scratch.buried.pop() {
             self.hold_back(pair);
         }
