@@ -36,7 +36,7 @@ pub(crate) const ROCKING_PHASES: [f32; 2] = [1e-3, 0.02];
 
 /// A body counts as no longer than this many times its thickness.
 pub(crate) const MOST_SLENDER: f32 = 16.0;
-/// A blow to one end of a rod can send the other on this many times as fast.
+/// A blow to one end of a uniform rod sends the other on (3 + e) / 2 times as fast, with a restitution of e.
 pub(crate) const BLOW_GAIN: f32 = 2.0;
 /// How far a fast pair that is apart measures its clearance, in steps of its travel.
 pub(crate) const STEPS_FORESEEN: f32 = 2.5;

@@ -1,5 +1,6 @@
 //! Fast bodies.
 
+use crate::joints::WORLD;
 use crate::scene::*;
 use crate::testing::Rng;
 use keel::*;
@@ -251,8 +252,7 @@ fn no_slender_body_is_thrown_through_a_thin_wall_of_any_kind() {
         });
         if seed % 6 == 5 {
             let hinge = Pose::new(at(0.0, 4.0, 0.0), Quat::from_axis_angle(Vec3::Y, core::f32::consts::FRAC_PI_2));
-            let def = scene.joint_preset(JointKind::Hinge, [wall, BodyId::NONE], [hinge; 2]).unwrap();
-            scene.create_joint(&def).unwrap();
+            scene.join_with(JointKind::Hinge, [wall, WORLD], [hinge; 2], |_| {});
         }
         let (speed, dt) = (rng.range(10.0, 150.0), [1.0 / 30.0, 1.0 / 60.0][rng.below(2)]);
         let place = at((-0.53 - rng.range(0.0, speed * dt)).into(), 0.0, 0.0);

@@ -3,7 +3,7 @@
 //! What becomes of a pair is unpredictable, so each step first sifts the chunk, and then takes like pairs together.
 
 use super::curve::{Passing, RecycleHint};
-use super::fast::{are_convex, closing_travel, course_of, leap_of, relative_travel, stride_of};
+use super::fast::{are_convex, closing_travel, convex_and_surface, course_of, leap_of, relative_travel, stride_of};
 use super::fresh::{cache_manifold, pair_of, predecessor};
 use super::{
     CachedManifold, Contact, ContactHeader, ContactInput, FastPair, ManifoldPool, PairFlags, recycle, thickness_of,
@@ -336,10 +336,10 @@ impl ContactCollider {
 }
 
 #[inline]
-fn is_buried([a, b]: [&Collider; 2], manifolds: &[CachedManifold]) -> bool {
-    [(a, b), (b, a)].into_iter().any(|(solid, surface)| {
+fn is_buried(colliders: [&Collider; 2], manifolds: &[CachedManifold]) -> bool {
+    convex_and_surface(colliders).is_some_and(|[solid, _]| {
         let is_deep =
             |manifold: &CachedManifold| manifold.least_separation() < -BURIED_SHARE * solid.shape().inner_radius();
-        surface.shape().is_surface() && solid.shape().is_convex() && manifolds.iter().any(is_deep)
+        manifolds.iter().any(is_deep)
     })
 }

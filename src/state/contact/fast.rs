@@ -70,6 +70,12 @@ pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
     colliders.iter().fold(true, |all, it| all & (it.shape().is_convex() | (it.shape().kind() == ShapeKind::Plane)))
 }
 
+/// The convex one of two colliders and then the surface, if that is what they are.
+#[inline]
+pub(crate) fn convex_and_surface([a, b]: [&Collider; 2]) -> Option<[&Collider; 2]> {
+    [[a, b], [b, a]].into_iter().find(|[solid, surface]| surface.shape().is_surface() && solid.shape().is_convex())
+}
+
 /// How far a pair's bodies can travel and keep one set of manifolds. Those of convex shapes hold every point that may
 /// come to touch, so they last until a turn has bent a point's path by an eighth of the thickness. A bounce keeps its
 /// energy only with true levers, so it gets no such grace.

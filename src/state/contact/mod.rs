@@ -15,7 +15,7 @@ mod update;
 
 pub(crate) use crate::collision::narrow::MAX_POINTS;
 pub(crate) use collide::Change;
-pub(crate) use fast::{FastPair, are_convex, course_of, thickness_of, will_meet};
+pub(crate) use fast::{FastPair, are_convex, convex_and_surface, course_of, thickness_of, will_meet};
 pub(crate) use fresh::{cache_manifold, count_manifolds, pair_at, predecessor};
 pub(crate) use manifold::{CachedManifold, CachedPoint, ContactMaterial, FrictionCache, ManifoldTotals};
 pub(crate) use modify::modify;

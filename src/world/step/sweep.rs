@@ -3,7 +3,7 @@
 use crate::base::error::check;
 use crate::dynamics::ccd::{Deflection, SweepInput, backstop};
 use crate::dynamics::solver::Tuning;
-use crate::state::contact::FastPair;
+use crate::state::contact::{FastPair, convex_and_surface};
 use crate::world::{Scratch, World};
 
 impl World {
@@ -39,10 +39,7 @@ impl World {
         }
         // Nothing else checks a pair that is not swept, and a blow to one end of a pole can swing the other through.
         let Scratch { buried, update, .. } = &mut self.scratch;
-        let is_on_mesh = |pair: &&FastPair| {
-            let [a, b] = pair.colliders.map(|collider| self.colliders[collider].shape());
-            [(a, b), (b, a)].iter().any(|(solid, surface)| solid.is_convex() && surface.is_surface())
-        };
+        let is_on_mesh = |pair: &&FastPair| convex_and_surface(pair.colliders.map(|it| &self.colliders[it])).is_some();
         let unswept = update.fast.iter().filter(|pair| !pair.is_swept() && pair.has_manifolds);
         buried.extend(unswept.filter(is_on_mesh).map(|pair| pair.contact));
         while let Some(pair) = self.scratch.buried.pop() {
@@ -51,8 +48,8 @@ impl World {
     }
 
     fn hold_back(&mut self, pair: u32) {
-        let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| &self.colliders[collider]);
-        let (buried, surface) = if a.shape().is_convex() { (a, b) } else { (b, a) };
+        let colliders = self.contacts.items[pair as usize].colliders.map(|collider| &self.colliders[collider]);
+        let Some([buried, surface]) = convex_and_surface(colliders) else { return };
         if self.contacts.headers[pair as usize].pushes() && self.bodies.awake.contains(buried.body) {
             backstop(self.backend, &self.bodies, buried, surface).into_iter().for_each(|stop| self.deflect(stop));
         }

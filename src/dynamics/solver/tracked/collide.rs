@@ -199,8 +199,9 @@ impl TrackedCollider {
                 found.manifolds.extend(old.iter().filter(|manifold| near.keeps(manifold, manifold.force(), tuning)));
             }
             pair.present = found.manifolds.len() - first;
-            let thickness = thickness_of(near.movers.map(|mover| mover.body));
-            found.manifolds[first..].iter_mut().for_each(|manifold| manifold.hold_middle(THIN_SHARE * thickness));
+            for manifold in &mut found.manifolds[first..] {
+                manifold.hold_middle(THIN_SHARE * thickness_of([near.movers[0].body, near.movers[1].body]));
+            }
             let may_meet = match pair.present {
                 0 => !old.is_empty() || near.coming + tuning.slop >= pair.fast.clearance,
                 _ => !are_convex(near.colliders()),
