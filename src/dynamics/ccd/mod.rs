@@ -272,7 +272,8 @@ impl Sweeper {
             }
             if swept.version > 0 {
                 let pose = swept.segment.at(input.tuning.dt).pose();
-                self.deflections.push(Deflection { body: swept.body, pose, velocity: swept.velocity });
+                let velocity = [swept.velocity, swept.spin_at(pose.rotation, &input.bodies[swept.body])];
+                self.deflections.push(Deflection { body: swept.body, pose, velocity });
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Turns a hit into impulses and new segments.
 
 use super::search::{SweepHit, SweepSearch};
-use super::swept_bodies::SweptBody;
 use super::{SweepInput, Sweeper};
 use crate::base::id::NONE;
 use crate::base::math::{Pose, Position, Vec3};
@@ -76,23 +75,24 @@ impl Sweeper {
             let ImpactBody { body, linear, angular, .. } = parties[side];
             let (center, fall) = ([center, target.center][side], input.fall_after(target.time, body));
             let segment = SweepSegment { center, linear: linear + fall[0], angular, ..segments[side] };
-            self.carry_on(swept, [hit.touch.time, target.time][side], segment, [linear + fall[1], angular], input);
+            let item = &mut self.swept_bodies.items[swept];
+            (item.velocity, item.spin) = (linear + fall[1], (angular, segment.rotation));
+            self.carry_on(swept, [hit.touch.time, target.time][side], segment, input);
         }
         self.swept_bodies.items[hit.swept].impacts += 1;
         if self.swept_bodies.items[hit.swept].impacts >= MAX_IMPACTS {
             let end = self.swept_bodies.last_segment(bodies[1], input).at(input.tuning.dt);
-            let (Pose { position: center, rotation }, velocity) =
-                (placed(&hit.place, &end.pose()), self.swept_bodies.items[hit.swept].velocity);
-            self.carry_on(hit.swept, target.time, SweepSegment { center, rotation, ..end }, velocity, input);
+            let Pose { position: center, rotation } = placed(&hit.place, &end.pose());
+            self.carry_on(hit.swept, target.time, SweepSegment { center, rotation, ..end }, input);
         }
         swept_bodies[1]
     }
 
     /// Gives a body a new segment, which begins wherever its target has taken it since `time`.
-    fn carry_on(&mut self, swept: usize, time: f32, segment: SweepSegment, velocity: [Vec3; 2], input: &SweepInput) {
+    fn carry_on(&mut self, swept: usize, time: f32, segment: SweepSegment, input: &SweepInput) {
         let segment =
             SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived }.carry(swept, time, segment);
-        self.swept_bodies.redirect(swept, segment, velocity, input);
+        self.swept_bodies.redirect(swept, segment, input);
     }
 
     /// An impact that is resolved here would tear a joint, or shove a body into what it rests on. So it waits for the
@@ -201,18 +201,18 @@ impl Sweeper {
         let side = usize::from(segments[1].linear.length_squared() > segments[0].linear.length_squared());
         let (index, start, carrier) =
             (self.swept_bodies.of(bodies[side], input), segments[side].at(time), segments[1 - side]);
-        let spin = self.party(Some(index), &start, &input.bodies[bodies[side]], input).angular;
-        let segment = SweepSegment { linear: carrier.linear, angular: Vec3::ZERO, ..start };
-        self.swept_bodies.redirect(index, segment, [self.swept_bodies.items[index].velocity[0], spin], input);
+        let carrier = carrier.outline(&input.bodies[bodies[1 - side]]);
+        let seat = relative(&start.pose(), &carrier.at(time).pose());
+        let Pose { position: center, rotation } = placed(&seat, &carrier.at(input.tuning.dt).pose());
+        let segment = SweepSegment::between(&start, &SweepSegment { time: input.tuning.dt, center, rotation, ..start });
+        self.swept_bodies.redirect(index, segment, input);
         index
     }
 
     fn halt(&mut self, index: usize, time: f32, drift: Vec3, input: &SweepInput) {
-        let SweptBody { body, segment, velocity: [linear, _], .. } = self.swept_bodies.items[index];
-        let then = segment.at(time.at_least(segment.time));
-        let spin = self.party(Some(index), &then, &input.bodies[body], input).angular;
-        let still = SweepSegment { linear: drift, angular: Vec3::ZERO, ..then };
-        self.swept_bodies.redirect(index, still, [linear, spin], input);
+        let segment = self.swept_bodies.items[index].segment;
+        let still = SweepSegment { linear: drift, angular: Vec3::ZERO, ..segment.at(time.at_least(segment.time)) };
+        self.swept_bodies.redirect(index, still, input);
     }
 
     /// A body that is swept is pushed. Any other keeps to its segment.
@@ -231,12 +231,8 @@ impl Sweeper {
                 angular: segment.angular,
             };
         };
-        let [linear, mut angular] = swept.velocity;
-        if body.def.gyroscopic && !body.mass.is_isotropic() && swept.version == 0 {
-            // Its spin is that at the end of the step. As the body itself sees it, it has the same energy at any time.
-            angular = segment.rotation.rotate(body.pose().rotation.unrotate(angular));
-        }
-        let linear = linear - input.fall_after(segment.time, body)[1];
+        let (linear, angular) =
+            (swept.velocity - input.fall_after(segment.time, body)[1], swept.spin_at(segment.rotation, body));
         ImpactBody { body, inverse_mass: body.inverse_mass_at(segment.rotation, None), linear, angular }
     }
 

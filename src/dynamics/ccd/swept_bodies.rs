@@ -3,7 +3,7 @@
 use super::SweepInput;
 use super::broad_phase::SweepBroadPhase;
 use crate::base::id::NONE;
-use crate::base::math::{Aabb, Vec3};
+use crate::base::math::{Aabb, Quat, Vec3};
 use crate::base::memory::footprint;
 use crate::dynamics::solver::Outcome;
 use crate::state::body::{Body, is_swept};
@@ -17,8 +17,10 @@ pub(super) struct SweptBody {
     pub segment: SweepSegment,
     /// The segment before it, in [`SweptBodies::history`], or `NONE`.
     earlier: u32,
-    /// The linear and angular velocity at the end of the step.
-    pub velocity: [Vec3; 2],
+    /// At the end of the step.
+    pub velocity: Vec3,
+    /// Its angular velocity, and the rotation that it has with that.
+    pub spin: (Vec3, Quat),
     /// How many times its segment has changed. A hit that was found before the last change is void.
     pub version: u32,
     /// Those in which it was the mover.
@@ -73,12 +75,12 @@ impl SweptBodies {
     pub fn of(&mut self, body: u32, input: &SweepInput) -> usize {
         self.find(body).unwrap_or_else(|| {
             let (index, state) = (self.items.len(), &input.bodies[body].def.state);
-            let (segment, velocity) = (input.solved_segment(body), [state.linear_velocity, state.angular_velocity]);
             self.items.push(SweptBody {
                 body,
-                segment,
+                segment: input.solved_segment(body),
                 earlier: NONE,
-                velocity,
+                velocity: state.linear_velocity,
+                spin: (state.angular_velocity, state.pose.rotation),
                 version: 0,
                 impacts: 0,
                 must_sweep_smaller: false,
@@ -119,10 +121,10 @@ impl SweptBodies {
         });
     }
 
-    pub fn redirect(&mut self, index: usize, segment: SweepSegment, velocity: [Vec3; 2], input: &SweepInput) {
+    pub fn redirect(&mut self, index: usize, segment: SweepSegment, input: &SweepInput) {
         let swept = &mut self.items[index];
         self.history.push((core::mem::replace(&mut swept.segment, segment), swept.earlier));
-        (swept.earlier, swept.velocity) = (self.history.len() as u32 - 1, velocity);
+        swept.earlier = self.history.len() as u32 - 1;
         (swept.version, swept.must_sweep_smaller) = (swept.version + 1, true);
         if self.is_indexed {
             self.broad_phase.add(index as u32, swept.bounds(input));
@@ -157,6 +159,12 @@ impl SweptBodies {
 }
 
 impl SweptBody {
+    /// Its angular velocity at another rotation. A body that tumbles takes its spin along, or its energy would change.
+    pub fn spin_at(&self, rotation: Quat, body: &Body) -> Vec3 {
+        let (spin, then) = self.spin;
+        if body.def.gyroscopic && !body.mass.is_isotropic() { rotation.rotate(then.unrotate(spin)) } else { spin }
+    }
+
     /// Holds the body throughout its last segment.
     pub fn bounds(&self, input: &SweepInput) -> Aabb {
         self.segment.bounds(&input.bodies[self.body], input.tuning.dt, input.broad.origin())
