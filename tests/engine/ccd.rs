@@ -272,6 +272,47 @@ fn no_slender_body_is_thrown_through_a_thin_wall_of_any_kind() {
 }
 
 #[test]
+fn a_plate_that_slides_out_along_a_whirling_sheet_stays_on_its_face() {
+    let (sheet, plate) = (block(0.01, 6.0, 6.0), block(0.02, 0.4, 0.3));
+    for seed in 0..60 {
+        let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
+        let (spin, radius) = (Vec3::Z * rng.range(10.0, 35.0), rng.range(0.3, 1.0));
+        let sheet = scene.add(dynamic(&sheet, Position::ORIGIN).mass([1.0, 1000.0][rng.below(2)]).spinning(spin));
+        let velocity = spin.cross(Vec3::Y * radius) + Vec3::Y * rng.range(0.0, 25.0);
+        let plate = scene.add(dynamic(&plate, at(-0.015, radius.into(), 0.0)).moving(velocity).spinning(spin));
+        for _ in 0..10 {
+            scene.run(1);
+            let sheet = scene.state(sheet).pose;
+            let seen = sheet.rotation.unrotate(scene.position(plate).relative_to(sheet.position));
+            if seen.length() > 2.7 {
+                break;
+            }
+            assert!(seen.x < -0.005, "seed {seed}: {}", seen.x);
+        }
+    }
+}
+
+#[test]
+fn a_rod_that_a_door_sets_whirling_does_not_end_the_step_with_its_other_end_through() {
+    let (door, rod) = (block(0.01, 8.0, 8.0), Shape::capsule(0.015, 0.4).unwrap());
+    for seed in 0..300 {
+        let (mut scene, rng) = (Scene::weightless(), &mut Rng::new(seed));
+        let door = scene.add(dynamic(&door, Position::ORIGIN).mass(80.0));
+        let hinge = Pose::new(at(0.0, 4.0, 0.0), Quat::from_axis_angle(Vec3::Y, core::f32::consts::FRAC_PI_2));
+        scene.join_with(JointKind::Hinge, [door, WORLD], [hinge; 2], |_| {});
+        let speed = rng.range(40.0, 180.0);
+        let rod = dynamic(&rod, at((-0.42 - rng.range(0.0, speed / 60.0)).into(), 0.0, 0.0)).turned(rng.rotation());
+        let rod = scene.add(rod.moving(Vec3::X * speed));
+        scene.watch(2, |scene| {
+            let (door, rod) = (scene.state(door).pose, scene.state(rod).pose);
+            for end in [-0.4, 0.4].map(|along| rod.apply(Vec3::Y * along).relative_to(door.position)) {
+                assert!(door.rotation.unrotate(end).x < 0.01, "seed {seed}: {}", door.rotation.unrotate(end).x);
+            }
+        });
+    }
+}
+
+#[test]
 fn a_smooth_rod_that_tumbles_into_a_wall_gets_no_spin_about_its_length() {
     let (wall, rod) = (block(40.0, 40.0, 0.01), Shape::capsule(0.015, 0.5).unwrap());
     let share_of_energy = |seed: u64| {

@@ -32,12 +32,15 @@ pub(crate) struct Effort {
     pub multiplier: u32,
     /// Whether to solve it directly instead, if it is narrow enough.
     pub prefers_direct: bool,
+    /// Whether its fast pairs are looked at in every substep, and not only at the usual rate of substeps.
+    pub is_watchful: bool,
     /// With a greater demand than this it is solved again.
     pub rejects_above: f32,
 }
 
 impl Effort {
-    pub const USUAL: Self = Self { multiplier: 1, prefers_direct: false, rejects_above: f32::INFINITY };
+    pub const USUAL: Self =
+        Self { multiplier: 1, prefers_direct: false, is_watchful: false, rejects_above: f32::INFINITY };
 
     fn for_demand(demand: f32, direct_past: f32, tries: u32, max_multiplier: u32) -> Self {
         let (needed, multiplier) = (demand.sqrt(), multiplier_for(demand.sqrt(), max_multiplier));
@@ -46,6 +49,7 @@ impl Effort {
         Self {
             multiplier,
             prefers_direct: is_direct,
+            is_watchful: false,
             rejects_above: if is_last { f32::INFINITY } else { REJECTED_ERROR * (multiplier * multiplier) as f32 },
         }
     }
@@ -74,7 +78,7 @@ impl DemandHistory {
 }
 
 impl Island {
-    fn is_crowd(&self) -> bool {
+    pub fn is_crowd(&self) -> bool {
         self.bodies as f32 >= CROWD
     }
 
@@ -144,6 +148,7 @@ impl Islands {
             if let Some(peak) = demand.rejected {
                 island.effort =
                     Effort::for_demand(peak.at_least(demand.lasting), island.direct_past(true), tries, max_multiplier);
+                island.effort.is_watchful = island.tracked > 0 && !island.is_crowd();
             } else if demand.lasting > 0.0 || island.history.recent + island.history.held > 0.0 {
                 island.history = island.history.after(demand.lasting.at_most(MOST_DEMAND), island.bodies, dt);
                 if island.stays_direct(demand.lasting) {

@@ -83,6 +83,11 @@ impl Coloring {
         self.colors.push(first..self.bundles.len());
     }
 
+    /// Whether any constraint is on the body in a slot.
+    pub fn has(&self, slot: u32) -> bool {
+        self.used.get(slot as usize).is_some_and(|&colors| colors != 0)
+    }
+
     /// Each bundle's constraints.
     pub fn bundles(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.bundles.iter().map(|range| &self.order[range.start as usize..range.end as usize])

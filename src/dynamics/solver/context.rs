@@ -13,6 +13,8 @@ pub(super) struct SolveContext<'a> {
     pub workers: &'a Workers,
     pub errors: &'a Errors<'a>,
     pub multiplier: u32,
+    /// The most substeps for which tracked pairs are not looked at.
+    pub longest_unseen: u32,
     pub is_direct: bool,
     pub substeps: u32,
     /// The length of a substep.
@@ -30,6 +32,7 @@ impl<'a> SolveContext<'a> {
             workers,
             errors,
             multiplier,
+            longest_unseen: multiplier,
             is_direct: false,
             substeps,
             h: tuning.dt / substeps as f32,

@@ -99,6 +99,17 @@ impl Errors<'_> {
         }
     }
 
+    /// How far a pair has strayed from its rows, in tolerances. It may pass through, so only a crowd excuses that.
+    #[inline]
+    pub fn report_stray(&self, slots: [u32; 2], error: f32, context: &SolveContext) {
+        let demand = (error * (context.multiplier * context.multiplier) as f32).at_most(f32::MAX);
+        if let Some(meters) = self.meters.filter(|_| demand > self.rejects_above) {
+            let island = self.island_of(slots);
+            self.has_rejected.store(true, Relaxed);
+            meters.add_peak(island, demand, self.islands.is_some_and(|all| all.islands[island as usize].is_crowd()));
+        }
+    }
+
     /// Whether the results of the constraint between these slots stand. Ask once every error has been reported.
     #[inline(always)]
     pub fn accepts(&self, slots: [u32; 2]) -> bool {

@@ -9,13 +9,13 @@ use super::integrate::Integrator;
 use super::joint::{self, JointSolver};
 use super::links::LinkSolver;
 use super::records::{BodyRecords, Quantity};
-use super::tracked::Tracked;
+use super::tracked::{Tracked, Whirled};
 use super::{Occupancy, SolverInput, SolverOutput};
 use crate::base::memory::footprint;
 use crate::base::parallel::Workers;
 use crate::base::simd::Real;
 use crate::dynamics::island::{End, Group};
-use crate::dynamics::tolerances::{MOST_STRIKES, MOST_SUSTAINS, OUTSPUN, PUSH_PASSES};
+use crate::dynamics::tolerances::{DIRECT_TURN, MOST_STRIKES, MOST_SUSTAINS, OUTSPUN, PUSH_PASSES};
 
 #[derive(Default)]
 pub(super) struct Workspace {
@@ -24,12 +24,13 @@ pub(super) struct Workspace {
     attitudes: Attitudes,
     contacts: ContactSolver,
     tracked: Tracked,
+    whirled: Whirled,
     joints: JointSolver,
     links: LinkSolver,
     direct: DirectSolver,
 }
 
-footprint!(Workspace { records, integrator, attitudes, contacts, tracked, joints, links, direct });
+footprint!(Workspace { records, integrator, attitudes, contacts, tracked, whirled, joints, links, direct });
 
 impl Workspace {
     pub fn solve(
@@ -40,6 +41,7 @@ impl Workspace {
         workers: &Workers,
     ) -> Occupancy {
         let (members, effort) = (&problem.groups.members[group.members.clone()], group.effort);
+        self.whirled.pairs.clear();
         self.arrange(group, problem, results);
         let is_direct = effort.prefers_direct && self.plan(group, problem);
         let errors = Errors {
@@ -50,11 +52,14 @@ impl Workspace {
             ..Errors::default()
         };
         let mut context = SolveContext::new(&problem.tuning, workers, &errors, effort.multiplier);
+        if effort.is_watchful {
+            context.longest_unseen = 1;
+        }
         if is_direct {
             let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
             context = context.direct(bodies.fold(0.0, |most, body| body.pace().seen_spin().at_least(most)));
         }
-        while let Err(finer) = (Solve { space: self, problem, results, context: &context }).run() {
+        while let Err(finer) = (Solve { space: self, group, problem, results, context: &context }).run() {
             context = finer;
             self.arrange(group, problem, results);
         }
@@ -64,20 +69,20 @@ impl Workspace {
         Occupancy {
             colors: kept.colors().len().max(tracked.colors().len()),
             bundles: kept.bundles().len() + tracked.bundles().len(),
-            constraints: group.edges.len() + tracked.bundles().map(<[u32]>::len).sum::<usize>(),
+            constraints: kept.bundles().chain(tracked.bundles()).map(<[u32]>::len).sum::<usize>(),
             multiplier: context.substeps.div_ceil(problem.tuning.substeps),
         }
     }
 
     /// Gives each body a slot, and each constraint a lane.
     fn arrange(&mut self, group: &Group, problem: &SolverInput, results: &SolverOutput) {
-        let Self { records, integrator, attitudes, contacts, tracked, joints, links, .. } = self;
+        let Self { records, integrator, attitudes, contacts, tracked, whirled, joints, links, .. } = self;
         let (groups, bodies) = (problem.groups, group.members.len());
         integrator.begin(&groups.members[group.members.clone()]);
         attitudes.clear();
         records.joint_counts.clear();
         records.joint_counts.resize(if group.joints.is_empty() { 0 } else { 1 + bodies }, 0);
-        contacts.arrange(&groups.edges[group.edges.clone()], bodies, |end| integrator.slot_of(end));
+        contacts.arrange(whirled.kept(&groups.edges[group.edges.clone()]), bodies, |end| integrator.slot_of(end));
         joints.arrange(&groups.joints[group.joints.clone()], bodies, |end| {
             if let Ok(slot @ 1..) = end.slot() {
                 records.joint_counts[slot as usize] = records.joint_counts[slot as usize].saturating_add(1);
@@ -85,8 +90,11 @@ impl Workspace {
             attitudes.watch(integrator.slot_of(end))
         });
         links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
-        let edges = &groups.tracked[group.tracked.clone()];
-        tracked.arrange(edges, problem, results, |end| attitudes.watch(integrator.slot_of(end)));
+        let fast =
+            groups.tracked[group.tracked.clone()].iter().map(|edge| (problem.fast[edge.pair as usize], edge.ends));
+        tracked.arrange(fast.chain(whirled.pairs.iter().copied()), results, |end| {
+            attitudes.watch(integrator.slot_of(end))
+        });
     }
 
     /// Returns whether the group can be solved directly.
@@ -102,13 +110,14 @@ impl Workspace {
 /// A group while it is being solved.
 struct Solve<'a, 's> {
     space: &'a mut Workspace,
+    group: &'a Group,
     problem: &'a SolverInput<'a>,
     results: &'a SolverOutput<'a>,
     context: &'a SolveContext<'s>,
 }
 
 impl<'s> Solve<'_, 's> {
-    /// Gives up, with nothing written, if joints turn too fast for the direct solver's substeps.
+    /// Gives up, with nothing written, if bodies turn too fast for the direct solver's substeps, or for their contacts.
     fn run(&mut self) -> Result<(), SolveContext<'s>> {
         self.prepare();
         self.keep_up(self.context.substeps + 1)?;
@@ -116,14 +125,26 @@ impl<'s> Solve<'_, 's> {
             self.substep(substep);
             self.keep_up(OUTSPUN * self.context.substeps)?;
         }
+        if self.find_whirled() {
+            return Err(*self.context);
+        }
         self.finish();
         Ok(())
     }
 
+    fn find_whirled(&mut self) -> bool {
+        let Workspace { records, integrator, contacts, whirled, .. } = self.space;
+        let suspects = integrator.whirled().filter(|&slot| contacts.coloring.has(slot));
+        let group = (self.context.errors.members, &self.problem.groups.edges[self.group.edges.clone()]);
+        whirled.find(suspects, group, records, self.problem, self.results)
+    }
+
     /// Fails if the direct solver needs so many substeps.
     fn keep_up(&self, too_many: u32) -> Result<(), SolveContext<'s>> {
-        let Workspace { records, joints, .. } = &self.space;
-        let finer = self.context.is_direct.then(|| self.context.direct(joints.greatest_turning(records)));
+        let Workspace { records, joints, tracked, .. } = &self.space;
+        let straying = DIRECT_TURN * tracked.stray.sqrt() / self.context.h;
+        let finer =
+            self.context.is_direct.then(|| self.context.direct(joints.greatest_turning(records).at_least(straying)));
         finer.filter(|finer| finer.substeps >= too_many).map_or(Ok(()), Err)
     }
 

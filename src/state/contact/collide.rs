@@ -3,7 +3,9 @@
 //! What becomes of a pair is unpredictable, so each step first sifts the chunk, and then takes like pairs together.
 
 use super::curve::{Passing, RecycleHint};
-use super::fast::{are_convex, closing_travel, convex_and_surface, course_of, leap_of, relative_travel, stride_of};
+use super::fast::{
+    are_convex, closing_travel, convex_and_surface, course_of, leap_of, margin_of, relative_travel, stride_of,
+};
 use super::fresh::{cache_manifold, pair_of, predecessor};
 use super::{
     CachedManifold, Contact, ContactHeader, ContactInput, FastPair, ManifoldPool, PairFlags, recycle, thickness_of,
@@ -63,8 +65,8 @@ impl<'a> ContactInput<'a> {
     /// collided again for the next.
     #[inline(always)]
     fn may_leap(&self, contact: &Contact, header: &ContactHeader) -> bool {
-        let ([a, b], ahead) = (self.colliders_of(contact), header.ahead(self.bodies));
-        let leap = || leap_of(self.bodies_of(header), pair_of(a, b, self.length_scale).margin);
+        let (colliders, ahead) = (self.colliders_of(contact), header.ahead(self.bodies));
+        let leap = || leap_of(self.bodies_of(header), margin_of(colliders, self.length_scale));
         ahead > 0.0 && ahead > self.substeps as f32 * leap()
     }
 
@@ -204,8 +206,8 @@ impl ContactCollider {
             let (is_fast, widening) = around.pace_of(contact, header);
             let may_last = !is_fast && widening == 0.0;
             let room = || {
-                let colliders @ [a, b] = around.colliders_of(contact);
-                around.room(colliders, pair_of(a, b, around.length_scale).margin)
+                let colliders = around.colliders_of(contact);
+                around.room(colliders, margin_of(colliders, around.length_scale))
             };
             match may_last.then(|| recycle::distance_left(contact, header, around.bodies_of(header), room)).flatten() {
                 Some(left) => {
@@ -257,7 +259,14 @@ impl ContactCollider {
         }
         extend_by_bits(fast, outrun, |place| {
             let pair = (&contacts[own[place]], &headers[own[place] as usize]);
-            FastPair::new(own[place], pair, clearances[place], candidates[place].margin, around)
+            FastPair::new(
+                own[place],
+                pair,
+                clearances[place],
+                (around.bodies, around.colliders),
+                around.length_scale,
+                around.dt,
+            )
         });
     }
 

@@ -1,12 +1,12 @@
 //! Picks out the pairs that move too far in a step for one set of contacts to hold.
 
-use super::{Contact, ContactHeader, ContactInput, PairFlags};
+use super::{Contact, ContactHeader, PairFlags};
 use crate::base::math::Vec3;
 use crate::base::simd::{Backend, Real};
 use crate::collision::narrow::{Course, PairCache};
 use crate::geometry::shape::ShapeKind;
-use crate::state::body::{Body, BodyType, Extent, Sway, is_swept};
-use crate::state::collider::Collider;
+use crate::state::body::{Bodies, Body, BodyType, Extent, Sway, is_swept};
+use crate::state::collider::{Collider, Colliders};
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
 use crate::state::tolerances::{MOST_SLENDER, THIN_SHARE};
 
@@ -23,6 +23,8 @@ pub(crate) struct FastPair {
     /// A travel between two collisions in which it could cross its margin and sink deep. It is infinite unless its
     /// bodies' modes ask that they cannot pass through each other.
     pub leap: f32,
+    /// How far it may sink unseen and still be parted the way that it came. It is infinite if `leap` is.
+    pub leeway: f32,
     pub cache: PairCache,
     /// The dynamic side, if the other is scenery.
     pub standing: Option<u8>,
@@ -33,14 +35,16 @@ pub(crate) struct FastPair {
 
 impl FastPair {
     #[inline]
-    pub(super) fn new(
+    pub fn new(
         index: u32,
         (contact, header): (&Contact, &ContactHeader),
         clearance: f32,
-        margin: f32,
-        around: ContactInput,
+        (bodies, colliders): (&Bodies, &Colliders),
+        length_scale: f32,
+        dt: f32,
     ) -> Self {
-        let bodies @ [a, b] = around.bodies_of(header);
+        let (bodies @ [a, b], colliders) =
+            (header.bodies.map(|body| &bodies[body]), contact.colliders.map(|collider| &colliders[collider]));
         let is_swept = header.flags.contains(PairFlags::SWEEP) && is_swept(a, b);
         let is_dynamic = header.body_types.map(|body_type| body_type == BodyType::Dynamic);
         Self {
@@ -48,12 +52,13 @@ impl FastPair {
             colliders: contact.colliders,
             sways: [a.pace().sway(), b.pace().sway()],
             clearance,
-            stride: stride_of(around.colliders_of(contact), bodies, around.length_scale),
-            leap: if is_swept { leap_of(bodies, margin) } else { f32::INFINITY },
+            stride: stride_of(colliders, bodies, length_scale),
+            leap: if is_swept { leap_of(bodies, margin_of(colliders, length_scale)) } else { f32::INFINITY },
+            leeway: if is_swept { THIN_SHARE * thickness_of(bodies) } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
             has_manifolds: !contact.manifolds.is_empty(),
-            has_projectile: a.pace().is_projectile(around.dt) || b.pace().is_projectile(around.dt),
+            has_projectile: a.pace().is_projectile(dt) || b.pace().is_projectile(dt),
             is_modified: header.flags.contains(PairFlags::MODIFY),
         }
     }
@@ -62,6 +67,12 @@ impl FastPair {
     pub fn is_swept(&self) -> bool {
         self.leap.is_finite()
     }
+}
+
+/// The distance within which two colliders have points of contact.
+#[inline(always)]
+pub(super) fn margin_of([a, b]: [&Collider; 2], length_scale: f32) -> f32 {
+    (a.def.contact_offset + b.def.contact_offset) * length_scale
 }
 
 /// Whether two colliders touch with one normal at most.

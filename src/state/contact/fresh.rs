@@ -1,7 +1,7 @@
 //! From two colliders to the narrow phase, and from its manifolds to those that are kept.
 
 use super::CachedManifold;
-use super::fast::are_convex;
+use super::fast::{are_convex, margin_of};
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::Backend;
 use crate::collision::narrow::{Collisions, Course, Manifold, PairCache, ShapePair};
@@ -23,7 +23,7 @@ pub(crate) fn pair_at<'a>([a, b]: [&'a Collider; 2], poses: [&Pose; 2], length_s
         rotation_a: poses[0].rotation,
         rotation_b: poses[1].rotation,
         offset: poses[1].position - poses[0].position,
-        margin: (a.def.contact_offset + b.def.contact_offset) * length_scale,
+        margin: margin_of([a, b], length_scale),
         foresight: 0.0,
         course: Course::UNKNOWN,
         cache: PairCache::Empty,

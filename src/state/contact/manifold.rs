@@ -163,14 +163,6 @@ impl CachedManifold {
         self.face.offset = own - other;
     }
 
-    /// If one end of a face is deeper than `allowed`, has the other stop short by as much. Were that to come down too,
-    /// the middle would lie behind the surface, and the nearest way out would be onward.
-    #[inline]
-    pub fn hold_middle(&mut self, allowed: f32) {
-        let excess = (-self.least_separation() - allowed).at_least(0.0);
-        self.points.iter_mut().for_each(|point| point.separation -= point.separation.within(0.0, excess));
-    }
-
     /// Counts its forces as having acted for `time` more, and ends them.
     pub fn spend(&mut self, time: f32) {
         self.tally.friction_impulse += core::mem::take(&mut self.friction_cache).force * time;

@@ -155,6 +155,31 @@ fn slabs_that_fall_on_bouncy_sticks_gain_no_energy() {
     }
 }
 
+/// The sticks lie still as the step begins. They are so many that the error of one does not raise the heap's effort.
+#[test]
+fn a_slab_that_falls_on_a_heap_of_sticks_sets_none_whirling_with_more_energy_than_it_brings() {
+    let mut figures = Figures::default();
+    for seed in 0..40 {
+        let (mut scene, mut rng) = (Scene::with_ground(), Rng::new(seed));
+        for index in 0..64 {
+            let (length, thickness) = (rng.range(0.1, 0.3), rng.range(0.006, 0.03));
+            let place = v(
+                0.3 * (index % 4) as f32 - 0.45,
+                0.02 + 0.04 * (index / 16) as f32,
+                0.3 * (index / 4 % 4) as f32 - 0.45,
+            );
+            let stick = dynamic(&block(length, thickness, thickness), place.to_f64());
+            scene.add(stick.turned(turn(Vec3::Y, rng.range(0.0, 180.0))).mass(rng.range(0.3, 2.0)));
+        }
+        scene.pass(30.0, 0.3);
+        let slab = dynamic(&block(2.0, 0.2, 2.0), point(0.0, 0.6, 0.0)).turned(turn(rng.direction(), 10.0));
+        scene.add(slab.mass(2000.0).moving(Vec3::Y * -rng.range(3.0, 10.0)));
+        let start = scene.energy() as f32;
+        let gain = scene.energy_swing(30.0, 0.3)[0] / start;
+        figures.at_most(&format!("seed {seed}"), "the share of energy gained", gain, 0.05);
+    }
+}
+
 #[test]
 fn a_heavy_body_that_pins_a_light_one_to_a_wall_is_not_thrown_back() {
     let mut figures = Figures::default();

@@ -20,7 +20,7 @@ use crate::state::contact::{
     CachedManifold, are_convex, cache_manifold, course_of, pair_at, predecessor, thickness_of,
 };
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
-use crate::state::tolerances::{BLOW_GAIN, THIN_SHARE};
+use crate::state::tolerances::BLOW_GAIN;
 use smallvec::SmallVec;
 
 impl<'a> Moment<'a> {
@@ -199,9 +199,6 @@ impl TrackedCollider {
                 found.manifolds.extend(old.iter().filter(|manifold| near.keeps(manifold, manifold.force(), tuning)));
             }
             pair.present = found.manifolds.len() - first;
-            for manifold in &mut found.manifolds[first..] {
-                manifold.hold_middle(THIN_SHARE * thickness_of([near.movers[0].body, near.movers[1].body]));
-            }
             let may_meet = match pair.present {
                 0 => !old.is_empty() || near.coming + tuning.slop >= pair.fast.clearance,
                 _ => !are_convex(near.colliders()),

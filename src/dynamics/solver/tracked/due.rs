@@ -40,15 +40,24 @@ impl TrackedPair {
                 self.time,
                 has_manifolds,
                 looks_ahead,
-                0.0,
+                has_manifolds / fast.leeway,
             ]),
         };
     }
 }
 
-/// A bit for each of up to eight pairs that is due.
+/// The most that a pair's gap can differ from what its rows take it to be, when its bodies move so. A point's arc strays
+/// from its tangent by half its length times its angle, and the larger body turns the normal under the other's way.
 #[inline(always)]
-pub(super) fn due_among<F: Lanes>(pairs: &[TrackedPair], moment: &Moment) -> u32 {
+fn stray<F: Lanes>(sways: &[Sway<F>; 2], [a, b]: [Motion<F>; 2]) -> F {
+    let [own, other] = [sways[0].seen(a.angular).length_squared(), sways[1].seen(b.angular).length_squared()];
+    let tilt = (other * (b.linear - a.linear).length_squared()).sqrt().masked(sways[1].swing.is_gt(F::zero()));
+    F::splat(0.5) * (sways[0].swing * own + sways[1].swing * other) + tilt
+}
+
+/// A bit for each of up to eight pairs that is due, and how far each has strayed from its rows, in tolerances.
+#[inline(always)]
+pub(super) fn survey<F: Lanes>(pairs: &[TrackedPair], moment: &Moment) -> (u32, F) {
     let (mut records, states) = ([[&F8::ZERO; LANES]; 8], &moment.records.states);
     for (lane, TrackedPair { lease, slots, .. }) in pairs.iter().enumerate().take(LANES) {
         for side in 0..2 {
@@ -60,7 +69,7 @@ pub(super) fn due_among<F: Lanes>(pairs: &[TrackedPair], moment: &Moment) -> u32
     }
     let [own, i, j, k, other, x, y, z] = F::gather(records[6]);
     let sways = [Sway { swing: own, spindle: Vec3::new(i, j, k) }, Sway { swing: other, spindle: Vec3::new(x, y, z) }];
-    let [clearance, stride, leap, turning, time, has_manifolds, looks_ahead, _] = F::gather(records[7]);
+    let [clearance, stride, leap, turning, time, has_manifolds, looks_ahead, strictness] = F::gather(records[7]);
     let coming = travel(&sways, [Motion::gather(records[0]), Motion::gather(records[1])]) * F::splat(moment.horizon);
     let since = [
         Motion::gather(records[2]) - Motion::gather(records[4]),
@@ -72,5 +81,6 @@ pub(super) fn due_among<F: Lanes>(pairs: &[TrackedPair], moment: &Moment) -> u32
     let may_meet = (travel + F::splat(moment.context.tuning.slop)).is_ge(clearance);
     let is_due = is_set(has_manifolds) & is_stale | !is_set(has_manifolds) & may_meet;
     // The step began by colliding them.
-    (if moment.time == 0.0 { is_due & leaps } else { is_due }).bits() & ((1 << pairs.len().min(LANES)) - 1)
+    let is_due = if moment.time == 0.0 { is_due & leaps } else { is_due };
+    (is_due.bits() & ((1 << pairs.len().min(LANES)) - 1), stray(&sways, since) * strictness)
 }

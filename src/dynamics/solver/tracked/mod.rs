@@ -5,6 +5,9 @@
 
 mod collide;
 mod due;
+mod whirled;
+
+pub(super) use whirled::Whirled;
 
 use super::attitude::Attitudes;
 use super::contact::{ContactPass, ContactSolver, ManifoldSource};
@@ -14,13 +17,13 @@ use super::{SolverInput, SolverOutput};
 use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
 use crate::base::sift::{WORD, extend_by_bits};
-use crate::base::simd::{LANES, Real, with_lanes};
-use crate::dynamics::island::{End, GroupContact, GroupTrackedPair};
-use crate::dynamics::tolerances::STALEST_TURN;
+use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
+use crate::dynamics::island::{End, GroupContact};
+use crate::dynamics::tolerances::{REJECTED_ERROR, STALEST_TURN};
 use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, modify};
 use collide::{TrackedChunk, TrackedCollider};
 use core::ops::Range;
-use due::{Lease, due_among};
+use due::{Lease, survey};
 
 /// Pairs in one task.
 const CHUNK: usize = 64;
@@ -50,11 +53,15 @@ struct TrackedPair {
     /// When in the step it was last collided.
     time: f32,
     lease: Lease,
+    /// In tolerances: the farthest that it has strayed from its rows, if that is too far to let stand.
+    stray: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Tracked {
     pub solver: ContactSolver,
+    /// The greatest of any pair.
+    pub stray: f32,
     /// The substep before which the pairs are next looked at.
     next: u32,
     pairs: Vec<TrackedPair>,
@@ -76,20 +83,19 @@ footprint!(Tracked { solver, pairs, due, manifolds, spent, edges, batches, scene
 impl Tracked {
     pub fn arrange(
         &mut self,
-        edges: &[GroupTrackedPair],
-        problem: &SolverInput,
+        edges: impl Iterator<Item = (FastPair, [End; 2])>,
         results: &SolverOutput,
         mut slot_of: impl FnMut(End) -> u32,
     ) {
         self.pairs.clear();
         self.manifolds.clear();
         self.spent.clear();
-        self.next = 0;
+        (self.next, self.stray) = (0, 0.0);
         self.solver.arrange(&[], 0, |_| 0);
-        make_room(&mut self.pairs, edges.len());
-        make_room(&mut self.manifolds, edges.len());
-        for edge in edges {
-            let (fast, first) = (problem.fast[edge.pair as usize], self.manifolds.len());
+        make_room(&mut self.pairs, edges.size_hint().0);
+        make_room(&mut self.manifolds, edges.size_hint().0);
+        for (fast, ends) in edges {
+            let first = self.manifolds.len();
             if fast.has_manifolds {
                 // SAFETY: a pair is in one group.
                 self.manifolds.extend_from_slice(&unsafe { results.pair(fast.contact) }.0.manifolds);
@@ -98,23 +104,25 @@ impl Tracked {
             own.iter_mut().for_each(CachedManifold::begin_step);
             let mut pair = TrackedPair {
                 fast,
-                slots: [slot_of(edge.ends[0]), slot_of(edge.ends[1])],
+                slots: [slot_of(ends[0]), slot_of(ends[1])],
                 manifolds: first..first + own.len(),
                 present: own.len(),
                 has_touched: fast.has_manifolds,
                 turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
                 time: 0.0,
                 lease: Lease::default(),
+                stray: 0.0,
             };
             pair.renew_lease(own.len(), Default::default());
             self.pairs.push(pair);
         }
     }
 
-    /// Tells each island how tightly its contacts turn; see `solver::error`.
+    /// Tells each island how tightly its contacts turn, and how far they have strayed; see `solver::error`.
     pub fn assess(&self, context: &SolveContext) {
         for pair in &self.pairs {
             context.errors.report_turn(pair.slots, pair.turning * context.h / CachedManifold::MOST_TURN, context);
+            context.errors.report_stray(pair.slots, pair.stray, context);
         }
     }
 
@@ -131,25 +139,18 @@ impl Tracked {
         context: &SolveContext,
         elapsed: u32,
     ) {
-        if self.pairs.is_empty() || elapsed < self.next || elapsed == context.substeps {
+        if self.pairs.is_empty() || elapsed < self.next {
             return;
         }
         let turning = self.pairs.iter().fold(0.0, |most, pair| pair.turning.at_least(most));
         let spin = if context.multiplier > 1 { records.greatest_jointed_spin() } else { 0.0 };
         let longest = (CachedManifold::MOST_TURN / turning).at_most(STALEST_TURN / spin);
-        let ahead = ((longest / context.h) as u32).clamp(1, context.multiplier).min(context.substeps - elapsed);
+        let ahead = ((longest / context.h) as u32).clamp(1, context.longest_unseen).min(context.substeps - elapsed);
         let (time, horizon) = (elapsed as f32 * context.h, ahead as f32 * context.h);
         self.next = elapsed + ahead;
         let moment = Moment { records, attitudes, problem, context, time, horizon };
-        self.due.clear();
-        with_lanes!(context.tuning.backend, F => for first in (0..self.pairs.len()).step_by(WORD) {
-            let mut due = 0;
-            for (place, pairs) in self.pairs[first..].chunks(LANES).take(WORD / LANES).enumerate() {
-                due |= u64::from(due_among::<F>(pairs, &moment)) << (place * LANES);
-            }
-            extend_by_bits(&mut self.due, due, |place| (first + place) as u32);
-        });
-        if self.due.is_empty() && elapsed > 0 {
+        self.find_due(&moment);
+        if self.due.is_empty() && elapsed > 0 || elapsed == context.substeps {
             return;
         }
 
@@ -176,6 +177,23 @@ impl Tracked {
         }
         self.solver.arrange(&self.edges, records.states.len(), |end| end.slot().unwrap_or(0));
         self.solver.prepare(records, ManifoldSource::Listed(&SharedSlice::new(&mut self.manifolds)), context, is_warm);
+    }
+
+    /// It also notes the pairs that have strayed too far.
+    fn find_due(&mut self, moment: &Moment) {
+        self.due.clear();
+        with_lanes!(moment.context.tuning.backend, F => for first in (0..self.pairs.len()).step_by(WORD) {
+            let mut due = 0;
+            for (place, pairs) in self.pairs[first..].chunks_mut(LANES).take(WORD / LANES).enumerate() {
+                let (bits, strays) = survey::<F>(pairs, moment);
+                due |= u64::from(bits) << (place * LANES);
+                for lane in set_bits(strays.is_gt(F::splat(REJECTED_ERROR)).bits()) {
+                    let stray = strays.store().0[lane];
+                    (pairs[lane].stray, self.stray) = (pairs[lane].stray.at_least(stray), self.stray.at_least(stray));
+                }
+            }
+            extend_by_bits(&mut self.due, due, |place| (first + place) as u32);
+        });
     }
 
     fn collide(&mut self, moment: &Moment) {
