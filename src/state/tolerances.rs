@@ -7,6 +7,8 @@
 pub(crate) const RECYCLED_SHARE_OF_ROOM: f32 = 0.5;
 /// And for no more than this share of the thinner body's thickness, which bounds the error in normals and arms.
 pub(crate) const RECYCLED_SHARE_OF_THICKNESS: f32 = 0.05;
+/// In radii of the smaller shape: the most travel for which a pair that is apart is left alone.
+pub(crate) const FARTHEST_SPARE: f32 = 8.0;
 /// In radians: how far two bodies may turn together and keep the normal of their common face.
 pub(crate) const RECYCLED_TURN: f32 = 0.02;
 /// The share of that for four points that stand for a wider face. As the body starts to tip they are chosen again, with

@@ -6,6 +6,7 @@ mod manifold;
 pub(crate) mod shape_query;
 
 pub(crate) use manifold::{
-    CachedNormal, Collisions, ContactKind, Course, GhostTest, MAX_POINTS, Manifold, ManifoldPoint, PairCache, ShapePair,
+    CachedNormal, Clearance, Collisions, ContactKind, Course, GhostTest, MAX_POINTS, Manifold, ManifoldPoint,
+    PairCache, ShapePair,
 };
 pub(crate) use shape_query::{overlaps, separation};

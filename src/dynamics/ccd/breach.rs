@@ -1,7 +1,7 @@
 //! Finds the tracked pairs that the solver has failed to keep apart.
 //!
-//! Its rows take a point to move straight within a substep, and a rod that a blow sets whirling does no such thing. So
-//! the result is checked: the middle of one collider must not have entered the other.
+//! A crowd excuses a few that have sunk deep or strayed from their rows, and the last try stands whatever its error. So
+//! those are checked: the middle of one collider must not have entered the other.
 
 use super::SweepInput;
 use super::swept_bodies::is_swept_against;
@@ -9,7 +9,6 @@ use crate::base::math::{Pose, Position, Transform};
 use crate::collision::narrow::shape_query::{QueryGoal, ShapeQuery};
 use crate::state::body::Bodies;
 use crate::state::collider::Collider;
-use crate::state::contact::ContactHeader;
 use crate::state::toi::relative;
 
 /// Where the middle of `own` began and ended the step, in the frame of `other`.
@@ -23,10 +22,6 @@ pub(super) fn way_of_middle(bodies: &Bodies, own: &Collider, other: &Collider) -
 
 impl SweepInput<'_> {
     pub(super) fn is_breached(&self, pair: u32) -> bool {
-        // Only a pair that has had manifolds is handed back expired. Any other was swept in each substep.
-        if self.contacts.headers[pair as usize].expiry != ContactHeader::EXPIRED {
-            return false;
-        }
         let [a, b] = self.contacts.items[pair as usize].colliders.map(|collider| &self.colliders[collider]);
         let is_mover =
             |own: &Collider, other: &Collider| is_swept_against(&self.bodies[own.body], &self.bodies[other.body]);

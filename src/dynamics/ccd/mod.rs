@@ -36,6 +36,8 @@ use swept_bodies::SweptBodies;
 /// In the last, large bodies are not pushed, so that nothing is left unchecked.
 const ROUNDS: u32 = 4;
 const CHUNK: usize = 64;
+/// One search costs as much as looking at this many bodies.
+const LOOKS_IN_A_SEARCH: usize = 16;
 
 /// The world just after the solver has moved its bodies.
 pub(crate) struct SweepInput<'a> {
@@ -48,6 +50,8 @@ pub(crate) struct SweepInput<'a> {
     pub modifier: Option<&'a ContactModifier>,
     pub islands: &'a Islands,
     pub outcomes: &'a [OutcomeRecords],
+    /// By rising index: the tracked pairs that may have sunk to a collider's middle.
+    pub sunken: &'a [u32],
     pub tuning: &'a Tuning,
     pub length_scale: f32,
     /// Whether any body is kinematic or swept against all.
@@ -157,7 +161,7 @@ impl Sweeper {
                 chunk.iter_mut().for_each(|(body, needs_sweep)| *needs_sweep = input.passes_a_static(*body));
             });
         }
-        self.swept_bodies.breached.extend(input.islands.tracked.iter().filter(|&pair| input.is_breached(pair)));
+        self.swept_bodies.breached.extend(input.sunken.iter().filter(|&&pair| input.is_breached(pair)));
         let breaching =
             self.swept_bodies.breached.iter().flat_map(|&pair| input.contacts.headers[pair as usize].bodies);
         self.candidates.extend(breaching.map(|body| (body, input.bodies.is_dynamic(body))));
@@ -208,11 +212,10 @@ impl Sweeper {
 
     /// No body that a swept body could meet has less reach than this. It spares a swarm of like bodies the search.
     fn smallest_in_the_way(&self, input: &SweepInput) -> f32 {
-        if input.broad.movable() > self.swept_bodies.colliders {
+        if input.broad.movable() > LOOKS_IN_A_SEARCH * self.swept_bodies.colliders {
             return 0.0;
         }
-        let reaches = self.swept_bodies.items.iter().map(|swept| input.bodies[swept.body].extent.reach);
-        reaches.fold(f32::INFINITY, Real::at_most)
+        input.bodies.dynamic.iter().fold(f32::INFINITY, |least, body| input.bodies[body].extent.reach.at_most(least))
     }
 
     fn find_first_hits(&mut self, input: &SweepInput, is_first_round: bool, workers: &Workers) {

@@ -1,6 +1,7 @@
 //! Turns a hit into impulses and new segments.
 
 use super::search::{SweepHit, SweepSearch};
+use super::swept_bodies::dwarfs;
 use super::{SweepInput, Sweeper};
 use crate::base::id::NONE;
 use crate::base::math::{Pose, Position, Vec3};
@@ -201,7 +202,9 @@ impl Sweeper {
         let side = usize::from(segments[1].linear.length_squared() > segments[0].linear.length_squared());
         let (index, start, carrier) =
             (self.swept_bodies.of(bodies[side], input), segments[side].at(time), segments[1 - side]);
-        let carrier = carrier.outline(&input.bodies[bodies[1 - side]]);
+        // A small carrier's turn would swing the rider far, and is little in its way.
+        let [rider, host] = [bodies[side], bodies[1 - side]].map(|body| &input.bodies[body]);
+        let carrier = SweepSegment { angular: carrier.outline(host).angular.masked(dwarfs(host, rider)), ..carrier };
         let seat = relative(&start.pose(), &carrier.at(time).pose());
         let Pose { position: center, rotation } = placed(&seat, &carrier.at(input.tuning.dt).pose());
         let segment = SweepSegment::between(&start, &SweepSegment { time: input.tuning.dt, center, rotation, ..start });

@@ -62,22 +62,24 @@ impl SweepInput<'_> {
     }
 
     pub(super) fn passes_a_static(&self, body: u32) -> bool {
-        let mut passes = false;
-        self.visit_along(
-            self.broad.tree(BoxClass::Static),
-            body,
-            &self.solved_segment(body),
-            self.tuning.dt,
-            &mut |_| passes = true,
-        );
+        let (segment, until, mut passes) = (self.solved_segment(body), self.tuning.dt, false);
+        let half_extents = self.half_extents(body, &segment, until);
+        self.visit_along(self.broad.tree(BoxClass::Static), half_extents, &segment, until, &mut |_| passes = true);
         passes
     }
 
-    /// Visits the leaves whose boxes a body may touch on its segment.
-    fn visit_along(&self, tree: &Nodes, body: u32, segment: &SweepSegment, until: f32, visit: &mut dyn FnMut(u32)) {
+    /// Visits the leaves whose boxes a box may touch on a segment.
+    fn visit_along(
+        &self,
+        tree: &Nodes,
+        half_extents: Vec3,
+        segment: &SweepSegment,
+        until: f32,
+        visit: &mut dyn FnMut(u32),
+    ) {
         let origin = segment.center.relative_to(self.broad.origin());
-        let radius = self.bodies[body].extent.reach + 2.0 * f32::EPSILON * origin.abs().greatest();
-        let cast = Cast { origin, direction: segment.linear, half_extents: Vec3::splat(radius) };
+        let half_extents = half_extents + Vec3::splat(2.0 * f32::EPSILON * origin.abs().greatest());
+        let cast = Cast { origin, direction: segment.linear, half_extents };
         with_lanes!(self.tuning.backend, F => tree.cast::<F>(&cast, until - segment.time, |id, limit| {
             visit(id);
             limit
@@ -98,18 +100,18 @@ impl SweepSearch<'_> {
     /// The colliders near a body's segment, by rising index so that no tree's layout reaches a result.
     fn near(&self, body: u32, segment: &SweepSegment, until: f32, among: SweepTargets) -> NearColliders {
         let (input, mut near) = (self.input, NearColliders::new());
-        let [fixed, others @ ..] = input.broad.trees();
+        let ([fixed, others @ ..], half_extents) = (input.broad.trees(), input.half_extents(body, segment, until));
         if among.statics {
-            input.visit_along(fixed, body, segment, until, &mut |collider| near.push(collider));
+            input.visit_along(fixed, half_extents, segment, until, &mut |collider| near.push(collider));
         }
         let has_unswept = among.unswept && input.broad.movable() > self.swept_bodies.colliders;
         for others in others.into_iter().filter(|tree| has_unswept && tree.len() > 0) {
-            input.visit_along(others, body, segment, until, &mut |collider| {
+            input.visit_along(others, half_extents, segment, until, &mut |collider| {
                 near.extend(self.swept_bodies.find(input.colliders[collider].body).is_none().then_some(collider));
             });
         }
         if among.swept_bodies {
-            let bounds = segment.bounds(&input.bodies[body], until, input.broad.origin());
+            let bounds = segment.bounds(half_extents, until, input.broad.origin());
             self.swept_bodies.broad_phase.for_each_overlap(input.tuning.backend, &bounds, &mut |swept| {
                 let other = self.swept_bodies.items[swept as usize].body;
                 if other != body {

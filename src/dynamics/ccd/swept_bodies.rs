@@ -6,9 +6,13 @@ use crate::base::id::NONE;
 use crate::base::math::{Aabb, Quat, Vec3};
 use crate::base::memory::footprint;
 use crate::dynamics::solver::Outcome;
-use crate::state::body::{Body, is_swept};
-use crate::state::toi::{SweepSegment, balls_meet};
+use crate::geometry::kernel::refit::rounded_box_bounds;
+use crate::state::body::{Body, Extent, is_swept};
+use crate::state::toi::{MovingCollider, SweepSegment, balls_meet};
 use core::f32::consts::TAU;
+
+/// A share of a body's reach that covers the rounding of its turned box.
+const ROUNDING: f32 = 16.0 * f32::EPSILON;
 
 #[derive(Clone)]
 pub(super) struct SweptBody {
@@ -167,11 +171,33 @@ impl SweptBody {
 
     /// Holds the body throughout its last segment.
     pub fn bounds(&self, input: &SweepInput) -> Aabb {
-        self.segment.bounds(&input.bodies[self.body], input.tuning.dt, input.broad.origin())
+        let half_extents = input.half_extents(self.body, &self.segment, input.tuning.dt);
+        self.segment.bounds(half_extents, input.tuning.dt, input.broad.origin())
     }
 }
 
 impl SweepInput<'_> {
+    /// Of a box about a body's centre of mass that holds it on a segment up to `until`.
+    #[inline]
+    pub(super) fn half_extents(&self, index: u32, segment: &SweepSegment, until: f32) -> Vec3 {
+        let body = &self.bodies[index];
+        let (Extent { reach, swing, thickness }, turn) =
+            (body.extent, segment.angular.length() * (until - segment.time));
+        let sway = swing * turn + ROUNDING * reach;
+        if thickness + sway >= reach {
+            return Vec3::splat(reach);
+        }
+        let widest = self.colliders.of(body).fold(Vec3::ZERO, |widest, collider| {
+            let collider = &self.colliders[collider];
+            let frame = MovingCollider::new(collider, body, *segment).frame();
+            let (center, half, radius) = collider.shape().rounded_box();
+            let (min, max) = rounded_box_bounds(center, half, radius, segment.rotation * frame.rotation);
+            let place = segment.rotation.rotate(frame.translation);
+            widest.max(-(place + min)).max(place + max)
+        });
+        (widest + Vec3::splat(sway)).min(Vec3::splat(reach))
+    }
+
     /// How the solver moved a body.
     #[inline]
     pub(super) fn solved_segment(&self, index: u32) -> SweepSegment {

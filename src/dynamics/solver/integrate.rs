@@ -10,7 +10,6 @@ use crate::base::memory::footprint;
 use crate::base::parallel::{SharedSlice, first_n};
 use crate::base::simd::{F8, LANES, Lanes, Mask, set_bits, with_lanes};
 use crate::dynamics::island::End;
-use crate::dynamics::tolerances::REJECTED_ERROR;
 use crate::state::body::{AxisLocks, Body, FluidLoad, InverseMass};
 use crate::state::tolerances::THIN_SHARE;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -34,10 +33,10 @@ struct BodyBundle {
     /// From the principal axes to the body's.
     to_body: Quat<F8>,
     is_gyroscopic: bool,
-    /// Each body's stray for a turn whose square is 1, over that which is not let stand; see `tracked::due::stray`.
+    /// In tolerances: each body's stray for a turn whose square is 1; see `tracked::due::stray`.
     straying: F8,
-    /// A bit for each body that has turned past that since the step began.
-    whirled: u32,
+    /// A bit for each body that has strayed past one since the step began.
+    strayed: u32,
 }
 
 #[derive(Default)]
@@ -151,9 +150,9 @@ impl Integrator {
     }
 
     /// The slots of the bodies that have turned too far for the contacts with which they began the step.
-    pub fn whirled(&self) -> impl Iterator<Item = u32> {
+    pub fn strayed(&self) -> impl Iterator<Item = u32> {
         let bundles = self.bundles[..self.nodes.len().div_ceil(LANES)].iter().enumerate();
-        bundles.flat_map(|(index, bundle)| set_bits(bundle.whirled).map(move |lane| (1 + index * LANES + lane) as u32))
+        bundles.flat_map(|(index, bundle)| set_bits(bundle.strayed).map(move |lane| (1 + index * LANES + lane) as u32))
     }
 
     /// How one bundle's bodies are turned now, but for a rotation that is fixed in each.
@@ -262,8 +261,8 @@ impl BodyBundle {
         self.rotation = Quat::select(is_gyroscopic, principal, rotation).store();
         self.to_body = Quat::select(is_gyroscopic, axes.inverse(), Quat::broadcast(Quat::IDENTITY)).store();
         self.is_gyroscopic = is_gyroscopic.any();
-        let allowed = thickness * F::splat(2.0 * THIN_SHARE * REJECTED_ERROR);
-        (self.straying, self.whirled) = ((swing.load::<F>() * allowed.recip_or_zero()).store(), 0);
+        let allowed = thickness * F::splat(2.0 * THIN_SHARE);
+        (self.straying, self.strayed) = ((swing.load::<F>() * allowed.recip_or_zero()).store(), 0);
         has_anisotropic
     }
 
@@ -305,7 +304,7 @@ impl BodyBundle {
         let (shifted, moved) = (before.angular - self.turned.load(), before + velocity * h);
         write_bundle(states, Quantity::Displacement, moved);
         self.turned = moved.angular.store();
-        self.whirled |= (moved.angular.length_squared() * self.straying.load()).is_gt(F::one()).bits();
+        self.strayed |= (moved.angular.length_squared() * self.straying.load()).is_gt(F::one()).bits();
 
         let (mut rotation, mut spin) = (self.rotation.load::<F>(), velocity.angular);
         if !shifted.length_squared().is_eq(F::zero()).all() {

@@ -117,6 +117,7 @@ struct SolverOutput<'a> {
     wheels: SharedSlice<'a, WheelMotion>,
     mechanisms: SharedSlice<'a, MechanismMotion>,
     meters: &'a Meters,
+    sunken: &'a Mutex<Vec<u32>>,
 }
 
 impl<'a> SolverOutput<'a> {
@@ -145,6 +146,8 @@ pub(crate) struct Solver {
     pub outcomes: Vec<OutcomeRecords>,
     pub links: LinkOutcomes,
     pub occupancy: Occupancy,
+    /// By rising index: the tracked pairs that may have sunk to a collider's middle.
+    pub sunken: Vec<u32>,
     meters: Meters,
     /// For large groups, one at a time.
     shared: Workspace,
@@ -152,14 +155,15 @@ pub(crate) struct Solver {
     spare: ScratchPool<Workspace>,
 }
 
-footprint!(Solver { outcomes, links, meters, shared, spare });
+footprint!(Solver { outcomes, links, sunken, meters, shared, spare });
 
 impl Solver {
-    /// Solves the islands that are pending. It adds to `occupancy`.
+    /// Solves the islands that are pending. It adds to `occupancy` and `sunken`.
     pub fn solve(&mut self, problem: SolverInput, contacts: &mut Contacts, joints: &mut Joints, workers: &Workers) {
         self.outcomes.resize(problem.islands.nodes.len(), OutcomeRecords::default());
         self.links.make_room(problem.links);
         self.meters.reset(problem.islands);
+        let sunken = Mutex::new(core::mem::take(&mut self.sunken));
         let results = SolverOutput {
             contacts: SharedSlice::new(contacts.items.write_some(contacts.active.iter())),
             headers: SharedSlice::new(contacts.headers.write_some(contacts.active.iter())),
@@ -172,6 +176,7 @@ impl Solver {
             wheels: SharedSlice::new(&mut self.links.wheels),
             mechanisms: SharedSlice::new(&mut self.links.mechanisms),
             meters: &self.meters,
+            sunken: &sunken,
         };
         let (groups, total) = (&problem.groups.groups, Mutex::new(self.occupancy));
         let solve = |workspace: &mut Workspace, group: &Group, workers: &Workers| {
@@ -194,6 +199,8 @@ impl Solver {
             }
         });
         self.occupancy = *lock(&total);
+        self.sunken = core::mem::take(&mut lock(&sunken));
+        self.sunken.sort_unstable();
     }
 
     /// What the last solve measured, by island.

@@ -134,7 +134,7 @@ impl<'s> Solve<'_, 's> {
 
     fn find_whirled(&mut self) -> bool {
         let Workspace { records, integrator, contacts, whirled, .. } = self.space;
-        let suspects = integrator.whirled().filter(|&slot| contacts.coloring.has(slot));
+        let suspects = integrator.strayed().filter(|&slot| contacts.coloring.has(slot));
         let group = (self.context.errors.members, &self.problem.groups.edges[self.group.edges.clone()]);
         whirled.find(suspects, group, records, self.problem, self.results)
     }

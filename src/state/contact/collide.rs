@@ -14,10 +14,12 @@ use crate::base::memory::footprint;
 use crate::base::parallel::Window;
 use crate::base::sift::{WORD, bits_where, extend_by_bits, places_of};
 use crate::base::simd::{Real, prefetch, prefetch_whole};
-use crate::collision::narrow::{Collisions, ShapePair};
+use crate::collision::narrow::{Clearance, Collisions, ShapePair};
 use crate::state::body::{Bodies, Body, Extent};
 use crate::state::collider::Collider;
-use crate::state::tolerances::{BLOW_GAIN, BURIED_SHARE, INHERITING_COSINE, PARTIAL_RECYCLED_SHARE, STEPS_FORESEEN};
+use crate::state::tolerances::{
+    BLOW_GAIN, BURIED_SHARE, FARTHEST_SPARE, INHERITING_COSINE, PARTIAL_RECYCLED_SHARE, STEPS_FORESEEN,
+};
 use smallvec::SmallVec;
 
 pub(super) const CHUNK: usize = WORD;
@@ -221,7 +223,7 @@ impl ContactCollider {
         }
         self.collisions.collide(around.backend, &mut pairs);
 
-        let (mut touching, mut outrun, mut clearances) = (0, 0, [0.0; CHUNK]);
+        let (mut touching, mut outrun, mut clearances) = (0, 0, [Clearance::default(); CHUNK]);
         for place in places_of(due) {
             let NarrowPair { slot, margin, .. } = candidates[place];
             let (raws, clearance) = self.collisions.within(slot, margin);
@@ -235,13 +237,14 @@ impl ContactCollider {
         extend_by_bits(changes, due & !touching, |place| {
             let (header, candidate) = (&headers[own[place] as usize], candidates[place]);
             let colliders = around.colliders_of(&contacts[own[place]]);
-            let may_meet = around.may_meet(header, clearances[place] - candidate.margin);
+            let may_meet = around.may_meet(header, clearances[place].distance - candidate.margin);
             outrun |= u64::from(may_meet & !candidate.is_speculative) << place;
             let distance = match candidate.is_speculative | self.collisions.is_passing(candidate.slot) {
                 true => recycle::NO_RECYCLING,
                 false => {
                     // The limit has a pair that is far apart looked at now and then, to see whether its boxes have parted.
-                    let spare = (clearances[place] - candidate.margin).within(0.0, colliders[0].shape().outer_radius());
+                    let farthest = FARTHEST_SPARE * colliders[0].shape().outer_radius();
+                    let spare = (clearances[place].distance - candidate.margin).within(0.0, farthest);
                     recycle::while_apart(spare, around.room(colliders, candidate.margin))
                 }
             };

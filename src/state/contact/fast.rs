@@ -3,7 +3,7 @@
 use super::{Contact, ContactHeader, PairFlags};
 use crate::base::math::Vec3;
 use crate::base::simd::{Backend, Real};
-use crate::collision::narrow::{Course, PairCache};
+use crate::collision::narrow::{Clearance, Course, PairCache};
 use crate::geometry::shape::ShapeKind;
 use crate::state::body::{Bodies, Body, BodyType, Extent, Sway, is_swept};
 use crate::state::collider::{Collider, Colliders};
@@ -16,8 +16,8 @@ pub(crate) struct FastPair {
     pub contact: u32,
     pub colliders: [u32; 2],
     pub sways: [Sway; 2],
-    /// If it has no manifolds, its shapes are at least this far apart.
-    pub clearance: f32,
+    /// It holds only if it has no manifolds.
+    pub clearance: Clearance,
     /// How far its bodies can travel and keep one set of manifolds.
     pub stride: f32,
     /// A travel between two collisions in which it could cross its margin and sink deep. It is infinite unless its
@@ -28,6 +28,7 @@ pub(crate) struct FastPair {
     pub cache: PairCache,
     /// The dynamic side, if the other is scenery.
     pub standing: Option<u8>,
+    pub are_convex: bool,
     pub has_manifolds: bool,
     pub has_projectile: bool,
     pub is_modified: bool,
@@ -38,7 +39,7 @@ impl FastPair {
     pub fn new(
         index: u32,
         (contact, header): (&Contact, &ContactHeader),
-        clearance: f32,
+        clearance: Clearance,
         (bodies, colliders): (&Bodies, &Colliders),
         length_scale: f32,
         dt: f32,
@@ -57,6 +58,7 @@ impl FastPair {
             leeway: if is_swept { THIN_SHARE * thickness_of(bodies) } else { f32::INFINITY },
             cache: contact.cache,
             standing: (is_dynamic[0] != is_dynamic[1]).then_some(is_dynamic[1].into()),
+            are_convex: are_convex(colliders),
             has_manifolds: !contact.manifolds.is_empty(),
             has_projectile: a.pace().is_projectile(dt) || b.pace().is_projectile(dt),
             is_modified: header.flags.contains(PairFlags::MODIFY),
@@ -90,7 +92,7 @@ pub(crate) fn convex_and_surface([a, b]: [&Collider; 2]) -> Option<[&Collider; 2
 /// How far a pair's bodies can travel and keep one set of manifolds. Those of convex shapes hold every point that may
 /// come to touch, so they last until a turn has bent a point's path by an eighth of the thickness. A bounce keeps its
 /// energy only with true levers, so it gets no such grace.
-#[inline]
+#[inline(always)]
 pub(super) fn stride_of(colliders: [&Collider; 2], bodies: [&Body; 2], length_scale: f32) -> f32 {
     let size = |body: &Body| match body.is_dynamic() {
         true => (body.extent.thickness * body.extent.reach.at_most(MOST_SLENDER * body.extent.thickness)).sqrt(),

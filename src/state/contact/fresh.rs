@@ -79,7 +79,8 @@ pub(crate) fn cache_manifold(
 
     let origin = poses[0].position.relative_to(centers[0]);
     let rest = (a.def.rest_offset + b.def.rest_offset) * length_scale;
-    for (point, found) in manifold.points.iter_mut().zip(&raw.points[..raw.count.into()]) {
+    // The count is unpredictable, so every point is taken.
+    for (point, found) in manifold.points.iter_mut().zip(&raw.points) {
         (point.anchor, point.separation, point.id) = (origin + found.point, found.separation - rest, found.id);
     }
     manifold

@@ -43,12 +43,17 @@ impl<'a> MovingCollider<'a> {
     }
 
     /// The collider's, at the start of the segment.
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self) -> Pose {
-        if self.body.is_static() { self.collider.pose } else { self.segment.pose() * self.frame() }
+        match self.frame() {
+            _ if self.body.is_static() => self.collider.pose,
+            Transform::IDENTITY => self.segment.pose(),
+            frame => self.segment.pose() * frame,
+        }
     }
 
     /// The collider's place relative to the centre of mass.
+    #[inline(always)]
     pub fn frame(&self) -> Transform {
         let Transform { translation, rotation } = self.collider.def.transform;
         Transform::new(translation - self.body.mass.center, rotation)

@@ -48,11 +48,11 @@ impl SweepSegment {
         Pose::new(self.center, self.rotation)
     }
 
-    /// Holds a body on this segment up to `until`, as measured from `origin`.
+    /// Holds a box about the centre of mass on this segment up to `until`, as measured from `origin`.
     #[inline]
-    pub fn bounds(&self, body: &Body, until: f32, origin: Position) -> Aabb {
-        let ball = Aabb::around(Vec3::ZERO, Vec3::splat(body.extent.reach));
-        ball.swept(self.linear * (until - self.time)).placed_at(self.center - origin)
+    pub fn bounds(&self, half_extents: Vec3, until: f32, origin: Position) -> Aabb {
+        let around = Aabb::around(Vec3::ZERO, half_extents);
+        around.swept(self.linear * (until - self.time)).placed_at(self.center - origin)
     }
 
     /// The same motion, as far as the body's outline shows it: a ball's turning does not.

@@ -21,6 +21,7 @@ impl World {
         let Scratch { islands, groups, fluid_loads, links, solver, advance, update, .. } = &mut self.scratch;
         let (bodies, colliders, modifier) = (&self.bodies, &self.colliders, self.modifier.as_ref());
         solver.occupancy = Default::default();
+        solver.sunken.clear();
         for tries in 1.. {
             groups.build(islands);
             let problem = SolverInput {

@@ -19,6 +19,7 @@ impl World {
             modifier: self.modifier.as_ref(),
             islands,
             outcomes: &solver.outcomes,
+            sunken: &solver.sunken,
             tuning,
             length_scale: self.settings.length_scale,
             has_moving_targets: self.bodies.moving_targets.iter().next().is_some(),

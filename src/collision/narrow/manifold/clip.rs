@@ -6,7 +6,7 @@
 use super::placed::PlacedConvex;
 use super::polygon::Polygon;
 use super::reduce::reduce;
-use super::{ConvexResult, ManifoldPoint, least_separation};
+use super::{Clearance, ConvexResult, ManifoldPoint, least_separation};
 use crate::base::math::Vec3;
 use crate::base::memory::footprint;
 use crate::base::simd::{Backend, LANES, Lanes, Mask, Real, set_bits, with_lanes};
@@ -54,6 +54,11 @@ impl SeparatingAxis {
     pub fn new(normal: Vec3, separation: f32) -> Self {
         Self { normal, separation, faces: [None; 2] }
     }
+
+    #[inline(always)]
+    pub fn apart(&self) -> ConvexResult {
+        ConvexResult::Apart(Clearance::along(self.normal, self.separation))
+    }
 }
 
 /// One feature seen against the outline of another.
@@ -86,8 +91,8 @@ impl Clipper {
     #[inline(always)]
     pub fn outcome(&self, axis: &SeparatingAxis) -> ConvexResult {
         match self.points.is_empty() {
-            true => ConvexResult::Apart(axis.separation),
-            false => ConvexResult::Touching(reduce(axis.normal, &self.points)),
+            true => axis.apart(),
+            false => ConvexResult::Touching(reduce(axis.normal, &self.points), axis.separation),
         }
     }
 

@@ -107,11 +107,12 @@ impl Composite {
                 self.passes |= self.triangles.collide(clipper, &visitor, &mut self.manifolds);
             }
             _ => match collide_convex(clipper, pair) {
-                ConvexResult::Touching(manifold) => match with_lanes!(backend, F => only_pass::<F>(pair, &manifold)) {
+                ConvexResult::Touching(manifold, _) => match with_lanes!(backend, F => only_pass::<F>(pair, &manifold))
+                {
                     true => self.passes = true,
                     false => self.manifolds.push(manifold),
                 },
-                ConvexResult::Apart(clearance) => return clearance,
+                ConvexResult::Apart(clearance) => return clearance.distance,
             },
         }
         pair.margin
@@ -154,7 +155,7 @@ fn collide_convex(clipper: &mut Clipper, pair: &ShapePair) -> ConvexResult {
     if let Some(ground) = ground::under(pair) {
         return ground::collide(clipper, pair, &ground);
     }
-    let mut result = ConvexResult::Apart(0.0);
+    let mut result = ConvexResult::Apart(Default::default());
     Route::of(pair).collide(clipper, &mut [*pair], &[0], &mut result);
     result
 }

@@ -4,7 +4,7 @@ use super::batch::{PairLanes, PrimitiveBatch};
 use super::clip::{Clipper, SeparatingAxis};
 use super::hulls::{FACE_OF_B, PARALLEL, face_or_edges};
 use super::placed::{MOST_GRAIN, PlacedConvex, TOLERANCE};
-use super::{ConvexResult, PairCache, ResultSink, ShapePair};
+use super::{Clearance, ConvexResult, PairCache, ResultSink, ShapePair};
 use crate::base::math::{Mat3, Vec3};
 use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
 
@@ -34,7 +34,8 @@ pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [ShapePair], chosen: &[
     for (&F8([x, y, z, of_face, u, v, w, of_edges]), &index) in records.iter().zip(chosen) {
         let (pair, separation) = (&mut pairs[index as usize], of_face.at_least(of_edges));
         if separation > pair.margin {
-            results.record(index, ConvexResult::Apart(separation));
+            let normal = Vec3::select(of_face >= of_edges, Vec3::new(x, y, z), Vec3::new(u, v, w));
+            results.record(index, ConvexResult::Apart(Clearance::along(normal, separation)));
             continue;
         }
         let face = SeparatingAxis::new(Vec3::new(x, y, z), of_face);

@@ -2,7 +2,7 @@
 
 use super::clip::{Clipper, SeparatingAxis};
 use super::placed::{PlacedConvex, face_at};
-use super::{CachedNormal, ConvexResult, PairCache, ShapePair};
+use super::{CachedNormal, Clearance, ConvexResult, PairCache, ShapePair};
 use crate::base::math::{Pose, Quat, Vec3};
 use crate::base::simd::{Lanes, Real, with_lanes};
 use crate::collision::narrow::gjk::{Closest, Difference};
@@ -18,7 +18,7 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResu
     // Looking beyond the margin gives a clearance that lasts.
     let horizon = pair.margin + a.size.at_most(b.size);
     let Some(closest) = difference.closest(guess.to_f64(), horizon.into()).map(Closest::to_f32) else {
-        return ConvexResult::Apart(horizon);
+        return ConvexResult::Apart(Clearance::all_round(horizon));
     };
     pair.cache = PairCache::Normal(CachedNormal(closest.normal));
     around(clipper, &a, &b, &closest, pair.margin)
@@ -32,10 +32,10 @@ pub(super) fn around(
     closest: &Closest,
     margin: f32,
 ) -> ConvexResult {
-    if closest.distance > margin {
-        return ConvexResult::Apart(closest.distance);
-    }
     let mut axis = SeparatingAxis::new(a.axes * closest.normal, closest.distance);
+    if closest.distance > margin {
+        return axis.apart();
+    }
     let witnesses = [a.place(closest.point_a), a.place(closest.point_b)];
     clipper.points.clear();
     if !matches!(a.convex, Convex::Point { .. }) && !matches!(b.convex, Convex::Point { .. }) {

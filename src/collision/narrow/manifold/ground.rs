@@ -4,7 +4,7 @@
 
 use super::clip::{Clipper, SeparatingAxis};
 use super::placed::PlacedConvex;
-use super::{ConvexResult, Manifold, ManifoldPoint, ShapePair};
+use super::{Clearance, ConvexResult, Manifold, ManifoldPoint, ShapePair};
 use crate::base::math::{Plane, Vec3};
 use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::geometry::shape::{Convex, Geometry, Hull};
@@ -53,8 +53,8 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &ShapePair, ground: &Plane) -
     if let Geometry::Sphere { radius } = *pair.a.geometry() {
         let point = ManifoldPoint { point: normal * radius, separation: -ground.offset - radius, id: 0 };
         return match point.separation <= pair.margin {
-            true => ConvexResult::Touching(Manifold::single(normal, point)),
-            false => ConvexResult::Apart(point.separation),
+            true => ConvexResult::Touching(Manifold::single(normal, point), point.separation),
+            false => ConvexResult::Apart(Clearance::along(normal, point.separation)),
         };
     }
     let a = PlacedConvex::new(pair.a, pair.rotation_a, Vec3::ZERO);

@@ -65,7 +65,7 @@ fn retry<F: Lanes>(clipper: &mut Clipper, sides: &[SeenHull; 2], pair: &ShapePai
         _ => return None,
     };
     if axis.separation > pair.margin {
-        return Some(ConvexResult::Apart(axis.separation));
+        return Some(axis.apart());
     }
     let tolerance = a.tolerance(b);
     let holds = axis.separation > -SHALLOW * tolerance
@@ -81,7 +81,7 @@ fn search<F: Lanes>(clipper: &mut Clipper, sides: &[SeenHull; 2], pair: &mut Sha
         faces[owner] = best_face::<F>(&sides[owner], &sides[1 - owner]);
         if faces[owner].0 > pair.margin {
             pair.cache = face_cache(owner, faces[owner].1);
-            return ConvexResult::Apart(faces[owner].0);
+            return face_axis(sides, owner, faces[owner].1, faces[owner].0).apart();
         }
     }
     let owner = usize::from(faces[0].0 <= faces[1].0 + FACE_OF_B * a.tolerance(b));
@@ -93,7 +93,7 @@ fn search<F: Lanes>(clipper: &mut Clipper, sides: &[SeenHull; 2], pair: &mut Sha
         .and_then(|edges| measure_edges(sides, edges))
         .unwrap_or(SeparatingAxis::new(Vec3::ZERO, f32::NEG_INFINITY));
     let (outcome, is_edges) = match across.separation > pair.margin {
-        true => (ConvexResult::Apart(across.separation), true),
+        true => (across.apart(), true),
         false => face_or_edges(clipper, [a, b], &face, &across, pair),
     };
     pair.cache = match edges {

@@ -100,6 +100,34 @@ pub(crate) struct ManifoldPoint {
     pub id: u32,
 }
 
+/// How far apart two shapes are, at least.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Clearance<T = f32> {
+    pub distance: T,
+    /// From a to b: that of a plane which parts them by so much, or zero if none is known.
+    pub normal: Vec3<T>,
+}
+
+impl Clearance {
+    #[inline(always)]
+    fn along(normal: Vec3, distance: f32) -> Self {
+        Self { distance, normal }
+    }
+
+    #[inline(always)]
+    fn all_round(distance: f32) -> Self {
+        Self::along(Vec3::ZERO, distance)
+    }
+}
+
+impl<T: Real> Clearance<T> {
+    /// The most that it shrinks when b moves by `shift` as a sees it.
+    #[inline(always)]
+    pub fn loss(&self, shift: Vec3<T>) -> T {
+        T::select(self.normal.length_squared().is_gt(T::zero()), -self.normal.dot(shift), shift.length())
+    }
+}
+
 /// Collides pairs and holds the results until the next call. Its buffers are reused.
 #[derive(Default)]
 pub(crate) struct Collisions {
@@ -118,7 +146,7 @@ footprint!(Collisions { results, queues, visitors, clipper, composite });
 struct PairResults {
     manifolds: Vec<Manifold>,
     /// For each pair, its manifolds and its clearance.
-    pairs: Vec<(Range<u32>, f32)>,
+    pairs: Vec<(Range<u32>, Clearance)>,
     /// For each pair, whether a contact was left out since the shapes only pass.
     passing: Vec<bool>,
 }
@@ -133,9 +161,9 @@ trait ResultSink {
 /// What became of two convex shapes.
 #[derive(Clone, Copy)]
 enum ConvexResult {
-    Touching(Manifold),
-    /// They are at least this far apart.
-    Apart(f32),
+    /// With how far its plane parts them.
+    Touching(Manifold, f32),
+    Apart(Clearance),
 }
 
 impl Collisions {
@@ -190,18 +218,22 @@ impl Collisions {
     }
 
     /// The manifolds of a pair and its clearance, as if it had had a narrower `margin` for all but the farther points.
-    #[inline]
-    pub fn within(&self, pair: usize, margin: f32) -> (&[Manifold], f32) {
-        match self.manifolds(pair) {
-            [only] if only.separation() > margin => (&[], only.separation()),
-            manifolds => (manifolds, self.clearance(pair)),
+    #[inline(always)]
+    pub fn within(&self, pair: usize, margin: f32) -> (&[Manifold], Clearance) {
+        match (self.manifolds(pair), self.clearance(pair)) {
+            ([only], Clearance { normal: Vec3::ZERO, .. }) if only.separation() > margin => {
+                (&[], Clearance::all_round(only.separation()))
+            }
+            ([only], clearance) if only.separation() > margin => (&[], clearance),
+            found => found,
         }
     }
 
-    /// The shapes of a pair without manifolds are at least this far apart.
+    /// It holds for a pair without manifolds, and for any two convex shapes.
     #[inline]
-    pub fn clearance(&self, pair: usize) -> f32 {
-        self.results.pairs[pair].1.masked(!self.is_passing(pair))
+    pub fn clearance(&self, pair: usize) -> Clearance {
+        let Clearance { distance, normal } = self.results.pairs[pair].1;
+        Clearance::along(normal, distance.at_least(0.0).masked(!self.is_passing(pair)))
     }
 }
 
@@ -211,14 +243,14 @@ impl PairResults {
         self.pairs.clear();
         self.passing.clear();
         self.passing.resize(pair_count, false);
-        self.pairs.resize(pair_count, (0..0, 0.0));
+        self.pairs.resize(pair_count, (0..0, Clearance::default()));
     }
 
     /// `find` adds the pair's manifolds and returns its clearance.
     #[inline(always)]
     fn record_many(&mut self, pair: u32, find: impl FnOnce(&mut Vec<Manifold>) -> f32) {
         let first = self.manifolds.len() as u32;
-        let clearance = find(&mut self.manifolds).at_least(0.0);
+        let clearance = Clearance::all_round(find(&mut self.manifolds));
         self.pairs[pair as usize] = (first..self.manifolds.len() as u32, clearance);
     }
 }
@@ -233,12 +265,12 @@ impl ResultSink for PairResults {
     #[inline(always)]
     fn record(&mut self, pair: u32, outcome: ConvexResult) {
         match outcome {
-            ConvexResult::Touching(manifold) => {
+            ConvexResult::Touching(manifold, gap) => {
                 let start = self.manifolds.len() as u32;
-                self.pairs[pair as usize].0 = start..start + 1;
+                self.pairs[pair as usize] = (start..start + 1, Clearance::along(manifold.normal, gap));
                 self.manifolds.push(manifold);
             }
-            ConvexResult::Apart(clearance) => self.pairs[pair as usize].1 = clearance.at_least(0.0),
+            ConvexResult::Apart(clearance) => self.pairs[pair as usize].1 = clearance,
         }
     }
 }

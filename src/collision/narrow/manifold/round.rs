@@ -1,7 +1,7 @@
 //! The closed forms for spheres and capsules, eight pairs at a time.
 
 use super::batch::{PairLanes, PrimitiveBatch, RoundedBox};
-use super::{ConvexResult, Manifold, ManifoldPoint, ResultSink};
+use super::{Clearance, ConvexResult, Manifold, ManifoldPoint, ResultSink};
 use crate::base::math::{Quat, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, with_lanes};
 use crate::geometry::shape::{Segment, cuboid_distance};
@@ -37,7 +37,7 @@ fn rounds_in_lanes<F: Lanes>(batch: &PrimitiveBatch, results: &mut impl ResultSi
     let alongside = is_alongside.bits();
     for (lane, &index) in batch.chosen.iter().enumerate() {
         let mut outcome = single_point(nearest[lane].0);
-        if let ConvexResult::Touching(manifold) = &mut outcome
+        if let ConvexResult::Touching(manifold, _) = &mut outcome
             && alongside >> lane & 1 != 0
         {
             add_ends(manifold, [ends[0][lane].0, ends[1][lane].0]);
@@ -67,7 +67,7 @@ fn add_ends(manifold: &mut Manifold, ends: [[f32; 8]; 2]) {
     let nearest = manifold.points[0];
     manifold.count = 0;
     for (id, end) in (1..).zip(ends) {
-        if let ConvexResult::Touching(end) = single_point(end) {
+        if let ConvexResult::Touching(end, _) = single_point(end) {
             manifold.push(ManifoldPoint { id, ..end.points[0] });
         }
     }
@@ -105,9 +105,10 @@ fn point_records<F: Lanes>(point: Vec3<F>, separation: F, normal: Vec3<F>, margi
 
 #[inline(always)]
 fn single_point([x, y, z, separation, normal_x, normal_y, normal_z, margin]: [f32; 8]) -> ConvexResult {
+    let normal = Vec3::new(normal_x, normal_y, normal_z);
     if separation > margin {
-        return ConvexResult::Apart(separation);
+        return ConvexResult::Apart(Clearance::along(normal, separation));
     }
     let point = ManifoldPoint { point: Vec3::new(x, y, z), separation, id: 0 };
-    ConvexResult::Touching(Manifold::single(Vec3::new(normal_x, normal_y, normal_z), point))
+    ConvexResult::Touching(Manifold::single(normal, point), separation)
 }

@@ -26,8 +26,8 @@ struct NearestPoints {
 
 /// Why there are no nearest points.
 enum Miss {
-    /// The core is at least this far away.
-    Far(f32),
+    /// The core is at least this far away, along this normal out of the hull.
+    Far(f32, Vec3),
     /// A segment passes through the hull.
     Pierces,
 }
@@ -46,7 +46,9 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResu
     });
     let nearest = match found {
         Ok(nearest) => nearest,
-        Err(Miss::Far(distance)) => return ConvexResult::Apart(distance - radius),
+        Err(Miss::Far(distance, normal)) => {
+            return SeparatingAxis::new(axes * normal * sign, distance - radius).apart();
+        }
         Err(Miss::Pierces) => return general::collide(clipper, pair),
     };
     let mut axis = SeparatingAxis::new(axes * nearest.normal * sign, nearest.distance - radius);
@@ -54,7 +56,7 @@ pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResu
     let point = axes * (nearest.on_core - from_center) + axis.normal * to_surface;
     if !half.is_some_and(|half| lies_on(hull, &nearest, half, limit)) {
         let point = ManifoldPoint { point, separation: axis.separation, id: WITNESS };
-        return ConvexResult::Touching(Manifold::single(axis.normal, point));
+        return ConvexResult::Touching(Manifold::single(axis.normal, point), axis.separation);
     }
     let [a, b] = PlacedConvex::both(pair);
     axis.faces[hull_side] = Some(nearest.face);
@@ -80,7 +82,7 @@ fn nearest<F: Lanes, const IS_SEGMENT: bool>(
 ) -> Result<NearestPoints, Miss> {
     let (height, face) = highest::<F, IS_SEGMENT>(hull, center, half);
     if height > limit {
-        return Err(Miss::Far(height));
+        return Err(Miss::Far(height, hull.planes[face].normal));
     }
     let normal = hull.planes[face].normal;
     let on_core = center - half * 1f32.copysign(half.dot(normal));
@@ -108,7 +110,7 @@ fn nearest<F: Lanes, const IS_SEGMENT: bool>(
     }
     match distance <= limit {
         true => Ok(NearestPoints { on_core, normal, distance, face: face_beside(hull, edge, normal) }),
-        false => Err(Miss::Far(distance)),
+        false => Err(Miss::Far(distance, normal)),
     }
 }
 

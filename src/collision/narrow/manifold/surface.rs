@@ -271,7 +271,7 @@ fn meet_edge(
     if closest.distance <= visitor.margin && visitor.passes(triangle, -*normal, closest.distance, visitor.flush) {
         return true;
     }
-    if let ConvexResult::Touching(manifold) = general::around(clipper, a, &b, &closest, visitor.margin) {
+    if let ConvexResult::Touching(manifold, _) = general::around(clipper, a, &b, &closest, visitor.margin) {
         *normal = -manifold.normal;
         clipper.points.iter_mut().for_each(|point| point.id = id_on_triangle(point.id, triangle));
     }

@@ -131,7 +131,10 @@ impl ContactBundle {
     /// How much displacements have added to each point's gap.
     #[inline(always)]
     pub fn along<F: Lanes>(&self, rows: &[ContactRow], [a, b]: &[Motion<F>; 2]) -> ByPoint<F> {
-        let common = self.normal.load().dot(b.linear - a.linear) - self.offset_arm.load().dot(b.angular);
+        let common = match self.is_grounded {
+            true => -self.normal.load().dot(a.linear),
+            false => self.normal.load().dot(b.linear - a.linear) - self.offset_arm.load().dot(b.angular),
+        };
         let (mut values, turn) = ([common; MAX_POINTS], b.angular - a.angular);
         for index in 0..rows.len().min(MAX_POINTS) {
             values[index] += rows[index].arm.load().dot(turn);
@@ -157,22 +160,27 @@ impl ContactBundle {
             sum += impulses[index];
             torque += rows[index].arm.load() * impulses[index];
         }
-        self.push(motion, self.normal.load() * sum);
-        self.turn(motion, torque, torque - self.offset_arm.load() * sum);
+        let impulse = self.normal.load() * sum;
+        motion[0] = motion[0] - self.change(0, impulse, torque);
+        if !self.is_grounded {
+            motion[1] = motion[1] + self.change(1, impulse, torque - self.offset_arm.load() * sum);
+        }
     }
 
-    /// Gives the second body an impulse, and the first its opposite.
+    /// What one body gains from a linear and an angular impulse.
     #[inline(always)]
-    pub fn push<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], impulse: Vec3<F>) {
-        a.linear -= self.inverse_masses.change(0, impulse);
-        b.linear += self.inverse_masses.change(1, impulse);
+    pub fn change<F: Lanes>(&self, side: usize, impulse: Vec3<F>, torque: Vec3<F>) -> Motion<F> {
+        Motion {
+            linear: self.inverse_masses.change(side, impulse),
+            angular: self.inverse_inertia[side].load() * torque,
+        }
     }
 
-    /// Gives the first body the opposite of one angular impulse, and the second another.
+    /// Gives the second body an angular impulse, and the first its opposite.
     #[inline(always)]
-    pub fn turn<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], on_first: Vec3<F>, on_second: Vec3<F>) {
-        a.angular -= self.inverse_inertia[0].load() * on_first;
-        b.angular += self.inverse_inertia[1].load() * on_second;
+    pub fn turn<F: Lanes>(&self, [a, b]: &mut [Motion<F>; 2], torque: Vec3<F>) {
+        a.angular -= self.inverse_inertia[0].load() * torque;
+        b.angular += self.inverse_inertia[1].load() * torque;
     }
 
     /// The depth of a spring for each unit of speed that its impulse gives in a substep.

@@ -81,8 +81,10 @@ impl ContactBundle {
     pub(super) fn rub<F: Lanes>(&self, velocity: &mut [Motion<F>; 2], impulse: Vec3<F>) {
         let (force, twist) = (self.friction.in_world(impulse.x, impulse.y), self.normal.load() * impulse.z);
         let anchors = &self.friction.anchors;
-        self.push(velocity, force);
-        self.turn(velocity, anchors[0].load().cross(force) + twist, anchors[1].load().cross(force) + twist);
+        velocity[0] = velocity[0] - self.change(0, force, anchors[0].load().cross(force) + twist);
+        if !self.is_grounded {
+            velocity[1] = velocity[1] + self.change(1, force, anchors[1].load().cross(force) + twist);
+        }
     }
 
     #[inline(always)]
@@ -102,6 +104,6 @@ impl ContactBundle {
         let torque =
             (old - (velocity[1].angular - velocity[0].angular) * mass).capped(self.rolling_arm.load::<F>() * load);
         self.rolling = torque.store();
-        self.turn(velocity, torque - old, torque - old);
+        self.turn(velocity, torque - old);
     }
 }

@@ -51,7 +51,7 @@ impl ContactBundle {
         self.press(rows, &mut velocity, &impulses);
         self.rub(&mut velocity, self.friction.impulse.load() * sign);
         if self.rolls {
-            self.turn(&mut velocity, self.rolling.load() * sign, self.rolling.load() * sign);
+            self.turn(&mut velocity, self.rolling.load() * sign);
         }
         self.scatter(scope.bodies, quantity, velocity);
     }

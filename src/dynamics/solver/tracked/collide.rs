@@ -4,12 +4,12 @@
 //! being near, since their plane would deflect a near miss. It is swept instead, and collided where it will first
 //! touch.
 
-use super::due::travel;
+use super::due::{closing, travel};
 use super::{CHUNK, Moment, TrackedPair};
-use crate::base::math::Pose;
+use crate::base::math::{Pose, Vec3};
 use crate::base::memory::footprint;
 use crate::base::parallel::Window;
-use crate::base::simd::{Real, prefetch};
+use crate::base::simd::{Lanes, Real, prefetch, with_lanes};
 use crate::collision::narrow::{Collisions, Manifold, PairCache, ShapePair};
 use crate::dynamics::solver::Tuning;
 use crate::dynamics::solver::records::{Motion, Quantity};
@@ -64,6 +64,16 @@ impl TrackedPair {
     #[inline(always)]
     fn coming(&self, moment: &Moment) -> f32 {
         travel(&self.fast.sways, moment.read(self, Quantity::Velocity)) * moment.horizon
+    }
+
+    /// Whether it may have lost its clearance by then.
+    #[inline(always)]
+    fn may_close(&self, near: &CollidingPair, moment: &Moment) -> bool {
+        let (clearance, tuning) = (&self.fast.clearance, moment.context.tuning);
+        let speed = closing(&self.fast.sways, clearance, moment.read(self, Quantity::Velocity));
+        speed.at_least(0.0) * moment.horizon + tuning.slop >= clearance.distance
+            && with_lanes!(tuning.backend, F => near.gap_after::<F>(moment.horizon, clearance.normal))
+                .is_none_or(|gap| gap.at_most(clearance.distance) <= 0.0)
     }
 
     fn note_turning(
@@ -126,6 +136,23 @@ impl CollidingPair<'_> {
         [self.movers[0].collider, self.movers[1].collider]
     }
 
+    /// A bound on the gap between convex shapes along `normal` after `time`. If there was one before, there has been all
+    /// along, since it is the least of some straight lines, less what their arcs can stray by.
+    #[inline(always)]
+    fn gap_after<F: Lanes>(&self, time: f32, normal: Vec3) -> Option<f32> {
+        let [a, b] = [self.movers[0].segment, self.movers[1].segment];
+        let mut gap = normal.dot(b.center.relative_to(a.center) + (b.linear - a.linear) * time);
+        for (side, outward) in [normal, -normal].into_iter().enumerate() {
+            let (MovingCollider { collider, body, segment }, pose) = (&self.movers[side], &self.poses[side]);
+            let (convex, turn) = (collider.shape().as_convex()?, segment.angular * time);
+            let lever = outward + outward.cross(turn);
+            let own = pose.rotation.unrotate(lever);
+            gap -= convex.core_support::<F>(own).dot(own) + lever.dot(pose.position.relative_to(segment.center));
+            gap -= convex.radius() + body.extent.swing * (0.5 * turn.length_squared() + 8.0 * f32::EPSILON);
+        }
+        Some(gap)
+    }
+
     /// Has a manifold's levers go as the bodies' outlines turn in `time`.
     fn turn_levers(&self, manifold: &mut CachedManifold, sways: &[Sway; 2], time: f32) {
         let turn = |side: usize| sways[side].seen(self.movers[side].segment.outline(self.movers[side].body).angular);
@@ -162,7 +189,7 @@ impl TrackedCollider {
             if moment.time > 0.0 {
                 let may_touch = leaps || !pair.manifolds.is_empty();
                 let widening =
-                    (BLOW_GAIN * coming).at_least(pair.fast.stride).masked(may_touch && are_convex(colliders));
+                    (BLOW_GAIN * coming).at_least(pair.fast.stride).masked(may_touch && pair.fast.are_convex);
                 let foresight = (coming * (tuning.dt - moment.time) / moment.horizon).masked(pair.manifolds.is_empty());
                 let velocities = movers.map(|mover| [mover.segment.linear, mover.segment.angular]);
                 let course = course_of(colliders, [a.body, b.body], velocities, tuning.dt - moment.time);
@@ -199,9 +226,12 @@ impl TrackedCollider {
                 found.manifolds.extend(old.iter().filter(|manifold| near.keeps(manifold, manifold.force(), tuning)));
             }
             pair.present = found.manifolds.len() - first;
+            for manifold in old[..was_present].iter().chain(&found.manifolds[first..]) {
+                pair.depth = pair.depth.at_least(-manifold.least_separation());
+            }
             let may_meet = match pair.present {
-                0 => !old.is_empty() || near.coming + tuning.slop >= pair.fast.clearance,
-                _ => !are_convex(near.colliders()),
+                0 => !old.is_empty() || pair.may_close(near, moment),
+                _ => !pair.fast.are_convex,
             };
             if near.leaps && may_meet {
                 self.add_ahead((near, &pair.fast.sways), moment, (&mut found.manifolds, first));

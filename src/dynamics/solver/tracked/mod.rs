@@ -15,12 +15,13 @@ use super::context::SolveContext;
 use super::records::BodyRecords;
 use super::{SolverInput, SolverOutput};
 use crate::base::memory::footprint;
-use crate::base::parallel::{ScratchPool, SharedSlice, make_room};
+use crate::base::parallel::{ScratchPool, SharedSlice, lock, make_room};
 use crate::base::sift::{WORD, extend_by_bits};
 use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::dynamics::island::{End, GroupContact};
-use crate::dynamics::tolerances::{REJECTED_ERROR, STALEST_TURN};
+use crate::dynamics::tolerances::STALEST_TURN;
 use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, modify};
+use crate::state::tolerances::THIN_SHARE;
 use collide::{TrackedChunk, TrackedCollider};
 use core::ops::Range;
 use due::{Lease, survey};
@@ -53,8 +54,19 @@ struct TrackedPair {
     /// When in the step it was last collided.
     time: f32,
     lease: Lease,
-    /// In tolerances: the farthest that it has strayed from its rows, if that is too far to let stand.
+    /// In tolerances: the farthest that it has strayed from its rows, if that is past one.
     stray: f32,
+    /// The greatest at which it has been found.
+    depth: f32,
+}
+
+impl TrackedPair {
+    /// Whether it may have sunk to a collider's middle. Only convex shapes have rows for every point that a blow can
+    /// bring to touch.
+    fn may_have_sunk(&self, manifolds: &[CachedManifold]) -> bool {
+        let depth = manifolds.iter().fold(self.depth, |most, manifold| most.at_least(-manifold.least_separation()));
+        !self.fast.are_convex || depth / self.fast.leeway + self.stray.at_least(1.0) > 1.0 / THIN_SHARE
+    }
 }
 
 #[derive(Default)]
@@ -112,6 +124,7 @@ impl Tracked {
                 time: 0.0,
                 lease: Lease::default(),
                 stray: 0.0,
+                depth: 0.0,
             };
             pair.renew_lease(own.len(), Default::default());
             self.pairs.push(pair);
@@ -187,7 +200,7 @@ impl Tracked {
             for (place, pairs) in self.pairs[first..].chunks_mut(LANES).take(WORD / LANES).enumerate() {
                 let (bits, strays) = survey::<F>(pairs, moment);
                 due |= u64::from(bits) << (place * LANES);
-                for lane in set_bits(strays.is_gt(F::splat(REJECTED_ERROR)).bits()) {
+                for lane in set_bits(strays.is_gt(F::one()).bits()) {
                     let stray = strays.store().0[lane];
                     (pairs[lane].stray, self.stray) = (pairs[lane].stray.at_least(stray), self.stray.at_least(stray));
                 }
@@ -283,8 +296,12 @@ impl Tracked {
             if !pair.has_touched || !context.errors.accepts(pair.slots) {
                 continue;
             }
+            let own = &self.manifolds[pair.manifolds.clone()];
+            if pair.may_have_sunk(own) {
+                lock(results.sunken).push(pair.fast.contact);
+            }
             let shift = attitudes.of(pair.slots[0]).shift;
-            let live = self.manifolds[pair.manifolds.clone()].iter().filter(|manifold| manifold.count() > 0).copied();
+            let live = own.iter().filter(|manifold| manifold.count() > 0).copied();
             let all =
                 live.chain(spent.iter().map(|&(_, place)| self.spent[place].1.shifted(-shift))).take(u16::MAX.into());
             // SAFETY: a pair is in one group.

@@ -4,10 +4,11 @@
 //! since, they pump energy without bound.
 
 use crate::base::memory::footprint;
+use crate::base::simd::Real;
 use crate::dynamics::island::{End, GroupContact};
 use crate::dynamics::solver::records::{BodyRecords, Quantity};
 use crate::dynamics::solver::{SolverInput, SolverOutput};
-use crate::dynamics::tolerances::REJECTED_ERROR;
+use crate::dynamics::tolerances::WHIRLED_STRAY;
 use crate::state::contact::FastPair;
 use crate::state::tolerances::THIN_SHARE;
 
@@ -29,8 +30,8 @@ impl Whirled {
         if self.pairs.is_empty() { all } else { &self.kept }
     }
 
-    /// Hands over the contacts of those `suspects` that have whirled, and returns whether there were any. The second
-    /// time it hands over all, so that no group is solved a fourth.
+    /// If any of the `suspects` has whirled, hands over the contacts of all that have strayed, and returns true. The
+    /// second time it hands over every contact, so that no group is solved a fourth.
     pub fn find(
         &mut self,
         suspects: impl Iterator<Item = u32>,
@@ -41,12 +42,15 @@ impl Whirled {
     ) -> bool {
         let SolverInput { bodies, colliders, islands, tuning, .. } = *problem;
         self.slots.clear();
+        let mut worst = 0.0;
         self.slots.extend(suspects.filter(|&slot| {
             let body = &bodies[islands.nodes[members[slot as usize - 1] as usize]];
             let turn = body.pace().sway().seen(records.read(slot, Quantity::Displacement).angular);
-            0.5 * body.extent.swing * turn.length_squared() > REJECTED_ERROR * THIN_SHARE * body.extent.thickness
+            let stray = 0.5 * body.extent.swing * turn.length_squared() / (THIN_SHARE * body.extent.thickness);
+            worst = stray.at_least(worst);
+            stray > 1.0
         }));
-        if self.slots.is_empty() {
+        if worst <= WHIRLED_STRAY {
             return false;
         }
         let known = self.pairs.len();
@@ -64,7 +68,7 @@ impl Whirled {
             let pair = FastPair::new(
                 edge.contact,
                 (contact, header),
-                0.0,
+                Default::default(),
                 (bodies, colliders),
                 tuning.length_scale,
                 tuning.dt,

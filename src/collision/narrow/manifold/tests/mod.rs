@@ -36,7 +36,9 @@ fn collide_all(pairs: &mut [ShapePair]) -> Vec<(Vec<Manifold>, f32)> {
     let mut results = backends().map(|backend| {
         pairs.copy_from_slice(&before);
         collisions.collide(backend, pairs);
-        (0..pairs.len()).map(|i| (collisions.manifolds(i).to_vec(), collisions.clearance(i))).collect::<Vec<_>>()
+        (0..pairs.len())
+            .map(|i| (collisions.manifolds(i).to_vec(), collisions.clearance(i).distance))
+            .collect::<Vec<_>>()
     });
     let first = results.next().unwrap();
     results.for_each(|other| assert_eq!(first, other));
