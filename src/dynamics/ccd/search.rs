@@ -8,7 +8,7 @@ use crate::collision::broad::BoxClass;
 use crate::dynamics::tolerances::{HELD_SHARE, TRIGGER_SHARE};
 use crate::geometry::tree::{Cast, Nodes};
 use crate::state::body::Body;
-use crate::state::contact::PairFlags;
+use crate::state::contact::{ContactHeader, PairFlags};
 use crate::state::toi::{Approach, MovingCollider, SweepSegment, TimeOfImpact, balls_meet, relative};
 use smallvec::SmallVec;
 
@@ -92,8 +92,10 @@ impl SweepSearch<'_> {
     fn was_solved(&self, pair: [u32; 2]) -> bool {
         let SweepInput { contacts, islands, .. } = self.input;
         contacts.find(pair).is_some_and(|index| {
-            (islands.tracked.contains(index) || contacts.headers[index as usize].pushes())
-                && !self.swept_bodies.is_breached(index)
+            let (header, is_tracked) = (&contacts.headers[index as usize], islands.tracked.contains(index));
+            // One that is tracked is handed back expired if it has had manifolds.
+            let has_touched = header.pushes() || is_tracked && header.expiry == ContactHeader::EXPIRED;
+            (has_touched || is_tracked && self.input.would_shove(header.bodies)) && !self.input.is_breached(index)
         })
     }
 
@@ -159,17 +161,13 @@ impl SweepSearch<'_> {
             if !target.is_static() && !balls_meet([body, target], [&swept.segment, &segment], input.tuning.dt, 0.0) {
                 continue;
             }
-            // Taken as free, one that the solver has weighed against all that holds it would be pressed into its
-            // supports.
+            // A second response would take the bodies as free, and their bent paths as straight.
             let is_as_solved =
                 target.is_dynamic() && swept.version == 0 && self.swept_bodies.version_of(collider.body) == 0;
-            let is_solved = |own: u32| {
-                is_as_solved && input.would_shove([swept.body, collider.body]) && self.was_solved([own, other])
-            };
             for own in input.colliders.of(body) {
                 let approach = self.approach([own, other], [swept.segment, segment], input.tuning.dt, false);
                 let is_gentle = !body.extent.is_fast(approach.speed_bound() * (approach.until - approach.from));
-                if is_gentle || is_solved(own) || !self.can_hit([own, other]) {
+                if is_gentle || is_as_solved && self.was_solved([own, other]) || !self.can_hit([own, other]) {
                     continue;
                 }
                 let Some(touch) = approach.first_touch() else { continue };
