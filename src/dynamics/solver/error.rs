@@ -1,4 +1,5 @@
 //! The one measure that decides where effort goes: how far a constraint has given under its load, over how far it may.
+//! How far a fast pair has strayed from its straight rows counts the same way.
 //!
 //! A spring's stiffness rises with the square of the substep rate. So an error of r tolerances with a substep
 //! multiplier of m would be within bounds at the multiplier √(r m²), and r m² is the island's *demand*; see

@@ -33,7 +33,7 @@ struct BodyBundle {
     /// From the principal axes to the body's.
     to_body: Quat<F8>,
     is_gyroscopic: bool,
-    /// In tolerances: each body's stray for a turn whose square is 1; see `tracked::due::stray`.
+    /// In tolerances: each body's stray for a turn whose square is 1; see `Sway::stray`.
     straying: F8,
     /// A bit for each body that has strayed past one since the step began.
     strayed: u32,
@@ -149,7 +149,7 @@ impl Integrator {
         });
     }
 
-    /// The slots of the bodies that have turned too far for the contacts with which they began the step.
+    /// The slots of the bodies that may have turned too far for the contacts with which they began the step.
     pub fn strayed(&self) -> impl Iterator<Item = u32> {
         let bundles = self.bundles[..self.nodes.len().div_ceil(LANES)].iter().enumerate();
         bundles.flat_map(|(index, bundle)| set_bits(bundle.strayed).map(move |lane| (1 + index * LANES + lane) as u32))

@@ -58,6 +58,12 @@ impl<T: Real> Sway<T> {
         self.swing * self.seen(turn).length()
     }
 
+    /// The most that any part of the outline strays from its tangent in a turn: half its arc times the angle.
+    #[inline(always)]
+    pub fn stray(&self, turn: Vec3<T>) -> T {
+        T::splat(0.5) * self.swing * self.seen(turn).length_squared()
+    }
+
     /// As it is once the body has turned so.
     #[inline(always)]
     pub fn turned(self, turn: Quat<T>) -> Self {

@@ -56,13 +56,12 @@ impl TrackedPair {
     }
 }
 
-/// The most that a pair's gap can differ from what its rows take it to be, when its bodies move so. A point's arc strays
-/// from its tangent by half its length times its angle, and the larger body turns the normal under the other's way.
+/// The most that a pair's gap can differ from what its rows take it to be, when its bodies move so. Besides their arcs,
+/// the larger body turns the normal under the other's way.
 #[inline(always)]
 fn stray<F: Lanes>(sways: &[Sway<F>; 2], [a, b]: [Motion<F>; 2]) -> F {
-    let [own, other] = [sways[0].seen(a.angular).length_squared(), sways[1].seen(b.angular).length_squared()];
-    let tilt = (other * (b.linear - a.linear).length_squared()).sqrt().masked(sways[1].swing.is_gt(F::zero()));
-    F::splat(0.5) * (sways[0].swing * own + sways[1].swing * other) + tilt
+    let tilt = (sways[1].seen(b.angular).length_squared() * (b.linear - a.linear).length_squared()).sqrt();
+    sways[0].stray(a.angular) + sways[1].stray(b.angular) + tilt.masked(sways[1].swing.is_gt(F::zero()))
 }
 
 /// A bit for each of up to eight pairs that is due, and how far each has strayed from its rows, in tolerances.

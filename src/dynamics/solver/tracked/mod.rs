@@ -144,7 +144,7 @@ impl Tracked {
     }
 
     /// Collides those pairs that are due, where their bodies are after `elapsed` substeps. They are looked at at the
-    /// usual rate of substeps, whatever the multiplier, and more often on a tight curve or in a whip.
+    /// usual rate of substeps, whatever the multiplier, and more often on a tight curve, in a whip, or in a second try.
     pub fn refresh(
         &mut self,
         (records, attitudes): (&mut BodyRecords, &Attitudes),

@@ -31,7 +31,7 @@ impl Whirled {
     }
 
     /// If any of the `suspects` has whirled, hands over the contacts of all that have strayed, and returns true. The
-    /// second time it hands over every contact, so that no group is solved a fourth.
+    /// second time it hands over every contact, so that no group is solved a fourth time.
     pub fn find(
         &mut self,
         suspects: impl Iterator<Item = u32>,
@@ -45,8 +45,8 @@ impl Whirled {
         let mut worst = 0.0;
         self.slots.extend(suspects.filter(|&slot| {
             let body = &bodies[islands.nodes[members[slot as usize - 1] as usize]];
-            let turn = body.pace().sway().seen(records.read(slot, Quantity::Displacement).angular);
-            let stray = 0.5 * body.extent.swing * turn.length_squared() / (THIN_SHARE * body.extent.thickness);
+            let turn = records.read(slot, Quantity::Displacement).angular;
+            let stray = body.pace().sway().stray(turn) / (THIN_SHARE * body.extent.thickness);
             worst = stray.at_least(worst);
             stray > 1.0
         }));
