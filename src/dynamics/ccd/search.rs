@@ -95,7 +95,10 @@ impl SweepSearch<'_> {
             let (header, is_tracked) = (&contacts.headers[index as usize], islands.tracked.contains(index));
             // One that is tracked is handed back expired if it has had manifolds.
             let has_touched = header.pushes() || is_tracked && header.expiry == ContactHeader::EXPIRED;
-            (has_touched || is_tracked && self.input.would_shove(header.bodies)) && !self.input.is_breached(index)
+            // A crowd may have excused the errors of its rows.
+            let is_trusted = has_touched && !islands.is_in_crowd(header.bodies[0]);
+            (is_trusted || (has_touched || is_tracked) && self.input.would_shove(header.bodies))
+                && !self.input.is_breached(index)
         })
     }
 

@@ -143,6 +143,11 @@ impl Islands {
         self.tallies.get(node).is_some_and(|tally| tally.is_constrained) && self.island_of[node] != NONE
     }
 
+    pub fn is_in_crowd(&self, body: u32) -> bool {
+        let island = self.island_of.get(self.node_of(body) as usize);
+        island.and_then(|&island| self.islands.get(island as usize)).is_some_and(Island::is_crowd)
+    }
+
     fn number_islands(&mut self, bodies: &Bodies) {
         self.islands.clear();
         self.island_of.clear();
