@@ -15,7 +15,7 @@ pub(crate) fn bits_where<T>(items: impl IntoIterator<Item = T>, mut test: impl F
 
 /// The places of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn places_of(mut bits: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn places_of(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     core::iter::from_fn(move || {
         let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

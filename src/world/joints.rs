@@ -1,6 +1,6 @@
 //! Makes, changes, reads and breaks joints.
 
-use super::World;
+use super::{Scratch, World};
 use crate::base::error::{Result, check};
 use crate::base::id::{BodyId, JointId, NONE};
 use crate::base::math::Pose;
@@ -209,16 +209,27 @@ impl World {
 
     /// Leaves only joints with an awake body active, and wakes any body that the host put to sleep beside an awake one.
     pub(super) fn review_joints(&mut self) {
-        self.joints.active.list_into(&mut self.scratch.indices);
+        let (Scratch { unsettled, indices, .. }, bodies, headers) =
+            (&mut self.scratch, &self.bodies, &self.joints.headers[..]);
+        unsettled.fill(&self.joints.active, &self.workers, |joints, list| {
+            let [found] = joints.sift(|joint| {
+                let ends = headers[joint as usize].bodies;
+                match ends.map(|body| bodies.awake.contains(body)) {
+                    [true, true] => [false],
+                    [false, false] => [true],
+                    [first, _] => [bodies.is_dynamic(ends[usize::from(first)])],
+                }
+            });
+            found.list(list, |joint| joint);
+        });
+        indices.clear();
+        indices.extend(unsettled.parts().iter().flatten());
         while let Some(index) = self.scratch.indices.pop() {
             let bodies = self.joints.headers[index as usize].bodies;
-            match bodies.map(|body| self.bodies.awake.contains(body)) {
-                [true, true] => {}
-                [false, false] => _ = self.joints.active.remove(index),
-                [first, _] if self.bodies.is_dynamic(bodies[usize::from(first)]) => {
-                    self.wake(bodies[usize::from(first)])
-                }
-                _ => {}
+            if bodies.iter().any(|&body| self.bodies.awake.contains(body)) {
+                self.wake_dynamic(bodies);
+            } else {
+                self.joints.active.remove(index);
             }
         }
     }

@@ -39,7 +39,7 @@ pub use tile::{AddedTile, Tile, TileCollider};
 pub use view::View;
 
 use crate::base::error::{Result, check};
-use crate::base::id::{BitSet, BodyId, WorldTag};
+use crate::base::id::{BitSet, BodyId, Listing, WorldTag};
 use crate::base::math::Pose;
 use crate::base::memory::footprint;
 use crate::base::parallel::Workers;
@@ -134,8 +134,8 @@ pub(crate) struct Scratch {
     pub advance: Advance,
     pub refit: Refit,
     pub sweeper: Sweeper,
-    /// Whether a body has woken since the contact update listed the active pairs.
-    has_woken: bool,
+    /// The active joints that have a body to wake, or none awake.
+    unsettled: Listing<Vec<u32>>,
     /// The pairs that need a backstop.
     buried: Vec<u32>,
     /// By body.
@@ -151,7 +151,7 @@ pub(crate) struct Scratch {
 footprint! {
     Scratch {
         new_pairs, update, seams, islands, groups, floats, fluid_loads, links, marks, replays, solver, advance, refit,
-        sweeper, buried, plans, impact_order, overlaps, indices, waking
+        sweeper, unsettled, buried, plans, impact_order, overlaps, indices, waking
     }
 }
 

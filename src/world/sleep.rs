@@ -57,9 +57,16 @@ impl World {
         }
     }
 
+    pub(super) fn wake_dynamic(&mut self, bodies: [u32; 2]) {
+        for body in bodies {
+            if self.bodies.is_dynamic(body) {
+                self.wake(body);
+            }
+        }
+    }
+
     /// Visits each body that it wakes.
     pub(super) fn wake_island(&mut self, first: u32, mut visit: impl FnMut(u32)) {
-        self.scratch.has_woken = true;
         self.scratch.waking.push(first);
         while let Some(index) = self.scratch.waking.pop() {
             let body = &mut self.bodies.items[index];

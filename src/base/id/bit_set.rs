@@ -89,6 +89,22 @@ impl BitSet {
         self.occupied.iter().enumerate().flat_map(|(block, &occupied)| bits_of(occupied, block))
     }
 
+    /// The words that are not zero, each after its first index.
+    pub(super) fn words(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.used_words().map(|word| (64 * word as u32, self.words[word]))
+    }
+
+    /// The word that holds an index.
+    #[inline(always)]
+    pub(super) fn word_at(&self, index: u32) -> u64 {
+        self.words.get(index as usize / 64).copied().unwrap_or(0)
+    }
+
+    /// It has never held an index as great as this.
+    pub(super) fn capacity(&self) -> usize {
+        64 * self.words.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = u32> {
         self.used_words().flat_map(|word| bits_of(self.words[word], word)).map(|index| index as u32)
     }

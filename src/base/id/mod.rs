@@ -3,6 +3,7 @@
 mod arena;
 mod bit_set;
 mod journaled;
+mod listing;
 mod pair_map;
 mod tag;
 mod union_find;
@@ -10,6 +11,7 @@ mod union_find;
 pub(crate) use arena::{Arena, index_of};
 pub(crate) use bit_set::BitSet;
 pub(crate) use journaled::Journaled;
+pub(crate) use listing::Listing;
 pub(crate) use pair_map::{PairKey, PairMap};
 pub(crate) use tag::{WorldTag, with_tag};
 pub(crate) use union_find::UnionFind;

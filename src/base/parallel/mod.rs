@@ -1,5 +1,6 @@
 //! Spreads loops over threads. How work is cut never depends on how many there are, so neither do results.
 
+mod deal;
 mod pool;
 mod queue;
 mod scratch;
@@ -9,7 +10,7 @@ mod tests;
 mod thread;
 
 use core::ops::Range;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+pub(crate) use deal::Dealer;
 pub use pool::{Pool, Scheduler};
 use queue::JobQueue;
 pub use queue::Task;
@@ -30,7 +31,7 @@ impl Workers {
         Self { shared: (pool.threads() > 1).then(|| (Arc::new(JobQueue::new(pool.threads())), pool)) }
     }
 
-    /// For reports only: work must not be cut by it.
+    /// No result may depend on it.
     pub fn threads(&self) -> usize {
         self.shared.as_ref().map_or(1, |(_, pool)| pool.threads())
     }
@@ -40,10 +41,20 @@ impl Workers {
         self.run(count, &job);
     }
 
-    /// Begins the items in their order, whichever thread comes. With the longest first, threads end together.
-    pub fn for_each_in_order<T: Sync>(&self, items: &[T], job: impl Fn(&T) + Sync) {
-        let next = AtomicUsize::new(0);
-        self.for_each(items.len(), |_| job(&items[next.fetch_add(1, Relaxed)]));
+    /// Has helpers begin the items, in order, while this thread does `own`. They then help with the loops of that, or
+    /// it with the items. With the longest first, threads end together.
+    pub fn meanwhile<T: Sync>(&self, items: &[T], job: impl Fn(&T) + Sync, mut own: impl FnMut()) {
+        self.run_after(items.len(), &|index| job(&items[index]), &mut own);
+    }
+
+    fn run_after(&self, count: usize, job: &(dyn Fn(usize) + Sync), first: &mut dyn FnMut()) {
+        match &self.shared {
+            Some((queue, pool)) if count > 0 && queue.try_run_after(&|task| pool.spawn(task), count, job, first) => {}
+            _ => {
+                first();
+                (0..count).for_each(job);
+            }
+        }
     }
 
     fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
@@ -118,16 +129,45 @@ impl Workers {
         scratch: &'s mut Vec<S>,
         job: impl Fn(&[u32], Window<T>, &mut S) + Sync,
     ) -> &'s mut [S] {
+        let nothing = &mut vec![(); items.len()];
+        self.for_each_selection_in((items, nothing), indices, size, scratch, |own, both, part| job(own, both.0, part))
+    }
+
+    /// The same for two lists that have the same indices.
+    pub fn for_each_selection_in<'s, T: Send, U: Send, S: Send + Default>(
+        &self,
+        (items, others): (&mut [T], &mut [U]),
+        indices: &[u32],
+        size: usize,
+        scratch: &'s mut Vec<S>,
+        job: impl Fn(&[u32], (Window<T>, Window<U>), &mut S) + Sync,
+    ) -> &'s mut [S] {
         assert!(indices.iter().step_by(size).is_sorted());
-        let (len, items) = (items.len(), SharedSlice::new(items));
-        let scratch = first_n(scratch, indices.len().div_ceil(size));
-        self.for_each_mut(scratch, |chunk, scratch| {
+        let (len, items, others) = (items.len().min(others.len()), SharedSlice::new(items), SharedSlice::new(others));
+        self.for_each_part(scratch, indices.len().div_ceil(size), |chunk, scratch| {
             let own = &indices[chunk * size..indices.len().min((chunk + 1) * size)];
             let (first, end) = (own[0] as usize, indices.get((chunk + 1) * size).map_or(len, |&next| next as usize));
             // SAFETY: each window ends where the next begins.
-            job(own, Window { first, items: unsafe { items.range(first..end) } }, scratch);
+            let (items, others) = unsafe { (items.range(first..end), others.range(first..end)) };
+            job(own, (Window { first, items }, Window { first, items: others }), scratch);
+        })
+    }
+
+    /// Calls `job` with each of the first `count` of `parts`, which are made if need be, and returns them.
+    pub fn for_each_part<'s, S: Send + Default>(
+        &self,
+        parts: &'s mut Vec<S>,
+        count: usize,
+        job: impl Fn(usize, &mut S) + Sync,
+    ) -> &'s mut [S] {
+        let parts = first_n(parts, count);
+        self.for_each_mut(parts, |index, part| {
+            // In place, the length of a list would share its cache line with those that other threads push to.
+            let mut own = core::mem::take(part);
+            job(index, &mut own);
+            *part = own;
         });
-        scratch
+        parts
     }
 }
 

@@ -60,45 +60,40 @@ struct Notice {
     job: UnsafeCell<Option<Job>>,
 }
 
+/// Where one loop at a time is posted.
 #[derive(Default)]
-pub(super) struct JobQueue {
-    /// One for each thread. The first is the poster's.
+struct Board {
     shares: Box<[Apart<Share>]>,
     notice: Apart<Notice>,
     done_by_helpers: Apart<AtomicUsize>,
     in_use: Apart<AtomicBool>,
-    /// Helpers that were asked for and have not left.
-    helpers: AtomicUsize,
     has_panicked: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 // SAFETY: `job` is written only by the holder of `in_use` while no item is claimed, and read only with a claim.
-unsafe impl Sync for JobQueue {}
+unsafe impl Sync for Board {}
 // SAFETY: the job is `Sync`, and is not used after its poster returns.
-unsafe impl Send for JobQueue {}
+unsafe impl Send for Board {}
 
-impl JobQueue {
-    pub fn new(threads: usize) -> Self {
-        Self { shares: (0..threads).map(|_| Apart::default()).collect(), ..Self::default() }
+impl Board {
+    fn new(shares: usize) -> Self {
+        Self { shares: (0..shares).map(|_| Apart::default()).collect(), ..Self::default() }
     }
 
-    /// Runs the loop, or returns false at once if another is running.
-    pub fn try_run(self: &Arc<Self>, spawn: &dyn Fn(Task), count: usize, job: &(dyn Fn(usize) + Sync)) -> bool {
+    /// Posts the loop, calls `first`, and joins in. Returns false at once if another loop is running.
+    fn try_run(&self, count: usize, job: &(dyn Fn(usize) + Sync), first: &mut dyn FnMut()) -> bool {
         if count > u32::MAX as usize || self.in_use.0.swap(true, Acquire) {
             return false;
         }
         let (shares, done_before) = (self.shares.len().min(count), self.done_by_helpers.0.load(Relaxed));
         self.post(job, count, shares);
-        for _ in self.helpers.load(Relaxed)..shares - 1 {
-            self.helpers.fetch_add(1, Relaxed);
-            spawn(Task { queue: self.clone(), poster: thread::identity() });
-        }
+        self.guard(first);
 
         let mut done_after = done_before.wrapping_add(count);
         for (share, is_own) in self.tour(0, shares) {
             while let Some(item) = share.claim(is_own) {
-                self.run_item(job, item);
+                self.guard(|| job(item));
                 done_after = done_after.wrapping_sub(1);
             }
         }
@@ -134,28 +129,24 @@ impl JobQueue {
         (own..shares).chain(0..own.min(shares)).map(move |index| (&self.shares[index].0, index == own))
     }
 
-    fn run_item(&self, job: &(dyn Fn(usize) + Sync), item: usize) {
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(|| job(item))) {
+    /// Keeps a panic for when the loop has ended.
+    fn guard(&self, work: impl FnOnce()) {
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(work)) {
             *lock(&self.panic) = Some(payload);
             self.has_panicked.store(true, Relaxed);
         }
     }
 
-    fn help(&self) {
-        let (_floats, Apart(notice)) = (StandardFloats::enter(), &self.notice);
-        let Some(own) = (1..self.shares.len()).find(|&it| !self.shares[it].0.has_owner.swap(true, Relaxed)) else {
-            return;
-        };
-        loop {
-            let seen = notice.loops.load(Acquire);
-            self.tour(own, notice.shares.load(Relaxed)).for_each(|(share, is_own)| self.drain(share, is_own));
-            let mut idle_since = None;
-            while !spin_until(|| notice.loops.load(Relaxed) != seen) {
-                if idle_since.get_or_insert_with(Instant::now).elapsed() > LINGER {
-                    return self.shares[own].0.has_owner.store(false, Relaxed);
-                }
-            }
-        }
+    /// Does what is left of the last loop, from the share `own` onward. Returns how many loops there had been.
+    fn help(&self, own: usize) -> usize {
+        let Apart(notice) = &self.notice;
+        let seen = notice.loops.load(Acquire);
+        self.tour(own, notice.shares.load(Relaxed)).for_each(|(share, is_own)| self.drain(share, is_own));
+        seen
+    }
+
+    fn has_news(&self, seen: usize) -> bool {
+        self.notice.0.loops.load(Relaxed) != seen
     }
 
     fn drain(&self, share: &Share, is_own: bool) {
@@ -167,11 +158,65 @@ impl JobQueue {
         };
         let (within, mut done) = ((job.lender.enter(), job.zone.and_then(Zone::open)), 0);
         for item in core::iter::once(first).chain(core::iter::from_fn(|| share.claim(is_own))) {
-            self.run_item(body, item);
+            self.guard(|| body(item));
             done += 1;
         }
         drop(within);
         self.done_by_helpers.0.fetch_add(done, Release);
+    }
+}
+
+pub(super) struct JobQueue {
+    /// With a share for each thread. The first is the poster's.
+    loops: Board,
+    /// With one share, which all take from the front. Helpers see to it first, since its poster is busy.
+    backlog: Board,
+    /// Helpers that were asked for and have not left.
+    helpers: AtomicUsize,
+}
+
+impl JobQueue {
+    pub fn new(threads: usize) -> Self {
+        Self { loops: Board::new(threads), backlog: Board::new(1), helpers: AtomicUsize::new(0) }
+    }
+
+    /// Runs the loop, or returns false at once if another is running.
+    pub fn try_run(self: &Arc<Self>, spawn: &dyn Fn(Task), count: usize, job: &(dyn Fn(usize) + Sync)) -> bool {
+        self.loops.try_run(count, job, &mut || self.call_helpers(spawn, count - 1))
+    }
+
+    /// The same for a loop that this thread joins only after `first`, which may run loops of its own.
+    pub fn try_run_after(
+        self: &Arc<Self>,
+        spawn: &dyn Fn(Task),
+        count: usize,
+        job: &(dyn Fn(usize) + Sync),
+        first: &mut dyn FnMut(),
+    ) -> bool {
+        self.backlog.try_run(count, job, &mut || {
+            self.call_helpers(spawn, count);
+            first();
+        })
+    }
+
+    fn call_helpers(self: &Arc<Self>, spawn: &dyn Fn(Task), wanted: usize) {
+        for _ in self.helpers.load(Relaxed)..wanted.min(self.loops.shares.len() - 1) {
+            self.helpers.fetch_add(1, Relaxed);
+            spawn(Task { queue: self.clone(), poster: thread::identity() });
+        }
+    }
+
+    fn help(&self) {
+        let (_floats, shares) = (StandardFloats::enter(), &self.loops.shares);
+        let Some(own) = (1..shares.len()).find(|&it| !shares[it].0.has_owner.swap(true, Relaxed)) else { return };
+        loop {
+            let (backlogs, loops, mut idle_since) = (self.backlog.help(0), self.loops.help(own), None);
+            while !spin_until(|| self.loops.has_news(loops) || self.backlog.has_news(backlogs)) {
+                if idle_since.get_or_insert_with(Instant::now).elapsed() > LINGER {
+                    return shares[own].0.has_owner.store(false, Relaxed);
+                }
+            }
+        }
     }
 }
 

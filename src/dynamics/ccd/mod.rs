@@ -17,6 +17,7 @@ pub(crate) use backstop::backstop;
 use crate::base::math::{Pose, Vec3};
 use crate::base::memory::footprint;
 use crate::base::parallel::{Workers, first_n};
+use crate::base::sift::{WORD, bits_where, places_of};
 use crate::base::simd::Real;
 use crate::collision::broad::BroadPhase;
 use crate::collision::narrow::Collisions;
@@ -97,6 +98,8 @@ pub(crate) struct Sweeper {
     /// The fast bodies, each with whether it needs a sweep, and how many do not.
     candidates: Vec<(u32, bool)>,
     in_the_clear: usize,
+    /// A bit for each sunken pair that the solver has let through.
+    breached: Vec<u64>,
     swept_bodies: SweptBodies,
     /// The swept bodies to sweep in this round, and what each chunk of them hits first.
     due: Vec<usize>,
@@ -114,7 +117,7 @@ pub(crate) struct Sweeper {
 
 footprint! {
     Sweeper {
-        impacts, crossings, deflections, candidates, swept_bodies, due, queue, changed, waived, collisions, manifolds,
+        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, changed, waived, collisions, manifolds,
         solver
     } each { first_hits, in_the_way }
 }
@@ -161,9 +164,12 @@ impl Sweeper {
                 chunk.iter_mut().for_each(|(body, needs_sweep)| *needs_sweep = input.passes_a_static(*body));
             });
         }
-        self.swept_bodies.breached.extend(input.sunken.iter().filter(|&&pair| input.is_breached(pair)));
-        let breaching =
-            self.swept_bodies.breached.iter().flat_map(|&pair| input.contacts.headers[pair as usize].bodies);
+        let breached = workers.for_each_part(&mut self.breached, input.sunken.len().div_ceil(WORD), |word, bits| {
+            *bits = bits_where(input.sunken[word * WORD..].iter().take(WORD), |&pair| input.is_breached(pair));
+        });
+        let breached =
+            input.sunken.chunks(WORD).zip(breached).flat_map(|(pairs, bits)| places_of(*bits).map(|it| pairs[it]));
+        let breaching = breached.flat_map(|pair| input.contacts.headers[pair as usize].bodies);
         self.candidates.extend(breaching.map(|body| (body, input.bodies.is_dynamic(body))));
         for &(body, _) in self.candidates.iter().filter(|candidate| candidate.1) {
             let index = self.swept_bodies.of(body, input);
@@ -212,7 +218,7 @@ impl Sweeper {
 
     /// No body that a swept body could meet has less reach than this. It spares a swarm of like bodies the search.
     fn smallest_in_the_way(&self, input: &SweepInput) -> f32 {
-        if input.broad.movable() > LOOKS_IN_A_SEARCH * self.swept_bodies.colliders {
+        if input.bodies.dynamic.iter().nth(LOOKS_IN_A_SEARCH * self.swept_bodies.colliders).is_some() {
             return 0.0;
         }
         input.bodies.dynamic.iter().fold(f32::INFINITY, |least, body| input.bodies[body].extent.reach.at_most(least))

@@ -108,7 +108,7 @@ impl Sweeper {
         }
         let tracked = input.contacts.find(hit.colliders).filter(|&pair| input.islands.tracked.contains(pair));
         match (input.bodies[bodies[1]].def.body_type, tracked) {
-            (BodyType::Dynamic, Some(pair)) if !self.swept_bodies.is_breached(pair) => Remedy::Leave,
+            (BodyType::Dynamic, Some(pair)) if !input.is_breached(pair) => Remedy::Leave,
             (BodyType::Kinematic, _) if self.swept_bodies.items[hit.swept].impacts + 1 >= MAX_IMPACTS => {
                 Remedy::Deflect
             }

@@ -51,28 +51,21 @@ pub(super) struct SweptBodies {
     pub is_indexed: bool,
     /// How many colliders the swept bodies have.
     pub colliders: usize,
-    /// The tracked pairs that the solver has let through each other, by rising index.
-    pub breached: Vec<u32>,
 }
 
-footprint!(SweptBodies { items, history, index_of, broad_phase, breached });
+footprint!(SweptBodies { items, history, index_of, broad_phase });
 
 impl SweptBodies {
     pub fn clear(&mut self, body_slots: usize) {
         self.items.drain(..).for_each(|swept| self.index_of[swept.body as usize] = NONE);
         self.index_of.resize(self.index_of.len().max(body_slots), NONE);
         self.history.clear();
-        self.breached.clear();
         (self.is_indexed, self.colliders) = (false, 0);
     }
 
     #[inline]
     pub fn find(&self, body: u32) -> Option<usize> {
         Some(self.index_of[body as usize] as usize).filter(|&index| index < self.items.len())
-    }
-
-    pub fn is_breached(&self, pair: u32) -> bool {
-        self.breached.binary_search(&pair).is_ok()
     }
 
     /// The entry of a body that is not static, which is begun if need be.

@@ -111,16 +111,15 @@ impl Island {
 
 impl Islands {
     pub fn choose_efforts(&mut self, bodies: &Bodies, max_multiplier: u32) {
-        for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
-            let BodySummary { history, mass, ahead, .. } = bodies.summaries[body as usize];
-            if let Some(island) = self.islands.get_mut(island as usize).filter(|_| history.bodies > 0.0) {
-                // What a few bodies remember counts for little among the many that they have joined.
-                let weight = (history.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
-                island.history.recent += history.recent * weight;
-                island.history.settled += history.settled * weight;
-                island.history.held += history.held * weight;
-                island.fast_mass += mass.masked(ahead > 0.0);
-            }
+        for &node in &self.demanding {
+            let BodySummary { history, mass, ahead, .. } = bodies.summaries[self.nodes[node as usize] as usize];
+            let island = &mut self.islands[self.island_of[node as usize] as usize];
+            // What a few bodies remember counts for little among the many that they have joined.
+            let weight = (history.bodies.at_least(CROWD) / island.bodies as f32).at_most(1.0) * mass / island.mass;
+            island.history.recent += history.recent * weight;
+            island.history.settled += history.settled * weight;
+            island.history.held += history.held * weight;
+            island.fast_mass += mass.masked(ahead > 0.0);
         }
         let usual = Effort::for_demand(1.0, f32::MAX, 0, max_multiplier);
         for island in &mut self.islands {
@@ -161,10 +160,8 @@ impl Islands {
     }
 
     /// Islands are found afresh in each step, so it is their bodies that remember.
-    pub fn remember_demands(&self, bodies: &mut Bodies) {
-        for (&body, &island) in self.nodes.iter().zip(&self.island_of) {
-            bodies.summaries[body as usize].history =
-                self.islands.get(island as usize).map_or(DemandHistory::NONE, |it| it.history);
-        }
+    #[inline(always)]
+    pub fn history_of(&self, node: usize) -> DemandHistory {
+        self.islands.get(self.island_of[node] as usize).map_or(DemandHistory::NONE, |island| island.history)
     }
 }

@@ -3,13 +3,15 @@
 //! A group of small islands fits one core's cache and needs no synchronisation. A large island is a group by itself,
 //! on which all threads work together.
 
+use super::edges::{ContactEdge, JointEdge};
 use super::{Effort, Islands};
 use crate::base::id::NONE;
 use crate::base::memory::footprint;
-use crate::base::sift::look_up_ahead;
+use crate::base::parallel::{Dealer, Workers};
 use crate::state::joint::Pattern;
 use core::cmp::Reverse;
 use core::ops::Range;
+use core::slice::from_ref;
 
 /// Sizes count bodies and constraints. Below the least, lanes go empty; above the most, a group
 /// leaves the L2 cache.
@@ -35,10 +37,15 @@ impl End {
         Self(slot)
     }
 
+    #[inline(always)]
+    pub fn is_kinematic(self) -> bool {
+        self.0 & Self::KINEMATIC != 0
+    }
+
     /// The slot within its group, or the node of a moving kinematic body.
     #[inline(always)]
     pub fn slot(self) -> Result<u32, u32> {
-        if self.0 & Self::KINEMATIC == 0 { Ok(self.0) } else { Err(self.0 & !Self::KINEMATIC) }
+        if self.is_kinematic() { Err(self.0 & !Self::KINEMATIC) } else { Ok(self.0) }
     }
 }
 
@@ -64,7 +71,7 @@ pub(crate) struct GroupJoint {
 /// One pair to be collided again within the step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct GroupTrackedPair {
-    /// Its place among the fast pairs.
+    /// Its number among the fast pairs.
     pub pair: u32,
     pub ends: [End; 2],
 }
@@ -96,7 +103,7 @@ pub(crate) struct Group {
 #[derive(Default)]
 pub(crate) struct Groups {
     pub groups: Vec<Group>,
-    /// Their indices, with those first that should take longest.
+    /// The indices of those that any thread may solve, with those first that should take longest.
     pub by_cost: Vec<u32>,
     /// Nodes, by group.
     pub members: Vec<u32>,
@@ -110,9 +117,10 @@ pub(crate) struct Groups {
     ends: Vec<(u32, End)>,
     /// The groups that are being filled, one of each kind.
     open: Vec<usize>,
+    dealer: Dealer,
 }
 
-footprint!(Groups { groups, by_cost, members, edges, joints, tracked, links, group_of, ends, open });
+footprint!(Groups { groups, by_cost, members, edges, joints, tracked, links, group_of, ends, open, dealer });
 
 impl super::Island {
     fn size(&self) -> u32 {
@@ -131,12 +139,13 @@ impl Group {
 }
 
 impl Groups {
-    pub fn build(&mut self, islands: &Islands) {
+    pub fn build(&mut self, islands: &Islands, workers: &Workers) {
         self.assign(islands);
         self.lay_out();
-        self.fill(islands);
+        self.seat_members(islands);
+        self.deal_edges(islands, workers);
         self.by_cost.clear();
-        self.by_cost.extend(0..self.groups.len() as u32);
+        self.by_cost.extend((0..).zip(&self.groups).filter(|(_, group)| !group.is_on_caller).map(|(index, _)| index));
         self.by_cost.sort_unstable_by_key(|&group| Reverse(self.groups[group as usize].cost()));
     }
 
@@ -182,12 +191,12 @@ impl Groups {
         }
     }
 
-    /// Turns each count into an empty range at the place where the group's contents will go.
+    /// Turns each count into the range where the group's contents will go.
     fn lay_out(&mut self) {
         let mut totals = [0; 5];
         for Group { members, edges, joints, tracked, links, .. } in &mut self.groups {
             for (range, total) in [members, edges, joints, tracked, links].into_iter().zip(&mut totals) {
-                (*range, *total) = (*total..*total, *total + range.end);
+                (*range, *total) = (*total..*total + range.end, *total + range.end);
             }
         }
         self.members.resize(totals[0], NONE);
@@ -197,57 +206,58 @@ impl Groups {
         self.links.resize(totals[4], GroupLink::default());
     }
 
-    fn fill(&mut self, islands: &Islands) {
+    fn seat_members(&mut self, islands: &Islands) {
+        self.groups.iter_mut().for_each(|group| group.members.end = group.members.start);
         self.ends.clear();
-        for (node, &island) in islands.island_of.iter().enumerate() {
+        self.ends.extend((0..).zip(&islands.island_of).map(|(node, &island)| {
             let group = self.group_of.get(island as usize).copied().unwrap_or(NONE);
             let Some(Group { members, .. }) = self.groups.get_mut(group as usize) else {
-                self.ends.push((NONE, End(End::KINEMATIC | node as u32)));
-                continue;
+                return (NONE, End(End::KINEMATIC | node));
             };
-            self.members[members.end] = node as u32;
+            self.members[members.end] = node;
             members.end += 1;
-            self.ends.push((group, End(members.len() as u32)));
-        }
+            (group, End(members.len() as u32))
+        }));
         self.ends.push((NONE, End::FIXED));
+    }
+
+    fn deal_edges(&mut self, islands: &Islands, workers: &Workers) {
+        let (dealer, groups, ends, last) = (&mut self.dealer, &self.groups, &self.ends[..], self.ends.len() - 1);
         let place = |nodes: [u32; 2]| {
-            let [a, b] = nodes.map(|node| self.ends[(node as usize).min(self.ends.len() - 1)]);
-            (a.0.min(b.0) as usize, [a.1, b.1])
+            let [a, b] = nodes.map(|node| ends[(node as usize).min(last)]);
+            (a.0.min(b.0), [a.1, b.1])
         };
-        let (groups, contacts, all_joints) = (&mut self.groups[..], &mut self.edges[..], &mut self.joints[..]);
-        look_up_ahead(
-            &islands.edges,
-            |edge| place(edge.nodes),
-            |edge, (group, ends)| {
-                let Some(Group { edges, .. }) = groups.get_mut(group) else { return };
-                let first = edges.end;
-                edges.end += usize::from(edge.manifolds);
-                for (manifold, slot) in (0..).zip(&mut contacts[first..edges.end]) {
-                    *slot = GroupContact { contact: edge.contact, ends, manifold, points: edge.points };
-                }
+        dealer.deal(
+            workers,
+            islands.edges.parts(),
+            (groups.iter().map(|group| group.edges.clone()), &mut self.edges),
+            (|edge| place(edge.nodes), |edge| edge.manifolds.into()),
+            |&ContactEdge { contact, points, .. }, ends, slots| {
+                (0..).zip(slots).for_each(|(manifold, slot)| *slot = GroupContact { contact, ends, manifold, points });
             },
         );
-        look_up_ahead(
-            &islands.joint_edges,
-            |edge| place(edge.nodes),
-            |edge, (group, ends)| {
-                let Some(Group { joints, .. }) = groups.get_mut(group) else { return };
-                let (pattern, is_breakable) = (edge.pattern, edge.is_breakable);
-                all_joints[joints.end] = GroupJoint { joint: edge.joint, ends, pattern, is_breakable };
-                joints.end += 1;
+        dealer.deal(
+            workers,
+            islands.joint_edges.parts(),
+            (groups.iter().map(|group| group.joints.clone()), &mut self.joints),
+            (|edge| place(edge.nodes), |_| 1),
+            |&JointEdge { joint, pattern, is_breakable, .. }, ends, slots| {
+                slots[0] = GroupJoint { joint, ends, pattern, is_breakable };
             },
         );
-        for edge in &islands.link_edges {
-            let (group, ends) = place(edge.nodes);
-            let Some(Group { links, .. }) = self.groups.get_mut(group) else { continue };
-            self.links[links.end] = GroupLink { link: edge.link, ends };
-            links.end += 1;
-        }
-        for edge in &islands.tracked_edges {
-            let (group, ends) = place(edge.nodes);
-            let Some(Group { tracked, .. }) = self.groups.get_mut(group) else { continue };
-            self.tracked[tracked.end] = GroupTrackedPair { pair: edge.pair, ends };
-            tracked.end += 1;
-        }
+        dealer.deal(
+            workers,
+            from_ref(&islands.tracked_edges),
+            (groups.iter().map(|group| group.tracked.clone()), &mut self.tracked),
+            (|edge| place(edge.nodes), |_| 1),
+            |edge, ends, slots| slots[0] = GroupTrackedPair { pair: edge.pair, ends },
+        );
+        dealer.deal(
+            workers,
+            from_ref(&islands.link_edges),
+            (groups.iter().map(|group| group.links.clone()), &mut self.links),
+            (|edge| place(edge.nodes), |_| 1),
+            |edge, ends, slots| slots[0] = GroupLink { link: edge.link, ends },
+        );
     }
 }

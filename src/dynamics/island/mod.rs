@@ -9,14 +9,15 @@ mod group;
 pub(crate) use effort::{Demand, Effort};
 pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupLink, Groups};
 
-use crate::base::id::{BitSet, NONE, UnionFind};
+use crate::base::id::{BitSet, Listing, NONE};
 use crate::base::memory::footprint;
+use crate::base::parallel::Workers;
 use crate::base::simd::Real;
 use crate::state::body::{Bodies, DemandHistory};
-use crate::state::contact::{Contacts, FastPair};
+use crate::state::contact::{Contacts, News};
 use crate::state::joint::Joints;
 use crate::state::link::Link;
-use edges::{ContactEdge, JointEdge, LinkEdge, TrackedEdge};
+use edges::{ContactEdge, FastEdge, JointEdge, LinkEdge, Ties};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Island {
@@ -62,20 +63,6 @@ impl Island {
     }
 }
 
-/// The edges at one node. Each counts at only one of its ends.
-#[derive(Clone, Copy, Default)]
-struct EdgeTally {
-    manifolds: u32,
-    joints: u32,
-    tracked: u32,
-    links: u32,
-    /// Whether any constraint may act on the node, wherever it counts.
-    is_constrained: bool,
-    /// By a moving kinematic body, or a motor.
-    is_driven: bool,
-    calls_host: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct Islands {
     /// The awake bodies. A body's place in this list is its node.
@@ -89,32 +76,32 @@ pub(crate) struct Islands {
     pub tracked: BitSet,
     /// The bodies of the other fast pairs.
     pub left_to_sweep: BitSet,
-    /// By node.
-    tallies: Vec<EdgeTally>,
     /// By body; `NONE` for one that was not awake.
     node_of: Vec<u32>,
-    sets: UnionFind,
-    edges: Vec<ContactEdge>,
-    joint_edges: Vec<JointEdge>,
-    tracked_edges: Vec<TrackedEdge>,
+    ties: Ties,
+    /// The nodes that remember a demand.
+    demanding: Vec<u32>,
+    edges: Listing<Vec<ContactEdge>>,
+    joint_edges: Listing<Vec<JointEdge>>,
+    fast_edges: Vec<Vec<FastEdge>>,
+    tracked_edges: Vec<FastEdge>,
     link_edges: Vec<LinkEdge>,
 }
 
 footprint! {
     Islands {
-        nodes, island_of, islands, breakable, tracked, left_to_sweep, tallies, node_of, sets, edges,
-        joint_edges, tracked_edges, link_edges
-    }
+        nodes, island_of, islands, breakable, tracked, left_to_sweep, node_of, ties, demanding, edges, joint_edges,
+        tracked_edges, link_edges
+    } each { fast_edges }
 }
 
 impl Islands {
-    /// Finds the islands. `active` lists at least every pair with an awake body.
     pub fn build(
         &mut self,
         bodies: &Bodies,
         (contacts, joints, links): (&Contacts, &Joints, &[Link]),
-        active: &[u32],
-        fast: &[FastPair],
+        news: News,
+        workers: &Workers,
     ) {
         self.nodes.iter().for_each(|&body| self.node_of[body as usize] = NONE);
         bodies.awake.list_into(&mut self.nodes);
@@ -122,12 +109,10 @@ impl Islands {
         for (node, &body) in self.nodes.iter().enumerate() {
             self.node_of[body as usize] = node as u32;
         }
-        self.sets.reset(self.nodes.len());
-        self.tallies.clear();
-        self.tallies.resize(self.nodes.len(), EdgeTally::default());
-        self.connect_joints(bodies, joints);
+        self.ties.reset(self.nodes.len());
+        self.connect_joints(bodies, joints, workers);
         self.connect_links(bodies, links);
-        self.connect_contacts(contacts, active, fast);
+        self.connect_contacts(contacts, news, workers);
         self.number_islands(bodies);
     }
 
@@ -139,8 +124,7 @@ impl Islands {
 
     /// Whether the solver had a constraint on a body that was awake.
     pub fn is_constrained(&self, body: u32) -> bool {
-        let node = self.node_of(body) as usize;
-        self.tallies.get(node).is_some_and(|tally| tally.is_constrained) && self.island_of[node] != NONE
+        self.ties.is_constrained(self.node_of(body))
     }
 
     pub fn is_in_crowd(&self, body: u32) -> bool {
@@ -151,7 +135,9 @@ impl Islands {
     fn number_islands(&mut self, bodies: &Bodies) {
         self.islands.clear();
         self.island_of.clear();
-        for (node, (&body, &parent)) in self.nodes.iter().zip(self.sets.parents()).enumerate() {
+        self.demanding.clear();
+        self.demanding.reserve(self.nodes.len());
+        for (node, (&body, &parent)) in self.nodes.iter().zip(self.ties.sets.parents()).enumerate() {
             let summary = &bodies.summaries[body as usize];
             if summary.mass == 0.0 {
                 self.island_of.push(NONE);
@@ -164,12 +150,15 @@ impl Islands {
                 self.island_of[parent as usize]
             };
             self.island_of.push(index);
+            if summary.history.bodies > 0.0 {
+                self.demanding.push(node as u32);
+            }
             let island = &mut self.islands[index as usize];
             island.bodies += 1;
             island.mass += summary.mass;
             let [low, high] = island.altitudes;
             island.altitudes = [low.at_most(summary.altitude), high.at_least(summary.altitude)];
-            let tally = &self.tallies[node];
+            let tally = &self.ties.tallies[node];
             island.manifolds += tally.manifolds;
             island.joints += tally.joints;
             island.tracked += tally.tracked;

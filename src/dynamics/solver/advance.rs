@@ -8,29 +8,22 @@ use crate::base::id::NONE;
 use crate::base::math::{Pose, Vec3};
 use crate::base::memory::footprint;
 use crate::base::parallel::{Window, Workers};
-use crate::base::simd::{LANES, LaneRecords, Lanes, Mask, is_true_in, prefetch_whole, with_lanes};
+use crate::base::simd::{LANES, LaneRecords, Lanes, Mask, is_true_in, prefetch_whole, set_bits, with_lanes};
 use crate::dynamics::island::Islands;
-use crate::state::body::{Bodies, Body, BodyState, Pace, Trend};
+use crate::state::body::{Bodies, Body, BodyState, BodySummary, Pace, Trend};
 use crate::state::tolerances::RECYCLED_SHARE_OF_THICKNESS;
 
 const CHUNK: usize = 256;
 
-#[derive(Clone, Copy, Default)]
-struct BodyProgress {
-    travel: f32,
-    ahead: f32,
-    altitude: f32,
-    may_sleep: bool,
-}
-
 #[derive(Default)]
 struct AdvanceChunk {
-    progress: Vec<BodyProgress>,
+    /// The islands with a body that may not sleep. One may come twice.
+    restless: Vec<u32>,
     fast: Vec<FastBody>,
     faulty: Vec<u32>,
 }
 
-footprint!(AdvanceChunk { progress, fast, faulty });
+footprint!(AdvanceChunk { restless, fast, faulty });
 
 #[derive(Default)]
 pub(crate) struct Advance {
@@ -53,48 +46,48 @@ impl Advance {
         sleep: SleepRule,
         workers: &Workers,
     ) {
-        let items = bodies.items.slots_mut(&islands.nodes);
-        let chunks =
-            workers.for_each_selection(items, &islands.nodes, CHUNK, &mut self.chunks, |own, mut items, chunk| {
-                chunk.progress.clear();
-                chunk.fast.clear();
-                chunk.faulty.clear();
-                let outcomes = &outcomes[islands.node_of(own[0]) as usize..];
-                with_lanes!(tuning.backend, F => for first in (0..own.len()).step_by(LANES) {
-                    chunk.advance::<F>(&own[first..], &mut items, &outcomes[first..], tuning, sleep);
-                });
+        let nodes = &islands.nodes;
+        let written = (bodies.items.slots_mut(nodes), bodies.summaries.write_some(nodes.iter().copied()));
+        let chunks = workers.for_each_selection_in(written, nodes, CHUNK, &mut self.chunks, |own, windows, chunk| {
+            let ((mut items, mut summaries), node) = (windows, islands.node_of(own[0]) as usize);
+            chunk.restless.clear();
+            chunk.restless.reserve(CHUNK);
+            chunk.fast.clear();
+            chunk.faulty.clear();
+            with_lanes!(tuning.backend, F => for first in (0..own.len()).step_by(LANES) {
+                let (bodies, outcomes) = ((&mut items, &mut summaries), &outcomes[node + first..]);
+                let restless = chunk.advance::<F>(&own[first..], bodies, outcomes, tuning, sleep);
+                for island in set_bits(restless).map(|lane| islands.island_of[node + first + lane]) {
+                    if chunk.restless.last() != Some(&island) {
+                        chunk.restless.push(island);
+                    }
+                }
             });
+            (node..).zip(own).for_each(|(node, &body)| summaries[body].history = islands.history_of(node));
+        });
         self.fast.clear();
         self.faulty.clear();
-        let mut nodes = islands.nodes.iter().zip(&islands.island_of);
         for chunk in chunks {
             self.fast.extend_from_slice(&chunk.fast);
             self.faulty.extend_from_slice(&chunk.faulty);
-            for (&BodyProgress { travel, ahead, altitude, may_sleep }, (&body, &island)) in
-                chunk.progress.iter().zip(&mut nodes)
-            {
-                let summary = &mut bodies.summaries[body as usize];
-                (summary.travel, summary.ahead, summary.altitude) =
-                    (summary.travel + f64::from(travel), ahead, altitude);
-                if let Some(island) = islands.islands.get_mut(island as usize) {
-                    island.is_restless |= !may_sleep;
-                }
+            for &island in &chunk.restless {
+                islands.islands.get_mut(island as usize).into_iter().for_each(|island| island.is_restless = true);
             }
         }
     }
 }
 
 impl AdvanceChunk {
-    /// Moves the first eight of `group`, and asks for the memory of the next.
+    /// Moves the first eight of `group`, and asks for the memory of the next. Returns a bit for each that may not sleep.
     #[inline(always)]
     fn advance<F: Lanes>(
         &mut self,
         group: &[u32],
-        bodies: &mut Window<Body>,
+        (bodies, summaries): (&mut Window<Body>, &mut Window<BodySummary>),
         outcomes: &[OutcomeRecords],
         tuning: &Tuning,
         sleep: SleepRule,
-    ) {
+    ) -> u32 {
         let (dt, [mut paces, mut moves, mut rests], mut builds) =
             (tuning.dt, [LaneRecords::ZERO; 3], LaneRecords::ZERO);
         for (lane, (&index, outcome)) in group.iter().zip(outcomes).take(LANES).enumerate() {
@@ -132,6 +125,7 @@ impl AdvanceChunk {
         let (margin, rested) =
             (arm.length().store(), F::scatter([mean.x, mean.y, mean.z, size, time, time, time, time]));
 
+        let mut restless = !may_sleep.bits() & ((1 << group.len().min(LANES)) - 1);
         for (lane, &index) in group.iter().take(LANES).enumerate() {
             group.get(lane + LANES).into_iter().for_each(|&next| prefetch_whole(&raw const bodies[next]));
             let (body, outcome) = (&mut bodies[index], Outcome::from_fields(moves.get(lane)));
@@ -140,7 +134,7 @@ impl AdvanceChunk {
             let center = body.center.offset(outcome.translation);
             if !is_true_in(is_finite, lane) || center.abs().greatest() + f64::from(margin.0[lane]) > MAX_COORDINATE {
                 self.faulty.push(index);
-                self.progress.push(BodyProgress::default());
+                (summaries[index].ahead, restless) = (0.0, restless | 1 << lane);
                 continue;
             }
             let [x, y, z, i, j, k, travel, ahead] = moved[lane].0;
@@ -151,12 +145,13 @@ impl AdvanceChunk {
             let [x, y, z, size, time, ..] = rested[lane].0;
             (body.rest_time, body.trend) = (time, Trend { mean: Vec3::new(x, y, z), size });
 
-            let (altitude, may_sleep) = (tuning.up.dot(center.to_f32()), is_true_in(may_sleep, lane));
-            self.progress.push(BodyProgress { travel, ahead, altitude, may_sleep });
+            let (summary, altitude) = (&mut summaries[index], tuning.up.dot(center.to_f32()));
+            (summary.travel, summary.ahead, summary.altitude) = (summary.travel + f64::from(travel), ahead, altitude);
             if is_true_in(is_fast, lane) {
                 let (was_foreseen, is_projectile) = (is_true_in(was_foreseen, lane), is_true_in(is_projectile, lane));
                 self.fast.push(FastBody { body: index, was_foreseen, is_projectile });
             }
         }
+        restless
     }
 }

@@ -64,6 +64,13 @@ impl Attitudes {
         slot
     }
 
+    /// The same for the first bundles of bodies, where `are_watched` says so.
+    pub fn watch_all(&mut self, are_watched: impl Iterator<Item = bool>) {
+        for (bundle, _) in (0..).zip(are_watched).filter(|&(_, is_watched)| is_watched) {
+            self.watch(1 + bundle * LANES as u32);
+        }
+    }
+
     pub fn watches_any(&self) -> bool {
         self.bundles > 0
     }

@@ -90,7 +90,12 @@ impl Coloring {
 
     /// Each bundle's constraints.
     pub fn bundles(&self) -> impl ExactSizeIterator<Item = &[u32]> {
-        self.bundles.iter().map(|range| &self.order[range.start as usize..range.end as usize])
+        self.bundles_from(0)
+    }
+
+    #[inline]
+    pub fn bundles_from(&self, first: usize) -> impl ExactSizeIterator<Item = &[u32]> {
+        self.bundles[first..].iter().map(|range| &self.order[range.start as usize..range.end as usize])
     }
 
     /// Each colour's bundles, in the order in which they are solved.

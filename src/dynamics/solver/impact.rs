@@ -50,7 +50,7 @@ impl ImpactSolver {
             points: manifold.count(),
         };
         edges.extend((0..).zip(&*manifolds).map(edge));
-        contacts.arrange(edges, 2, |end| end.slot().unwrap_or(0));
+        contacts.arrange(edges, 2, Workers::SERIAL, |_| 0);
 
         let manifolds = SharedSlice::new(manifolds);
         contacts.prepare(records, ManifoldSource::Listed(&manifolds), &context, false);

@@ -45,7 +45,7 @@ use crate::base::simd::{Backend, Real};
 use crate::dynamics::island::{Demand, Group, Groups, Islands};
 use crate::state::body::{Bodies, FluidLoad};
 use crate::state::collider::Colliders;
-use crate::state::contact::{Contact, ContactHeader, ContactModifier, Contacts, FastPair, ManifoldPool};
+use crate::state::contact::{Contact, ContactHeader, ContactModifier, Contacts, ManifoldPool, News};
 use crate::state::joint::{Joint, JointHeader, Joints};
 use crate::state::link::{LinkOutcomes, Links, SupportLoad};
 use crate::state::mechanism::{MechanismMotion, Mechanisms};
@@ -93,7 +93,7 @@ impl Tuning {
 pub(crate) struct SolverInput<'a> {
     pub bodies: &'a Bodies,
     pub colliders: &'a Colliders,
-    pub fast: &'a [FastPair],
+    pub news: News<'a>,
     pub modifier: Option<&'a ContactModifier>,
     pub fluid_loads: &'a [FluidLoad],
     pub links: &'a Links,
@@ -187,17 +187,19 @@ impl Solver {
             total.bundles += occupancy.bundles;
             total.constraints += occupancy.constraints;
         };
-        // With one thread, one workspace does for all.
-        let is_on_caller = |group: &Group| group.is_on_caller || workers.threads() == 1;
-        for group in groups.iter().filter(|group| is_on_caller(group)) {
-            solve(&mut self.shared, group, workers);
-        }
-        workers.for_each_in_order(&problem.groups.by_cost, |&index| {
-            let group = &groups[index as usize];
-            if !is_on_caller(group) {
-                self.spare.lend(|workspace| solve(workspace, group, Workers::SERIAL));
+        let solve_alone =
+            |&group: &u32| self.spare.lend(|workspace| solve(workspace, &groups[group as usize], Workers::SERIAL));
+        let mut lead = |group| solve(&mut self.shared, group, workers);
+        match &problem.groups.by_cost[..] {
+            // With one thread, one workspace does for all.
+            _ if workers.threads() == 1 => groups.iter().for_each(lead),
+            [first, rest @ ..] if 1 + rest.len() == groups.len() => {
+                workers.meanwhile(rest, solve_alone, || solve_alone(first));
             }
-        });
+            small => workers.meanwhile(small, solve_alone, || {
+                groups.iter().filter(|group| group.is_on_caller).for_each(&mut lead);
+            }),
+        }
         self.occupancy = *lock(&total);
         self.sunken = core::mem::take(&mut lock(&sunken));
         self.sunken.sort_unstable();

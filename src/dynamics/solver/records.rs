@@ -7,6 +7,7 @@ use crate::base::memory::footprint;
 use crate::base::parallel::SharedSlice;
 use crate::base::parallel::make_room;
 use crate::base::simd::{F8, LANES, Lanes, Real};
+use crate::dynamics::island::GroupJoint;
 use crate::state::body::{Body, InverseMass};
 use core::hint::select_unpredictable;
 
@@ -193,7 +194,7 @@ pub(super) struct BodyRecords {
     pub unconstrained: Vec<F8>,
     pub responses: Vec<MassRecord>,
     /// By slot. It may end early.
-    pub joint_counts: Vec<u8>,
+    joint_counts: Vec<u8>,
     /// Whether any body's inverse mass differs by direction.
     pub has_anisotropic: bool,
 }
@@ -210,6 +211,22 @@ impl BodyRecords {
         self.states.resize(slots, State::default());
         self.unconstrained.resize(slots, F8::ZERO);
         self.responses.resize(slots, MassRecord::default());
+    }
+
+    /// For a group of so many bodies.
+    pub fn count_joints(&mut self, joints: &[GroupJoint], bodies: usize) {
+        self.joint_counts.clear();
+        self.joint_counts.resize(if joints.is_empty() { 0 } else { 1 + bodies }, 0);
+        let counts = &mut self.joint_counts[..];
+        for slot in joints.iter().flat_map(|joint| joint.ends).map(|end| end.slot().unwrap_or(0) as usize) {
+            counts[slot] = counts[slot].saturating_add(u8::from(slot > 0));
+        }
+    }
+
+    /// For each bundle of bodies, whether any has a joint.
+    pub fn jointed(&self) -> impl Iterator<Item = bool> {
+        let counts = self.joint_counts.get(1..).unwrap_or_default();
+        counts.chunks(LANES).map(|counts| counts.iter().any(|&count| count > 0))
     }
 
     pub fn greatest_jointed_spin(&self) -> f32 {

@@ -1,8 +1,13 @@
 //! Bundles with their rows, and the runs of them that threads take.
 
+use super::color::Coloring;
 use super::context::SolveContext;
-use crate::base::parallel::SharedSlice;
+use super::records::Slots;
+use crate::base::parallel::{SharedSlice, Workers, first_n};
+use crate::base::simd::LANES;
+use crate::dynamics::island::End;
 use core::ops::Range;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A bundle whose rows follow those of the bundle before it.
 pub(super) trait HasRows: Send {
@@ -10,6 +15,49 @@ pub(super) trait HasRows: Send {
     /// Bundles in one task: a few microseconds of work.
     const CHUNK: usize;
     fn rows(&self) -> &Range<u32>;
+    fn rows_mut(&mut self) -> &mut Range<u32>;
+    fn slots_mut(&mut self) -> &mut [Slots; 2];
+}
+
+/// Gives each coloured constraint a lane, and each bundle its rows. Returns how many rows there are.
+///
+/// `fill` is given a bundle's constraints, and returns its count of rows. `slot_of` is asked only about kinematic ends.
+pub(super) fn fill_bundles<B: HasRows + Default>(
+    (bundles, coloring): (&mut Vec<B>, &Coloring),
+    workers: &Workers,
+    (ends_of, mut slot_of): (impl Fn(u32) -> [End; 2] + Sync, impl FnMut(End) -> u32),
+    fill: impl Fn(&mut B, &[u32]) -> u32 + Sync,
+) -> usize {
+    let (bundles, has_kinematic) = (first_n(bundles, coloring.bundles().len()), AtomicBool::new(false));
+    workers.for_each_chunk(bundles, 4 * B::CHUNK, |first, bundles| {
+        let mut is_kinematic = false;
+        for (bundle, members) in bundles.iter_mut().zip(coloring.bundles_from(first)) {
+            let mut slots = [[0; LANES]; 2];
+            for (lane, &member) in members.iter().enumerate().take(LANES) {
+                let [a, b] = ends_of(member);
+                (slots[0][lane], slots[1][lane]) = (a.slot().unwrap_or(0), b.slot().unwrap_or(0));
+                is_kinematic |= a.is_kinematic() | b.is_kinematic();
+            }
+            *bundle.slots_mut() = slots;
+            *bundle.rows_mut() = 0..fill(bundle, members);
+        }
+        if is_kinematic {
+            has_kinematic.store(true, Relaxed);
+        }
+    });
+    if has_kinematic.into_inner() {
+        for (bundle, members) in bundles.iter_mut().zip(coloring.bundles()) {
+            for (lane, &member) in members.iter().enumerate() {
+                for (side, end) in ends_of(member).into_iter().enumerate().filter(|(_, end)| end.is_kinematic()) {
+                    bundle.slots_mut()[side][lane] = slot_of(end);
+                }
+            }
+        }
+    }
+    bundles.iter_mut().map(B::rows_mut).fold(0, |start, rows| {
+        *rows = start..start + rows.end;
+        rows.end
+    }) as usize
 }
 
 /// Some consecutive bundles with their rows.

@@ -42,7 +42,7 @@ impl Workspace {
     ) -> Occupancy {
         let (members, effort) = (&problem.groups.members[group.members.clone()], group.effort);
         self.whirled.pairs.clear();
-        self.arrange(group, problem, results);
+        self.arrange(group, problem, results, workers);
         let is_direct = effort.prefers_direct && self.plan(group, problem);
         let errors = Errors {
             islands: Some(problem.islands),
@@ -61,7 +61,7 @@ impl Workspace {
         }
         while let Err(finer) = (Solve { space: self, group, problem, results, context: &context }).run() {
             context = finer;
-            self.arrange(group, problem, results);
+            self.arrange(group, problem, results, workers);
         }
         let context = &context;
         self.integrator.unload(members, &self.records, results, context);
@@ -75,23 +75,20 @@ impl Workspace {
     }
 
     /// Gives each body a slot, and each constraint a lane.
-    fn arrange(&mut self, group: &Group, problem: &SolverInput, results: &SolverOutput) {
+    fn arrange(&mut self, group: &Group, problem: &SolverInput, results: &SolverOutput, workers: &Workers) {
         let Self { records, integrator, attitudes, contacts, tracked, whirled, joints, links, .. } = self;
         let (groups, bodies) = (problem.groups, group.members.len());
         integrator.begin(&groups.members[group.members.clone()]);
         attitudes.clear();
-        records.joint_counts.clear();
-        records.joint_counts.resize(if group.joints.is_empty() { 0 } else { 1 + bodies }, 0);
-        contacts.arrange(whirled.kept(&groups.edges[group.edges.clone()]), bodies, |end| integrator.slot_of(end));
-        joints.arrange(&groups.joints[group.joints.clone()], bodies, |end| {
-            if let Ok(slot @ 1..) = end.slot() {
-                records.joint_counts[slot as usize] = records.joint_counts[slot as usize].saturating_add(1);
-            }
+        records.count_joints(&groups.joints[group.joints.clone()], bodies);
+        attitudes.watch_all(records.jointed());
+        contacts
+            .arrange(whirled.kept(&groups.edges[group.edges.clone()]), bodies, workers, |end| integrator.slot_of(end));
+        joints.arrange(&groups.joints[group.joints.clone()], bodies, workers, |end| {
             attitudes.watch(integrator.slot_of(end))
         });
         links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
-        let fast =
-            groups.tracked[group.tracked.clone()].iter().map(|edge| (problem.fast[edge.pair as usize], edge.ends));
+        let fast = groups.tracked[group.tracked.clone()].iter().map(|edge| (*problem.news.fast(edge.pair), edge.ends));
         tracked.arrange(fast.chain(whirled.pairs.iter().copied()), results, |end| {
             attitudes.watch(integrator.slot_of(end))
         });

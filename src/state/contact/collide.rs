@@ -7,6 +7,7 @@ use super::fast::{
     are_convex, closing_travel, convex_and_surface, course_of, leap_of, margin_of, relative_travel, stride_of,
 };
 use super::fresh::{cache_manifold, pair_of, predecessor};
+use super::news::{ChunkNews, PairNews};
 use super::{
     CachedManifold, Contact, ContactHeader, ContactInput, FastPair, ManifoldPool, PairFlags, recycle, thickness_of,
 };
@@ -27,10 +28,10 @@ pub(super) const CHUNK: usize = WORD;
 impl<'a> ContactInput<'a> {
     /// Asks for the memory of some pairs, and then for that of their colliders.
     #[inline(always)]
-    fn prefetch(&self, pairs: &[u32], contacts: &Window<Contact>, headers: &[ContactHeader]) {
+    fn prefetch(&self, pairs: &[u32], contacts: &Window<Contact>, headers: &Window<ContactHeader>) {
         for &index in pairs {
             prefetch(&raw const contacts[index].colliders);
-            self.bodies_of(&headers[index as usize]).into_iter().for_each(Body::prefetch_motion);
+            self.bodies_of(&headers[index]).into_iter().for_each(Body::prefetch_motion);
         }
         for &index in pairs {
             for collider in self.colliders_of(&contacts[index]) {
@@ -119,41 +120,22 @@ impl<'a> ContactInput<'a> {
     }
 }
 
-/// What a collision found out about a pair.
-#[derive(Clone, Copy)]
-pub(crate) enum Change {
-    /// Its boxes no longer overlap.
-    Parted,
-    Collided {
-        expiry: f64,
-        manifolds: u16,
-        points: u8,
-        /// Whether a convex shape lies so deep in a mesh that its middle is near the surface.
-        is_buried: bool,
-    },
+/// What a collision changes in a pair's header.
+#[derive(Clone, Copy, Default)]
+struct Renewal {
+    expiry: f64,
+    manifolds: u16,
+    points: u8,
+    /// Whether a convex shape lies so deep in a mesh that its middle is near the surface.
+    is_buried: bool,
 }
 
 impl ContactHeader {
     #[inline(always)]
-    fn renewed(&self, bodies: &Bodies, recycle_distance: f32, manifolds: u16, points: u8) -> Change {
-        Change::Collided {
-            expiry: self.motion_bound(bodies) + f64::from(recycle_distance),
-            manifolds,
-            points,
-            is_buried: false,
-        }
+    fn renewed(&self, bodies: &Bodies, recycle_distance: f32, manifolds: u16, points: u8) -> Renewal {
+        Renewal { expiry: self.motion_bound(bodies) + f64::from(recycle_distance), manifolds, points, is_buried: false }
     }
 }
-
-/// What a chunk has come to.
-#[derive(Default)]
-pub(super) struct CollidedChunk {
-    pub changes: Vec<(u32, Change)>,
-    /// By rising index.
-    pub fast: Vec<FastPair>,
-}
-
-footprint!(CollidedChunk { changes, fast });
 
 /// A pair that goes to the narrow phase.
 #[derive(Clone, Copy, Default)]
@@ -178,20 +160,20 @@ impl ContactCollider {
     pub fn collide(
         &mut self,
         own: &[u32],
-        mut contacts: Window<Contact>,
-        (headers, pool): (&[ContactHeader], &ManifoldPool),
+        (mut contacts, mut headers): (Window<Contact>, Window<ContactHeader>),
+        pool: &ManifoldPool,
         around: ContactInput,
-        CollidedChunk { changes, fast }: &mut CollidedChunk,
+        news: &mut ChunkNews,
     ) {
-        around.prefetch(own, &contacts, headers);
+        around.prefetch(own, &contacts, &headers);
         let near = bits_where(own, |&index| around.boxes_overlap(contacts[index].colliders));
-        let touched = bits_where(own, |&index| headers[index as usize].manifolds > 0);
-        let ignored = bits_where(own, |&index| headers[index as usize].flags == PairFlags::NONE);
-        extend_by_bits(changes, !near & bits_where(own, |_| true), |place| (own[place], Change::Parted));
-        extend_by_bits(changes, near & ignored, |place| {
+        let touched = bits_where(own, |&index| headers[index].manifolds > 0);
+        let ignored = bits_where(own, |&index| headers[index].flags == PairFlags::NONE);
+        let mut renewals = [Renewal::default(); CHUNK];
+        for place in places_of(near & ignored) {
             pool.refit(&mut contacts[own[place]].manifolds, 0);
-            (own[place], headers[own[place] as usize].renewed(around.bodies, 0.0, 0, 0))
-        });
+            renewals[place] = headers[own[place]].renewed(around.bodies, 0.0, 0, 0);
+        }
 
         let (mut pairs, mut candidates) = (SmallVec::<[ShapePair; CHUNK]>::new(), [NarrowPair::default(); CHUNK]);
         let mut due = near & !ignored;
@@ -199,12 +181,12 @@ impl ContactCollider {
             prefetch_whole(contacts[own[place]].manifolds.as_ptr());
         }
         for place in places_of(due & !touched) {
-            let (contact, header) = (&contacts[own[place]], &headers[own[place] as usize]);
+            let (contact, header) = (&contacts[own[place]], &headers[own[place]]);
             let widening = if around.may_leap(contact, header) { around.pace_of(contact, header).1 } else { 0.0 };
             candidates[place] = around.enlist(contact, header, widening, &mut pairs);
         }
         for place in places_of(due & touched) {
-            let (contact, header) = (&contacts[own[place]], &headers[own[place] as usize]);
+            let (contact, header) = (&contacts[own[place]], &headers[own[place]]);
             let (is_fast, widening) = around.pace_of(contact, header);
             let may_last = !is_fast && widening == 0.0;
             let room = || {
@@ -213,7 +195,7 @@ impl ContactCollider {
             };
             match may_last.then(|| recycle::distance_left(contact, header, around.bodies_of(header), room)).flatten() {
                 Some(left) => {
-                    changes.push((own[place], header.renewed(around.bodies, left, header.manifolds, header.points)));
+                    renewals[place] = header.renewed(around.bodies, left, header.manifolds, header.points);
                     due ^= 1 << place;
                 }
                 None => {
@@ -234,8 +216,8 @@ impl ContactCollider {
         for place in places_of(due & touched & !touching) {
             pool.refit(&mut contacts[own[place]].manifolds, 0);
         }
-        extend_by_bits(changes, due & !touching, |place| {
-            let (header, candidate) = (&headers[own[place] as usize], candidates[place]);
+        for place in places_of(due & !touching) {
+            let (header, candidate) = (&headers[own[place]], candidates[place]);
             let colliders = around.colliders_of(&contacts[own[place]]);
             let may_meet = around.may_meet(header, clearances[place].distance - candidate.margin);
             outrun |= u64::from(may_meet & !candidate.is_speculative) << place;
@@ -248,20 +230,28 @@ impl ContactCollider {
                     recycle::while_apart(spare, around.room(colliders, candidate.margin))
                 }
             };
-            (own[place], header.renewed(around.bodies, distance, 0, 0))
-        });
+            renewals[place] = header.renewed(around.bodies, distance, 0, 0);
+        }
         for place in places_of(touching & touched).chain(places_of(touching & !touched)) {
-            let (contact, header) = (&mut contacts[own[place]], &headers[own[place] as usize]);
+            let (contact, header) = (&mut contacts[own[place]], &headers[own[place]]);
             let mut candidate = candidates[place];
             // Manifolds that are new may have been found without widening.
             candidate.is_fast |= header.manifolds == 0 && around.pace_of(contact, header) != (false, 0.0);
-            changes.push((own[place], self.store(candidate, contact, (header, pool), around)));
+            renewals[place] = self.store(candidate, contact, (header, pool), around);
             let turns = |manifold: &CachedManifold| manifold.surface.turning * around.dt > CachedManifold::MOST_TURN;
             let is_fast = candidate.is_fast | contact.manifolds.iter().any(turns);
             outrun |= u64::from(is_fast & !candidate.is_speculative) << place;
         }
-        extend_by_bits(fast, outrun, |place| {
-            let pair = (&contacts[own[place]], &headers[own[place] as usize]);
+        for place in places_of(near) {
+            let (header, Renewal { expiry, manifolds, points, .. }) = (&mut headers[own[place]], renewals[place]);
+            (header.expiry, header.manifolds, header.points) = (expiry, manifolds, points);
+        }
+        news.sort_out(own, (&contacts, &headers), near, around.bodies);
+        let mut may_sink = bits_where(&renewals[..own.len()], |renewal| renewal.is_buried);
+        news.nears_sleeper = places_of(outrun).any(|place| headers[own[place]].has_sleeper(around.bodies));
+        news.fast.clear();
+        extend_by_bits(&mut news.fast, outrun, |place| {
+            let pair = (&contacts[own[place]], &headers[own[place]]);
             FastPair::new(
                 own[place],
                 pair,
@@ -271,6 +261,11 @@ impl ContactCollider {
                 around.dt,
             )
         });
+        // Nothing else checks a pair that is not swept, and a blow to one end of a pole can swing the other through.
+        for (place, _) in places_of(outrun).zip(&news.fast).filter(|(_, pair)| !pair.is_swept() && pair.has_manifolds) {
+            may_sink |= u64::from(convex_and_surface(around.colliders_of(&contacts[own[place]])).is_some()) << place;
+        }
+        news.pairs[PairNews::MaySink as usize] = may_sink;
     }
 
     /// For a pair that touches.
@@ -280,7 +275,7 @@ impl ContactCollider {
         contact: &mut Contact,
         (header, pool): (&ContactHeader, &ManifoldPool),
         around: ContactInput,
-    ) -> Change {
+    ) -> Renewal {
         let ([a, b], bodies) = (around.colliders_of(contact), around.bodies_of(header));
         let raws = self.collisions.manifolds(slot);
         let raws = &raws[..raws.len().min(u16::MAX.into())];
@@ -342,8 +337,7 @@ impl ContactCollider {
         let distance = distance * if raws.iter().any(|raw| raw.is_partial) { PARTIAL_RECYCLED_SHARE } else { 1.0 };
         let distance = recycle::after(last_distance, distance, life);
         recycle::note_rest(&mut contact.manifolds[0], distance, bodies);
-        let expiry = header.motion_bound(around.bodies) + f64::from(distance);
-        Change::Collided { expiry, manifolds: raws.len() as u16, points, is_buried }
+        Renewal { is_buried, ..header.renewed(around.bodies, distance, raws.len() as u16, points) }
     }
 }
 

@@ -73,13 +73,13 @@ impl FastPair {
 
 /// The distance within which two colliders have points of contact.
 #[inline(always)]
-pub(super) fn margin_of([a, b]: [&Collider; 2], length_scale: f32) -> f32 {
+pub(crate) fn margin_of([a, b]: [&Collider; 2], length_scale: f32) -> f32 {
     (a.def.contact_offset + b.def.contact_offset) * length_scale
 }
 
 /// Whether two colliders touch with one normal at most.
 #[inline]
-pub(crate) fn are_convex(colliders: [&Collider; 2]) -> bool {
+pub(super) fn are_convex(colliders: [&Collider; 2]) -> bool {
     colliders.iter().fold(true, |all, it| all & (it.shape().is_convex() | (it.shape().kind() == ShapeKind::Plane)))
 }
 

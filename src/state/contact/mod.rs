@@ -6,6 +6,7 @@ mod fast;
 mod fresh;
 mod manifold;
 mod modify;
+mod news;
 mod pool;
 mod recycle;
 mod rules;
@@ -14,12 +15,12 @@ mod slots;
 mod update;
 
 pub(crate) use crate::collision::narrow::MAX_POINTS;
-pub(crate) use collide::Change;
-pub(crate) use fast::{FastPair, are_convex, convex_and_surface, course_of, thickness_of, will_meet};
+pub(crate) use fast::{FastPair, convex_and_surface, course_of, margin_of, thickness_of, will_meet};
 pub(crate) use fresh::{cache_manifold, count_manifolds, pair_at, predecessor};
 pub(crate) use manifold::{CachedManifold, CachedPoint, ContactMaterial, FrictionCache, ManifoldTotals};
 pub(crate) use modify::modify;
 pub use modify::{ContactEdit, ContactModifier, ContactPointEdit};
+pub(crate) use news::{News, PairNews};
 pub(crate) use pool::ManifoldPool;
 pub(crate) use rules::Rules;
 pub use rules::{FilterShader, FilterSide, FilterVerdict, PairFlags};
@@ -88,6 +89,21 @@ impl ContactHeader {
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
         self.interest == PairInterest::Watched
+    }
+
+    /// Whether it has a dynamic body that is not awake.
+    #[inline(always)]
+    pub fn has_sleeper(&self, bodies: &Bodies) -> bool {
+        let sleeps =
+            |side: usize| (self.body_types[side] == BodyType::Dynamic) & !bodies.awake.contains(self.bodies[side]);
+        sleeps(0) | sleeps(1)
+    }
+
+    /// The dynamic side, if it pushes against the scenery.
+    #[inline(always)]
+    fn standing_side(&self) -> Option<usize> {
+        let [first, second] = self.body_types.map(|body_type| body_type == BodyType::Dynamic);
+        ((first != second) & self.pushes()).then_some(second.into())
     }
 
     /// Whether it has contacts that push.

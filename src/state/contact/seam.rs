@@ -3,13 +3,13 @@
 //! Scenery is whatever is static or kinematic. A collider that touches it in only one pair is not looked at.
 
 use super::fresh::pair_of;
-use super::{CachedManifold, Change, Contact, ContactHeader, Contacts};
+use super::{CachedManifold, Contact, ContactHeader, Contacts, News};
 use crate::base::id::NONE;
 use crate::base::math::Vec3;
 use crate::base::memory::footprint;
 use crate::base::simd::Backend;
 use crate::collision::narrow::{ContactKind, GhostTest, Manifold, ManifoldPoint, ShapePair};
-use crate::state::body::{Bodies, BodyType};
+use crate::state::body::Bodies;
 use crate::state::collider::{Collider, Colliders};
 
 /// The pairs in which a dynamic collider touches the scenery. It may name more than there are, but never fewer.
@@ -52,16 +52,15 @@ struct SceneryTouch {
 type SeamInput = (Backend, f32);
 
 impl Seams {
-    /// Call once `changes` have been applied to the headers.
     pub fn smooth(
         &mut self,
         contacts: &mut Contacts,
-        changes: &[(u32, Change)],
+        news: News,
         bodies: &Bodies,
         colliders: &Colliders,
         setup: SeamInput,
     ) {
-        self.find_crossing(contacts, changes);
+        self.find_crossing(contacts, news);
         while let Some(collider) = self.due.pop() {
             self.list_touches(contacts, bodies, colliders, collider, setup.1);
             let first = self.crossing.touches.first().map_or(NONE, |touch| touch.pair);
@@ -77,9 +76,8 @@ impl Seams {
         }
     }
 
-    fn find_crossing(&mut self, contacts: &mut Contacts, changes: &[(u32, Change)]) {
-        for &(index, _) in changes {
-            let Some(collider) = standing_collider(contacts, index) else { continue };
+    fn find_crossing(&mut self, contacts: &mut Contacts, news: News) {
+        for (index, collider) in news.standing() {
             if contacts.scenery_pairs.len() <= collider as usize {
                 contacts.scenery_pairs.resize(collider as usize + 1, SceneryPairs::NOTHING);
             }
@@ -102,7 +100,7 @@ impl Seams {
         let center = bodies[own.body].center.relative_to(own.pose.position);
         self.crossing.clear();
         for (pair, side) in contacts.of(colliders, collider) {
-            if dynamic_side(&contacts.headers[pair as usize]) == Some(side) {
+            if contacts.headers[pair as usize].standing_side() == Some(side) {
                 let contact = &contacts.items[pair as usize];
                 let rest = (own.def.rest_offset + other_collider(colliders, contact, side).def.rest_offset) * scale;
                 self.crossing.add(pair, side, &contact.manifolds, center, rest);
@@ -169,17 +167,10 @@ impl Crossing {
     }
 }
 
-/// The dynamic side of a pair that pushes against the scenery.
-#[inline(always)]
-fn dynamic_side(header: &ContactHeader) -> Option<usize> {
-    let [first, second] = header.body_types.map(|body_type| body_type == BodyType::Dynamic);
-    (first != second && header.pushes()).then_some(second.into())
-}
-
 /// The dynamic collider of a pair that pushes against the scenery.
 #[inline(always)]
 fn standing_collider(contacts: &Contacts, pair: u32) -> Option<u32> {
-    dynamic_side(contacts.headers.get(pair as usize)?).map(|side| contacts.items[pair as usize].colliders[side])
+    contacts.headers.get(pair as usize)?.standing_side().map(|side| contacts.items[pair as usize].colliders[side])
 }
 
 fn other_collider<'a>(colliders: &'a Colliders, contact: &Contact, side: usize) -> &'a Collider {

@@ -1,9 +1,8 @@
 //! Brings the contacts up to date, and wakes what they disturb.
 
 use crate::dynamics::solver::Tuning;
-use crate::state::body::BodyType;
-use crate::state::contact::{Change, ContactInput, PairFlags, will_meet};
-use crate::world::{Scratch, World};
+use crate::state::contact::{ContactInput, FastPair, PairFlags, PairNews, will_meet};
+use crate::world::World;
 
 /// A sleeping body is woken by something that appears this many slops deep in it, though that thing does not move.
 const DISTURBING_DEPTH: f32 = 4.0;
@@ -22,72 +21,41 @@ impl World {
             substeps,
             gravity: tuning.gravity.length(),
         };
-        self.scratch.has_woken = false;
         self.scratch.update.run(&mut self.contacts, around, &self.workers);
         self.modify_contacts();
-        for slot in 0..self.scratch.update.changes.len() {
-            match self.scratch.update.changes[slot] {
-                (index, Change::Parted) => self.remove_pair(index),
-                (index, Change::Collided { expiry, manifolds, points, is_buried }) => {
-                    if is_buried {
-                        self.scratch.buried.push(index);
-                    }
-                    let header = &mut self.contacts.headers[index as usize];
-                    (header.expiry, header.manifolds, header.points) = (expiry, manifolds, points);
-                    self.wake_if_touched(index, tuning.slop);
-                }
-            }
-        }
-        self.wake_those_in_the_way(tuning);
-        let Scratch { seams, update, .. } = &mut self.scratch;
-        seams.smooth(
-            &mut self.contacts,
-            &update.changes,
-            &self.bodies,
-            &self.colliders,
-            (self.backend, self.settings.length_scale),
-        );
+        // Acting on the news takes the whole world.
+        let update = core::mem::take(&mut self.scratch.update);
+        let news = update.news();
+        news.of(PairNews::Parted).for_each(|pair| self.remove_pair(pair));
+        news.of(PairNews::Disturbs).for_each(|pair| self.wake_if_touched(pair, tuning.slop));
+        news.near_sleepers().for_each(|number| self.wake_if_in_the_way(news.fast(number), tuning));
+        self.scratch.seams.smooth(&mut self.contacts, news, &self.bodies, &self.colliders, (backend, length_scale));
+        self.scratch.update = update;
     }
 
-    #[inline(always)]
     fn wake_if_touched(&mut self, index: u32, slop: f32) {
         let header = &self.contacts.headers[index as usize];
-        let (bodies, awake) = (header.bodies, header.bodies.map(|body| self.bodies.awake.contains(body)));
-        if !header.pushes() || (0..2).all(|side| awake[side] || header.body_types[side] != BodyType::Dynamic) {
-            return;
-        }
-        let manifolds = &self.contacts.items[index as usize].manifolds;
+        let (bodies, manifolds) = (header.bodies, &self.contacts.items[index as usize].manifolds);
         let is_buried = || {
             manifolds
                 .iter()
                 .any(|manifold| manifold.force() == 0.0 && manifold.least_separation() < -DISTURBING_DEPTH * slop)
         };
-        if awake != [false; 2] || is_buried() {
+        if header.pushes()
+            && header.has_sleeper(&self.bodies)
+            && (bodies.iter().any(|&body| self.bodies.awake.contains(body)) || is_buried())
+        {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
     }
 
-    /// Wakes the bodies that something fast is about to hit.
-    fn wake_those_in_the_way(&mut self, tuning: &Tuning) {
-        for slot in 0..self.scratch.update.fast.len() {
-            let pair = self.scratch.update.fast[slot];
-            let header = &self.contacts.headers[pair.contact as usize];
-            let sleeps = |side: usize| {
-                header.body_types[side] == BodyType::Dynamic && !self.bodies.awake.contains(header.bodies[side])
-            };
-            if let Some(side) =
-                (0..2).find(|&side| pair.is_swept() && header.flags.contains(PairFlags::SOLVE) && sleeps(side))
-            {
-                let colliders = self.contacts.items[pair.contact as usize].colliders.map(|it| &self.colliders[it]);
-                if will_meet(
-                    colliders,
-                    header.bodies.map(|body| &self.bodies[body]),
-                    tuning.backend,
-                    tuning.dt,
-                    tuning.slop,
-                ) {
-                    self.wake(header.bodies[side]);
-                }
+    /// Wakes a body that something fast is about to hit.
+    fn wake_if_in_the_way(&mut self, pair: &FastPair, &Tuning { backend, dt, slop, .. }: &Tuning) {
+        let header = self.contacts.headers[pair.contact as usize];
+        if pair.is_swept() && header.flags.contains(PairFlags::SOLVE) && header.has_sleeper(&self.bodies) {
+            let colliders = pair.colliders.map(|it| &self.colliders[it]);
+            if will_meet(colliders, header.bodies.map(|body| &self.bodies[body]), backend, dt, slop) {
+                self.wake_dynamic(header.bodies);
             }
         }
     }

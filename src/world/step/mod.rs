@@ -15,6 +15,7 @@ mod vehicles;
 
 use super::{Stage, World};
 use crate::base::error::{Error, Result};
+use crate::base::id::index_of;
 use crate::base::profile::zone;
 use crate::base::simd::StandardFloats;
 use crate::dynamics::solver::Tuning;
@@ -76,10 +77,10 @@ impl World {
     fn begin_step(&mut self, tuning: &Tuning) {
         let dt = tuning.dt;
         self.last_dt = dt;
-        for &id in &self.moved {
-            // One that is awake will be given its previous pose as it moves.
-            if let Some(index) = self.bodies.items.find(id).filter(|&index| !self.bodies.awake.contains(index)) {
-                self.bodies[index].previous = *self.bodies[index].pose();
+        // One that is awake will be given its previous pose as it moves.
+        for &id in self.moved.iter().filter(|&&id| !self.bodies.awake.contains(index_of(id))) {
+            if let Some(index) = self.bodies.items.find(id) {
+                self.bodies.items[index].previous = *self.bodies.items[index].pose();
             }
         }
         self.moved.clear();

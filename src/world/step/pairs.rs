@@ -5,7 +5,7 @@ use crate::base::simd::Real;
 use crate::dynamics::solver::Tuning;
 use crate::state::body::{Bodies, BodyType};
 use crate::state::collider::{BoundsMargin, Collider, Stretch};
-use crate::state::contact::{FilterVerdict, PairFlags, PairInterest};
+use crate::state::contact::{FilterVerdict, PairFlags, PairInterest, margin_of};
 use crate::state::toi::{SweepSegment, balls_meet};
 use crate::world::World;
 use crate::world::memory::past_budget;
@@ -17,8 +17,8 @@ fn fly_past([a, b]: [&Collider; 2], bodies: &Bodies, dt: f32, length_scale: f32)
     [a, b].iter().any(|it| it.stretch == Stretch::Projectile)
         && [a, b].iter().all(|it| it.body_type != BodyType::Static)
         && {
-            let (bodies, margin) = ([&bodies[a.body], &bodies[b.body]], a.def.contact_offset + b.def.contact_offset);
-            !balls_meet(bodies, bodies.map(SweepSegment::coasting).each_ref(), dt, margin * length_scale)
+            let bodies = [&bodies[a.body], &bodies[b.body]];
+            !balls_meet(bodies, bodies.map(SweepSegment::coasting).each_ref(), dt, margin_of([a, b], length_scale))
         }
 }
 

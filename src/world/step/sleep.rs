@@ -6,7 +6,7 @@ use crate::world::World;
 impl World {
     pub(super) fn sleep_resting_islands(&mut self) {
         // A pair leaves the active set a step after its bodies stop, once every stage has seen where they stopped.
-        for &pair in &self.scratch.update.dormant {
+        for pair in self.scratch.update.dormant() {
             let header = &self.contacts.headers[pair as usize];
             if header.expiry != ContactHeader::EXPIRED
                 && !header.bodies.iter().any(|&body| self.bodies.awake.contains(body))

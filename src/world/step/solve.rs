@@ -8,12 +8,9 @@ use crate::world::{Scratch, World};
 impl World {
     pub(super) fn find_islands(&mut self, tuning: &Tuning) {
         self.review_joints();
-        let Scratch { islands, update, has_woken, links, .. } = &mut self.scratch;
-        if *has_woken {
-            self.contacts.active.list_into(&mut update.active);
-        }
+        let Scratch { islands, update, links, .. } = &mut self.scratch;
         links.list_edges(&self.bodies);
-        islands.build(&self.bodies, (&self.contacts, &self.joints, &links.edges), &update.active, &update.fast);
+        islands.build(&self.bodies, (&self.contacts, &self.joints, &links.edges), update.news(), &self.workers);
         islands.choose_efforts(&self.bodies, tuning.max_multiplier);
     }
 
@@ -23,11 +20,11 @@ impl World {
         solver.occupancy = Default::default();
         solver.sunken.clear();
         for tries in 1.. {
-            groups.build(islands);
+            groups.build(islands, &self.workers);
             let problem = SolverInput {
                 bodies,
                 colliders,
-                fast: &update.fast,
+                news: update.news(),
                 modifier,
                 fluid_loads,
                 links,
@@ -42,7 +39,6 @@ impl World {
                 break;
             }
         }
-        islands.remember_demands(&mut self.bodies);
         advance.run(&mut self.bodies, islands, &solver.outcomes, tuning, self.settings.sleep_rule(), &self.workers);
         self.moved.extend(islands.nodes.iter().map(|&body| self.bodies.items.handle(body)));
         self.land_on_targets();

@@ -3,7 +3,7 @@
 use crate::base::error::check;
 use crate::dynamics::ccd::{Deflection, SweepInput, backstop};
 use crate::dynamics::solver::Tuning;
-use crate::state::contact::{FastPair, convex_and_surface};
+use crate::state::contact::{PairNews, convex_and_surface};
 use crate::world::{Scratch, World};
 
 impl World {
@@ -38,11 +38,8 @@ impl World {
                 self.scratch.buried.extend(on_meshes.map(|pair| pair.0));
             }
         }
-        // Nothing else checks a pair that is not swept, and a blow to one end of a pole can swing the other through.
         let Scratch { buried, update, .. } = &mut self.scratch;
-        let is_on_mesh = |pair: &&FastPair| convex_and_surface(pair.colliders.map(|it| &self.colliders[it])).is_some();
-        let unswept = update.fast.iter().filter(|pair| !pair.is_swept() && pair.has_manifolds);
-        buried.extend(unswept.filter(is_on_mesh).map(|pair| pair.contact));
+        buried.extend(update.news().of(PairNews::MaySink));
         while let Some(pair) = self.scratch.buried.pop() {
             self.hold_back(pair);
         }

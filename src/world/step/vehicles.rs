@@ -33,17 +33,16 @@ impl World {
             let first_wheel = self.scratch.links.vehicles[cast].wheels.start;
             self.cast_wheels(cast, dt);
             cast = self.scratch.links.vehicles.len();
-            let awake = core::mem::replace(&mut self.scratch.has_woken, false);
+            let mut has_woken = false;
             for wheel in first_wheel..self.scratch.links.wheels.len() {
                 let ground = self.scratch.links.wheels[wheel].body;
-                if self.bodies.is_dynamic(ground) {
-                    self.wake(ground);
+                if self.bodies.is_dynamic(ground) && !self.bodies.awake.contains(ground) {
+                    self.wake_island(ground, |_| has_woken = true);
                 }
             }
-            if self.scratch.has_woken {
+            if has_woken {
                 self.add_woken_vehicles(dt);
             }
-            self.scratch.has_woken |= awake;
         }
     }
 

@@ -30,10 +30,10 @@ pub(super) use manifolds::ManifoldSource;
 use super::color::{Coloring, Half};
 use super::context::SolveContext;
 use super::records::{BodyRecords, SharedRecords, Slots};
-use super::run::{Finding, Run, for_each_run};
+use super::run::{Finding, Run, fill_bundles, for_each_run};
 use crate::base::memory::footprint;
-use crate::base::parallel::first_n;
-use crate::base::simd::{LANES, with_lanes};
+use crate::base::parallel::{Workers, first_n};
+use crate::base::simd::with_lanes;
 use crate::dynamics::island::{End, GroupContact};
 use Access::{Reads, Writes, WritesIn};
 use bundle::{ContactBundle, ContactRow};
@@ -116,25 +116,28 @@ type With<'a> = (&'a mut BodyRecords, ManifoldSource<'a>, &'a SolveContext<'a>);
 
 impl ContactSolver {
     /// Gives each edge a lane, and each bundle its rows. No edge has a slot past `slots`.
-    pub fn arrange(&mut self, edges: &[GroupContact], slots: usize, mut slot_of: impl FnMut(End) -> u32) {
+    pub fn arrange(
+        &mut self,
+        edges: &[GroupContact],
+        slots: usize,
+        workers: &Workers,
+        slot_of: impl FnMut(End) -> u32,
+    ) {
         if edges.is_empty() && self.is_empty() {
             return;
         }
         self.coloring.paint(slots, edges.iter().map(|edge| (edge.ends, edge.points - 1)));
-        let (bundles, mut row_count) = (first_n(&mut self.bundles, self.coloring.bundles().len()), 0);
-        for (bundle, members) in bundles.iter_mut().zip(self.coloring.bundles()) {
-            bundle.slots = [[0; LANES]; 2];
-            for (lane, &member) in members.iter().enumerate() {
-                let edge = &edges[member as usize];
-                (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
+        let ends = (|edge: u32| edges[edge as usize].ends, slot_of);
+        let rows = fill_bundles((&mut self.bundles, &self.coloring), workers, ends, |bundle, members| {
+            (bundle.lanes, bundle.is_grounded) = (members.len() as u8, true);
+            for (lane, edge) in members.iter().map(|&member| &edges[member as usize]).enumerate() {
                 (bundle.contacts[lane], bundle.manifolds[lane]) = (edge.contact, edge.manifold);
+                bundle.is_grounded &= edge.ends[1] == End::FIXED;
             }
-            (bundle.lanes, bundle.is_grounded) = (members.len() as u8, bundle.slots[1] == [0; LANES]);
             // A colour is sorted by point count, so the last lane has the most.
-            bundle.rows = row_count..row_count + u32::from(edges[members[members.len() - 1] as usize].points);
-            row_count = bundle.rows.end;
-        }
-        first_n(&mut self.rows, row_count as usize);
+            edges[members[members.len() - 1] as usize].points.into()
+        });
+        first_n(&mut self.rows, rows);
     }
 
     pub fn is_empty(&self) -> bool {

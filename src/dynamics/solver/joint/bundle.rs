@@ -97,6 +97,16 @@ impl HasRows for JointBundle {
     fn rows(&self) -> &Range<u32> {
         &self.rows
     }
+
+    #[inline(always)]
+    fn rows_mut(&mut self) -> &mut Range<u32> {
+        &mut self.rows
+    }
+
+    #[inline(always)]
+    fn slots_mut(&mut self) -> &mut [Slots; 2] {
+        &mut self.slots
+    }
 }
 
 impl JointBundle {

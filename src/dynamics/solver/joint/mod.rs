@@ -37,11 +37,11 @@ use super::attitude::Attitudes;
 use super::color::Coloring;
 use super::context::SolveContext;
 use super::records::{BodyRecords, Quantity, SharedRecords};
-use super::run::{Finding, Run, for_each_run};
+use super::run::{Finding, Run, fill_bundles, for_each_run};
 use super::softness::Softness;
 use crate::base::memory::footprint;
-use crate::base::parallel::first_n;
-use crate::base::simd::{LANES, Real, with_lanes};
+use crate::base::parallel::{Workers, first_n};
+use crate::base::simd::{Real, with_lanes};
 use crate::dynamics::island::{End, GroupJoint};
 use crate::dynamics::tolerances::{JOINT_DAMPING_RATIO, JOINT_STIFFENING};
 use crate::state::body::Bodies;
@@ -91,26 +91,22 @@ footprint!(JointSolver { coloring, rows } each { bundles });
 
 impl JointSolver {
     /// Gives each joint a lane, and each bundle its rows.
-    pub fn arrange(&mut self, edges: &[GroupJoint], bodies: usize, mut slot_of: impl FnMut(End) -> u32) {
+    pub fn arrange(&mut self, edges: &[GroupJoint], bodies: usize, workers: &Workers, slot_of: impl FnMut(End) -> u32) {
         if edges.is_empty() && self.is_empty() {
             return;
         }
         self.coloring.paint(bodies, edges.iter().map(|edge| (edge.ends, edge.pattern.family())));
-        let (bundles, mut row_count) = (first_n(&mut self.bundles, self.coloring.bundles().len()), 0);
-        for (bundle, members) in bundles.iter_mut().zip(self.coloring.bundles()) {
-            (bundle.slots, bundle.pattern) = ([[0; LANES]; 2], Pattern(0));
-            (bundle.lanes, bundle.is_breakable) = (members.len() as u8, false);
-            for (lane, &member) in members.iter().enumerate() {
-                let edge = &edges[member as usize];
-                (bundle.slots[0][lane], bundle.slots[1][lane]) = (slot_of(edge.ends[0]), slot_of(edge.ends[1]));
+        let ends = (|edge: u32| edges[edge as usize].ends, slot_of);
+        let rows = fill_bundles((&mut self.bundles, &self.coloring), workers, ends, |bundle, members| {
+            (bundle.lanes, bundle.pattern, bundle.is_breakable) = (members.len() as u8, Pattern(0), false);
+            for (lane, edge) in members.iter().map(|&member| &edges[member as usize]).enumerate() {
                 bundle.joints[lane] = edge.joint;
                 bundle.pattern.0 |= edge.pattern.0;
                 bundle.is_breakable |= edge.is_breakable;
             }
-            bundle.rows = row_count..row_count + bundle.pattern.len() as u32;
-            row_count = bundle.rows.end;
-        }
-        first_n(&mut self.rows, row_count as usize);
+            bundle.pattern.len() as u32
+        });
+        first_n(&mut self.rows, rows);
     }
 
     /// Gives the bundles the parts that this step needs.

@@ -16,9 +16,7 @@ use crate::dynamics::solver::records::{Motion, Quantity};
 use crate::dynamics::tolerances::SAME_MANIFOLD_COSINE;
 use crate::state::body::Sway;
 use crate::state::collider::Collider;
-use crate::state::contact::{
-    CachedManifold, are_convex, cache_manifold, course_of, pair_at, predecessor, thickness_of,
-};
+use crate::state::contact::{CachedManifold, FastPair, cache_manifold, course_of, pair_at, predecessor, thickness_of};
 use crate::state::toi::{Approach, MovingCollider, SweepSegment};
 use crate::state::tolerances::BLOW_GAIN;
 use smallvec::SmallVec;
@@ -234,7 +232,7 @@ impl TrackedCollider {
                 _ => !pair.fast.are_convex,
             };
             if near.leaps && may_meet {
-                self.add_ahead((near, &pair.fast.sways), moment, (&mut found.manifolds, first));
+                self.add_ahead((near, &pair.fast), moment, (&mut found.manifolds, first));
             }
             for &place in &self.unmatched {
                 let mut manifold = old[place];
@@ -282,7 +280,7 @@ impl TrackedCollider {
     /// Adds the manifolds of the place where the pair will first touch, with the separations that bring it there.
     fn add_ahead(
         &mut self,
-        (near, sways): (&CollidingPair, &[Sway; 2]),
+        (near, fast): (&CollidingPair, &FastPair),
         moment: &Moment,
         (manifolds, first): (&mut Vec<CachedManifold>, usize),
     ) {
@@ -290,7 +288,7 @@ impl TrackedCollider {
         let approach = Approach::between(tuning.backend, near.movers, moment.horizon, tuning.slop);
         let Some(touch) = approach.first_touch() else { return };
         let movers = near.movers.map(|mover| MovingCollider { segment: mover.segment.at(touch.time), ..mover });
-        let margin = near.margin + (BLOW_GAIN * near.coming).masked(are_convex(near.colliders()));
+        let margin = near.margin + (BLOW_GAIN * near.coming).masked(fast.are_convex);
         self.ahead.collide(
             tuning.backend,
             &mut [ShapePair { margin, cache: PairCache::Empty, ..pair_of(movers.each_ref(), tuning.length_scale) }],
@@ -299,7 +297,7 @@ impl TrackedCollider {
         let raws = if self.ahead.manifolds(0).is_empty() { &own } else { self.ahead.manifolds(0) };
         for raw in raws {
             let mut manifold = manifold_at(raw, &movers, tuning);
-            near.turn_levers(&mut manifold, sways, -touch.time);
+            near.turn_levers(&mut manifold, &fast.sways, -touch.time);
             let ([a, b], face) = (movers.map(|mover| mover.segment), manifold.face);
             for point in &mut manifold.points[..raw.count.into()] {
                 let first = a.linear + a.angular.cross(point.anchor);

@@ -15,7 +15,7 @@ use super::context::SolveContext;
 use super::records::BodyRecords;
 use super::{SolverInput, SolverOutput};
 use crate::base::memory::footprint;
-use crate::base::parallel::{ScratchPool, SharedSlice, lock, make_room};
+use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock, make_room};
 use crate::base::sift::{WORD, extend_by_bits};
 use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
 use crate::dynamics::island::{End, GroupContact};
@@ -103,7 +103,7 @@ impl Tracked {
         self.manifolds.clear();
         self.spent.clear();
         (self.next, self.stray) = (0, 0.0);
-        self.solver.arrange(&[], 0, |_| 0);
+        self.solver.arrange(&[], 0, Workers::SERIAL, |_| 0);
         make_room(&mut self.pairs, edges.size_hint().0);
         make_room(&mut self.manifolds, edges.size_hint().0);
         for (fast, ends) in edges {
@@ -188,7 +188,7 @@ impl Tracked {
             };
             self.edges.extend(own.map(edge).filter(|edge| edge.points > 0));
         }
-        self.solver.arrange(&self.edges, records.states.len(), |end| end.slot().unwrap_or(0));
+        self.solver.arrange(&self.edges, records.states.len(), context.workers, |_| 0);
         self.solver.prepare(records, ManifoldSource::Listed(&SharedSlice::new(&mut self.manifolds)), context, is_warm);
     }
 
