@@ -46,12 +46,22 @@ unsafe fn write_prefix<T: Copy>(target: *mut u8, size: usize, value: T) {
     }
 }
 
-#[inline]
-fn record_size(name: &str, field: &str, size: u32) -> Result<usize> {
-    if (1..=MAX_RECORD_BYTES).contains(&size) {
-        return Ok(size as usize);
+/// For one that is not empty.
+#[inline(never)]
+fn check_array(name: &str, array: &KeelArray) -> Result<()> {
+    if array.data.is_null() {
+        return Err(Error::invalid(format!("{name}.data is null, with a count of {}", array.count)));
     }
-    Err(Error::argument(&format!("{name}.{field}"), size, "the size of the struct"))
+    if array.count as usize > MAX_RECORDS {
+        check::count(&format!("{name}.count"), array.count as usize, MAX_RECORDS)?;
+    }
+    if !(1..=MAX_RECORD_BYTES).contains(&array.record_size) {
+        return Err(Error::argument(&format!("{name}.record_size"), array.record_size, "the size of the struct"));
+    }
+    if array.stride != 0 && array.stride < array.record_size {
+        return Err(Error::argument(&format!("{name}.stride"), array.stride, "at least record_size"));
+    }
+    Ok(())
 }
 
 /// Reads a struct that never grows.
@@ -62,22 +72,23 @@ pub(super) unsafe fn read<T: Copy>(name: &str, pointer: *const T) -> Result<T> {
     Ok(unsafe { pointer.read_unaligned() })
 }
 
-#[inline]
+#[inline(always)]
 unsafe fn descriptor_size<T>(name: &str, pointer: *const T) -> Result<usize> {
     // SAFETY: a descriptor starts with its size.
     let size = unsafe { read(name, pointer.cast::<u32>()) }?;
     if size < 4 || size % 4 != 0 || size > MAX_RECORD_BYTES {
-        return Err(Error::argument(
-            &format!("{name}.size"),
-            size,
-            "the size of the struct, as its _init function sets",
-        ));
+        return Err(wrong_size(name, size));
     }
     Ok(size as usize)
 }
 
+#[cold]
+fn wrong_size(name: &str, size: u32) -> Error {
+    Error::argument(&format!("{name}.size"), size, "the size of the struct, as its _init function sets")
+}
+
 /// Reads a struct whose first field is its size.
-#[inline]
+#[inline(always)]
 pub(super) unsafe fn read_descriptor<T: Copy + Default>(name: &str, pointer: *const T) -> Result<T> {
     // SAFETY: by the contract.
     Ok(unsafe { read_prefix(pointer.cast(), descriptor_size(name, pointer)?) })
@@ -158,25 +169,17 @@ unsafe impl<T> Sync for Input<T> {}
 
 impl<T: Copy + Default> Input<T> {
     /// For records that may grow.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(name: &str, array: *const KeelArray) -> Result<Self> {
-        let mut input = Self { data: core::ptr::null(), len: 0, stride: 0, size: 0, record: PhantomData };
         // SAFETY: by the contract.
-        let array = (!array.is_null()).then(|| unsafe { array.read_unaligned() });
-        let Some(array) = array.filter(|array| array.count > 0) else {
-            return Ok(input);
-        };
-        if array.data.is_null() {
-            return Err(Error::invalid(format!("{name}.data is null, with a count of {}", array.count)));
+        match (!array.is_null()).then(|| unsafe { array.read_unaligned() }).filter(|array| array.count > 0) {
+            None => Ok(Self { data: core::ptr::null(), len: 0, stride: 0, size: 0, record: PhantomData }),
+            Some(array) => {
+                check_array(name, &array)?;
+                let (len, stride, size) = (array.count as usize, array.stride as usize, array.record_size as usize);
+                Ok(Self { data: array.data.cast(), len, stride, size, record: PhantomData })
+            }
         }
-        if array.count as usize > MAX_RECORDS {
-            check::count(&format!("{name}.count"), array.count as usize, MAX_RECORDS)?;
-        }
-        input.size = record_size(name, "record_size", array.record_size)?;
-        if array.stride != 0 && array.stride < array.record_size {
-            return Err(Error::argument(&format!("{name}.stride"), array.stride, "at least record_size"));
-        }
-        Ok(Self { data: array.data.cast(), len: array.count as usize, stride: array.stride as usize, ..input })
     }
 
     /// For handles, numbers and structs that never grow, of which a part would mean nothing.
@@ -227,7 +230,7 @@ impl<T: Copy + Default> Input<T> {
 pub(super) struct Output<T>(Input<T>);
 
 impl<T: Copy + Default> Output<T> {
-    #[inline]
+    #[inline(always)]
     pub unsafe fn new(name: &str, buffer: *const KeelBuffer) -> Result<Self> {
         // SAFETY: a buffer has the layout of an array.
         let room = unsafe { Input::new(name, buffer.cast()) }?;

@@ -7,12 +7,15 @@ use super::shape::SHAPES;
 use super::status::{KEEL_OK, KeelStatus, boundary, report, status_of};
 use super::types::*;
 use crate::base::error::{Error, Result};
+use crate::base::id::BodyId;
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::parallel::lock;
 use crate::base::profile::zone;
 use crate::base::simd::LANES;
-use crate::query::{HitBuffer, Landing, PacketQuery, QueryShape, Trajectory, may_be_packet};
-use crate::world::{QUERY_CHUNK, World};
+use crate::query::{
+    Batch, Hit, HitBuffer, Landing, PacketQuery, QUERY_CHUNK, Query, QueryScene, QueryShape, Trajectory, may_be_packet,
+};
+use crate::world::World;
 use std::sync::{Mutex, PoisonError};
 
 /// A throw. Its shape, start and filters are those of a KeelQuery, whose kind, mode, direction and distance are unused.
@@ -83,7 +86,7 @@ pub unsafe extern "C" fn keel_world_query(
         let (query, filter) = (read_descriptor("query", query)?, SharedFilter::read(world, filter)?);
         let (hits, count) = (Output::new("hits", hits)?, Out::new("count", count)?);
         count.set(ask_world(
-            world,
+            &world.scene(),
             &query,
             (filter.as_ref(), 0),
             HitRun { hits: &hits, first: 0, capacity: hits.len() },
@@ -105,20 +108,16 @@ pub unsafe extern "C" fn keel_world_query_batch(
     results: *const KeelBuffer,
 ) -> KeelStatus {
     querying(world, |world| {
-        let (queries, filter) = (Input::new("queries", queries)?, SharedFilter::read(world, filter)?);
+        let (queries, filter) = (Input::<KeelQuery>::new("queries", queries)?, SharedFilter::read(world, filter)?);
         let answers = Answers::new(queries.len(), hits, results)?;
         let (_zone, refusals) = (zone!("Keel queries"), Refusals::default());
         world.workers.for_each_range(0..queries.len(), QUERY_CHUNK, |range| {
-            for first in range.clone().step_by(LANES) {
-                let group = first..range.end.min(first + LANES);
-                if group.len() == LANES && filter.is_none() && ask_packet(world, queries, first, &answers).is_some() {
-                    continue;
-                }
-                for index in group {
-                    let count = ask_world(world, &queries.get(index), (filter.as_ref(), index), answers.hits_of(index));
-                    answers.set(index, refusals.note(index, count));
-                }
+            let mut ignored = [BodyId::NONE; QUERY_CHUNK];
+            for index in range.clone() {
+                ignored[index % QUERY_CHUNK] = BodyId::from_bits(queries.get(index).ignored_body);
             }
+            let (filter, answers, refusals) = (filter.as_ref(), &answers, &refusals);
+            world.scene().run_batch(range, &mut HostBatch { queries, ignored: &ignored, filter, answers, refusals });
         });
         refusals.report_first();
         Ok(())
@@ -222,15 +221,19 @@ pub unsafe extern "C" fn keel_world_cast_trajectory_batch(
 
 #[inline(always)]
 fn ask_world(
-    world: &World,
+    scene: &QueryScene,
     query: &KeelQuery,
     filter: (Option<&SharedFilter>, usize),
     mut hits: HitRun,
 ) -> Result<u32> {
-    query.lend(filter, |query, mode| {
-        hits.check_sortable(mode)?;
-        Ok(world.scene().run(query, mode, &mut hits)?.try_into().unwrap_or(u32::MAX))
-    })
+    query.lend(
+        filter,
+        #[inline(always)]
+        |query, mode| {
+            hits.check_sortable(mode)?;
+            Ok(scene.run(query, mode, &mut hits)?.try_into().unwrap_or(u32::MAX))
+        },
+    )
 }
 
 fn ask_shape(shape: KeelShape, pose: KeelPose, query: &KeelQuery, mut hits: HitRun) -> Result<u32> {
@@ -238,26 +241,60 @@ fn ask_shape(shape: KeelShape, pose: KeelPose, query: &KeelQuery, mut hits: HitR
     Ok(hits.set_only(&hit) as u32)
 }
 
-/// Answers the eight queries from `first` on, if they are a packet of rays.
-#[inline(always)]
-fn ask_packet(world: &World, queries: Input<KeelQuery>, first: usize, answers: &Answers) -> Option<()> {
-    let line = |query: KeelQuery| (query.position.into(), query.direction.into());
-    may_be_packet(line(queries.get(first)), line(queries.get(first + LANES - 1))).then_some(())?;
-    let common = queries.get(first);
-    (common.shape == 0 && common.mode == KEEL_HITS_CLOSEST).then_some(())?;
-    let (directions, max_distances) = ([Vec3::ZERO; LANES], [0.0; LANES]);
-    let (mut rays, mut found) =
-        (PacketQuery { common: common.as_rust(None).ok()?, directions, max_distances }, [None; LANES]);
-    for lane in 0..LANES {
-        let given = queries.get(first + lane);
-        given.is_like(&common).then_some(())?;
-        (rays.directions[lane], rays.max_distances[lane]) = (given.direction.into(), given.max_distance);
+/// One task's part of a batch.
+struct HostBatch<'a> {
+    queries: Input<KeelQuery>,
+    /// Each query's, where it outlasts the query's copy.
+    ignored: &'a [BodyId; QUERY_CHUNK],
+    filter: Option<&'a SharedFilter>,
+    answers: &'a Answers,
+    refusals: &'a Refusals,
+}
+
+impl<'a> Batch<'a> for HostBatch<'a> {
+    fn capacity(&self) -> usize {
+        self.answers.capacity
     }
-    world.scene().packet(&rays, &mut found)?;
-    for (index, hit) in (first..).zip(&found) {
-        answers.set(index, (KEEL_OK, answers.hits_of(index).set_only(hit) as u32));
+
+    #[inline(always)]
+    fn packet(&self, first: usize) -> Option<PacketQuery<'a>> {
+        let (queries, line) = (self.queries, |query: KeelQuery| (query.position.into(), query.direction.into()));
+        may_be_packet(line(queries.get(first)), line(queries.get(first + LANES - 1))).then_some(())?;
+        (self.is_simple_cast(first) && queries.get(first).mode == KEEL_HITS_CLOSEST).then_some(())?;
+        let common = self.query(first)?;
+        let mut rays = PacketQuery { common, directions: [Vec3::ZERO; LANES], max_distances: [0.0; LANES] };
+        let common = queries.get(first);
+        for lane in 0..LANES {
+            let given = queries.get(first + lane);
+            given.is_like(&common).then_some(())?;
+            (rays.directions[lane], rays.max_distances[lane]) = (given.direction.into(), given.max_distance);
+        }
+        Some(rays)
     }
-    Some(())
+
+    #[inline(always)]
+    fn is_simple_cast(&self, index: usize) -> bool {
+        let KeelQuery { kind, mode, shape, .. } = self.queries.get(index);
+        kind == KEEL_QUERY_CAST
+            && matches!(mode, KEEL_HITS_CLOSEST | KEEL_HITS_ANY)
+            && shape == 0
+            && self.filter.is_none()
+    }
+
+    #[inline(always)]
+    fn query(&self, index: usize) -> Option<Query<'a>> {
+        self.queries.get(index).as_rust(None, &self.ignored[index % QUERY_CHUNK]).ok()
+    }
+
+    #[inline(always)]
+    fn answer(&mut self, index: usize, hit: &Option<Hit>) {
+        self.answers.set(index, (KEEL_OK, self.answers.hits_of(index).set_only(hit) as u32));
+    }
+
+    fn run_alone(&mut self, index: usize, scene: &QueryScene) {
+        let count = ask_world(scene, &self.queries.get(index), (self.filter, index), self.answers.hits_of(index));
+        self.answers.set(index, self.refusals.note(index, count));
+    }
 }
 
 /// The outputs of a batch of queries.

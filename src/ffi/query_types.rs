@@ -226,7 +226,8 @@ impl KeelQuery {
     ) -> Result<T> {
         let convex = if self.shape == 0 { None } else { Some(SHAPES.get(self.shape)?) };
         let callbacks = shared.map(|shared| Asked(shared, index as u32));
-        let mut query = self.as_rust(convex.as_ref())?;
+        let ignored = BodyId::from_bits(self.ignored_body);
+        let mut query = self.as_rust(convex.as_ref(), &ignored)?;
         if let Some(callbacks @ Asked(SharedFilter { given, .. }, _)) = &callbacks {
             (query.filter.blocking_layers, query.filter.data) = (given.blocking_layers, given.filter_data);
             query.filter.callbacks = Some(callbacks);
@@ -234,19 +235,17 @@ impl KeelQuery {
         run(&query, choice("mode", self.mode, &[QueryMode::Closest, QueryMode::Any, QueryMode::All])?)
     }
 
-    /// `convex` is the shape that it names, if it names one.
+    /// `convex` is the shape that it names, if it names one, and `ignored` the body.
     #[inline(always)]
-    pub(super) fn as_rust<'a>(&'a self, convex: Option<&'a Shape>) -> Result<Query<'a>> {
+    pub(super) fn as_rust<'a>(&self, convex: Option<&'a Shape>, ignored: &'a BodyId) -> Result<Query<'a>> {
         use QueryKind::*;
-        // SAFETY: a BodyId is a transparent wrapper of its bits.
-        let ignored = unsafe { &*(&raw const self.ignored_body).cast::<[BodyId; 1]>() };
         Ok(Query {
             kind: choice("kind", self.kind, &[Cast, Overlap, Bounds, Distance])?,
             shape: self.query_shape(convex)?,
             pose: Pose::new(self.position.into(), self.rotation.into()),
             direction: self.direction.into(),
             max_distance: self.max_distance,
-            filter: self.filter(&ignored[..usize::from(self.ignored_body != 0)])?,
+            filter: self.filter(&core::slice::from_ref(ignored)[..usize::from(self.ignored_body != 0)])?,
         })
     }
 

@@ -144,7 +144,7 @@ impl<'a> QueryShape<'a> {
     pub(crate) fn shape_query(self, backend: Backend) -> Result<ShapeQuery<'a>> {
         let size = |name, value| check::between(name, value, 0.0, MAX_SIZE);
         let (convex, half_extents) = match self {
-            Self::Sphere { radius } => (Convex::Point { radius: size("radius", radius)? }, Vec3::ZERO),
+            Self::Sphere { radius } => return Ok(ShapeQuery::ball(backend, size("radius", radius)?)),
             Self::Capsule { radius, half_height } => {
                 let (radius, half_height) = (size("radius", radius)?, size("half_height", half_height)?);
                 (Convex::Segment { half_height, radius }, Vec3::Y * half_height)

@@ -1,5 +1,6 @@
 //! Questions about what is where: rays, casts, overlaps and distances. None changes or allocates anything.
 
+mod batch;
 mod def;
 mod filter;
 mod hit;
@@ -7,8 +8,10 @@ mod log;
 mod packet;
 mod ray;
 mod shape;
+mod stream;
 mod trajectory;
 
+pub(crate) use batch::{Batch, QUERY_CHUNK};
 pub use def::{Query, QueryKind, QueryMode, QueryShape};
 pub use filter::{QueryCallbacks, QueryFilter, QueryVerdict};
 pub use hit::Hit;
@@ -21,7 +24,7 @@ use crate::base::error::Result;
 use crate::base::math::Aabb;
 use crate::base::simd::{Backend, ItemPlaces, Real};
 use crate::collision::broad::BroadPhase;
-use crate::collision::narrow::shape_query::{HasLeaves, QueryTouch, STOP, ShapeQuery};
+use crate::collision::narrow::shape_query::{QueryTouch, STOP, ShapeQuery};
 use crate::state::body::Bodies;
 use crate::state::collider::{Collider, Colliders};
 use hit::NearestHits;
@@ -51,9 +54,8 @@ impl<'a> QueryScene<'a> {
         if mode == QueryMode::All {
             return self.all(query, hits);
         }
-        // Which hit is found first depends on the trees, so the search may stop there only if none is asked for.
-        let (mode, mut found) = (if hits.capacity() == 0 { QueryMode::Any } else { QueryMode::Closest }, None);
-        self.find_one(query, mode, &mut found)?;
+        let mut found = None;
+        self.find_one(query, QueryMode::for_one_hit(hits.capacity()), &mut found)?;
         Ok(hits.set_only(&found))
     }
 
@@ -86,28 +88,21 @@ impl<'a> QueryScene<'a> {
     ) -> Result<()> {
         let (shape_query, limit) = self.check(query)?;
         let limit = blocker.as_ref().map_or(limit, |blocker| tied_with(blocker, query, mode));
-        self.for_each_near(&shape_query, limit, &mut |index, mut limit| {
-            let candidate = Candidate {
-                scene: self,
-                query,
-                mode,
-                shape_query: &shape_query,
-                index,
-                collider: &self.colliders[index],
-            };
-            candidate.for_each_hit(limit, |hit| {
-                if blocker.as_ref().is_some_and(|blocker| blocker.rank() <= hit.rank()) {
-                    return;
-                }
-                if hit.blocks {
-                    (*blocker, limit) = (Some(*hit), tied_with(hit, query, mode));
-                } else if let Some(touches) = &mut touches {
-                    touches.offer(hit);
-                }
-            });
-            limit
+        self.for_each_near(&shape_query, limit, &mut |index, limit| {
+            self.candidate(query, mode, &shape_query, index).offer(limit, blocker, touches.as_deref_mut())
         });
         Ok(())
+    }
+
+    #[inline(always)]
+    fn candidate<'c>(
+        &'c self,
+        query: &'c Query,
+        mode: QueryMode,
+        shape_query: &'c ShapeQuery,
+        index: u32,
+    ) -> Candidate<'c> {
+        Candidate { scene: self, query, mode, shape_query, index, collider: &self.colliders[index] }
     }
 
     /// The tests of a filter that come before its callbacks.
@@ -152,17 +147,8 @@ impl<'a> QueryScene<'a> {
 
     /// Visits each collider whose box the query shape meets. The visitor returns the limit from then on.
     #[inline(always)]
-    pub fn for_each_near(&self, shape_query: &ShapeQuery, mut limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) {
-        let shape_query = shape_query.measured_from(self.broad.origin());
-        for tree in self.broad.trees() {
-            if limit != STOP && tree.len() > 0 {
-                limit = shape_query.walk(
-                    HasLeaves::FarTree(tree, ItemPlaces::of(self.colliders.items.slots())),
-                    limit,
-                    visit,
-                );
-            }
-        }
+    pub fn for_each_near(&self, shape_query: &ShapeQuery, limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) {
+        shape_query.walk_broad(self.broad, ItemPlaces::of(self.colliders.items.slots()), limit, visit);
     }
 
     /// A box of the broad phase's that holds a query shape where it starts, with `margin` to spare.
@@ -177,6 +163,14 @@ impl<'a> QueryScene<'a> {
         let collider = &self.colliders[index];
         let (body, user_data) = (self.bodies.items.handle(collider.body), collider.def.user_data);
         Hit { body, collider: self.colliders.items.handle(index), user_data, ..Hit::new(touch) }
+    }
+}
+
+impl QueryMode {
+    /// Which hit is found first depends on the trees, so a search may stop there only if there is no room for it.
+    #[inline(always)]
+    fn for_one_hit(capacity: usize) -> Self {
+        if capacity == 0 { Self::Any } else { Self::Closest }
     }
 }
 
@@ -201,6 +195,22 @@ struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
+    /// Has its hits replace `blocker` or join `touches`, if they are nearer than that. Returns the new limit.
+    #[inline(always)]
+    fn offer(&self, mut limit: f64, blocker: &mut Option<Hit>, mut touches: Option<&mut NearestHits>) -> f64 {
+        self.for_each_hit(limit, |hit| {
+            if blocker.as_ref().is_some_and(|blocker| blocker.rank() <= hit.rank()) {
+                return;
+            }
+            if hit.blocks {
+                (*blocker, limit) = (Some(*hit), tied_with(hit, self.query, self.mode));
+            } else if let Some(touches) = &mut touches {
+                touches.offer(hit);
+            }
+        });
+        limit
+    }
+
     #[inline(always)]
     fn for_each_hit(&self, limit: f64, mut visit: impl FnMut(&Hit)) {
         let Self { shape_query, query, collider, .. } = *self;

@@ -1,6 +1,6 @@
 //! The rays of a batch that spread from one point, as a camera's or a lidar's do, go eight at a time.
 
-use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
+use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape};
 use crate::base::error::check;
 use crate::base::math::{Position, Vec3};
 use crate::base::simd::{LANES, Lanes, with_lanes};
@@ -45,7 +45,7 @@ impl QueryScene<'_> {
     /// Finds the closest hit of each query, with the bits of single calls. Gives up unless they are a packet of good
     /// rays.
     #[inline(never)]
-    pub fn packet(&self, queries: &PacketQuery, found: &mut [Option<Hit>; LANES]) -> Option<()> {
+    pub(super) fn packet(&self, queries: &PacketQuery, found: &mut [Option<Hit>; LANES]) -> Option<()> {
         queries.common.is_plain_ray().then_some(())?;
         with_lanes!(self.backend, F => self.trace_packet::<F>(queries, found))?;
         (0..LANES).for_each(|lane| self.log(&queries.query(lane), None, &found[lane]));
@@ -92,9 +92,7 @@ impl QueryScene<'_> {
     ) {
         let (shape, pose, before) = (self.colliders[index].shape(), &self.colliders[index].pose, *limits);
         let mut keep = |lane: usize, hit: Hit| {
-            if found[lane].as_ref().is_none_or(|best| hit.rank() < best.rank()) {
-                (found[lane], limits[lane]) = (Some(hit), tied_with(&hit, &queries.query(lane), QueryMode::Closest));
-            }
+            queries.query(lane).keep_nearer(QueryMode::Closest, hit, (&mut found[lane], &mut limits[lane]));
         };
         if let Geometry::Mesh(mesh) = shape.geometry() {
             let traced = rays.for_each_touch::<F>(

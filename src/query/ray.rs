@@ -3,7 +3,8 @@
 use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
 use crate::base::error::Result;
 use crate::base::simd::{Lanes, with_lanes};
-use crate::collision::narrow::shape_query::{STOP, ShapeQuery, tree_limit};
+use crate::collision::narrow::shape_query::{MeshRay, STOP, ShapeQuery, tree_limit};
+use crate::geometry::shape::Geometry;
 
 impl Query<'_> {
     #[inline(always)]
@@ -11,6 +12,14 @@ impl Query<'_> {
         self.kind == QueryKind::Cast
             && matches!(self.shape, QueryShape::Sphere { radius: 0.0 })
             && self.filter.callbacks.is_none()
+    }
+
+    /// Takes in a hit that blocks.
+    #[inline(always)]
+    pub(super) fn keep_nearer(&self, mode: QueryMode, hit: Hit, (best, limit): (&mut Option<Hit>, &mut f64)) {
+        if best.as_ref().is_none_or(|best| hit.rank() < best.rank()) {
+            (*best, *limit) = (Some(hit), tied_with(&hit, self, mode));
+        }
     }
 }
 
@@ -34,10 +43,8 @@ impl QueryScene<'_> {
                 tree_limit(limit),
                 #[inline(always)]
                 |index, _| {
-                    if let Some(hit) = self.ray_hit::<F>(query, &ray, index, limit)
-                        && best.as_ref().is_none_or(|best| hit.rank() < best.rank())
-                    {
-                        (*best, limit) = (Some(hit), tied_with(&hit, query, mode));
+                    if let Some(hit) = self.ray_hit::<F>(query, &ray, index, limit) {
+                        query.keep_nearer(mode, hit, (best, &mut limit));
                     }
                     tree_limit(limit)
                 },
@@ -48,6 +55,30 @@ impl QueryScene<'_> {
 
     #[inline(always)]
     pub(super) fn ray_hit<F: Lanes>(&self, query: &Query, ray: &ShapeQuery, index: u32, limit: f64) -> Option<Hit> {
+        let collider = &self.colliders[index];
+        let Geometry::Mesh(mesh) = collider.shape().geometry() else {
+            return self.solid_ray_hit::<F>(query, ray, index, limit);
+        };
+        self.admits(&query.filter, collider).then_some(())?;
+        let (mut ray, cast) = MeshRay::new(ray, (collider.shape(), mesh, &collider.pose), limit)?;
+        mesh.cast::<F>(
+            &cast,
+            ray.max_t(),
+            #[inline(always)]
+            |leaf, _| ray.visit::<F>(leaf),
+        );
+        Some(Hit { blocks: true, ..self.hit(index, &ray.touch(&collider.pose)?) })
+    }
+
+    /// The same, for a collider that is no mesh.
+    #[inline(always)]
+    pub(super) fn solid_ray_hit<F: Lanes>(
+        &self,
+        query: &Query,
+        ray: &ShapeQuery,
+        index: u32,
+        limit: f64,
+    ) -> Option<Hit> {
         let collider = &self.colliders[index];
         if !self.admits(&query.filter, collider) {
             return None;

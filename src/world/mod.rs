@@ -31,7 +31,6 @@ mod workload;
 pub use blast::Blast;
 pub use forces::Explosion;
 pub use memory::{Capacities, Memory};
-pub(crate) use query::QUERY_CHUNK;
 pub use settings::{Settings, WorldDef};
 pub use snapshot::Snapshot;
 pub(crate) use stats::{Stage, Stats};

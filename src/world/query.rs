@@ -4,11 +4,10 @@ use super::World;
 use crate::base::error::{Error, Result};
 use crate::base::math::Position;
 use crate::base::profile::zone;
-use crate::base::simd::{LANES, StandardFloats};
-use crate::query::{Hit, HitBuffer, Landing, PacketQuery, Query, QueryMode, QueryScene, Trajectory};
-
-/// Queries in one task of a batch.
-pub(crate) const QUERY_CHUNK: usize = 64;
+use crate::base::simd::StandardFloats;
+use crate::query::{
+    Batch, Hit, HitBuffer, Landing, PacketQuery, QUERY_CHUNK, Query, QueryKind, QueryMode, QueryScene, Trajectory,
+};
 
 impl World {
     /// The closest hit. Of hits at one distance it is the one with the lowest handle.
@@ -60,24 +59,10 @@ impl World {
         let _zone = zone!("Keel queries");
         let (_floats, room) = (StandardFloats::enter(), hits.len() / queries.len().max(1));
         self.workers.for_each_chunk_with(counts, QUERY_CHUNK, (hits, room), |first, counts, hits| {
-            for (group, counts) in counts.chunks_mut(LANES).enumerate() {
-                let queries = &queries[first + group * LANES..][..counts.len()];
-                self.run_group(queries, mode, &mut hits[group * LANES * room..][..counts.len() * room], counts);
-            }
+            let mut batch = Slices { queries: &queries[first..], mode, hits, room, counts };
+            self.scene().run_batch(0..batch.counts.len(), &mut batch);
         });
         Ok(())
-    }
-
-    /// Runs up to eight queries, together if they are a packet of rays.
-    fn run_group(&self, queries: &[Query], mode: QueryMode, hits: &mut [Hit], counts: &mut [Result<usize>]) {
-        let (rays, mut found) =
-            (queries.first_chunk().filter(|_| mode == QueryMode::Closest).and_then(PacketQuery::of), [None; LANES]);
-        let is_found = rays.and_then(|rays| self.scene().packet(&rays, &mut found)).is_some();
-        let room = hits.len() / queries.len();
-        for (i, count) in counts.iter_mut().enumerate() {
-            let hits = &mut &mut hits[i * room..][..room];
-            *count = if is_found { Ok(hits.set_only(&found[i])) } else { self.scene().run(&queries[i], mode, hits) };
-        }
     }
 
     /// Sweeps a shape along the arc that a body would fly. `path` gets as many of the arc's points as fit.
@@ -103,5 +88,43 @@ impl World {
             backend: self.backend,
             hits_triggers: self.settings.queries_hit_triggers,
         }
+    }
+}
+
+/// One task's part of a batch.
+struct Slices<'a, 'q> {
+    queries: &'a [Query<'q>],
+    mode: QueryMode,
+    hits: &'a mut [Hit],
+    /// The hits that each query has.
+    room: usize,
+    counts: &'a mut [Result<usize>],
+}
+
+impl<'q> Batch<'q> for Slices<'_, 'q> {
+    fn capacity(&self) -> usize {
+        self.room
+    }
+
+    fn packet(&self, first: usize) -> Option<PacketQuery<'q>> {
+        self.queries[first..].first_chunk().filter(|_| self.mode == QueryMode::Closest).and_then(PacketQuery::of)
+    }
+
+    fn is_simple_cast(&self, index: usize) -> bool {
+        let Query { kind, filter, .. } = &self.queries[index];
+        *kind == QueryKind::Cast && self.mode != QueryMode::All && filter.callbacks.is_none()
+    }
+
+    fn query(&self, index: usize) -> Option<Query<'q>> {
+        Some(self.queries[index])
+    }
+
+    fn answer(&mut self, index: usize, hit: &Option<Hit>) {
+        self.counts[index] = Ok((&mut self.hits[index * self.room..][..self.room]).set_only(hit));
+    }
+
+    fn run_alone(&mut self, index: usize, scene: &QueryScene) {
+        let hits = &mut &mut self.hits[index * self.room..][..self.room];
+        self.counts[index] = scene.run(&self.queries[index], self.mode, hits);
     }
 }

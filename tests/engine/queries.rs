@@ -296,6 +296,7 @@ fn a_batch_gives_the_bits_of_single_calls_and_a_bad_query_only_its_own_error() {
         let mut scene = cloud(backend, 3, Position::ORIGIN);
         let globe = as_mesh(&ball(2.0)).scaled(v(-1.0, 2.0, 1.5)).unwrap();
         scene.add(fixed(&globe, at(1.0, 0.0, 0.0)).turned(Quat::from_axis_angle(Vec3::ONE, 1.0)));
+        scene.add(fixed(&globe, at(-2.0, 1.0, 0.0)));
         let (mut hits, mut counts) = (vec![Hit::default(); 3 * queries.len()], vec![Ok(0); queries.len()]);
         scene.query_batch(&queries, QueryMode::All, &mut hits, &mut counts).unwrap();
         for (index, query) in queries.iter().enumerate() {
@@ -307,6 +308,10 @@ fn a_batch_gives_the_bits_of_single_calls_and_a_bad_query_only_its_own_error() {
         scene.query_batch(&queries, QueryMode::Closest, &mut hits, &mut counts).unwrap();
         for (index, query) in queries.iter().enumerate() {
             assert_eq!(counts[index].clone().map(|count| (count > 0).then_some(hits[3 * index])), scene.query(query));
+        }
+        scene.query_batch(&queries, QueryMode::Any, &mut [], &mut counts).unwrap();
+        for (count, query) in counts.iter().zip(&queries) {
+            assert_eq!(count.clone().map(|count| count > 0), scene.is_hit(query));
         }
         points.push(hits.iter().map(|hit| (hit.point, hit.normal)).collect::<Vec<_>>());
     }

@@ -27,6 +27,40 @@ fn every_item_runs_once_whatever_the_scheduler_does() {
 }
 
 #[test]
+fn items_that_run_meanwhile_run_once_beside_the_callers_loops_and_outlive_no_panic() {
+    for workers in every_kind_of_pool() {
+        let (runs, mut counts) = (Vec::from_iter((0..50).map(|_| Mutex::new(0))), vec![0; 1000]);
+        let run = |count: &Mutex<u32>| *lock(count) += 1;
+        for _ in 0..20 {
+            workers.meanwhile(&runs, run, || workers.for_each_mut(&mut counts, |_, count| *count += 1));
+        }
+        assert!(runs.iter().all(|count| *lock(count) == 20) && counts.iter().all(|&count| count == 20));
+        assert!(catch_unwind(AssertUnwindSafe(|| workers.meanwhile(&runs, run, || panic!("on purpose")))).is_err());
+        let after: Vec<u32> = runs.iter().map(|count| *lock(count)).collect();
+        workers.meanwhile(&runs, run, || {});
+        assert!(runs.iter().zip(after).all(|(count, after)| *lock(count) == after + 1));
+    }
+}
+
+#[test]
+fn dealing_is_a_stable_sort_on_any_number_of_threads() {
+    const PILES: u32 = 7;
+    let (rng, count) = (&mut crate::testing::Rng::new(1), if cfg!(miri) { 10 } else { 3000 });
+    let mut item = |number| (rng.below(PILES as usize + 1) as u32, rng.below(3), number);
+    let parts: Vec<Vec<_>> = (0..9).map(|part| (0..count * (part % 3)).map(|it| item((part, it))).collect()).collect();
+    let mut sorted: Vec<_> = parts.iter().flatten().filter(|it| it.0 < PILES).flat_map(|&it| vec![it; it.1]).collect();
+    sorted.sort_by_key(|item| item.0);
+    let start = |pile: u32| sorted.partition_point(|item| item.0 < pile);
+    for workers in every_kind_of_pool() {
+        let (piles, mut out) =
+            ((0..PILES).map(|pile| start(pile)..start(pile + 1)), vec![Default::default(); sorted.len()]);
+        let write = |&item: &_, (), slots: &mut [_]| slots.fill(item);
+        Dealer::default().deal(&workers, &parts, (piles, &mut out), (|item| (item.0, ()), |item| item.1), write);
+        assert_eq!(out, sorted);
+    }
+}
+
+#[test]
 fn a_panic_reaches_the_caller_and_the_workers_go_on() {
     for workers in every_kind_of_pool() {
         assert!(catch_unwind(AssertUnwindSafe(|| workers.for_each(100, |item| assert_ne!(item, 99)))).is_err());

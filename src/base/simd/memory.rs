@@ -49,14 +49,17 @@ pub(crate) struct ItemPlaces {
 }
 
 impl ItemPlaces {
+    pub const NOWHERE: Self = Self { first: core::ptr::null(), stride: 0 };
+
     #[inline(always)]
     pub fn of<T>(items: &[T]) -> Self {
         Self { first: items.as_ptr().cast(), stride: size_of::<T>() }
     }
 
-    /// Asks for the first lines of an item.
+    /// Asks for four cache lines from an item's start, which is about all of a collider or of a mesh's leaf.
     #[inline(always)]
     pub fn prefetch(self, index: u32) {
-        prefetch_whole(self.first.wrapping_add(index as usize * self.stride).cast::<[u8; 128]>());
+        let item = self.first.wrapping_add(index as usize * self.stride);
+        (0..4).for_each(|line| prefetch(item.wrapping_add(64 * line)));
     }
 }

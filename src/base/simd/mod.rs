@@ -20,7 +20,7 @@ use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg,
 pub(crate) use float_mode::StandardFloats;
 pub(crate) use memory::{ItemPlaces, gather_pages, prefetch, prefetch_whole};
 pub(crate) use records::{LaneRecords, is_set, is_true_in};
-pub(crate) use stack::Stack;
+pub(crate) use stack::{LaneStack, Stack};
 
 pub(crate) const LANES: usize = 8;
 /// `--cfg keel_only_avx2` leaves the portable copy of each kernel out, which halves the time of a trial build.

@@ -58,9 +58,7 @@ impl Surface<'_> {
     #[inline(always)]
     pub fn cast<F: Lanes>(&self, cast: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
         match self {
-            Self::Mesh(mesh) => {
-                mesh.tree().cast_far::<F>(&mesh.scale().stored_cast(cast), max_t, |leaf| mesh.prefetch(leaf), visit)
-            }
+            Self::Mesh(mesh) => mesh.cast::<F>(&mesh.scale().stored_cast(cast), max_t, visit),
             Self::HeightField(field) => field.cast::<F>(&field.scale().stored_cast(cast), max_t, visit),
         }
     }

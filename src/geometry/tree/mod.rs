@@ -1,5 +1,6 @@
 //! Bounding trees with eight children a node, so that one lane operation tests them all.
 
+mod abreast;
 mod build;
 mod curve;
 mod dynamic;
@@ -14,6 +15,7 @@ mod stored;
 mod tests;
 mod walk;
 
+pub(crate) use abreast::{ABREAST, Walks};
 pub(crate) use dynamic::DynamicTree;
 pub(crate) use node::Nodes;
 pub(crate) use packed::PackedTree;

@@ -1,8 +1,9 @@
 use super::node::Nodes;
 use super::*;
 use crate::base::math::{Aabb, Vec3};
-use crate::base::simd::{Real, with_lanes};
+use crate::base::simd::{Backend, ItemPlaces, Real, set_bits, with_lanes};
 use crate::testing::{Rng, backends};
+use std::collections::{BTreeMap, BTreeSet};
 
 const EVERYWHERE: Aabb = Aabb::new(Vec3::splat(f32::MIN), Vec3::splat(f32::MAX));
 
@@ -46,28 +47,56 @@ fn entry(cast: &Cast, bounds: &Aabb) -> Option<f64> {
     (enter <= leave).then_some(enter)
 }
 
+/// Half of them slide along an edge of a leaf.
+fn random_cast(leaves: &[(u32, Aabb)], rng: &mut Rng) -> Cast {
+    if rng.chance(0.5) || leaves.is_empty() {
+        return Cast { origin: rng.in_cube(20.0), direction: rng.direction(), half_extents: rng.in_cube(1.0).abs() };
+    }
+    let (Aabb { min, max }, sign) = (leaves[rng.below(leaves.len())].1, rng.range(-1.0, 1.0).signum());
+    let corner = if rng.chance(0.5) { min } else { max };
+    Cast { origin: corner - Vec3::Y * (5.0 * sign), direction: Vec3::Y * sign, half_extents: Vec3::ZERO }
+}
+
+/// Casts at even places gather every leaf that they meet, and the others look for their first.
+fn check_walks_abreast(nodes: &Nodes, boxes: &BTreeMap<u32, Aabb>, casts: [Cast; ABREAST], backend: Backend) {
+    let time = |place: usize, leaf: u32| entry(&casts[place], &boxes[&leaf]).map_or(f32::INFINITY, |t| t as f32);
+    let (mut walks, mut met, mut first) = (Walks::new(), BTreeSet::new(), [f32::INFINITY; ABREAST]);
+    (0..ABREAST).for_each(|place| walks.start(place, (nodes, ItemPlaces::NOWHERE), &casts[place], f32::INFINITY));
+    while let at_leaves @ 1.. = with_lanes!(backend, F => walks.reach_leaves::<F>()) {
+        for place in set_bits(at_leaves) {
+            assert!(met.insert((place, walks.leaf(place))));
+            first[place] = time(place, walks.leaf(place)).at_most(first[place]);
+            walks.limit(place, if place % 2 == 0 { f32::INFINITY } else { first[place] });
+        }
+    }
+    for place in 0..ABREAST {
+        assert_eq!(first[place], boxes.keys().map(|&leaf| time(place, leaf)).fold(f32::INFINITY, Real::at_most));
+        let is_missed = |&leaf: &u32| time(place, leaf).is_finite() && !met.contains(&(place, leaf));
+        assert!(place % 2 == 1 || !boxes.keys().any(is_missed));
+    }
+}
+
 /// Compares every kind of query with a search of all the leaves.
 fn check_queries(nodes: &Nodes, leaves: &[(u32, Aabb)], rng: &mut Rng) {
-    let boxes: std::collections::BTreeMap<_, _> = leaves.iter().copied().collect();
+    let boxes: BTreeMap<_, _> = leaves.iter().copied().collect();
     let having =
         |test: &dyn Fn(&Aabb) -> bool| boxes.iter().filter(|(_, b)| test(b)).map(|(&l, _)| l).collect::<Vec<_>>();
     for backend in backends() {
-        let (region, mut found) = (random_box(rng).inflated(3.0), Vec::new());
-        with_lanes!(backend, F => nodes.overlap::<F>(&region, |leaf| {
+        let (region, mut found) = (random_box(rng).inflated([3.0, 20.0][rng.below(2)]), Vec::new());
+        let mut keep = |leaf| {
             found.push(leaf);
             true
-        }));
+        };
+        with_lanes!(backend, F => nodes.overlap::<F>(&region, &mut keep));
+        with_lanes!(backend, F => nodes.overlap_far::<F>(&region, drop, &mut keep));
         found.sort();
-        assert_eq!(found, having(&|bounds| bounds.overlaps(&region)));
+        assert!(
+            found.into_iter().eq(having(&|bounds| bounds.overlaps(&region)).into_iter().flat_map(|leaf| [leaf; 2]))
+        );
 
-        let mut cast =
-            Cast { origin: rng.in_cube(20.0), direction: rng.direction(), half_extents: rng.in_cube(1.0).abs() };
-        if rng.chance(0.5) && !leaves.is_empty() {
-            let corner = leaves[rng.below(leaves.len())].1.max;
-            cast = Cast { origin: corner - Vec3::Y * 5.0, direction: Vec3::Y, half_extents: Vec3::ZERO };
-        }
+        let cast = random_cast(leaves, rng);
         let time = |leaf: u32| entry(&cast, &boxes[&leaf]).map_or(f32::INFINITY, |t| t as f32);
-        let (mut all, mut first) = (std::collections::BTreeSet::new(), f32::INFINITY);
+        let (mut all, mut first) = (BTreeSet::new(), f32::INFINITY);
         with_lanes!(backend, F => nodes.cast::<F>(&cast, 30.0, |leaf, max_t| {
             assert!(all.insert(leaf));
             max_t
@@ -80,6 +109,7 @@ fn check_queries(nodes: &Nodes, leaves: &[(u32, Aabb)], rng: &mut Rng) {
             first
         }));
         assert_eq!(first, boxes.keys().map(|&leaf| time(leaf)).fold(f32::INFINITY, Real::at_most));
+        check_walks_abreast(nodes, &boxes, core::array::from_fn(|_| random_cast(leaves, rng)), backend);
 
         let (point, mut nearest) = (rng.in_cube(30.0), f32::INFINITY);
         let distance = |bounds: &Aabb| (point.max(bounds.min).min(bounds.max) - point).length();

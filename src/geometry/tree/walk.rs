@@ -3,13 +3,13 @@
 use super::MAX_DEPTH;
 use super::node::{LEAF, Node, Nodes, ROOT};
 use crate::base::math::{Aabb, Vec3};
-use crate::base::simd::{F8, LANES, Lanes, Mask, Real, Stack, prefetch_whole, set_bits};
+use crate::base::simd::{F8, LANES, LaneStack, Lanes, Mask, Real, Stack, prefetch_whole, set_bits};
 use crate::geometry::kernel::refit::Aabb8;
 
 /// A power of two, so that indexing needs no check.
 pub(super) const STACK: usize = (MAX_DEPTH * (LANES - 1) + 1).next_power_of_two();
 /// Relative. Covers the rounding of a subtraction, a reciprocal and two products in a slab test (Ize, 2013).
-const SLAB_ROUNDING: f32 = 4.0 * f32::EPSILON;
+pub(super) const SLAB_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// A box, or a point if it has no extent, whose centre is at `origin + t * direction` for t from zero up.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,21 @@ pub(crate) struct Cast {
     pub origin: Vec3,
     pub direction: Vec3,
     pub half_extents: Vec3,
+}
+
+impl Cast {
+    /// The half extents, and as much again as rounding the centre can lose. None is zero.
+    #[inline(always)]
+    pub(super) fn reach(&self) -> Vec3 {
+        self.half_extents
+            + (self.origin.abs() + self.half_extents) * (2.0 * f32::EPSILON)
+            + Vec3::splat(f32::MIN_POSITIVE)
+    }
+
+    #[inline(always)]
+    pub(super) fn rate(&self) -> Vec3 {
+        Vec3::new(1.0 / self.direction.x, 1.0 / self.direction.y, 1.0 / self.direction.z)
+    }
 }
 
 /// Casts from one box whose directions lie between two, and run the same way along each axis.
@@ -53,9 +68,15 @@ impl RayPacket {
 impl Nodes {
     /// Visits each leaf whose box overlaps `bounds`, while the visitor returns true.
     #[inline(always)]
-    pub fn overlap<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
+    pub fn overlap<F: Lanes>(&self, bounds: &Aabb, visit: impl FnMut(u32) -> bool) {
+        self.overlap_below::<F>(ROOT, bounds, visit);
+    }
+
+    /// Returns false if the visitor has.
+    #[inline(always)]
+    fn overlap_below<F: Lanes>(&self, top: u32, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) -> bool {
         let (nodes, mut stack) = (&self.0[..], Stack::<u32, STACK>::new());
-        stack.push(ROOT);
+        stack.push(top);
         while let Some(index) = stack.pop() {
             let node = &nodes[index as usize];
             let hits = node.bounds.overlaps::<F>(bounds);
@@ -64,37 +85,37 @@ impl Nodes {
             }
             for lane in set_bits(hits & u32::from(node.leaves)) {
                 if !visit(node.children[lane] & !LEAF) {
-                    return;
+                    return false;
                 }
             }
         }
+        true
     }
 
-    /// As [`Nodes::overlap`], for leaves that stand for something out of the cache. It gathers some, and asks for
-    /// their memory by `foresee`, before it visits them.
+    /// As [`Nodes::overlap`], in another order, for a tree too large for the cache. It takes the first nodes level by
+    /// level and without a branch, and asks for their leaves' memory by `foresee`, so that the misses overlap.
     #[inline(always)]
     pub fn overlap_far<F: Lanes>(&self, bounds: &Aabb, foresee: impl Fn(u32), mut visit: impl FnMut(u32) -> bool) {
-        let (mut stack, mut leaves) = (Stack::<u32, STACK>::new(), Stack::<u32, { 4 * LANES }>::new());
-        stack.push(ROOT);
-        while stack.room() < STACK {
-            while leaves.room() >= LANES
-                && let Some(index) = stack.pop()
-            {
-                let node = &self[index];
-                let hits = node.bounds.overlaps::<F>(bounds);
-                for lane in set_bits(hits & u32::from(node.branches)) {
-                    prefetch_whole(self.0.as_ptr().wrapping_add(node.children[lane] as usize));
-                    stack.push(node.children[lane]);
-                }
-                for lane in set_bits(hits & u32::from(node.leaves)) {
-                    foresee(node.children[lane] & !LEAF);
-                    leaves.push(node.children[lane] & !LEAF);
-                }
+        const FIRST_NODES: usize = 64;
+        let [mut branches, mut leaves] = [const { LaneStack::<1, { (FIRST_NODES + 1) * LANES }>::new() }; 2];
+        let (nodes, own, mut taken) = (&self.0[..], *bounds, 0);
+        branches.push([ROOT]);
+        while let Some(&index) = branches.column(0).get(taken).filter(|_| taken < FIRST_NODES) {
+            let node = &nodes[index as usize];
+            let hits = node.bounds.overlaps::<F>(&own) as u8;
+            branches.push_lanes::<F>([node.children], hits & node.branches);
+            leaves.push_lanes::<F>([node.children], hits & node.leaves);
+            taken += 1;
+        }
+        leaves.column(0).iter().for_each(|&leaf| foresee(leaf & !LEAF));
+        for &leaf in leaves.column(0) {
+            if !visit(leaf & !LEAF) {
+                return;
             }
-            while let Some(leaf) = leaves.pop() {
-                if !visit(leaf) {
-                    return;
-                }
+        }
+        for &top in &branches.column(0)[taken..] {
+            if !self.overlap_below::<F>(top, bounds, &mut visit) {
+                return;
             }
         }
     }
@@ -268,9 +289,9 @@ struct Slabs<F> {
 
 impl<F: Lanes> Slabs<F> {
     #[inline(always)]
-    fn new(&Cast { origin, direction, half_extents }: &Cast) -> Self {
-        let rate = Vec3::new(1.0 / direction.x, 1.0 / direction.y, 1.0 / direction.z);
-        let reach = (half_extents + (origin.abs() + half_extents) * (2.0 * f32::EPSILON)).copysign(rate);
+    fn new(cast: &Cast) -> Self {
+        let (origin, rate) = (cast.origin, cast.rate());
+        let reach = cast.reach().copysign(rate);
         let [x, y, z] = rate.to_array().map(|rate| 3 * (rate.to_bits() >> 31) as usize);
         Slabs {
             near: [x, 1 + y, 2 + z],

@@ -10,30 +10,47 @@ use crate::geometry::shape::{Convex, Shape};
 use core::ops::ControlFlow::{self, Break, Continue};
 
 impl ShapeQuery<'_> {
-    #[inline]
-    pub(super) fn touch_solid(&self, shape: &Shape, solid: Convex, limit: f64) -> Option<QueryTouch> {
-        let start = self.approach_to_ball(shape.outer_radius(), limit)?;
+    /// For a convex shape, and any goal but an overlap.
+    pub(super) fn touch_solid(&self, shape: &Shape, pose: &Pose, limit: f64) -> Option<QueryTouch> {
+        Some(self.seen_from(pose).touch_local_solid(shape, limit)?.placed(pose))
+    }
+
+    /// For a convex shape.
+    pub(super) fn overlaps_solid(&self, shape: &Shape, pose: &Pose) -> bool {
+        let local = self.seen_from(pose);
+        if local.is_within_inner_ball(shape) {
+            return true;
+        }
+        let Some(solid) = shape.as_convex() else { return false };
+        let core = match (self.convex, solid) {
+            (Convex::Point { .. }, Convex::Point { .. }) => Vec3::ZERO,
+            (Convex::Point { .. }, Convex::Segment { half_height, .. }) => Vec3::Y * half_height,
+            (Convex::Point { .. }, Convex::Cuboid(half_extents)) => half_extents,
+            _ => return local.against(solid).overlaps(),
+        };
+        let reach = f64::from(self.convex.radius()) + f64::from(solid.radius());
+        (local.pose.position.abs() - core.to_f64()).max(Position::ORIGIN).length_squared() <= reach * reach
+    }
+
+    #[inline(always)]
+    fn touch_local_solid(&self, shape: &Shape, limit: f64) -> Option<QueryTouch> {
+        let (solid, start) = (shape.as_convex()?, self.approach_to_ball(shape.outer_radius(), limit)?);
         if self.is_ray() {
             return with_lanes!(self.backend, F => self.ray_against_solid::<F>(solid, start));
-        }
-        if self.goal == QueryGoal::Overlap && self.is_within_inner_ball(shape) {
-            return Some(QueryTouch::OVERLAP);
         }
         let mut touch = match self.touch_by_formula(solid, start) {
             Break(settled) => settled,
             Continue(()) => self.touch_convex(solid, limit),
         }?;
-        if self.goal != QueryGoal::Overlap {
-            touch.face_normal = face_normal(self.backend, shape, &touch, self.toward_query(&touch));
-        }
+        touch.face_normal = face_normal(self.backend, shape, &touch, self.toward_query(&touch));
         Some(touch)
     }
 
-    /// Settles what a formula can: a ball against a simple solid, or a capsule cast at a ball, unless from within.
+    /// Settles what a formula can: a ball cast at a ball or capsule, or a capsule at a ball, unless from within.
     #[inline(always)]
     fn touch_by_formula(&self, solid: Convex, start: f64) -> ControlFlow<Option<QueryTouch>> {
         let radius = match (self.convex, solid, self.goal) {
-            (Convex::Point { radius }, ..) => radius,
+            (Convex::Point { radius }, _, QueryGoal::Cast) => radius,
             (Convex::Segment { half_height, radius }, Convex::Point { radius: ball }, QueryGoal::Cast) => {
                 // The capsule's centre meets a like capsule around the ball.
                 let frame = Pose::new(Position::ORIGIN, self.pose.rotation);
@@ -47,26 +64,16 @@ impl ShapeQuery<'_> {
             _ => return Continue(()),
         };
         let (center, reach) = (self.pose.position, f64::from(radius) + f64::from(solid.radius()));
-        let core = match solid {
-            Convex::Point { .. } => Vec3::ZERO,
-            Convex::Segment { half_height, .. } => Vec3::Y * half_height,
-            Convex::Cuboid(half_extents) if self.goal == QueryGoal::Overlap => half_extents,
+        let span = match solid {
+            Convex::Segment { half_height, .. } if half_height > 0.0 => {
+                self.ray_from(start).within_capsule(half_height, reach)
+            }
+            Convex::Point { .. } | Convex::Segment { .. } => self.ray_from(start).within_ball(reach),
             _ => return Continue(()),
         };
-        match self.goal {
-            QueryGoal::Overlap => {
-                let outside = (center.abs() - core.to_f64()).max(Position::ORIGIN);
-                Break((outside.length_squared() <= reach * reach).then_some(QueryTouch::OVERLAP))
-            }
-            QueryGoal::Cast => {
-                let line = self.ray_from(start);
-                let span = if core.y > 0.0 { line.within_capsule(core.y, reach) } else { line.within_ball(reach) };
-                self.touch_on_entry(solid, start, span, |distance, normal| {
-                    (center + self.direction * distance - normal * f64::from(radius), normal)
-                })
-            }
-            QueryGoal::Distance => Continue(()),
-        }
+        self.touch_on_entry(solid, start, span, |distance, normal| {
+            (center + self.direction * distance - normal * f64::from(radius), normal)
+        })
     }
 
     /// The touch of a cast that overlaps a solid over a `span` from `start`. `place` turns the distance and the span's
@@ -104,7 +111,7 @@ impl ShapeQuery<'_> {
     pub(super) fn approach_to_ball(&self, radius: f32, limit: f64) -> Option<f64> {
         /// Relative: covers the rounding of the two radii.
         const ROOM: f64 = 1.001;
-        let (middle, radius) = (self.middle(), f64::from(radius + self.outer_radius()) * ROOM);
+        let (middle, radius) = (self.middle(), f64::from(radius + self.outer_radius) * ROOM);
         let limit = limit.at_least(0.0);
         let nearest = self.approach(middle).within(0.0, limit);
         let reach = if self.goal == QueryGoal::Cast { radius } else { radius + limit };

@@ -36,7 +36,7 @@ impl TriangleCuller {
         Self {
             start,
             middle,
-            radius: query.convex.radius() + ROUNDING * (query.outer_radius() + middle.abs().greatest()),
+            radius: query.convex.radius() + ROUNDING * (query.outer_radius + middle.abs().greatest()),
             arms: (half != Vec3::ZERO).then(|| arms(query.pose.rotation.to_matrix())),
             view: (query.goal == QueryGoal::Cast).then(|| view(direction.tangents())),
             direction,

@@ -20,7 +20,7 @@ impl ShapeQuery<'_> {
         let start = self.approach_to_ball(shape.outer_radius() + field.cell_size(), limit)?;
         match self.goal {
             QueryGoal::Cast => {
-                let end = self.approach(self.middle()) + f64::from(shape.outer_radius() + self.outer_radius());
+                let end = self.approach(self.middle()) + f64::from(shape.outer_radius() + self.outer_radius);
                 self.march(field, start, end.at_most(limit).at_least(0.0))
             }
             QueryGoal::Overlap => (self.gap_to_field(field).distance <= 0.0).then_some(QueryTouch::OVERLAP),

@@ -7,6 +7,7 @@ mod convex;
 mod culler;
 mod face;
 mod field;
+mod mesh_ray;
 pub(crate) mod packet;
 mod pair;
 mod ray;
@@ -21,6 +22,7 @@ use crate::base::math::{Aabb, Pose, Position, Quat, Vec3};
 use crate::base::simd::{Backend, Real};
 use crate::geometry::kernel::refit::rounded_box_bounds;
 use crate::geometry::shape::{Compound, Convex, Geometry, Shape};
+pub(crate) use mesh_ray::MeshRay;
 pub(crate) use pair::{overlaps, separation};
 pub(crate) use walk::{HasLeaves, tree_limit};
 
@@ -58,6 +60,8 @@ pub(crate) struct ShapeQuery<'a> {
     /// A box around the core, in the query shape's own frame.
     pub center: Vec3,
     pub half_extents: Vec3,
+    /// No point of the query shape is farther than this from the centre of that box.
+    pub outer_radius: f32,
     pub pose: Pose,
     /// Of unit length for a cast, and otherwise zero.
     pub direction: Position,
@@ -129,8 +133,9 @@ impl<'a> ShapeQuery<'a> {
     #[inline(always)]
     pub fn new(backend: Backend, convex: Convex<'a>, core_bounds: Aabb) -> Self {
         let (center, half_extents) = (core_bounds.center(), core_bounds.half_extents());
+        let outer_radius = half_extents.length() + convex.radius();
         let (goal, pose, direction) = (QueryGoal::Distance, Pose::IDENTITY, Position::ORIGIN);
-        Self { backend, goal, convex, center, half_extents, pose, direction, back_faces: true }
+        Self { backend, goal, convex, center, half_extents, outer_radius, pose, direction, back_faces: true }
     }
 
     /// As [`ShapeQuery::new`], for a shape that is convex.
@@ -148,7 +153,7 @@ impl<'a> ShapeQuery<'a> {
 
     /// The nearest touch within `limit` that `accept` takes. Where parts tie, it has the one that faces the query shape
     /// best.
-    #[inline]
+    #[inline(always)]
     pub fn first_touch(
         &self,
         shape: &Shape,
@@ -156,12 +161,27 @@ impl<'a> ShapeQuery<'a> {
         limit: f64,
         mut accept: impl FnMut(&QueryTouch) -> bool,
     ) -> Option<QueryTouch> {
-        if let Some(solid) = shape.as_convex() {
-            // A ball is the same in any frame, so most misses need no turning.
-            self.measured_from(pose.position).approach_to_ball(shape.outer_radius(), limit)?;
-            let touch = self.seen_from(pose).touch_solid(shape, solid, limit)?;
-            return (touch.distance <= limit).then(|| touch.placed(pose)).filter(accept);
+        if !shape.is_convex() {
+            return self.first_of_parts(shape, pose, limit, &mut accept);
         }
+        // A ball is the same in any frame, so most misses need no turning.
+        self.measured_from(pose.position).approach_to_ball(shape.outer_radius(), limit)?;
+        let touch = match self.goal {
+            QueryGoal::Overlap => {
+                self.overlaps_solid(shape, pose).then_some(QueryTouch { point: pose.position, ..QueryTouch::OVERLAP })
+            }
+            _ => self.touch_solid(shape, pose, limit),
+        };
+        touch.filter(|touch| touch.distance <= limit && accept(touch))
+    }
+
+    fn first_of_parts(
+        &self,
+        shape: &Shape,
+        pose: &Pose,
+        limit: f64,
+        accept: &mut dyn FnMut(&QueryTouch) -> bool,
+    ) -> Option<QueryTouch> {
         let mut first: Option<QueryTouch> = None;
         let (local, mut reach) = (self.seen_from(pose), limit);
         local.visit_parts(shape, limit, &mut |touch| {
@@ -210,6 +230,13 @@ impl<'a> ShapeQuery<'a> {
         self.goal == QueryGoal::Cast && matches!(self.convex, Convex::Point { radius: 0.0 })
     }
 
+    /// For one that is a ray. Restating what is known lets the compiler drop all that other queries need.
+    #[inline(always)]
+    pub fn as_ray(&self) -> ShapeQuery<'static> {
+        let Self { backend, pose, direction, back_faces, .. } = *self;
+        ShapeQuery { goal: QueryGoal::Cast, pose, direction, back_faces, ..ShapeQuery::ball(backend, 0.0) }
+    }
+
     fn prefers(&self, touch: &QueryTouch, other: &QueryTouch) -> bool {
         /// In the cosine: faces that differ by less are one surface, on which the nearer touch is the true one.
         const ALIKE: f32 = 1e-3;
@@ -240,8 +267,8 @@ impl<'a> ShapeQuery<'a> {
 
     /// [`ShapeQuery::for_each_touch`] in the shape's frame.
     fn visit_parts(&self, shape: &Shape, limit: f64, visit: &mut TouchVisitor) -> f64 {
-        let touch = if let Some(solid) = shape.as_convex() {
-            self.touch_solid(shape, solid, limit)
+        let touch = if shape.is_convex() {
+            self.first_touch(shape, &Pose::IDENTITY, limit, |_| true)
         } else if let Some(surface) = shape.as_surface() {
             return self.visit_triangles(shape, surface, limit, visit);
         } else {
@@ -278,12 +305,6 @@ impl<'a> ShapeQuery<'a> {
     #[inline(always)]
     fn middle(&self) -> Position {
         if self.center == Vec3::ZERO { self.pose.position } else { self.pose.apply(self.center) }
-    }
-
-    /// No point of the query shape is farther than this from its middle.
-    #[inline(always)]
-    fn outer_radius(&self) -> f32 {
-        self.half_extents.length() + self.convex.radius()
     }
 
     /// How deep the query shape may be in a shape and still only touch it.

@@ -51,7 +51,7 @@ impl Rays {
         local
     }
 
-    /// Visits each ray that has a [`ShapeQuery::first_ray_touch`] on a mesh within its limit, with that touch.
+    /// Visits each ray that has a [`ShapeQuery::first_touch`] on a mesh within its limit, with that touch.
     ///
     /// Gives up, having visited none, if the rays are better traced one by one.
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::{QueryTouch, ShapeQuery};
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::{Lanes, Real};
 use crate::collision::narrow::greatest::Greatest;
-use crate::geometry::shape::{Convex, Geometry, Hull, Shape, Surface};
+use crate::geometry::shape::{Convex, Hull, Shape};
 
 #[derive(Clone, Copy)]
 pub(super) struct PreciseRay {
@@ -64,31 +64,13 @@ impl ShapeQuery<'_> {
         self.first_touch(shape, pose, limit, |_| true)
     }
 
-    /// [`ShapeQuery::first_touch`] for a ray, with the usual shapes compiled into the caller's kernel.
+    /// [`ShapeQuery::first_touch`] for a ray, with the convex shapes compiled into the caller's kernel.
     #[inline(always)]
     pub fn first_ray_touch<F: Lanes>(&self, shape: &Shape, pose: &Pose, limit: f64) -> Option<QueryTouch> {
+        let Some(solid) = shape.as_convex() else { return self.ray_against_any(shape, pose, limit) };
         let local = self.seen_from(pose);
-        let mut first: Option<QueryTouch> = None;
-        if let Geometry::Mesh(mesh) = shape.geometry() {
-            local.trace::<F>(
-                Surface::Mesh(mesh),
-                (shape.outer_radius(), local.approach_to_ball(shape.outer_radius(), limit)?),
-                limit,
-                #[inline(always)]
-                |touch| {
-                    if first.is_none_or(|first| touch.comes_before(&first)) {
-                        first = Some(*touch);
-                    }
-                    touch.distance
-                },
-            );
-        } else if let Some(solid) = shape.as_convex() {
-            first = local.ray_against_solid::<F>(solid, local.approach_to_ball(shape.outer_radius(), limit)?);
-        } else {
-            return self.ray_against_any(shape, pose, limit);
-        }
-        let first = first?;
-        (first.distance <= limit).then_some(first.placed(pose))
+        let touch = local.ray_against_solid::<F>(solid, local.approach_to_ball(shape.outer_radius(), limit)?)?;
+        (touch.distance <= limit).then_some(touch.placed(pose))
     }
 }
 

@@ -78,7 +78,7 @@ impl ShapeQuery<'_> {
 
     /// The triangles that a ray passes through. It meets none before `start`.
     #[inline(always)]
-    pub(super) fn trace<F: Lanes>(
+    fn trace<F: Lanes>(
         &self,
         surface: Surface,
         (size, start): (f32, f64),

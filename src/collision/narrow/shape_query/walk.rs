@@ -3,6 +3,7 @@
 use super::{QueryGoal, STOP, ShapeQuery};
 use crate::base::math::{Aabb, Pose, Position, Vec3};
 use crate::base::simd::{ItemPlaces, Real, with_lanes};
+use crate::collision::broad::BroadPhase;
 use crate::geometry::shape::Surface;
 use crate::geometry::tree::{Cast, Nodes};
 
@@ -13,8 +14,6 @@ pub(super) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 #[derive(Clone, Copy)]
 pub(crate) enum HasLeaves<'a> {
     Tree(&'a Nodes),
-    /// With where the items of its leaves lie.
-    FarTree(&'a Nodes, ItemPlaces),
     Surface(Surface<'a>),
 }
 
@@ -28,32 +27,61 @@ impl ShapeQuery<'_> {
     /// Visits the leaves within `limit`, roughly from near to far. The visitor returns the limit from then on.
     #[inline(never)]
     pub fn walk(&self, leaves: HasLeaves, mut limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) -> f64 {
-        if self.goal == QueryGoal::Distance && limit > f64::from(self.outer_radius()) {
+        if self.looks_far(limit) {
             return self.walk_outward(leaves, limit, visit);
         }
         let is_cast = self.goal == QueryGoal::Cast;
         let (margin, max_t) = if is_cast { (0.0, tree_limit(limit)) } else { (tree_limit(limit), 0.0) };
-        let cast = self.moving_box(margin);
+        let cast = || self.moving_box(margin);
         let mut visit = |leaf, _| {
             limit = visit(leaf, limit);
             tree_limit(limit)
         };
         match leaves {
-            HasLeaves::Tree(tree) if is_cast => with_lanes!(self.backend, F => tree.cast::<F>(&cast, max_t, visit)),
-            HasLeaves::FarTree(tree, places) if is_cast => {
-                with_lanes!(self.backend, F => tree.cast_far::<F>(&cast, max_t, |leaf| places.prefetch(leaf), visit));
-            }
-            HasLeaves::FarTree(tree, places) => {
-                let region = self.region(margin);
-                with_lanes!(self.backend, F => tree.overlap_far::<F>(&region, |leaf| places.prefetch(leaf), |leaf| visit(leaf, 0.0) >= 0.0));
-            }
+            HasLeaves::Tree(tree) if is_cast => with_lanes!(self.backend, F => tree.cast::<F>(&cast(), max_t, visit)),
             HasLeaves::Tree(tree) => {
                 let region = self.region(margin);
                 with_lanes!(self.backend, F => tree.overlap::<F>(&region, |leaf| visit(leaf, 0.0) >= 0.0));
             }
-            HasLeaves::Surface(surface) => with_lanes!(self.backend, F => surface.cast::<F>(&cast, max_t, visit)),
+            HasLeaves::Surface(surface) => with_lanes!(self.backend, F => surface.cast::<F>(&cast(), max_t, visit)),
         }
         limit
+    }
+
+    /// The same for the trees of a broad phase, whose leaves' items lie at `places`.
+    #[inline(never)]
+    pub fn walk_broad(
+        &self,
+        broad: &BroadPhase,
+        places: ItemPlaces,
+        mut limit: f64,
+        visit: &mut dyn FnMut(u32, f64) -> f64,
+    ) {
+        with_lanes!(self.backend, F => for tree in broad.trees() {
+            if limit == STOP || tree.len() == 0 {
+                continue;
+            }
+            let (own, foresee) = (self.measured_from(broad.origin()), |leaf| places.prefetch(leaf));
+            if self.looks_far(limit) {
+                limit = self.measured_from(broad.origin()).walk_outward(HasLeaves::Tree(tree), limit, visit);
+                continue;
+            }
+            let reach = tree_limit(limit);
+            let mut visit = |leaf, _| {
+                limit = visit(leaf, limit);
+                tree_limit(limit)
+            };
+            if self.goal == QueryGoal::Cast {
+                tree.cast_far::<F>(&own.moving_box(0.0), reach, foresee, visit);
+            } else {
+                tree.overlap_far::<F>(&own.region(reach), foresee, |leaf| visit(leaf, 0.0) >= 0.0);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn looks_far(&self, limit: f64) -> bool {
+        self.goal == QueryGoal::Distance && limit > f64::from(self.outer_radius)
     }
 
     /// As it is to a tree whose boxes are measured from `origin`.
@@ -65,7 +93,7 @@ impl ShapeQuery<'_> {
     /// A box that holds the query shape where it starts, with `margin` to spare.
     #[inline(always)]
     pub fn region(&self, margin: f32) -> Aabb {
-        self.bounds().inflated(margin + self.outer_radius() * ROUNDING).placed_at(self.pose.position)
+        self.bounds().inflated(margin + self.outer_radius * ROUNDING).placed_at(self.pose.position)
     }
 
     /// The query shape as a tree's cast takes it.
@@ -82,14 +110,14 @@ impl ShapeQuery<'_> {
     /// For a wide search, in which each answer shrinks the rest.
     fn walk_outward(&self, leaves: HasLeaves, mut limit: f64, visit: &mut dyn FnMut(u32, f64) -> f64) -> f64 {
         let middle = self.middle().to_f32();
-        let size = self.outer_radius() + (self.outer_radius() + middle.abs().greatest()) * ROUNDING;
+        let size = self.outer_radius + (self.outer_radius + middle.abs().greatest()) * ROUNDING;
         let reach = tree_limit(limit) + size;
         let visit = |leaf, _| {
             limit = visit(leaf, limit);
             if limit == STOP { -1.0 } else { tree_limit(limit) + size }
         };
         match leaves {
-            HasLeaves::Tree(tree) | HasLeaves::FarTree(tree, _) => {
+            HasLeaves::Tree(tree) => {
                 with_lanes!(self.backend, F => tree.nearest::<F>(middle, reach, visit))
             }
             HasLeaves::Surface(surface) => with_lanes!(self.backend, F => surface.nearest::<F>(middle, reach, visit)),

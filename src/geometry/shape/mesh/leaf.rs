@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::math::{Aabb, Vec3};
-use crate::base::simd::{F8, LANES, Lanes, gather_pages, prefetch_whole};
+use crate::base::simd::{F8, LANES, Lanes, gather_pages};
 use crate::geometry::kernel::refit::Aabb8;
 use crate::geometry::shape::triangle::corners_of;
 use crate::geometry::shape::{Triangle, extremes_of};
@@ -95,11 +95,6 @@ impl MeshLeaves {
         let leaf = &self.leaves[leaf as usize];
         let third = if leaf.spill == NOT_SPILLED { leaf.corner(2) } else { self.spills[leaf.spill as usize].load() };
         [leaf.corner(0), leaf.corner(1), third]
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, leaf: u32) {
-        prefetch_whole(self.leaves.as_ptr().wrapping_add(leaf as usize));
     }
 
     #[inline(always)]

@@ -14,8 +14,8 @@ use super::mass::Solid;
 use super::summary::ShapeSummary;
 use super::{Scale, Triangle};
 use crate::base::math::{Aabb, Vec3};
-use crate::base::simd::{Lanes, set_bits};
-use crate::geometry::tree::PackedTree;
+use crate::base::simd::{ItemPlaces, Lanes, set_bits};
+use crate::geometry::tree::{Cast, PackedTree};
 use leaf::MeshLeaves;
 use std::sync::Arc;
 
@@ -69,8 +69,19 @@ impl Mesh {
     }
 
     #[inline(always)]
+    pub fn leaf_places(&self) -> ItemPlaces {
+        ItemPlaces::of(&self.cooked.leaves.leaves)
+    }
+
+    #[inline(always)]
     pub fn prefetch(&self, leaf: u32) {
-        self.cooked.leaves.prefetch(leaf);
+        self.leaf_places().prefetch(leaf);
+    }
+
+    /// Visits leaves as its tree's cast does.
+    #[inline(always)]
+    pub fn cast<F: Lanes>(&self, stored: &Cast, max_t: f32, visit: impl FnMut(u32, f32) -> f32) {
+        self.tree().cast_far::<F>(stored, max_t, |leaf| self.prefetch(leaf), visit);
     }
 
     #[inline(always)]
