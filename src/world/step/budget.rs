@@ -20,7 +20,18 @@ const NEAR_BUDGET: usize = 3;
 impl World {
     /// For a step that has `scratch.new_pairs` to add, and that is drawing on the spare.
     pub(super) fn provide(&mut self) -> Result<()> {
-        self.take_census()?;
+        let is_fresh = self.is_census_due();
+        if is_fresh {
+            self.take_census()?;
+        }
+        match self.set_aside() {
+            // Only a fresh count may refuse a step.
+            Err(_) if !is_fresh => self.take_census().and_then(|()| self.set_aside()),
+            outcome => outcome,
+        }
+    }
+
+    fn set_aside(&mut self) -> Result<()> {
         let (all, budget) = (self.workload(), self.settings.memory_budget);
         let is_reserved_for = all.bytes() <= self.provision.reserved;
         if is_reserved_for && self.provision.spare.is_held() {
@@ -105,20 +116,20 @@ impl World {
         }
     }
 
-    /// Counts the manifolds, once enough has changed to repay that. The new pairs of shapes with parts are collided to
-    /// find theirs: those that are made inside each other can have hundreds.
+    /// Notes the new pairs, and returns whether enough has changed to repay a count.
+    fn is_census_due(&mut self) -> bool {
+        let (census, pooled) = (&mut self.provision.census, self.contacts.pool.capacity());
+        let parts = |collider: u32| self.colliders[collider].shape().children().len().max(1);
+        census.uncounted += self.scratch.new_pairs.iter().map(|&[a, b]| parts(a) * parts(b)).sum::<usize>();
+        let change = census.uncounted + pooled.abs_diff(census.pooled);
+        change * CENSUS_SHARE > self.contacts.len() + self.bodies.summaries.len()
+    }
+
+    /// Counts the manifolds. The new pairs of shapes with parts are collided to find theirs: those that are made inside
+    /// each other can have hundreds.
     fn take_census(&mut self) -> Result<()> {
         let (Scratch { new_pairs, indices: degrees, .. }, census) = (&mut self.scratch, &mut self.provision.census);
         let (colliders, pooled) = (&self.colliders, self.contacts.pool.capacity());
-        let parts = |collider: u32| colliders[collider].shape().children().len().max(1);
-        let news = new_pairs.iter().map(|&[a, b]| parts(a) * parts(b)).sum::<usize>();
-        let change = census.uncounted + news + pooled.abs_diff(census.pooled);
-        // A count that may refuse the step must be fresh.
-        let is_decisive = census.crowded > 0 && self.provision.assured == 0;
-        if change * CENSUS_SHARE <= self.contacts.len() + self.bodies.summaries.len() && !is_decisive {
-            census.uncounted += news;
-            return Ok(());
-        }
         let mut counter = count_manifolds(colliders, self.backend, self.settings.length_scale);
         let mut counts = Vec::new();
         counts.try_reserve_exact(new_pairs.len())?;
