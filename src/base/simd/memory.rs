@@ -12,12 +12,18 @@ pub(crate) fn prefetch<T>(item: *const T) {
     let _ = item;
 }
 
+/// Asks for a line for each 64 of an item's first `bytes`.
+#[inline(always)]
+pub(crate) fn prefetch_bytes<T>(item: *const T, bytes: usize) {
+    for offset in (0..bytes).step_by(64) {
+        prefetch(item.wrapping_byte_add(offset));
+    }
+}
+
 /// Asks for every line of an item.
 #[inline(always)]
 pub(crate) fn prefetch_whole<T>(item: *const T) {
-    for offset in (0..size_of::<T>()).step_by(64) {
-        prefetch(item.wrapping_byte_add(offset));
-    }
+    prefetch_bytes(item, size_of::<T>());
     if align_of::<T>() < 64 {
         prefetch(item.wrapping_byte_add(size_of::<T>() - 1));
     }
@@ -59,7 +65,6 @@ impl ItemPlaces {
     /// Asks for four cache lines from an item's start, which is about all of a collider or of a mesh's leaf.
     #[inline(always)]
     pub fn prefetch(self, index: u32) {
-        let item = self.first.wrapping_add(index as usize * self.stride);
-        (0..4).for_each(|line| prefetch(item.wrapping_add(64 * line)));
+        prefetch_bytes(self.first.wrapping_add(index as usize * self.stride), 256);
     }
 }

@@ -18,7 +18,7 @@ mod tests;
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 pub(crate) use float_mode::StandardFloats;
-pub(crate) use memory::{ItemPlaces, gather_pages, prefetch, prefetch_whole};
+pub(crate) use memory::{ItemPlaces, gather_pages, prefetch, prefetch_bytes, prefetch_whole};
 pub(crate) use records::{LaneRecords, is_set, is_true_in};
 pub(crate) use stack::{LaneStack, Stack};
 

@@ -275,6 +275,11 @@ pub(super) struct SharedRecords<'a> {
 }
 
 impl SharedRecords<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        self.states.prefetch(slot as usize);
+    }
+
     /// # Safety
     /// The slot must be in range.
     #[inline(always)]

@@ -2,12 +2,15 @@
 
 use super::color::Coloring;
 use super::context::SolveContext;
-use super::records::Slots;
+use super::records::{SharedRecords, Slots};
 use crate::base::parallel::{SharedSlice, Workers, first_n};
-use crate::base::simd::LANES;
+use crate::base::simd::{LANES, prefetch_bytes};
 use crate::dynamics::island::End;
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Bundles that take fewer bytes than this stay in a core's own cache from pass to pass.
+const CACHED_BYTES: usize = 512 << 10;
 
 /// A bundle whose rows follow those of the bundle before it.
 pub(super) trait HasRows: Send {
@@ -16,6 +19,7 @@ pub(super) trait HasRows: Send {
     const CHUNK: usize;
     fn rows(&self) -> &Range<u32>;
     fn rows_mut(&mut self) -> &mut Range<u32>;
+    fn slots(&self) -> &[Slots; 2];
     fn slots_mut(&mut self) -> &mut [Slots; 2];
 }
 
@@ -64,6 +68,7 @@ pub(super) fn fill_bundles<B: HasRows + Default>(
 pub(super) struct Run<'a, B: HasRows> {
     pub bundles: &'a mut [B],
     rows: &'a mut [B::Row],
+    is_cached: bool,
 }
 
 impl<'a, B: HasRows> Run<'a, B> {
@@ -72,6 +77,19 @@ impl<'a, B: HasRows> Run<'a, B> {
         let bundle = self.bundles.split_off_first_mut()?;
         let rows = self.rows.split_off_mut(..bundle.rows().len())?;
         Some((bundle, rows))
+    }
+
+    /// Asks for the next bundle's bodies, and for the first `bytes` of the bundle after, with as many rows.
+    #[inline(always)]
+    pub fn prefetch(&self, bytes: usize, bodies: &SharedRecords) {
+        if let [next, later, ..] = &self.bundles[..]
+            && !self.is_cached
+        {
+            next.slots().as_flattened().iter().for_each(|&slot| bodies.prefetch(slot));
+            prefetch_bytes(later, bytes);
+            let (rows, count) = (self.rows.as_ptr(), next.rows().len());
+            (count..2 * count).for_each(|row| prefetch_bytes(rows.wrapping_add(row), size_of::<B::Row>()));
+        }
     }
 }
 
@@ -103,13 +121,14 @@ pub(super) fn for_each_run<B: HasRows>(
     job: impl Fn(Run<B>) + Sync,
 ) {
     let Some(all) = colors.first().zip(colors.last()).map(|(first, last)| first.start..last.end) else { return };
+    let is_cached = all.end * size_of::<B>() < CACHED_BYTES;
     let (bundles, rows) = (SharedSlice::new(bundles), SharedSlice::new(rows));
     let run = |range: Range<usize>| {
         // SAFETY: ranges do not overlap, and neither do their bundles' rows.
         job(unsafe {
             let bundles = bundles.range(range);
             let span = bundles[0].rows().start as usize..bundles[bundles.len() - 1].rows().end as usize;
-            Run { bundles, rows: rows.range(span) }
+            Run { bundles, rows: rows.range(span), is_cached }
         });
     };
     if workers.threads() == 1 {

@@ -32,11 +32,18 @@ impl<'a> ContactInput<'a> {
         for &index in pairs {
             prefetch(&raw const contacts[index].colliders);
             self.bodies_of(&headers[index]).into_iter().for_each(Body::prefetch_motion);
+            headers[index]
+                .bodies
+                .into_iter()
+                .for_each(|body| prefetch(&raw const self.bodies.summaries[body as usize].ahead));
         }
         for &index in pairs {
-            for collider in self.colliders_of(&contacts[index]) {
+            for (collider, id) in self.colliders_of(&contacts[index]).into_iter().zip(contacts[index].colliders) {
+                prefetch(self.broad.bounds(id));
                 prefetch(collider);
+                prefetch(&raw const collider.stretch);
                 prefetch(&raw const collider.def.contact_offset);
+                prefetch(&raw const collider.materials);
             }
         }
     }

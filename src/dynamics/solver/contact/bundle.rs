@@ -61,6 +61,8 @@ pub(super) struct ContactBundle {
     pub max_impulse: F8,
     /// 1 where both bodies are dynamic, and 2 where one cannot be pushed and the spring can be stiffer.
     pub stiffening: F8,
+    /// Of the thinner dynamic body.
+    pub thickness: F8,
     pub inverse_masses: LinearInverseMasses,
     pub inverse_inertia: [Sym3<F8>; 2],
     /// The speed that a unit impulse at one point gives at another; see [`coupling_of`].
@@ -68,8 +70,6 @@ pub(super) struct ContactBundle {
     pub friction: Friction,
     pub rolling_arm: F8,
     pub rolling: Vec3<F8>,
-    /// Of the thinner dynamic body.
-    pub thickness: F8,
     /// The sum of the impulses that the step began with.
     pub first_load: F8,
     pub contacts: [u32; LANES],
@@ -96,6 +96,11 @@ impl HasRows for ContactBundle {
     #[inline(always)]
     fn rows_mut(&mut self) -> &mut Range<u32> {
         &mut self.rows
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[Slots; 2] {
+        &self.slots
     }
 
     #[inline(always)]

@@ -37,6 +37,7 @@ use crate::base::simd::with_lanes;
 use crate::dynamics::island::{End, GroupContact};
 use Access::{Reads, Writes, WritesIn};
 use bundle::{ContactBundle, ContactRow};
+use core::mem::offset_of;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Each is a method of [`ContactBundle`], which says what it does.
@@ -75,6 +76,22 @@ impl ContactScope<'_> {
     fn keeps(&self, slots: &[Slots; 2], lane: usize) -> bool {
         self.manifolds.are_listed() || self.context.errors.accepts([slots[0][lane], slots[1][lane]])
     }
+
+    #[inline(always)]
+    fn prefetch_normals(&self, run: &Run<ContactBundle>) {
+        run.prefetch(offset_of!(ContactBundle, friction), self.bodies);
+    }
+
+    /// And the normals.
+    #[inline(always)]
+    fn prefetch_friction(&self, run: &Run<ContactBundle>) {
+        run.prefetch(offset_of!(ContactBundle, rolling_arm), self.bodies);
+    }
+
+    #[inline(always)]
+    fn prefetch_manifolds(&self, run: &Run<ContactBundle>) {
+        self.manifolds.prefetch(run.bundles);
+    }
 }
 
 /// Runs a method on every bundle, and returns whether any found something.
@@ -83,7 +100,7 @@ macro_rules! each {
         $solver.for_each($with, $access, &|mut run, scope| {
             let mut is_found = false;
             with_lanes!(scope.context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
-                $(scope.manifolds.$prefetch(run.bundles);)?
+                $(scope.$prefetch(&run);)?
                 is_found |= bundle.$method::<F>(rows, scope).is_found();
             });
             is_found
@@ -156,8 +173,13 @@ impl ContactSolver {
             self.bundles.iter_mut().for_each(|bundle| bundle.inverse_masses.allocate_matrices());
         }
         self.substeps = 0;
-        self.is_bouncy =
-            each!(self, (records, manifolds, context), if is_warm { Writes } else { Reads }, prepare, prefetch);
+        self.is_bouncy = each!(
+            self,
+            (records, manifolds, context),
+            if is_warm { Writes } else { Reads },
+            prepare,
+            prefetch_manifolds
+        );
         if self.is_bouncy {
             self.allocate_bounces();
             each!(self, (records, manifolds, context), Reads, prepare_bounce);
@@ -185,8 +207,8 @@ impl ContactSolver {
             _ if self.is_empty() => false,
             ContactPass::Foresee | ContactPass::Strike if !self.is_bouncy => false,
             ContactPass::Withdraw => each!(self, with, Writes, withdraw),
-            ContactPass::Spring(half) => each!(self, with, WritesIn(half), spring),
-            ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax),
+            ContactPass::Spring(half) => each!(self, with, WritesIn(half), spring, prefetch_normals),
+            ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax, prefetch_friction),
             ContactPass::Follow => each!(self, with, Reads, follow_and_tally),
             ContactPass::Foresee => each!(self, with, Reads, foresee),
             ContactPass::Reweigh => each!(self, with, Writes, reweigh),
@@ -198,9 +220,9 @@ impl ContactSolver {
             ContactPass::Sustain => each!(self, with, Writes, sustain),
             ContactPass::Collide => each!(self, with, Writes, collide),
             ContactPass::Assess => each!(self, with, Reads, assess),
-            ContactPass::Store => each!(self, with, Reads, store, prefetch),
+            ContactPass::Store => each!(self, with, Reads, store, prefetch_manifolds),
             ContactPass::PushOut => each!(self, with, Writes, push_out),
-            ContactPass::StoreSeparations => each!(self, with, Reads, store_separations, prefetch),
+            ContactPass::StoreSeparations => each!(self, with, Reads, store_separations, prefetch_manifolds),
         }
     }
 

@@ -104,6 +104,11 @@ impl HasRows for JointBundle {
     }
 
     #[inline(always)]
+    fn slots(&self) -> &[Slots; 2] {
+        &self.slots
+    }
+
+    #[inline(always)]
     fn slots_mut(&mut self) -> &mut [Slots; 2] {
         &mut self.slots
     }
