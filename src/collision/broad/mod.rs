@@ -22,8 +22,8 @@ use crate::geometry::tree::{DynamicTree, SeekerTargets};
 use collect::Collector;
 use moved::MovedBoxes;
 
-/// Packets of seekers in one task: some tens of microseconds of work.
-const PACKETS_PER_TASK: usize = 64;
+/// Packets of seekers in one task: about ten microseconds of work.
+const PACKETS_PER_TASK: usize = 16;
 
 /// How a world finds the pairs of colliders that may touch. Every kind gives the same pairs and the same simulation.
 #[derive(Clone, Debug, Default, PartialEq)]

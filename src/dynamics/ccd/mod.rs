@@ -36,7 +36,7 @@ use swept_bodies::SweptBodies;
 
 /// In the last, large bodies are not pushed, so that nothing is left unchecked.
 const ROUNDS: u32 = 4;
-const CHUNK: usize = 64;
+const CHUNK: usize = 16;
 /// One search costs as much as looking at this many bodies.
 const LOOKS_IN_A_SEARCH: usize = 16;
 
@@ -160,7 +160,7 @@ impl Sweeper {
         let awake = fast.iter().filter(|fast| input.bodies.awake.contains(fast.body));
         self.candidates.extend(awake.clone().filter(|fast| is_due(fast)).map(|fast| (fast.body, true)));
         if meets_only_statics {
-            workers.for_each_chunk(&mut self.candidates, 4 * CHUNK, |_, chunk| {
+            workers.for_each_chunk(&mut self.candidates, 16 * CHUNK, |_, chunk| {
                 chunk.iter_mut().for_each(|(body, needs_sweep)| *needs_sweep = input.passes_a_static(*body));
             });
         }

@@ -15,7 +15,7 @@ use crate::state::tolerances::THIN_SHARE;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Bundles in one task.
-const CHUNK: usize = 32;
+const CHUNK: usize = 16;
 
 #[derive(Clone, Default)]
 struct BodyBundle {

@@ -15,7 +15,7 @@ const CACHED_BYTES: usize = 512 << 10;
 /// A bundle whose rows follow those of the bundle before it.
 pub(super) trait HasRows: Send {
     type Row: Send;
-    /// Bundles in one task: a few microseconds of work.
+    /// The most bundles in one task: a microsecond or two of work.
     const CHUNK: usize;
     fn rows(&self) -> &Range<u32>;
     fn rows_mut(&mut self) -> &mut Range<u32>;
@@ -33,7 +33,7 @@ pub(super) fn fill_bundles<B: HasRows + Default>(
     fill: impl Fn(&mut B, &[u32]) -> u32 + Sync,
 ) -> usize {
     let (bundles, has_kinematic) = (first_n(bundles, coloring.bundles().len()), AtomicBool::new(false));
-    workers.for_each_chunk(bundles, 4 * B::CHUNK, |first, bundles| {
+    workers.for_each_chunk(bundles, 8 * B::CHUNK, |first, bundles| {
         let mut is_kinematic = false;
         for (bundle, members) in bundles.iter_mut().zip(coloring.bundles_from(first)) {
             let mut slots = [[0; LANES]; 2];
@@ -132,10 +132,11 @@ pub(super) fn for_each_run<B: HasRows>(
         });
     };
     if workers.threads() == 1 {
-        run(all);
-    } else if writes {
-        colors.iter().for_each(|color| workers.for_each_range(color.clone(), B::CHUNK, run));
-    } else {
-        workers.for_each_range(all, B::CHUNK, run);
+        return run(all);
+    }
+    for color in if writes { colors } else { core::slice::from_ref(&all) } {
+        // Every thread waits for the last, so each gets as many runs, and they are of one length.
+        let runs = color.len().div_ceil(B::CHUNK).next_multiple_of(workers.threads());
+        workers.for_each_range(color.clone(), color.len().div_ceil(runs).max(B::CHUNK / 2), run);
     }
 }

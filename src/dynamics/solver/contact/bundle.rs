@@ -86,7 +86,7 @@ pub(super) const fn coupling_of(point: usize, earlier: usize) -> usize {
 
 impl HasRows for ContactBundle {
     type Row = ContactRow;
-    const CHUNK: usize = 24;
+    const CHUNK: usize = 14;
 
     #[inline(always)]
     fn rows(&self) -> &Range<u32> {

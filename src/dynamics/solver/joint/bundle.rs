@@ -91,7 +91,7 @@ pub(super) struct Strength {
 
 impl HasRows for JointBundle {
     type Row = JointRow;
-    const CHUNK: usize = 32;
+    const CHUNK: usize = 16;
 
     #[inline(always)]
     fn rows(&self) -> &Range<u32> {
