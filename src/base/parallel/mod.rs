@@ -1,4 +1,4 @@
-//! Spreads loops over threads. How work is cut never depends on how many there are, so neither do results.
+//! Spreads loops over threads. No result depends on how many there are.
 
 mod deal;
 mod pool;

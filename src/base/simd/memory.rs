@@ -62,7 +62,7 @@ impl ItemPlaces {
         Self { first: items.as_ptr().cast(), stride: size_of::<T>() }
     }
 
-    /// Asks for four cache lines from an item's start, which is about all of a collider or of a mesh's leaf.
+    /// Asks for an item's first four cache lines, which are about all of a collider or of a mesh's leaf.
     #[inline(always)]
     pub fn prefetch(self, index: u32) {
         prefetch_bytes(self.first.wrapping_add(index as usize * self.stride), 256);

@@ -36,7 +36,9 @@ use swept_bodies::SweptBodies;
 
 /// In the last, large bodies are not pushed, so that nothing is left unchecked.
 const ROUNDS: u32 = 4;
+/// Bodies in one task: those that are swept, and those that are only tried against the tree of statics.
 const CHUNK: usize = 16;
+const CANDIDATE_CHUNK: usize = 256;
 /// One search costs as much as looking at this many bodies.
 const LOOKS_IN_A_SEARCH: usize = 16;
 
@@ -117,8 +119,8 @@ pub(crate) struct Sweeper {
 
 footprint! {
     Sweeper {
-        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, changed, waived, collisions, manifolds,
-        solver
+        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, changed, waived, collisions,
+        manifolds, solver
     } each { first_hits, in_the_way }
 }
 
@@ -160,7 +162,7 @@ impl Sweeper {
         let awake = fast.iter().filter(|fast| input.bodies.awake.contains(fast.body));
         self.candidates.extend(awake.clone().filter(|fast| is_due(fast)).map(|fast| (fast.body, true)));
         if meets_only_statics {
-            workers.for_each_chunk(&mut self.candidates, 16 * CHUNK, |_, chunk| {
+            workers.for_each_chunk(&mut self.candidates, CANDIDATE_CHUNK, |_, chunk| {
                 chunk.iter_mut().for_each(|(body, needs_sweep)| *needs_sweep = input.passes_a_static(*body));
             });
         }
