@@ -4,6 +4,7 @@ use super::stream::CastStream;
 use super::{Hit, PacketQuery, Query, QueryMode, QueryScene};
 use crate::base::sift::{WORD, places_of};
 use crate::base::simd::LANES;
+use crate::geometry::tree::Walks;
 use core::ops::Range;
 
 /// Queries in one task of a batch.
@@ -51,7 +52,9 @@ impl<'a> QueryScene<'a> {
 
     #[inline(never)]
     fn run_stream<'q: 'a>(&self, indices: impl Iterator<Item = usize>, batch: &mut impl Batch<'q>) {
-        let (mut stream, mode) = (CastStream::new(*self), QueryMode::for_one_hit(batch.capacity()));
+        let (mut outer, mut inner) = (Walks::IDLE, Walks::IDLE);
+        let (stream, mode) =
+            (&mut CastStream::new(*self, &mut outer, &mut inner), QueryMode::for_one_hit(batch.capacity()));
         for index in indices {
             if !batch.query(index).is_some_and(|query| stream.offer(index, &query, mode)) {
                 batch.run_alone(index, self);

@@ -19,22 +19,23 @@ struct StreamedCast<'a> {
 }
 
 /// Gives the bits of single calls.
-pub(super) struct CastStream<'a> {
+pub(super) struct CastStream<'a, 'w> {
     scene: QueryScene<'a>,
     casts: [StreamedCast<'a>; ABREAST],
     count: usize,
     /// Down the world's trees, and down those of meshes.
-    outer: Walks<'a>,
-    inner: Walks<'a>,
+    outer: &'w mut Walks<'a>,
+    inner: &'w mut Walks<'a>,
     mesh_rays: [Option<MeshRay<'a>>; ABREAST],
 }
 
-impl<'a> CastStream<'a> {
+impl<'a, 'w> CastStream<'a, 'w> {
+    /// The walks are lent, since moving them in would take their room on the stack twice.
     #[inline(always)]
-    pub fn new(scene: QueryScene<'a>) -> Self {
+    pub fn new(scene: QueryScene<'a>, outer: &'w mut Walks<'a>, inner: &'w mut Walks<'a>) -> Self {
         let (query, shape_query) = (Query::ray(Position::ORIGIN, Vec3::ZERO), ShapeQuery::ball(scene.backend, 0.0));
         let casts = [StreamedCast { query, shape_query, mode: QueryMode::Any, index: 0, limit: 0.0, found: None }; _];
-        Self { scene, casts, count: 0, outer: Walks::new(), inner: Walks::new(), mesh_rays: [None; _] }
+        Self { scene, casts, count: 0, outer, inner, mesh_rays: [None; _] }
     }
 
     /// Takes a cast that has no callbacks, unless it is bad. It must not be full.
@@ -70,16 +71,11 @@ impl<'a> CastStream<'a> {
 
     #[inline(always)]
     fn trace<F: Lanes>(&mut self) {
-        let QueryScene { broad, colliders, .. } = self.scene;
+        let (broad, leaves) = (self.scene.broad, ItemPlaces::of(self.scene.colliders.items.slots()));
         for tree in broad.trees().into_iter().filter(|tree| tree.len() > 0) {
             for (place, cast) in self.casts[..self.count].iter().enumerate().filter(|(_, cast)| cast.limit != STOP) {
                 let moving = cast.shape_query.measured_from(broad.origin()).moving_box(0.0);
-                self.outer.start(
-                    place,
-                    (tree, ItemPlaces::of(colliders.items.slots())),
-                    &moving,
-                    tree_limit(cast.limit),
-                );
+                self.outer.start(place, (tree, leaves), &moving, tree_limit(cast.limit));
             }
             while let at_colliders @ 1.. = self.outer.reach_leaves::<F>() {
                 let mut in_meshes = 0;
@@ -112,11 +108,12 @@ impl<'a> CastStream<'a> {
             }
             return false;
         };
-        let target = (collider.shape(), mesh, &collider.pose);
-        let Some((ray, cast)) = MeshRay::new(&ray, target, *limit) else { return false };
         if !scene.admits(&query.filter, collider) {
             return false;
         }
+        let Some((ray, cast)) = MeshRay::new(&ray, (collider.shape(), mesh, &collider.pose), *limit) else {
+            return false;
+        };
         self.inner.start(place, (mesh.tree(), mesh.leaf_places()), &cast, ray.max_t());
         self.mesh_rays[place] = Some(ray);
         true

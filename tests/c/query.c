@@ -96,6 +96,25 @@ static void a_bad_query_in_a_batch_fails_alone(void) {
     }
 }
 
+static void each_cast_of_a_batch_ignores_its_own_body(void) {
+    enum { COUNT = 150 };
+    static KeelQuery queries[COUNT];
+    static KeelHit hits[COUNT];
+    static KeelQueryResult results[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        queries[i] = ray(1, 0);
+        queries[i].position.y += 0.001 * i;
+        queries[i].radius = i % 2 ? 0.1f : 0;
+        queries[i].ignored_body = cubes[i % 3];
+    }
+    CHECK_OK(keel_world_query_batch(world, KEEL_ARRAY(queries, COUNT), NULL, KEEL_BUFFER(hits, COUNT),
+                                    KEEL_BUFFER(results, COUNT)));
+    for (int i = 0; i < COUNT; i++) {
+        KeelHit single = first_hit(queries[i], NULL);
+        CHECK(results[i].count == 1 && hits[i].body == cubes[i % 3 == 0] && !memcmp(&single, &hits[i], sizeof single));
+    }
+}
+
 static void two_shapes_meet_without_a_world(void) {
     KeelShape box = make_box(2, 2, 2), ball = make_sphere(0.75f);
     KeelPose pose = {{0, -1, 0}, {0, 0, 0, 1}};
@@ -168,6 +187,7 @@ int main(void) {
     short_records_are_sorted_in_place_and_nothing_else_is_written();
     a_filter_ignores_bodies_and_calls_back();
     a_bad_query_in_a_batch_fails_alone();
+    each_cast_of_a_batch_ignores_its_own_body();
     two_shapes_meet_without_a_world();
     a_throw_follows_its_arc();
     a_character_walks_into_a_cube();

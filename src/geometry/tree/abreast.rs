@@ -35,10 +35,7 @@ pub(crate) struct Walks<'a> {
 }
 
 impl<'a> Walks<'a> {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { walkers: [const { Walker::IDLE }; ABREAST], going: 0 }
-    }
+    pub const IDLE: Self = Self { walkers: [const { Walker::IDLE }; ABREAST], going: 0 };
 
     /// Starts a cast, as [`Nodes::cast`] would. The items of the tree's leaves lie at `leaves`.
     #[inline(always)]

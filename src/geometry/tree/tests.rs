@@ -60,7 +60,7 @@ fn random_cast(leaves: &[(u32, Aabb)], rng: &mut Rng) -> Cast {
 /// Casts at even places gather every leaf that they meet, and the others look for their first.
 fn check_walks_abreast(nodes: &Nodes, boxes: &BTreeMap<u32, Aabb>, casts: [Cast; ABREAST], backend: Backend) {
     let time = |place: usize, leaf: u32| entry(&casts[place], &boxes[&leaf]).map_or(f32::INFINITY, |t| t as f32);
-    let (mut walks, mut met, mut first) = (Walks::new(), BTreeSet::new(), [f32::INFINITY; ABREAST]);
+    let (mut walks, mut met, mut first) = (Walks::IDLE, BTreeSet::new(), [f32::INFINITY; ABREAST]);
     (0..ABREAST).for_each(|place| walks.start(place, (nodes, ItemPlaces::NOWHERE), &casts[place], f32::INFINITY));
     while let at_leaves @ 1.. = with_lanes!(backend, F => walks.reach_leaves::<F>()) {
         for place in set_bits(at_leaves) {
