@@ -71,7 +71,8 @@ REFEREE := $(CURDIR)/target/peers/release/referee
 JUDGE := benches/peers/judge.py $(REFEREE)
 bench-peers: library
 	cd benches/peers && KEEL_DIR=$(CURDIR) CARGO_TARGET_DIR=$(CURDIR)/target/peers $(CARGO) build --release --features keel
-	@missed=0; for suite in quality "speed --mean 2.2 --each 1.2" "games --mean 1 --each 0.7" "speed --threads 2" query; do \
+	@missed=0; for suite in quality "speed --mean 2.2 --each 1.2" "games --mean 1 --each 0.7" "speed --threads 2" \
+		"query --mean 2 --each 1.5 --embree 1"; do \
 		echo "== $$suite"; python3 $(JUDGE) $$suite || missed=1; done; \
 		echo "== cars"; $(dir $(REFEREE))cars || missed=1; exit $$missed
 
