@@ -107,8 +107,10 @@ impl Sweeper {
             return if is_plain && input.would_shove(bodies) { Remedy::Ride } else { Remedy::Deflect };
         }
         let tracked = input.contacts.find(hit.colliders).filter(|&pair| input.islands.tracked.contains(pair));
+        // The check goes by chords, and waiting opens joints. So it counts only where the solver saw a pair sink.
+        let is_breached = |pair: u32| input.sunken.binary_search(&pair).is_ok() && input.is_breached(pair);
         match (input.bodies[bodies[1]].def.body_type, tracked) {
-            (BodyType::Dynamic, Some(pair)) if !input.is_breached(pair) => Remedy::Leave,
+            (BodyType::Dynamic, Some(pair)) if !is_breached(pair) => Remedy::Leave,
             (BodyType::Kinematic, _) if self.swept_bodies.items[hit.swept].impacts + 1 >= MAX_IMPACTS => {
                 Remedy::Deflect
             }
