@@ -65,6 +65,11 @@ impl Hit {
     pub(crate) fn rank(&self) -> Rank {
         Rank(self.distance - self.depth, self.collider, self.child.unwrap_or(NONE), self.triangle.unwrap_or(NONE))
     }
+
+    #[inline(always)]
+    pub(super) fn comes_before(&self, blocker: &Option<Hit>) -> bool {
+        blocker.as_ref().is_none_or(|blocker| self.rank() < blocker.rank())
+    }
 }
 
 /// Orders hits by signed distance, collider, child and triangle, so that no order depends on a tree.

@@ -174,6 +174,16 @@ impl QueryMode {
     }
 }
 
+impl Query<'_> {
+    /// Takes in a hit that blocks.
+    #[inline(always)]
+    fn keep_nearer(&self, mode: QueryMode, hit: Hit, (blocker, limit): (&mut Option<Hit>, &mut f64)) {
+        if hit.comes_before(blocker) {
+            (*blocker, *limit) = (Some(hit), tied_with(&hit, self, mode));
+        }
+    }
+}
+
 /// How far a search need look once it has this blocking hit. One that rounds to the same distance may still come first.
 #[inline(always)]
 fn tied_with(blocker: &Hit, query: &Query, mode: QueryMode) -> f64 {
@@ -199,12 +209,9 @@ impl Candidate<'_> {
     #[inline(always)]
     fn offer(&self, mut limit: f64, blocker: &mut Option<Hit>, mut touches: Option<&mut NearestHits>) -> f64 {
         self.for_each_hit(limit, |hit| {
-            if blocker.as_ref().is_some_and(|blocker| blocker.rank() <= hit.rank()) {
-                return;
-            }
             if hit.blocks {
-                (*blocker, limit) = (Some(*hit), tied_with(hit, self.query, self.mode));
-            } else if let Some(touches) = &mut touches {
+                self.query.keep_nearer(self.mode, *hit, (blocker, &mut limit));
+            } else if let Some(touches) = touches.as_mut().filter(|_| hit.comes_before(blocker)) {
                 touches.offer(hit);
             }
         });

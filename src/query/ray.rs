@@ -1,6 +1,6 @@
 //! The commonest query, a ray's one hit with no callbacks, as a single kernel. It gives the bits of the general search.
 
-use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape, tied_with};
+use super::{Hit, Query, QueryKind, QueryMode, QueryScene, QueryShape};
 use crate::base::error::Result;
 use crate::base::simd::{Lanes, with_lanes};
 use crate::collision::narrow::shape_query::{MeshRay, STOP, ShapeQuery, tree_limit};
@@ -12,14 +12,6 @@ impl Query<'_> {
         self.kind == QueryKind::Cast
             && matches!(self.shape, QueryShape::Sphere { radius: 0.0 })
             && self.filter.callbacks.is_none()
-    }
-
-    /// Takes in a hit that blocks.
-    #[inline(always)]
-    pub(super) fn keep_nearer(&self, mode: QueryMode, hit: Hit, (best, limit): (&mut Option<Hit>, &mut f64)) {
-        if best.as_ref().is_none_or(|best| hit.rank() < best.rank()) {
-            (*best, *limit) = (Some(hit), tied_with(&hit, self, mode));
-        }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::surface::Shear;
 use super::walk::tree_limit;
-use super::{QueryGoal, QueryTouch, ShapeQuery};
+use super::{QueryTouch, ShapeQuery};
 use crate::base::math::{Pose, Position};
 use crate::base::simd::{Backend, Lanes, set_bits};
-use crate::geometry::shape::{Mesh, Shape, Surface};
+use crate::geometry::shape::{Mesh, Shape};
 use crate::geometry::tree::Cast;
 
 /// It is shown the leaves of the mesh's tree, in any order.
@@ -48,10 +48,8 @@ impl<'a> MeshRay<'a> {
     pub fn visit<F: Lanes>(&mut self, leaf: u32) -> f32 {
         let crossed = self.shear.crossed(self.shear.turned::<F>(self.mesh.leaf_corners(leaf)));
         for lane in set_bits(crossed & self.mesh.leaf_lanes(leaf)) {
-            let triangle = self.mesh.triangle(leaf, lane);
-            if let Some(distance) = self.ray().distance_to(Surface::Mesh(self.mesh), &triangle, self.limit)
-                && self.pierced.is_none_or(|(.., first)| distance < self.limit || triangle.index < first)
-            {
+            let (triangle, first) = (self.mesh.triangle(leaf, lane), self.pierced.map(|(.., index)| index));
+            if let Some(distance) = self.ray().distance_if_first(self.mesh, &triangle, self.limit, first) {
                 (self.pierced, self.limit) = (Some((leaf, lane as u8, triangle.index)), distance);
             }
         }
@@ -67,7 +65,6 @@ impl<'a> MeshRay<'a> {
 
     #[inline(always)]
     fn ray(&self) -> ShapeQuery<'static> {
-        let (pose, direction, back_faces) = (Pose::at(self.origin), self.direction, self.back_faces);
-        ShapeQuery { goal: QueryGoal::Cast, pose, direction, back_faces, ..ShapeQuery::ball(self.backend, 0.0) }
+        ShapeQuery::ray(self.backend, Pose::at(self.origin), self.direction, self.back_faces)
     }
 }

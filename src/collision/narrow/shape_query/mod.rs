@@ -129,6 +129,12 @@ impl<'a> ShapeQuery<'a> {
         Self::new(backend, Convex::Point { radius }, Aabb::around(Vec3::ZERO, Vec3::ZERO))
     }
 
+    /// `direction` is of unit length.
+    #[inline(always)]
+    fn ray(backend: Backend, pose: Pose, direction: Position, back_faces: bool) -> Self {
+        Self { goal: QueryGoal::Cast, pose, direction, back_faces, ..Self::ball(backend, 0.0) }
+    }
+
     /// A query shape that asks for distances from the origin.
     #[inline(always)]
     pub fn new(backend: Backend, convex: Convex<'a>, core_bounds: Aabb) -> Self {
@@ -233,8 +239,7 @@ impl<'a> ShapeQuery<'a> {
     /// For one that is a ray. Restating what is known lets the compiler drop all that other queries need.
     #[inline(always)]
     pub fn as_ray(&self) -> ShapeQuery<'static> {
-        let Self { backend, pose, direction, back_faces, .. } = *self;
-        ShapeQuery { goal: QueryGoal::Cast, pose, direction, back_faces, ..ShapeQuery::ball(backend, 0.0) }
+        ShapeQuery::ray(self.backend, self.pose, self.direction, self.back_faces)
     }
 
     fn prefers(&self, touch: &QueryTouch, other: &QueryTouch) -> bool {

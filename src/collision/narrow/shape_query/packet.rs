@@ -2,7 +2,7 @@
 
 use super::surface::Shear;
 use super::walk::tree_limit;
-use super::{QueryGoal, QueryTouch, STOP, ShapeQuery};
+use super::{QueryTouch, STOP, ShapeQuery};
 use crate::base::math::{Pose, Position, Vec3};
 use crate::base::simd::{Backend, LANES, Lanes, Real};
 use crate::geometry::shape::{Mesh, Shape, Surface, Triangle};
@@ -25,9 +25,7 @@ pub(crate) struct Rays {
 impl Rays {
     #[inline(always)]
     pub fn ray(&self, lane: usize) -> ShapeQuery<'static> {
-        let point = ShapeQuery::ball(self.backend, 0.0);
-        let (pose, direction, back_faces) = (self.pose, self.directions[lane], self.back_faces);
-        ShapeQuery { goal: QueryGoal::Cast, pose, direction, back_faces, ..point }
+        ShapeQuery::ray(self.backend, self.pose, self.directions[lane], self.back_faces)
     }
 
     /// What holds them, as a tree takes it, unless some run each way along an axis.
@@ -103,10 +101,8 @@ impl Rays {
                     let (i, lane) =
                         (crossed.trailing_zeros() as usize / LANES, crossed.trailing_zeros() as usize % LANES);
                     crossed &= crossed - 1;
-                    let triangle = surface.triangle(leaf, lane);
-                    if let Some(distance) = self.ray(i).distance_to(surface, &triangle, limits[i])
-                        && pierced[i].is_none_or(|first| distance < limits[i] || triangle.index < first.index)
-                    {
+                    let (triangle, first) = (surface.triangle(leaf, lane), pierced[i].map(|first| first.index));
+                    if let Some(distance) = self.ray(i).distance_if_first(mesh, &triangle, limits[i], first) {
                         (pierced[i], limits[i]) = (Some(triangle), distance);
                     }
                 }

@@ -5,7 +5,7 @@ use super::walk::{HasLeaves, ROUNDING, tree_limit};
 use super::{PARALLEL, QueryGoal, QueryTouch, STOP, ShapeQuery, TouchVisitor};
 use crate::base::math::{Position, Vec3};
 use crate::base::simd::{Lanes, Mask, Real, set_bits, with_lanes};
-use crate::geometry::shape::{Convex, Shape, Surface, Triangle, area_vector};
+use crate::geometry::shape::{Convex, Mesh, Shape, Surface, Triangle, area_vector};
 use crate::geometry::tree::Cast;
 use core::ops::ControlFlow::{self, Break, Continue};
 
@@ -116,7 +116,7 @@ impl ShapeQuery<'_> {
 
     /// How far the ray goes to a triangle that its line is known to cross.
     #[inline(always)]
-    pub(super) fn distance_to(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<f64> {
+    fn distance_to(&self, surface: Surface, triangle: &Triangle, limit: f64) -> Option<f64> {
         let (facet, origin) = (Facet::new(triangle), self.pose.position);
         let approach = self.approach(facet.normal);
         let is_behind = approach < 0.0;
@@ -129,6 +129,19 @@ impl ShapeQuery<'_> {
         let distance = (facet.normal.dot(origin - a) / approach).within(along.least(), along.greatest());
         let is_ahead = distance > 0.0 || (distance == 0.0 && !is_behind);
         (approach != 0.0 && is_ahead && distance <= limit).then_some(distance.abs())
+    }
+
+    /// The same, if it comes before the `first` so far, which is at `limit`. Of two at one distance, the lower index does.
+    #[inline(always)]
+    pub(super) fn distance_if_first(
+        &self,
+        mesh: &Mesh,
+        triangle: &Triangle,
+        limit: f64,
+        first: Option<u32>,
+    ) -> Option<f64> {
+        let distance = self.distance_to(Surface::Mesh(mesh), triangle, limit)?;
+        first.is_none_or(|first| distance < limit || triangle.index < first).then_some(distance)
     }
 
     #[inline(always)]

@@ -23,6 +23,15 @@ pub(crate) fn tree_limit(limit: f64) -> f32 {
     if limit == STOP { -1.0 } else { (limit as f32).at_least(0.0) * (1.0 + ROUNDING) }
 }
 
+/// `visit` as the trees take it. It keeps `limit` current.
+#[inline(always)]
+fn tree_visitor(limit: &mut f64, visit: &mut dyn FnMut(u32, f64) -> f64) -> impl FnMut(u32, f32) -> f32 {
+    |leaf, _| {
+        *limit = visit(leaf, *limit);
+        tree_limit(*limit)
+    }
+}
+
 impl ShapeQuery<'_> {
     /// Visits the leaves within `limit`, roughly from near to far. The visitor returns the limit from then on.
     #[inline(never)]
@@ -33,15 +42,12 @@ impl ShapeQuery<'_> {
         let is_cast = self.goal == QueryGoal::Cast;
         let (margin, max_t) = if is_cast { (0.0, tree_limit(limit)) } else { (tree_limit(limit), 0.0) };
         let cast = || self.moving_box(margin);
-        let mut visit = |leaf, _| {
-            limit = visit(leaf, limit);
-            tree_limit(limit)
-        };
+        let mut visit = tree_visitor(&mut limit, visit);
         match leaves {
             HasLeaves::Tree(tree) if is_cast => with_lanes!(self.backend, F => tree.cast::<F>(&cast(), max_t, visit)),
             HasLeaves::Tree(tree) => {
                 let region = self.region(margin);
-                with_lanes!(self.backend, F => tree.overlap::<F>(&region, |leaf| visit(leaf, 0.0) >= 0.0));
+                with_lanes!(self.backend, F => tree.overlap::<F>(&region, move |leaf| visit(leaf, 0.0) >= 0.0));
             }
             HasLeaves::Surface(surface) => with_lanes!(self.backend, F => surface.cast::<F>(&cast(), max_t, visit)),
         }
@@ -63,14 +69,10 @@ impl ShapeQuery<'_> {
             }
             let (own, foresee) = (self.measured_from(broad.origin()), |leaf| places.prefetch(leaf));
             if self.looks_far(limit) {
-                limit = self.measured_from(broad.origin()).walk_outward(HasLeaves::Tree(tree), limit, visit);
+                limit = own.walk_outward(HasLeaves::Tree(tree), limit, visit);
                 continue;
             }
-            let reach = tree_limit(limit);
-            let mut visit = |leaf, _| {
-                limit = visit(leaf, limit);
-                tree_limit(limit)
-            };
+            let (reach, mut visit) = (tree_limit(limit), tree_visitor(&mut limit, visit));
             if self.goal == QueryGoal::Cast {
                 tree.cast_far::<F>(&own.moving_box(0.0), reach, foresee, visit);
             } else {
