@@ -1,6 +1,7 @@
 //! Gathers pairs from many threads into one sorted list.
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::math::Aabb;
 use crate::base::parallel::{Workers, lock};
 use crate::base::sift::{WORD, bits_where, places_of};
 use crate::geometry::tree::PairSink;
@@ -13,6 +14,8 @@ const BATCH: usize = 256;
 
 pub(super) struct Collector<'a> {
     pub workers: &'a Workers,
+    /// By id. Two that overlap here have been reported before.
+    searched: &'a [Aabb],
     accept: &'a (dyn Fn(u32, u32) -> bool + Sync),
     limit: usize,
     pairs: Mutex<&'a mut Vec<[u32; 2]>>,
@@ -22,12 +25,13 @@ pub(super) struct Collector<'a> {
 impl<'a> Collector<'a> {
     pub fn new(
         workers: &'a Workers,
+        searched: &'a [Aabb],
         accept: &'a (dyn Fn(u32, u32) -> bool + Sync),
         limit: usize,
         pairs: &'a mut Vec<[u32; 2]>,
     ) -> Self {
         pairs.clear();
-        Self { workers, accept, limit, pairs: Mutex::new(pairs), overflowed: AtomicBool::new(false) }
+        Self { workers, searched, accept, limit, pairs: Mutex::new(pairs), overflowed: AtomicBool::new(false) }
     }
 
     /// Cuts `0..count` into ranges of `size`, and runs a task on each until there are too many pairs.
@@ -77,17 +81,24 @@ impl PairSink for Sink<'_, '_> {
 }
 
 impl Sink<'_, '_> {
-    #[inline(never)]
-    fn flush(&mut self) {
+    #[inline(always)]
+    fn retain(&mut self, keeps: impl Fn([u32; 2]) -> bool) {
         let mut kept = 0;
         for first in (0..self.len).step_by(WORD) {
-            let offered = &self.pairs[first..self.len.min(first + WORD)];
-            for place in places_of(bits_where(offered, |&[low, high]| (self.collector.accept)(low, high))) {
+            for place in places_of(bits_where(&self.pairs[first..self.len.min(first + WORD)], |&pair| keeps(pair))) {
                 self.pairs[kept] = self.pairs[first + place];
                 kept += 1;
             }
         }
-        self.len = 0;
+        self.len = kept;
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        let Collector { searched, accept, .. } = *self.collector;
+        self.retain(|[low, high]| !searched[low as usize].overlaps(&searched[high as usize]));
+        self.retain(|[low, high]| accept(low, high));
+        let kept = core::mem::take(&mut self.len);
         if kept > 0 {
             let mut all = lock(&self.collector.pairs);
             if all.len() + kept <= self.collector.limit && all.try_reserve(kept).is_ok() {

@@ -114,6 +114,8 @@ pub(crate) struct BroadPhase {
     kind: BroadPhaseKind,
     origin: Position,
     bounds: Journaled<Aabb>,
+    /// Each box as the last search saw it, or an empty one if the next is to report all its pairs.
+    searched: Journaled<Aabb>,
     classes: Journaled<BoxClass>,
     statics: BoxSet,
     moving: BoxSet,
@@ -121,7 +123,7 @@ pub(crate) struct BroadPhase {
     moved: MovedBoxes,
 }
 
-footprint!(BroadPhase { bounds, classes, statics, moving, characters, moved });
+footprint!(BroadPhase { bounds, searched, classes, statics, moving, characters, moved });
 
 impl BroadPhase {
     /// The kind must have passed [`BroadPhaseKind::validate`].
@@ -160,6 +162,7 @@ impl BroadPhase {
     fn enlist(&mut self, id: u32, bounds: Aabb, class: BoxClass) {
         if id as usize >= self.bounds.len() {
             self.bounds.resize(id as usize + 1, Aabb::EMPTY);
+            self.searched.resize(id as usize + 1, Aabb::EMPTY);
             self.classes.resize(id as usize + 1, BoxClass::default());
         }
         (self.bounds[id as usize], self.classes[id as usize]) = (bounds, class);
@@ -189,11 +192,14 @@ impl BroadPhase {
         self.touch(id);
     }
 
-    /// Updates any number of boxes, at much less cost each than [`BroadPhase::update`].
+    /// Updates any number of boxes, at much less cost each than [`BroadPhase::update`]. If that is a box's only change
+    /// before the next search, the pairs that it had in the last are not reported again.
     pub fn update_many(&mut self, moves: &[(u32, Aabb)]) {
         for &(id, bounds) in moves {
             self.bounds[id as usize] = bounds;
-            self.touch(id);
+            if !self.side(id).changed.insert(id) {
+                self.touch(id);
+            }
         }
         let Self { classes, statics, moving, characters, .. } = self;
         for (side, class) in
@@ -205,8 +211,9 @@ impl BroadPhase {
         }
     }
 
-    /// Has the next search report this box's pairs although it has not moved.
+    /// Has the next search report all this box's pairs.
     pub fn touch(&mut self, id: u32) {
+        self.searched[id as usize] = Aabb::EMPTY;
         self.side(id).changed.insert(id);
     }
 
@@ -219,7 +226,7 @@ impl BroadPhase {
         &self.kind
     }
 
-    /// Whether the next search will report this box's pairs.
+    /// Whether the next search will look for this box's pairs.
     pub fn has_changed(&self, id: u32) -> bool {
         [&self.statics, &self.moving, &self.characters][self.classes[id as usize] as usize].changed.contains(id)
     }
@@ -273,6 +280,7 @@ impl BroadPhase {
     /// Gives back the memory that it does not need now. No id is as great as `end`.
     pub fn trim(&mut self, end: usize) {
         self.bounds.trim(end);
+        self.searched.trim(end);
         self.classes.trim(end);
         self.moved = MovedBoxes::default();
         [&mut self.statics, &mut self.moving, &mut self.characters].into_iter().for_each(|side| side.tree.trim(end));
@@ -284,7 +292,7 @@ impl BroadPhase {
     }
 
     /// Replaces `out` with the accepted pairs that overlap, whose classes meet, and that have a box that has changed
-    /// since the last search that succeeded. They are sorted, each with its lower id first, as `accept` gets them.
+    /// since the last search that succeeded; but see [`BroadPhase::update_many`]. They are sorted, each with its lower id first, as `accept` gets them.
     ///
     /// With more than `limit` of them it fails, and the next search finds them again.
     pub fn find_pairs(
@@ -295,7 +303,7 @@ impl BroadPhase {
         limit: usize,
         out: &mut Vec<[u32; 2]>,
     ) -> Result<()> {
-        let collector = Collector::new(workers, accept, limit, out);
+        let collector = Collector::new(workers, &self.searched, accept, limit, out);
         let is_tree = self.kind == BroadPhaseKind::Tree;
         if !is_tree {
             self.moved.enlist(&self.moving.changed, &self.bounds);
@@ -318,9 +326,10 @@ impl BroadPhase {
         self.statics.unmark();
         self.moving.unmark();
         collector.finish()?;
-        self.statics.changed.clear();
-        self.moving.changed.clear();
-        self.characters.changed.clear();
+        for BoxSet { changed, .. } in [&mut self.statics, &mut self.moving, &mut self.characters] {
+            changed.iter().for_each(|id| self.searched[id as usize] = self.bounds[id as usize]);
+            changed.clear();
+        }
         Ok(())
     }
 
@@ -346,6 +355,7 @@ impl Clone for BroadPhase {
         }
         self.origin = source.origin;
         self.bounds.clone_from(&source.bounds);
+        self.searched.clone_from(&source.searched);
         self.classes.clone_from(&source.classes);
         self.statics.copy_from(&source.statics);
         self.moving.copy_from(&source.moving);

@@ -23,6 +23,8 @@ struct Proxy {
     bounds: Aabb,
     class: BoxClass,
     changed: bool,
+    /// Its box in the last search, unless all its pairs are due.
+    searched: Aabb,
 }
 
 /// Mostly small boxes. Some are huge, some far away, and some lie on whole numbers, where they just touch.
@@ -49,7 +51,8 @@ fn brute_force(proxies: &[Option<Proxy>]) -> Vec<[u32; 2]> {
     for (index, (low, a)) in present.iter().enumerate() {
         for (high, b) in &present[index + 1..] {
             let is_wanted = (a.changed || b.changed) && (a.class != b.class || a.class == BoxClass::Moving);
-            if is_wanted && a.bounds.overlaps(&b.bounds) && accept(*low, *high) {
+            let is_new = a.bounds.overlaps(&b.bounds) && !a.searched.overlaps(&b.searched);
+            if is_wanted && is_new && accept(*low, *high) {
                 pairs.push([*low, *high]);
             }
         }
@@ -66,7 +69,7 @@ fn edit(proxies: &mut [Option<Proxy>], phases: &mut [BroadPhase], share: f32, sp
         match entry {
             _ if !rng.chance(share) => continue,
             None => {
-                *entry = Some(Proxy { bounds, class, changed: true });
+                *entry = Some(Proxy { bounds, class, changed: true, searched: Aabb::EMPTY });
                 phases.iter_mut().for_each(|phase| phase.insert(id, bounds, class));
             }
             Some(_) if roll == 0 => {
@@ -83,7 +86,9 @@ fn edit(proxies: &mut [Option<Proxy>], phases: &mut [BroadPhase], share: f32, sp
                 moves.push((id, proxy.bounds));
             }
         }
-        entry.iter_mut().for_each(|proxy| proxy.changed = true);
+        if let Some(proxy) = entry {
+            (proxy.changed, proxy.searched) = (true, if roll <= 2 { Aabb::EMPTY } else { proxy.searched });
+        }
     }
     phases.iter_mut().for_each(|phase| phase.update_many(&moves));
 }
@@ -105,7 +110,7 @@ fn compare_with_brute_force(seed: u64, count: usize, spread: f32, shares: &[f32]
             phase.find_pairs(workers, backend, &accept, expected.len(), &mut pairs).unwrap();
             assert!(pairs == expected, "{:?} found {} pairs of {}", phase.kind, pairs.len(), expected.len());
         }
-        proxies.iter_mut().flatten().for_each(|proxy| proxy.changed = false);
+        proxies.iter_mut().flatten().for_each(|proxy| (proxy.changed, proxy.searched) = (false, proxy.bounds));
     }
 }
 

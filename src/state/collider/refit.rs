@@ -164,9 +164,18 @@ pub(crate) fn local_bounds(collider: &Collider) -> Aabb {
 }
 
 #[derive(Default)]
+struct RefitChunk {
+    escaped: Vec<(u32, Aabb)>,
+    /// Those that were projectiles in this step, and so lack some of their pairs.
+    flown: Vec<u32>,
+}
+
+footprint!(RefitChunk { escaped, flown });
+
+#[derive(Default)]
 pub(crate) struct Refit {
     awake: Vec<u32>,
-    chunks: Vec<Vec<(u32, Aabb)>>,
+    chunks: Vec<RefitChunk>,
     escaped: Vec<(u32, Aabb)>,
 }
 
@@ -184,15 +193,17 @@ impl Refit {
         colliders.awake.list_into(&mut self.awake);
         let items = colliders.items.slots_mut(&self.awake);
         let chunks =
-            workers.for_each_selection(items, &self.awake, CHUNK, &mut self.chunks, |own, mut items, escaped| {
-                escaped.clear();
+            workers.for_each_selection(items, &self.awake, CHUNK, &mut self.chunks, |own, mut items, chunk| {
+                chunk.escaped.clear();
+                chunk.flown.clear();
                 with_lanes!(backend, F => for first in (0..own.len()).step_by(LANES) {
-                    refit_group::<F>(&own[first..], &mut items, bodies, broad, room, escaped);
+                    refit_group::<F>(&own[first..], &mut items, bodies, broad, room, chunk);
                 });
             });
         self.escaped.clear();
-        chunks.iter().for_each(|escaped| self.escaped.extend_from_slice(escaped));
+        chunks.iter().for_each(|chunk| self.escaped.extend_from_slice(&chunk.escaped));
         broad.update_many(&self.escaped);
+        chunks.iter().flat_map(|chunk| &chunk.flown).for_each(|&collider| broad.touch(collider));
     }
 }
 
@@ -204,7 +215,7 @@ fn refit_group<F: Lanes>(
     bodies: &Bodies,
     broad: &BroadPhase,
     room: BoundsMargin,
-    escaped: &mut Vec<(u32, Aabb)>,
+    RefitChunk { escaped, flown }: &mut RefitChunk,
 ) {
     let (mut fields, mut paces, mut boxes, mut stale) = (LaneRecords::ZERO, LaneRecords::ZERO, LaneRecords::ZERO, 0);
     for (lane, &index) in group.iter().take(LANES).enumerate() {
@@ -214,6 +225,7 @@ fn refit_group<F: Lanes>(
         let (body, Aabb { min, max }) = (&bodies[collider.body], *broad.bounds(index));
         let stretch = room.stretch(body, bodies.summaries[collider.body as usize].ahead);
         stale |= u32::from((collider.stretch != stretch) | (stretch == Stretch::Projectile)) << lane;
+        flown.extend((collider.stretch == Stretch::Projectile).then_some(index));
         (collider.pose, collider.stretch) = (body.place(&collider.def.transform), stretch);
         fields.set(lane, room.fields_of(collider, body));
         paces.set(lane, body.pace().records());
