@@ -159,11 +159,11 @@ impl OutlineView<'_> {
                 let outward = direction.cross(side.direction);
                 let bound = F::splat(outward.dot(side.start) + slack * outward.abs().greatest());
                 let outward = Vec3::broadcast(outward);
-                cut.keep_inside(outward.dot(start) - bound, outward.dot(end) - bound, outline.ids[i]);
+                cut.keep_inside(outward.dot(start) - bound, outward.dot(end) - bound, F::splat(outline.ids[i].into()));
             }
             let in_use = (1 << (edges.edge_count() - first).min(LANES)) - 1;
             // A polygon's next edge gives the end of this one.
-            let has_own_end = if edges.count == 2 { !0 } else { cut.fractions[1].is_lt(F::one()).bits() };
+            let has_own_end = if edges.count == 2 { !0 } else { cut.is_cut(1).bits() };
             for (which, lanes) in [in_use, in_use & has_own_end].into_iter().enumerate() {
                 let point = start.lerp(end, cut.fractions[which]);
                 let distance = slope.dot(anchor - point);
@@ -244,14 +244,20 @@ impl<F: Lanes> ClippedSegments<F> {
 
     /// Cuts off what lies beyond a side, given how far beyond it each end lies.
     #[inline(always)]
-    pub fn keep_inside(&mut self, start: F, end: F, side: u8) {
+    pub fn keep_inside(&mut self, start: F, end: F, side: F) {
         // With both ends outside the crossing is before 0 or after 1, which leaves nothing.
-        let (crossing, side) = (start / (start - end), F::splat(side.into()));
+        let crossing = start / (start - end);
         let enters = start.is_gt(F::zero()) & crossing.is_gt(self.fractions[0]);
         let leaves = end.is_gt(F::zero()) & crossing.is_lt(self.fractions[1]);
         self.fractions =
             [F::select(enters, crossing, self.fractions[0]), F::select(leaves, crossing, self.fractions[1])];
         self.sides = [F::select(enters, side, self.sides[0]), F::select(leaves, side, self.sides[1])];
+    }
+
+    /// Whether the start (0) or the end (1) has been cut off.
+    #[inline(always)]
+    pub fn is_cut(&self, which: usize) -> F::Mask {
+        self.sides[which].is_gt(F::splat(UNCUT))
     }
 
     #[inline(always)]

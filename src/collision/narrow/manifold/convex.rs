@@ -1,6 +1,5 @@
 //! Which routine serves which two shapes.
 
-use super::batch::PrimitiveBatch;
 use super::clip::Clipper;
 use super::{ConvexResult, ResultSink, ShapePair, cuboids, general, hulls, round, round_hull};
 use crate::geometry::shape::ShapeKind;
@@ -62,7 +61,7 @@ impl Route {
         if pair.b.outer_radius() > VAST * pair.a.outer_radius() { Self::General } else { route }
     }
 
-    /// Collides up to eight of `pairs`, all of which take this route.
+    /// Collides some of `pairs`, all of which take this route.
     pub fn collide(
         self,
         clipper: &mut Clipper,
@@ -71,11 +70,9 @@ impl Route {
         results: &mut impl ResultSink,
     ) {
         let one_pair: fn(&mut Clipper, &mut ShapePair) -> ConvexResult = match self {
-            Self::Rounds => return round::rounds(clipper.backend, &PrimitiveBatch::new(pairs, chosen), results),
-            Self::SphereCuboid => {
-                return round::sphere_cuboid(clipper.backend, &PrimitiveBatch::new(pairs, chosen), results);
-            }
-            Self::Cuboids => return cuboids::collide(clipper, pairs, chosen, results),
+            Self::Rounds => return round::rounds(clipper.backend, pairs, chosen, results),
+            Self::SphereCuboid => return round::sphere_cuboid(clipper.backend, pairs, chosen, results),
+            Self::Cuboids => return cuboids::collide(clipper.backend, pairs, chosen, results),
             Self::SphereHull | Self::CapsuleHull => round_hull::collide,
             Self::Hulls => hulls::collide,
             Self::General => general::collide,

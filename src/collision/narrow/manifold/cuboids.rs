@@ -1,12 +1,15 @@
 //! Box against box: the fifteen separating axes for eight pairs at a time.
 
-use super::batch::{PairLanes, PrimitiveBatch};
-use super::clip::{Clipper, SeparatingAxis};
-use super::hulls::{FACE_OF_B, PARALLEL, face_or_edges};
-use super::placed::{MOST_GRAIN, PlacedConvex, TOLERANCE};
+use super::batch::{PairLanes, PrimitiveBatch, RoundedBox};
+use super::clip::SLACK;
+use super::hulls::{AxisChoice, FACE_OF_B, PARALLEL};
+use super::placed::{MOST_GRAIN, TOLERANCE};
+use super::rectangles::Rectangle;
 use super::{Clearance, ConvexResult, PairCache, ResultSink, ShapePair};
 use crate::base::math::{Mat3, Vec3};
-use crate::base::simd::{F8, LANES, Lanes, Real, with_lanes};
+use crate::base::sift::{WORD, places_of};
+use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, is_set, is_true_in, with_lanes};
+use smallvec::SmallVec;
 
 /// The best of several axes, in one box's frame.
 #[derive(Clone, Copy)]
@@ -28,23 +31,69 @@ impl<F: Lanes> Best<F> {
     }
 }
 
-pub(super) fn collide(clipper: &mut Clipper, pairs: &mut [ShapePair], chosen: &[u32], results: &mut impl ResultSink) {
-    let batch = PrimitiveBatch::new(pairs, chosen);
-    let records = with_lanes!(clipper.backend, F => best_axes::<F>(&batch.load()));
-    for (&F8([x, y, z, of_face, u, v, w, of_edges]), &index) in records.iter().zip(chosen) {
-        let (pair, separation) = (&mut pairs[index as usize], of_face.at_least(of_edges));
-        if separation > pair.margin {
-            let normal = Vec3::select(of_face >= of_edges, Vec3::new(x, y, z), Vec3::new(u, v, w));
-            results.record(index, ConvexResult::Apart(Clearance::along(normal, separation)));
-            continue;
+pub(super) fn collide(backend: Backend, pairs: &mut [ShapePair], chosen: &[u32], results: &mut impl ResultSink) {
+    // Most pairs are apart, so those that are not are packed into lanes afresh.
+    with_lanes!(backend, F => for chosen in chosen.chunks(WORD) {
+        let (mut axes, mut near) = (SmallVec::<[[F8; LANES]; WORD / LANES]>::new(), 0);
+        for (group, chosen) in chosen.chunks(LANES).enumerate() {
+            axes.push(best_axes::<F>(&PrimitiveBatch::new(pairs, chosen).load()));
+            for (lane, (record, &index)) in axes[group].iter().zip(chosen).enumerate() {
+                let F8([x, y, z, of_face, u, v, w, of_edges]) = *record;
+                let normal = Vec3::select(of_face >= of_edges, Vec3::new(x, y, z), Vec3::new(u, v, w));
+                let clearance = Clearance::along(normal, of_face.at_least(of_edges));
+                results.record(index, ConvexResult::Apart(clearance));
+                near |= u64::from(clearance.distance <= pairs[index as usize].margin) << (group * LANES + lane);
+            }
         }
-        let face = SeparatingAxis::new(Vec3::new(x, y, z), of_face);
-        let edges = SeparatingAxis::new(Vec3::new(u, v, w), of_edges);
-        let [a, b] = PlacedConvex::both(pair);
-        let (outcome, is_edges) = face_or_edges(clipper, [&a, &b], &face, &edges, pair);
-        pair.cache = if is_edges { PairCache::Edges([0; 2]) } else { PairCache::Empty };
+        while near != 0 {
+            let (mut indices, mut records, count) = ([0; LANES], [&F8::ZERO; LANES], LANES.min(near.count_ones() as usize));
+            for (lane, place) in places_of(near).take(LANES).enumerate() {
+                (indices[lane], records[lane]) = (chosen[place], &axes.as_flattened()[place]);
+                near &= near - 1;
+            }
+            touch::<F>(pairs, &indices[..count], F::gather(records), results);
+        }
+    });
+}
+
+/// Clips up to eight pairs, given their [`best_axes`].
+#[inline(always)]
+fn touch<F: Lanes>(pairs: &mut [ShapePair], chosen: &[u32], axes: [F; LANES], results: &mut impl ResultSink) {
+    let (PairLanes { a, b, offset, margin }, mut had_edges) =
+        (PrimitiveBatch::new(pairs, chosen).load::<F>(), F8::ZERO);
+    for (lane, &index) in chosen.iter().enumerate() {
+        had_edges.0[lane] = matches!(pairs[index as usize].cache, PairCache::Edges(_)).into();
+    }
+    let [x, y, z, of_face, u, v, w, of_edges] = axes;
+    let choice = AxisChoice { of_face, of_edges, tolerance: tolerance_of(&a, &b) };
+    let mut is_edges = choice.edges_lead(is_set(had_edges.load::<F>()));
+    let overlap = loop {
+        let normal = Vec3::select(is_edges, Vec3::new(u, v, w), Vec3::new(x, y, z));
+        let faces = [Rectangle::toward(&a, Vec3::zero(), normal), Rectangle::toward(&b, offset, -normal)];
+        let overlap = faces[0].overlap(&faces[1], normal, [margin, choice.tolerance * F::splat(SLACK)]);
+        let fails = choice.face_fails(overlap.least.load()) & !is_edges;
+        if !fails.any() {
+            break overlap;
+        }
+        is_edges = is_edges | fails;
+    };
+    let separations = F::select(is_edges, of_edges, of_face).store();
+    for (lane, &index) in chosen.iter().enumerate() {
+        pairs[index as usize].cache =
+            if is_true_in(is_edges, lane) { PairCache::Edges([0; 2]) } else { PairCache::Empty };
+        let outcome = match overlap.manifold(lane) {
+            Some(manifold) => ConvexResult::Touching(manifold, separations.0[lane]),
+            None => ConvexResult::Apart(Clearance::along(overlap.normal(lane), separations.0[lane])),
+        };
         results.record(index, outcome);
     }
+}
+
+/// As `PlacedConvex::tolerance`.
+#[inline(always)]
+fn tolerance_of<F: Lanes>(a: &RoundedBox<F>, b: &RoundedBox<F>) -> F {
+    let size = a.half.greatest().at_most(b.half.greatest());
+    size.at_most(a.half.least().at_most(b.half.least()) * F::splat(MOST_GRAIN)) * F::splat(TOLERANCE)
 }
 
 /// For each pair, the normal and separation of the best face, and then those of the best two edges.
@@ -54,9 +103,7 @@ fn best_axes<F: Lanes>(&PairLanes { a, b, offset, .. }: &PairLanes<F>) -> [F8; L
     let (b_in_a, center) = (axes_a.transposed() * axes_b, axes_a.transposed() * offset);
     let mut face = best_face(axes_b, offset, b.half + b_in_a.abs().transposed() * a.half);
     let of_a = best_face(axes_a, offset, a.half + b_in_a.abs() * b.half);
-    let size = a.half.greatest().at_most(b.half.greatest());
-    let grain = size.at_most(a.half.least().at_most(b.half.least()) * F::splat(MOST_GRAIN));
-    let preference = grain * F::splat(TOLERANCE * FACE_OF_B);
+    let preference = tolerance_of(&a, &b) * F::splat(FACE_OF_B);
     face.replace_where(of_a.separation.is_gt(face.separation + preference), of_a);
     let edges = best_edges(a.half, b.half, b_in_a, center);
     let (first, second) = (face.normal, axes_a * edges.normal);

@@ -40,6 +40,26 @@ struct Ridge<T> {
     normals: [Vec3<T>; 2],
 }
 
+/// The separations along the best face and across the best two edges, for one pair or eight.
+pub(super) struct AxisChoice<T> {
+    pub of_face: T,
+    pub of_edges: T,
+    pub tolerance: T,
+}
+
+impl<T: Real> AxisChoice<T> {
+    #[inline(always)]
+    pub fn edges_lead(&self, had_edges: T::Mask) -> T::Mask {
+        self.of_edges.is_gt(self.of_face + self.tolerance * T::select(had_edges, T::splat(EDGES_STAY), T::one()))
+    }
+
+    /// A face whose `least` separation is not so deep as the edges promise is not where the shapes meet.
+    #[inline(always)]
+    pub fn face_fails(&self, least: T) -> T::Mask {
+        self.of_edges.is_gt(self.of_face) & least.is_gt(self.of_edges + self.tolerance)
+    }
+}
+
 pub(super) fn collide(clipper: &mut Clipper, pair: &mut ShapePair) -> ConvexResult {
     let [a, b] = PlacedConvex::both(pair);
     let hulls = [pair.a, pair.b].map(|shape| shape.as_hull().expect("only hulls and boxes are routed here"));
@@ -104,21 +124,17 @@ fn search<F: Lanes>(clipper: &mut Clipper, sides: &[SeenHull; 2], pair: &mut Sha
 }
 
 /// Clips along the face unless the edges are clearly better, and says whether they were.
-pub(super) fn face_or_edges(
+fn face_or_edges(
     clipper: &mut Clipper,
     [a, b]: [&PlacedConvex; 2],
     face: &SeparatingAxis,
     edges: &SeparatingAxis,
     pair: &ShapePair,
 ) -> (ConvexResult, bool) {
-    let tolerance = a.tolerance(b);
-    let lead = if matches!(pair.cache, PairCache::Edges(_)) { EDGES_STAY * tolerance } else { tolerance };
-    if edges.separation <= face.separation + lead {
-        let least = clipper.clip(a, b, face, pair.margin);
-        // A face that finds nothing so deep as the edges promise is not where the shapes meet.
-        if edges.separation <= face.separation || least <= edges.separation + tolerance {
-            return (clipper.outcome(face), false);
-        }
+    let choice = AxisChoice { of_face: face.separation, of_edges: edges.separation, tolerance: a.tolerance(b) };
+    let had_edges = matches!(pair.cache, PairCache::Edges(_));
+    if !choice.edges_lead(had_edges) && !choice.face_fails(clipper.clip(a, b, face, pair.margin)) {
+        return (clipper.outcome(face), false);
     }
     clipper.clip(a, b, edges, pair.margin);
     (clipper.outcome(edges), true)

@@ -18,6 +18,7 @@ mod merge;
 mod nearby;
 mod placed;
 mod polygon;
+mod rectangles;
 mod reduce;
 mod round;
 mod round_hull;
@@ -190,9 +191,10 @@ impl Collisions {
             self.composite.collide_visitors(&mut self.clipper, pairs, chosen, &mut self.results);
         }
         for (route, queue) in Route::ALL.into_iter().zip(&self.queues) {
-            for chosen in queue.chunks(LANES) {
-                route.collide(&mut self.clipper, pairs, chosen, &mut self.results);
+            if queue.is_empty() {
+                continue;
             }
+            route.collide(&mut self.clipper, pairs, queue, &mut self.results);
             with_lanes!(backend, F => for &index in queue {
                 let range = &mut self.results.pairs[index as usize].0;
                 if let [manifold] = &self.results.manifolds[range.start as usize..range.end as usize]

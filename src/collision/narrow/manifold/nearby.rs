@@ -187,15 +187,25 @@ impl NearbyTriangles {
             }
             let normal = area_vector([a, b, c]).normalized();
             let facing = Vec3::select(normal.dot(center - a).is_lt(F::zero()), -normal, normal);
-            let from_ball = (nearest_on_triangle(center, [a, b, c]).0 - center).length() - F::splat(visitor.radius);
-            let gap = visitor.gap_from(a, facing).at_least(from_ball);
+            let mut gap = visitor.gap_from(a, facing);
+            // Culling measures this too, so here it serves only the clearance.
+            if visitor.foresight > 0.0 {
+                let from_center = (nearest_on_triangle(center, [a, b, c]).0 - center).length();
+                gap = gap.at_least(from_center - F::splat(visitor.radius));
+            }
             clearances = clearances.at_most(gap);
             let is_near = gap.is_le(F::splat(visitor.margin)).bits();
-            for lane in set_bits(mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near) {
-                self.offer(&mesh.triangle(leaf, lane), visitor);
+            let is_turned = normal.dot(Vec3::broadcast(visitor.centroid) - a).is_lt(F::zero());
+            let behind = if mesh.scale().mirrors { !is_turned } else { is_turned }.bits();
+            let lanes = mesh.sound_lanes(leaf) & boxes.overlaps::<F>(&visitor.bounds) & is_near;
+            let corners = [a.store(), Vec3::select(is_turned, c, b).store(), Vec3::select(is_turned, b, c).store()];
+            for lane in set_bits(if mesh.two_sided() { lanes } else { lanes & !behind }) {
+                let vertices = [corners[0].lane(lane), corners[1].lane(lane), corners[2].lane(lane)];
+                let (index, material) = mesh.labels(leaf, lane);
+                self.push(Triangle { vertices, index, material });
             }
         }
-        clearances.store().0.into_iter().fold(f32::MAX, Real::at_most)
+        clearances.least()
     }
 
     #[inline(always)]
@@ -243,19 +253,14 @@ impl NearbyTriangles {
         clearance
     }
 
-    /// Takes a triangle that has the visitor's centroid in front, or buried under it in terrain.
+    /// Takes a height field's triangle that has the visitor's centroid in front, or buried under it.
     #[inline(always)]
     fn offer(&mut self, triangle: &Triangle, visitor: &ConvexOnSurface) {
         let ([a, b, c], centroid) = (triangle.vertices, visitor.centroid);
-        let mut triangle = Triangle { vertices: [visitor.sees(a), visitor.sees(b), visitor.sees(c)], ..*triangle };
-        if area_vector(triangle.vertices).dot(centroid - triangle.vertices[0]) < 0.0 {
-            match visitor.surface {
-                Surface::Mesh(mesh) if mesh.two_sided() => triangle = triangle.flipped(),
-                Surface::HeightField(_) if is_in_column(centroid, triangle.vertices) => {}
-                _ => return,
-            }
+        let vertices = [visitor.sees(a), visitor.sees(b), visitor.sees(c)];
+        if area_vector(vertices).dot(centroid - vertices[0]) >= 0.0 || is_in_column(centroid, vertices) {
+            self.push(Triangle { vertices, ..*triangle });
         }
-        self.push(triangle);
     }
 
     #[inline(always)]

@@ -26,8 +26,12 @@ pub(super) fn reduce(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
 
 /// The deepest point, and up to three that span the most area with it. Points that touch go before ones that hover.
 pub(super) fn widest(normal: Vec3, points: &[ManifoldPoint]) -> Manifold {
-    if let [only] = points {
-        return Manifold::single(normal, *only);
+    if let [first, .., last] | [first @ last] = points
+        && points.len() <= 2
+    {
+        let mut manifold = Manifold::single(normal, *first);
+        (manifold.points[1], manifold.count) = (*last, 1 + u8::from(first.point != last.point));
+        return manifold;
     }
     let [u, v] = normal.tangents();
     // The sides of a box seldom run at right angles to this direction.

@@ -1,7 +1,7 @@
 //! The closed forms for spheres and capsules, eight pairs at a time.
 
 use super::batch::{PairLanes, PrimitiveBatch, RoundedBox};
-use super::{Clearance, ConvexResult, Manifold, ManifoldPoint, ResultSink};
+use super::{Clearance, ConvexResult, Manifold, ManifoldPoint, ResultSink, ShapePair};
 use crate::base::math::{Quat, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, with_lanes};
 use crate::geometry::shape::{Segment, cuboid_distance};
@@ -10,8 +10,10 @@ use crate::geometry::shape::{Segment, cuboid_distance};
 const CORES_MEET: f32 = 1e-4;
 
 /// Collides pairs of spheres and capsules. A sphere is a capsule without length.
-pub(super) fn rounds(backend: Backend, batch: &PrimitiveBatch, results: &mut impl ResultSink) {
-    with_lanes!(backend, F => rounds_in_lanes::<F>(batch, results));
+pub(super) fn rounds(backend: Backend, pairs: &[ShapePair], chosen: &[u32], results: &mut impl ResultSink) {
+    with_lanes!(backend, F => for chosen in chosen.chunks(LANES) {
+        rounds_in_lanes::<F>(&PrimitiveBatch::new(pairs, chosen), results);
+    });
 }
 
 #[inline(always)]
@@ -79,8 +81,10 @@ fn add_ends(manifold: &mut Manifold, ends: [[f32; 8]; 2]) {
 }
 
 /// Collides pairs of a sphere and a box, in either order.
-pub(super) fn sphere_cuboid(backend: Backend, batch: &PrimitiveBatch, results: &mut impl ResultSink) {
-    with_lanes!(backend, F => sphere_cuboid_in_lanes::<F>(batch, results));
+pub(super) fn sphere_cuboid(backend: Backend, pairs: &[ShapePair], chosen: &[u32], results: &mut impl ResultSink) {
+    with_lanes!(backend, F => for chosen in chosen.chunks(LANES) {
+        sphere_cuboid_in_lanes::<F>(&PrimitiveBatch::new(pairs, chosen), results);
+    });
 }
 
 #[inline(always)]

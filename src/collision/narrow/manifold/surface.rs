@@ -15,9 +15,9 @@ use super::triangle_group::TriangleGroup;
 use super::{ConvexResult, Manifold, ManifoldPoint, general};
 use crate::base::math::{Mat3, Quat, Transform, Vec3};
 use crate::base::simd::{LANES, Lanes, Mask, Real, portable::Portable, set_bits, with_lanes};
-use crate::collision::narrow::gjk::closest_points;
+use crate::collision::narrow::gjk::{Closest, closest_points};
 use crate::collision::narrow::greatest::Greatest;
-use crate::geometry::shape::{Convex, Triangle, area_vector, nearest_on_triangle};
+use crate::geometry::shape::{Convex, Segment, Triangle, area_vector, nearest_on_triangle};
 
 /// Relative to the tolerance: how far a triangle may rise above the plane of a rolling contact, and still be behind it.
 const ROLLING_SLACK: f32 = 0.02;
@@ -239,6 +239,40 @@ fn lane_mask<F: Lanes>(bits: u32) -> F::Mask {
     (shifted - shifted.floor()).is_ge(F::splat(0.5))
 }
 
+/// The nearest points of a capsule and a triangle, in the capsule's frame, if its core stays clear and is nearest to an
+/// edge.
+#[inline(always)]
+fn capsule_to_rim<F: Lanes>(capsule: &PlacedConvex, vertices: [Vec3; 3]) -> Option<Closest> {
+    let Convex::Segment { half_height, radius } = capsule.convex else { return None };
+    let [a, b, c] = [capsule.local(vertices[0]), capsule.local(vertices[1]), capsule.local(vertices[2])];
+    let (start, end) = (in_lanes::<F>([a, b, c]), in_lanes::<F>([b, c, a]));
+    let half = Vec3::<F>::broadcast(Vec3::Y * half_height);
+    let [on_core, on_edge] =
+        Segment { start: -half, direction: half + half }.nearest_pair(&Segment { start, direction: end - start });
+    let mut nearest = Greatest::<F>::new();
+    nearest.offer(0, -(on_edge - on_core).length_squared());
+    let lane = nearest.get().1;
+    let (on_core, on_edge) = (on_core.store().lane(lane), on_edge.store().lane(lane));
+    let distance = (on_edge - on_core).length();
+    let normal = (on_edge - on_core) / distance;
+    // They are the nearest if the whole shapes are as far apart along their normal.
+    let gap = -top_of([a, b, c], -normal) - half_height * normal.y.abs();
+    let (point_a, slack) = (on_core + normal * radius, ROLLING_SLACK * capsule.tolerance);
+    (distance > capsule.tolerance && gap >= distance - slack).then_some(Closest {
+        distance: distance - radius,
+        normal,
+        point_a,
+        point_b: on_edge,
+    })
+}
+
+/// The last fills the spare lanes.
+#[inline(always)]
+fn in_lanes<F: Lanes>([a, b, c]: [Vec3; 3]) -> Vec3<F> {
+    let (is_first, is_second) = (F::lane_numbers().is_eq(F::zero()), F::lane_numbers().is_eq(F::one()));
+    Vec3::select(is_first, Vec3::broadcast(a), Vec3::select(is_second, Vec3::broadcast(b), Vec3::broadcast(c)))
+}
+
 /// Collides a triangle as a convex shape of its own. It leaves the points in the clipper, and turns the leader to
 /// their axis. Returns whether it left them out since the shape only passes. `deepest` is the least separation so far.
 fn meet_edge(
@@ -259,9 +293,9 @@ fn meet_edge(
     }
     let (a, in_a) = (&visitor.placed, Transform::new(Vec3::ZERO, visitor.rotation.inverse()));
     let b = PlacedConvex { convex: Convex::Triangle(triangle.vertices), axes: Quat::IDENTITY.to_matrix(), ..*a };
-    let Some(closest) = closest_points(clipper.backend, a.convex, b.convex, &in_a, a.local(-*normal), f32::MAX) else {
-        return false;
-    };
+    let closest = with_lanes!(clipper.backend, F => capsule_to_rim::<F>(a, triangle.vertices))
+        .or_else(|| closest_points(clipper.backend, a.convex, b.convex, &in_a, a.local(-*normal), f32::MAX));
+    let Some(closest) = closest else { return false };
     // A thin shape that has pierced the surface would be nailed there by a triangle that pushed it out of its back.
     if normal.dot(a.axes * closest.normal) > EDGE_ON && closest.distance + deepest < -visitor.thickness {
         leader.is_face = true;

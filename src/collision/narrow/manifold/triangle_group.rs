@@ -86,9 +86,9 @@ impl<F: Lanes> Prisms<F> {
             let mut cut = ClippedSegments::<F>::whole();
             for i in 0..3 {
                 let (outward, bound) = sides[i];
-                cut.keep_inside(outward.dot(start) - bound, outward.dot(end) - bound, i as u8);
+                cut.keep_inside(outward.dot(start) - bound, outward.dot(end) - bound, F::splat(i as f32));
             }
-            let has_own_end = if feature.count == 2 { !0 } else { cut.fractions[1].is_lt(F::one()).bits() };
+            let has_own_end = if feature.count == 2 { !0 } else { cut.is_cut(1).bits() };
             for (which, lanes) in [self.lanes, self.lanes & has_own_end].into_iter().enumerate() {
                 let point = start.lerp(end, cut.fractions[which]);
                 let height = self.slope.dot(point) - level;

@@ -121,11 +121,14 @@ impl MeshLeaves {
             let place = usize::from(leaf.corners[corner][lane]);
             leaf.vertices.get(place / LANES).unwrap_or_else(|| &self.spills[leaf.spill as usize]).lane(place % LANES)
         };
-        Triangle {
-            vertices: [vertex(0), vertex(1), vertex(2)],
-            index: leaf.indices[lane],
-            material: self.materials.get(index as usize).map_or(0, |materials| materials[lane]),
-        }
+        let (index, material) = self.labels(index, lane);
+        Triangle { vertices: [vertex(0), vertex(1), vertex(2)], index, material }
+    }
+
+    #[inline(always)]
+    pub fn labels(&self, leaf: u32, lane: usize) -> (u32, u16) {
+        let material = self.materials.get(leaf as usize).map_or(0, |materials| materials[lane % LANES]);
+        (self.leaves[leaf as usize].indices[lane % LANES], material)
     }
 
     pub fn bytes(&self) -> usize {

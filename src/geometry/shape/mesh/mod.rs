@@ -89,6 +89,12 @@ impl Mesh {
         self.scale.triangle(self.cooked.leaves.triangle(leaf, lane))
     }
 
+    /// A triangle's index and its material.
+    #[inline(always)]
+    pub fn labels(&self, leaf: u32, lane: usize) -> (u32, u16) {
+        self.cooked.leaves.labels(leaf, lane)
+    }
+
     /// Passes over slivers: their normals are noise, and their neighbours cover for them.
     #[inline(always)]
     pub fn for_each_triangle<F: Lanes>(&self, bounds: &Aabb, mut visit: impl FnMut(&Triangle)) {
