@@ -1,6 +1,6 @@
 //! Views through which threads write to their own items of one slice.
 
-use crate::base::simd::prefetch;
+use crate::base::simd::prefetch_whole;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut, Range};
 
@@ -80,6 +80,6 @@ impl<'a, T> SharedSlice<'a, T> {
     /// Asks for the memory of an item. Any index is harmless.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        prefetch(self.start.wrapping_add(index));
+        prefetch_whole(self.start.wrapping_add(index));
     }
 }

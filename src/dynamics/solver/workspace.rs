@@ -88,8 +88,8 @@ impl Workspace {
             attitudes.watch(integrator.slot_of(end))
         });
         links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
-        let fast = groups.tracked[group.tracked.clone()].iter().map(|edge| (*problem.news.fast(edge.pair), edge.ends));
-        tracked.arrange(fast.chain(whirled.pairs.iter().copied()), results, |end| {
+        let fast = groups.tracked[group.tracked.clone()].iter().map(|edge| (problem.news.fast(edge.pair), edge.ends));
+        tracked.arrange(fast.chain(whirled.pairs.iter().map(|(pair, ends)| (pair, *ends))), results, |end| {
             attitudes.watch(integrator.slot_of(end))
         });
     }

@@ -113,6 +113,13 @@ impl Body {
         prefetch(&raw const self.def.body_type);
     }
 
+    /// The same, and for where its centre of mass lies in it.
+    #[inline(always)]
+    pub fn prefetch_frame(&self) {
+        self.prefetch_motion();
+        prefetch(&raw const self.mass.center);
+    }
+
     #[inline(always)]
     pub fn pace(&self) -> Pace {
         let BodyState { linear_velocity: linear, angular_velocity: angular, .. } = self.def.state;

@@ -155,13 +155,19 @@ impl JointBundle {
         sum
     }
 
+    /// Those of its joints.
+    #[inline(always)]
+    pub fn indices(&self) -> &[u32] {
+        &self.joints[..self.lanes.into()]
+    }
+
     /// The stored joint of a lane that is in use. No other lane, bundle or group has it.
     ///
     /// # Safety
     /// The last result for this lane must have been dropped.
     #[inline(always)]
     pub unsafe fn joint<'a>(&self, lane: usize, results: &SolverOutput<'a>) -> (&'a mut JointHeader, &'a mut Joint) {
-        let index = self.joints[..self.lanes.into()][lane] as usize;
+        let index = self.indices()[lane] as usize;
         // SAFETY: by the contract.
         unsafe { (results.joint_headers.item(index), results.joints.item(index)) }
     }

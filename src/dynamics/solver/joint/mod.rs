@@ -41,12 +41,13 @@ use super::run::{Finding, Run, fill_bundles, for_each_run};
 use super::softness::Softness;
 use crate::base::memory::footprint;
 use crate::base::parallel::{Workers, first_n};
-use crate::base::simd::{Real, with_lanes};
+use crate::base::simd::{Real, prefetch_bytes, prefetch_whole, with_lanes};
 use crate::dynamics::island::{End, GroupJoint};
 use crate::dynamics::tolerances::{JOINT_DAMPING_RATIO, JOINT_STIFFENING};
-use crate::state::body::Bodies;
-use crate::state::joint::Pattern;
+use crate::state::body::{Bodies, Body};
+use crate::state::joint::{Pattern, body_at};
 use bundle::{JointBundle, linear};
+use core::mem::offset_of;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use row::JointRow;
 
@@ -75,6 +76,35 @@ struct JointScope<'a> {
     attitudes: &'a Attitudes,
     stored: StoredJoints<'a>,
     context: &'a SolveContext<'a>,
+}
+
+impl JointScope<'_> {
+    /// Asks for the part of the next bundle that the springs have not just read.
+    #[inline(always)]
+    fn prefetch_start(&self, run: &Run<JointBundle>) {
+        if let Some(next) = run.bundles.first() {
+            prefetch_bytes(&next.first_arms, offset_of!(JointBundle, hidden) - offset_of!(JointBundle, first_arms));
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_joints(&self, run: &Run<JointBundle>) {
+        for &joint in run.bundles.first().map_or(&[][..], JointBundle::indices) {
+            self.stored.1.joints.prefetch(joint as usize);
+        }
+    }
+
+    /// And their bodies, and the bundle after theirs.
+    #[inline(always)]
+    fn prefetch_ends(&self, run: &Run<JointBundle>) {
+        self.prefetch_joints(run);
+        prefetch_whole(run.bundles.as_ptr().wrapping_add(1));
+        for &joint in run.bundles.first().map_or(&[][..], JointBundle::indices) {
+            // SAFETY: the run has this joint to itself, and this pass writes no header.
+            let ends = unsafe { self.stored.1.joint_headers.read(joint as usize) }.bodies;
+            ends.into_iter().filter_map(|body| body_at(self.stored.0, body)).for_each(Body::prefetch_frame);
+        }
+    }
 }
 
 /// The world's bodies and joints.
@@ -159,10 +189,11 @@ impl JointSolver {
         // SAFETY: slots come from the integrator, which sized the records, and writers run one colour at a time.
         let scope = JointScope { bodies: &unsafe { records.share() }, attitudes, stored, context };
         macro_rules! each {
-            ($writes:expr, $method:ident) => {
+            ($writes:expr, $method:ident $(, $prefetch:ident)?) => {
                 self.for_each(context, $writes, &|mut run| {
                     let mut is_found = false;
                     with_lanes!(context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                        $(scope.$prefetch(&run);)?
                         is_found |= bundle.$method::<F>(rows, &scope).is_found();
                     });
                     is_found
@@ -170,13 +201,13 @@ impl JointSolver {
             };
         }
         match pass {
-            JointPass::Prepare => each!(!context.is_direct, prepare),
+            JointPass::Prepare => each!(!context.is_direct, prepare, prefetch_ends),
             JointPass::Spring => each!(true, spring),
-            JointPass::Relax => each!(true, relax),
+            JointPass::Relax => each!(true, relax, prefetch_start),
             JointPass::Follow => each!(false, follow_and_tally),
             JointPass::Hold => each!(true, hold),
             JointPass::Assess => each!(false, assess),
-            JointPass::Store => each!(false, store),
+            JointPass::Store => each!(false, store, prefetch_joints),
             JointPass::PushOut => each!(true, push_out),
         }
     }

@@ -35,10 +35,7 @@ impl<'a> Moment<'a> {
             prefetch(&raw const collider.def.transform);
             prefetch(&raw const collider.def.contact_offset);
         }
-        for body in colliders.map(|collider| &self.problem.bodies[collider.body]) {
-            body.prefetch_motion();
-            prefetch(&raw const body.mass.center);
-        }
+        colliders.for_each(|collider| self.problem.bodies[collider.body].prefetch_frame());
     }
 
     /// On segments that begin now.
@@ -246,7 +243,6 @@ impl TrackedCollider {
                     found.spent.extend(retired(manifold, pair, moment).map(|spent| (index as usize, spent)));
                 }
             }
-            pair.has_touched |= found.manifolds.len() > first;
             found.counts.push(found.manifolds.len() - first);
             pair.renew_lease(found.manifolds.len() - first, moment.read(pair, Quantity::Displacement));
         }

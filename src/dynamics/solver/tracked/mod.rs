@@ -14,6 +14,7 @@ use super::contact::{ContactPass, ContactSolver, ManifoldSource};
 use super::context::SolveContext;
 use super::records::BodyRecords;
 use super::{SolverInput, SolverOutput};
+use crate::base::id::BitSet;
 use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock, make_room};
 use crate::base::sift::{WORD, extend_by_bits};
@@ -47,8 +48,6 @@ struct TrackedPair {
     /// meet.
     manifolds: Range<usize>,
     present: usize,
-    /// Whether it has had manifolds in this step.
-    has_touched: bool,
     /// See [`CachedManifold::smoothed_turning`].
     turning: f32,
     /// When in the step it was last collided.
@@ -69,6 +68,10 @@ impl TrackedPair {
     }
 }
 
+fn touched<'a>(pairs: &'a [TrackedPair], set: &BitSet) -> impl Iterator<Item = (usize, &'a TrackedPair)> {
+    set.iter().map(|index| (index as usize, &pairs[index as usize]))
+}
+
 #[derive(Default)]
 pub(super) struct Tracked {
     pub solver: ContactSolver,
@@ -77,6 +80,8 @@ pub(super) struct Tracked {
     /// The substep before which the pairs are next looked at.
     next: u32,
     pairs: Vec<TrackedPair>,
+    /// Those that have had manifolds in this step. Most only pass.
+    touched: BitSet,
     /// Those that need new manifolds.
     due: Vec<u32>,
     manifolds: Vec<CachedManifold>,
@@ -90,16 +95,17 @@ pub(super) struct Tracked {
     crossing: Crossing,
 }
 
-footprint!(Tracked { solver, pairs, due, manifolds, spent, edges, batches, scenery_pairs, crossing } each { found });
+footprint!(Tracked { solver, pairs, touched, due, manifolds, spent, edges, batches, scenery_pairs, crossing } each { found });
 
 impl Tracked {
-    pub fn arrange(
+    pub fn arrange<'a>(
         &mut self,
-        edges: impl Iterator<Item = (FastPair, [End; 2])>,
+        edges: impl Iterator<Item = (&'a FastPair, [End; 2])>,
         results: &SolverOutput,
         mut slot_of: impl FnMut(End) -> u32,
     ) {
         self.pairs.clear();
+        self.touched.clear();
         self.manifolds.clear();
         self.spent.clear();
         (self.next, self.stray) = (0, 0.0);
@@ -109,17 +115,17 @@ impl Tracked {
         for (fast, ends) in edges {
             let first = self.manifolds.len();
             if fast.has_manifolds {
+                self.touched.insert(self.pairs.len() as u32);
                 // SAFETY: a pair is in one group.
                 self.manifolds.extend_from_slice(&unsafe { results.pair(fast.contact) }.0.manifolds);
             }
             let own = &mut self.manifolds[first..];
             own.iter_mut().for_each(CachedManifold::begin_step);
             let mut pair = TrackedPair {
-                fast,
+                fast: *fast,
                 slots: [slot_of(ends[0]), slot_of(ends[1])],
                 manifolds: first..first + own.len(),
                 present: own.len(),
-                has_touched: fast.has_manifolds,
                 turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
                 time: 0.0,
                 lease: Lease::default(),
@@ -133,7 +139,7 @@ impl Tracked {
 
     /// Tells each island how tightly its contacts turn, and how far they have strayed; see `solver::error`.
     pub fn assess(&self, context: &SolveContext) {
-        for pair in &self.pairs {
+        for (_, pair) in touched(&self.pairs, &self.touched) {
             context.errors.report_turn(pair.slots, pair.turning * context.h / CachedManifold::MOST_TURN, context);
             context.errors.report_stray(pair.slots, pair.stray, context);
         }
@@ -155,7 +161,7 @@ impl Tracked {
         if self.pairs.is_empty() || elapsed < self.next {
             return;
         }
-        let turning = self.pairs.iter().fold(0.0, |most, pair| pair.turning.at_least(most));
+        let turning = touched(&self.pairs, &self.touched).fold(0.0, |most, (_, pair)| pair.turning.at_least(most));
         let spin = if context.multiplier > 1 { records.greatest_jointed_spin() } else { 0.0 };
         let longest = (CachedManifold::MOST_TURN / turning).at_most(STALEST_TURN / spin);
         let ahead = ((longest / context.h) as u32).clamp(1, context.longest_unseen).min(context.substeps - elapsed);
@@ -178,7 +184,7 @@ impl Tracked {
         self.smooth_seams(&moment);
 
         self.edges.clear();
-        for pair in &self.pairs {
+        for (_, pair) in touched(&self.pairs, &self.touched) {
             let (ends, own) = (pair.slots.map(End::at), pair.manifolds.clone());
             let edge = |index: usize| GroupContact {
                 contact: index as u32,
@@ -210,7 +216,8 @@ impl Tracked {
     }
 
     fn collide(&mut self, moment: &Moment) {
-        let (Self { pairs, due, manifolds, spent, batches, found, .. }, workers) = (self, moment.context.workers);
+        let (Self { pairs, touched, due, manifolds, spent, batches, found, .. }, workers) =
+            (self, moment.context.workers);
         // Few results wait at a time, so they stay in the cache.
         for wave in due.chunks(CHUNK * if workers.threads() == 1 { 1 } else { 4 * workers.threads() }) {
             let chunks = workers.for_each_selection(pairs, wave, CHUNK, found, |own, pairs, found| {
@@ -220,6 +227,9 @@ impl Tracked {
                 let mut new = &found.manifolds[..];
                 for (&pair, &count) in own.iter().zip(&found.counts) {
                     let range = &mut pairs[pair as usize].manifolds;
+                    if count > 0 {
+                        touched.insert(pair);
+                    }
                     let start = if count <= range.len() { range.start } else { manifolds.len() };
                     manifolds.resize(manifolds.len().max(start + count), CachedManifold::default());
                     *range = start..start + count;
@@ -246,7 +256,9 @@ impl Tracked {
     /// As `contact::seam` does at the start of the step.
     fn smooth_seams(&mut self, moment: &Moment) {
         self.scenery_pairs.clear();
-        for (index, pair) in self.pairs.iter().enumerate().filter(|(_, pair)| pair.present > 0 && moment.time > 0.0) {
+        for (index, pair) in
+            touched(&self.pairs, &self.touched).filter(|(_, pair)| pair.present > 0 && moment.time > 0.0)
+        {
             self.scenery_pairs.extend(pair.fast.standing.map(|side| (pair.fast.colliders[usize::from(side)], index)));
         }
         self.scenery_pairs.sort_unstable();
@@ -290,10 +302,10 @@ impl Tracked {
         self.scenery_pairs.extend(self.spent.iter().enumerate().map(|(place, spent)| (spent.0 as u32, place)));
         self.scenery_pairs.sort_unstable();
         let mut later = &self.scenery_pairs[..];
-        for (index, pair) in self.pairs.iter().enumerate() {
+        for (index, pair) in touched(&self.pairs, &self.touched) {
             let spent;
             (spent, later) = later.split_at(later.iter().take_while(|spent| spent.0 as usize == index).count());
-            if !pair.has_touched || !context.errors.accepts(pair.slots) {
+            if !context.errors.accepts(pair.slots) {
                 continue;
             }
             let own = &self.manifolds[pair.manifolds.clone()];
