@@ -109,9 +109,6 @@ pub(crate) const JOINTED_TURN: f32 = 2.0;
 /// In radians: how far it may turn before its fast contacts are looked at. Its joints push it by its inertia as that
 /// now lies, and a contact that pushed it by another would pump energy into it.
 pub(crate) const STALEST_TURN: f32 = 0.5;
-/// In tolerances: the stray past which a body's contacts are tracked after all. Short of it, they pump too little to
-/// repay another solve.
-pub(crate) const WHIRLED_STRAY: f32 = REJECTED_ERROR * REJECTED_ERROR;
 /// In radians: how far a gear's teeth may give.
 pub(crate) const TOOTH_GIVE: f32 = 5e-4;
 /// A load that grows by no more than this factor in a step is no blow.

@@ -33,8 +33,8 @@ impl Default for AttitudeRecord {
 /// Eight bodies as they were when the step began.
 #[derive(Clone, Default)]
 struct Start {
-    inverse_rotation: Quat<F8>,
-    inverse_inertia: Sym3<F8>,
+    /// It is noted once they are watched.
+    inverse_inertia: Option<Sym3<F8>>,
     is_watched: bool,
 }
 
@@ -50,7 +50,7 @@ footprint!(Attitudes { records, starts });
 
 impl Attitudes {
     pub fn clear(&mut self) {
-        self.starts[..self.bundles].iter_mut().for_each(|start| start.is_watched = false);
+        self.starts[..self.bundles].iter_mut().for_each(|start| (start.is_watched, start.inverse_inertia) = (false, None));
         self.bundles = 0;
     }
 
@@ -96,14 +96,16 @@ impl Attitudes {
                 if !start.is_watched {
                     continue;
                 }
-                let rotation = integrator.rotations(bundle).load::<F>();
+                let first = match &start.inverse_inertia {
+                    Some(first) => first.load::<F>(),
+                    None => MassRecord::gather::<F>(responses[index].each_ref()).inverse_mass.angular,
+                };
+                start.inverse_inertia.get_or_insert(first.store());
                 if is_start {
-                    start.inverse_rotation = rotation.inverse().store();
-                    start.inverse_inertia = MassRecord::gather::<F>(responses[index].each_ref()).inverse_mass.angular.store();
                     records[index] = Default::default();
                 } else {
                     let shift = read_bundle(&states[bundle], Quantity::Displacement).linear;
-                    start.record(rotation, shift, &mut records[index], &mut responses[index]);
+                    Attitude { shift, turn: integrator.turns(bundle) }.record(first, &mut records[index], &mut responses[index]);
                 }
             });
         });
@@ -126,16 +128,16 @@ impl Attitudes {
     }
 }
 
-impl Start {
+impl<F: Lanes> Attitude<F> {
+    /// `first` is the inverse inertia at the step's start.
     #[inline(always)]
-    fn record<F: Lanes>(
-        &self,
-        rotation: Quat<F>,
-        shift: Vec3<F>,
+    fn record(
+        self,
+        first: Sym3<F>,
         records: &mut [AttitudeRecord; LANES],
         responses: &mut [MassRecord; LANES],
     ) {
-        let (turn, first) = (rotation * self.inverse_rotation.load(), self.inverse_inertia.load::<F>());
+        let Self { shift, turn } = self;
         // Locked axes are the world's, and do not turn with the body.
         let turned =
             Sym3::select(first.diagonal().least().is_gt(F::zero()), first.transformed(turn.to_matrix()), first);

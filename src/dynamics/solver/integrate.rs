@@ -24,8 +24,9 @@ struct BodyBundle {
     gains: [F8; LANES],
     retained: [F8; LANES],
     max_speeds: [F8; 2],
-    /// Of the principal axes.
+    /// Of the principal axes: now, and when the step began.
     rotation: Quat<F8>,
+    first_rotation: Quat<F8>,
     /// The part of the angular displacement that `rotation` has taken in.
     turned: Vec3<F8>,
     /// The middle moment of inertia over each of the three. All are 1 for a body that keeps its spin.
@@ -155,10 +156,10 @@ impl Integrator {
         bundles.flat_map(|(index, bundle)| set_bits(bundle.strayed).map(move |lane| (1 + index * LANES + lane) as u32))
     }
 
-    /// How one bundle's bodies are turned now, but for a rotation that is fixed in each.
+    /// How one bundle's bodies have turned since the step began.
     #[inline(always)]
-    pub fn rotations(&self, bundle: usize) -> &Quat<F8> {
-        &self.bundles[bundle].rotation
+    pub fn turns<F: Lanes>(&self, bundle: usize) -> Quat<F> {
+        self.bundles[bundle].rotation.load() * self.bundles[bundle].first_rotation.load().inverse()
     }
 
     pub fn unload(&mut self, members: &[u32], records: &BodyRecords, results: &SolverOutput, context: &SolveContext) {
@@ -259,6 +260,7 @@ impl BodyBundle {
         let ratios = Vec3::new(moments.y / moments.x, F::one(), moments.y / moments.z);
         self.ratios = Vec3::select(is_gyroscopic, ratios, Vec3::splat(F::one())).store();
         self.rotation = Quat::select(is_gyroscopic, principal, rotation).store();
+        self.first_rotation = self.rotation;
         self.to_body = Quat::select(is_gyroscopic, axes.inverse(), Quat::broadcast(Quat::IDENTITY)).store();
         self.is_gyroscopic = is_gyroscopic.any();
         let allowed = thickness * F::splat(2.0 * THIN_SHARE);

@@ -41,7 +41,6 @@ impl Workspace {
         workers: &Workers,
     ) -> Occupancy {
         let (members, effort) = (&problem.groups.members[group.members.clone()], group.effort);
-        self.whirled.pairs.clear();
         self.arrange(group, problem, results, workers);
         let is_direct = effort.prefers_direct && self.plan(group, problem);
         let errors = Errors {
@@ -59,7 +58,7 @@ impl Workspace {
             let bodies = members.iter().map(|&node| &problem.bodies[problem.islands.nodes[node as usize]]);
             context = context.direct(bodies.fold(0.0, |most, body| body.pace().seen_spin().at_least(most)));
         }
-        while let Err(finer) = (Solve { space: self, group, problem, results, context: &context }).run() {
+        while let Err(finer) = (Solve { space: self, problem, results, context: &context }).run() {
             context = finer;
             self.arrange(group, problem, results, workers);
         }
@@ -80,16 +79,17 @@ impl Workspace {
         let (groups, bodies) = (problem.groups, group.members.len());
         integrator.begin(&groups.members[group.members.clone()]);
         attitudes.clear();
+        whirled.clear();
         records.count_joints(&groups.joints[group.joints.clone()], bodies);
         attitudes.watch_all(records.jointed());
         contacts
-            .arrange(whirled.kept(&groups.edges[group.edges.clone()]), bodies, workers, |end| integrator.slot_of(end));
+            .arrange(&groups.edges[group.edges.clone()], bodies, workers, |end| integrator.slot_of(end));
         joints.arrange(&groups.joints[group.joints.clone()], bodies, workers, |end| {
             attitudes.watch(integrator.slot_of(end))
         });
         links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
         let fast = groups.tracked[group.tracked.clone()].iter().map(|edge| (problem.news.fast(edge.pair), edge.ends));
-        tracked.arrange(fast.chain(whirled.pairs.iter().map(|(pair, ends)| (pair, *ends))), results, |end| {
+        tracked.arrange(fast, results, |end| {
             attitudes.watch(integrator.slot_of(end))
         });
     }
@@ -107,14 +107,13 @@ impl Workspace {
 /// A group while it is being solved.
 struct Solve<'a, 's> {
     space: &'a mut Workspace,
-    group: &'a Group,
     problem: &'a SolverInput<'a>,
     results: &'a SolverOutput<'a>,
     context: &'a SolveContext<'s>,
 }
 
 impl<'s> Solve<'_, 's> {
-    /// Gives up, with nothing written, if bodies turn too fast for the direct solver's substeps, or for their contacts.
+    /// Gives up, with nothing written, if bodies turn too fast for the direct solver's substeps.
     fn run(&mut self) -> Result<(), SolveContext<'s>> {
         self.prepare();
         self.keep_up(self.context.substeps + 1)?;
@@ -122,18 +121,21 @@ impl<'s> Solve<'_, 's> {
             self.substep(substep);
             self.keep_up(OUTSPUN * self.context.substeps)?;
         }
-        if self.find_whirled() {
-            return Err(*self.context);
-        }
         self.finish();
         Ok(())
     }
 
-    fn find_whirled(&mut self) -> bool {
-        let Workspace { records, integrator, contacts, whirled, .. } = self.space;
+    fn track_whirled(&mut self, elapsed: u32) {
+        let Workspace { records, integrator, attitudes, contacts, tracked, whirled, .. } = self.space;
         let suspects = integrator.strayed().filter(|&slot| contacts.coloring.has(slot));
-        let group = (self.context.errors.members, &self.problem.groups.edges[self.group.edges.clone()]);
-        whirled.find(suspects, group, records, self.problem, self.results)
+        if !whirled.find(suspects, records, self.problem, self.context) {
+            return;
+        }
+        if elapsed == self.context.substeps {
+            whirled.report(self.context);
+        } else {
+            whirled.hand_over((contacts, tracked), (records, attitudes), (self.problem, self.results), self.context);
+        }
     }
 
     /// Fails if the direct solver needs so many substeps.
@@ -183,10 +185,11 @@ impl<'s> Solve<'_, 's> {
         } else {
             self.solve_springs(substep == 0);
         }
-        let Workspace { records, integrator, attitudes, contacts, tracked, links, .. } = self.space;
-        contacts.begin_substep();
-        tracked.solver.begin_substep();
-        integrator.advance(records, self.context);
+        self.space.contacts.begin_substep();
+        self.space.tracked.solver.begin_substep();
+        self.space.integrator.advance(&mut self.space.records, self.context);
+        self.track_whirled(substep + 1);
+        let Workspace { records, integrator, attitudes, links, .. } = self.space;
         attitudes.update(integrator, records, self.context, false);
         links.follow((records, attitudes), self.problem, self.context);
         if self.context.is_direct {

@@ -22,10 +22,12 @@ mod friction;
 mod manifolds;
 mod prepare;
 mod push;
+mod release;
 mod solve;
 mod store;
 
 pub(super) use manifolds::ManifoldSource;
+pub(super) use release::ReleasedManifold;
 
 use super::color::{Coloring, Half};
 use super::context::SolveContext;

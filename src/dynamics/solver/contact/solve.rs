@@ -42,7 +42,7 @@ impl ContactBundle {
     }
 
     #[inline(always)]
-    fn add_impulses<F: Lanes>(&self, rows: &[ContactRow], scope: &ContactScope, sign: F) {
+    pub(super) fn add_impulses<F: Lanes>(&self, rows: &[ContactRow], scope: &ContactScope, sign: F) {
         let quantity = Quantity::Unconstrained;
         let (mut velocity, mut impulses) = (self.gather::<F>(scope.bodies, quantity), impulses_of::<F>(rows));
         for impulse in &mut impulses {

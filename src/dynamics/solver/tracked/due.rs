@@ -30,6 +30,13 @@ pub(super) struct Lease {
     clearance: F8,
 }
 
+impl Lease {
+    /// Leaves a pair that has manifolds no stride at all.
+    pub fn expire(&mut self) {
+        self.limits.0[0] = f32::NEG_INFINITY;
+    }
+}
+
 impl TrackedPair {
     /// For a pair that now has `count` manifolds, and whose bodies have these displacements.
     #[inline(always)]

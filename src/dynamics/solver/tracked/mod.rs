@@ -115,26 +115,43 @@ impl Tracked {
         for (fast, ends) in edges {
             let first = self.manifolds.len();
             if fast.has_manifolds {
-                self.touched.insert(self.pairs.len() as u32);
                 // SAFETY: a pair is in one group.
                 self.manifolds.extend_from_slice(&unsafe { results.pair(fast.contact) }.0.manifolds);
             }
-            let own = &mut self.manifolds[first..];
-            own.iter_mut().for_each(CachedManifold::begin_step);
-            let mut pair = TrackedPair {
-                fast: *fast,
-                slots: [slot_of(ends[0]), slot_of(ends[1])],
-                manifolds: first..first + own.len(),
-                present: own.len(),
-                turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
-                time: 0.0,
-                lease: Lease::default(),
-                stray: 0.0,
-                depth: 0.0,
-            };
-            pair.renew_lease(own.len(), Default::default());
-            self.pairs.push(pair);
+            self.manifolds[first..].iter_mut().for_each(CachedManifold::begin_step);
+            self.add(fast, [slot_of(ends[0]), slot_of(ends[1])], first);
         }
+    }
+
+    /// Adds a pair that has been solved so far with the manifolds of the step's start. It is due at once.
+    fn take_over(&mut self, fast: &FastPair, slots: [u32; 2], manifolds: impl Iterator<Item = CachedManifold>) {
+        let first = self.manifolds.len();
+        self.manifolds.extend(manifolds);
+        self.add(fast, slots, first);
+        self.pairs.last_mut().into_iter().for_each(|pair| pair.lease.expire());
+        self.next = 0;
+    }
+
+    /// For a pair whose manifolds are those from `first` on.
+    #[inline(always)]
+    fn add(&mut self, fast: &FastPair, slots: [u32; 2], first: usize) {
+        let own = &self.manifolds[first..];
+        if fast.has_manifolds {
+            self.touched.insert(self.pairs.len() as u32);
+        }
+        let mut pair = TrackedPair {
+            fast: *fast,
+            slots,
+            manifolds: first..first + own.len(),
+            present: own.len(),
+            turning: own.iter().fold(0.0, |most, manifold| manifold.surface.turning.at_least(most)),
+            time: 0.0,
+            lease: Lease::default(),
+            stray: 0.0,
+            depth: 0.0,
+        };
+        pair.renew_lease(own.len(), Default::default());
+        self.pairs.push(pair);
     }
 
     /// Tells each island how tightly its contacts turn, and how far they have strayed; see `solver::error`.
