@@ -123,6 +123,20 @@ fn a_sliding_ball_ends_up_rolling_at_five_sevenths_of_its_speed() {
     assert_near(scene.state(ball).angular_velocity.z, -10.0, 0.02);
 }
 
+/// Its weight acts 5 mm from the rail, and rolling resistance reaches 10 mm.
+#[test]
+fn rolling_resistance_holds_a_slender_rod_level_on_a_rail() {
+    let (mut scene, quarter) = (Scene::empty().sleepless(), core::f32::consts::FRAC_PI_2);
+    let rail = fixed(&Shape::capsule(0.01, 2.0).unwrap(), at(0.0, -0.01, 0.0));
+    scene.add(rail.turned(Quat::from_axis_angle(Vec3::X, quarter)));
+    let rod = dynamic(&Shape::capsule(0.01, 1.0).unwrap(), at(0.005, 0.01, 0.0));
+    let rod = rod.turned(Quat::from_axis_angle(Vec3::Z, quarter));
+    let rod = scene.add(rod.with_collider(|collider| collider.material.rolling_resistance = 1.0));
+    scene.run(120);
+    let tilt = scene.state(rod).pose.rotation.rotate(Vec3::Y).y;
+    assert!(tilt.abs() < 1e-3, "{tilt}");
+}
+
 #[test]
 fn rolling_resistance_slows_a_ball_as_its_torque_predicts() {
     let mut scene = Scene::with_ground();

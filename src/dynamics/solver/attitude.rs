@@ -50,7 +50,9 @@ footprint!(Attitudes { records, starts });
 
 impl Attitudes {
     pub fn clear(&mut self) {
-        self.starts[..self.bundles].iter_mut().for_each(|start| (start.is_watched, start.inverse_inertia) = (false, None));
+        self.starts[..self.bundles]
+            .iter_mut()
+            .for_each(|start| (start.is_watched, start.inverse_inertia) = (false, None));
         self.bundles = 0;
     }
 
@@ -131,12 +133,7 @@ impl Attitudes {
 impl<F: Lanes> Attitude<F> {
     /// `first` is the inverse inertia at the step's start.
     #[inline(always)]
-    fn record(
-        self,
-        first: Sym3<F>,
-        records: &mut [AttitudeRecord; LANES],
-        responses: &mut [MassRecord; LANES],
-    ) {
+    fn record(self, first: Sym3<F>, records: &mut [AttitudeRecord; LANES], responses: &mut [MassRecord; LANES]) {
         let Self { shift, turn } = self;
         // Locked axes are the world's, and do not turn with the body.
         let turned =

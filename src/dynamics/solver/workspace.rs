@@ -82,16 +82,13 @@ impl Workspace {
         whirled.clear();
         records.count_joints(&groups.joints[group.joints.clone()], bodies);
         attitudes.watch_all(records.jointed());
-        contacts
-            .arrange(&groups.edges[group.edges.clone()], bodies, workers, |end| integrator.slot_of(end));
+        contacts.arrange(&groups.edges[group.edges.clone()], bodies, workers, |end| integrator.slot_of(end));
         joints.arrange(&groups.joints[group.joints.clone()], bodies, workers, |end| {
             attitudes.watch(integrator.slot_of(end))
         });
         links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
         let fast = groups.tracked[group.tracked.clone()].iter().map(|edge| (problem.news.fast(edge.pair), edge.ends));
-        tracked.arrange(fast, results, |end| {
-            attitudes.watch(integrator.slot_of(end))
-        });
+        tracked.arrange(fast, results, |end| attitudes.watch(integrator.slot_of(end)));
     }
 
     /// Returns whether the group can be solved directly.

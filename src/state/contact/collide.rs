@@ -2,7 +2,7 @@
 //!
 //! What becomes of a pair is unpredictable, so each step first sifts the chunk, and then takes like pairs together.
 
-use super::curve::{Passing, RecycleHint};
+use super::curve::RecycleHint;
 use super::fast::{
     are_convex, closing_travel, convex_and_surface, course_of, leap_of, margin_of, relative_travel, stride_of,
 };
@@ -302,7 +302,7 @@ impl ContactCollider {
             manifold.surface.turning = CachedManifold::smoothed_turning(old.surface.turning, measured, around.dt);
             if !is_fast {
                 let travel = last_distance.unwrap_or(0.0).masked(header.expiry != ContactHeader::EXPIRED);
-                life = life.max(manifold.make_up_for_lag(old, &Passing::of(bodies), travel, around.dt, around.gravity));
+                life = life.max(manifold.make_up_for_lag(old, bodies, travel, around.dt, around.gravity));
             }
         };
         match (raws, header.manifolds) {

@@ -21,7 +21,7 @@ pub(super) enum RecycleHint {
 
 /// Two bodies' motion at a contact.
 #[derive(Clone, Copy)]
-pub(crate) struct Passing {
+struct Passing {
     /// The second's centre of mass over the first's.
     linear: Vec3,
     spins: [Vec3; 2],
@@ -33,13 +33,24 @@ pub(crate) struct Passing {
 
 impl Passing {
     #[inline]
-    pub fn of([a, b]: [&Body; 2]) -> Self {
+    fn of([a, b]: [&Body; 2]) -> Self {
         let (own, other) = (&a.def.state, &b.def.state);
         let (linear, spins) =
             (other.linear_velocity - own.linear_velocity, [own.angular_velocity, other.angular_velocity]);
         let speed = linear.length() + a.extent.swing * spins[0].length() + b.extent.swing * spins[1].length();
         let reach = if spins[1].length_squared() > spins[0].length_squared() { b } else { a }.extent.reach;
         Self { linear, spins, speed, reach }
+    }
+
+    /// As it was on average over the last step.
+    #[inline]
+    fn lately(self, [a, b]: [&Body; 2], dt: f32) -> Self {
+        let shift = |body: &Body| body.center.relative_to(body.previous.apply(body.mass.center));
+        let spin = |body: &Body| {
+            let turn = body.pose().rotation * body.previous.rotation.inverse();
+            turn.vector() * (2.0 / dt).copysign(turn.w)
+        };
+        Self { linear: (shift(b) - shift(a)) / dt, spins: [spin(a), spin(b)], ..self }
     }
 
     #[inline]
@@ -73,7 +84,7 @@ impl CachedManifold {
     pub(super) fn make_up_for_lag(
         &mut self,
         old: &CachedManifold,
-        passing: &Passing,
+        bodies: [&Body; 2],
         travel: f32,
         dt: f32,
         gravity: f32,
@@ -81,7 +92,10 @@ impl CachedManifold {
         let (Some(before), Some(now)) = (old.center_of_pressure(), self.center_of_pressure()) else {
             return RecycleHint::Usual;
         };
-        let bend = passing.parting_speed(old, before) - passing.parting_speed(self, now);
+        let passing = Passing::of(bodies);
+        let bend_of = |passing: &Passing| passing.parting_speed(old, before) - passing.parting_speed(self, now);
+        // A quick rocking may have turned back since, so the lag goes by the motion that was made.
+        let bend = bend_of(&passing.lately(bodies, dt));
         let (life, square) = ((travel * passing.speed.recip_or_zero()).at_least(dt), passing.speed * passing.speed);
         // A rocking at the rate ω bends by ω² v² / g in each second. A bend of more than g loses more than it gives.
         if bend * gravity * life <= ROCKING_PHASES[0] * square || bend >= gravity * life {
@@ -89,9 +103,11 @@ impl CachedManifold {
         }
         let rocks_second = passing.spins[1].length_squared() > passing.spins[0].length_squared();
         let shift = now - before - (self.face.offset - old.face.offset).masked(rocks_second);
+        // The friction acts on the coming motion, which differs from the present one as that does from the last.
+        let growth = (2.0 * bend_of(&passing) - bend).abs() / bend;
         let share = MADE_UP_SHARE * (1.0 - bend / (gravity * life));
-        let arm = share * shift.length().at_most(SMOOTH_CHANGE * passing.reach);
-        let turn = share * (self.face.normal - old.face.normal).length().at_most(SMOOTH_CHANGE);
+        let arm = share * (growth * shift.length()).at_most(SMOOTH_CHANGE * passing.reach);
+        let turn = share * (growth * (self.face.normal - old.face.normal).length()).at_most(SMOOTH_CHANGE);
         self.surface.rolling_arm += arm;
         self.surface.static_friction += turn;
         self.surface.dynamic_friction += turn;

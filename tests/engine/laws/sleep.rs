@@ -109,6 +109,24 @@ fn a_bottle_that_is_nudged_stops_rocking() {
     }
 }
 
+/// It rocks at up to 20 Hz, so it turns back within a step or two.
+#[test]
+fn a_pencil_or_a_domino_that_is_nudged_on_a_log_stops_rocking() {
+    for seed in 0..200 {
+        let (mut scene, mut rng) = (Scene::empty(), Rng::new(seed));
+        let (radius, length, half) = (rng.range(0.1, 0.5), rng.range(0.08, 0.3), rng.range(0.01, 0.04));
+        scene.add(fixed(&Shape::capsule(radius, 1.0).unwrap(), point(0.0, -radius, 0.0)).turned(turn(Vec3::X, 90.0)));
+        let shapes = [Shape::capsule(half, length / 2.0).unwrap(), block(2.0 * half, length, 4.0 * half)];
+        let (shape, spin) = (&shapes[rng.below(2)], rng.range(0.2, 2.0));
+        let rocker = dynamic(shape, point(0.0, half, 0.0)).turned(turn(Vec3::Z, 90.0));
+        let rocker = rocker.with_collider(|collider| collider.material.rolling_resistance = 0.02);
+        let rocker = scene.add(rocker.spinning(Vec3::Z * spin).moving(Vec3::X * (-spin * half)));
+        let hertz = [30.0, 60.0][rng.below(2)];
+        scene.follow(hertz, 12.0, |_| {});
+        assert!(!scene.awake(rocker), "seed {seed}, at {hertz} Hz");
+    }
+}
+
 #[test]
 fn a_stack_of_drums_and_boxes_of_any_weights_comes_to_rest() {
     for seed in 0..150 {

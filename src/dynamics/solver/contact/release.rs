@@ -33,8 +33,9 @@ impl ContactSolver {
             let rows = &mut self.rows[bundle.rows.start as usize..bundle.rows.end as usize];
             let (slots, is_held) = (bundle.slots, |lane: usize| rows[0].start.0[lane] < 0.5 * ABSENT);
             let slots_of = |lane: usize| slots.map(|side| side[lane]);
-            let leaving =
-                bits_where(0..bundle.lanes.into(), |lane| leave(bundle.contacts[lane], slots_of(lane)) && is_held(lane));
+            let leaving = bits_where(0..bundle.lanes.into(), |lane| {
+                leave(bundle.contacts[lane], slots_of(lane)) && is_held(lane)
+            });
             if leaving == 0 {
                 continue;
             }

@@ -67,7 +67,8 @@ impl Whirled {
         let may_leave = |pair: u32| {
             // SAFETY: a pair is in one group.
             let (contact, header) = unsafe { results.pair(pair) };
-            !header.flags.contains(PairFlags::MODIFY) && contact.colliders.iter().all(|&it| !colliders[it].is_speculative)
+            !header.flags.contains(PairFlags::MODIFY)
+                && contact.colliders.iter().all(|&it| !colliders[it].is_speculative)
         };
         let leaves =
             |pair, slots: [u32; 2]| slots.iter().any(|slot| self.slots.binary_search(slot).is_ok()) && may_leave(pair);
