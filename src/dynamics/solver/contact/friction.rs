@@ -3,7 +3,7 @@
 //! With a load N at a mean distance ρ from the centre, the force F and the twisting torque τ lie within the ellipsoid
 //! |F|² + (τ / ρ)² ≤ (μ N)² (Goyal, Ruina and Papadopoulos, 1991). So p = (F, τ / ρ) lies in a ball, and does its work
 //! against the slip s = (v, ρ ω) = s₀ + A p. It dissipates most when s = -γ p, that is p = -(A + γ)⁻¹ s₀, where γ is
-//! zero for surfaces that stick and |s| / μ N for those that slip. Rolling is the same, with a torque against a spin.
+//! zero for surfaces that stick and |s| / μ N for those that slip.
 
 use super::bundle::{ContactBundle, Friction};
 use crate::base::math::{Sym3, Vec3};
@@ -26,23 +26,6 @@ const MOST_YIELDING: f32 = 1e5;
 #[inline(always)]
 fn levered<F: Lanes>(vector: Vec3<F>, lever: F) -> Vec3<F> {
     Vec3 { z: vector.z * lever, ..vector }
-}
-
-/// The p within `limit` that dissipates most, where `shortfall` is -s₀, and the last p has left `slip`. A is about 1.
-#[inline(always)]
-fn bounded<F: Lanes>(a: Sym3<F>, slip: Vec3<F>, shortfall: Vec3<F>, limit: F) -> Vec3<F> {
-    let least = (a.xx + a.yy + a.zz) * F::splat(FRICTION_REGULARIZATION);
-    let (adjugate, determinant) = a.shifted(least).adjugate();
-    let stuck = adjugate * shortfall * determinant.recip_or_zero();
-    let slips = stuck.length_squared().is_gt(limit * limit);
-    if !slips.any() {
-        return stuck;
-    }
-    let yielding = (slip.length() * (F::one() / limit)).at_most(F::splat(MOST_YIELDING));
-    let way = a.shifted(least + yielding).adjugate().0 * shortfall;
-    // No more than stops the slip along that way, so that a poor γ cannot add energy.
-    let enough = way.dot(shortfall) * way.dot(a * way).recip_or_zero();
-    Vec3::select(slips, way * (limit / way.length()).at_most(enough).at_least(F::zero()), stuck)
 }
 
 impl Friction {
@@ -72,7 +55,18 @@ impl Friction {
         let limit = self.coefficient.load::<F>() * unit * load.impulse;
         let shortfall = levered(a * (old * unit) - slip, lever);
         let a = Sym3 { xz: a.xz * lever, yz: a.yz * lever, zz: a.zz * lever * lever, ..a };
-        levered(bounded(a, levered(slip, lever), shortfall, limit), lever) * unit.recip_or_zero()
+        let least = (a.xx + a.yy + a.zz) * F::splat(FRICTION_REGULARIZATION);
+        let (adjugate, determinant) = a.shifted(least).adjugate();
+        let mut change = adjugate * shortfall * determinant.recip_or_zero();
+        let slips = change.length_squared().is_gt(limit * limit);
+        if slips.any() {
+            let yielding = (levered(slip, lever).length() * (F::one() / limit)).at_most(F::splat(MOST_YIELDING));
+            let way = a.shifted(least + yielding).adjugate().0 * shortfall;
+            // No more than stops the slip along that way, so that a poor γ cannot add energy.
+            let enough = stopping_share(a, shortfall, way);
+            change = Vec3::select(slips, way * (limit / way.length()).at_most(enough).at_least(F::zero()), change);
+        }
+        levered(change, lever) * unit.recip_or_zero()
     }
 
     #[inline(always)]
@@ -102,14 +96,25 @@ impl ContactBundle {
     }
 
     /// J = [0, -1, 0, 1] holds the relative spin at zero, with a torque of at most the rolling arm times the load.
+    ///
+    /// A slender body's response is too uneven to invert in floats, so this takes one step of steepest descent.
     #[inline(always)]
-    pub(super) fn resist_rolling<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F) {
-        let (response, old) =
-            (self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load(), self.rolling.load());
-        let (unit, spin) = (response.xx + response.yy + response.zz, velocity[1].angular - velocity[0].angular);
-        let (shortfall, limit) = (response * old - spin, self.rolling_arm.load::<F>() * load * unit);
-        let torque = bounded(response * unit.recip_or_zero(), spin, shortfall, limit) * unit.recip_or_zero();
+    pub(super) fn resist_rolling<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F, is_fast: bool) {
+        let response = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load();
+        // A fast body turns under the row, and would be pumped by it. The trace is at least the response about any axis.
+        let response = if is_fast { Sym3::uniform(response.xx + response.yy + response.zz) } else { response };
+        let (old, limit) = (self.rolling.load::<F>(), self.rolling_arm.load::<F>() * load);
+        let start = old.capped(limit);
+        let spin = velocity[1].angular - velocity[0].angular + response * (start - old);
+        let way = (start - spin * stopping_share(response, spin, spin)).capped(limit) - start;
+        let torque = start + way * stopping_share(response, -spin, way).within(F::zero(), F::one());
         self.rolling = torque.store();
         self.turn(velocity, torque - old);
     }
+}
+
+/// How much of an impulse along `way` makes up for a `shortfall` of speed, as far as one along that way can.
+#[inline(always)]
+fn stopping_share<F: Lanes>(response: Sym3<F>, shortfall: Vec3<F>, way: Vec3<F>) -> F {
+    way.dot(shortfall) * way.dot(response * way).recip_or_zero()
 }

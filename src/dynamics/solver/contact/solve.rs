@@ -108,7 +108,7 @@ impl ContactBundle {
         }
         let load = self.settle(rows, &mut velocity, &speeds, &[F::zero(); MAX_POINTS]);
         if self.rolls {
-            self.resist_rolling(&mut velocity, load.impulse);
+            self.resist_rolling(&mut velocity, load.impulse, scope.manifolds.are_listed());
         }
         self.resist_sliding(&mut velocity, load, scope.time);
         self.tally::<F>(rows);
