@@ -216,6 +216,11 @@ impl OutlineView<'_> {
 /// Whether points lie more than `slack` within a polygon, seen along a direction on the side of its normal.
 #[inline(always)]
 pub(super) fn encloses<F: Lanes>(polygon: &Polygon, direction: Vec3, point: Vec3<F>, slack: f32) -> F::Mask {
+    if let Some((center, radius)) = polygon.disc {
+        let (offset, slope) = (point - Vec3::broadcast(center), polygon.normal / polygon.normal.dot(direction));
+        let on_cap = offset - Vec3::broadcast(direction) * offset.dot(Vec3::broadcast(slope));
+        return on_cap.length().is_lt(F::splat(radius - slack));
+    }
     let mut outside = F::splat(f32::NEG_INFINITY);
     for i in 0..polygon.count {
         let side = polygon.edge(i);

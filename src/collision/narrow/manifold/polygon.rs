@@ -28,11 +28,13 @@ pub(super) struct Polygon {
     pub count: usize,
     /// Points out of the shape. It is zero for a segment or a point.
     pub normal: Vec3,
+    /// The centre and the radius of a cylinder's cap, whose corners are only some points of its rim.
+    pub disc: Option<(Vec3, f32)>,
 }
 
 impl Default for Polygon {
     fn default() -> Self {
-        Self { corners: Vec3::splat([0.0; CAPACITY]), ids: [0; CAPACITY], count: 0, normal: Vec3::ZERO }
+        Self { corners: Vec3::splat([0.0; CAPACITY]), ids: [0; CAPACITY], count: 0, normal: Vec3::ZERO, disc: None }
     }
 }
 
@@ -64,7 +66,7 @@ impl Polygon {
     /// `face` names a hull's face. A cylinder's cap is most exact on the side toward `interest`.
     #[inline(always)]
     pub fn load<F: Lanes>(&mut self, shape: &PlacedConvex, direction: Vec3, face: usize, interest: Vec3) {
-        (self.count, self.normal) = (0, Vec3::ZERO);
+        (self.count, self.normal, self.disc) = (0, Vec3::ZERO, None);
         match shape.convex {
             Convex::Point { .. } => self.push(shape.origin, 0),
             Convex::Segment { half_height, .. } => self.push_segment(shape.origin, shape.axes.y * half_height),
@@ -144,6 +146,7 @@ impl Polygon {
         };
         self.normal = up * 1f32.copysign(local.y);
         let (center, u) = (shape.origin + self.normal * half_height, shape.axes * (first.normalized() * radius));
+        self.disc = Some((center, radius));
         let (v, back) = (self.normal.cross(u), HALF_RIM.into_iter().rev().map(|[cos, sin]| [cos, -sin]));
         for [cos, sin] in [[1.0, 0.0]].into_iter().chain(HALF_RIM).chain([[-1.0, 0.0]]).chain(back) {
             self.push(center + u * cos + v * sin, 2 + self.count as u8);

@@ -69,6 +69,22 @@ fn a_flat_floor_of_any_make_gives_one_level_manifold_even_at_its_seams() {
 }
 
 #[test]
+fn a_disc_meets_a_peak_just_within_its_rim_beside_a_higher_one() {
+    let disc = Shape::cylinder(1.0, 0.1).unwrap();
+    for degrees in 0..360 {
+        let rim = Quat::from_axis_angle(Vec3::Y, (degrees as f32).to_radians()).rotate(Vec3::new(0.995, 0.001, 0.0));
+        let feet = [Vec3::new(0.3, -0.1, 0.0), Vec3::new(-0.2, -0.1, -0.3), Vec3::new(-0.2, -0.1, 0.3)];
+        let vertices = [Vec3::Y * 0.002, rim].map(|peak| [peak, peak + feet[0], peak + feet[1], peak + feet[2]]);
+        let triangles = [0, 4].map(|peak| [[0, 1, 2], [0, 2, 3], [0, 3, 1]].map(|corners| corners.map(|it| it + peak)));
+        let peaks = Shape::mesh(vertices.as_flattened(), triangles.as_flattened()).unwrap();
+        let found = manifolds(upright(&disc, Vec3::Y * 0.1, &peaks));
+        let at_rim = found.iter().flat_map(Manifold::points).filter(|point| point.point.length() > 0.9);
+        let separation = at_rim.fold(f32::MAX, |least, point| point.separation.at_most(least));
+        assert!((separation + 0.001).abs() < 1e-4, "at {degrees}°: {found:?}");
+    }
+}
+
+#[test]
 fn depth_on_hills_is_that_of_the_deepest_triangle_in_few_manifolds() {
     let rng = &mut Rng::new(2);
     let (vertices, triangles) = grid(24, 1.0, hills);
