@@ -6,7 +6,7 @@
 use super::SweepInput;
 use super::swept_bodies::is_swept_against;
 use crate::base::math::{Pose, Position, Transform};
-use crate::collision::narrow::shape_query::{QueryGoal, ShapeQuery};
+use crate::collision::narrow::shape_query::ShapeQuery;
 use crate::state::body::Bodies;
 use crate::state::collider::Collider;
 use crate::state::toi::relative;
@@ -34,13 +34,7 @@ impl SweepInput<'_> {
         if !self.bodies[own.body].extent.is_fast(length as f32) {
             return false;
         }
-        let ray = ShapeQuery {
-            goal: QueryGoal::Cast,
-            pose: Pose { position: start, ..Pose::IDENTITY },
-            direction: (end - start) * (1.0 / length),
-            back_faces: false,
-            ..ShapeQuery::ball(self.tuning.backend, 0.0)
-        };
+        let ray = ShapeQuery::ray(self.tuning.backend, Pose::at(start), (end - start) * (1.0 / length), false);
         ray.first_touch(other.shape(), &Pose::IDENTITY, length, |touch| touch.distance > 0.0).is_some()
     }
 }

@@ -131,7 +131,7 @@ impl<'a> ShapeQuery<'a> {
 
     /// `direction` is of unit length.
     #[inline(always)]
-    fn ray(backend: Backend, pose: Pose, direction: Position, back_faces: bool) -> Self {
+    pub fn ray(backend: Backend, pose: Pose, direction: Position, back_faces: bool) -> Self {
         Self { goal: QueryGoal::Cast, pose, direction, back_faces, ..Self::ball(backend, 0.0) }
     }
 
