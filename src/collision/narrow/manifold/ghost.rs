@@ -113,7 +113,11 @@ impl<'a> GhostTest<'a> {
         let sweep = 2.0 * self.size * angle;
         let is_needless = |point: &ManifoldPoint| {
             let may_carry = angle < STEEP && hover_over(point, cover) <= self.flush;
-            distance_from(cover, point.point) <= if may_carry { sweep.at_most(CARRIED * self.size) } else { sweep }
+            // The area of a cover may hover where a deeper point bears the weight.
+            let bears = may_carry && point.separation < cover.separation() - ROUNDING * self.size;
+            !bears
+                && distance_from(cover, point.point)
+                    <= if may_carry { sweep.at_most(CARRIED * self.size) } else { sweep }
         };
         (0..).zip(contact.points()).map(|(i, point)| u32::from(is_needless(point)) << i).sum()
     }

@@ -1,7 +1,8 @@
+use super::super::{ContactKind, GhostTest, ManifoldPoint};
 use super::truth::Solid;
 use super::*;
 use crate::base::math::Transform;
-use crate::base::simd::Real;
+use crate::base::simd::{Backend, Real};
 use crate::geometry::shape::{FieldDef, HeightFieldDef, MeshDef, cuboid_distance, nearest_on_triangle};
 use crate::testing::{as_mesh, quilt, sample_field};
 
@@ -80,8 +81,22 @@ fn a_disc_meets_a_peak_just_within_its_rim_beside_a_higher_one() {
         let found = manifolds(upright(&disc, Vec3::Y * 0.1, &peaks));
         let at_rim = found.iter().flat_map(Manifold::points).filter(|point| point.point.length() > 0.9);
         let separation = at_rim.fold(f32::MAX, |least, point| point.separation.at_most(least));
-        assert!((separation + 0.001).abs() < 1e-4, "at {degrees}°: {found:?}");
+        assert!(separation < 0.0, "at {degrees}°: {found:?}");
     }
+}
+
+#[test]
+fn the_deepest_contact_of_a_disc_is_no_ghost_of_one_that_only_hovers_beside_it() {
+    let (disc, floor) = (Shape::cylinder(1.0, 0.1).unwrap(), mesh(grid(4, 1.0, |_, _| 0.0)));
+    let point = |x: f32, separation: f32| ManifoldPoint { point: Vec3::new(x, -0.1, 0.0), separation, id: 0 };
+    let mut cover = Manifold::single(-Vec3::Y, point(0.9, 0.0));
+    cover.push(point(-0.88, 0.007));
+    let pair = upright(&disc, Vec3::Y * 0.11, &floor);
+    let verdict = |separation: f32| {
+        let contact = Manifold::single(-Vec3::new(0.04, 1.0, 0.0).normalized(), point(-0.9, separation));
+        GhostTest::new(Backend::best(), &pair).verdict(&contact, [&cover].into_iter())
+    };
+    assert_eq!([verdict(0.001), verdict(-0.001)], [ContactKind::Ghost, ContactKind::Tilted(-Vec3::Y)]);
 }
 
 #[test]
