@@ -95,7 +95,8 @@ impl CachedManifold {
         let passing = Passing::of(bodies);
         let bend_of = |passing: &Passing| passing.parting_speed(old, before) - passing.parting_speed(self, now);
         // A quick rocking may have turned back since, so the lag goes by the motion that was made.
-        let bend = bend_of(&passing.lately(bodies, dt));
+        let lately = passing.lately(bodies, dt);
+        let bend = bend_of(&lately);
         let (life, square) = ((travel * passing.speed.recip_or_zero()).at_least(dt), passing.speed * passing.speed);
         // A rocking at the rate ω bends by ω² v² / g in each second. A bend of more than g loses more than it gives.
         if bend * gravity * life <= ROCKING_PHASES[0] * square || bend >= gravity * life {
@@ -106,7 +107,9 @@ impl CachedManifold {
         // The friction acts on the coming motion, which differs from the present one as that does from the last.
         let growth = (2.0 * bend_of(&passing) - bend).abs() / bend;
         let share = MADE_UP_SHARE * (1.0 - bend / (gravity * life));
-        let arm = share * (growth * shift.length()).at_most(SMOOTH_CHANGE * passing.reach);
+        // A shift across the rolling has done no work.
+        let rolling = (lately.spins[1] - lately.spins[0]).cross(self.face.normal).normalized();
+        let arm = share * (growth * shift.dot(rolling).abs()).at_most(SMOOTH_CHANGE * passing.reach);
         let turn = share * (growth * (self.face.normal - old.face.normal).length()).at_most(SMOOTH_CHANGE);
         self.surface.rolling_arm += arm;
         self.surface.static_friction += turn;
