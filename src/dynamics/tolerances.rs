@@ -179,6 +179,9 @@ pub(crate) const NEAR_STOP: f32 = 4.0;
 pub(crate) const TOUCHING_GAP: f32 = 0.05;
 /// Choices may go round in a circle. After this many rounds rows are only let go, so that none is left pulling.
 pub(crate) const FREE_ROUNDS: usize = 4;
+/// A blow reaches a limb's stops one after another, and no later pass mends one that is passed. So they engage for
+/// longer.
+pub(crate) const STOPPING_ROUNDS: usize = 9;
 /// It bounds the cost of a substep whose choices never settle.
 pub(crate) const MOST_ROUNDS: usize = 12;
 /// That may leave a point sinking, so the scenery then has the last word, as it has in the passes.

@@ -106,7 +106,7 @@ impl DirectSolver {
         for row in &mut self.rows {
             row.ranks = row.slots.map(|slot| self.plan.rank(slot));
             row.speed = row.measure(&self.motions);
-            row.choose(true);
+            row.choose(0);
         }
         self.choose_friction();
     }
@@ -124,7 +124,7 @@ impl DirectSolver {
             self.find_changes(records, true, context);
             is_free = round < FREE_ROUNDS;
             let is_far_out = self.cones.iter().any(|cone| cone.is_far_out(&self.rows, is_free));
-            let is_unsettled = self.choose_laws(is_free, false) | is_far_out;
+            let is_unsettled = self.choose_laws(round, false) | is_far_out;
             self.choose_friction();
             let has_broken = !(is_unsettled && is_free) && self.break_joints(round + 2 < MOST_ROUNDS);
             if !(is_unsettled | has_broken | self.choose_damping(context.h)) {
@@ -150,7 +150,7 @@ impl DirectSolver {
             self.choose_damping(1.0);
             self.bodies.iter_mut().for_each(|body| body.wanted_damping = body.wanted_damping.at_least(least));
             let is_short = self.bodies.iter().any(|body| body.wanted_damping > 2.0 * body.damping);
-            if !(self.choose_laws(round < FREE_ROUNDS, true) | is_short) {
+            if !(self.choose_laws(round, true) | is_short) {
                 break;
             }
         }
@@ -162,10 +162,10 @@ impl DirectSolver {
     }
 
     /// Returns whether a joint's law has changed, or if it `minds_points` a contact's.
-    fn choose_laws(&mut self, may_engage: bool, minds_points: bool) -> bool {
+    fn choose_laws(&mut self, round: usize, minds_points: bool) -> bool {
         let mut has_changed = false;
         for row in self.rows.iter_mut().filter(|row| !matches!(row.rule, Rule::Lock | Rule::Given)) {
-            has_changed |= row.choose(may_engage) && (minds_points || matches!(row.rule, Rule::Axis(_)));
+            has_changed |= row.choose(round) && (minds_points || matches!(row.rule, Rule::Axis(_)));
         }
         has_changed
     }

@@ -5,7 +5,7 @@ use super::plan::EliminationPlan;
 use crate::base::math::Vec3;
 use crate::base::simd::Real;
 use crate::dynamics::solver::records::{BodyRecords, Motion, Quantity};
-use crate::dynamics::tolerances::NEGLIGIBLE_SPEED;
+use crate::dynamics::tolerances::{FREE_ROUNDS, NEGLIGIBLE_SPEED, STOPPING_ROUNDS};
 
 /// An impulse that falls in a straight line with the row's speed: `offset - weight * speed`.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -164,10 +164,11 @@ impl JacobianRow {
         }
     }
 
-    /// Chooses the piece of its law that holds near the last solution. Unless it `may_engage`, it can only let go:
+    /// Chooses the piece of its law that holds near the last solution. In a late `round` it can only let go:
     /// of a point, a stop, or friction that holds.
     /// Returns whether that is another piece.
-    pub(super) fn choose(&mut self, may_engage: bool) -> bool {
+    pub(super) fn choose(&mut self, round: usize) -> bool {
+        let may_engage = round < FREE_ROUNDS;
         let law = match &mut self.rule {
             Rule::Lock | Rule::Given => self.law,
             &mut Rule::Point { held, mass, most } => {
@@ -180,6 +181,9 @@ impl JacobianRow {
                 }
             }
             Rule::Axis(axis) if may_engage || axis.stop.is_some() || self.law == axis.stuck => {
+                axis.choose(self.impulse, self.speed)
+            }
+            Rule::Axis(axis) if round < STOPPING_ROUNDS && axis.passes_stop(self.speed) => {
                 axis.choose(self.impulse, self.speed)
             }
             Rule::Axis(_) => self.law,
@@ -198,6 +202,11 @@ impl AxisLaws {
     pub fn shifted(self, speed: f64) -> Self {
         let shift = |law: Law| law.plus(-law.weight * speed);
         Self { springs: self.springs.map(shift), stuck: shift(self.stuck), stops: self.stops.map(shift), ..self }
+    }
+
+    fn passes_stop(&self, speed: f64) -> bool {
+        let [low, high] = self.stops;
+        (speed + NEGLIGIBLE_SPEED) * low.weight < low.offset || (speed - NEGLIGIBLE_SPEED) * high.weight > high.offset
     }
 
     /// The same choice as the passes make. A stop that lets go does not hand straight over to the other.
