@@ -76,6 +76,12 @@ impl<T: Real> Sym3<T> {
         Vec3::new(self.xx, self.yy, self.zz)
     }
 
+    /// The sum of the diagonal.
+    #[inline(always)]
+    pub(crate) fn trace(self) -> T {
+        self.xx + self.yy + self.zz
+    }
+
     /// The identity times `value`.
     #[inline(always)]
     pub(crate) fn uniform(value: T) -> Self {
@@ -112,7 +118,7 @@ impl<T: Real> Sym3<T> {
     #[inline(always)]
     pub fn inverse(self) -> Self {
         // Scaling first keeps the determinant in range for very light and very heavy bodies.
-        let scale = (self.xx + self.yy + self.zz).recip_or_zero();
+        let scale = self.trace().recip_or_zero();
         let (adjugate, determinant) = (self * scale).adjugate();
         adjugate * (determinant.recip_or_zero() * scale)
     }

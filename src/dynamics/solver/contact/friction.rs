@@ -55,7 +55,7 @@ impl Friction {
         let limit = self.coefficient.load::<F>() * unit * load.impulse;
         let shortfall = levered(a * (old * unit) - slip, lever);
         let a = Sym3 { xz: a.xz * lever, yz: a.yz * lever, zz: a.zz * lever * lever, ..a };
-        let least = (a.xx + a.yy + a.zz) * F::splat(FRICTION_REGULARIZATION);
+        let least = a.trace() * F::splat(FRICTION_REGULARIZATION);
         let (adjugate, determinant) = a.shifted(least).adjugate();
         let mut change = adjugate * shortfall * determinant.recip_or_zero();
         let slips = change.length_squared().is_gt(limit * limit);
@@ -102,7 +102,7 @@ impl ContactBundle {
     pub(super) fn resist_rolling<F: Lanes>(&mut self, velocity: &mut [Motion<F>; 2], load: F, is_fast: bool) {
         let response = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load();
         // A fast body turns under the row, and would be pumped by it. The trace is at least the response about any axis.
-        let response = if is_fast { Sym3::uniform(response.xx + response.yy + response.zz) } else { response };
+        let response = if is_fast { Sym3::uniform(response.trace()) } else { response };
         let (old, limit) = (self.rolling.load::<F>(), self.rolling_arm.load::<F>() * load);
         let start = old.capped(limit);
         let spin = velocity[1].angular - velocity[0].angular + response * (start - old);

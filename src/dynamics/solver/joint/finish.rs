@@ -1,6 +1,6 @@
 //! What follows the substeps: telling how well the joints held, writing back to them, and pushing them into place.
 
-use super::measure::{trace, turning_response};
+use super::measure::turning_response;
 use super::{JointBundle, JointRow, JointScope, joint_softness};
 use crate::base::math::Vec3;
 use crate::base::simd::Mask;
@@ -41,7 +41,7 @@ impl JointBundle {
         let opened = (opening.at_least(bend * lever) / islands.blow_tolerance(length, context.tuning))
             .at_least(overturn / islands.turn_tolerance());
         context.errors.report(&islands, [opened, error], false, context);
-        let response = trace(self.inverse_masses.sum::<F>());
+        let response = self.inverse_masses.sum::<F>().trace();
         self.scale_impulses(rows, islands.lasting_share([first_load, load], response, context));
     }
 
@@ -112,7 +112,7 @@ impl JointBundle {
         // The load is taken as that of a column of bodies like its own, up to the island's height, since an effort that
         // followed every swing of the load would pump it.
         let per_length = F::splat(6.0 * context.tuning.gravity.length() * context.h)
-            / (trace(self.inverse_masses.sum::<F>()) * length);
+            / (self.inverse_masses.sum::<F>().trace() * length);
         let tall = (pressure * F::splat(LOAD_SWING) * per_length.recip_or_zero()).at_most(islands.height);
         let compliance = response * F::splat(joint_softness(context).compliance / WELDED_BUCKLING);
         (compliance * per_length * tall * tall * tall / length).masked(is_weld)
@@ -145,8 +145,8 @@ impl JointBundle {
             is_end.0[lane] = f32::from(bodies.joints_on(self.slots[side][lane]) == 1);
         }
         let across =
-            trace(turning_response::<F>(self.inverse_inertia[side].load(), self.arms[side].load::<F>().normalized()));
-        let mass = F::splat(3.0) * trace(self.inverse_masses.sum::<F>()).recip_or_zero();
+            turning_response::<F>(self.inverse_inertia[side].load(), self.arms[side].load::<F>().normalized()).trace();
+        let mass = F::splat(3.0) * self.inverse_masses.sum::<F>().trace().recip_or_zero();
         F::one() / across + F::splat(0.5) * is_end.load::<F>() * mass * arm * arm
     }
 

@@ -40,11 +40,6 @@ fn balanced_spin<F: Lanes>(spin: Vec3<F>, arm: Vec3<F>, slop: f32) -> F {
     square * (near * (near + spin.cross(arm).length_squared()).recip_or_zero())
 }
 
-#[inline(always)]
-pub(super) fn trace<F: Lanes>(m: Sym3<F>) -> F {
-    m.xx + m.yy + m.zz
-}
-
 impl JointBundle {
     /// Measures again, and notes what that leaves each body owed.
     ///
@@ -128,7 +123,7 @@ impl JointBundle {
         let response = self.inverse_masses.sum::<F>()
             + turning_response(inertias[0], arms[0])
             + turning_response(inertias[1], arms[1]);
-        let floor = Sym3::uniform(trace(response) * F::splat(JOINT_REGULARIZATION));
+        let floor = Sym3::uniform(response.trace() * F::splat(JOINT_REGULARIZATION));
         self.point_effective_mass = ((response + floor).inverse() * self.has_point.load::<F>()).store();
         if !rows.is_empty() {
             self.read_rows(rows, [a.turn * self.frames.first[0].load(), b.turn * self.frames.first[1].load()], gap);
@@ -161,7 +156,7 @@ impl JointBundle {
     #[inline(always)]
     fn eliminate<F: Lanes>(&self, rows: &mut [JointRow]) {
         let inertias = self.inverse_inertia[0].load::<F>() + self.inverse_inertia[1].load();
-        let scales = [trace(self.inverse_masses.sum::<F>()), trace(inertias)];
+        let scales = [self.inverse_masses.sum::<F>().trace(), inertias.trace()];
         for index in 0..rows.len() {
             let (earlier, rest) = rows.split_at_mut(index);
             let (row, mut unit) = (&mut rest[0], linear(Vec3::<F>::zero()));
