@@ -177,7 +177,7 @@ pub(crate) const KEPT_IMPULSE_SHARE: f64 = 0.9;
 pub(crate) const NEAR_STOP: f32 = 4.0;
 /// In slops: a gap that counts as none. The points of a face then agree, and share its load.
 pub(crate) const TOUCHING_GAP: f32 = 0.05;
-/// Choices may go round in a circle. After this many rounds rows are only let go, so that none is left pulling.
+/// Choices may go round in a circle. After this many rounds points and friction only let go, so none is left pulling.
 pub(crate) const FREE_ROUNDS: usize = 4;
 /// A blow reaches a limb's stops one after another, and no later pass mends one that is passed. So they engage for
 /// longer.

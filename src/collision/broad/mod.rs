@@ -292,7 +292,8 @@ impl BroadPhase {
     }
 
     /// Replaces `out` with the accepted pairs that overlap, whose classes meet, and that have a box that has changed
-    /// since the last search that succeeded; but see [`BroadPhase::update_many`]. They are sorted, each with its lower id first, as `accept` gets them.
+    /// since the last search that succeeded; but see [`BroadPhase::update_many`]. They are sorted, each with its lower
+    /// id first, as `accept` gets them.
     ///
     /// With more than `limit` of them it fails, and the next search finds them again.
     pub fn find_pairs(

@@ -115,9 +115,8 @@ impl<'a> GhostTest<'a> {
             let may_carry = angle < STEEP && hover_over(point, cover) <= self.flush;
             // The area of a cover may hover where a deeper point bears the weight.
             let bears = may_carry && point.separation < cover.separation() - ROUNDING * self.size;
-            !bears
-                && distance_from(cover, point.point)
-                    <= if may_carry { sweep.at_most(CARRIED * self.size) } else { sweep }
+            let reach = if may_carry { sweep.at_most(CARRIED * self.size) } else { sweep };
+            !bears && distance_from(cover, point.point) <= reach
         };
         (0..).zip(contact.points()).map(|(i, point)| u32::from(is_needless(point)) << i).sum()
     }

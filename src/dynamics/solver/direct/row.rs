@@ -180,13 +180,11 @@ impl JacobianRow {
                     _ => self.law,
                 }
             }
-            Rule::Axis(axis) if may_engage || axis.stop.is_some() || self.law == axis.stuck => {
-                axis.choose(self.impulse, self.speed)
+            Rule::Axis(axis) => {
+                let is_held = axis.stop.is_some() || self.law == axis.stuck;
+                let may_change = may_engage || is_held || round < STOPPING_ROUNDS && axis.passes_stop(self.speed);
+                if may_change { axis.choose(self.impulse, self.speed) } else { self.law }
             }
-            Rule::Axis(axis) if round < STOPPING_ROUNDS && axis.passes_stop(self.speed) => {
-                axis.choose(self.impulse, self.speed)
-            }
-            Rule::Axis(_) => self.law,
         };
         core::mem::replace(&mut self.law, law) != law
     }
