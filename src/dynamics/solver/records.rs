@@ -319,7 +319,8 @@ impl SharedRecords<'_> {
     pub fn responses<F: Lanes>(&self, slots: &Slots) -> MassLanes<F> {
         let mut responses = [&self.responses[0]; LANES];
         for lane in 0..LANES {
-            responses[lane] = &self.responses[slots[lane] as usize];
+            // SAFETY: by the contract of `share`.
+            responses[lane] = unsafe { self.responses.get_unchecked(slots[lane] as usize) };
         }
         MassRecord::gather(responses)
     }

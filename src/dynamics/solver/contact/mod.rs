@@ -37,6 +37,7 @@ use crate::base::memory::footprint;
 use crate::base::parallel::{Workers, first_n};
 use crate::base::simd::with_lanes;
 use crate::dynamics::island::{End, GroupContact};
+use crate::state::contact::MAX_POINTS;
 use Access::{Reads, Writes, WritesIn};
 use bundle::{ContactBundle, ContactRow};
 use core::mem::offset_of;
@@ -97,7 +98,23 @@ impl ContactScope<'_> {
 }
 
 /// Runs a method on every bundle, and returns whether any found something.
+///
+/// One that is `unrolled` is compiled for each count of points, which keeps its arrays in registers.
 macro_rules! each {
+    ($solver:expr, $with:expr, $access:expr, unrolled $method:ident, $prefetch:ident) => {
+        $solver.for_each($with, $access, &|mut run, scope| {
+            with_lanes!(scope.context.tuning.backend, F => while let Some((bundle, rows)) = run.next() {
+                scope.$prefetch(&run);
+                match rows.len() {
+                    1 => bundle.$method::<F>(&mut rows[..1], scope),
+                    2 => bundle.$method::<F>(&mut rows[..2], scope),
+                    3 => bundle.$method::<F>(&mut rows[..3], scope),
+                    _ => bundle.$method::<F>(&mut rows[..MAX_POINTS], scope),
+                }
+            });
+            false
+        })
+    };
     ($solver:expr, $with:expr, $access:expr, $method:ident $(, $prefetch:ident)?) => {
         $solver.for_each($with, $access, &|mut run, scope| {
             let mut is_found = false;
@@ -209,8 +226,8 @@ impl ContactSolver {
             _ if self.is_empty() => false,
             ContactPass::Foresee | ContactPass::Strike if !self.is_bouncy => false,
             ContactPass::Withdraw => each!(self, with, Writes, withdraw),
-            ContactPass::Spring(half) => each!(self, with, WritesIn(half), spring, prefetch_normals),
-            ContactPass::Relax(half) => each!(self, with, WritesIn(half), relax, prefetch_friction),
+            ContactPass::Spring(half) => each!(self, with, WritesIn(half), unrolled spring, prefetch_normals),
+            ContactPass::Relax(half) => each!(self, with, WritesIn(half), unrolled relax, prefetch_friction),
             ContactPass::Follow => each!(self, with, Reads, follow_and_tally),
             ContactPass::Foresee => each!(self, with, Reads, foresee),
             ContactPass::Reweigh => each!(self, with, Writes, reweigh),
