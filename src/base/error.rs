@@ -174,7 +174,10 @@ pub(crate) mod check {
     pub fn direction_f64(name: &str, value: Vec3) -> Result<Position> {
         let square = value.to_f64().length_squared();
         require(square.is_normal(), name, value.to_array(), "finite and not zero")?;
-        Ok(value.to_f64() * (1.0 / square.sqrt()))
+        // Most come at a float's unit length, where three terms of the series are exact, and wait for no root.
+        let excess = square - 1.0;
+        let scale = if excess.abs() < 1e-6 { 1.0 - excess * (0.5 - 0.375 * excess) } else { 1.0 / square.sqrt() };
+        Ok(value.to_f64() * scale)
     }
 
     #[inline]
@@ -204,5 +207,23 @@ pub(crate) mod check {
             Ok(Transform::new(translation, rotation("rotation", value.rotation)?))
         };
         checked().map_err(|error: Error| Error::invalid(format!("{name}.{error}")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::check;
+    use crate::testing::Rng;
+
+    #[test]
+    fn a_direction_of_any_length_becomes_a_unit_in_doubles() {
+        let rng = &mut Rng::new(1);
+        for excess in [0.0, 1e-7, 4e-7, 6e-7, 1e-5, 0.5] {
+            for _ in 0..1000 {
+                let direction = rng.direction() * (1.0 + rng.range(-excess, excess));
+                let length = check::direction_f64("direction", direction).unwrap().length();
+                assert!((length - 1.0).abs() <= 2.0 * f64::EPSILON, "{direction:?} has the length {length}");
+            }
+        }
     }
 }

@@ -41,8 +41,10 @@ unsafe fn write_prefix<T: Copy>(target: *mut u8, size: usize, value: T) {
         // SAFETY: by the contract.
         unsafe { target.cast::<T>().write_unaligned(value) };
     } else {
+        // A copy, so that a whole value goes from registers to its place, and not by way of the stack.
+        let cut = core::hint::black_box(value);
         // SAFETY: both hold `size` bytes.
-        unsafe { copy_nonoverlapping((&raw const value).cast(), target, size) };
+        unsafe { copy_nonoverlapping((&raw const cut).cast(), target, size) };
     }
 }
 

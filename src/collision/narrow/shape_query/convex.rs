@@ -112,6 +112,9 @@ impl ShapeQuery<'_> {
         /// Relative: covers the rounding of the two radii.
         const ROOM: f64 = 1.001;
         let (middle, radius) = (self.middle(), f64::from(radius + self.outer_radius) * ROOM);
+        if middle.length_squared() <= radius * radius {
+            return Some(0.0);
+        }
         let limit = limit.at_least(0.0);
         let nearest = self.approach(middle).within(0.0, limit);
         let reach = if self.goal == QueryGoal::Cast { radius } else { radius + limit };

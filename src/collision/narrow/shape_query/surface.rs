@@ -171,20 +171,22 @@ impl<'a> Facet<'a> {
     /// The weights at `point` of the second and third corner.
     #[inline(always)]
     fn weights(&self, point: Position) -> [f64; 2] {
-        let ([a, b, c], scale) = (self.corners, self.inverse_square());
+        let ([a, b, c], scale) = (self.corners, 1.0 / self.square());
         let across = self.normal.cross(point - a);
         [across.dot(c - a) * scale, across.dot(a - b) * scale]
     }
 
     #[inline(always)]
-    fn inverse_square(&self) -> f64 {
-        1.0 / self.normal.length_squared().at_least(f64::MIN_POSITIVE)
+    fn square(&self) -> f64 {
+        self.normal.length_squared().at_least(f64::MIN_POSITIVE)
     }
 
     /// Adds to a touch what the triangle knows. The face normal is that of the side which was met.
     #[inline(always)]
     fn describe(&self, touch: QueryTouch, is_behind: bool) -> QueryTouch {
-        let ([v, w], unit) = (self.weights(touch.point), (self.normal * self.inverse_square().sqrt()).to_f32());
+        // The root does not wait for the division, which the weights share.
+        let unit = (self.normal * (1.0 / self.square()) * self.square().sqrt()).to_f32();
+        let [v, w] = self.weights(touch.point);
         QueryTouch {
             face_normal: if is_behind { Vec3::ZERO - unit } else { unit },
             triangle: self.triangle.index,
