@@ -79,9 +79,15 @@ fn a_disc_meets_a_peak_just_within_its_rim_beside_a_higher_one() {
         let triangles = [0, 4].map(|peak| [[0, 1, 2], [0, 2, 3], [0, 3, 1]].map(|corners| corners.map(|it| it + peak)));
         let peaks = Shape::mesh(vertices.as_flattened(), triangles.as_flattened()).unwrap();
         let found = manifolds(upright(&disc, Vec3::Y * 0.1, &peaks));
-        let at_rim = found.iter().flat_map(Manifold::points).filter(|point| point.point.length() > 0.9);
-        let separation = at_rim.fold(f32::MAX, |least, point| point.separation.at_most(least));
-        assert!(separation < 0.0, "at {degrees}°: {found:?}");
+        let at_rim: Vec<_> = found.iter().flat_map(Manifold::points).filter(|it| it.point.length() > 0.9).collect();
+        assert!(at_rim.iter().any(|point| point.separation < 0.0), "at {degrees}°: {found:?}");
+        // A point beside the peak may stand in for it, with the depth that the peak's sides have there.
+        for point in at_rim {
+            let sides = [0, 1, 2].map(|i| feet[i].cross(feet[(i + 1) % 3]));
+            let heights = sides.map(|side| point.point.y - side.dot(point.point - rim) / side.y);
+            let height = heights.into_iter().fold(f32::MAX, f32::at_most);
+            assert!((point.separation + height).abs() < 3e-4, "at {degrees}°, under {height}: {point:?}");
+        }
     }
 }
 
