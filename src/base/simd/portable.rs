@@ -2,7 +2,7 @@
 
 use super::{F8, LANES, Lanes, Mask, Real, assign_operators};
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
-use wide::f32x8;
+use wide::{f32x4, f32x8};
 
 /// Eight floats, or a mask whose lanes have all bits set or none.
 #[derive(Clone, Copy)]
@@ -109,6 +109,22 @@ impl Real for Portable {
     }
 }
 
+/// By quarters, since `f32x8::transpose` moves single floats unless the whole build is for AVX.
+#[inline(always)]
+fn transpose(rows: [F8; LANES]) -> [F8; LANES] {
+    let (rows, mut columns): ([[f32x4; 2]; LANES], _) = (bytemuck::cast(rows), [[f32x4::ZERO; 2]; LANES]);
+    for row in 0..2 {
+        for column in 0..2 {
+            let [a, b, c, d] = &rows.as_chunks().0[row];
+            let quarter = f32x4::transpose([a[column], b[column], c[column], d[column]]);
+            for i in 0..4 {
+                columns[4 * column + i][row] = quarter[i];
+            }
+        }
+    }
+    bytemuck::cast(columns)
+}
+
 impl Lanes for Portable {
     #[inline(always)]
     fn load(values: &[f32; LANES]) -> Self {
@@ -120,10 +136,12 @@ impl Lanes for Portable {
     }
     #[inline(always)]
     fn gather(records: [&F8; LANES]) -> [Self; LANES] {
-        f32x8::transpose(records.map(|record| f32x8::from(record.0))).map(Self)
+        let [a, b, c, d, e, f, g, h] = records;
+        let [a, b, c, d, e, f, g, h] = bytemuck::cast(transpose([*a, *b, *c, *d, *e, *f, *g, *h]));
+        [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
     }
     #[inline(always)]
-    fn scatter(fields: [Self; LANES]) -> [F8; LANES] {
-        bytemuck::cast(f32x8::transpose(fields.map(|field| field.0)))
+    fn scatter([a, b, c, d, e, f, g, h]: [Self; LANES]) -> [F8; LANES] {
+        transpose(bytemuck::cast([a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0]))
     }
 }
