@@ -34,18 +34,34 @@ fn compare<A, B>(
     }
 }
 
-/// The least that a kernel's memory costs: each input is read once and each output written, with no work between.
-fn stream(c: &mut Criterion, name: &str, items: usize, inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
-    let mut group = c.benchmark_group(name);
-    group.throughput(Throughput::Elements(items as u64));
-    group.bench_function("stream", |b| {
-        b.iter(|| {
-            for column in black_box(inputs).iter().flat_map(|columns| &columns.0) {
-                black_box(column.iter().fold(0, |all, value| all | value.to_bits()));
+/// The least that a kernel's memory costs: each input is read for the check and again for the work, and each output is
+/// written, with no work between.
+fn stream(c: &mut Criterion, name: &str, inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
+    #[inline(always)]
+    fn touch(inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
+        for _ in 0..2 {
+            for columns in black_box(inputs) {
+                for column in &columns.0 {
+                    black_box(column.iter().fold(0, |all, value| all | value.to_bits()));
+                }
             }
-            black_box(&mut *outputs).iter_mut().flat_map(|columns| &mut columns.0).for_each(|column| column.fill(0.0));
-        })
-    });
+        }
+        black_box(outputs).iter_mut().flat_map(|columns| &mut columns.0).for_each(|column| column.fill(0.0));
+    }
+    let mut touch_widely = || {
+        // Narrower loads would not reach the cache's bandwidth.
+        #[cfg(target_arch = "x86_64")]
+        if Backend::best().is_avx2() {
+            #[target_feature(enable = "avx2")]
+            fn avx2(inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
+                touch(inputs, outputs);
+            }
+            // SAFETY: the CPU has AVX2.
+            return unsafe { avx2(inputs, outputs) };
+        }
+        touch(inputs, outputs);
+    };
+    c.benchmark_group(name).bench_function("stream", |b| b.iter(&mut touch_widely));
 }
 
 /// Geometry is checked once, since it does not change from call to call.
@@ -109,7 +125,7 @@ fn refit(c: &mut Criterion) {
     let children = Boxes { min: min.read(), max: max.read() };
     let kernel = |backend| refit_nodes(backend, &children, Boxes { min: low.write(), max: high.write() }).unwrap();
     compare(c, "refit nodes", COUNT / 8, || map(bounds.as_chunks().0, &mut parents, union), kernel);
-    stream(c, "refit nodes", COUNT / 8, [&min, &max], &mut [&mut low, &mut high]);
+    stream(c, "refit nodes", [&min, &max], &mut [&mut low, &mut high]);
 }
 
 fn support(c: &mut Criterion) {
@@ -134,7 +150,7 @@ fn support(c: &mut Criterion) {
     );
     compare(c, "support capsule", COUNT, || map(&items, &mut structs, capsule), |b| run(b, capsules));
     compare(c, "support box", COUNT, || map(&items, &mut structs, cuboid), |b| run(b, boxes));
-    stream(c, "support box", COUNT, [&sizes, &directions], &mut [&mut points]);
+    stream(c, "support box", [&sizes, &directions], &mut [&mut points]);
 }
 
 fn hull_support(c: &mut Criterion) {

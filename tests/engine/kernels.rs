@@ -271,3 +271,37 @@ fn bad_columns_are_named_and_nothing_is_written() {
     assert!(Hulls::new(backend, one.read(), &[0, 2]).is_err_and(|error| error.to_string().contains("starts[1]")));
     assert!(support_indices(backend, Columns::zeros(0).read(), one.read(), &mut [0]).is_err());
 }
+
+#[test]
+fn a_column_may_reach_its_limit_everywhere_and_pass_it_nowhere() {
+    let (mut points, mut parents) = (Columns::zeros(70), [Columns::zeros(9), Columns::zeros(9)]);
+    let mut accepts = |backend, values: &[f32]| {
+        let (ones, column) = (Vec3::<&[f32]>::splat(&[1.0]), Vec3::splat(values));
+        let [low, high] = parents.each_mut().map(Columns::write);
+        [
+            support_points(backend, &Primitives::Spheres { radius: values }, ones, points.write()).is_ok(),
+            support_points(backend, &Primitives::Spheres { radius: &[1.0] }, column, points.write()).is_ok(),
+            refit_nodes(backend, &Boxes { min: column, max: column }, Boxes { min: low, max: high }).is_ok(),
+        ]
+    };
+    // Whether each is a size, a coordinate and a corner.
+    let cases = [
+        (1e18, [true, true, true]),
+        (-0.0, [true, true, true]),
+        (-1e-30, [false, true, true]),
+        (-1e18, [false, true, true]),
+        (1e18f32.next_up(), [false, false, true]),
+        (-1e18f32.next_up(), [false, false, true]),
+        (f32::INFINITY, [false, false, true]),
+        (f32::NEG_INFINITY, [false, false, true]),
+        (f32::NAN, [false, false, false]),
+    ];
+    for (value, expected) in cases {
+        assert_eq!(agreed(|backend| accepts(backend, &[value; 70])), expected, "{value} everywhere");
+        for index in 0..70 {
+            let mut values = [1.0; 70];
+            values[index] = value;
+            assert_eq!(agreed(|backend| accepts(backend, &values)), expected, "{value} at {index}");
+        }
+    }
+}

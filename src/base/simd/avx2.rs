@@ -167,6 +167,24 @@ impl Lanes for Avx2 {
             _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
         }
     }
+    /// A transposition that halves the data at each stage.
+    #[inline(always)]
+    fn extremes<const LEAST: bool>(rows: &[[f32; LANES]; LANES]) -> Self {
+        unsafe {
+            let (mut twos, mut fours) = ([Self::zero().0; 4], [Self::zero().0; 2]);
+            for i in 0..4 {
+                let (a, b) = (Self::load(&rows[2 * i]).0, Self::load(&rows[2 * i + 1]).0);
+                twos[i] = Self(_mm256_unpacklo_ps(a, b)).extreme::<LEAST>(Self(_mm256_unpackhi_ps(a, b))).0;
+            }
+            for i in 0..2 {
+                let (a, b) = (twos[2 * i], twos[2 * i + 1]);
+                fours[i] =
+                    Self(_mm256_shuffle_ps::<0x44>(a, b)).extreme::<LEAST>(Self(_mm256_shuffle_ps::<0xEE>(a, b))).0;
+            }
+            let [a, b] = fours;
+            Self(_mm256_permute2f128_ps::<0x20>(a, b)).extreme::<LEAST>(Self(_mm256_permute2f128_ps::<0x31>(a, b)))
+        }
+    }
     #[inline(always)]
     fn sum(self) -> f32 {
         unsafe {

@@ -170,6 +170,20 @@ pub trait Lanes: Real {
         -(-self).least()
     }
 
+    /// Lane i is the least, or else the greatest, value in row i.
+    #[inline(always)]
+    fn extremes<const LEAST: bool>(rows: &[[f32; LANES]; LANES]) -> Self {
+        let rows: [F8; LANES] = bytemuck::cast(*rows);
+        let [a, b, c, d, e, f, g, h] = Self::gather(rows.each_ref());
+        let low = a.extreme::<LEAST>(c).extreme::<LEAST>(b.extreme::<LEAST>(d));
+        low.extreme::<LEAST>(e.extreme::<LEAST>(g).extreme::<LEAST>(f.extreme::<LEAST>(h)))
+    }
+
+    #[inline(always)]
+    fn extreme<const LEAST: bool>(self, other: Self) -> Self {
+        if LEAST { self.at_most(other) } else { self.at_least(other) }
+    }
+
     /// Adds the lanes in an order that is the same on every back end.
     #[inline(always)]
     fn sum(self) -> f32 {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::testing::backends;
+use crate::testing::{Rng, backends};
 
 #[inline(always)]
 fn every_operation<T: Real>(a: T, b: T) -> [T; 12] {
@@ -41,5 +41,20 @@ fn gather_transposes_and_scatter_undoes_it() {
         });
         assert_eq!(third.0, [3.0, 13.0, 23.0, 33.0, 43.0, 53.0, 63.0, 73.0]);
         assert_eq!(back, records);
+    }
+}
+
+#[test]
+fn the_extremes_of_rows_are_true_and_have_the_same_zeros_on_every_back_end() {
+    let rng = &mut Rng::new(3);
+    for _ in 0..1000 {
+        let mut value = || [0.0, -0.0, 0.0, -0.0, rng.range(-1.0, 1.0)][rng.range(0.0, 4.99) as usize];
+        let rows: [[f32; 8]; 8] = core::array::from_fn(|_| core::array::from_fn(|_| value()));
+        let extremes = |backend: Backend| with_lanes!(backend, F => [F::extremes::<true>(&rows).store().0, F::extremes::<false>(&rows).store().0]);
+        let found = extremes(Backend::best());
+        let truth = [f32::at_most, f32::at_least].map(|pick| rows.map(|row| row.into_iter().fold(row[0], pick)));
+        assert_eq!(found, truth);
+        let bits = |extremes: [[f32; 8]; 2]| extremes.map(|lanes| lanes.map(f32::to_bits));
+        assert_eq!(bits(found), bits(extremes(Backend::PORTABLE)));
     }
 }

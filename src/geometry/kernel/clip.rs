@@ -1,6 +1,6 @@
 //! Cuts triangles where a depth passes zero, and measures the part of a mesh that lies below a plane.
 
-use super::column::{Column, ColumnCheck, FINITE, TILE, item_count};
+use super::column::{Allowed, Column, ColumnCheck, TILE, item_count};
 use crate::base::error::{Result, check};
 use crate::base::math::{Plane, Position, Sym3, Vec3};
 use crate::base::simd::{Backend, LANES, Lanes, Mask, Real, StandardFloats, with_lanes};
@@ -114,7 +114,7 @@ impl<'a> Triangles<'a> {
     /// `corners[k]` has corner `k` of every triangle.
     pub fn new(backend: Backend, corners: [Vec3<&'a [f32]>; 3]) -> Result<Self> {
         let batch = ColumnCheck { backend, count: item_count(corners[0]) };
-        let corner = |name, k: usize| batch.vectors(name, corners[k], FINITE);
+        let corner = |name, k: usize| batch.vectors(name, corners[k], Allowed::Finite);
         Ok(Self { batch, corners: [corner("corners[0]", 0)?, corner("corners[1]", 1)?, corner("corners[2]", 2)?] })
     }
 

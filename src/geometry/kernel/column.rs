@@ -3,7 +3,7 @@
 use crate::base::error::check::MAX_MAGNITUDE;
 use crate::base::error::{Error, Result};
 use crate::base::math::Vec3;
-use crate::base::simd::{Backend, LANES, Lanes, Mask, Real, with_lanes};
+use crate::base::simd::{Backend, LANES, Lanes, Mask, with_lanes};
 
 /// The blocks in a tile. Columns are checked for their end once a tile, so the loop within one has no branch.
 pub(super) const TILE: usize = 8;
@@ -18,42 +18,50 @@ fn tiles(values: &[f32]) -> (&[ColumnTile], &[f32]) {
 
 /// The values that a column may hold.
 #[derive(Clone, Copy)]
-pub(super) struct Allowed {
-    low: f32,
-    high: f32,
-    text: &'static str,
+pub(super) enum Allowed {
+    Finite,
+    Size,
+    Number,
 }
-
-pub(super) const FINITE: Allowed = Allowed { low: -MAX_MAGNITUDE, high: MAX_MAGNITUDE, text: "finite, within ±1e18" };
-pub(super) const SIZE: Allowed = Allowed { low: 0.0, high: MAX_MAGNITUDE, text: "from 0 to 1e18" };
-pub(super) const NUMBER: Allowed = Allowed { low: f32::NEG_INFINITY, high: f32::INFINITY, text: "a number" };
 
 impl Allowed {
     /// `field` ends the name, as ".x" does.
     fn check(self, backend: Backend, name: &str, field: &str, values: &[f32]) -> Result<()> {
-        let all_allowed = with_lanes!(backend, F => self.holds_for::<F>(values));
-        let refused = || values.iter().position(|value| !(self.low..=self.high).contains(value));
-        match (!all_allowed).then(refused).flatten() {
-            Some(i) => Err(Error::argument(&format!("{name}{field}[{i}]"), values[i], self.text)),
+        let (range, text) = match self {
+            Self::Finite => (-MAX_MAGNITUDE..=MAX_MAGNITUDE, "finite, within ±1e18"),
+            Self::Size => (0.0..=MAX_MAGNITUDE, "from 0 to 1e18"),
+            Self::Number => (f32::NEG_INFINITY..=f32::INFINITY, "a number"),
+        };
+        let (tiles, remainder) = tiles(values);
+        let are_admitted = with_lanes!(backend, F => self.surely_admits::<F>(tiles));
+        if are_admitted && remainder.iter().fold(true, |holds, value| holds & range.contains(value)) {
+            return Ok(());
+        }
+        match values.iter().position(|value| !range.contains(value)) {
+            Some(i) => Err(Error::argument(&format!("{name}{field}[{i}]"), values[i], text)),
             None => Ok(()),
         }
     }
 
+    /// Asks about a tile's sums, which spares most comparisons. So it may doubt values that are at the range's ends.
     #[inline(always)]
-    fn holds_for<F: Lanes>(self, values: &[f32]) -> bool {
-        let (tiles, remainder) = tiles(values);
-        let mut holds = self.admits(F::zero());
-        for tile in tiles {
-            for [a, b] in tile.as_chunks().0 {
-                holds = holds & (self.admits(F::load(a)) & self.admits(F::load(b)));
+    fn surely_admits<F: Lanes>(self, tiles: &[ColumnTile]) -> bool {
+        let mut holds = F::zero().is_eq(F::zero());
+        for [first, others @ ..] in tiles {
+            let first = F::load(first);
+            let (mut sum, mut magnitude, mut least) = (first, first.abs(), first);
+            for block in others {
+                let values = F::load(block);
+                (sum, magnitude, least) = (sum + values, magnitude + values.abs(), least.at_most(values));
             }
+            let tile_holds = match self {
+                Self::Finite => magnitude.is_le(F::splat(MAX_MAGNITUDE)),
+                Self::Size => sum.is_le(F::splat(MAX_MAGNITUDE)) & least.is_ge(F::zero()),
+                Self::Number => sum.is_eq(sum),
+            };
+            holds = holds & tile_holds;
         }
-        holds.all() && remainder.iter().fold(true, |holds, &value| holds & self.admits(value))
-    }
-
-    #[inline(always)]
-    fn admits<F: Real>(self, values: F) -> F::Mask {
-        values.is_ge(F::splat(self.low)) & values.is_le(F::splat(self.high))
+        holds.all()
     }
 }
 

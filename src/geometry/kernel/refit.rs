@@ -1,6 +1,6 @@
 //! Bounds of turned shapes, and of a tree's nodes.
 
-use super::column::{Column, ColumnCheck, FINITE, NUMBER, SIZE, TILE};
+use super::column::{Allowed, Column, ColumnCheck, TILE};
 use crate::base::error::{Result, check};
 use crate::base::math::{Aabb, Quat, Vec3};
 use crate::base::simd::{Backend, F8, LANES, Lanes, Mask, Real, StandardFloats, with_lanes};
@@ -38,9 +38,11 @@ impl<'a> RoundedBoxes<'a> {
     ) -> Result<Self> {
         let _floats = StandardFloats::enter();
         let batch = ColumnCheck { backend, count };
-        let (center, half) =
-            (batch.vectors("center", center, FINITE)?, batch.vectors("half_extents", half_extents, SIZE)?);
-        Ok(Self { batch, center, half, radius: batch.column("radius", "", radius, SIZE)? })
+        let (center, half) = (
+            batch.vectors("center", center, Allowed::Finite)?,
+            batch.vectors("half_extents", half_extents, Allowed::Size)?,
+        );
+        Ok(Self { batch, center, half, radius: batch.column("radius", "", radius, Allowed::Size)? })
     }
 
     /// Writes the bounds of each shape at its pose, rounded outward. A rotation may have any length but zero.
@@ -48,7 +50,7 @@ impl<'a> RoundedBoxes<'a> {
         let _floats = StandardFloats::enter();
         let Self { batch, center, half, radius } = self;
         let (mut low, mut high) = (batch.results("bounds.min", bounds.min)?, batch.results("bounds.max", bounds.max)?);
-        let translation = batch.vectors("translation", translation, FINITE)?;
+        let translation = batch.vectors("translation", translation, Allowed::Finite)?;
         let part = |field, values| batch.unchecked("rotation", field, values);
         let (vector, w) = (
             Vec3::new(part(".x", rotation.x)?, part(".y", rotation.y)?, part(".z", rotation.z)?),
@@ -114,8 +116,8 @@ pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, parents: Boxes<&m
     let level = ColumnCheck { backend, count: children.min.x.len() };
     let above = ColumnCheck { backend, count: level.blocks() };
     let (mut low, mut high) = (above.results("parents.min", parents.min)?, above.results("parents.max", parents.max)?);
-    let min = level.vectors("children.min", children.min, NUMBER)?;
-    let max = level.vectors("children.max", children.max, NUMBER)?;
+    let min = level.vectors("children.min", children.min, Allowed::Number)?;
+    let max = level.vectors("children.max", children.max, Allowed::Number)?;
     with_lanes!(backend, F => for block in 0..above.blocks() {
         low.tile(block / TILE).set(block % TILE, corners::<F, true>(&min, block));
         high.tile(block / TILE).set(block % TILE, corners::<F, false>(&max, block));
@@ -126,18 +128,7 @@ pub fn refit_nodes(backend: Backend, children: &Boxes<&[f32]>, parents: Boxes<&m
 #[inline(always)]
 fn corners<F: Lanes, const LEAST: bool>(children: &Vec3<Column>, tile: usize) -> Vec3<F> {
     let Vec3 { x, y, z } = children.tile(tile);
-    Vec3::new(extremes::<F, LEAST>(x), extremes::<F, LEAST>(y), extremes::<F, LEAST>(z))
-}
-
-/// The least or greatest value in each of eight families.
-#[inline(always)]
-fn extremes<F: Lanes, const LEAST: bool>(families: &[[f32; LANES]; LANES]) -> F {
-    let families: [F8; LANES] = bytemuck::cast(*families);
-    let [mut extreme, others @ ..] = F::gather(families.each_ref());
-    for child in others {
-        extreme = if LEAST { extreme.at_most(child) } else { extreme.at_least(child) };
-    }
-    extreme
+    Vec3::new(F::extremes::<LEAST>(x), F::extremes::<LEAST>(y), F::extremes::<LEAST>(z))
 }
 
 /// The lowest and highest corner, from the shape's origin, of a local box that is grown by `radius` and turned.

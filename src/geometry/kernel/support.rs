@@ -1,6 +1,6 @@
 //! Support functions: the point of a convex shape that lies farthest along a direction, which may have any length.
 
-use super::column::{ColumnCheck, FINITE, SIZE, TILE};
+use super::column::{Allowed, ColumnCheck, TILE};
 use crate::base::error::{Error, Result, check};
 use crate::base::math::Vec3;
 use crate::base::simd::{Backend, F8, LANES, Lanes, Real, StandardFloats, with_lanes};
@@ -37,10 +37,10 @@ pub fn support_points(
     let _floats = StandardFloats::enter();
     let batch = ColumnCheck { backend, count: points.x.len() };
     let mut points = batch.results("points", points)?;
-    let directions = batch.vectors("directions", directions, FINITE)?;
+    let directions = batch.vectors("directions", directions, Allowed::Finite)?;
     match *shapes {
         Primitives::Spheres { radius } => {
-            let radius = batch.column("radius", "", radius, SIZE)?;
+            let radius = batch.column("radius", "", radius, Allowed::Size)?;
             with_lanes!(backend, F => for tile in 0..batch.tiles() {
                 let (radius, directions, mut points) = (radius.tile(tile), directions.tile(tile), points.tile(tile));
                 for i in 0..TILE {
@@ -49,8 +49,8 @@ pub fn support_points(
             });
         }
         Primitives::Capsules { radius, half_height } => {
-            let radius = batch.column("radius", "", radius, SIZE)?;
-            let half_height = batch.column("half_height", "", half_height, SIZE)?;
+            let radius = batch.column("radius", "", radius, Allowed::Size)?;
+            let half_height = batch.column("half_height", "", half_height, Allowed::Size)?;
             with_lanes!(backend, F => for tile in 0..batch.tiles() {
                 let (radius, half_height) = (radius.tile(tile), half_height.tile(tile));
                 let (directions, mut points) = (directions.tile(tile), points.tile(tile));
@@ -60,7 +60,7 @@ pub fn support_points(
             });
         }
         Primitives::Cuboids { half_extents } => {
-            let half_extents = batch.vectors("half_extents", half_extents, SIZE)?;
+            let half_extents = batch.vectors("half_extents", half_extents, Allowed::Size)?;
             with_lanes!(backend, F => for tile in 0..batch.tiles() {
                 let half = half_extents.tile(tile);
                 let (directions, mut points) = (directions.tile(tile), points.tile(tile));
@@ -83,7 +83,8 @@ pub fn support_indices(
     let _floats = StandardFloats::enter();
     let count = check_vertices(backend, vertices)?;
     check::between("the number of vertices", count, 1, MAX_VERTICES)?;
-    let directions = ColumnCheck { backend, count: indices.len() }.vectors("directions", directions, FINITE)?;
+    let directions =
+        ColumnCheck { backend, count: indices.len() }.vectors("directions", directions, Allowed::Finite)?;
     // Each vertex is read once for this many blocks of directions, whose comparisons then overlap in time.
     const TOGETHER: usize = 4;
     with_lanes!(backend, F => for (group, indices) in indices.chunks_mut(TOGETHER * LANES).enumerate() {
@@ -133,7 +134,7 @@ impl<'a> Hulls<'a> {
         if indices.len() != count {
             return Err(Error::argument("the length of indices", indices.len(), count));
         }
-        let directions = ColumnCheck { backend, count }.vectors("directions", directions, FINITE)?;
+        let directions = ColumnCheck { backend, count }.vectors("directions", directions, Allowed::Finite)?;
         with_lanes!(backend, F => for (hull, index) in indices.iter_mut().enumerate() {
             let own = starts[hull] as usize..starts[hull + 1] as usize;
             *index = farthest_among::<F>(vertices, own, directions.item(hull));
@@ -171,7 +172,7 @@ fn farthest_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, directi
 fn check_vertices(backend: Backend, vertices: Vec3<&[f32]>) -> Result<usize> {
     let batch = ColumnCheck { backend, count: check::count("the number of vertices", vertices.x.len(), MAX_VERTICES)? };
     batch.lengths("vertices", vertices)?;
-    batch.vectors("vertices", vertices, FINITE).map(|_| batch.count)
+    batch.vectors("vertices", vertices, Allowed::Finite).map(|_| batch.count)
 }
 
 /// The farthest vertex so far, in each lane.

@@ -1,6 +1,6 @@
 //! Sweep and prune: sorts boxes by their low ends along one axis, then tests each against those that start within it.
 
-use super::column::{ColumnCheck, NUMBER, item_count};
+use super::column::{Allowed, ColumnCheck, item_count};
 use super::refit::{Aabb8, Boxes};
 use crate::base::error::{Error, Result, check};
 use crate::base::math::{Aabb, Vec3};
@@ -36,8 +36,10 @@ impl Sweep {
         let _floats = StandardFloats::enter();
         let count = check::count("the number of boxes", item_count(boxes.min), u32::MAX as usize)?;
         let batch = ColumnCheck { backend, count };
-        let (min, max) =
-            (batch.vectors("boxes.min", boxes.min, NUMBER)?, batch.vectors("boxes.max", boxes.max, NUMBER)?);
+        let (min, max) = (
+            batch.vectors("boxes.min", boxes.min, Allowed::Number)?,
+            batch.vectors("boxes.max", boxes.max, Allowed::Number)?,
+        );
         let bounds_of = |i| Aabb::new(min.item(i), max.item(i));
         if let Some(i) = (0..count).find(|&i| !bounds_of(i).overlaps(&bounds_of(i))) {
             let corners = [bounds_of(i).min.to_array(), bounds_of(i).max.to_array()];
