@@ -79,6 +79,57 @@ fn a_bullet_bounces_several_times_in_a_step_and_loses_no_time() {
 }
 
 #[test]
+fn each_shot_of_a_volley_rebounds_as_it_would_alone() {
+    let rng = &mut Rng::new(3);
+    let shapes = [ball(0.05), block(0.1, 0.06, 0.2), Shape::capsule(0.03, 0.1).unwrap()];
+    let shots: Vec<_> = (0..45)
+        .map(|i| {
+            let place = at(rng.range(1.0, 2.0).into(), 0.0, (20 * i) as f64 - 440.0);
+            let velocity = v(rng.range(-300.0, -150.0), rng.range(-50.0, 50.0), rng.range(-50.0, 50.0));
+            (&shapes[i % 3], place, velocity, rng.rotation(), [rng.range(0.0, 1.0), rng.range(0.0, 1.0)])
+        })
+        .collect();
+    let fire = |chosen: std::ops::Range<usize>| {
+        let mut scene = Scene::weightless();
+        scene.add(fixed(&block(0.02, 40.0, 1000.0), Position::ORIGIN));
+        let bodies: Vec<_> = (shots[chosen].iter())
+            .map(|&(shape, place, velocity, rotation, [friction, restitution])| {
+                let shot = dynamic(shape, place).turned(rotation).moving(velocity);
+                scene.add(shot.material(friction, restitution).reporting())
+            })
+            .collect();
+        scene.run(1);
+        let reported = scene.events().contacts.iter().map(|event| event.impulse.x.abs()).sum::<f32>();
+        (bodies.iter().map(|&body| scene.state(body)).collect::<Vec<_>>(), reported)
+    };
+    let ((together, reported), mut reported_alone) = (fire(0..shots.len()), 0.0);
+    for (i, state) in together.into_iter().enumerate() {
+        let (alone, reported) = fire(i..i + 1);
+        assert!(state.pose.position.x > 0.0 && reported > 0.0, "shot {i}: {state:?}");
+        // Beside a face's points, a lone point is regularised as they are: by 1e-4 of its impulse, in each impact.
+        let differences = [
+            state.pose.position.relative_to(alone[0].pose.position) * (1.0 / DT),
+            state.linear_velocity - alone[0].linear_velocity,
+            (state.angular_velocity - alone[0].angular_velocity) * 0.05,
+        ];
+        assert!(differences.iter().all(|it| it.length() < 1e-3 * 300.0), "shot {i}: {differences:?}");
+        reported_alone += reported;
+    }
+    assert_near(reported / reported_alone, 1.0, 1e-3);
+}
+
+#[test]
+fn a_bullet_that_is_knocked_aside_first_does_not_rebound_from_the_wall_ahead() {
+    let mut scene = Scene::weightless();
+    scene.add(fixed(&block(0.02, 1.0, 1.0), at(2.0, 0.0, 0.0)).reporting());
+    let shots = [(0.0, 1.0), (1.0, -1.0)]
+        .map(|(x, way)| scene.add(bullet(0.05, at(x, 0.0, 0.0), v(200.0 * way, 0.0, 0.0)).material(0.0, 0.0)));
+    scene.watch(2, |scene| assert!(scene.events().contacts.is_empty()));
+    assert_near(scene.position(shots[0]).x, 0.45, 0.005);
+    assert_near(scene.velocity(shots[0]).x, 0.0, 0.01);
+}
+
+#[test]
 fn a_bullet_wakes_what_it_hits_and_momentum_is_kept() {
     let mut scene = Scene::weightless();
     let plate =

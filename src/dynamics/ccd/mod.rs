@@ -9,6 +9,7 @@ mod backstop;
 mod breach;
 mod broad_phase;
 mod resolve;
+mod response;
 mod search;
 mod swept_bodies;
 
@@ -20,16 +21,16 @@ use crate::base::parallel::{Workers, first_n};
 use crate::base::sift::{WORD, bits_where, places_of};
 use crate::base::simd::Real;
 use crate::collision::broad::BroadPhase;
-use crate::collision::narrow::Collisions;
 use crate::dynamics::island::Islands;
-use crate::dynamics::solver::{FastBody, ImpactSolver, OutcomeRecords, Tuning};
+use crate::dynamics::solver::{FastBody, OutcomeRecords, Tuning};
 use crate::state::body::{Bodies, BodyType};
 use crate::state::collider::Colliders;
-use crate::state::contact::{CachedManifold, ContactModifier, Contacts, Rules};
+use crate::state::contact::{ContactModifier, Contacts, Rules};
 use crate::state::event::Impact;
 use crate::state::joint::Joints;
 use core::cmp::Reverse;
 use resolve::Remedy;
+use response::Responder;
 use search::{SweepHit, SweepSearch};
 use std::collections::BinaryHeap;
 use swept_bodies::SweptBodies;
@@ -112,15 +113,12 @@ pub(crate) struct Sweeper {
     /// The swept bodies that one hit has changed.
     changed: Vec<usize>,
     waived: Vec<[u32; 2]>,
-    collisions: Collisions,
-    manifolds: Vec<CachedManifold>,
-    solver: ImpactSolver,
+    responder: Responder,
 }
 
 footprint! {
     Sweeper {
-        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, changed, waived, collisions,
-        manifolds, solver
+        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, changed, waived, responder
     } each { first_hits, in_the_way }
 }
 
@@ -148,6 +146,7 @@ impl Sweeper {
         self.crossings.clear();
         self.queue.hits.clear();
         self.waived.clear();
+        self.responder.clear();
         self.swept_bodies.clear(input.bodies.summaries.len());
 
         // Where only statics can be met, a body that passes none needs no sweep.
@@ -238,6 +237,11 @@ impl Sweeper {
                 hits.extend(search.next_hit(swept, knows_loners && self.swept_bodies.items[swept].is_alone));
             }
         });
+        let first = self.queue.hits.len();
+        for hits in &mut *chunks {
+            hits.extract_if(.., |hit| input.is_foregone(hit)).for_each(|hit| self.queue.push(hit));
+        }
+        self.responder.respond_ahead(&mut self.queue.hits[first..], &self.swept_bodies, input);
         chunks.iter_mut().flat_map(|hits| hits.drain(..)).for_each(|hit| self.queue.push(hit));
     }
 

@@ -1,19 +1,17 @@
-//! Turns a hit into impulses and new segments.
+//! Chooses what is done about a hit, and gives its bodies their new segments.
 
+use super::response::{Rebound, Response};
 use super::search::{SweepHit, SweepSearch};
 use super::swept_bodies::dwarfs;
 use super::{SweepInput, Sweeper};
 use crate::base::id::NONE;
-use crate::base::math::{Pose, Position, Vec3};
+use crate::base::math::{Pose, Vec3};
 use crate::base::simd::Real;
-use crate::collision::narrow::{Manifold, ShapePair};
-use crate::dynamics::solver::{ImpactBody, Tuning};
-use crate::dynamics::tolerances::{IMPACT_MARGIN, LEAST_PROGRESS, MAX_IMPACTS, WAITING_GAP};
-use crate::state::body::{Body, BodyType, InverseMass};
-use crate::state::contact::{CachedManifold, FilterVerdict, PairFlags, cache_manifold, modify, pair_at};
-use crate::state::event::{Impact, points_of};
+use crate::dynamics::tolerances::{LEAST_PROGRESS, MAX_IMPACTS, WAITING_GAP};
+use crate::state::body::BodyType;
+use crate::state::contact::PairFlags;
 use crate::state::joint::body_at;
-use crate::state::toi::{MovingCollider, SweepSegment, placed, relative};
+use crate::state::toi::{SweepSegment, placed, relative};
 
 /// What is done about a hit.
 pub(super) enum Remedy {
@@ -24,16 +22,6 @@ pub(super) enum Remedy {
 }
 
 impl SweepInput<'_> {
-    fn flags_of(&self, pair: [u32; 2]) -> PairFlags {
-        let known = self.rules.shader.as_ref().and_then(|_| self.contacts.find(pair));
-        known.map(|index| self.contacts.headers[index as usize].flags).unwrap_or_else(|| {
-            match self.rules.verdict(self.colliders, pair) {
-                FilterVerdict::Keep(flags) => flags,
-                _ => PairFlags::NONE,
-            }
-        })
-    }
-
     /// The bodies that a body is jointed to, and the body itself for a joint to the world.
     fn partners(&self, body: u32) -> impl Iterator<Item = u32> {
         let headers =
@@ -41,52 +29,38 @@ impl SweepInput<'_> {
         headers
             .map(move |header| header.bodies.into_iter().find(|&other| other != body && other != NONE).unwrap_or(body))
     }
-
-    /// What gravity adds to a body's true velocity at `time` to give its mean over the rest of the step, and to give
-    /// its stored one at the end, which lags the true one by half a substep.
-    fn fall_after(&self, time: f32, body: &Body) -> [Vec3; 2] {
-        let Tuning { gravity, dt, substeps, .. } = *self.tuning;
-        let acceleration = gravity.scaled(body.def.locks.freedom()[0]) * body.def.gravity_scale;
-        [0.5 * (dt - time), dt - time - 0.5 * dt / substeps as f32].map(|duration| acceleration * duration)
-    }
 }
 
 impl Sweeper {
     /// Returns the target's index if its segment has changed. With `is_last_round`, one that dwarfs the mover is not
     /// pushed.
     pub(super) fn resolve(&mut self, hit: &SweepHit, input: &SweepInput, is_last_round: bool) -> Option<usize> {
-        let bodies = hit.colliders.map(|collider| input.colliders[collider].body);
-        // A large target may have been hit since. The mover then meets it in the same way, but later.
-        let target_segment = self.swept_bodies.last_segment(bodies[1], input);
-        let target = target_segment.at(hit.touch.time.at_least(target_segment.time));
-        let Pose { position: center, rotation } = placed(&hit.place, &target.pose());
-        let segments = [SweepSegment { center, rotation, ..target }, target];
+        let target = input.colliders[hit.colliders[1]].body;
+        let moves_target = input.bodies[target].is_dynamic() && !(is_last_round && hit.target_version.is_none());
+        let pushed = moves_target.then(|| self.swept_bodies.of(target, input));
+        let Response { rebounds, gives_way, points } =
+            self.responder.response_to(hit, moves_target, &self.swept_bodies, input);
+        self.impacts.extend_from_slice(&self.responder.points[points]);
+        self.waived.extend(gives_way.then_some(hit.colliders));
 
-        let moves_target = input.bodies[bodies[1]].is_dynamic() && !(is_last_round && hit.target_version.is_none());
-        let swept_bodies = [Some(hit.swept), moves_target.then(|| self.swept_bodies.of(bodies[1], input))];
-        let mut parties =
-            [0, 1].map(|side| self.party(swept_bodies[side], &segments[side], &input.bodies[bodies[side]], input));
-        let Some(center) = self.collide(hit, &mut parties, &segments, input) else {
-            self.waived.push(hit.colliders);
-            return None;
-        };
-
-        for side in 0..2 {
-            let Some(swept) = swept_bodies[side] else { continue };
-            let ImpactBody { body, linear, angular, .. } = parties[side];
-            let (center, fall) = ([center, target.center][side], input.fall_after(target.time, body));
-            let segment = SweepSegment { center, linear: linear + fall[0], angular, ..segments[side] };
-            let item = &mut self.swept_bodies.items[swept];
-            (item.velocity, item.spin) = (linear + fall[1], (angular, segment.rotation));
-            self.carry_on(swept, [hit.touch.time, target.time][side], segment, input);
+        let [own, other] = rebounds?;
+        self.rebound(hit.swept, hit.touch.time, own, input);
+        if let Some(pushed) = pushed {
+            self.rebound(pushed, other.segment.time, other, input);
         }
         self.swept_bodies.items[hit.swept].impacts += 1;
         if self.swept_bodies.items[hit.swept].impacts >= MAX_IMPACTS {
-            let end = self.swept_bodies.last_segment(bodies[1], input).at(input.tuning.dt);
+            let end = self.swept_bodies.last_segment(target, input).at(input.tuning.dt);
             let Pose { position: center, rotation } = placed(&hit.place, &end.pose());
-            self.carry_on(hit.swept, target.time, SweepSegment { center, rotation, ..end }, input);
+            self.carry_on(hit.swept, other.segment.time, SweepSegment { center, rotation, ..end }, input);
         }
-        swept_bodies[1]
+        pushed
+    }
+
+    fn rebound(&mut self, swept: usize, time: f32, Rebound { segment, velocity }: Rebound, input: &SweepInput) {
+        let item = &mut self.swept_bodies.items[swept];
+        (item.velocity, item.spin) = (velocity, (segment.angular, segment.rotation));
+        self.carry_on(swept, time, segment, input);
     }
 
     /// Gives a body a new segment, which begins wherever its target has taken it since `time`.
@@ -219,125 +193,4 @@ impl Sweeper {
         let still = SweepSegment { linear: drift, angular: Vec3::ZERO, ..segment.at(time.at_least(segment.time)) };
         self.swept_bodies.redirect(index, still, input);
     }
-
-    /// A body that is swept is pushed. Any other keeps to its segment.
-    fn party<'a>(
-        &self,
-        swept: Option<usize>,
-        segment: &SweepSegment,
-        body: &'a Body,
-        input: &SweepInput,
-    ) -> ImpactBody<'a> {
-        let Some(swept) = swept.map(|index| &self.swept_bodies.items[index]) else {
-            return ImpactBody {
-                body,
-                inverse_mass: InverseMass::default(),
-                linear: segment.linear,
-                angular: segment.angular,
-            };
-        };
-        let (linear, angular) =
-            (swept.velocity - input.fall_after(segment.time, body)[1], swept.spin_at(segment.rotation, body));
-        ImpactBody { body, inverse_mass: body.inverse_mass_at(segment.rotation, None), linear, angular }
-    }
-
-    /// Gives the parties their new velocities. Returns where the first goes on from, or nothing if the host lets them
-    /// pass through each other.
-    fn collide(
-        &mut self,
-        hit: &SweepHit,
-        parties: &mut [ImpactBody; 2],
-        segments: &[SweepSegment; 2],
-        input: &SweepInput,
-    ) -> Option<Position> {
-        let (flags, allowed_penetration) = (input.flags_of(hit.colliders), input.allowed_penetration(parties[0].body));
-        self.make_manifolds(hit, segments, IMPACT_MARGIN * allowed_penetration, input);
-        if !self.manifolds.iter().any(|manifold| is_closing(manifold, parties)) {
-            self.add_own_manifold(hit, segments, input);
-        }
-        if let Some(modifier) = input.modifier.filter(|_| flags.contains(PairFlags::MODIFY)) {
-            for manifold in &mut self.manifolds {
-                modify(modifier, manifold, hit.colliders, segments[0].center, (input.bodies, input.colliders));
-            }
-            self.manifolds.retain(|manifold| !manifold.points().is_empty());
-        }
-
-        let stops = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !self.manifolds.is_empty();
-        if stops {
-            self.solver.resolve(parties, &mut self.manifolds, input.tuning);
-        }
-        let has_threshold = hit.colliders.iter().any(|&side| input.colliders[side].def.force_threshold.is_finite());
-        if flags.contains(PairFlags::SWEEP) && (flags.contains(PairFlags::REPORT) || has_threshold) {
-            for manifold in &self.manifolds {
-                let mut friction = manifold.tally.friction_impulse;
-                self.impacts.extend(points_of(manifold, segments[0].center).map(|mut point| {
-                    point.separation = point.separation.at_most(0.0);
-                    Impact { colliders: hit.colliders, point, friction_impulse: core::mem::take(&mut friction) }
-                }));
-            }
-        }
-        // A contact whose impulse is limited has given what it can, and then gives way.
-        if self.manifolds.iter().any(|manifold| manifold.face.max_impulse < f32::MAX) {
-            self.waived.push(hit.colliders);
-        }
-        // It backs out of overlap a little, so that a run of impacts cannot work it ever deeper.
-        let deepest = self.manifolds.iter().min_by(|a, b| a.least_separation().total_cmp(&b.least_separation()))?;
-        let inverse_mass = parties[0].inverse_mass.linear;
-        let free = inverse_mass * deepest.face.normal * inverse_mass.diagonal().greatest().recip_or_zero();
-        stops.then(|| segments[0].center.offset(free * deepest.least_separation().within(-allowed_penetration, 0.0)))
-    }
-
-    fn make_manifolds(&mut self, hit: &SweepHit, segments: &[SweepSegment; 2], margin: f32, input: &SweepInput) {
-        let (colliders, [first, second]) =
-            (hit.colliders.map(|collider| &input.colliders[collider]), poses(hit, segments, input));
-        let pair = ShapePair { margin, ..pair_at(colliders, [&first, &second], input.length_scale) };
-        self.collisions.collide(input.tuning.backend, &mut [pair]);
-        let manifold = |raw| {
-            cache_manifold(
-                raw,
-                colliders,
-                [&first, &second],
-                segments.map(|segment| segment.center),
-                input.length_scale,
-            )
-        };
-        self.manifolds.clear();
-        self.manifolds.extend(self.collisions.manifolds(0).iter().map(manifold));
-    }
-
-    /// Adds the one point that the sweep found, for when the manifold has missed it.
-    fn add_own_manifold(&mut self, hit: &SweepHit, segments: &[SweepSegment; 2], input: &SweepInput) {
-        let (colliders, [first, second]) =
-            (hit.colliders.map(|collider| &input.colliders[collider]), poses(hit, segments, input));
-        let mut raw =
-            Manifold { normal: -segments[1].rotation.rotate(hit.touch.normal), count: 1, ..Manifold::default() };
-        raw.points[0].point = segments[1]
-            .pose()
-            .apply(hit.touch.point)
-            .relative_to(first.position)
-            .capped(colliders[0].shape().outer_radius());
-        self.manifolds.push(cache_manifold(
-            &raw,
-            colliders,
-            [&first, &second],
-            segments.map(|segment| segment.center),
-            input.length_scale,
-        ));
-    }
-}
-
-fn is_closing(manifold: &CachedManifold, [a, b]: &[ImpactBody; 2]) -> bool {
-    manifold.points().iter().any(|point| {
-        let first = a.linear + a.angular.cross(point.anchor);
-        manifold.face.normal.dot(b.linear + b.angular.cross(point.anchor - manifold.face.offset) - first) < 0.0
-    })
-}
-
-/// Where the two colliders are.
-fn poses(hit: &SweepHit, segments: &[SweepSegment; 2], input: &SweepInput) -> [Pose; 2] {
-    [0, 1].map(|side| {
-        let collider = &input.colliders[hit.colliders[side]];
-        segments[side].pose()
-            * MovingCollider { collider, body: &input.bodies[collider.body], segment: segments[side] }.frame()
-    })
 }

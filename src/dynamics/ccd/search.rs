@@ -8,7 +8,7 @@ use crate::collision::broad::BoxClass;
 use crate::dynamics::tolerances::{HELD_SHARE, TRIGGER_SHARE};
 use crate::geometry::tree::{Cast, Nodes};
 use crate::state::body::Body;
-use crate::state::contact::{ContactHeader, PairFlags};
+use crate::state::contact::{ContactHeader, FilterVerdict, PairFlags};
 use crate::state::toi::{Approach, MovingCollider, SweepSegment, TimeOfImpact, balls_meet, relative};
 use smallvec::SmallVec;
 
@@ -23,6 +23,8 @@ pub(super) struct SweepHit {
     /// Of the mover's path, and of the target's unless that dwarfs it.
     pub version: u32,
     pub target_version: Option<u32>,
+    /// Its place among the responses, if it was answered ahead of its time.
+    pub response: Option<u32>,
 }
 
 type NearColliders = SmallVec<[u32; 64]>;
@@ -50,6 +52,16 @@ pub(super) struct SweepSearch<'a> {
 impl SweepInput<'_> {
     pub(super) fn allowed_penetration(&self, mover: &Body) -> f32 {
         self.tuning.slop_within(mover.extent.thickness)
+    }
+
+    pub(super) fn flags_of(&self, pair: [u32; 2]) -> PairFlags {
+        let known = self.rules.shader.as_ref().and_then(|_| self.contacts.find(pair));
+        known.map(|index| self.contacts.headers[index as usize].flags).unwrap_or_else(|| {
+            match self.rules.verdict(self.colliders, pair) {
+                FilterVerdict::Keep(flags) => flags,
+                _ => PairFlags::NONE,
+            }
+        })
     }
 
     /// Whether an impact between two bodies alone would press the lighter into what holds it. Nothing holds one that
@@ -185,6 +197,7 @@ impl SweepSearch<'_> {
                         place,
                         version: swept.version,
                         target_version,
+                        response: None,
                     });
                 }
             }

@@ -34,7 +34,7 @@ mod workspace;
 
 pub(crate) use advance::Advance;
 pub(crate) use fast_body::FastBody;
-pub(crate) use impact::{ImpactBody, ImpactSolver};
+pub(crate) use impact::{ImpactBody, ImpactPair, ImpactSolver};
 pub(crate) use outcome::{Outcome, OutcomeRecords};
 pub(crate) use rest::SleepRule;
 

@@ -93,8 +93,13 @@ impl ContactBundle {
             speeds[index] = F::select(rows[index].is_used::<F>(), speeds[index], F::splat(ABSENT));
             (least, fastest) = (least.at_most(speeds[index]), fastest.at_least(rows[index].approach.load()));
         }
-        if !least.is_lt(fastest * F::splat(-1e-4)).any() {
+        let is_closing = least.is_lt(fastest * F::splat(-1e-4));
+        if !is_closing.any() {
             return false;
+        }
+        // An impact that has ended is left alone, whichever others share its bundle.
+        for index in 0..rows.len().min(MAX_POINTS) {
+            speeds[index] = F::select(is_closing, speeds[index], F::splat(ABSENT));
         }
         let restitution = match self.bounces {
             true => self.bounce.restitution.load::<F>().masked(self.is_bouncy(least, scope.context)),
