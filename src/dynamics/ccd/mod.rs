@@ -8,6 +8,7 @@
 mod backstop;
 mod breach;
 mod broad_phase;
+mod queue;
 mod resolve;
 mod response;
 mod search;
@@ -28,11 +29,10 @@ use crate::state::collider::Colliders;
 use crate::state::contact::{ContactModifier, Contacts, Rules};
 use crate::state::event::Impact;
 use crate::state::joint::Joints;
-use core::cmp::Reverse;
+use queue::{HitQueue, JudgedHit};
 use resolve::Remedy;
-use response::Responder;
+use response::Responses;
 use search::{SweepHit, SweepSearch};
-use std::collections::BinaryHeap;
 use swept_bodies::SweptBodies;
 
 /// In the last, large bodies are not pushed, so that nothing is left unchecked.
@@ -70,27 +70,6 @@ pub(crate) struct Deflection {
     pub velocity: [Vec3; 2],
 }
 
-/// Hits, earliest first.
-#[derive(Default)]
-struct Queue {
-    hits: Vec<SweepHit>,
-    /// The bits of each hit's time, which sort as the times do, above its place in `hits`.
-    order: BinaryHeap<Reverse<u64>>,
-}
-
-footprint!(Queue { hits, order });
-
-impl Queue {
-    fn push(&mut self, hit: SweepHit) {
-        self.order.push(Reverse(u64::from(hit.touch.time.to_bits()) << 32 | self.hits.len() as u64));
-        self.hits.push(hit);
-    }
-
-    fn pop(&mut self) -> Option<SweepHit> {
-        self.order.pop().map(|Reverse(key)| self.hits[key as u32 as usize])
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Sweeper {
     /// The impacts of the pairs that give events.
@@ -109,16 +88,17 @@ pub(crate) struct Sweeper {
     first_hits: Vec<Vec<SweepHit>>,
     /// For each chunk of the swept bodies, the smaller ones that they may meet.
     in_the_way: Vec<Vec<u32>>,
-    queue: Queue,
+    queue: HitQueue,
+    /// The hits that are queued after those that are foregone.
+    doubtful: Vec<JudgedHit>,
     /// The swept bodies that one hit has changed.
     changed: Vec<usize>,
-    waived: Vec<[u32; 2]>,
-    responder: Responder,
+    responses: Responses,
 }
 
 footprint! {
     Sweeper {
-        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, changed, waived, responder
+        impacts, crossings, deflections, candidates, breached, swept_bodies, due, queue, doubtful, changed, responses
     } each { first_hits, in_the_way }
 }
 
@@ -144,9 +124,6 @@ impl Sweeper {
     fn begin(&mut self, input: &SweepInput, fast: &[FastBody], workers: &Workers) {
         self.impacts.clear();
         self.crossings.clear();
-        self.queue.hits.clear();
-        self.waived.clear();
-        self.responder.clear();
         self.swept_bodies.clear(input.bodies.summaries.len());
 
         // Where only statics can be met, a body that passes none needs no sweep.
@@ -198,7 +175,7 @@ impl Sweeper {
             return;
         }
         let (smallest, swept_bodies) = (self.smallest_in_the_way(input), &self.swept_bodies);
-        let search = SweepSearch { input, swept_bodies, waived: &[] };
+        let search = SweepSearch { input, swept_bodies };
         let chunks = first_n(&mut self.in_the_way, swept_bodies.items.len().div_ceil(CHUNK));
         workers.for_each_mut(chunks, |chunk, smaller| {
             for swept in swept_bodies.items[chunk * CHUNK..].iter().take(CHUNK).filter(|it| it.must_sweep_smaller) {
@@ -230,50 +207,51 @@ impl Sweeper {
         if knows_loners {
             self.swept_bodies.find_loners(input);
         }
-        let search = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived };
+        let search = SweepSearch { input, swept_bodies: &self.swept_bodies };
         let chunks = first_n(&mut self.first_hits, self.due.len().div_ceil(CHUNK));
         workers.for_each_mut(chunks, |chunk, hits| {
             for &swept in self.due[chunk * CHUNK..].iter().take(CHUNK) {
                 hits.extend(search.next_hit(swept, knows_loners && self.swept_bodies.items[swept].is_alone));
             }
         });
-        let first = self.queue.hits.len();
-        for hits in &mut *chunks {
-            hits.extract_if(.., |hit| input.is_foregone(hit)).for_each(|hit| self.queue.push(hit));
+        self.queue.clear();
+        for judged in chunks.iter_mut().flat_map(|hits| hits.drain(..)).map(|hit| JudgedHit::of(hit, input)) {
+            if input.is_foregone(&judged) { self.queue.push(judged) } else { self.doubtful.push(judged) }
         }
-        self.responder.respond_ahead(&mut self.queue.hits[first..], &self.swept_bodies, input);
-        chunks.iter_mut().flat_map(|hits| hits.drain(..)).for_each(|hit| self.queue.push(hit));
+        self.responses.prepare(&self.queue.hits, &self.swept_bodies, input, workers);
+        self.doubtful.drain(..).for_each(|judged| self.queue.push(judged));
     }
 
     fn resolve_in_order(&mut self, input: &SweepInput, is_last_round: bool) {
-        while let Some(hit) = self.queue.pop() {
+        while let Some(place) = self.queue.pop() {
+            let JudgedHit { hit, flags } = self.queue.hits[place];
             if hit.version != self.swept_bodies.items[hit.swept].version {
                 continue;
             }
             let target_version = self.swept_bodies.version_of(input.colliders[hit.colliders[1]].body);
             let holds = hit.target_version.is_none_or(|version| version == target_version);
             self.changed.clear();
-            match holds.then(|| self.remedy(&hit, input)) {
+            match holds.then(|| self.remedy(&hit, flags, input)) {
                 Some(Remedy::Deflect) => {
-                    let pushed = self.resolve(&hit, input, is_last_round);
+                    let pushed = self.resolve(place, input, is_last_round);
                     self.changed.extend(pushed);
                 }
                 Some(Remedy::Wait) => self.wait(&hit, input),
                 Some(Remedy::Ride) => {
                     let rider = self.ride(&hit, input);
                     self.changed.push(rider);
-                    self.waived.extend([hit.colliders, [hit.colliders[1], hit.colliders[0]]]);
+                    self.swept_bodies.waive(hit.colliders);
+                    self.swept_bodies.waive([hit.colliders[1], hit.colliders[0]]);
                 }
-                Some(Remedy::Leave) => self.waived.push(hit.colliders),
+                Some(Remedy::Leave) => self.swept_bodies.waive(hit.colliders),
                 None => {}
             }
             if !self.changed.contains(&hit.swept) {
                 self.changed.insert(0, hit.swept);
             }
             for &swept in &self.changed {
-                let next = SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived }
-                    .next_hit(swept, false);
-                next.into_iter().for_each(|hit| self.queue.push(hit));
+                let next = SweepSearch { input, swept_bodies: &self.swept_bodies }.next_hit(swept, false);
+                next.into_iter().for_each(|hit| self.queue.push(JudgedHit::of(hit, input)));
             }
         }
     }
@@ -282,8 +260,7 @@ impl Sweeper {
         self.deflections.clear();
         for (index, swept) in self.swept_bodies.items.iter().enumerate() {
             if input.colliders.triggers > 0 {
-                SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &[] }
-                    .find_crossings(index, &mut self.crossings);
+                SweepSearch { input, swept_bodies: &self.swept_bodies }.find_crossings(index, &mut self.crossings);
             }
             if swept.version > 0 {
                 let pose = swept.segment.at(input.tuning.dt).pose();

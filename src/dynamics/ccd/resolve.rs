@@ -1,5 +1,6 @@
 //! Chooses what is done about a hit, and gives its bodies their new segments.
 
+use super::queue::JudgedHit;
 use super::response::{Rebound, Response};
 use super::search::{SweepHit, SweepSearch};
 use super::swept_bodies::dwarfs;
@@ -32,16 +33,19 @@ impl SweepInput<'_> {
 }
 
 impl Sweeper {
-    /// Returns the target's index if its segment has changed. With `is_last_round`, one that dwarfs the mover is not
-    /// pushed.
-    pub(super) fn resolve(&mut self, hit: &SweepHit, input: &SweepInput, is_last_round: bool) -> Option<usize> {
+    /// For the hit at `place` in the queue. Returns the target's index if its segment has changed. With `is_last_round`,
+    /// one that dwarfs the mover is not pushed.
+    pub(super) fn resolve(&mut self, place: usize, input: &SweepInput, is_last_round: bool) -> Option<usize> {
+        let judged @ JudgedHit { hit, .. } = self.queue.hits[place];
         let target = input.colliders[hit.colliders[1]].body;
         let moves_target = input.bodies[target].is_dynamic() && !(is_last_round && hit.target_version.is_none());
         let pushed = moves_target.then(|| self.swept_bodies.of(target, input));
-        let Response { rebounds, gives_way, points } =
-            self.responder.response_to(hit, moves_target, &self.swept_bodies, input);
-        self.impacts.extend_from_slice(&self.responder.points[points]);
-        self.waived.extend(gives_way.then_some(hit.colliders));
+        let (&Response { rebounds, gives_way, .. }, points) =
+            self.responses.to((place, judged), moves_target, &self.swept_bodies, input);
+        self.impacts.extend_from_slice(points);
+        if gives_way {
+            self.swept_bodies.waive(hit.colliders);
+        }
 
         let [own, other] = rebounds?;
         self.rebound(hit.swept, hit.touch.time, own, input);
@@ -65,16 +69,14 @@ impl Sweeper {
 
     /// Gives a body a new segment, which begins wherever its target has taken it since `time`.
     fn carry_on(&mut self, swept: usize, time: f32, segment: SweepSegment, input: &SweepInput) {
-        let segment =
-            SweepSearch { input, swept_bodies: &self.swept_bodies, waived: &self.waived }.carry(swept, time, segment);
+        let segment = SweepSearch { input, swept_bodies: &self.swept_bodies }.carry(swept, time, segment);
         self.swept_bodies.redirect(swept, segment, input);
     }
 
     /// An impact that is resolved here would tear a joint, or shove a body into what it rests on. So it waits for the
     /// solver, unless that has dealt with it.
-    pub(super) fn remedy(&self, hit: &SweepHit, input: &SweepInput) -> Remedy {
-        let (bodies, flags) =
-            (hit.colliders.map(|collider| input.colliders[collider].body), input.flags_of(hit.colliders));
+    pub(super) fn remedy(&self, hit: &SweepHit, flags: PairFlags, input: &SweepInput) -> Remedy {
+        let bodies = hit.colliders.map(|collider| input.colliders[collider].body);
         let is_jointed = |&body: &u32| input.bodies[body].is_dynamic() && input.partners(body).next().is_some();
         let is_plain = flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !flags.contains(PairFlags::MODIFY);
         if !(is_plain && bodies.iter().any(is_jointed)) {
@@ -128,7 +130,7 @@ impl Sweeper {
         (0..self.changed.len()).for_each(|place| self.halt(self.changed[place], share * hit.touch.time, drift, input));
         if drift == Vec3::ZERO {
             // Two that wait already can come no nearer.
-            self.waived.push(hit.colliders);
+            self.swept_bodies.waive(hit.colliders);
         } else {
             self.swept_bodies.items[hit.swept].impacts += 1;
         }

@@ -1,11 +1,13 @@
 //! Finds how the two bodies of a hit part. It changes neither, so hits can be answered ahead of their time, where they
-//! share lanes.
+//! share lanes and threads.
 
 use super::SweepInput;
+use super::queue::JudgedHit;
 use super::search::SweepHit;
 use super::swept_bodies::{SweptBodies, SweptBody};
 use crate::base::math::{Pose, Vec3};
 use crate::base::memory::footprint;
+use crate::base::parallel::{ScratchPool, Workers};
 use crate::base::simd::{LANES, Real};
 use crate::collision::narrow::{Collisions, Manifold, ShapePair};
 use crate::dynamics::solver::{ImpactBody, ImpactPair, ImpactSolver, Tuning};
@@ -23,14 +25,13 @@ const BATCH: usize = 2 * LANES;
 
 type ByHit<T> = SmallVec<[T; BATCH]>;
 
-#[derive(Clone)]
 pub(super) struct Response {
     /// The mover's and the target's, unless the host lets them pass through each other.
     pub rebounds: Option<[Rebound; 2]>,
     /// Whether the pair is to meet no more in this step.
     pub gives_way: bool,
-    /// Within [`Responder::points`].
-    pub points: Range<usize>,
+    /// Within [`ResponseBatch::points`].
+    points: Range<usize>,
 }
 
 /// How a body goes on from an impact.
@@ -41,17 +42,36 @@ pub(super) struct Rebound {
     pub velocity: Vec3,
 }
 
+/// The responses to some hits, in their order.
 #[derive(Default)]
-pub(super) struct Responder {
+struct ResponseBatch {
     responses: Vec<Response>,
     /// Those of the pairs that give events.
-    pub points: Vec<Impact>,
+    points: Vec<Impact>,
+}
+
+footprint!(ResponseBatch { responses, points });
+
+#[derive(Default)]
+pub(super) struct Responses {
+    /// To the first `foregone` hits of the queue.
+    ahead: Vec<ResponseBatch>,
+    foregone: usize,
+    /// To the last hit that was answered in its turn.
+    latest: ResponseBatch,
+    responders: ScratchPool<Responder>,
+}
+
+footprint!(Responses { latest, responders } each { ahead });
+
+#[derive(Default)]
+struct Responder {
     collisions: Collisions,
     manifolds: Vec<CachedManifold>,
     solver: ImpactSolver,
 }
 
-footprint!(Responder { responses, points, collisions, manifolds, solver });
+footprint!(Responder { collisions, manifolds, solver });
 
 /// The two colliders of a hit as they touch.
 struct Meeting<'a> {
@@ -63,52 +83,90 @@ struct Meeting<'a> {
     segments: [SweepSegment; 2],
 }
 
-impl Responder {
-    pub fn clear(&mut self) {
-        self.responses.clear();
-        self.points.clear();
+impl Responses {
+    /// Answers the hits that the queue begins with, which are foregone.
+    pub fn prepare(&mut self, hits: &[JudgedHit], swept_bodies: &SweptBodies, input: &SweepInput, workers: &Workers) {
+        self.foregone = hits.len();
+        workers.for_each_part(&mut self.ahead, hits.len().div_ceil(BATCH), |index, batch| {
+            let hits = &hits[index * BATCH..hits.len().min((index + 1) * BATCH)];
+            self.responders.lend(|responder| responder.respond(hits, false, swept_bodies, input, batch));
+        });
     }
 
-    /// For hits that are foregone.
-    pub fn respond_ahead(&mut self, hits: &mut [SweepHit], swept_bodies: &SweptBodies, input: &SweepInput) {
-        (self.responses.len() as u32..).zip(&mut *hits).for_each(|(place, hit)| hit.response = Some(place));
-        self.respond(hits, false, swept_bodies, input);
-    }
-
-    /// With `moves_target`, the target is a swept body, and is pushed too.
-    pub fn response_to(
+    /// For a hit and its place in the queue. With `moves_target`, the target is a swept body, and is pushed too.
+    pub fn to(
         &mut self,
-        hit: &SweepHit,
+        (place, hit): (usize, JudgedHit),
         moves_target: bool,
         swept_bodies: &SweptBodies,
         input: &SweepInput,
-    ) -> Response {
-        if let Some(place) = hit.response {
-            return self.responses[place as usize].clone();
+    ) -> (&Response, &[Impact]) {
+        if place < self.foregone {
+            return self.ahead[place / BATCH].get(place % BATCH);
         }
-        self.respond(core::slice::from_ref(hit), moves_target, swept_bodies, input);
-        self.responses.remove(self.responses.len() - 1)
+        self.responders
+            .lend(|responder| responder.respond(&[hit], moves_target, swept_bodies, input, &mut self.latest));
+        self.latest.get(0)
+    }
+}
+
+impl ResponseBatch {
+    fn get(&self, index: usize) -> (&Response, &[Impact]) {
+        let response = &self.responses[index];
+        (response, &self.points[response.points.clone()])
     }
 
-    fn respond(&mut self, hits: &[SweepHit], moves_targets: bool, swept_bodies: &SweptBodies, input: &SweepInput) {
-        for hits in hits.chunks(BATCH) {
-            let (mut meetings, mut shapes, mut pairs) = (ByHit::new(), ByHit::new(), ByHit::new());
-            meetings.extend(hits.iter().map(|hit| Meeting::of(hit, swept_bodies, input)));
-            shapes.extend(meetings.iter().map(|meeting| meeting.shapes(input)));
-            self.collisions.collide(input.tuning.backend, &mut shapes);
-            self.manifolds.clear();
-            for (index, meeting) in meetings.iter().enumerate() {
-                let bodies = [0, 1].map(|side| {
-                    let body = meeting.colliders[side].body;
-                    let swept = swept_bodies.find(body).filter(|_| side == 0 || moves_targets);
-                    input.party(body, &meeting.segments[side], swept.map(|swept| &swept_bodies.items[swept]))
-                });
-                let manifolds = self.add_manifolds(index, meeting, &bodies, input);
-                let pushes = meeting.flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !manifolds.is_empty();
-                pairs.push(ImpactPair { bodies, manifolds, pushes });
+    fn add(&mut self, meeting: &Meeting, pair: &ImpactPair, manifolds: &[CachedManifold], input: &SweepInput) {
+        let (first, flags) = (self.points.len(), meeting.flags);
+        let has_threshold = meeting.colliders.iter().any(|collider| collider.def.force_threshold.is_finite());
+        if flags.contains(PairFlags::SWEEP) && (flags.contains(PairFlags::REPORT) || has_threshold) {
+            for manifold in manifolds {
+                let (colliders, mut friction) = (meeting.hit.colliders, manifold.tally.friction_impulse);
+                self.points.extend(points_of(manifold, meeting.segments[0].center).map(|mut point| {
+                    point.separation = point.separation.at_most(0.0);
+                    Impact { colliders, point, friction_impulse: core::mem::take(&mut friction) }
+                }));
             }
-            self.solver.resolve(&mut pairs, &mut self.manifolds, input.tuning);
-            meetings.iter().zip(&pairs).for_each(|(meeting, pair)| self.add_response(meeting, pair, input));
+        }
+        let deepest = manifolds.iter().min_by(|a, b| a.least_separation().total_cmp(&b.least_separation()));
+        self.responses.push(Response {
+            rebounds: deepest.filter(|_| pair.pushes).map(|deepest| meeting.rebounds(&pair.bodies, deepest, input)),
+            // A contact whose impulse is limited has given what it can.
+            gives_way: !pair.pushes || manifolds.iter().any(|manifold| manifold.face.max_impulse < f32::MAX),
+            points: first..self.points.len(),
+        });
+    }
+}
+
+impl Responder {
+    fn respond(
+        &mut self,
+        hits: &[JudgedHit],
+        moves_targets: bool,
+        swept_bodies: &SweptBodies,
+        input: &SweepInput,
+        batch: &mut ResponseBatch,
+    ) {
+        let (mut meetings, mut shapes, mut pairs) = (ByHit::new(), ByHit::new(), ByHit::new());
+        meetings.extend(hits.iter().map(|hit| Meeting::of(hit, swept_bodies, input)));
+        shapes.extend(meetings.iter().map(|meeting| meeting.shapes(input)));
+        self.collisions.collide(input.tuning.backend, &mut shapes);
+        self.manifolds.clear();
+        for (index, meeting) in meetings.iter().enumerate() {
+            let bodies = [0, 1].map(|side| {
+                let body = meeting.colliders[side].body;
+                let swept = swept_bodies.find(body).filter(|_| side == 0 || moves_targets);
+                input.party(body, &meeting.segments[side], swept.map(|swept| &swept_bodies.items[swept]))
+            });
+            let manifolds = self.add_manifolds(index, meeting, &bodies, input);
+            let pushes = meeting.flags.contains(PairFlags::SOLVE | PairFlags::SWEEP) && !manifolds.is_empty();
+            pairs.push(ImpactPair { bodies, manifolds, pushes });
+        }
+        self.solver.resolve(&mut pairs, &mut self.manifolds, input.tuning);
+        batch.responses.clear();
+        batch.points.clear();
+        for (meeting, pair) in meetings.iter().zip(&pairs) {
+            batch.add(meeting, pair, &self.manifolds[pair.manifolds.clone()], input);
         }
     }
 
@@ -134,31 +192,10 @@ impl Responder {
         }
         first..manifolds.len()
     }
-
-    fn add_response(&mut self, meeting: &Meeting, pair: &ImpactPair, input: &SweepInput) {
-        let (manifolds, first, flags) = (&self.manifolds[pair.manifolds.clone()], self.points.len(), meeting.flags);
-        let has_threshold = meeting.colliders.iter().any(|collider| collider.def.force_threshold.is_finite());
-        if flags.contains(PairFlags::SWEEP) && (flags.contains(PairFlags::REPORT) || has_threshold) {
-            for manifold in manifolds {
-                let (colliders, mut friction) = (meeting.hit.colliders, manifold.tally.friction_impulse);
-                self.points.extend(points_of(manifold, meeting.segments[0].center).map(|mut point| {
-                    point.separation = point.separation.at_most(0.0);
-                    Impact { colliders, point, friction_impulse: core::mem::take(&mut friction) }
-                }));
-            }
-        }
-        let deepest = manifolds.iter().min_by(|a, b| a.least_separation().total_cmp(&b.least_separation()));
-        self.responses.push(Response {
-            rebounds: deepest.filter(|_| pair.pushes).map(|deepest| meeting.rebounds(&pair.bodies, deepest, input)),
-            // A contact whose impulse is limited has given what it can.
-            gives_way: !pair.pushes || manifolds.iter().any(|manifold| manifold.face.max_impulse < f32::MAX),
-            points: first..self.points.len(),
-        });
-    }
 }
 
 impl<'a> Meeting<'a> {
-    fn of(hit: &'a SweepHit, swept_bodies: &SweptBodies, input: &'a SweepInput) -> Self {
+    fn of(JudgedHit { hit, flags }: &'a JudgedHit, swept_bodies: &SweptBodies, input: &'a SweepInput) -> Self {
         let colliders = hit.colliders.map(|collider| &input.colliders[collider]);
         // A large target may have been hit since. The mover then meets it in the same way, but later.
         let target = swept_bodies.last_segment(colliders[1].body, input);
@@ -166,10 +203,9 @@ impl<'a> Meeting<'a> {
         let Pose { position: center, rotation } = placed(&hit.place, &target.pose());
         let segments = [SweepSegment { center, rotation, ..target }, target];
         let poses = [0, 1].map(|side| {
-            let (collider, segment) = (colliders[side], segments[side]);
-            segment.pose() * MovingCollider { collider, body: &input.bodies[collider.body], segment }.frame()
+            MovingCollider::new(colliders[side], &input.bodies[colliders[side].body], segments[side]).pose()
         });
-        Self { hit, flags: input.flags_of(hit.colliders), colliders, poses, segments }
+        Self { hit, flags: *flags, colliders, poses, segments }
     }
 
     fn shapes(&self, input: &SweepInput) -> ShapePair<'a> {
@@ -210,11 +246,9 @@ impl<'a> Meeting<'a> {
 
 impl<'a> SweepInput<'a> {
     /// Whether a hit's response is sure to be needed, and to be the same, unless an earlier hit voids it.
-    pub(super) fn is_foregone(&self, hit: &SweepHit) -> bool {
+    pub(super) fn is_foregone(&self, JudgedHit { hit, flags }: &JudgedHit) -> bool {
         let [mover, target] = hit.colliders.map(|collider| self.colliders[collider].body);
-        self.bodies[target].is_static()
-            && !self.islands.is_constrained(mover)
-            && !self.flags_of(hit.colliders).contains(PairFlags::MODIFY)
+        self.bodies[target].is_static() && !self.islands.is_constrained(mover) && !flags.contains(PairFlags::MODIFY)
     }
 
     /// What gravity adds to a body's true velocity at `time` to give its mean over the rest of the step, and to give

@@ -23,8 +23,6 @@ pub(super) struct SweepHit {
     /// Of the mover's path, and of the target's unless that dwarfs it.
     pub version: u32,
     pub target_version: Option<u32>,
-    /// Its place among the responses, if it was answered ahead of its time.
-    pub response: Option<u32>,
 }
 
 type NearColliders = SmallVec<[u32; 64]>;
@@ -45,8 +43,6 @@ impl SweepTargets {
 pub(super) struct SweepSearch<'a> {
     pub input: &'a SweepInput<'a>,
     pub swept_bodies: &'a SweptBodies,
-    /// Pairs of colliders that the shader or the modifier has let pass in this step.
-    pub waived: &'a [[u32; 2]],
 }
 
 impl SweepInput<'_> {
@@ -197,7 +193,6 @@ impl SweepSearch<'_> {
                         place,
                         version: swept.version,
                         target_version,
-                        response: None,
                     });
                 }
             }
@@ -240,7 +235,7 @@ impl SweepSearch<'_> {
         !input.colliders[pair[0]].def.is_trigger
             && (input.modifier.is_none() || !input.contacts.find(pair).is_some_and(is_settled))
             && input.rules.objection(input.colliders, pair).is_none()
-            && !self.waived.contains(&pair)
+            && !self.swept_bodies.is_waived(pair)
             && (input.rules.shader.is_none() || input.contacts.find(pair).is_none_or(is_allowed))
     }
 

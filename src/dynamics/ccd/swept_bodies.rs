@@ -2,7 +2,7 @@
 
 use super::SweepInput;
 use super::broad_phase::SweepBroadPhase;
-use crate::base::id::NONE;
+use crate::base::id::{NONE, PairKey, PairMap};
 use crate::base::math::{Aabb, Quat, Vec3};
 use crate::base::memory::footprint;
 use crate::dynamics::solver::Outcome;
@@ -51,15 +51,18 @@ pub(super) struct SweptBodies {
     pub is_indexed: bool,
     /// How many colliders the swept bodies have.
     pub colliders: usize,
+    /// The pairs of colliders that are let pass for the rest of the step, with a bit for each that may be the mover.
+    waived: PairMap,
 }
 
-footprint!(SweptBodies { items, history, index_of, broad_phase });
+footprint!(SweptBodies { items, history, index_of, broad_phase, waived });
 
 impl SweptBodies {
     pub fn clear(&mut self, body_slots: usize) {
         self.items.drain(..).for_each(|swept| self.index_of[swept.body as usize] = NONE);
         self.index_of.resize(self.index_of.len().max(body_slots), NONE);
         self.history.clear();
+        self.waived.clear();
         (self.is_indexed, self.colliders) = (false, 0);
     }
 
@@ -128,6 +131,16 @@ impl SweptBodies {
         }
     }
 
+    /// Has the first of two colliders no longer hit the second.
+    pub fn waive(&mut self, pair: [u32; 2]) {
+        *self.waived.entry(PairKey::of(pair)).or_default() |= mover_bit(pair);
+    }
+
+    #[inline]
+    pub fn is_waived(&self, pair: [u32; 2]) -> bool {
+        self.waived.get(&PairKey::of(pair)).is_some_and(|movers| movers & mover_bit(pair) != 0)
+    }
+
     /// A swept body's segments, last first.
     pub fn segments(&self, index: usize) -> impl Iterator<Item = &SweepSegment> {
         let swept = &self.items[index];
@@ -153,6 +166,10 @@ impl SweptBodies {
             .and_then(|index| self.segments(index).find(|segment| segment.time <= from));
         then.map_or(last, |then| SweepSegment::between(&then.at(from), &last.at(input.tuning.dt)))
     }
+}
+
+fn mover_bit([mover, target]: [u32; 2]) -> u32 {
+    1 << u32::from(mover > target)
 }
 
 impl SweptBody {
