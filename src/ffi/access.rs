@@ -207,6 +207,16 @@ struct Turn {
 }
 
 impl Turn {
+    /// Out of line, since most functions of the interface begin with it.
+    #[inline(never)]
+    fn edit(handle: KeelWorld) -> Result<Self> {
+        let mut turn = Self::take(handle, CLOSED, CLAIMED | BROKEN)?;
+        // A query that began during the last step may hand its callback a body that this edit destroys.
+        turn.wait(|| turn.slot.viewers.load(SeqCst) == 0)?;
+        turn.enter()?;
+        Ok(turn)
+    }
+
     /// `share` is `CLOSED`, or nothing while readers may still come.
     #[inline]
     fn take(handle: KeelWorld, share: u64, conflicts: u64) -> Result<Self> {
@@ -233,8 +243,14 @@ impl Turn {
             self.wait(|| self.slot.state.fetch_update(Acquire, Relaxed, entered).is_ok())?;
             self.has_entered = true;
         }
+        Ok(self.world())
+    }
+
+    #[inline]
+    fn world(&mut self) -> &mut World {
+        assert!(self.has_entered);
         // SAFETY: a live slot points to a world, and the turn keeps every other call out.
-        Ok(unsafe { &mut *self.slot.world.load(Relaxed) })
+        unsafe { &mut *self.slot.world.load(Relaxed) }
     }
 
     /// Brings the view up to date while readers still have the world, and then sends queries to it.
@@ -281,12 +297,7 @@ pub(super) fn querying(handle: KeelWorld, body: impl FnOnce(&World) -> Result<()
 /// The body of every function that changes a world.
 #[inline]
 pub(super) fn writing(handle: KeelWorld, body: impl FnOnce(&mut World) -> Result<()>) -> KeelStatus {
-    boundary(|| {
-        let mut turn = Turn::take(handle, CLOSED, CLAIMED | BROKEN)?;
-        // A query that began during the last step may hand its callback a body that this edit destroys.
-        turn.wait(|| turn.slot.viewers.load(SeqCst) == 0)?;
-        body(turn.enter()?)
-    })
+    boundary(|| body(Turn::edit(handle)?.world()))
 }
 
 /// The same, for one that takes too long for queries to wait.

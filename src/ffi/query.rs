@@ -344,7 +344,7 @@ impl Refusals {
     /// Makes it this thread's last error.
     fn report_first(self) {
         if let Some((index, error)) = self.0.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            report(&error.at("queries", index));
+            report(error.at("queries", index));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::simd::StandardFloats;
+use core::any::Any;
 use core::cell::Cell;
 use core::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -64,25 +65,24 @@ pub(super) fn status_of(error: &Error) -> KeelStatus {
 
 /// Makes `error` this thread's last, and gives its status.
 #[cold]
-pub(super) fn report(error: &Error) -> KeelStatus {
+pub(super) fn report(error: Error) -> KeelStatus {
     let text = error.to_string();
     let length = text.floor_char_boundary(MESSAGE_BYTES - 1);
     let mut bytes = [0; MESSAGE_BYTES];
     bytes[..length].copy_from_slice(&text.as_bytes()[..length]);
     MESSAGE.set(bytes);
-    status_of(error)
+    status_of(&error)
+}
+
+#[cold]
+fn report_panic(panic: Box<dyn Any + Send>) -> KeelStatus {
+    let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    report(Error::new(ErrorKind::Internal, format!("a fault in Keel: {}", cause.unwrap_or("unknown"))))
 }
 
 /// Runs the body of an exported function in the standard float mode, and lets no panic out.
 #[inline]
 pub(super) fn boundary(body: impl FnOnce() -> Result<()>) -> KeelStatus {
     let _floats = StandardFloats::enter();
-    match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => KEEL_OK,
-        Ok(Err(error)) => report(&error),
-        Err(panic) => {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            report(&Error::new(ErrorKind::Internal, format!("a fault in Keel: {}", cause.unwrap_or("unknown"))))
-        }
-    }
+    catch_unwind(AssertUnwindSafe(body)).map_or_else(report_panic, |result| result.map_or_else(report, |()| KEEL_OK))
 }
