@@ -10,6 +10,7 @@ mod tests;
 mod thread;
 
 use core::ops::Range;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub(crate) use deal::Dealer;
 pub use pool::{Pool, Scheduler};
 use queue::JobQueue;
@@ -41,10 +42,18 @@ impl Workers {
         self.run(count, &job);
     }
 
-    /// Has helpers begin the items, in order, while this thread does `own`. They then help with the loops of that, or
-    /// it with the items. With the longest first, threads end together.
-    pub fn meanwhile<T: Sync>(&self, items: &[T], job: impl Fn(&T) + Sync, mut own: impl FnMut()) {
-        self.run_after(items.len(), &|index| job(&items[index]), &mut own);
+    /// Has helpers begin the items, in order, while this thread does `own`, which may draw on those that are left. They
+    /// then help with the loops of that. With the longest first, threads end together.
+    pub fn meanwhile<'a, T: Sync>(
+        &self,
+        items: &'a [T],
+        job: impl Fn(&T) + Sync,
+        mut own: impl FnMut(&mut dyn Iterator<Item = &'a T>),
+    ) {
+        let next = AtomicUsize::new(0);
+        let left = || core::iter::from_fn(|| items.get(next.fetch_add(1, Relaxed)));
+        let takers = items.len().min(self.threads());
+        self.run_after(takers, &|_| left().for_each(&job), &mut || own(&mut left()));
     }
 
     fn run_after(&self, count: usize, job: &(dyn Fn(usize) + Sync), first: &mut dyn FnMut()) {

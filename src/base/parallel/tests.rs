@@ -32,12 +32,15 @@ fn items_that_run_meanwhile_run_once_beside_the_callers_loops_and_outlive_no_pan
         let (runs, mut counts) = (Vec::from_iter((0..50).map(|_| Mutex::new(0))), vec![0; 1000]);
         let run = |count: &Mutex<u32>| *lock(count) += 1;
         for _ in 0..20 {
-            workers.meanwhile(&runs, run, || workers.for_each_mut(&mut counts, |_, count| *count += 1));
+            workers.meanwhile(&runs, run, |left| {
+                workers.for_each_mut(&mut counts, |_, count| *count += 1);
+                left.take(10).for_each(run);
+            });
         }
         assert!(runs.iter().all(|count| *lock(count) == 20) && counts.iter().all(|&count| count == 20));
-        assert!(catch_unwind(AssertUnwindSafe(|| workers.meanwhile(&runs, run, || panic!("on purpose")))).is_err());
+        assert!(catch_unwind(AssertUnwindSafe(|| workers.meanwhile(&runs, run, |_| panic!("on purpose")))).is_err());
         let after: Vec<u32> = runs.iter().map(|count| *lock(count)).collect();
-        workers.meanwhile(&runs, run, || {});
+        workers.meanwhile(&runs, run, |_| {});
         assert!(runs.iter().zip(after).all(|(count, after)| *lock(count) == after + 1));
     }
 }

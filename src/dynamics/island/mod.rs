@@ -7,7 +7,7 @@ mod effort;
 mod group;
 
 pub(crate) use effort::{Demand, Effort};
-pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupLink, Groups};
+pub(crate) use group::{End, Group, GroupContact, GroupJoint, GroupLink, GroupTrackedPair, Groups};
 
 use crate::base::id::{BitSet, Listing, NONE};
 use crate::base::memory::footprint;

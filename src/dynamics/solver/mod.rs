@@ -149,13 +149,12 @@ pub(crate) struct Solver {
     /// By rising index: the tracked pairs that may have sunk to a collider's middle.
     pub sunken: Vec<u32>,
     meters: Meters,
-    /// For large groups, one at a time.
-    shared: Workspace,
-    /// For small groups.
-    spare: ScratchPool<Workspace>,
+    /// That of the thread that steps. Only this grows to the size of a large group.
+    own: Workspace,
+    helpers: ScratchPool<Workspace>,
 }
 
-footprint!(Solver { outcomes, links, sunken, meters, shared, spare });
+footprint!(Solver { outcomes, links, sunken, meters, own, helpers });
 
 impl Solver {
     /// Solves the islands that are pending. It adds to `occupancy` and `sunken`.
@@ -187,19 +186,14 @@ impl Solver {
             total.bundles += occupancy.bundles;
             total.constraints += occupancy.constraints;
         };
-        let solve_alone =
-            |&group: &u32| self.spare.lend(|workspace| solve(workspace, &groups[group as usize], Workers::SERIAL));
-        let mut lead = |group| solve(&mut self.shared, group, workers);
-        match &problem.groups.by_cost[..] {
-            // With one thread, one workspace does for all.
-            _ if workers.threads() == 1 => groups.iter().for_each(lead),
-            [first, rest @ ..] if 1 + rest.len() == groups.len() => {
-                workers.meanwhile(rest, solve_alone, || solve_alone(first));
-            }
-            small => workers.meanwhile(small, solve_alone, || {
-                groups.iter().filter(|group| group.is_on_caller).for_each(&mut lead);
-            }),
-        }
+        let help = |&group: &u32| self.helpers.lend(|space| solve(space, &groups[group as usize], Workers::SERIAL));
+        // With none to lead, this thread keeps the longest for itself, so a lone group wakes no helper.
+        let by_cost = &problem.groups.by_cost;
+        let (kept, offered) = by_cost.split_at(by_cost.len().min((by_cost.len() == groups.len()).into()));
+        workers.meanwhile(offered, help, |left| {
+            groups.iter().filter(|group| group.is_on_caller).for_each(|group| solve(&mut self.own, group, workers));
+            kept.iter().chain(left).for_each(|&group| solve(&mut self.own, &groups[group as usize], Workers::SERIAL));
+        });
         self.occupancy = *lock(&total);
         self.sunken = core::mem::take(&mut lock(&sunken));
         self.sunken.sort_unstable();

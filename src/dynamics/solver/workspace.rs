@@ -87,8 +87,9 @@ impl Workspace {
             attitudes.watch(integrator.slot_of(end))
         });
         links.arrange(&groups.links[group.links.clone()], problem, attitudes, |end| integrator.slot_of(end));
-        let fast = groups.tracked[group.tracked.clone()].iter().map(|edge| (problem.news.fast(edge.pair), edge.ends));
-        tracked.arrange(fast, results, |end| attitudes.watch(integrator.slot_of(end)));
+        tracked.arrange(&groups.tracked[group.tracked.clone()], problem.news, results, |end| {
+            attitudes.watch(integrator.slot_of(end))
+        });
     }
 
     /// Returns whether the group can be solved directly.

@@ -18,10 +18,10 @@ use crate::base::id::BitSet;
 use crate::base::memory::footprint;
 use crate::base::parallel::{ScratchPool, SharedSlice, Workers, lock, make_room};
 use crate::base::sift::{WORD, extend_by_bits};
-use crate::base::simd::{LANES, Lanes, Mask, Real, set_bits, with_lanes};
-use crate::dynamics::island::{End, GroupContact};
+use crate::base::simd::{LANES, Lanes, Mask, Real, prefetch_whole, set_bits, with_lanes};
+use crate::dynamics::island::{End, GroupContact, GroupTrackedPair};
 use crate::dynamics::tolerances::STALEST_TURN;
-use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, modify};
+use crate::state::contact::{CachedManifold, ContactHeader, Crossing, FastPair, News, modify};
 use crate::state::tolerances::THIN_SHARE;
 use collide::{TrackedChunk, TrackedCollider};
 use core::ops::Range;
@@ -72,6 +72,18 @@ fn touched<'a>(pairs: &'a [TrackedPair], set: &BitSet) -> impl Iterator<Item = (
     set.iter().map(|index| (index as usize, &pairs[index as usize]))
 }
 
+/// A pair's manifolds are three loads away, so each is asked for some pairs ahead of the next.
+#[inline(always)]
+fn prefetch_ahead(edges: &[GroupTrackedPair], news: News, results: &SolverOutput) {
+    let fast = |ahead: usize| edges.get(ahead).map(|edge| news.fast(edge.pair));
+    fast(12).into_iter().for_each(|fast| prefetch_whole(fast));
+    fast(8).into_iter().for_each(|fast| results.contacts.prefetch(fast.contact as usize));
+    if let Some(fast) = fast(4).filter(|fast| fast.has_manifolds) {
+        // SAFETY: a pair is in one group.
+        prefetch_whole(unsafe { results.pair(fast.contact) }.0.manifolds.as_ptr());
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Tracked {
     pub solver: ContactSolver,
@@ -98,9 +110,10 @@ pub(super) struct Tracked {
 footprint!(Tracked { solver, pairs, touched, due, manifolds, spent, edges, batches, scenery_pairs, crossing } each { found });
 
 impl Tracked {
-    pub fn arrange<'a>(
+    pub fn arrange(
         &mut self,
-        edges: impl Iterator<Item = (&'a FastPair, [End; 2])>,
+        edges: &[GroupTrackedPair],
+        news: News,
         results: &SolverOutput,
         mut slot_of: impl FnMut(End) -> u32,
     ) {
@@ -110,10 +123,11 @@ impl Tracked {
         self.spent.clear();
         (self.next, self.stray) = (0, 0.0);
         self.solver.arrange(&[], 0, Workers::SERIAL, |_| 0);
-        make_room(&mut self.pairs, edges.size_hint().0);
-        make_room(&mut self.manifolds, edges.size_hint().0);
-        for (fast, ends) in edges {
-            let first = self.manifolds.len();
+        make_room(&mut self.pairs, edges.len());
+        make_room(&mut self.manifolds, edges.len());
+        for (place, &GroupTrackedPair { pair, ends }) in edges.iter().enumerate() {
+            prefetch_ahead(&edges[place..], news, results);
+            let (fast, first) = (news.fast(pair), self.manifolds.len());
             if fast.has_manifolds {
                 // SAFETY: a pair is in one group.
                 self.manifolds.extend_from_slice(&unsafe { results.pair(fast.contact) }.0.manifolds);
