@@ -9,34 +9,44 @@ mod hulls;
 mod testing;
 
 use columns::Columns;
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use keel::kernel::*;
 use keel::{Aabb, Backend, Plane, Quat, Shape, Sym3, Vec3};
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use testing::{Rng, backends};
 
 /// A batch that stays in the second cache, as a step's does.
 const COUNT: usize = 4000;
+const RACE_TIME: Duration = Duration::from_secs(4);
+const TURN_TIME: Duration = Duration::from_micros(200);
 
-fn compare<A, B>(
-    c: &mut Criterion,
-    name: &str,
-    items: usize,
-    mut scalar: impl FnMut() -> A,
-    mut kernel: impl FnMut(Backend) -> B,
-) {
-    let mut group = c.benchmark_group(name);
-    group.throughput(Throughput::Elements(items as u64));
-    group.bench_function("scalar", |b| b.iter(&mut scalar));
-    for backend in backends() {
-        group.bench_function(backend.name(), |b| b.iter(|| kernel(backend)));
+/// Prints each one's least time, and how many times as fast as the scalar loop that is. They take turns, since a busy
+/// neighbour slows a kernel more than it does a loop.
+fn race(name: &str, mut scalar: impl FnMut(), rivals: &[&str], mut rival: impl FnMut(usize)) {
+    let (start, mut least) = (Instant::now(), vec![f64::INFINITY; 1 + rivals.len()]);
+    while start.elapsed() < RACE_TIME {
+        for (index, least) in least.iter_mut().enumerate() {
+            let (turn, mut calls) = (Instant::now(), 0.0);
+            while turn.elapsed() < TURN_TIME {
+                index.checked_sub(1).map_or_else(&mut scalar, &mut rival);
+                calls += 1.0;
+            }
+            *least = least.min(turn.elapsed().as_secs_f64() * 1e6 / calls);
+        }
     }
+    print!("{name}: scalar {:.2} µs", least[0]);
+    rivals.iter().zip(&least[1..]).for_each(|(name, time)| print!("; {name} {time:.2} µs, {:.2}x", least[0] / time));
+    println!();
+}
+
+fn compare(name: &str, scalar: impl FnMut(), mut kernel: impl FnMut(Backend)) {
+    let backends = Vec::from_iter(backends());
+    race(name, scalar, &Vec::from_iter(backends.iter().map(|it| it.name())), |index| kernel(backends[index]));
 }
 
 /// The least that a kernel's memory costs: each input is read for the check and again for the work, and each output is
 /// written, with no work between.
-fn stream(c: &mut Criterion, name: &str, inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
+fn stream(name: &str, scalar: impl FnMut(), inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
     #[inline(always)]
     fn touch(inputs: [&Columns; 2], outputs: &mut [&mut Columns]) {
         for _ in 0..2 {
@@ -48,7 +58,7 @@ fn stream(c: &mut Criterion, name: &str, inputs: [&Columns; 2], outputs: &mut [&
         }
         black_box(outputs).iter_mut().flat_map(|columns| &mut columns.0).for_each(|column| column.fill(0.0));
     }
-    let mut touch_widely = || {
+    let touch_widely = |_| {
         // Narrower loads would not reach the cache's bandwidth.
         #[cfg(target_arch = "x86_64")]
         if Backend::best().is_avx2() {
@@ -61,7 +71,7 @@ fn stream(c: &mut Criterion, name: &str, inputs: [&Columns; 2], outputs: &mut [&
         }
         touch(inputs, outputs);
     };
-    c.benchmark_group(name).bench_function("stream", |b| b.iter(&mut touch_widely));
+    race(name, scalar, &["stream"], touch_widely);
 }
 
 /// Geometry is checked once, since it does not change from call to call.
@@ -84,7 +94,7 @@ fn map<T, U>(items: &[T], results: &mut [U], result: impl Fn(&T) -> U) {
     items.iter().zip(black_box(results)).for_each(|(item, out)| *out = result(item));
 }
 
-fn refit(c: &mut Criterion) {
+fn refit() {
     struct Placed {
         center: Vec3,
         half: Vec3,
@@ -117,18 +127,18 @@ fn refit(c: &mut Criterion) {
     let kernel = |backend| {
         of(&shapes, backend).refit(translation.read(), rotation, Boxes { min: min.write(), max: max.write() }).unwrap()
     };
-    compare(c, "refit shapes", COUNT, || map(&placed, &mut bounds, scalar), kernel);
+    compare("refit shapes", || map(&placed, &mut bounds, scalar), kernel);
 
     let (mut parents, mut low, mut high) =
         (vec![Aabb::EMPTY; COUNT / 8], Columns::zeros(COUNT / 8), Columns::zeros(COUNT / 8));
     let union = |family: &[Aabb; 8]| family[1..].iter().fold(family[0], |all, child| all.union(child));
     let children = Boxes { min: min.read(), max: max.read() };
     let kernel = |backend| refit_nodes(backend, &children, Boxes { min: low.write(), max: high.write() }).unwrap();
-    compare(c, "refit nodes", COUNT / 8, || map(bounds.as_chunks().0, &mut parents, union), kernel);
-    stream(c, "refit nodes", [&min, &max], &mut [&mut low, &mut high]);
+    compare("refit nodes", || map(bounds.as_chunks().0, &mut parents, union), kernel);
+    stream("refit nodes", || map(bounds.as_chunks().0, &mut parents, union), [&min, &max], &mut [&mut low, &mut high]);
 }
 
-fn support(c: &mut Criterion) {
+fn support() {
     let items = random(COUNT, 2, |r| (r.in_cube(1.0).abs(), r.in_cube(1.0)));
     let (sizes, directions) = (Columns::of(&items, |item| item.0), Columns::of(&items, |item| item.1));
     let Vec3 { x: radius, y: half_height, .. } = sizes.read();
@@ -141,19 +151,13 @@ fn support(c: &mut Criterion) {
         |(half, way): &(Vec3, Vec3)| Vec3::new(half.x.copysign(way.x), half.y.copysign(way.y), half.z.copysign(way.z));
     let (capsules, boxes) =
         (Primitives::Capsules { radius, half_height }, Primitives::Cuboids { half_extents: sizes.read() });
-    compare(
-        c,
-        "support sphere",
-        COUNT,
-        || map(&items, &mut structs, sphere),
-        |b| run(b, Primitives::Spheres { radius }),
-    );
-    compare(c, "support capsule", COUNT, || map(&items, &mut structs, capsule), |b| run(b, capsules));
-    compare(c, "support box", COUNT, || map(&items, &mut structs, cuboid), |b| run(b, boxes));
-    stream(c, "support box", [&sizes, &directions], &mut [&mut points]);
+    compare("support sphere", || map(&items, &mut structs, sphere), |b| run(b, Primitives::Spheres { radius }));
+    compare("support capsule", || map(&items, &mut structs, capsule), |b| run(b, capsules));
+    compare("support box", || map(&items, &mut structs, cuboid), |b| run(b, boxes));
+    stream("support box", || map(&items, &mut structs, cuboid), [&sizes, &directions], &mut [&mut points]);
 }
 
-fn hull_support(c: &mut Criterion) {
+fn hull_support() {
     const VERTICES: usize = 32;
     const HULLS: usize = 500;
     let (vertices, ways) = (random(HULLS * VERTICES, 3, Rng::direction), random(HULLS, 4, Rng::direction));
@@ -166,13 +170,13 @@ fn hull_support(c: &mut Criterion) {
     let (mut expected, mut indices) = (vec![0; HULLS], vec![0; HULLS]);
     let hull = black_box(&vertices[..VERTICES]);
     let kernel = |backend| support_indices(backend, one.read(), directions.read(), &mut indices).unwrap();
-    compare(c, "support one hull", HULLS, || map(&ways, &mut expected, |&way| farthest(hull, way)), kernel);
+    compare("support one hull", || map(&ways, &mut expected, |&way| farthest(hull, way)), kernel);
 
     let starts: Vec<u32> = (0..=HULLS).map(|hull| (hull * VERTICES) as u32).collect();
     let hulls: Vec<_> = vertices.chunks(VERTICES).zip(ways).collect();
     let checked = for_backends(|backend| Hulls::new(backend, all.read(), &starts).unwrap());
     let kernel = |backend| of(&checked, backend).support(directions.read(), &mut indices).unwrap();
-    compare(c, "support many hulls", HULLS, || map(&hulls, &mut expected, |&(hull, way)| farthest(hull, way)), kernel);
+    compare("support many hulls", || map(&hulls, &mut expected, |&(hull, way)| farthest(hull, way)), kernel);
 }
 
 /// The same sums as the kernel's, skipping what a branch can.
@@ -208,7 +212,7 @@ fn scalar_clip(triangles: &[[Vec3; 3]], plane: &Plane) -> ([f32; 3], [Vec3; 2], 
     ([volume / 6.0, wetted / 2.0, waterplane / 2.0], [moment, plane_moment], second)
 }
 
-fn clip(c: &mut Criterion) {
+fn clip() {
     // The plane differs from call to call, as it does for a body that rolls.
     let planes =
         random(256, 5, |r| Plane { normal: (Vec3::Y + r.in_cube(0.5)).normalized(), offset: r.range(-0.3, 0.3) });
@@ -219,7 +223,7 @@ fn clip(c: &mut Criterion) {
         let volume = checked(Backend::best()).clip(&planes[0]).unwrap().volume;
         assert!((scalar_clip(&mesh, &planes[0]).0[0] / volume - 1.0).abs() < 1e-4);
         let scalar = || planes.iter().for_each(|plane| _ = black_box(scalar_clip(&mesh, plane)));
-        compare(c, &format!("clip {} triangles", mesh.len()), mesh.len() * planes.len(), scalar, |backend| {
+        compare(&format!("clip {} triangles", mesh.len()), scalar, |backend| {
             let triangles = checked(backend);
             planes.iter().for_each(|plane| _ = black_box(triangles.clip(plane)));
         });
@@ -240,16 +244,14 @@ fn scalar_sweep(boxes: &[Aabb], sorted: &mut Vec<(Aabb, u32)>, pairs: &mut Vec<[
     }
 }
 
-fn sweep(c: &mut Criterion) {
+fn sweep() {
     for (name, space) in [("sweep cloud", Vec3::splat(40.0)), ("sweep plain", Vec3::new(250.0, 1.0, 250.0))] {
         let boxes =
             random(100_000, 6, |r| Aabb::around(r.in_cube(1.0).scaled(space), Vec3::splat(r.range(0.25, 0.75))));
         let (min, max) = (Columns::of(&boxes, |b| b.min), Columns::of(&boxes, |b| b.max));
         let (mut sorted, mut expected, mut pairs, mut sweep) = (Vec::new(), Vec::new(), Vec::new(), Sweep::default());
         compare(
-            c,
             name,
-            boxes.len(),
             || scalar_sweep(&boxes, &mut sorted, &mut expected),
             |backend| {
                 sweep.sort(backend, &Boxes { min: min.read(), max: max.read() }).unwrap();
@@ -261,9 +263,10 @@ fn sweep(c: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_millis(400));
-    targets = refit, support, hull_support, clip, sweep
+fn main() {
+    refit();
+    support();
+    hull_support();
+    clip();
+    sweep();
 }
-criterion_main!(benches);

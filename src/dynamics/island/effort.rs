@@ -102,11 +102,6 @@ impl Island {
         let hangs = self.fast_mass < 0.5 * self.mass && self.manifolds + self.tracked == 0;
         self.effort.prefers_direct && demand > 1.0 && hangs
     }
-
-    /// The effort that it is to be solved with, until it has been.
-    pub fn pending(&self) -> Option<Effort> {
-        self.is_pending.then_some(self.effort)
-    }
 }
 
 impl Islands {

@@ -157,14 +157,14 @@ impl Groups {
         self.group_of.clear();
         self.open.clear();
         for island in &islands.islands {
-            let Some(effort) = island.pending() else {
+            if !island.is_pending {
                 self.group_of.push(NONE);
                 continue;
-            };
-            let is_large = island.size() > LARGE_SIZE;
+            }
+            let (effort, is_large) = (&island.effort, island.size() > LARGE_SIZE);
             let (is_alone, is_on_caller) = (is_large || effort.prefers_direct, is_large || island.calls_host);
             let suits =
-                |&open: &usize| (self.groups[open].effort, self.groups[open].is_on_caller) == (effort, is_on_caller);
+                |&open: &usize| self.groups[open].effort == *effort && self.groups[open].is_on_caller == is_on_caller;
             let open = self.open.iter().position(suits).filter(|_| !is_alone);
             let index = open.map_or(self.groups.len(), |open| self.open.swap_remove(open));
             if index == self.groups.len() {
@@ -174,7 +174,7 @@ impl Groups {
                     joints: 0..0,
                     tracked: 0..0,
                     links: 0..0,
-                    effort,
+                    effort: *effort,
                     is_on_caller,
                 });
             }

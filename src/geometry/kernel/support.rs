@@ -135,9 +135,21 @@ impl<'a> Hulls<'a> {
             return Err(Error::argument("the length of indices", indices.len(), count));
         }
         let directions = ColumnCheck { backend, count }.vectors("directions", directions, Allowed::Finite)?;
-        with_lanes!(backend, F => for (hull, index) in indices.iter_mut().enumerate() {
-            let own = starts[hull] as usize..starts[hull + 1] as usize;
-            *index = farthest_among::<F>(vertices, own, directions.item(hull));
+        with_lanes!(backend, F => for (block, indices) in indices.chunks_mut(LANES).enumerate() {
+            let (ways, starts) = (directions.tile(block / TILE), &starts[block * LANES..]);
+            let (mut farthest, mut best) = ([[0.0; LANES]; LANES], [[0.0; LANES]; LANES]);
+            for (hull, ends) in starts.windows(2).take(LANES).enumerate() {
+                let way = Vec3::new(ways.x[block % TILE][hull], ways.y[block % TILE][hull], ways.z[block % TILE][hull]);
+                let search = search_among::<F>(vertices, ends[0] as usize..ends[1] as usize, way);
+                (farthest[hull], best[hull]) = (search.farthest.store().0, search.best.store().0);
+            }
+            // The lanes of eight hulls are folded at once.
+            let greatest = F::extremes::<false>(&farthest).store();
+            for hull in 0..LANES {
+                let ties = F::load(&farthest[hull]).is_eq(F::splat(greatest.0[hull]));
+                best[hull] = F::select(ties, F::load(&best[hull]), F::splat(f32::INFINITY)).store().0;
+            }
+            indices.iter_mut().zip(F::extremes::<true>(&best).store().0).for_each(|(index, best)| *index = best as u32);
         });
         Ok(())
     }
@@ -149,15 +161,16 @@ fn vertex_at(vertices: Vec3<&[f32]>, index: usize) -> Vec3 {
 }
 
 #[inline(always)]
-fn farthest_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, direction: Vec3) -> u32 {
+fn search_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, direction: Vec3) -> FarthestVertex<F> {
+    let mut search = FarthestVertex::new(Vec3::broadcast(direction));
     let (x, y, z) = (&vertices.x[range.clone()], &vertices.y[range.clone()], &vertices.z[range.clone()]);
     let (Some(last_x), Some(last_y), Some(last_z)) = (x.last_chunk(), y.last_chunk(), z.last_chunk()) else {
-        let mut search = FarthestVertex::new(direction);
-        range.for_each(|index| search.consider(vertex_at(vertices, index), index as f32));
-        return search.best as u32;
+        for index in range {
+            search.consider(Vec3::broadcast(vertex_at(vertices, index)), F::splat(index as f32));
+        }
+        return search;
     };
-    let (mut search, mut index) =
-        (FarthestVertex::new(Vec3::broadcast(direction)), F::splat(range.start as f32) + F::lane_numbers());
+    let mut index = F::splat(range.start as f32) + F::lane_numbers();
     // The last block ends where the hull does, and may overlap the one before it.
     for ((x, y), z) in x[..x.len() - 1].as_chunks().0.iter().zip(y.as_chunks().0).zip(z.as_chunks().0) {
         search.consider(Vec3::new(F::load(x), F::load(y), F::load(z)), index);
@@ -165,7 +178,7 @@ fn farthest_among<F: Lanes>(vertices: Vec3<&[f32]>, range: Range<usize>, directi
     }
     let last = Vec3::new(F::load(last_x), F::load(last_y), F::load(last_z));
     search.consider(last, F::splat((range.end - LANES) as f32) + F::lane_numbers());
-    search.best_of_all_lanes()
+    search
 }
 
 /// Returns how many there are.

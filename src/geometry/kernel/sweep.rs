@@ -1,6 +1,6 @@
 //! Sweep and prune: sorts boxes by their low ends along one axis, then tests each against those that start within it.
 
-use super::column::{Allowed, ColumnCheck, item_count};
+use super::column::{Allowed, ColumnCheck, TILE, item_count};
 use super::refit::{Aabb8, Boxes};
 use crate::base::error::{Error, Result, check};
 use crate::base::math::{Aabb, Vec3};
@@ -12,6 +12,8 @@ use core::ops::Range;
 const DIGIT_BITS: usize = 11;
 /// With fewer boxes, clearing and summing the counts costs more than a comparison sort.
 const RADIX_SORT_MINIMUM: usize = 512;
+/// The blocks that a scan tests between branches.
+const STRIDE: usize = 4;
 /// At most this many boxes choose the axis.
 const AXIS_SAMPLES: usize = 128;
 
@@ -24,7 +26,7 @@ pub struct Sweep {
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
     order: Vec<u32>,
-    /// The boxes in order, with their axes cycled so that x is the sorted one.
+    /// The boxes in order, with their axes cycled so that x is the sorted one. Empty ones let a stride begin anywhere.
     blocks: Vec<Aabb8>,
 }
 
@@ -41,7 +43,12 @@ impl Sweep {
             batch.vectors("boxes.max", boxes.max, Allowed::Number)?,
         );
         let bounds_of = |i| Aabb::new(min.item(i), max.item(i));
-        if let Some(i) = (0..count).find(|&i| !bounds_of(i).overlaps(&bounds_of(i))) {
+        let mut are_ordered = true;
+        with_lanes!(backend, F => for block in 0..batch.blocks() {
+            let (tile, block) = (block / TILE, block % TILE);
+            are_ordered &= min.tile(tile).block::<F>(block).all_le(max.tile(tile).block(block)).all();
+        });
+        if !are_ordered && let Some(i) = (0..count).find(|&i| !bounds_of(i).overlaps(&bounds_of(i))) {
             let corners = [bounds_of(i).min.to_array(), bounds_of(i).max.to_array()];
             return Err(Error::argument(&format!("boxes[{i}]"), corners, "a min that is nowhere above its max"));
         }
@@ -72,7 +79,7 @@ impl Sweep {
         self.order.clear();
         self.order.extend(self.keys.iter().map(|&key| key as u32));
         self.blocks.clear();
-        self.blocks.resize(count.div_ceil(LANES), Aabb8::EMPTY);
+        self.blocks.resize(count.div_ceil(LANES) + STRIDE - 1, Aabb8::EMPTY);
         for (block, indices) in self.blocks.iter_mut().zip(self.order.chunks(LANES)) {
             for (lane, &index) in indices.iter().enumerate() {
                 block.set_lane(lane, cycled(&bounds_of(index as usize), axis));
@@ -134,22 +141,22 @@ impl Sweep {
     #[inline(always)]
     fn scan<F: Lanes>(&self, bounds: &Aabb, first: usize, index: u32, visit: &mut dyn FnMut(u32, u32) -> bool) -> bool {
         let (min, max) = (Vec3::<F>::broadcast(bounds.min), Vec3::<F>::broadcast(bounds.max));
-        for number in first / LANES..self.blocks.len() {
-            let block = &self.blocks[number];
-            if block.min.x.0[0] > bounds.max.x {
-                break;
+        let mut start = first / LANES;
+        while let Some(blocks) = self.blocks[start..].first_chunk::<STRIDE>()
+            && blocks[0].min.x.0[0] <= bounds.max.x
+        {
+            let mut hits = 0;
+            for (number, block) in blocks.iter().enumerate() {
+                let across_y = block.min.y.load::<F>().is_le(max.y) & min.y.is_le(block.max.y.load());
+                let across_z = block.min.z.load::<F>().is_le(max.z) & min.z.is_le(block.max.z.load());
+                hits |= (across_y & across_z & block.min.x.load::<F>().is_le(max.x)).bits() << (number * LANES);
             }
-            let across_y = block.min.y.load::<F>().is_le(max.y) & min.y.is_le(block.max.y.load());
-            let across = across_y & block.min.z.load::<F>().is_le(max.z) & min.z.is_le(block.max.z.load());
-            if !across.any() {
-                continue;
-            }
-            for lane in set_bits((across & block.min.x.load::<F>().is_le(max.x)).bits()) {
-                let place = number * LANES + lane;
+            for place in set_bits(hits).map(|bit| start * LANES + bit) {
                 if (first..self.order.len()).contains(&place) && !visit(index, self.order[place]) {
                     return false;
                 }
             }
+            start += STRIDE;
         }
         true
     }
