@@ -86,6 +86,20 @@ fn strips() {
     compare("cooking 500 and 5,000 diagonal strips", [500, 5000].map(cook));
 }
 
+/// Each ball strikes the floor or the ceiling in every step.
+fn impacts() {
+    let swarm = |count: u32| {
+        let (mut scene, shape, slab) = (Scene::weightless(), ball(0.05), block(1200.0, 1.0, 1200.0));
+        _ = [-2.0, 2.0].map(|height| scene.add(fixed(&slab, at(0.0, height, 0.0)).material(0.0, 1.0)));
+        for i in 0..count {
+            let place = at(f64::from(i / 100), 0.0, f64::from(i % 100));
+            scene.add(dynamic(&shape, place).moving(v(0.0, 174.0, 0.0)).material(0.0, 1.0));
+        }
+        least(5, || timed(|| scene.run(1)))
+    };
+    compare("5,000 and 50,000 swept impacts", [5000, 50_000].map(swarm));
+}
+
 fn far_things() {
     let with_pools = |count: u32| {
         let (mut scene, mut pool) = (crates(Position::ORIGIN, 3000), FluidDef::default());
@@ -199,6 +213,7 @@ fn hooks() {
 fn main() {
     edits();
     strips();
+    impacts();
     far_things();
     rollback();
     streaming();
