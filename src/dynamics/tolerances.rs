@@ -155,7 +155,7 @@ pub(crate) const HELD_SLACK: f32 = 3.0;
 /// Past this substep multiplier springs ring under their load, so an island with joints is solved directly, if it is
 /// *narrow*: sparse enough to factor cheaply.
 pub(crate) const DIRECT_MULTIPLIER: f32 = 3.4;
-/// Past this, any narrow island is, since that costs less.
+/// Past this, any narrow island is, since that costs less. A crowd that tumbles waits for longer.
 pub(crate) const DIRECT_MULTIPLIER_UNJOINTED: f32 = 8.0;
 
 // The direct solver

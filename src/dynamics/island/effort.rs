@@ -85,12 +85,13 @@ impl Island {
     /// The multiplier past which it is solved directly. No multiplier keeps springs from throwing back a
     /// blow that passes from one constraint to another.
     fn direct_past(&self, is_rejected: bool) -> f32 {
-        // Contacts damp the ringing, and take the direct solver many rounds.
+        // Contacts damp the ringing, and those that come and go take the direct solver many rounds.
         let crowding = 1.0 + (self.manifolds + self.tracked) as f32 / self.joints as f32;
+        let churn = 1.0 + self.tracked as f32 / self.bodies as f32;
         match (self.joints > 0, is_rejected, self.is_crowd()) {
             (is_jointed, true, false) if is_jointed || self.bodies > 1 => 1.0,
             (true, false, false) => DIRECT_MULTIPLIER,
-            (true, false, true) => (DIRECT_MULTIPLIER * crowding).at_most(DIRECT_MULTIPLIER_UNJOINTED),
+            (_, false, true) => (DIRECT_MULTIPLIER * crowding).at_most(DIRECT_MULTIPLIER_UNJOINTED) * churn,
             (true, true, true) => DIRECT_MULTIPLIER_UNJOINTED * crowding,
             _ => DIRECT_MULTIPLIER_UNJOINTED,
         }
