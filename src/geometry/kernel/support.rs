@@ -196,7 +196,7 @@ struct FarthestVertex<F> {
     best: F,
 }
 
-impl<F: Real> FarthestVertex<F> {
+impl<F: Lanes> FarthestVertex<F> {
     #[inline(always)]
     fn new(direction: Vec3<F>) -> Self {
         Self { direction, farthest: F::splat(f32::NEG_INFINITY), best: F::zero() }
@@ -209,9 +209,7 @@ impl<F: Real> FarthestVertex<F> {
         self.best = self.best.at_least(index.masked(reach.is_gt(self.farthest)));
         self.farthest = reach.at_least(self.farthest);
     }
-}
 
-impl<F: Lanes> FarthestVertex<F> {
     #[inline(always)]
     fn best_of_all_lanes(self) -> u32 {
         let ties = self.farthest.is_eq(F::splat(self.farthest.greatest()));
